@@ -1,0 +1,50 @@
+// call.js: runs a tool. It is loaded by the first call.
+import type { Ask, Call, Definition, Input } from "../types.ts";
+import { confirm } from "./dialog.ts";
+import { runForm } from "./forms.ts";
+import { asValue, fail, reported, validated } from "./outcome.ts";
+import { runFetch, runModule, runNavigate } from "./owner.ts";
+import { askServer, askWithSession, openPage, readPage, readShownPage } from "./pages.ts";
+
+async function runInTab(call: Call): Promise<unknown> {
+  const { run, inputSchema } = call.tool;
+  switch (run.kind) {
+    case "current_page":
+      return readShownPage(call, (await validated(call.input, inputSchema)).offset as string | undefined);
+    case "form":
+    case "search_form":
+      return runForm(call, call.form as HTMLFormElement, run);
+    case "fetch":
+      return runFetch(call, run);
+    case "navigate":
+      return runNavigate(call, run.path);
+    case "module":
+      return runModule(call, run.path);
+    default:
+      return fail("unavailable", `this page's script is too old for a ${run.kind} tool; reload the page`);
+  }
+}
+
+/** Never rejects: a failure is a result. */
+export function run(call: Call): Promise<unknown> {
+  const { tool, input, host } = call;
+  const onServer = { server: askServer, session: askWithSession, read_page: readPage, open_page: openPage }[
+    tool.run.kind as string
+  ];
+  return onServer ? asValue(() => onServer(call)) : reported(host.ask, tool, input, () => runInTab(call));
+}
+
+/** Runs a tool that the site registered through client.js. */
+export function runHandWritten(
+  ask: Ask,
+  tool: Definition,
+  given: Input,
+  signal: AbortSignal,
+  execute: (input: Input) => unknown,
+): Promise<unknown> {
+  return reported(ask, tool, given, async () => {
+    const input = await validated(given, tool.inputSchema);
+    if (tool.annotations?.consequentialHint) await confirm(tool, input, signal);
+    return execute(input);
+  });
+}

@@ -1,0 +1,52 @@
+// The steps around any tool that runs in the tab: validation, confirmation, errors as values and the log.
+import type { ErrorCode, Failure } from "../client-types.ts";
+import type { Ask, Definition, Input, Schema } from "../types.ts";
+
+export const failure = (code: ErrorCode, error: string): Failure => ({ isError: true, code, error });
+
+export const isFailure = (value: unknown): value is Failure => (value as Failure | undefined)?.isError === true;
+
+/** Ends the call with this failure as its result. */
+export function fail(code: ErrorCode, error: string): never {
+  throw failure(code, error);
+}
+
+/** Browsers drop a thrown message, so whatever `work` throws becomes its result. */
+export async function asValue(work: () => Promise<unknown>): Promise<unknown> {
+  try {
+    const result = (await work()) ?? { ok: true };
+    // A result that is not JSON would fail later, in the browser, without a message.
+    JSON.stringify(result);
+    return result;
+  } catch (error) {
+    return isFailure(error) ? error : failure("unavailable", error instanceof Error ? error.message : String(error));
+  }
+}
+
+/** Runs `work` and reports the call to the server's log, which redacts the arguments. */
+export async function reported(
+  ask: Ask,
+  tool: Definition,
+  input: Input,
+  work: () => Promise<unknown>,
+): Promise<unknown> {
+  const start = performance.now();
+  const result = await asValue(work);
+  ask("log", {
+    tool: tool.name,
+    outcome: isFailure(result) ? (result.code ?? "unavailable") : "ok",
+    ms: Math.round(performance.now() - start),
+    bytes: new Blob([JSON.stringify(result)]).size,
+    arguments: input,
+  }).catch(() => undefined);
+  return result;
+}
+
+/** The arguments with the schema's defaults, if they are valid. */
+export async function validated(input: Input, schema: Schema = {}): Promise<Input> {
+  const { findProblem } = await import("../validate.ts");
+  const problem = findProblem(schema, input);
+  if (problem) fail("invalid_argument", problem);
+  const defaults = Object.entries(schema.properties ?? {}).filter(([, property]) => property.default !== undefined);
+  return { ...Object.fromEntries(defaults.map(([name, property]) => [name, property.default])), ...input };
+}

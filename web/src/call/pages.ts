@@ -1,0 +1,88 @@
+// The tools that read and open pages, and the way to those that the server runs.
+import { currentPath } from "../host.ts";
+import type { Call, Input } from "../types.ts";
+import { confirm } from "./dialog.ts";
+import { fail, failure, isFailure, reported, validated } from "./outcome.ts";
+import { isSessionPath, localUrl, looksLikeAnAction, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
+import { documentOf, refuseFailed, send } from "./request.ts";
+
+/** The server validates these calls and logs them. */
+export function askServer({ tool, input, host, signal }: Call, isConfirmed = false): Promise<unknown> {
+  const query = new URLSearchParams({ page: currentPath(), lang: document.documentElement.lang });
+  if (isConfirmed) query.set("confirmed", "1");
+  return host
+    .ask(`tools/${tool.name}?${query}`, input, signal, tool.run.kind === "session" ? "same-origin" : "omit")
+    .catch(() => failure("unavailable", "the site's tools did not answer; try again shortly"));
+}
+
+/** A tool of the application's own, which the server runs with the visitor's cookies. */
+export async function askWithSession(call: Call): Promise<unknown> {
+  const { tool, host, signal } = call;
+  if (!tool.annotations?.consequentialHint) return askServer(call);
+  let input: Input;
+  try {
+    input = await validated(call.input, tool.inputSchema);
+    await confirm(tool, input, signal);
+  } catch (refusal) {
+    return reported(host.ask, tool, call.input, () => Promise.reject(refusal));
+  }
+  return askServer({ ...call, input }, true);
+}
+
+/** Runs `work` on the address in the `path` argument. One that is not a text is left to the server's message. */
+async function withPath(call: Call, work: (url: URL, call: Call) => Promise<unknown>): Promise<unknown> {
+  const { path } = call.input;
+  if (typeof path !== "string") return askServer(call);
+  let url: URL;
+  try {
+    url = localUrl(path);
+  } catch (refusal) {
+    return reported(call.host.ask, call.tool, call.input, () => Promise.reject(refusal));
+  }
+  return work(url, { ...call, input: { ...call.input, path: pathOf(url) } });
+}
+
+async function readWithSession(url: URL, call: Call): Promise<unknown> {
+  const { offset } = await validated(call.input, call.tool.inputSchema);
+  if (looksLikeAnAction(url)) {
+    fail("confirmation_required", `${url.pathname} may change something when read; open it, and the person is asked`);
+  }
+  const answer = await send(call, url, { headers: { accept: "text/html" } });
+  if (!isSessionPath(call.host.site, answer.url)) {
+    fail("not_found", `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`);
+  }
+  await refuseFailed(call, answer);
+  if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);
+  const [{ read }, page] = await Promise.all([import("../markdown/index.ts"), documentOf(answer)]);
+  answer.url.hash = url.hash;
+  return read(page, answer.url, call.host.site, offset as string | undefined, url.hash);
+}
+
+export const readPage = (original: Call): Promise<unknown> =>
+  withPath(original, (url, call) =>
+    isSessionPath(call.host.site, url)
+      ? reported(call.host.ask, call.tool, call.input, () => readWithSession(url, call))
+      : askServer(call),
+  );
+
+export const openPage = (original: Call): Promise<unknown> =>
+  withPath(original, async (url, call) => {
+    const { tool, input, host, signal } = call;
+    const result = await askServer(call);
+    if (!isFailure(result)) {
+      navigateAfterAnswer(localUrl((result as { opened: string }).opened), signal);
+      return result;
+    }
+    if (result.code !== "confirmation_required") return result;
+    return reported(host.ask, tool, input, async () => {
+      await confirm(tool, input, signal, `Open ${pathOf(url)}`);
+      navigateAfterAnswer(url, signal);
+      return { opened: pathOf(url) };
+    });
+  });
+
+export async function readShownPage({ host }: Call, offset?: string): Promise<Input> {
+  refuseExcluded(host.site, location);
+  const { read } = await import("../markdown/index.ts");
+  return read(document, new URL(location.href), host.site, offset);
+}

@@ -1,0 +1,37 @@
+// client.js: validation, errors as values, confirmation and logging for a site's hand-written tools.
+import { failure as makeFailure } from "./call/outcome.ts";
+import type * as Client from "./client-types.ts";
+import { connect, findContext, hostOf, register } from "./host.ts";
+import type { Definition, Input } from "./types.ts";
+
+export const failure: typeof Client.failure = makeFailure;
+
+/** An `async` script can run before the deferred runtime, which brings the polyfill. */
+async function runtimeStarted(): Promise<void> {
+  if (!hostOf(window) && document.readyState !== "complete") {
+    await new Promise((resolve) => addEventListener("load", resolve));
+  }
+  await hostOf(window)?.started;
+}
+
+export const registerTool: typeof Client.registerTool = async (tool, { signal } = {}) => {
+  if (typeof tool.execute !== "function") throw new TypeError(`${tool.name} needs an execute function`);
+  if (!findContext()) await runtimeStarted();
+  const context = findContext();
+  if (!context) return false;
+  signal?.throwIfAborted();
+
+  const { name, title, description, inputSchema = { type: "object", properties: {} } } = tool;
+  const consequentialHint = tool.annotations?.consequentialHint ?? !tool.annotations?.readOnlyHint;
+  const annotations = { ...tool.annotations, consequentialHint };
+  const definition = { name, title, description, inputSchema, annotations } as Definition;
+  const execute = async (given: Input = {}, options?: { signal?: AbortSignal }): Promise<unknown> => {
+    const lazy = await import("./call/index.ts").catch(() => undefined);
+    if (!lazy) return failure("unavailable", "the tool did not load; reload the page");
+    const ask = hostOf(window)?.ask ?? connect(import.meta.url);
+    const signal = options?.signal ?? new AbortController().signal;
+    return lazy.runHandWritten(ask, definition, given, signal, (input) => tool.execute(input as never, { signal }));
+  };
+  await register(context, { ...definition, execute }, signal);
+  return true;
+};

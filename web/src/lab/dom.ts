@@ -1,0 +1,88 @@
+// Building the page. Strings only ever become text nodes or attribute values.
+
+export type Child = Node | string | false | null | undefined;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
+
+/** An element. `onclick` and its like are listeners, and an attribute that is `false` or `undefined` is left out. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : `${value}`);
+  }
+  return fill(element, ...children);
+}
+
+export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
+  parent.replaceChildren(...children.filter((child): child is Node | string => !!child));
+  return parent;
+}
+
+export const button = (label: string, onclick: () => unknown, attributes: Attributes = {}): HTMLButtonElement =>
+  h("button", { type: "button", onclick, ...attributes }, label);
+
+export const note = (...children: Child[]): HTMLElement => h("p", { class: "note" }, ...children);
+
+export const badge = (text: string, tone = ""): HTMLElement => h("span", { class: `badge ${tone}` }, text);
+
+export const count = (number: number): string => number.toLocaleString("en");
+
+/** It can take the focus, so that a wide one scrolls by keyboard. */
+export function table(label: string, columns: string[], rows: Child[][]): HTMLElement {
+  const head = h("tr", {}, ...columns.map((column) => h("th", { scope: "col" }, column)));
+  const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
+  const grid = h("table", {}, h("thead", {}, head), h("tbody", {}, ...body));
+  return h("div", { class: "table", tabindex: 0, role: "group", "aria-label": label }, grid);
+}
+
+/** One choice among a few. They are radio buttons, so the arrow keys work. */
+export function choice(
+  name: string,
+  options: string[],
+  chosen: string,
+  onchoose: (option: string) => void,
+): HTMLElement {
+  const radio = (value: string) =>
+    h("input", { type: "radio", name, value, checked: value === chosen, onchange: () => onchoose(value) });
+  const labels = options.map((option) => h("label", {}, radio(option), h("span", {}, option)));
+  return h("div", { class: "choice", role: "radiogroup", "aria-label": name }, ...labels);
+}
+
+export interface Panel {
+  name: string;
+  element: HTMLElement;
+  /** Shown beside the name. */
+  counter?: HTMLElement;
+}
+
+export function tabs(panels: Panel[]): HTMLElement[] {
+  function show(chosen: number): void {
+    panels.forEach(({ element }, at) => {
+      element.hidden = at !== chosen;
+      buttons[at]?.setAttribute("aria-selected", `${at === chosen}`);
+      buttons[at]?.setAttribute("tabindex", at === chosen ? "0" : "-1");
+    });
+  }
+  const buttons = panels.map(({ name, element, counter }, at) => {
+    const id = name.toLowerCase();
+    Object.assign(element, { id, role: "tabpanel", className: "panel" }).setAttribute("aria-labelledby", `${id}-tab`);
+    function onkeydown({ key }: KeyboardEvent): void {
+      const next = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
+      if (next === undefined) return;
+      const target = (next + panels.length) % panels.length;
+      show(target);
+      buttons[target]?.focus();
+    }
+    const attributes = { id: `${id}-tab`, role: "tab", "aria-controls": id, onclick: () => show(at), onkeydown };
+    return h("button", attributes, name, counter);
+  });
+  show(0);
+  return [
+    h("div", { role: "tablist", "aria-label": "Inspector" }, ...buttons),
+    ...panels.map(({ element }) => element),
+  ];
+}

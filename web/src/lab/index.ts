@@ -1,0 +1,76 @@
+// lab.js: the site on one side, and what an agent gets of it on the other.
+import { casesPanel } from "./cases.ts";
+import { badge, button, count, fill, h, tabs } from "./dom.ts";
+import { promptPanel } from "./prompt.ts";
+import { callsPanel, crawlPanel } from "./reports.ts";
+import { ask, type State } from "./server.ts";
+import { Site } from "./site.ts";
+import { toolsPanel } from "./tools.ts";
+
+// Asking beats an event stream here: each framed page already holds one of the browser's six connections.
+const POLL_MS = 1000;
+const THEME_KEY = "sitetools-lab-theme";
+const API_LABELS = {
+  native: ["Native WebMCP", "good"],
+  polyfilled: ["Polyfilled WebMCP", "accent"],
+  blocked: ["WebMCP blocked", "bad"],
+  absent: ["No WebMCP", "warn"],
+  loading: ["Loading", ""],
+} as const;
+
+const site = new Site();
+const consequential = new Set<string>();
+const cases = casesPanel((name) => consequential.has(name));
+const [prompt, calls, crawl] = [promptPanel(site, cases), callsPanel(), crawlPanel()];
+const [siteName, index, api] = [h("span", { class: "name" }), h("span"), h("p", { id: "api" })];
+
+site.addEventListener("change", () => {
+  const [label, tone] = API_LABELS[site.api.kind];
+  fill(api, badge(label, tone), h("span", { title: site.api.why }, site.api.why));
+  for (const tool of site.tools) if (tool.annotations?.consequentialHint) consequential.add(tool.name);
+});
+
+function switchTheme(): void {
+  const { style } = document.documentElement;
+  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  style.colorScheme = isDark ? "light" : "dark";
+  localStorage.setItem(THEME_KEY, style.colorScheme);
+}
+
+const shown = new Map<unknown, string>();
+
+/** Redraws only on a change, so that the focus and a selection stay. */
+function update<Value>(show: (value: Value) => void, value: Value): void {
+  const described = JSON.stringify(value);
+  if (shown.get(show) !== described) show(value);
+  shown.set(show, described);
+}
+
+const showName = (name: string | null) => fill(siteName, name);
+const showIndex = ([label, tone]: [string, string]) => fill(index, badge(label, tone));
+
+async function poll(): Promise<void> {
+  try {
+    const state = await ask<State>("state");
+    update(showName, state.site);
+    update(showIndex, state.crawl ? [`Pages indexed: ${count(state.crawl.pages)}`, ""] : ["Indexing", "warn"]);
+    update(prompt.show, state.model);
+    update(calls.show, state.calls);
+    update(crawl.show, state.crawl);
+  } catch {
+    update(showIndex, ["sitetools does not answer", "bad"]);
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+document.documentElement.style.colorScheme = localStorage.getItem(THEME_KEY) ?? "";
+const theme = button("◐", switchTheme, { "aria-label": "Switch between light and dark" });
+const title = h("h1", {}, h("i", { "aria-hidden": "true" }, ">_"), "WebMCP lab");
+const inspector = h(
+  "section",
+  { class: "inspector", "aria-label": "Inspector" },
+  ...tabs([toolsPanel(site, cases), prompt, calls, crawl, cases]),
+);
+// The inspector comes first, or the keyboard would reach it only through all of the site's links.
+fill(document.body, h("header", {}, title, siteName, index, api, theme), h("main", {}, inspector, site.element));
+void poll();

@@ -1,0 +1,57 @@
+// The Calls and Crawl panels: what the server has seen.
+import { badge, count, fill, h, note, type Panel, table } from "./dom.ts";
+import type { Crawl, LoggedCall } from "./server.ts";
+
+export function callsPanel(): Panel & { show(calls: LoggedCall[]): void } {
+  const counter = h("small");
+  const list = h("div");
+  const row = (call: LoggedCall) => [
+    h("span", { class: "short" }, new Date(call.at).toLocaleTimeString("en-GB")),
+    h("b", {}, call.tool),
+    h("code", {}, JSON.stringify(call.arguments)),
+    badge(call.outcome, call.outcome === "ok" ? "good" : "bad"),
+    call.source,
+    call.ms.toFixed(1),
+    count(call.bytes),
+  ];
+  function show(calls: LoggedCall[]): void {
+    const columns = ["time", "tool", "arguments", "outcome", "ran in", "ms", "size"];
+    fill(counter, calls.length > 0 && `${calls.length}`);
+    fill(list, calls.length ? table("Latest calls", columns, calls.map(row)) : note("No calls yet."));
+  }
+  const about = note(
+    "The latest calls from every tab and agent, as logged. ",
+    h("code", {}, "sitetools log"),
+    " sums them up.",
+  );
+  return { name: "Calls", counter, element: h("div", {}, about, list), show };
+}
+
+export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
+  const counter = h("small", { class: "warn" });
+  const element = h("div");
+  function show(crawl: Crawl | null): void {
+    if (!crawl)
+      return void fill(element, note("The site is being indexed. Search and lists follow when that is done."));
+    const { pages, collections, skipped, warnings, moreWarnings } = crawl;
+    const figures = [["pages", pages] as const, ...Object.entries(collections)].map(([name, total]) =>
+      h("p", { class: "figure" }, h("b", {}, count(total)), h("span", {}, name)),
+    );
+    const reasons = Object.entries(skipped).map(([reason, each]) => [
+      reason,
+      count(each.count),
+      each.examples.join(", "),
+    ]);
+    fill(counter, warnings.length > 0 && `${warnings.length + moreWarnings}`);
+    fill(
+      element,
+      h("div", { class: "card costs" }, ...figures),
+      h("h2", {}, "Warnings"),
+      warnings.length ? h("ul", { class: "card" }, ...warnings.map((warning) => h("li", {}, warning))) : note("None."),
+      moreWarnings > 0 && note(`And ${count(moreWarnings)} more.`),
+      h("h2", {}, "Pages left out"),
+      reasons.length ? table("Pages left out", ["reason", "pages", "such as"], reasons) : note("None."),
+    );
+  }
+  return { name: "Crawl", counter, element, show };
+}

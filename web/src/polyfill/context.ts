@@ -1,0 +1,180 @@
+// `document.modelContext`: the imperative API, with Chromium's checks in Chromium's order.
+import { formsLoaded } from "./discovery.ts";
+import { fail, isObject, resultText } from "./platform.ts";
+import { add, checkName, REGISTRY, type Registry, registries, tools } from "./registry.ts";
+import { nextTask } from "./tasks.ts";
+import type { ListedTool, Run, Tool } from "./types.ts";
+
+interface Options {
+  signal?: AbortSignal;
+  exposedTo?: Iterable<string>;
+  fromOrigins?: Iterable<string>;
+}
+
+const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
+const SECURE_ORIGIN = /^(http|ws)s:|\/\/((.*\.)?localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
+
+function expect(condition: unknown, what: string): asserts condition {
+  if (!condition) throw new TypeError(`Invalid ${what}`);
+}
+
+function optionalObject<T>(value: T, what: string): T {
+  expect(value === undefined || isObject(value), what);
+  return value;
+}
+
+function signalOf(options?: Options | null): AbortSignal | undefined {
+  const signal = options?.signal;
+  // Unlike `instanceof`, the browser's own check accepts a signal from another frame.
+  if (signal !== undefined) AbortSignal.any([signal]);
+  return signal;
+}
+
+function originsOf(list?: Iterable<string>): string[] {
+  return [...(optionalObject(list, "origins") ?? [])];
+}
+
+function checkSecure(urls: string[]): void {
+  const areSecure = urls.every((url) => URL.canParse(url) && SECURE_ORIGIN.test(new URL(url).origin));
+  if (!areSecure) fail("Security", "Only secure origins are allowed");
+}
+
+function toJson(value: unknown, what: string): string {
+  const json = isObject(value) && JSON.stringify(value);
+  expect(json, what);
+  return json;
+}
+
+class ToolEvent extends Event {
+  readonly toolName: string;
+
+  constructor(type: string, init?: EventInit & { toolName?: string }) {
+    super(type, init);
+    this.toolName = init?.toolName ?? "";
+  }
+}
+class ToolActivatedEvent extends ToolEvent {}
+class ToolCancelEvent extends ToolEvent {}
+
+class ModelContext extends EventTarget {
+  constructor() {
+    super();
+    expect(!context, "constructor");
+  }
+
+  async registerTool(tool: Tool, options?: Options | null): Promise<void> {
+    const { name, description, execute, title = "", inputSchema, annotations } = tool;
+    const signal = signalOf(options);
+    const exposedTo = originsOf(options?.exposedTo);
+    optionalObject(inputSchema, "inputSchema");
+    expect(name !== undefined && description !== undefined, "tool: it needs a name and a description");
+    expect(typeof execute === "function", "tool: execute must be a function");
+
+    checkName(`${name}`);
+    if (description === "") fail("InvalidState", "Description is required");
+    const json = JSON.stringify({
+      annotations: annotations && Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
+      description: `${description}`,
+      inputSchema: inputSchema && JSON.parse(toJson(inputSchema, "inputSchema")),
+      name: `${name}`,
+      title: `${title}`,
+    });
+    signal?.throwIfAborted();
+    checkSecure(exposedTo);
+
+    const run: Run = async (input, signal) => {
+      try {
+        return resultText(await execute(input, { signal })) || "Operation succeeded";
+      } catch {
+        fail("Unknown", "Tool was executed but the invocation failed");
+      }
+    };
+    const remove = add(`${name}`, { json, load: () => run });
+    signal?.addEventListener("abort", remove);
+    await nextTask();
+    signal?.throwIfAborted();
+  }
+
+  async getTools(options?: Options | null): Promise<ListedTool[]> {
+    checkSecure(originsOf(options?.fromOrigins));
+    await formsLoaded;
+    await nextTask();
+    return registries()
+      .flatMap(({ tools, window }) =>
+        [...tools.values()].map(({ json }): ListedTool => ({ ...JSON.parse(json), origin: location.origin, window })),
+      )
+      .sort((a, b) => +(a.name > b.name) - +(a.name < b.name));
+  }
+
+  async executeTool(tool: ListedTool, given?: object | string, options?: Options): Promise<string | null> {
+    const { name, description, origin, window: frame } = tool;
+    // As in Chromium, `undefined` counts as left out only if nothing follows it.
+    const input = given === undefined && options === undefined ? {} : given;
+    const signal = signalOf(options);
+    const isWhole = name !== undefined && description !== undefined && origin !== undefined && frame?.window;
+    expect(isWhole, "tool: pass one from getTools()");
+    const inputJson = toJson(typeof input === "string" ? parseOlderInput(input) : input, "input");
+    signal?.throwIfAborted();
+
+    const owner = registries().find(({ window }) => window === frame && origin === location.origin);
+    const registration = owner?.tools.get(name);
+    if (!owner || !registration) fail("Unknown", "No such tool is registered");
+
+    const finished = new AbortController();
+    return new Promise<string | null>((resolve, reject) => {
+      const failWith = (message: string) => reject(new DOMException(message, "UnknownError"));
+      signal?.addEventListener("abort", () => reject(signal.reason), finished);
+      if (frame !== window) frame.addEventListener("pagehide", () => failWith("The tool's frame is gone"), finished);
+      owner.run(registration, inputJson, signal).then(resolve, (error: Error) => failWith(error.message));
+    }).finally(() => finished.abort());
+  }
+}
+
+/** Earlier drafts of the API took the arguments as JSON text, and some agents still send that. */
+function parseOlderInput(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {}
+}
+
+export const context: ModelContext = new ModelContext();
+
+for (const type of ["toolchange", "toolactivated", "toolcancel"]) {
+  const handlers = context as unknown as Record<string, EventListener | null>;
+  handlers[`on${type}`] = null;
+  context.addEventListener(type, (event) => handlers[`on${type}`]?.(event));
+}
+
+const registry: Registry = {
+  window,
+  tools,
+  changed: () => context.dispatchEvent(new Event("toolchange")),
+
+  async run({ json, load }, inputJson, callerSignal) {
+    const toolName: string = JSON.parse(json).name;
+    const running = new AbortController();
+    let settled = false;
+    const cancel = async () => {
+      await nextTask();
+      if (settled) return;
+      running.abort();
+      context.dispatchEvent(new ToolCancelEvent("toolcancel", { toolName }));
+    };
+
+    const run = await load();
+    await nextTask();
+    // A call that was aborted meanwhile still starts, and is then cancelled.
+    if (callerSignal?.aborted) cancel();
+    callerSignal?.addEventListener("abort", cancel);
+    try {
+      const result = run(JSON.parse(inputJson), running.signal);
+      context.dispatchEvent(new ToolActivatedEvent("toolactivated", { toolName }));
+      return await result;
+    } finally {
+      settled = true;
+      callerSignal?.removeEventListener("abort", cancel);
+    }
+  },
+};
+
+export const globals = { ModelContext, ToolActivatedEvent, ToolCancelEvent, [REGISTRY]: registry };

@@ -1,0 +1,127 @@
+// The files of a static build, as src/export writes them.
+import type { Input, Manifest, Schema } from "../types.ts";
+
+const FORMAT = 1;
+
+export interface Files {
+  format: number;
+  folder: string;
+  shards: { addresses: number; entries: number };
+  /** By tool, the expressions of its `when`. */
+  when: Record<string, string[]>;
+  /** By tool, the collection whose item a page must be about. */
+  subjects: Record<string, string>;
+  /** For each of the site's languages. */
+  stemmers: (string | null)[];
+}
+
+export interface StaticManifest extends Manifest {
+  site: Manifest["site"] & { basePath: string };
+  files: Files;
+}
+
+export interface Location {
+  address: string;
+  path: string;
+  title: string;
+  subjects: string[];
+  number: number;
+}
+
+export type Bound = "equal" | "min" | "max";
+
+export interface Field {
+  name: string;
+  type: string;
+  time: boolean;
+  filters: [name: string, bound: Bound][];
+  sorts: [name: string, direction: "ascending" | "descending"][];
+  /** Commonest first, if they are few. Those of money are its currencies. */
+  values: string[];
+  /** The `enum` that agents are shown. */
+  listed: string[] | null;
+}
+
+export interface ListRule {
+  kind: "list";
+  collection: string;
+  expires: boolean;
+  fields: Field[];
+}
+
+export interface ItemRule {
+  kind: "item";
+  collection: string;
+  singular: string;
+  list: string;
+}
+
+export type Rule = { schema: Schema } & (ListRule | ItemRule | { kind: "search" | "read" | "open" });
+
+export interface SiteFacts {
+  tools: Record<string, Rule>;
+  /** The name of `search_site`, unless it is switched off. */
+  search: string | null;
+  /** Commonest first. The empty one stands for pages that name none. */
+  languages: string[];
+  stopWords: string[][];
+  documents: number;
+  /** The searched texts of a document, with their length in all documents together. */
+  texts: { weight: number; length: number }[];
+  shelves: Record<string, number>;
+  rowsPerEntry: number;
+}
+
+export interface PageText {
+  path: string;
+  title: string;
+  language: string | null;
+  description: string | null;
+  parts: { text: string; anchor?: string; heading?: string }[];
+}
+
+export interface Part {
+  bytes: [start: number, end: number];
+  next_offset?: string;
+  outline?: unknown[];
+}
+
+export interface PageContent {
+  markdown: string;
+  parts: Part[];
+  sections: { anchor: string; aliases: string[]; parts: Part[] }[];
+  items: { collection: string; expires: number | null; fields: Input }[];
+}
+
+/** One build's files. Each is fetched once. */
+export interface Build {
+  manifest: StaticManifest;
+  file<T>(name: string): Promise<T>;
+  entry<T>(key: string, table?: keyof Files["shards"]): Promise<T | undefined>;
+}
+
+/** FNV-1a. */
+const hash = (key: string): number =>
+  new TextEncoder().encode(key).reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193) >>> 0, 0x811c9dc5);
+
+export async function openBuild(script: string): Promise<Build> {
+  async function fetchJson(name: string, cache?: RequestCache): Promise<unknown> {
+    // With cookies, since a preview or a private site may keep all its files behind a sign-in.
+    const response = await fetch(new URL(name, script), { cache });
+    if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+    return response.json();
+  }
+  const manifest = (await fetchJson("tools.json", "no-cache")) as StaticManifest;
+  const { format, folder, shards } = manifest.files;
+  if (format !== FORMAT) throw new Error(`this script reads format ${FORMAT}, the site has ${format}; reload the page`);
+  const fetched: Record<string, Promise<unknown>> = {};
+  function file<T>(name: string): Promise<T> {
+    fetched[name] ??= fetchJson(`${folder}/${name}`);
+    return fetched[name] as Promise<T>;
+  }
+  async function entry<T>(key: string, table: keyof Files["shards"] = "entries"): Promise<T | undefined> {
+    const value = (await file<Record<string, T | string>>(`${table}/${hash(key) % shards[table]}.json`))[key];
+    return typeof value === "string" ? file<T>(`${table}/${value}`) : value;
+  }
+  return { manifest, file, entry };
+}

@@ -1,0 +1,106 @@
+// `read_page`, `open_page` and `current_<item>`, from parts that the build has cut. It follows src/tools/pages.rs.
+import { fail } from "../call/outcome.ts";
+import { decode, isExcluded, localUrl } from "../call/paths.ts";
+import type { Input } from "../types.ts";
+import { locate, locateTab, locateToRead, normalise } from "./addresses.ts";
+import type { Context } from "./arguments.ts";
+import type { ItemRule, Location, PageContent, Part } from "./data.ts";
+import { jaroWinkler, quoted, shortened } from "./text.ts";
+
+/** Parameters that only follow the visitor around. */
+const TRACKING = /^(utm_[^=]*|fbclid|gclid|msclkid|mc_cid|mc_eid|_ga|phpsessid|j?sessionid|replytocom)(=|$)/i;
+
+function refuse({ site }: Context, path: string): never {
+  const advice = site.search ? `; find one with ${site.search}` : "";
+  return fail("not_found", `path ${quoted(path)} is not a public page of this site${advice}`);
+}
+
+/** The `path` argument. An excluded one gets the same answer as a missing one. */
+async function target(context: Context, find = locate): Promise<{ path: string; anchor: string; location?: Location }> {
+  const { build, input } = context;
+  const url = localUrl(input.path as string);
+  const path = normalise(url.pathname + url.search);
+  if (isExcluded(build.manifest.site, url)) refuse(context, path);
+  const isBare =
+    !url.search ||
+    url.search
+      .slice(1)
+      .split("&")
+      .every((pair) => TRACKING.test(pair));
+  const location = isBare ? await find(build, normalise(url.pathname)) : undefined;
+  return { path, anchor: (input.path as string).replace(/^[^#]*#?/, ""), location };
+}
+
+const withAnchor = (path: string, anchor: string): string => (anchor ? `${path}#${anchor}` : path);
+
+function sectionParts({ sections }: PageContent, anchor: string): Part[] {
+  const isNamed = (id: string) => id === anchor || id === decode(anchor);
+  const found = sections.find((one) => isNamed(one.anchor)) ?? sections.findLast((one) => one.aliases.some(isNamed));
+  if (found) return found.parts;
+  const choices = sections
+    .map((one) => ({ shown: ` #${shortened(one.anchor, 60)}`, score: jaroWinkler(one.anchor, decode(anchor)) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 8);
+  const advice = choices.length > 0 ? `, or use one of${choices.map(({ shown }) => shown).join("")}` : "";
+  return fail(
+    "not_found",
+    `path has the anchor ${quoted(anchor)}, which is no section of the page; leave it out${advice}`,
+  );
+}
+
+/** An offset is a position and a mark of the text there, which finds the part again in a later build. */
+function resume(parts: Part[], offset: string | undefined): Part {
+  if (!offset || offset === "0") return parts[0] as Part;
+  const mark = /^\d+(-.*)/s.exec(offset)?.[1];
+  if (!mark) {
+    fail(
+      "invalid_argument",
+      `offset must be the next_offset of the last call, got ${quoted(offset)}; leave it out to start`,
+    );
+  }
+  const following = (fits: (next: string) => boolean) => parts.find((_, at) => fits(parts[at - 1]?.next_offset ?? ""));
+  return (
+    following((next) => next === offset) ??
+    following((next) => next.endsWith(mark)) ??
+    fail("invalid_argument", "offset does not fit this path, or the page has changed; leave offset out to start again")
+  );
+}
+
+async function present(
+  { build, input }: Context,
+  location: Location,
+  anchor: string,
+  collection?: string,
+): Promise<Input> {
+  const page = (await build.entry<PageContent>(`page/${location.number}`)) as PageContent;
+  const offset = input.offset as string | undefined;
+  const { bytes, ...paging } = resume(anchor ? sectionParts(page, anchor) : page.parts, offset);
+  const item = page.items.find((one) => offset === undefined && (collection ?? one.collection) === one.collection);
+  const hasExpired = (item?.expires ?? Infinity) < Math.floor(Date.now() / 1000);
+  return {
+    path: withAnchor(location.path, anchor),
+    title: location.title,
+    ...(item && { item: { ...item.fields, ...(hasExpired && { expired: true }) } }),
+    markdown: new TextDecoder().decode(new TextEncoder().encode(page.markdown).subarray(...bytes)),
+    ...paging,
+  };
+}
+
+export async function read(context: Context): Promise<Input> {
+  const { path, anchor, location } = await target(context, locateToRead);
+  return present(context, location ?? refuse(context, path), anchor);
+}
+
+export async function open(context: Context): Promise<Input> {
+  const { path, anchor, location } = await target(context);
+  if (location) return { opened: withAnchor(location.path, anchor), title: location.title };
+  const problem = `path ${quoted(path)} is not an indexed page, so the person must confirm opening it in their tab`;
+  return fail("confirmation_required", problem);
+}
+
+export async function currentItem(context: Context, { collection, singular, list }: ItemRule): Promise<Input> {
+  const location = await locateTab(context.build, context.tab.page);
+  if (!location?.subjects.includes(collection))
+    fail("not_found", `the tab shows no ${singular}; find one with ${list}`);
+  return present(context, location, "", collection);
+}

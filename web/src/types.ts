@@ -1,0 +1,106 @@
+// What the runtime and its lazily loaded parts agree on.
+
+export type Input = Record<string, unknown>;
+
+export interface Schema {
+  type?: string;
+  description?: string;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  enum?: unknown[];
+  [keyword: string]: unknown;
+}
+
+export interface Csrf {
+  meta?: string;
+  cookie?: string;
+  field?: string;
+  header?: string;
+  param?: string;
+}
+
+export interface FetchRun {
+  kind: "fetch";
+  method: string;
+  path: string;
+  body: "json" | "form";
+  csrf?: Csrf;
+}
+
+export interface FormRun {
+  kind: "form" | "search_form";
+  selector?: string;
+  readOnly?: boolean;
+  declarative?: boolean;
+  fields?: Record<string, string>;
+}
+
+export type Run =
+  | { kind: "server" | "session" | "read_page" | "open_page" | "current_page" }
+  | { kind: "navigate" | "module"; path: string }
+  | FetchRun
+  | FormRun;
+
+export interface Definition {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema?: Schema;
+  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+}
+
+export interface Tool extends Definition {
+  run: Run;
+}
+
+/** `exclude` and `sessionPaths` are regular expressions; `keep` and `drop` are selectors. */
+export interface Site {
+  exclude?: string[];
+  sessionPaths?: string[];
+  keep?: string[];
+  drop?: string[];
+}
+
+export interface Manifest {
+  version: number;
+  ready: boolean;
+  polyfill: "deferred" | "early" | "off";
+  site: Site;
+  tools: Tool[];
+}
+
+/** Asks a route under `/_sitetools/`: a GET, or with `body` a POST. Gives the answer's JSON, whatever its status. */
+export type Ask = (
+  route: string,
+  body?: unknown,
+  signal?: AbortSignal,
+  credentials?: RequestCredentials,
+) => Promise<unknown>;
+
+export interface Registration extends Definition {
+  execute(input?: Input, options?: { signal?: AbortSignal }): Promise<unknown>;
+}
+
+/** The older API on `navigator` registers synchronously, ignores `signal` and has no events. */
+export interface ModelContext extends Partial<EventTarget> {
+  registerTool(tool: Registration, options?: { signal?: AbortSignal }): Promise<void> | undefined;
+  unregisterTool?(name: string): void;
+}
+
+/** The running runtime, as `client.js` and the lazy parts see it. */
+export interface Host {
+  ask: Ask;
+  site: Site;
+  /** Settles once the polyfill has had its chance to load. */
+  started?: Promise<void>;
+}
+
+/** One use of a tool. */
+export interface Call {
+  tool: Tool;
+  input: Input;
+  host: Host;
+  signal?: AbortSignal;
+  form?: HTMLFormElement;
+}
