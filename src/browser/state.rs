@@ -1,0 +1,96 @@
+//! What a tab shows, kept up to date from its events.
+
+use std::time::Duration;
+
+use http::{HeaderMap, HeaderName, HeaderValue};
+use serde_json::Value;
+
+use super::Tool;
+use super::activity::Activity;
+use super::connection::{Event, text};
+
+const LONGEST_REQUEST: Duration = Duration::from_secs(5);
+const MOST_COMPLAINTS: usize = 200;
+
+#[derive(Debug, Clone)]
+pub(super) struct State {
+    top_frame: String,
+    pub(super) activity: Activity,
+    pub(super) document: Document,
+    /// The response that the next document is made from.
+    arriving: Document,
+    tools: Vec<Tool>,
+}
+
+/// The top frame's document.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Document {
+    pub(crate) url: String,
+    pub(crate) status: Option<u64>,
+    pub(crate) headers: HeaderMap,
+    /// What the browser's own audits have found, as `Audits.InspectorIssue`.
+    pub(crate) issues: Vec<Value>,
+}
+
+impl State {
+    pub(super) fn new(top_frame: String) -> Self {
+        let activity = Activity::new(top_frame.clone(), LONGEST_REQUEST);
+        Self { top_frame, activity, document: Document::default(), arriving: Document::default(), tools: Vec::new() }
+    }
+
+    /// By name. Of several with one name, the top frame's comes first.
+    pub(super) fn tools(&self) -> &[Tool] {
+        &self.tools
+    }
+
+    pub(super) fn restore_schemas(&mut self, listed: &Value) {
+        super::schemas::restore(&mut self.tools, listed);
+    }
+
+    pub(super) fn note(&mut self, event: &Event) {
+        self.activity.note(event);
+        let params = &event.params;
+        let is_top = params["frameId"] == self.top_frame;
+        match event.method.as_str() {
+            method @ ("WebMCP.toolsAdded" | "WebMCP.toolsRemoved") => {
+                for tool in params["tools"].as_array().into_iter().flatten() {
+                    let tool = Tool::from_protocol(tool, &self.top_frame);
+                    self.tools.retain(|known| (&known.name, &known.frame) != (&tool.name, &tool.frame));
+                    self.tools.extend((method == "WebMCP.toolsAdded").then_some(tool));
+                }
+                self.tools.sort_by(|a, b| (&a.name, a.in_frame).cmp(&(&b.name, b.in_frame)));
+                self.activity.touch();
+            }
+            // The browser does not report the tools that go with a document.
+            "Page.frameNavigated" if params["frame"]["id"] == self.top_frame => {
+                self.tools.clear();
+                self.document = Document { url: address(&params["frame"]), ..std::mem::take(&mut self.arriving) };
+            }
+            "Page.frameNavigated" => self.tools.retain(|tool| params["frame"]["id"] != tool.frame),
+            "Page.frameDetached" => self.tools.retain(|tool| params["frameId"] != tool.frame),
+            "Page.navigatedWithinDocument" if is_top => self.document.url = text(&params["url"]),
+            "Network.responseReceived" if is_top && params["type"] == "Document" => {
+                let response = &params["response"];
+                self.arriving.status = response["status"].as_u64();
+                self.arriving.headers = headers(&response["headers"]);
+            }
+            "Audits.issueAdded" if self.document.issues.len() < MOST_COMPLAINTS => {
+                self.document.issues.push(params["issue"].clone());
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn address(frame: &Value) -> String {
+    text(frame.get("unreachableUrl").unwrap_or(&frame["url"])) + &text(&frame["urlFragment"])
+}
+
+/// The protocol joins the values of a repeated header with line breaks.
+pub(super) fn headers(object: &Value) -> HeaderMap {
+    let fields = object.as_object().into_iter().flatten();
+    let lines = fields.flat_map(|(name, value)| value.as_str().unwrap_or_default().lines().map(move |one| (name, one)));
+    lines
+        .filter_map(|(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?)))
+        .collect()
+}

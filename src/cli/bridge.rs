@@ -1,0 +1,47 @@
+//! `sitetools bridge`.
+
+use anyhow::Context as _;
+use rmcp::ServiceExt as _;
+
+use super::page::{PageArguments, failure};
+use super::settings::Settings;
+use crate::browser::BrowserError;
+use crate::workbench::bridge::Bridge;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    page: PageArguments,
+    /// Without a window, also offer the tools that are not marked read-only
+    #[arg(long)]
+    allow_changes: bool,
+}
+
+pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
+    let options = arguments.page.options(&settings)?;
+    let offers_all = arguments.allow_changes || options.is_visible;
+    let bridge = Bridge::new(arguments.page.url, options, offers_all);
+    let serve = async {
+        let service = bridge.clone().serve(rmcp::transport::stdio()).await;
+        service.context("no MCP client spoke on standard input")?.waiting().await?;
+        Ok(())
+    };
+    // The page loads while the client introduces itself.
+    let open = async {
+        match bridge.tab().await {
+            Ok(_) => {}
+            Err(error @ BrowserError::Navigation { .. }) => tracing::warn!("{error}; each request tries again"),
+            Err(error) => return Err(failure(error)),
+        }
+        std::future::pending().await
+    };
+    let outcome = super::page::interruptible(async {
+        tokio::select! {
+            outcome = serve => outcome,
+            outcome = open => outcome,
+        }
+    })
+    .await;
+    bridge.close().await;
+    outcome
+}

@@ -1,0 +1,130 @@
+//! `sitetools.toml` as types.
+
+mod collection;
+mod load;
+mod names;
+mod patterns;
+mod server;
+mod tools;
+mod values;
+
+use serde::Deserialize;
+use url::Url;
+
+pub(crate) use collection::{Bound, Collection, Direction, Field, FieldType};
+pub(crate) use load::ConfigError;
+pub(crate) use patterns::PathPatterns;
+pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
+pub(crate) use tools::{Action, FormTool, OwnerTool, ToolName, ToolsConfig};
+pub(crate) use values::{BasePath, Interval, Selector};
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    #[serde(rename = "version")]
+    _version: values::FormatVersion,
+    pub(crate) site: SiteConfig,
+    pub(crate) content: ContentConfig,
+    pub(crate) crawl: CrawlConfig,
+    pub(crate) index: IndexConfig,
+    pub(crate) server: ServerConfig,
+    pub(crate) browser: BrowserConfig,
+    pub(crate) log: LogConfig,
+    pub(crate) limits: Limits,
+    pub(crate) tools: ToolsConfig,
+    /// The built-in collections, extended and followed by the owner's.
+    #[serde(rename = "collection", deserialize_with = "collection::after_built_in")]
+    pub(crate) collections: Vec<Collection>,
+    #[serde(rename = "form")]
+    pub(crate) forms: Vec<FormTool>,
+    #[serde(rename = "tool")]
+    pub(crate) owner_tools: Vec<OwnerTool>,
+    /// The settings that decide what an index holds, as the owner wrote them.
+    #[serde(skip)]
+    pub(crate) index_settings: String,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            _version: values::FormatVersion,
+            site: SiteConfig::default(),
+            content: ContentConfig::default(),
+            crawl: CrawlConfig::default(),
+            index: IndexConfig::default(),
+            server: ServerConfig::default(),
+            browser: BrowserConfig::default(),
+            log: LogConfig::default(),
+            limits: Limits::default(),
+            tools: ToolsConfig::default(),
+            collections: collection::built_in(),
+            forms: Vec::new(),
+            owner_tools: Vec::new(),
+            index_settings: String::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SiteConfig {
+    /// A folder or an `http(s)://` origin.
+    pub(crate) source: Option<String>,
+    #[serde(deserialize_with = "values::web_address")]
+    pub(crate) public_url: Option<Url>,
+    pub(crate) base_path: BasePath,
+    pub(crate) name: Option<String>,
+    #[serde(deserialize_with = "PathPatterns::with_whole_folders")]
+    pub(crate) exclude: PathPatterns,
+    pub(crate) session_paths: PathPatterns,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ContentConfig {
+    pub(crate) keep: Vec<Selector>,
+    pub(crate) drop: Vec<Selector>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CrawlConfig {
+    /// Zero switches refreshing off.
+    pub(crate) refresh: Interval,
+    pub(crate) concurrency: std::num::NonZeroUsize,
+    pub(crate) render: bool,
+    /// Other origins that a page may ask for scripts and data while it is rendered.
+    pub(crate) render_origins: Vec<Url>,
+}
+
+impl Default for CrawlConfig {
+    fn default() -> Self {
+        Self {
+            refresh: Interval::from_secs(3600),
+            concurrency: const { std::num::NonZeroUsize::new(4).unwrap() },
+            render: false,
+            render_origins: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct IndexConfig {
+    #[serde(deserialize_with = "values::web_address")]
+    pub(crate) url: Option<Url>,
+    /// Names the site's state folder, and its alias in OpenSearch.
+    #[serde(deserialize_with = "values::index_name")]
+    pub(crate) name: Option<String>,
+    pub(crate) username: Option<String>,
+    pub(crate) password: Option<String>,
+    /// Never crawl, and serve the index that `sitetools index` keeps. The default with a `url`.
+    pub(crate) read_only: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LogConfig {
+    /// Argument names to redact, besides the built-in personal ones.
+    pub(crate) redact: Vec<String>,
+}

@@ -1,0 +1,147 @@
+//! Single values that are checked while they are read, so that errors point at their line.
+
+use std::time::Duration;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use url::Url;
+
+/// Reads an enum's variant in any letter case.
+pub(super) fn any_case<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    let lowercase = String::deserialize(deserializer)?.to_lowercase();
+    T::deserialize(serde::de::value::StringDeserializer::new(lowercase))
+}
+
+pub(super) fn web_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    match Url::parse(&text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+        _ if text.contains('@') => Err(D::Error::custom(
+            "this is not a full address; leave any user name and password out of it (index.username, index.password)",
+        )),
+        _ => Err(D::Error::custom(format!("{text:?} is not a full address; write it as \"https://example.com\""))),
+    }
+}
+
+pub(super) fn index_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let name = String::deserialize(deserializer)?.to_lowercase();
+    let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    if name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_legal) {
+        return Ok(Some(name));
+    }
+    Err(D::Error::custom(format!("{name:?} must start with a letter or digit, and hold only those, - and _")))
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "u32")]
+pub(super) struct FormatVersion;
+
+impl TryFrom<u32> for FormatVersion {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            1 => Ok(Self),
+            _ => Err(format!("this sitetools reads configuration version 1, not {version}; upgrade sitetools")),
+        }
+    }
+}
+
+/// The folder that the site lives under, with a slash at both ends.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct BasePath(String);
+
+impl BasePath {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The path of `route`, which has no leading slash.
+    pub(crate) fn join(&self, route: &str) -> String {
+        format!("{}{route}", self.0)
+    }
+
+    /// What follows the base in `path`, without a leading slash.
+    pub(crate) fn strip<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_prefix(&self.0).or_else(|| (path == self.0.trim_end_matches('/')).then_some(""))
+    }
+}
+
+impl Default for BasePath {
+    fn default() -> Self {
+        Self("/".into())
+    }
+}
+
+impl TryFrom<String> for BasePath {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let mut path = String::from("/");
+        for segment in text.split('/').filter(|segment| !segment.is_empty()) {
+            let plain = |c: char| c.is_ascii_alphanumeric() || "-._~%".contains(c);
+            if matches!(segment, "." | "..") || !segment.chars().all(plain) {
+                return Err(format!(
+                    "{text:?} is not a base path; write it as \"/docs/\", percent-encoding anything but letters, digits and -._~"
+                ));
+            }
+            path.extend([segment, "/"]);
+        }
+        Ok(Self(path))
+    }
+}
+
+/// A CSS selector that is known to parse.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Selector(String);
+
+impl Selector {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Selector {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match dom_query::Matcher::new(&text) {
+            Ok(_) => Ok(Self(text)),
+            Err(_) => Err(format!("{text:?} is not a CSS selector")),
+        }
+    }
+}
+
+/// A length of time such as `90s`, `1h 30m` or `1d`. `off` is zero.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Interval(pub(crate) Duration);
+
+impl Interval {
+    pub(crate) const fn from_secs(seconds: u64) -> Self {
+        Self(Duration::from_secs(seconds))
+    }
+}
+
+impl TryFrom<String> for Interval {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let lowercase = text.trim().to_lowercase();
+        if matches!(lowercase.as_str(), "off" | "0") {
+            return Ok(Self(Duration::ZERO));
+        }
+        lowercase
+            .parse::<jiff::Span>()
+            .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()))
+            .and_then(Duration::try_from)
+            .map(Self)
+            .map_err(|_| format!("{text:?} is not a length of time; write it as \"30s\", \"15m\", \"1h\" or \"1d\""))
+    }
+}

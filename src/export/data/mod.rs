@@ -1,0 +1,183 @@
+//! The index as files that a browser queries. `web/src/static/data.ts` has the types of what is written here.
+
+mod items;
+mod shelf;
+mod table;
+mod vocabulary;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+
+use super::ExportError;
+use super::output::write_file;
+use crate::config::{Collection, Config};
+use crate::index::analysis::primary_language;
+use crate::index::entry::{self, PageRecord};
+use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, address, keys};
+use crate::page::plain_text;
+use crate::site::SitePath;
+use crate::tools::{Kind, Tool, prepared};
+use shelf::Shelf;
+use table::Table;
+use vocabulary::Vocabulary;
+
+/// The browser compares this with its own.
+const FORMAT: u32 = 1;
+/// No collection can have this name.
+const PAGES: &str = "@pages";
+const ROWS_PER_ENTRY: usize = 32;
+const SHARD_BYTES: usize = 24 << 10;
+/// A page view fetches one of these.
+const ADDRESS_SHARD_BYTES: usize = 8 << 10;
+const PAGES_AT_ONCE: usize = 500;
+
+/// Takes the pages one by one, in the order of their paths.
+pub(super) struct Data<'a> {
+    index: &'a Index,
+    config: &'a Config,
+    /// `_sitetools/` in the output.
+    our_folder: &'a Path,
+    entries: Table,
+    vocabulary: Vocabulary,
+    pages: Shelf,
+    page_numbers: HashMap<SitePath, usize>,
+    collections: Vec<Listed<'a>>,
+}
+
+struct Listed<'a> {
+    collection: &'a Collection,
+    items: Vec<items::Filed>,
+    shelf: Shelf,
+}
+
+/// Hands `take` every indexed page, in the order of the paths.
+pub(super) fn each_page(
+    index: &Index,
+    mut take: impl FnMut(PageRecord) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let pages = Query::of([Condition::Key(keys::PAGE.into())]);
+    for start in (0..index.catalog().pages).step_by(PAGES_AT_ONCE) {
+        index.rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?.1.into_iter().try_for_each(&mut take)?;
+    }
+    Ok(())
+}
+
+impl<'a> Data<'a> {
+    pub(super) fn new(index: &'a Index, config: &'a Config, our_folder: &'a Path) -> Result<Self, ExportError> {
+        let catalog = index.catalog();
+        let mut collections = Vec::new();
+        for collection in config.collections.iter().filter(|known| catalog.collections.contains_key(&known.name)) {
+            collections.push(Listed { collection, items: items::read(index, collection)?, shelf: Shelf::default() });
+        }
+        Ok(Self {
+            index,
+            config,
+            our_folder,
+            entries: Table::new(our_folder.join("data/entries"), SHARD_BYTES),
+            vocabulary: Vocabulary::new(&catalog.languages),
+            pages: Shelf::default(),
+            page_numbers: HashMap::new(),
+            collections,
+        })
+    }
+
+    pub(super) fn add(&mut self, record: &PageRecord) -> Result<(), ExportError> {
+        let (page, number) = (&record.page, self.pages.count);
+        let mut document = entry::page_document(record);
+        document.keys.retain(|key| *key != keys::page_at(&record.path));
+        self.pages.add(&document);
+        self.page_numbers.insert(record.path.clone(), number);
+        self.entries.insert(format!("text/{number}"), &prepared::searchable(record))?;
+        self.entries.insert(format!("page/{number}"), &prepared::readable(record, self.config))?;
+
+        let language = page.language.as_deref().and_then(primary_language).unwrap_or_default();
+        self.vocabulary.add_text(&language, &format!("{}\n{}", page.title, plain_text(&page.markdown)));
+        self.vocabulary.add_spellings(&document.spellings);
+        for Listed { collection, items, shelf } in &mut self.collections {
+            for filed in items[shelf.count..].iter_mut().take_while(|filed| filed.row.path == record.path) {
+                shelf.add(&filed.document(collection, record, document.body()));
+                let item = &filed.row.item;
+                let values = json!(item.values);
+                self.vocabulary.add_text(&language, &format!("{}\n{}\n{values}", item.title, item.description));
+            }
+        }
+        Ok(())
+    }
+
+    /// `files` are the addresses of all HTML files, of which some only lead to a page. Gives what
+    /// `tools.json` has to say about the data.
+    pub(super) fn finish(mut self, files: &[SitePath], tools: &[Tool]) -> Result<Value, ExportError> {
+        let mut shelves = vec![(PAGES, &self.pages)];
+        for Listed { collection, items, shelf } in &self.collections {
+            shelves.push((&collection.name, shelf));
+            for (number, chunk) in items.chunks(ROWS_PER_ENTRY).enumerate() {
+                let rows = chunk.iter().map(|filed| filed.row.item.to_json(collection, filed.row.path.as_str(), false));
+                self.entries.insert(format!("{}/rows/{number}", collection.name), &rows.collect::<Vec<_>>())?;
+            }
+        }
+        let all: Vec<&Shelf> = shelves.iter().map(|(_, shelf)| *shelf).collect();
+        for (name, shelf) in &shelves {
+            shelf.write(name, &all, &mut self.entries)?;
+        }
+
+        let (config, catalog) = (self.config, self.index.catalog());
+        let texts = TEXT_FIELDS.iter().enumerate().map(|(position, (_, weight))| {
+            json!({"weight": weight, "length": all.iter().map(|shelf| shelf.total_lengths[position]).sum::<u64>()})
+        });
+        let site = json!({
+            "tools": prepared::rules(tools, config, catalog),
+            "search": config.is_enabled("search_site").then(|| config.generated_name("search_site")),
+            "languages": catalog.languages,
+            "stopWords": self.vocabulary.write(&mut self.entries)?,
+            "documents": self.index.count(&Query::default())?,
+            "texts": texts.collect::<Value>(),
+            "shelves": shelves.iter().map(|(name, shelf)| (*name, shelf.count)).collect::<Value>(),
+            "rowsPerEntry": ROWS_PER_ENTRY,
+        })
+        .to_string();
+        let staged = self.our_folder.join("data");
+        write_file(&staged.join("site.json"), site.as_bytes())?;
+
+        // The folder is named for its content, so caches may keep it and never mix two builds.
+        let mut digest = Sha256::new_with_prefix(&site);
+        let addresses = self.addresses(files)?.finish(&mut digest)?;
+        let shards = json!({"addresses": addresses, "entries": self.entries.finish(&mut digest)?});
+        let folder = format!("data-{}", super::hex(&digest.finalize()[..6]));
+        std::fs::rename(&staged, self.our_folder.join(&folder)).map_err(ExportError::writing(&staged))?;
+
+        let (mut when, mut subjects) = (Map::new(), Map::new());
+        for tool in tools {
+            when.extend((!tool.when.is_empty()).then(|| (tool.name.clone(), json!(tool.when.expressions()))));
+            if let Kind::CurrentItem(position) = tool.kind {
+                subjects.insert(tool.name.clone(), json!(config.collections[position].name));
+            }
+        }
+        Ok(json!({"format": FORMAT, "folder": folder, "shards": shards, "when": when, "subjects": subjects}))
+    }
+
+    /// Under their stem, so that one look finds all spellings of an address.
+    fn addresses(&self, files: &[SitePath]) -> Result<Table, ExportError> {
+        let mut by_stem: BTreeMap<&str, BTreeMap<&SitePath, Value>> = BTreeMap::new();
+        let aliases = files.iter().filter(|path| !self.page_numbers.contains_key(*path));
+        let allowed = aliases.filter(|path| !self.config.site.exclude.covers(path.as_str()));
+        for address in self.page_numbers.keys().chain(allowed) {
+            let Some(location) = self.index.locate(address)? else { continue };
+            let entry = json!({
+                "address": address,
+                "path": location.path,
+                "title": prepared::title(&location.title),
+                "subjects": location.subjects,
+                "number": self.page_numbers.get(&location.path),
+            });
+            by_stem.entry(address::stem(address)).or_default().insert(address, entry);
+        }
+        let mut table = Table::new(self.our_folder.join("data/addresses"), ADDRESS_SHARD_BYTES);
+        for (stem, entries) in by_stem {
+            table.insert(stem.into(), &entries.into_values().collect::<Value>())?;
+        }
+        Ok(table)
+    }
+}

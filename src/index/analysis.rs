@@ -1,0 +1,236 @@
+//! Text to search terms. Every back end gets its terms from here, so all of them match alike.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, StopWordFilter, TextAnalyzer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Longer runs are hashes and encoded data, which nobody types.
+const LONGEST_WORD: usize = 64;
+
+const REMEMBERED_WORDS: usize = 28_000;
+
+type TermsByWord = HashMap<Box<str>, Box<str>>;
+
+thread_local! {
+    /// Stemming is much of a crawl's work, and a site uses the same words again and again.
+    static REMEMBERED: RefCell<HashMap<Option<Language>, TermsByWord>> = RefCell::default();
+}
+
+/// Lower case without accents, and with single spaces.
+pub(crate) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        if word.is_ascii() {
+            folded.extend(word.chars().map(|c| c.to_ascii_lowercase()));
+            continue;
+        }
+        // Only the accents of European scripts: other marks, such as Japanese voicing, change the word.
+        let bare = word.nfkd().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+        for c in bare.nfc() {
+            match c {
+                'ß' => folded.push_str("ss"),
+                'æ' => folded.push_str("ae"),
+                'œ' => folded.push_str("oe"),
+                'ø' => folded.push('o'),
+                'ł' => folded.push('l'),
+                'đ' => folded.push('d'),
+                'ı' => folded.push('i'),
+                'ς' => folded.push('σ'),
+                '’' => folded.push('\''),
+                '\u{ad}' => {}
+                c => folded.push(c),
+            }
+        }
+    }
+    folded
+}
+
+/// `pt` for `pt-BR`.
+pub(crate) fn primary_language(tag: &str) -> Option<String> {
+    let primary = tag.trim().split(['-', '_']).next()?;
+    let plausible = matches!(primary.len(), 2 | 3) && primary.bytes().all(|letter| letter.is_ascii_alphabetic());
+    Some(primary.to_ascii_lowercase()).filter(|primary| plausible && primary != "und")
+}
+
+/// Scripts that are written without spaces between words, and Korean, which glues particles on.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1780}'..='\u{17ff}' | '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
+        | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+}
+
+fn is_word_part(c: char) -> bool {
+    c.is_alphanumeric() || (!c.is_ascii() && (is_combining_mark(c) || c == '\u{ad}'))
+}
+
+/// Where the words of `text` are. Unspaced scripts give each pair of neighbouring characters, and
+/// with `singles` each character too, so that a one-character query finds them.
+fn word_ranges(text: &str, singles: bool) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let mut from = 0;
+    while let Some((skipped, first)) = text[from..].char_indices().find(|(_, c)| c.is_alphanumeric()) {
+        let start = from + skipped;
+        let unspaced = is_unspaced(first);
+        let length = text[start..].find(|c| !is_word_part(c) || is_unspaced(c) != unspaced);
+        from = length.map_or(text.len(), |length| start + length);
+        if unspaced {
+            let edges: Vec<usize> = text[start..from].char_indices().map(|(at, _)| start + at).chain([from]).collect();
+            for (position, pair) in edges.windows(2).enumerate() {
+                ranges.extend((singles || edges.len() == 2).then_some(pair[0]..pair[1]));
+                ranges.extend(edges.get(position + 2).map(|end| pair[0]..*end));
+            }
+        } else if from - start <= LONGEST_WORD {
+            // C, C++ and C# are three words.
+            let suffix = ["++", "#"].into_iter().find(|suffix| from - start == 1 && text[from..].starts_with(suffix));
+            from += suffix.filter(|_| first.is_alphabetic()).map_or(0, str::len);
+            ranges.push(start..from);
+        }
+    }
+    ranges
+}
+
+/// The words of a document, by position.
+pub(crate) fn document_words(text: &str) -> Vec<Range<usize>> {
+    word_ranges(text, true)
+}
+
+/// The words of a query. It has no syntax: quotes, colons and brackets only separate words.
+pub(crate) fn query_words(text: &str) -> impl Iterator<Item = &str> {
+    word_ranges(text, false).into_iter().map(|range| &text[range])
+}
+
+/// Stems words by the rules of one language.
+pub(crate) struct Analyzer {
+    stemmer: Option<TextAnalyzer>,
+    language: Option<Language>,
+}
+
+impl Analyzer {
+    /// Pages that name no language are taken to be English.
+    pub(crate) fn new(tag: Option<&str>) -> Self {
+        let language = stemmed_language(tag.and_then(primary_language).as_deref().unwrap_or("en"));
+        let stemmer = language
+            .map(|language| TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(language)).build());
+        Self { stemmer, language }
+    }
+
+    /// The term of a word that is already folded.
+    pub(crate) fn stem(&mut self, folded: &str) -> String {
+        let stemmed = self.stemmer.as_mut().filter(|_| folded.len() > 3);
+        let stem = stemmed.and_then(|stemmer| stemmer.token_stream(folded).next().map(|token| token.text.clone()));
+        stem.filter(|stem| !stem.is_empty()).unwrap_or_else(|| folded.to_owned())
+    }
+
+    /// A word's terms. Stemmers need the accents that people leave out when they type, so an
+    /// accented word is stemmed both with and without them.
+    pub(crate) fn terms(&mut self, word: &str) -> impl Iterator<Item = String> + use<> {
+        let plain = self.stem(&fold(word));
+        let accented = (!word.is_ascii()).then(|| fold(&self.stem(&word.to_lowercase().nfc().collect::<String>())));
+        accented.filter(|accented| *accented != plain).into_iter().chain([plain])
+    }
+
+    /// All terms of `text`, separated by spaces.
+    pub(crate) fn terms_of(&mut self, text: &str) -> String {
+        let mut terms = String::with_capacity(text.len());
+        REMEMBERED.with_borrow_mut(|languages| {
+            let known = languages.entry(self.language).or_default();
+            for word in document_words(text).into_iter().map(|range| &text[range]) {
+                if let Some(found) = known.get(word) {
+                    terms.push_str(found);
+                    continue;
+                }
+                let found: String = self.terms(word).map(|term| term + " ").collect();
+                terms.push_str(&found);
+                if known.len() < REMEMBERED_WORDS {
+                    known.insert(word.into(), found.into());
+                }
+            }
+        });
+        terms
+    }
+
+    pub(crate) fn is_stop_word(&self, word: &str) -> bool {
+        self.language.and_then(StopWordFilter::new).is_some_and(|filter| {
+            !TextAnalyzer::builder(RawTokenizer::default())
+                .filter(filter)
+                .build()
+                .token_stream(&word.to_lowercase())
+                .advance()
+        })
+    }
+}
+
+fn stemmed_language(primary: &str) -> Option<Language> {
+    Some(match primary {
+        "ar" => Language::Arabic,
+        "da" => Language::Danish,
+        "de" => Language::German,
+        "el" => Language::Greek,
+        "en" => Language::English,
+        "es" => Language::Spanish,
+        "fi" => Language::Finnish,
+        "fr" => Language::French,
+        "hu" => Language::Hungarian,
+        "it" => Language::Italian,
+        "nb" | "nn" | "no" => Language::Norwegian,
+        "nl" => Language::Dutch,
+        "pt" => Language::Portuguese,
+        "ro" => Language::Romanian,
+        "ru" => Language::Russian,
+        "sv" => Language::Swedish,
+        "ta" => Language::Tamil,
+        "tr" => Language::Turkish,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finds(language: &str, text: &str, query: &str) -> bool {
+        let mut analyzer = Analyzer::new(Some(language));
+        let indexed = analyzer.terms_of(text);
+        query_words(query).all(|word| analyzer.terms(word).any(|term| indexed.split(' ').any(|found| found == term)))
+    }
+
+    #[test]
+    fn accents_endings_and_elisions_do_not_hide_a_word() {
+        assert!(finds("es", "Ingenieros en Málaga", "ingeniero malaga"));
+        assert!(finds("es", "Malaga", "MÁLAGA") && finds("es", "programaciones", "programación"));
+        assert!(finds("fr", "l’usine", "usine") && finds("de", "Straße", "strasse"));
+        assert!(finds("en", "Ma\u{301}laga", "Málaga") && finds("de", "Soft\u{ad}ware", "software"));
+    }
+
+    #[test]
+    fn words_are_found_inside_unspaced_sentences() {
+        let sentence = "私たちは東京でRustエンジニアを募集しています";
+        assert!(
+            finds("ja", sentence, "東京") && finds("ja", sentence, "rust エンジニア") && finds("ja", sentence, "私")
+        );
+        assert!(!finds("ja", sentence, "京都"));
+    }
+
+    #[test]
+    fn c_and_its_relatives_are_different_words() {
+        assert!(
+            finds("en", "C++17 and C#", "c++ c#") && !finds("en", "C++ and C#", "c") && !finds("en", "C, Go", "c++")
+        );
+    }
+
+    #[test]
+    fn any_text_finds_itself() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let alphabet: Vec<char> = "abé İß東京がｶ한ก\u{301}\u{ad}+#'\":[1ﬁ".chars().collect();
+        for _ in 0..2000 {
+            let text: String = (0..rng.usize(..12)).map(|_| rng.choice(&alphabet).unwrap()).collect();
+            assert!(finds("en", &text, &text), "{text:?}");
+        }
+    }
+}

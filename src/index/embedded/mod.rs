@@ -1,0 +1,25 @@
+//! The default back end: a tantivy index in the state folder.
+
+mod collect;
+mod filter;
+mod finished;
+mod read;
+mod shelf;
+mod write;
+
+use read::Reader;
+pub(super) use shelf::Folders;
+use write::Builder;
+
+const ORDER: &str = "order";
+const KEYS: &str = "keys";
+const SPELLINGS: &str = "spellings";
+const STORED: &str = "stored";
+
+fn number_field(name: &str) -> String {
+    format!("number_{name}")
+}
+
+fn label_field(name: &str) -> String {
+    format!("label_{name}")
+}

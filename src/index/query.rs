@@ -1,0 +1,129 @@
+//! The one kind of question that every back end answers.
+
+use super::IndexError;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Query {
+    pub(crate) words: Vec<Word>,
+    /// All must hold.
+    pub(crate) conditions: Vec<Condition>,
+}
+
+/// One word of a query. It matches where any of its terms does.
+#[derive(Debug, Clone)]
+pub(crate) struct Word {
+    pub(crate) terms: Vec<String>,
+    /// Optional words only add to the score, unless no word is required: then one must match.
+    pub(crate) required: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Condition {
+    /// The document has this key.
+    Key(String),
+    /// The document has this number, within inclusive bounds.
+    Range {
+        number: String,
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Not(Box<Condition>),
+}
+
+/// Ties break by [`Document::order`].
+#[derive(Debug, Clone)]
+pub(crate) enum Order {
+    Path,
+    Relevance,
+    /// Documents without the number come last.
+    Number {
+        name: String,
+        descending: bool,
+    },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Rows {
+    pub(crate) total: usize,
+    /// Each document's [`Document::stored`].
+    pub(crate) stored: Vec<String>,
+}
+
+/// What a back end is given to index.
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Document {
+    /// Unique, and ordered as the paths are.
+    pub(crate) order: String,
+    /// Terms separated by spaces, for each of [`TEXT_FIELDS`].
+    pub(crate) texts: [String; 3],
+    /// The document's words as they are spelled, separated by spaces, for mending typos.
+    pub(crate) spellings: String,
+    pub(crate) keys: Vec<String>,
+    pub(crate) numbers: Vec<(String, f64)>,
+    /// Values to group by. A name may repeat.
+    pub(crate) labels: Vec<(String, String)>,
+    pub(crate) stored: String,
+}
+
+impl Document {
+    pub(crate) fn body(&self) -> &str {
+        &self.texts[2]
+    }
+}
+
+/// The searched fields and their weights.
+pub(crate) const TEXT_FIELDS: [(&str, f32); 3] = [("title", 3.0), ("headings", 1.5), ("body", 1.0)];
+
+/// The names that documents use for their numbers and labels.
+#[derive(Debug, Default)]
+pub(crate) struct Columns {
+    pub(crate) numbers: std::collections::BTreeSet<String>,
+    pub(crate) labels: std::collections::BTreeSet<String>,
+}
+
+/// One whole, unchanging set of documents. Calls block.
+pub(crate) trait Backend: Send + Sync {
+    fn rows(&self, query: &Query, order: &Order, window: std::ops::Range<usize>) -> Result<Rows, IndexError>;
+
+    fn count(&self, query: &Query) -> Result<usize, IndexError>;
+
+    /// Whether some document is known to have `key`. Unlike the others, this must not block.
+    fn has_key_at_hand(&self, _key: &str) -> bool {
+        false
+    }
+
+    /// How many matching documents have each value of `label`, in any order.
+    fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError>;
+
+    /// The spellings within `edits` of `word`, each with the number of documents that use it.
+    fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError>;
+}
+
+/// Fills a new set of documents, which no reader sees until it is whole. Calls block.
+pub(crate) trait Writer: Send {
+    fn add(&mut self, document: Document) -> Result<(), IndexError>;
+
+    fn finish(&mut self) -> Result<Box<dyn Backend>, IndexError>;
+}
+
+impl Query {
+    pub(crate) fn of(conditions: impl IntoIterator<Item = Condition>) -> Self {
+        Self { words: Vec::new(), conditions: conditions.into_iter().collect() }
+    }
+
+    pub(crate) fn and(&self, conditions: impl IntoIterator<Item = Condition>) -> Self {
+        let mut narrower = self.clone();
+        narrower.conditions.extend(conditions);
+        narrower
+    }
+}
+
+impl std::ops::Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+}

@@ -1,0 +1,277 @@
+//! Counting each item once, under its own page. Most items are plainly their page's and are
+//! indexed at once. The rest wait on disk until the crawl knows every page.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Seek as _};
+
+use serde::{Deserialize, Serialize};
+
+use super::digest;
+use super::hosts::Hosts;
+use super::rules::Rules;
+use crate::config::{Collection, Config, FieldType};
+use crate::index::analysis::{fold, primary_language};
+use crate::index::entry::{self, ItemRow, Location, PageRecord, Translation};
+use crate::index::{Draft, IndexError, address};
+use crate::page::items::{Item, Moment, Value};
+use crate::site::SitePath;
+
+const MOST_HOPS: usize = 8;
+
+pub(super) struct Ledger {
+    pages: HashMap<SitePath, PageFacts>,
+    aliases: HashMap<SitePath, SitePath>,
+    /// By [`name`], the [`marks`] of the items that have a page of their own.
+    main_items: HashMap<u64, Vec<[Option<u64>; 3]>>,
+    waiting: BufWriter<File>,
+}
+
+struct PageFacts {
+    location: Location,
+    language: Option<String>,
+    has_items: bool,
+    has_twins: bool,
+    /// The [`name`] of each main item that was indexed at once.
+    settled: Vec<u64>,
+    /// When its main item takes place.
+    start: Option<Moment>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Waiting {
+    row: ItemRow,
+    position: usize,
+    twins: Vec<url::Url>,
+    page_terms: String,
+}
+
+fn collection_of<'a>(item: &Item, config: &'a Config) -> Option<&'a Collection> {
+    config.collections.iter().find(|collection| collection.name == item.collection)
+}
+
+fn name(item: &Item) -> u64 {
+    digest((&item.collection, fold(&item.title)))
+}
+
+/// What tells apart items of one name: who offers them, where and when.
+fn marks(item: &Item, collection: &Collection) -> [Option<u64>; 3] {
+    [FieldType::Keyword, FieldType::Place, FieldType::Date].map(|kind| {
+        let field = collection.fields.iter().find(|field| field.kind == kind)?;
+        Some(match item.values.get(&field.name)? {
+            Value::Texts(texts) => digest(fold(&texts.join(" "))),
+            // A listing may give the city alone.
+            Value::Places(places) => digest(fold(places.first()?.parts.first()?.first()?)),
+            Value::Date(moment) => digest((moment.day, moment.time.filter(|_| field.time))),
+            _ => return None,
+        })
+    })
+}
+
+fn start<'a>(item: &'a Item, config: &Config) -> Option<&'a Moment> {
+    let field = collection_of(item, config)?.fields.iter().find(|field| field.time)?;
+    if let Value::Date(moment) = item.values.get(&field.name)? { Some(moment) } else { None }
+}
+
+/// A listing may give the same start in another time zone, or without its time.
+fn is_another_day(a: &Moment, b: &Moment) -> bool {
+    a.day != b.day && (entry::instant_number(a) - entry::instant_number(b)).abs() > 14.0 * 3600.0
+}
+
+/// A listing repeats an item with fewer details, but none that differ.
+fn agree(a: &[Option<u64>; 3], b: &[Option<u64>; 3]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+}
+
+impl PageFacts {
+    /// The page of a play may describe only the first of the performances that a listing has.
+    fn is_about(&self, item: &Item, config: &Config) -> bool {
+        let is_another = self.start.as_ref().zip(start(item, config)).is_some_and(|(a, b)| is_another_day(a, b));
+        self.location.subjects.contains(&item.collection) && !is_another
+    }
+}
+
+impl Ledger {
+    pub(super) fn new(draft: &Draft) -> Result<Self, IndexError> {
+        let waiting = BufWriter::new(draft.scratch_file()?);
+        Ok(Self { pages: HashMap::new(), aliases: HashMap::new(), main_items: HashMap::new(), waiting })
+    }
+
+    pub(super) fn has_subject(&self, page: &SitePath) -> bool {
+        self.pages.get(page).is_some_and(|page| !page.location.subjects.is_empty())
+    }
+
+    pub(super) fn note_alias(&mut self, alias: SitePath, target: SitePath) {
+        self.aliases.insert(alias, target);
+    }
+
+    /// `path` and each address that it leads on to.
+    pub(super) fn hops<'a>(&'a self, path: &'a SitePath) -> impl Iterator<Item = &'a SitePath> {
+        std::iter::successors(Some(path), |path| self.aliases.get(*path)).take(MOST_HOPS)
+    }
+
+    /// The indexed page that `path` leads to.
+    pub(super) fn locate(&self, path: &SitePath) -> Option<&SitePath> {
+        let indexed = |path: &SitePath| self.pages.get_key_value(path).map(|(path, _)| path);
+        self.hops(path).find_map(indexed).or_else(|| address::spellings(path).iter().find_map(indexed))
+    }
+
+    pub(super) fn note_page(
+        &mut self,
+        record: &PageRecord,
+        terms: &str,
+        config: &Config,
+        hosts: &Hosts,
+        draft: &mut Draft,
+    ) -> Result<(), IndexError> {
+        let (path, page) = (&record.path, &record.page);
+        let is_this_page =
+            |other: &SitePath| address::stem(other) == address::stem(path) && other.query() == path.query();
+        // A twin's host may not be known as ours yet, so that is decided at the end.
+        let names_another = |url: &&url::Url| SitePath::of(url).is_some_and(|other| !is_this_page(&other));
+        let twins: Vec<url::Url> = page.alternates.iter().map(|(_, url)| url).filter(names_another).cloned().collect();
+        let language = page.language.as_deref().and_then(primary_language);
+        let location = record.location();
+        draft.add(entry::address_document(path, &location))?;
+
+        let mut settled = Vec::new();
+        for (position, item) in page.items.iter().enumerate() {
+            let Some(collection) = collection_of(item, config) else { continue };
+            let row = ItemRow { path: path.clone(), item: item.clone() };
+            if item.main {
+                self.main_items
+                    .entry(name(item))
+                    .or_insert_with(|| Vec::with_capacity(1))
+                    .push(marks(item, collection));
+            }
+            if item.main && twins.is_empty() && item.url.as_ref().filter(names_another).is_none() {
+                let translation = Translation { language: language.clone(), ..Translation::default() };
+                draft.add(entry::item_document(&row, position, collection, &translation, terms))?;
+                settled.push(name(item));
+            } else if item.main || !self.has_own_page(item, config, hosts) {
+                let waiting = Waiting {
+                    row,
+                    position,
+                    twins: twins.clone(),
+                    page_terms: if item.main { terms.into() } else { String::new() },
+                };
+                serde_json::to_writer(&mut self.waiting, &waiting).map_err(|error| draft.failure(error.into()))?;
+            }
+        }
+        let start = page.items.iter().filter(|item| item.main).find_map(|item| start(item, config)).cloned();
+        let (has_items, has_twins) = (!page.items.is_empty(), !twins.is_empty());
+        let facts = PageFacts { location, language, has_items, has_twins, settled, start };
+        self.pages.insert(path.clone(), facts);
+        Ok(())
+    }
+
+    fn named_page(&self, item: &Item, hosts: &Hosts) -> Option<&PageFacts> {
+        self.pages.get(self.locate(&address::without_tracking(&hosts.local(item.url.as_ref()?)?))?)
+    }
+
+    fn has_own_page(&self, item: &Item, config: &Config, hosts: &Hosts) -> bool {
+        self.named_page(item, hosts).is_some_and(|page| page.is_about(item, config))
+    }
+
+    /// Indexes the waiting items that are not repeats, and the aliases that lead to a page.
+    pub(super) fn settle(
+        mut self,
+        config: &Config,
+        hosts: &Hosts,
+        rules: &Rules<'_>,
+        draft: &mut Draft,
+    ) -> Result<(), IndexError> {
+        for alias in self.aliases.keys().filter(|alias| !self.pages.contains_key(*alias)) {
+            if let Some(page) = self.hops(alias).find_map(|path| self.pages.get(path)) {
+                draft.add(entry::address_document(alias, &page.location))?;
+            }
+        }
+        let mut pages_by_language: HashMap<Option<&str>, usize> = HashMap::new();
+        let reopened = self.waiting.rewind().and_then(|()| self.waiting.get_ref().try_clone());
+        self.pages.values().for_each(|page| *pages_by_language.entry(page.language.as_deref()).or_default() += 1);
+
+        let mut seen = HashSet::new();
+        let reader = BufReader::new(reopened.map_err(|cause| draft.failure(cause))?);
+        for (number, waiting) in serde_json::Deserializer::from_reader(reader).into_iter::<Waiting>().enumerate() {
+            let mut waiting = waiting.map_err(|error| draft.failure(io::Error::from(error)))?;
+            let Some(collection) = collection_of(&waiting.row.item, config) else { continue };
+            let Some(page) = self.home_of(&waiting.row, config, rules, hosts) else { continue };
+            let twins = waiting.twins.iter().filter(|_| page.location.path == waiting.row.path);
+            let twins = twins.filter_map(|url| self.pages.get(self.locate(&hosts.local(url)?)?));
+            let translation = translation(&waiting.row.item, page, twins, &pages_by_language);
+
+            let item = &waiting.row.item;
+            let identity = match (&item.url, item.main, translation.twin_languages.is_empty()) {
+                (_, true, false) => digest((name(item), &page.location.path)),
+                (Some(url), _, true) => {
+                    digest((name(item), url.as_str(), marks(item, collection), item.main.then_some(&item.description)))
+                }
+                _ => digest((
+                    name(item),
+                    serde_json::to_string(&item.values)?,
+                    translation.is_secondary.then_some(&page.location.path),
+                )),
+            };
+            if seen.insert(identity) {
+                let position =
+                    if page.location.path == waiting.row.path { waiting.position } else { 10_000_000 + number };
+                waiting.row.path = page.location.path.clone();
+                draft.add(entry::item_document(
+                    &waiting.row,
+                    position,
+                    collection,
+                    &translation,
+                    &waiting.page_terms,
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The page to list a waiting item under, or `None` if it repeats another or is kept from agents.
+    fn home_of(&self, row: &ItemRow, config: &Config, rules: &Rules<'_>, hosts: &Hosts) -> Option<&PageFacts> {
+        let item = &row.item;
+        let (shown_on, named) = (self.pages.get(&row.path)?, self.named_page(item, hosts));
+        if item.main {
+            let is_copy = !shown_on.has_twins
+                && named.is_some_and(|page| page.location.path != row.path && page.settled.contains(&name(item)));
+            return (!is_copy).then_some(shown_on);
+        }
+        // Whatever host the markup names, a withheld path stays out.
+        let own_path = item.url.as_ref().and_then(SitePath::of).filter(|_| named.is_none());
+        let own_path = own_path.map(|path| address::without_tracking(&path));
+        let is_withheld = own_path.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
+        match named.filter(|page| page.location.path != row.path) {
+            _ if is_withheld => None,
+            Some(page) => (!page.is_about(item, config)).then_some(page),
+            None => {
+                let (namesakes, own) = (self.main_items.get(&name(item)), marks(item, collection_of(item, config)?));
+                (!namesakes.into_iter().flatten().any(|other| agree(&own, other))).then_some(shown_on)
+            }
+        }
+    }
+}
+
+/// Of an item's twins, the one in the site's commonest language stands for all. A twin that does
+/// not link back was indexed as if it were alone, so it goes first.
+fn translation<'a>(
+    item: &Item,
+    page: &'a PageFacts,
+    twins: impl Iterator<Item = &'a PageFacts>,
+    pages_by_language: &HashMap<Option<&str>, usize>,
+) -> Translation {
+    let shows_it =
+        |twin: &&PageFacts| if item.main { twin.location.subjects.contains(&item.collection) } else { twin.has_items };
+    let twins: Vec<&PageFacts> =
+        twins.filter(|twin| twin.location.path != page.location.path).filter(shows_it).collect();
+    let rank = |page: &'a PageFacts| {
+        (page.has_twins, std::cmp::Reverse(pages_by_language.get(&page.language.as_deref())), &page.location.path)
+    };
+    let ahead = || twins.iter().filter(|twin| rank(twin) < rank(page));
+    Translation {
+        language: page.language.clone(),
+        is_secondary: ahead().next().is_some(),
+        is_regional: ahead().any(|twin| twin.language == page.language),
+        twin_languages: twins.iter().map(|twin| twin.language.clone().unwrap_or_default()).collect(),
+    }
+}

@@ -1,0 +1,65 @@
+//! Noting what a crawl left out, and why.
+
+use crate::index::Report;
+use crate::site::SitePath;
+
+const EXAMPLES: usize = 3;
+const MOST_WARNINGS: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Skip {
+    Excluded,
+    Robots,
+    Noindex,
+    Guarded,
+    Missing,
+    Failing,
+    NotHtml,
+    Redirect,
+    Duplicate,
+    NeedsJavascript,
+    OverLimit,
+    Endless,
+    CrawlLimit,
+}
+
+impl Skip {
+    fn reason(self) -> &'static str {
+        match self {
+            Self::Excluded => "excluded by site.exclude",
+            Self::Robots => "disallowed by robots.txt",
+            Self::Noindex => "marked noindex",
+            Self::Guarded => "not open to anonymous visitors",
+            Self::Missing => "not found",
+            Self::Failing => "failing on the site",
+            Self::NotHtml => "not HTML",
+            Self::Redirect => "redirected",
+            Self::Duplicate => "duplicate of another page",
+            Self::NeedsJavascript => "empty without JavaScript",
+            Self::OverLimit => "past the size or depth limit",
+            Self::Endless => "part of an endless series of pages",
+            Self::CrawlLimit => "past limits.crawl_pages",
+        }
+    }
+
+    /// The owner keeps such a page from agents, and with it the item that it is about.
+    pub(super) fn is_deliberate(self) -> bool {
+        matches!(self, Self::Excluded | Self::Robots | Self::Noindex | Self::Guarded)
+    }
+}
+
+impl Report {
+    pub(super) fn skip(&mut self, path: &SitePath, why: Skip) {
+        let skipped = self.skipped.entry(why.reason().into()).or_default();
+        skipped.count += 1;
+        skipped.examples.extend((skipped.count <= EXAMPLES).then(|| path.to_string()));
+    }
+
+    pub(super) fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(warning);
+        } else {
+            self.more_warnings += 1;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Makes an existing website operable by AI agents through WebMCP, with no change to the site.
+//!
+//! The `sitetools` command serves a folder or proxies an origin. This library does the same inside
+//! an axum application: wrap the router in [`SiteTools`], and add functions of your own as [`Tool`]s.
+//! With `default-features = false` it leaves out the command and all that drives a browser.
+
+// The layer shares its modules with the command, and uses only part of each.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod config;
+mod page;
+mod site;
+
+mod index;
+mod ingest;
+mod tools;
+
+mod publish;
+mod server;
+
+mod library;
+
+#[cfg(feature = "cli")]
+mod browser;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod demo;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod workbench;
+
+pub use library::{Error, SiteTools, Tool};
+pub use tools::ToolError;
+
+// Only for `main.rs`, and no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;

@@ -1,0 +1,160 @@
+//! The public interface: a tower layer for an axum application.
+
+mod tool;
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{ConnectInfo, Request};
+use tower::ServiceExt as _;
+
+use crate::config::{Config, ConfigError};
+use crate::index::{Store, create_site_folder};
+use crate::ingest::{Crawler, Event, Indexer, Schedule};
+use crate::server::{Options, Server};
+use crate::site::Site;
+use crate::tools::log::CallLog;
+use crate::tools::{AppTool, Toolbox};
+pub use tool::Tool;
+
+/// Why [`SiteTools`] could not be set up. Its message names the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+/// A tower layer that gives an axum application's pages WebMCP tools, Markdown, discovery files
+/// and an MCP endpoint. It indexes the application's own routes, in process.
+///
+/// ```
+/// use axum::{Router, response::Html, routing::get};
+/// use sitetools::SiteTools;
+///
+/// # #[tokio::main] async fn main() -> Result<(), sitetools::Error> {
+/// # let folder = tempfile::tempdir().unwrap();
+/// # std::env::set_current_dir(&folder).unwrap();
+/// let pages = Router::new().route("/", get(Html("<!doctype html><title>Home</title><h1>Hello</h1>")));
+/// let app: Router = SiteTools::new()?.wrap(pages);
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct SiteTools {
+    config: Arc<Config>,
+    folder: PathBuf,
+    tools: Vec<AppTool>,
+}
+
+impl SiteTools {
+    /// With the default configuration, and what `SITETOOLS_*` variables change of it.
+    pub fn new() -> Result<Self, Error> {
+        Self::from_toml("")
+    }
+
+    /// With the text of a `sitetools.toml`. The environment overrides it.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        Self::configured(Config::from_text("the configuration", text, Config::environment()))
+    }
+
+    /// With a `sitetools.toml`. The environment overrides it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::configured(Config::load(Some(path.as_ref()), Config::environment()))
+    }
+
+    fn configured(config: Result<Config, ConfigError>) -> Result<Self, Error> {
+        let config = config.map_err(|error| Error(error.to_string()))?;
+        if config.crawl.render {
+            return Err(Error(
+                "crawl.render needs a browser, which only the sitetools command drives; remove it".into(),
+            ));
+        }
+        let program =
+            std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
+        let site = config.site.public_url.as_ref().map(|url| url.origin().ascii_serialization()).or(program);
+        let folder =
+            create_site_folder(&config, &site.unwrap_or_default()).map_err(|error| Error(error.to_string()))?;
+        Ok(Self { config: Arc::new(config), folder, tools: Vec::new() })
+    }
+
+    /// Adds one of the application's own tools. Fails if its name is illegal or taken, or its
+    /// argument is not a struct.
+    pub fn tool(mut self, tool: Tool) -> Result<Self, Error> {
+        let tool = tool.checked(&self.config).map_err(Error)?;
+        if self
+            .config
+            .offered_names()
+            .chain(self.tools.iter().map(|other| other.name.clone()))
+            .any(|name| name == tool.name)
+        {
+            return Err(Error(format!("two tools are named {}; rename one", tool.name)));
+        }
+        self.tools.push(tool);
+        Ok(self)
+    }
+
+    /// The application with its tools. The crawl starts at once, and ends when the router and
+    /// all its clones are dropped.
+    ///
+    /// **Guards belong inside `app`.** The crawl does not pass through middleware that is added to
+    /// the result, so a page that only such middleware protects must be in `site.exclude`. That
+    /// middleware does run before tools, which is how a session layer reaches them.
+    ///
+    /// Serve it with `into_make_service_with_connect_info::<SocketAddr>()`, or calls cannot be
+    /// limited per client.
+    ///
+    /// # Panics
+    ///
+    /// Outside a tokio runtime.
+    pub fn wrap(&self, app: Router) -> Router {
+        let config = self.config.clone();
+        // Handlers may ask who is calling, and must not take the crawl for a trusted local caller.
+        let stranger = ConnectInfo(SocketAddr::from((Ipv4Addr::new(192, 0, 2, 1), 0)));
+        let app = app.with_state(()).map_request(move |mut request: Request| {
+            request.extensions_mut().get_or_insert(stranger);
+            request
+        });
+        let site = Site::from_service(app, &config);
+        tracing::info!("pages that only outer middleware or a proxy guards get indexed; list them under site.exclude");
+        let store = Store::new(self.folder.clone(), config.clone());
+        let crawler = Crawler {
+            config: config.clone(),
+            site: site.clone(),
+            store,
+            listener: Arc::new(log_crawl),
+            renderer: None,
+        };
+        let indexer =
+            Arc::new(Indexer::start(crawler, None, Schedule { refresh: config.crawl.refresh.0, at_start: true }));
+        let log = CallLog::open(self.folder.clone(), config.log.redact.clone());
+        let toolbox = Toolbox::new(config, site, indexer.index.clone(), log).with_app_tools(self.tools.clone());
+        let server = Server::new(Arc::new(toolbox), Options::default());
+        Router::new().fallback_service(server.map_request(move |request: Request| {
+            let _crawls_while_served = &indexer;
+            request
+        }))
+    }
+}
+
+/// Only around a whole router, since that is what gets crawled. [`Router::layer`] would wrap each
+/// route by itself, so it does not compile.
+impl tower::Layer<Router> for SiteTools {
+    type Service = Router;
+
+    fn layer(&self, app: Router) -> Router {
+        self.wrap(app)
+    }
+}
+
+impl std::fmt::Debug for SiteTools {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("SiteTools").field("state", &self.folder).finish_non_exhaustive()
+    }
+}
+
+fn log_crawl(event: Event<'_>) {
+    match event {
+        Event::Progress { .. } => {}
+        Event::Indexed(index) => tracing::info!(pages = index.catalog().pages, "indexed the application"),
+        Event::Failed(error) => tracing::warn!("the crawl failed and will be tried again: {error}"),
+    }
+}

@@ -1,0 +1,72 @@
+//! `<script type="application/ld+json">` blocks.
+
+use dom_query::NodeRef;
+use serde_json::{Map, Value as Json};
+use url::Url;
+
+use super::mend;
+use crate::page::items::graph::{Graph, Role, Source, Stored, local_name};
+
+pub(super) fn read(scripts: &[NodeRef<'_>], base: &Url, graph: &mut Graph, warnings: &mut Vec<String>) {
+    let is_json_ld = |script: &&NodeRef<'_>| {
+        script.attr("type").is_some_and(|kind| kind.trim().to_ascii_lowercase().starts_with("application/ld+json"))
+    };
+    for (position, script) in scripts.iter().filter(is_json_ld).enumerate() {
+        match mend::parse(&script.text()) {
+            Ok(json) => Block { graph, base }.add(json, None, "", Role::Standalone),
+            Err(error) => warnings.push(format!(
+                "JSON-LD block {} is not valid JSON and could not be mended, so it was skipped: {error}",
+                position + 1
+            )),
+        }
+    }
+}
+
+struct Block<'a> {
+    graph: &'a mut Graph,
+    base: &'a Url,
+}
+
+impl Block<'_> {
+    /// The JSON parser's depth limit bounds this recursion.
+    fn add(&mut self, json: Json, holder: Option<usize>, key: &str, role: Role) {
+        let value = match json {
+            Json::Null => None,
+            Json::Bool(value) => Some(Stored::Text(value.to_string())),
+            Json::Number(number) => match number.as_u64() {
+                // A long article number would lose digits as a float.
+                Some(whole) if whole >= 1 << 53 => Some(Stored::Text(whole.to_string())),
+                _ => number.as_f64().map(Stored::Number),
+            },
+            Json::String(text) => Some(Stored::Text(text)),
+            Json::Array(values) => return values.into_iter().for_each(|value| self.add(value, holder, key, role)),
+            Json::Object(mut object) => match ["@value", "@list", "@set"].iter().find_map(|key| object.remove(*key)) {
+                Some(wrapped) => return self.add(wrapped, holder, key, role),
+                None if self.graph.is_full() => None,
+                None => Some(Stored::Node(self.add_node(object, holder, role))),
+            },
+        };
+        if let (Some(holder), Some(value)) = (holder, value) {
+            self.graph.push(holder, key, value);
+        }
+    }
+
+    fn add_node(&mut self, object: Map<String, Json>, holder: Option<usize>, role: Role) -> usize {
+        let node = self.graph.add(Source::JsonLd, role, holder);
+        for (key, value) in object {
+            match (local_name(&key).as_str(), value) {
+                ("@context", _) => {}
+                ("@graph", members) => self.add(members, None, "", role),
+                ("@type" | "type", Json::String(name)) => self.graph.add_type(node, &name),
+                ("@type" | "type", Json::Array(names)) => {
+                    names.iter().filter_map(Json::as_str).for_each(|name| self.graph.add_type(node, name));
+                }
+                ("@id", Json::String(id)) if !id.trim().is_empty() => {
+                    self.graph.set_id(node, self.base.join(&id).map_or(id, String::from));
+                }
+                (key, value) => self.add(value, Some(node), key, role.under(key)),
+            }
+        }
+        node
+    }
+}

@@ -1,0 +1,137 @@
+//! Numbers as people write them, in any convention.
+
+use std::ops::Range;
+
+use super::text::is_among;
+
+const COMMA_LANGUAGES: &str = "af az be bg bs ca cs da de el es et eu fi fr gl hr hu id is it ka kk lt lv mk nb nl nn no pl pt ro ru sk sl sq sr sv tr uk vi";
+const POINT_LANGUAGES: &str = "en ja zh ko th he hi ms tl fil ga cy mt ta bn ur sw";
+const POINT_REGIONS: &str = "ch li mx us pr do gt hn ni pa sv pe";
+
+/// What a lone separator before three digits means, as in `1.234` and `1,234`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Lone {
+    Groups,
+    Decimal,
+    /// This mark is the decimal one, and the other groups.
+    DecimalIs(char),
+    /// This mark groups, and the other cannot be told.
+    GroupsIs(char),
+    Unknown,
+}
+
+pub(super) fn decimal_mark(language: Option<&str>) -> Option<char> {
+    let tag = language?.to_ascii_lowercase();
+    let mut subtags = tag.split(['-', '_']);
+    let primary = subtags.next()?;
+    if is_among(primary, POINT_LANGUAGES) || subtags.any(|region| is_among(region, POINT_REGIONS)) {
+        Some('.')
+    } else {
+        is_among(primary, COMMA_LANGUAGES).then_some(',')
+    }
+}
+
+/// Where `text` has numbers, their separators included.
+pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let mut spans = Vec::new();
+    let mut end = 0;
+    while let Some(skipped) = text[end..].find(|c: char| c.is_ascii_digit()) {
+        let mut start = end + skipped;
+        end = start + digits(&text[start..]);
+        if text[..start].strip_suffix('.').is_some_and(|before| before.is_empty() || before.ends_with(['$', '£'])) {
+            start -= 1;
+        }
+        while let Some(mark) = text[end..].chars().next() {
+            let following = digits(&text[end + mark.len_utf8()..]);
+            let joins = match mark {
+                '.' | ',' => following > 0,
+                ' ' | '\'' | '’' => following == 3 && !text[start..end].contains(['.', ',']),
+                _ => false,
+            };
+            if !joins {
+                break;
+            }
+            end += mark.len_utf8() + following;
+        }
+        spans.push(start..end);
+    }
+    spans
+}
+
+/// Reads one of [`spans`]. `None` if it is malformed or can be read in two ways.
+pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
+    let decimal = match written.rfind(['.', ',']) {
+        None => None,
+        Some(at) => {
+            let (before, mark, after) = (&written[..at], char::from(written.as_bytes()[at]), &written[at + 1..]);
+            let could_group = after.len() == 3
+                && (1..=3).contains(&before.len())
+                && !before.starts_with('0')
+                && before.bytes().all(|byte| byte.is_ascii_digit());
+            let is_decimal = match lone {
+                _ if before.contains(mark) => false,
+                _ if !could_group => true,
+                Lone::Groups => false,
+                Lone::Decimal => true,
+                Lone::DecimalIs(decimal) => mark == decimal,
+                Lone::GroupsIs(grouping) if mark == grouping => false,
+                Lone::GroupsIs(_) | Lone::Unknown => return None,
+            };
+            is_decimal.then_some(at)
+        }
+    };
+    let (whole, fraction) = decimal.map_or((written, ""), |at| (&written[..at], &written[at + 1..]));
+    let groups: Vec<&str> = whole.split(|c: char| !c.is_ascii_digit()).collect();
+    // Indian groups have two digits, except the last.
+    if let [first, middle @ .., last] = groups.as_slice()
+        && (first.len() > 3 || last.len() != 3 || middle.iter().any(|group| !matches!(group.len(), 2 | 3)))
+    {
+        return None;
+    }
+    format!("0{}.{fraction}0", groups.concat()).parse().ok().filter(|number: &f64| *number < 1e15)
+}
+
+/// The only number in `text`.
+pub(super) fn single(text: &str, lone: Lone) -> Option<f64> {
+    let [span] = spans(text).try_into().ok()?;
+    let sign = if matches!(&text[..span.start], "-" | "−") { -1.0 } else { 1.0 };
+    Some(sign * parse(&text[span], lone)?)
+}
+
+/// A rating such as `4,5`, `9/10` or `90%`, out of 5. `best` is the top of the scale, if it is stated apart.
+pub(super) fn rating(text: &str, best: Option<f64>) -> Option<f64> {
+    let numbers: Option<Vec<f64>> = spans(text).into_iter().map(|span| parse(&text[span], Lone::Decimal)).collect();
+    let (value, best) = match numbers?[..] {
+        [value] if text.contains('%') => (value, 100.0),
+        [value] => (value, best.unwrap_or(5.0)),
+        [value, best] if ["/", " of ", " von ", " sur ", " de ", " su "].iter().any(|of| text.contains(of)) => {
+            (value, best)
+        }
+        _ => return None,
+    };
+    (value <= best && best > 0.0 && !text.starts_with('-')).then(|| (value / best * 500.0).round() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_amount_is_read_back_in_any_convention() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        for _ in 0..3_000 {
+            let limit = 10_u64.pow(rng.u32(1..10));
+            let (whole, cents) = (rng.u64(..limit), rng.u8(..100));
+            let (group, point) = rng.choice([(",", '.'), (".", ','), (" ", ','), ("'", '.'), ("", '.')]).unwrap();
+            let digits = whole.to_string();
+            let groups: Vec<_> =
+                digits.as_bytes().rchunks(3).rev().map(|group| str::from_utf8(group).unwrap()).collect();
+            let written = groups.join(group);
+            let with_cents = format!("€ {written}{point}{cents:02}");
+            assert_eq!(single(&with_cents, Lone::Unknown), format!("{whole}.{cents:02}").parse().ok(), "{with_cents}");
+            assert_eq!(single(&written, Lone::DecimalIs(point)), Some(whole as f64), "{written}");
+            assert!(single(&written, Lone::Unknown).is_none_or(|read| read == whole as f64), "{written}");
+        }
+    }
+}

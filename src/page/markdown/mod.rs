@@ -1,0 +1,141 @@
+//! A page's main content as Markdown, with its sections.
+
+mod blocks;
+mod code;
+mod escape;
+mod inline;
+mod links;
+mod outline;
+mod plain;
+mod table;
+mod writer;
+
+use std::rc::Rc;
+
+use super::Section;
+use super::content::Content;
+use super::tree::Tree;
+pub(super) use links::Links;
+use outline::Outline;
+pub(crate) use plain::plain_text;
+use writer::{Gap, Style, Writer};
+
+pub(super) fn write<'a>(content: &'a Content<'a>, links: &'a Links<'a>) -> (String, Vec<Section>) {
+    let mut converter = Converter {
+        content,
+        tree: content.tree,
+        links,
+        writer: Writer::default(),
+        outline: Outline::default(),
+        lists: Vec::new(),
+        card: None,
+        last_alt: String::new(),
+    };
+    converter.convert(0);
+    let markdown = converter.writer.finish();
+    let sections = converter.outline.finish(&markdown);
+    (markdown, sections)
+}
+
+/// `text` as a top heading.
+pub(super) fn title(text: &str) -> String {
+    let mut writer = Writer::default();
+    writer.one_line = true;
+    writer.set_lead("# ".into());
+    writer.text(text);
+    writer.finish()
+}
+
+struct Converter<'a> {
+    content: &'a Content<'a>,
+    tree: &'a Tree<'a>,
+    links: &'a Links<'a>,
+    writer: Writer,
+    outline: Outline<'a>,
+    /// The lists that are open, outermost first.
+    lists: Vec<blocks::List>,
+    /// Inside a link around several blocks: the one node that carries it, and its target.
+    card: Option<(usize, Rc<str>)>,
+    last_alt: String,
+}
+
+/// What is left to do when an element ends.
+enum Exit {
+    /// The element was written whole, or has nothing to write.
+    Skip,
+    Gap(Gap),
+    /// The end of a heading or a term, and the gap after it.
+    Line(Gap),
+    List,
+    /// The end of a list item or a quote, and the gap after it.
+    Indent(Gap),
+}
+
+impl Converter<'_> {
+    /// Recurses only into the cells of data tables, which hold no further tables.
+    fn convert(&mut self, root: usize) {
+        let mut open: Vec<(usize, Exit, Style)> = Vec::new();
+        let mut index = root;
+        loop {
+            while let Some((_, exit, style)) = open.pop_if(|(end, ..)| *end <= index) {
+                self.leave(exit);
+                self.writer.style = style;
+            }
+            if index >= self.tree[root].end {
+                return;
+            }
+            let node = &self.tree[index];
+            if self.content.omitted[index] {
+                self.pass_over(index);
+                index = node.end;
+                continue;
+            }
+            let style = self.writer.style.clone();
+            if let Some((_, target)) = self.card.take_if(|(carrier, _)| *carrier == index) {
+                self.writer.style.link = Some(target);
+            }
+            self.note_ids(index);
+            let exit = if node.is_block { self.enter_block(index) } else { self.enter_inline(index) };
+            index = if matches!(exit, Exit::Skip) { node.end } else { index + 1 };
+            open.push((node.end, exit, style));
+        }
+    }
+
+    /// Keeps the words on both sides of an omitted node apart.
+    fn pass_over(&mut self, index: usize) {
+        let node = &self.tree[index];
+        if node.is_block {
+            self.writer.gap(Gap::Space);
+        } else if node.is_text() || matches!(node.tag(), "input" | "select" | "textarea" | "button" | "svg") {
+            self.writer.gap(Gap::Seam);
+        }
+    }
+
+    fn note_ids(&mut self, index: usize) {
+        let node = &self.tree[index];
+        let is_empty = self.content.measures[index].text == 0;
+        for (name, value) in node.attributes() {
+            if name == "id" || (name == "name" && node.tag() == "a") {
+                let is_section = matches!(node.tag(), "section" | "article" | "a") || node.attr_has("class", "section");
+                self.outline.id(value, is_section || is_empty);
+            }
+        }
+    }
+
+    fn leave(&mut self, exit: Exit) {
+        match exit {
+            Exit::Skip => {}
+            Exit::Gap(gap) => self.writer.gap(gap),
+            Exit::Line(gap) => {
+                self.writer.one_line = false;
+                self.writer.set_lead(String::new());
+                self.writer.gap(gap);
+            }
+            Exit::List => self.leave_list(),
+            Exit::Indent(gap) => {
+                self.writer.outdent();
+                self.writer.gap(gap);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! HTML to title, Markdown, items and forms. No I/O.
+
+mod content;
+mod document;
+#[cfg(feature = "cli")]
+pub(crate) mod forms;
+pub(crate) mod items;
+mod markdown;
+mod metadata;
+mod shell;
+#[cfg(test)]
+mod tests;
+mod title;
+mod tree;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::config::Config;
+use content::Content;
+use items::Item;
+pub(crate) use markdown::plain_text;
+use tree::Tree;
+
+/// What agents and the crawler get from one page.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Page {
+    pub(crate) title: String,
+    /// The name that the page gives the whole site.
+    pub(crate) site_name: Option<String>,
+    pub(crate) description: Option<String>,
+    /// A BCP 47 tag, as in `<html lang>`.
+    pub(crate) language: Option<String>,
+    /// The main content. Blocks are separated by an empty line.
+    pub(crate) markdown: String,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) items: Vec<Item>,
+    pub(crate) canonical: Option<Url>,
+    /// `hreflang` twins, by language tag.
+    pub(crate) alternates: Vec<(String, Url)>,
+    /// Every link that a crawler may follow, navigation included, without anchors or repeats.
+    pub(crate) links: Vec<Url>,
+    /// Where `<meta http-equiv=refresh>` sends the visitor at once.
+    pub(crate) redirect: Option<Url>,
+    pub(crate) noindex: bool,
+    /// The page is an empty shell that JavaScript fills.
+    pub(crate) needs_javascript: bool,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A heading, or a defined term with an id, and all that belongs under it. In document order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Section {
+    /// Plain text.
+    pub(crate) heading: String,
+    /// 1 to 6 for headings, and from 7 for defined terms.
+    pub(crate) level: u8,
+    /// Unique in the page: its own id for this place, else a slug of the heading.
+    pub(crate) anchor: String,
+    /// Other ids that lead into this section.
+    pub(crate) aliases: Vec<String>,
+    /// Bytes of the page's Markdown, subsections included.
+    pub(crate) range: Range<usize>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PageError {
+    #[error("the page is larger than {0} bytes; raise limits.page_bytes to convert it")]
+    TooLarge(usize),
+    #[error("the page nests elements more than {0} levels deep; raise limits.page_depth to convert it")]
+    TooDeep(usize),
+}
+
+impl Page {
+    /// Reads `html`, which was served from `url` with the header `content_type`. Links to the
+    /// same origin, or to the site's public address, become root-relative in the Markdown.
+    pub(crate) fn parse(
+        html: &[u8],
+        content_type: Option<&str>,
+        url: &Url,
+        config: &Config,
+    ) -> Result<Self, PageError> {
+        let document = document::parse(html, content_type, &config.limits)?;
+        let tree = Tree::new(&document, config.limits.page_depth)?;
+        let base = metadata::base(&tree, url);
+        let mut page = metadata::read(&tree, url, &base);
+
+        let content = Content::select(&tree, &document, url, &config.content);
+        let links = markdown::Links { page: url, base: &base, public: config.site.public_url.as_ref() };
+        (page.markdown, page.sections) = markdown::write(&content, &links);
+        page.needs_javascript = page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
+        title::refine(&mut page, url);
+
+        let context = items::Context {
+            url,
+            base: &base,
+            canonical: page.canonical.as_ref(),
+            title: &page.title,
+            language: page.language.as_deref(),
+        };
+        page.items = items::extract(&document, &context, &config.collections, &mut page.warnings);
+        Ok(page)
+    }
+
+    /// The Markdown as a document of its own: with the title on top, unless it has a top heading.
+    pub(crate) fn to_document(&self) -> String {
+        if self.title.is_empty() || self.sections.iter().any(|section| section.level == 1) {
+            return format!("{}\n", self.markdown);
+        }
+        format!("{}\n\n{}\n", markdown::title(&self.title), self.markdown)
+    }
+}

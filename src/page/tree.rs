@@ -1,0 +1,192 @@
+//! A document as a flat list in reading order, so that every pass is a loop and none recurses.
+
+use std::cell::Ref;
+use std::ops::{Index, Range};
+
+use dom_query::{Document, Element, NodeData, NodeId, NodeRef};
+use html5ever::tendril::StrTendril;
+
+use super::PageError;
+
+/// Elements and text. Node 0 is `<html>`, and a node's descendants follow it directly.
+pub(super) struct Tree<'a> {
+    nodes: Vec<Node<'a>>,
+}
+
+pub(super) struct Node<'a> {
+    pub(super) source: NodeId,
+    pub(super) parent: usize,
+    /// The index after the last descendant.
+    pub(super) end: usize,
+    pub(super) is_block: bool,
+    data: Data<'a>,
+}
+
+enum Data<'a> {
+    Element(Ref<'a, Element>),
+    Text(StrTendril),
+}
+
+impl<'a> Tree<'a> {
+    pub(super) fn new(document: &'a Document, max_depth: usize) -> Result<Self, PageError> {
+        let mut nodes: Vec<Node<'a>> = Vec::with_capacity(document.tree.len());
+        let mut open: Vec<(usize, NodeRef<'a>)> = Vec::new();
+        let mut next = document.root().first_element_child();
+        loop {
+            let Some(source) = next else {
+                let Some((index, finished)) = open.pop() else { return Ok(Self { nodes }) };
+                nodes[index].end = nodes.len();
+                next = finished.next_sibling();
+                continue;
+            };
+            let (index, parent) = (nodes.len(), open.last().map_or(0, |(parent, _)| *parent));
+            let node = |data, is_block| Node { source: source.id, parent, end: index + 1, is_block, data };
+            if let Some(element) = source.element_ref() {
+                if open.len() >= max_depth {
+                    return Err(PageError::TooDeep(max_depth));
+                }
+                let is_block = is_block(&element.name.local);
+                nodes.push(node(Data::Element(element), is_block));
+                next = source.first_child();
+                open.push((index, source));
+            } else {
+                nodes.extend(source.query_or(None, |found| match &found.data {
+                    NodeData::Text { contents } => Some(node(Data::Text(contents.clone()), false)),
+                    _ => None,
+                }));
+                next = source.next_sibling();
+            }
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The node and its descendants.
+    pub(super) fn span(&self, index: usize) -> Range<usize> {
+        index..self[index].end
+    }
+
+    pub(super) fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let end = self[index].end;
+        let within = move |child: usize| (child < end).then_some(child);
+        std::iter::successors(within(index + 1), move |&child| within(self[child].end))
+    }
+
+    /// Nearest first.
+    pub(super) fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&node| (node > 0).then(|| self[node].parent)).skip(1)
+    }
+
+    /// The nodes of `range`, less the subtrees whose root `skip` accepts.
+    pub(super) fn walk(&self, range: Range<usize>, skip: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        let mut next = range.start;
+        std::iter::from_fn(move || {
+            while next < range.end && skip(next) {
+                next = self[next].end;
+            }
+            next += 1;
+            (next <= range.end).then_some(next - 1)
+        })
+    }
+
+    /// The text under a node on one line, less the subtrees that `skip` accepts.
+    pub(super) fn text(&self, index: usize, skip: impl Fn(usize) -> bool) -> String {
+        let pieces = self.walk(self.span(index), skip).map(|node| &self[node]);
+        one_line(
+            &pieces.map(|node| if node.is_block || node.tag() == "br" { " " } else { node.text() }).collect::<String>(),
+        )
+    }
+}
+
+impl<'a> Index<usize> for Tree<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, index: usize) -> &Node<'a> {
+        &self.nodes[index]
+    }
+}
+
+impl Node<'_> {
+    /// Empty for text.
+    pub(super) fn tag(&self) -> &str {
+        match &self.data {
+            Data::Element(element) => &element.name.local,
+            Data::Text(_) => "",
+        }
+    }
+
+    /// Empty for an element.
+    pub(super) fn text(&self) -> &str {
+        match &self.data {
+            Data::Element(_) => "",
+            Data::Text(text) => text,
+        }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.data, Data::Text(_))
+    }
+
+    pub(super) fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let attributes = match &self.data {
+            Data::Element(element) => element.attrs.as_slice(),
+            Data::Text(_) => &[],
+        };
+        attributes.iter().map(|attribute| (&*attribute.name.local, &*attribute.value))
+    }
+
+    pub(super) fn attr(&self, name: &str) -> Option<&str> {
+        self.attributes().find(|(found, _)| *found == name).map(|(_, value)| value.trim())
+    }
+
+    /// Whether the attribute is a list of words that has `word`, in any letter case.
+    pub(super) fn attr_has(&self, name: &str, word: &str) -> bool {
+        self.attr(name)
+            .is_some_and(|words| words.split_ascii_whitespace().any(|found| found.eq_ignore_ascii_case(word)))
+    }
+
+    pub(super) fn classes(&self) -> impl Iterator<Item = &str> {
+        self.attr("class").unwrap_or_default().split_ascii_whitespace()
+    }
+
+    pub(super) fn heading_level(&self) -> Option<u8> {
+        match self.tag().as_bytes() {
+            [b'h', digit @ b'1'..=b'6'] => Some(digit - b'0'),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_main(&self) -> bool {
+        self.tag() == "main" || self.attr_has("role", "main")
+    }
+
+    pub(super) fn is_link(&self) -> bool {
+        self.tag() == "a" && self.attr("href").is_some()
+    }
+}
+
+#[rustfmt::skip]
+fn is_block(tag: &str) -> bool {
+    matches!(
+        tag,
+        "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd" | "details" | "dialog"
+            | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "form" | "h1" | "h2" | "h3"
+            | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "html" | "legend" | "li" | "main" | "menu" | "nav"
+            | "ol" | "p" | "pre" | "search" | "section" | "summary" | "table" | "tbody" | "td" | "tfoot" | "th"
+            | "thead" | "tr" | "ul"
+    )
+}
+
+/// Characters that show nothing: controls, and those that can smuggle text past a reader.
+pub(super) fn is_invisible(c: char) -> bool {
+    (c.is_control() && !c.is_whitespace())
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{e0000}'..='\u{e007f}')
+        || ('\u{e000}'..='\u{f8ff}').contains(&c)
+}
+
+/// `text` with single spaces and nothing invisible.
+pub(super) fn one_line(text: &str) -> String {
+    text.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,199 @@
+//! Files that tell agents and checkers what a site offers, made from the live definitions and index.
+
+use std::fmt::Write as _;
+
+use serde_json::{Value, json};
+
+use crate::config::Config;
+use crate::index::entry::Location;
+use crate::index::{Index, IndexError};
+use crate::site::SitePath;
+use crate::tools::Tool;
+
+pub(crate) const WEBMCP: &str = ".well-known/webmcp";
+pub(crate) const ARD: &str = ".well-known/ard.json";
+const SERVER_CARD: &str = ".well-known/mcp/server-card.json";
+pub(crate) const LLMS_TXT: &str = "llms.txt";
+/// Each follows the base path.
+pub(crate) const FILES: [&str; 4] = [WEBMCP, ARD, SERVER_CARD, LLMS_TXT];
+
+const MCP: &str = "_sitetools/mcp";
+const TOOLS: &str = "_sitetools/tools.json";
+/// `llms.txt` is read whole, so it lists only the pages nearest the top.
+const LISTED_PAGES: usize = 100;
+
+pub(crate) struct Discovery<'a> {
+    pub(crate) config: &'a Config,
+    pub(crate) index: &'a Index,
+    pub(crate) tools: &'a [Tool],
+    /// Such as `https://jobs.example`. If it is empty, addresses start at the root.
+    pub(crate) origin: &'a str,
+    /// False for a static build, which answers no POST.
+    pub(crate) has_server: bool,
+}
+
+pub(crate) struct File {
+    pub(crate) content_type: &'static str,
+    pub(crate) body: String,
+}
+
+/// The address of a page's Markdown: `/a.md` for `/a`, and `/a/index.md` for `/a/`.
+pub(crate) fn markdown_path(page: &SitePath) -> String {
+    let path = page.without_query();
+    let (index, query) = (if path.ends_with('/') { "index" } else { "" }, &page.as_str()[path.len()..]);
+    format!("{path}{index}.md{query}")
+}
+
+impl Discovery<'_> {
+    /// One of [`FILES`], unless it describes something that is switched off. Blocks.
+    pub(crate) fn file(&self, route: &str) -> Result<Option<File>, IndexError> {
+        let json = |value: Value| File { content_type: "application/json", body: format!("{value:#}\n") };
+        Ok(match route {
+            WEBMCP => Some(json(self.webmcp())),
+            ARD => Some(json(self.ard())),
+            SERVER_CARD if self.has_mcp() => Some(json(self.server_card())),
+            LLMS_TXT => Some(File { content_type: "text/plain; charset=utf-8", body: self.llms_txt()? }),
+            _ => None,
+        })
+    }
+
+    fn has_mcp(&self) -> bool {
+        self.has_server && self.config.server.mcp
+    }
+
+    fn url(&self, route: &str) -> String {
+        format!("{}{}", self.origin, self.config.site.base_path.join(route))
+    }
+
+    fn domain(&self) -> String {
+        let host = url::Url::parse(self.origin).ok().and_then(|url| url.host_str().map(String::from));
+        host.filter(|host| !host.starts_with('[')).unwrap_or_else(|| "localhost".into())
+    }
+
+    fn name(&self) -> String {
+        let name = self.config.site.name.as_ref().or(self.index.summary.report.site_name.as_ref());
+        name.cloned().unwrap_or_else(|| self.domain())
+    }
+
+    fn description(&self) -> String {
+        let described = self.index.summary.report.site_description.clone();
+        described.unwrap_or_else(|| format!("Search and read the pages of {}.", self.name()))
+    }
+
+    fn public_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|tool| tool.is_public())
+    }
+
+    fn webmcp(&self) -> Value {
+        let tools = self.tools.iter().map(|tool| {
+            let mut entry = tool.to_json(self.config);
+            entry.as_object_mut().map(|fields| fields.shift_remove("run"));
+            if self.has_server && tool.is_public() {
+                entry["endpoint"] = self.url(&format!("_sitetools/tools/{}", tool.name)).into();
+                entry["method"] = "POST".into();
+            }
+            entry
+        });
+        let mut links = json!({"tools": self.url(TOOLS), "llms_txt": self.url(LLMS_TXT), "ard": self.url(ARD)});
+        if self.has_mcp() {
+            links["mcp_server_card"] = self.url(SERVER_CARD).into();
+        }
+        json!({
+            "schema_version": 1,
+            "site": {"domain": self.domain(), "name": self.name(), "description": self.description()},
+            "tools": tools.collect::<Vec<_>>(),
+            "links": links,
+        })
+    }
+
+    fn ard(&self) -> Value {
+        let name = self.name();
+        let collections = self.index.catalog().collections.keys().take(3);
+        let queries: Vec<String> = collections
+            .map(|collection| format!("Find, filter and compare {} on {name}", collection.replace('_', " ")))
+            .chain([format!("Search {name}"), format!("Read a page of {name}")])
+            .collect();
+        let entry = |kind: &str, label: &str, media_type: &str, route: &str, tools: Vec<&Tool>| {
+            json!({
+                "identifier": format!("urn:air:{}:site:{kind}", self.domain().replace('_', "-")),
+                "displayName": format!("{name} ({label})"),
+                "description": self.description(),
+                "type": media_type,
+                "url": self.url(route),
+                "capabilities": tools.iter().map(|tool| &tool.name).collect::<Vec<_>>(),
+                "representativeQueries": queries,
+            })
+        };
+        let mut entries =
+            vec![entry("webmcp", "WebMCP", "application/webmcp+json", WEBMCP, self.tools.iter().collect())];
+        if self.has_mcp() {
+            entries.push(entry(
+                "mcp",
+                "MCP",
+                "application/mcp-server-card+json",
+                SERVER_CARD,
+                self.public_tools().collect(),
+            ));
+        }
+        json!({"entries": entries})
+    }
+
+    fn server_card(&self) -> Value {
+        let tools = self
+            .public_tools()
+            .map(|tool| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}));
+        json!({
+            "serverInfo": {"name": "sitetools", "title": self.name(), "version": env!("CARGO_PKG_VERSION")},
+            "description": self.description(),
+            "transport": {"type": "streamable-http", "endpoint": self.url(MCP)},
+            "capabilities": {"tools": {}},
+            "authentication": {"required": false},
+            "tools": tools.collect::<Vec<_>>(),
+        })
+    }
+
+    fn llms_txt(&self) -> Result<String, IndexError> {
+        let mut text = format!("# {}\n\n> {}\n\n## Tools\n\n", inline(&self.name()), inline(&self.description()));
+        let names: Vec<&str> = self.public_tools().map(|tool| tool.name.as_str()).collect();
+        let _ = writeln!(
+            text,
+            "- [WebMCP tools]({}): every page offers {} to an agent in the browser",
+            self.url(WEBMCP),
+            names.join(", ")
+        );
+        if self.has_mcp() {
+            let _ = writeln!(
+                text,
+                "- [MCP server]({}): the same tools without a browser, at `{}`",
+                self.url(SERVER_CARD),
+                self.url(MCP)
+            );
+        }
+        let pages: Vec<Location> = self.index.top_pages(LISTED_PAGES)?;
+        text.push_str("\n## Pages\n\n");
+        if pages.len() < self.index.catalog().pages {
+            let _ = writeln!(
+                text,
+                "These are {} of {} pages. Search for the others.\n",
+                pages.len(),
+                self.index.catalog().pages
+            );
+        }
+        for page in pages {
+            let title = if page.title.is_empty() { page.path.as_str() } else { &page.title };
+            let address = markdown_path(&page.path).replace('(', "%28").replace(')', "%29");
+            let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.origin);
+        }
+        Ok(text)
+    }
+}
+
+/// The site's text as one line of Markdown in which nothing is markup.
+fn inline(text: &str) -> String {
+    let mut line = String::new();
+    for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars().filter(|c| !c.is_control()).take(300) {
+        line.extend("\\[]<>`*".contains(c).then_some('\\'));
+        line.push(c);
+    }
+    line
+}

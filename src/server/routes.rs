@@ -1,0 +1,86 @@
+//! The routes that are ours alone. Handlers can extract `Extension<Visitor>`.
+
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, Path, State as With};
+use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use http::header::{CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, VARY, X_CONTENT_TYPE_OPTIONS};
+use http::{HeaderMap, HeaderValue, StatusCode};
+use serde_json::json;
+
+use super::{OUR_FOLDER, State, accept, calls, dev, validators};
+use crate::tools::{ErrorCode, ToolError};
+
+/// Whether `route`, which follows the base path, belongs to [`router`].
+pub(super) fn is_ours(route: &str, state: &State) -> bool {
+    route.starts_with(OUR_FOLDER) || (route == "webmcp-lab" && state.options.lab.is_some())
+}
+
+pub(super) fn router(state: &Arc<State>) -> Router {
+    // Whatever takes a POST goes here, behind the checks of origin, type and rate.
+    let guarded = Router::new()
+        .route("/_sitetools/tools/{name}", post(calls::call))
+        .route("/_sitetools/mcp", axum::routing::any(super::mcp::serve))
+        .route("/_sitetools/log", post(calls::report))
+        .route_layer(from_fn_with_state(state.clone(), calls::guard))
+        .layer(DefaultBodyLimit::max(state.config.limits.argument_bytes));
+    let routes = Router::new()
+        .route("/_sitetools/health", get(health))
+        .route("/_sitetools/ready", get(ready))
+        .route("/_sitetools/tools.json", get(calls::manifest))
+        .route("/_sitetools/changes", get(dev::changes))
+        .route("/_sitetools/{file}", get(asset))
+        .merge(state.options.lab.clone().unwrap_or_default().with_state(()))
+        .merge(guarded);
+    let routes = match state.config.site.base_path.as_str().trim_end_matches('/') {
+        "" => routes,
+        base => Router::new().nest(base, routes),
+    };
+    routes
+        .method_not_allowed_fallback(wrong_method)
+        .fallback(async || not_found())
+        .layer(axum::middleware::map_response(with_default_headers))
+        .with_state(state.clone())
+}
+
+async fn health() -> Json<serde_json::Value> {
+    Json(json!({"alive": true}))
+}
+
+async fn ready(With(state): With<Arc<State>>) -> Response {
+    let is_ready = state.toolbox.is_ready();
+    let status = if is_ready { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    (status, Json(json!({"ready": is_ready}))).into_response()
+}
+
+async fn asset(With(state): With<Arc<State>>, Path(file): Path<String>, request: HeaderMap) -> Response {
+    let Some(asset) = state.assets.get(&file) else { return not_found() };
+    // The parts have fixed names and must be of one version, so each use asks again.
+    let headers = [(ETAG, asset.etag()), (CACHE_CONTROL, "no-cache"), (VARY, "accept-encoding")];
+    let content_type = [(CONTENT_TYPE, asset.content_type())];
+    if validators::is_current(&request, asset.etag().as_bytes()) {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else if accept::takes_gzip(&request) {
+        (headers, content_type, [(CONTENT_ENCODING, "gzip")], asset.gzipped()).into_response()
+    } else {
+        (headers, content_type, asset.body.clone()).into_response()
+    }
+}
+
+pub(super) fn not_found() -> Response {
+    calls::failure(&ToolError::new(ErrorCode::NotFound, "sitetools has no such route; tools.json lists the tools"))
+}
+
+async fn wrong_method() -> Response {
+    calls::refusal(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; tools are called with POST")
+}
+
+async fn with_default_headers(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

@@ -1,0 +1,103 @@
+//! Who is asking, and at which address they reached the site.
+
+use std::net::IpAddr;
+
+use http::header::HOST;
+use http::{HeaderMap, HeaderName, HeaderValue, Request};
+use url::{Position, Url};
+
+use crate::config::Config;
+
+pub(super) const X_FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+pub(super) const X_FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
+pub(super) const X_FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
+
+#[derive(Debug, Clone)]
+pub(crate) struct Visitor {
+    /// The other end of the connection, when there is one.
+    pub(super) peer: Option<IpAddr>,
+    /// The peer is a listed proxy, so its `X-Forwarded-*` headers are believed.
+    pub(super) is_proxied: bool,
+    pub(super) is_secure: bool,
+    pub(super) host: HeaderValue,
+    /// What the request named, where `public_url` overruled it.
+    named_host: Option<HeaderValue>,
+}
+
+impl Visitor {
+    pub(crate) fn of<B>(request: &Request<B>, peer: Option<IpAddr>, public_url: Option<&Url>, config: &Config) -> Self {
+        let peer = peer.map(|address| address.to_canonical());
+        let is_proxied = peer.is_some_and(|peer| is_trusted(peer, config));
+        let forwarded = |name| {
+            let list = is_proxied.then(|| request.headers().get(name))??.as_bytes();
+            Some(list.split(|byte| *byte == b',').next()?.trim_ascii())
+        };
+        let host = forwarded(X_FORWARDED_HOST)
+            .or_else(|| request.uri().authority().map(|authority| authority.as_str().as_bytes()))
+            .and_then(|host| HeaderValue::from_bytes(host).ok())
+            .or_else(|| request.headers().get(HOST).cloned())
+            .filter(|host| is_host(host.as_bytes()));
+        let is_secure = match forwarded(X_FORWARDED_PROTO) {
+            Some(scheme) => scheme.eq_ignore_ascii_case(b"https"),
+            None => public_url.is_some_and(|url| url.scheme() == "https"),
+        };
+        let (host, named_host) = match public_url.map(host_header) {
+            Some(public) => (public.clone(), host.filter(|named| *named != public)),
+            None => (host.unwrap_or(HeaderValue::from_static("localhost")), None),
+        };
+        Self { peer, is_proxied, is_secure, host, named_host }
+    }
+
+    pub(crate) fn scheme(&self) -> &'static str {
+        if self.is_secure { "https" } else { "http" }
+    }
+
+    /// The host and any port.
+    pub(crate) fn host(&self) -> &str {
+        self.host.to_str().unwrap_or_default()
+    }
+
+    /// The hosts that may be in the browser's address bar: the public one, and any other that the request named.
+    pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.host()).chain(self.named_host.as_ref().and_then(|host| host.to_str().ok()))
+    }
+
+    /// The site's address as the visitor sees it, such as `https://jobs.example`.
+    pub(crate) fn origin(&self) -> String {
+        format!("{}://{}", self.scheme(), self.host())
+    }
+
+    /// The nearest address that is not a listed proxy. Whatever stands before it could be invented.
+    pub(crate) fn address(&self, headers: &HeaderMap, config: &Config) -> Option<IpAddr> {
+        let mut nearest = self.peer?;
+        let lines = headers.get_all(X_FORWARDED_FOR).iter().rev();
+        for hop in lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim) {
+            let address = hop.parse().or_else(|_| hop.parse::<std::net::SocketAddr>().map(|socket| socket.ip()));
+            match address {
+                Ok(address) if is_trusted(nearest, config) => nearest = address.to_canonical(),
+                _ => break,
+            }
+        }
+        Some(nearest)
+    }
+
+    /// Whether the request was made on this machine, and not relayed for someone else.
+    pub(crate) fn is_local(&self, headers: &HeaderMap) -> bool {
+        self.peer.is_none_or(|peer| peer.is_loopback())
+            && !headers.contains_key(X_FORWARDED_FOR)
+            && !headers.contains_key(http::header::FORWARDED)
+    }
+}
+
+fn is_trusted(address: IpAddr, config: &Config) -> bool {
+    config.server.trusted_proxies.iter().any(|network| network.contains(&address))
+}
+
+/// The host is written into addresses, so it may hold nothing that starts another part of one.
+fn is_host(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-._:[]".contains(byte))
+}
+
+pub(super) fn host_header(url: &Url) -> HeaderValue {
+    HeaderValue::from_str(&url[Position::BeforeHost..Position::AfterPort]).expect("a URL's host is ASCII")
+}

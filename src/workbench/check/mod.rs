@@ -1,0 +1,62 @@
+//! Auditing a page's tools by reading their definitions and running those that only read.
+
+mod calls;
+mod definition;
+mod finding;
+mod forms;
+mod page;
+mod sample;
+
+use serde::Serialize;
+
+use crate::browser::{BrowserError, Tab};
+pub(crate) use finding::{Finding, Level};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Report {
+    pub(crate) url: String,
+    pub(crate) passed: bool,
+    pub(crate) tools: Vec<Trial>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Trial {
+    pub(crate) name: String,
+    pub(crate) calls: usize,
+    /// Whether a call with valid arguments succeeded.
+    pub(crate) answered: bool,
+}
+
+pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
+    let tools = tab.tools_of_all_frames().await?;
+    let url = tab.url();
+    let mut findings = page::examine(tab, &tools).await?;
+    let mut trials = Vec::new();
+    for (position, tool) in tools.iter().enumerate() {
+        findings.extend(definition::examine(tool, &tools[..position]));
+        findings.extend(forms::examine(tab, tool).await?);
+    }
+    for tool in &tools {
+        let mut trial = Trial { name: tool.name.clone(), calls: 0, answered: false };
+        if tool.read_only && !tool.consequential {
+            calls::examine(tab, tool, &url, &mut trial, &mut findings).await?;
+        }
+        trials.push(trial);
+    }
+    findings.sort_by_key(|finding| finding.rule.level);
+    let passed = findings.iter().all(|finding| finding.rule.level != Level::Error);
+    Ok(Report { url, passed, tools: trials, findings })
+}
+
+/// The lower-case words of `saveJob`, `save_job` or `/save-job`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}

@@ -1,0 +1,16 @@
+//! Testing whether a model picks the right tool and arguments, or, without one, whether the tools answer as expected.
+
+mod cases;
+mod chat;
+mod matching;
+mod model;
+mod progress;
+mod run;
+
+pub(crate) use cases::Case;
+pub(crate) use chat::Tool;
+pub(crate) use model::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError};
+pub(crate) use run::{Run, Stop, Verdict};
+
+/// How often a busy or failing endpoint is asked again, unless the owner says otherwise.
+pub(crate) const RETRIES: u32 = 4;

@@ -1,0 +1,208 @@
+//! One run of one case, in a tab of its own.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::cases::{Case, Expected};
+use super::chat::{self, Call, Tool};
+use super::matching;
+use super::model::{Model, ModelError};
+use super::progress::Progress;
+use crate::browser::{Browser, BrowserError, Tab};
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Run {
+    pub(crate) verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+    /// At a miss, the calls that could have come next.
+    pub(crate) expected: Vec<Shown>,
+    pub(crate) actual: Vec<Shown>,
+    /// What the model said when it called nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) answer: Option<String>,
+    pub(crate) tokens: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    #[default]
+    Pass,
+    Miss,
+    /// The run could not be judged.
+    Error,
+    Skipped,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Shown {
+    pub(crate) function_name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) arguments: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) result: Option<Value>,
+}
+
+/// Why a run ends early. Those that [`Run::of`] returns would end every other run too.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Stop {
+    #[error("{0}")]
+    Miss(String),
+    #[error("the case is wrong: {0}")]
+    Case(String),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(transparent)]
+    Browser(#[from] BrowserError),
+}
+
+impl From<&Expected> for Shown {
+    fn from(call: &Expected) -> Self {
+        Self {
+            function_name: call.function_name.clone(),
+            arguments: call.arguments.clone(),
+            result: call.result.clone(),
+        }
+    }
+}
+
+impl Run {
+    /// Without a `model`, makes the expected calls itself.
+    pub(crate) async fn of(case: &Case, browser: &Browser, url: &Url, model: Option<&Model>) -> Result<Self, Stop> {
+        let mut run = Self::default();
+        match run.play(case, browser, url, model).await {
+            Ok(()) => run.expected.clear(),
+            Err(stop @ Stop::Model(ModelError::Setup(_))) => return Err(stop),
+            Err(stop @ Stop::Browser(BrowserError::NoWebMcp)) => return Err(stop),
+            Err(stop @ Stop::Browser(BrowserError::Navigation { .. })) if case.path.is_none() => return Err(stop),
+            Err(stop) => {
+                run.verdict = if matches!(stop, Stop::Miss(_)) { Verdict::Miss } else { Verdict::Error };
+                run.reason = Some(stop.to_string());
+            }
+        }
+        Ok(run)
+    }
+
+    async fn play(&mut self, case: &Case, browser: &Browser, url: &Url, model: Option<&Model>) -> Result<(), Stop> {
+        let progress = Progress::new(case.expected_call.as_deref().unwrap_or_default()).map_err(Stop::Case)?;
+        let start = case.path.as_ref().map_or(Some(url.clone()), |path| url.join(path).ok());
+        let start = start.filter(|start| start[..url::Position::BeforePath] == url[..url::Position::BeforePath]);
+        let start =
+            start.ok_or_else(|| Stop::Case("its path must stay on the site; start it with a single /".into()))?;
+        match model {
+            Some(model) => self.converse(case, progress, &browser.open(&start).await?, model).await,
+            None if progress.calls().next().is_some() => self.smoke(&progress, &browser.open(&start).await?).await,
+            None => {
+                (self.verdict, self.reason) = (Verdict::Skipped, Some("it expects no call".into()));
+                Ok(())
+            }
+        }
+    }
+
+    async fn smoke(&mut self, progress: &Progress<'_>, tab: &Tab) -> Result<(), Stop> {
+        for call in progress.calls() {
+            self.expected = vec![call.into()];
+            let tools = tab.tools().await?;
+            let tool = tools.iter().find(|tool| tool.name == call.function_name);
+            // A mock stands in for a call that must not really happen.
+            let is_mocked = call.mock_output.is_some() && tool.is_some_and(|tool| !tool.read_only);
+            if is_mocked || (tool.is_none() && call.optional) {
+                continue;
+            }
+            let schema = tool.and_then(|tool| tool.input_schema.clone()).unwrap_or_default();
+            let written = call.arguments.clone().unwrap_or_else(|| json!({}));
+            let arguments = matching::example(&written, &schema, "arguments").map_err(Stop::Case)?;
+            self.note(&call.function_name, &arguments);
+            let result = execute(tab, &call.function_name, &arguments).await?;
+            call.accepts_result(self.note_result(result)).map_err(Stop::Miss)?;
+        }
+        Ok(())
+    }
+
+    /// Ends with the turn that completes the expected calls, or at the first call that the case has no place for.
+    async fn converse(
+        &mut self,
+        case: &Case,
+        mut progress: Progress<'_>,
+        tab: &Tab,
+        model: &Model,
+    ) -> Result<(), Stop> {
+        let mut tools = tools_of(tab).await?;
+        let mut messages = chat::history(&case.messages, &tools).map_err(Stop::Case)?;
+        loop {
+            self.expected = progress.awaited().into_iter().map(Shown::from).collect();
+            let reply = model.ask(&tab.url(), &tools, &messages).await?;
+            self.tokens += reply.tokens;
+            if reply.calls.is_empty() {
+                self.answer = Some(reply.text).filter(|text| !text.is_empty());
+                let miss = || Stop::Miss("the model answered without the expected call".into());
+                return progress.is_complete().then_some(()).ok_or_else(miss);
+            }
+            messages.push(reply.message);
+            for call in &reply.calls {
+                let result = self.follow(call, &mut progress, tab).await?;
+                messages.push(chat::result_message(&call.id, &result));
+            }
+            if progress.is_complete() {
+                return Ok(());
+            }
+            tools = tools_of(tab).await?;
+        }
+    }
+
+    /// Only a call that the case expects reaches the site.
+    async fn follow(&mut self, call: &Call, progress: &mut Progress<'_>, tab: &Tab) -> Result<Value, Stop> {
+        let Call { name, arguments, .. } = call;
+        self.note(name, arguments);
+        let mut awaited = progress.awaited();
+        self.expected = awaited.iter().copied().map(Shown::from).collect();
+        if !arguments.is_object() {
+            return Err(Stop::Miss(format!(
+                "the model's call of {name} is malformed: its arguments are no JSON object"
+            )));
+        }
+        // An expected call of the same name has the objection that helps most.
+        awaited.sort_by_key(|expected| expected.function_name != *name);
+        let Some(fitting) = awaited.iter().find(|expected| expected.accepts(name, arguments).is_ok()) else {
+            let objection = awaited.first().and_then(|expected| expected.accepts(name, arguments).err());
+            return Err(Stop::Miss(objection.unwrap_or_else(|| format!("called {name} where no call was expected"))));
+        };
+        let result = match &fitting.mock_output {
+            Some(mock) => mock.clone(),
+            None => execute(tab, name, arguments).await?,
+        };
+        self.note_result(result.clone());
+        if !progress.advance(|expected| expected.accepts(name, arguments).and(expected.accepts_result(&result)).is_ok())
+        {
+            fitting.accepts_result(&result).map_err(Stop::Miss)?;
+        }
+        Ok(result)
+    }
+
+    fn note(&mut self, name: &str, arguments: &Value) {
+        self.actual.push(Shown { function_name: name.into(), arguments: Some(arguments.clone()), result: None });
+    }
+
+    fn note_result(&mut self, result: Value) -> &Value {
+        self.actual.last_mut().expect("a result follows a call").result.insert(result)
+    }
+}
+
+async fn tools_of(tab: &Tab) -> Result<Vec<Tool>, BrowserError> {
+    let offered = |tool: crate::browser::Tool| Tool {
+        input_schema: tool.parameters().into(),
+        name: tool.name,
+        description: tool.description,
+    };
+    Ok(tab.tools().await?.into_iter().map(offered).collect())
+}
+
+async fn execute(tab: &Tab, name: &str, arguments: &Value) -> Result<Value, Stop> {
+    let arguments = arguments.as_object().ok_or_else(|| Stop::Case("arguments must be an object".into()))?;
+    let answer = tab.call(name, arguments.clone()).await?;
+    let is_unmarked_error = answer.is_error && answer.value["isError"] != true;
+    Ok(if is_unmarked_error { json!({"isError": true, "error": answer.value}) } else { answer.value })
+}
