@@ -1,0 +1,36 @@
+// An origin behind TLS, with a certificate made for the test.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:https";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { html, startSitetools } from "./support/index.mjs";
+
+test("an HTTPS origin is verified, and is asked under its own name", async (t) => {
+  const folder = mkdtempSync(join(tmpdir(), "sitetools-tls-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  const request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=origin";
+  const extensions = "-addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE";
+  execFileSync("openssl", `${request} ${extensions}`.split(" "), { cwd: folder, stdio: "ignore" });
+  const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
+  const origin = createServer({ key, cert }, ({ headers, url, socket }, response) => {
+    // With no length, and no goodbye from TLS.
+    if (url === "/abrupt") return socket.write("HTTP/1.0 200 OK\r\n\r\nwhole", () => socket.destroy());
+    response.setHeader("content-type", "text/html");
+    response.end(html("Home", `<p>Asked as ${headers["x-forwarded-proto"]}://${headers.host}</p>`));
+  });
+  await once(origin.listen(0, "127.0.0.1"), "listening");
+  t.after(() => origin.close().closeAllConnections());
+  const site = `https://localhost:${origin.address().port}`;
+
+  await assert.rejects(startSitetools({ site }), /is not trusted.*SSL_CERT_FILE/);
+  process.env.SSL_CERT_FILE = join(folder, "cert.pem");
+  const sitetools = await startSitetools({ site });
+  t.after(sitetools.stop);
+  const page = await (await fetch(sitetools.url)).text();
+  assert(page.includes(`Asked as ${site}<`) && page.includes("/_sitetools/runtime.js"), page);
+  assert.equal(await (await fetch(`${sitetools.url}/abrupt`)).text(), "whole");
+});

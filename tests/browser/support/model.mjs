@@ -1,0 +1,33 @@
+// A chat completions endpoint that answers from a script.
+import { startOrigin } from "./server.mjs";
+
+export const says = (content) => ({ message: { role: "assistant", content } });
+
+/** Each call is `[name, arguments]`. Arguments that are a string are sent as they are. */
+export const calls = (...made) => ({
+  message: {
+    role: "assistant",
+    content: null,
+    tool_calls: made.map(([name, input], at) => ({
+      id: `c${at}`,
+      type: "function",
+      function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
+    })),
+  },
+});
+
+/**
+ * `scripts` gives, for each prompt, the answers in order; the last one repeats. An answer is `says(…)`, `calls(…)`
+ * or `{status, headers, body}`. `asked(prompt)` gives the requests so far.
+ */
+export async function startModel(scripts) {
+  const promptOf = (request) => JSON.parse(request.body).messages.findLast(({ role }) => role === "user").content;
+  const asked = (prompt) => origin.requests.filter((request) => promptOf(request) === prompt);
+  const origin = await startOrigin((request, response) => {
+    const script = scripts[promptOf(request)];
+    const { status = 200, headers, body, message } = script[asked(promptOf(request)).length - 1] ?? script.at(-1);
+    response.writeHead(status, headers);
+    response.end(body ?? JSON.stringify({ choices: [{ message }], usage: { total_tokens: 10 } }));
+  });
+  return { ...origin, endpoint: `${origin.url}/v1`, asked };
+}

@@ -1,0 +1,16 @@
+//! The built binary, as its users run it.
+
+mod support;
+
+mod build;
+mod collections;
+mod crawl;
+mod discovery;
+mod init;
+mod log;
+mod proxy;
+mod reading;
+mod releases;
+mod search;
+mod start_up;
+mod state;
