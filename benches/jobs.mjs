@@ -1,0 +1,108 @@
+// Invented job postings for the index benchmarks, and the calls that are timed against them.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { Agent, request } from "node:http";
+
+const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(" ");
+const ROLES = "Engineer Developer Analyst Designer Manager Architect Consultant Researcher".split(" ");
+const CITIES = "Berlin Austin Lisbon Toronto Pune Leeds Lyon Osaka Denver Malmö".split(" ");
+const SYLLABLES = "ka lo mi ne ru sa ti vo be da fe gu ho ja pe zi".split(" ");
+
+function random(seed) {
+  let state = Math.imul(seed + 1, 2654435761);
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+/** One of 20,000 words, the first ones far more often, as in real text. */
+const word = (next) =>
+  [...Math.floor(20_000 ** next() + 16).toString(16)].map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join("");
+
+export function posting(number, words) {
+  const next = random(number);
+  const pick = (choices) => choices[Math.floor(next() * choices.length)];
+  const skills = [...new Set([pick(SKILLS), pick(SKILLS), pick(SKILLS)])];
+  const minValue = 40_000 + Math.floor(next() * 120) * 1000;
+  const sentences = Array.from(
+    { length: words / 10 },
+    () => `${Array.from({ length: 10 }, () => word(next)).join(" ")}.`,
+  );
+  return {
+    "@type": "JobPosting",
+    title: `${skills[0]} ${pick(ROLES)} ${number}`,
+    description: `We use ${skills.join(" and ")}. ${sentences.join(" ")}`,
+    datePosted: new Date(Date.UTC(2026, 0, 1 + Math.floor(next() * 300))).toISOString().slice(0, 10),
+    hiringOrganization: { name: `Company ${Math.floor(next() * 2000)}` },
+    jobLocation: { address: { addressLocality: pick(CITIES) } },
+    jobLocationType: next() < 0.3 ? "TELECOMMUTE" : undefined,
+    skills,
+    baseSalary:
+      next() < 0.7
+        ? { currency: pick(["USD", "USD", "EUR"]), value: { minValue, maxValue: minValue + 20_000, unitText: "YEAR" } }
+        : undefined,
+  };
+}
+
+export function page(title, data, body) {
+  const menu = SKILLS.map((skill) => `<li><a href="/skill/${skill}">${skill}</a></li>`).join("");
+  return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title}</title>
+<script type="application/ld+json">${JSON.stringify(data)}</script></head>
+<body><nav><ul>${menu}</ul></nav><main><h1>${title}</h1>${body}</main><footer>Invented jobs</footer></body></html>`;
+}
+
+/** The most memory that a process has held, in MB. Linux only. */
+export function peakMegabytes(pid) {
+  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1000);
+}
+
+/** Wall time, CPU time and peak memory of a command, by GNU time. */
+export async function measure(command, options) {
+  const child = spawn("/usr/bin/time", ["--format", "measured %e %U %S %M", command, ...options], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  const [output, [code]] = await Promise.all([
+    child.stderr.toArray().then((chunks) => chunks.join("")),
+    once(child, "close"),
+  ]);
+  if (code !== 0) throw new Error(`${command} failed:\n${output}`);
+  const [wall, user, system, kilobytes] = output.split("measured ").at(-1).split(" ").map(Number);
+  return { seconds: wall, cpuSeconds: Number((user + system).toFixed(1)), peakMB: Math.round(kilobytes / 1000) };
+}
+
+/** Latencies of `list_jobs` with text, two filters and a sort, one call at a time, after a tenth as many to warm up. */
+export async function timeLists(url, calls) {
+  const agent = new Agent({ keepAlive: true });
+  const next = random(-7);
+  const times = [];
+  let matches = 0;
+  for (let number = -calls / 10; number < calls; number++) {
+    const query = [...SKILLS, ...ROLES][Math.floor(next() * 20)];
+    const call = {
+      query,
+      remote: true,
+      min_salary: 60_000 + Math.floor(next() * 90_000),
+      sort: next() < 0.5 ? "salary" : "newest",
+    };
+    const start = performance.now();
+    const sent = request(`${url}/_sitetools/tools/list_jobs`, {
+      method: "POST",
+      agent,
+      headers: { "content-type": "application/json" },
+    });
+    const [response] = await once(sent.end(JSON.stringify(call)), "response");
+    const body = Buffer.concat(await response.toArray());
+    const took = performance.now() - start;
+    const { total } = JSON.parse(body);
+    if (!total) throw new Error(`${JSON.stringify(call)} gave ${body}`);
+    if (number < 0) continue;
+    times.push(took);
+    matches += total;
+  }
+  agent.destroy();
+  times.sort((a, b) => a - b);
+  const at = (share) => Number(times[Math.ceil(times.length * share) - 1].toFixed(2));
+  return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / calls) };
+}
