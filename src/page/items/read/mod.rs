@@ -12,7 +12,7 @@ mod time;
 use url::Url;
 
 use super::graph::{Found, Term, Thing, local_name};
-use super::{Context, Item, Value};
+use super::{Context, Item, Place, Value};
 use crate::config::{Collection, Field, FieldType};
 use money::Unclear;
 use number::Lone;
@@ -67,6 +67,9 @@ impl Reader<'_> {
         if field.kind == FieldType::Duration {
             return Ok(total_minutes(thing, path)?.map(Value::Number));
         }
+        if field.kind == FieldType::Place {
+            return Ok(all_places(thing, path).map(Value::Places));
+        }
         let mut found = thing.find(path);
         if found.is_empty() {
             return Ok(None);
@@ -99,7 +102,6 @@ impl Reader<'_> {
             }
             FieldType::Money => self.price(&found, thing)?.map(Value::Money),
             FieldType::Date => date(found[0].term)?.map(Value::Date),
-            FieldType::Place => Some(place::places(terms())).filter(|places| !places.is_empty()).map(Value::Places),
             FieldType::Boolean if key.ends_with("location") => {
                 place::is_remote(&place::places(terms()), thing.name().unwrap_or_default()).map(Value::Boolean)
             }
@@ -109,7 +111,7 @@ impl Reader<'_> {
                 let offered = self.selected(&found).into_iter().filter_map(|found| word(found.term));
                 offered.filter_map(|word| text::boolean(&word)).max().map(Value::Boolean)
             }
-            FieldType::Duration => None,
+            FieldType::Duration | FieldType::Place => None,
         })
     }
 
@@ -192,6 +194,17 @@ fn rating(found: &Found<'_>) -> Result<Option<f64>, Unclear> {
 fn date(term: Term<'_>) -> Result<Option<super::Moment>, Unclear> {
     Ok(parsed(term, |text| if time::is_placeholder(text) { Some(None) } else { time::moment(text).map(Some) })?
         .flatten())
+}
+
+/// `a+b` is the places of `a`, then those of `b` that add something, as a country does not to a city in it.
+fn all_places(thing: Thing<'_>, paths: &str) -> Option<Vec<Place>> {
+    let mut places: Vec<Place> = Vec::new();
+    for path in paths.split('+') {
+        let mut more = place::places(thing.find(path).into_iter().map(|found| found.term));
+        more.retain(|other| !places.iter().any(|place| place::lies_in(place, other)));
+        places.extend(more);
+    }
+    (!places.is_empty()).then_some(places)
 }
 
 /// `prepTime+cookTime` is the sum of both, if both are given.

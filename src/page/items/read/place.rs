@@ -94,6 +94,12 @@ fn place(term: Term<'_>) -> Option<Place> {
     (!parts.is_empty()).then_some(Place { label, parts })
 }
 
+/// Every spelling must agree, or `Fresno, CA` would lie in Canada.
+pub(super) fn lies_in(place: &Place, area: &Place) -> bool {
+    let has = |part: &[String], name: &str| part.iter().any(|spelling| spelling.eq_ignore_ascii_case(name));
+    area.parts.iter().all(|names| place.parts.iter().any(|part| names.iter().all(|name| has(part, name))))
+}
+
 fn real(text: &str) -> Option<String> {
     Some(clean(text, MAX_TEXT)).filter(|text| !is_placeholder(text) && !is_address(text))
 }

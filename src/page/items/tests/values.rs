@@ -166,6 +166,20 @@ fn a_row_stays_short_and_the_value_whole() {
 }
 
 #[test]
+fn a_remote_job_is_also_where_its_applicants_may_live() {
+    let country = |name: &str| json!({"@type": "Country", "name": name});
+    let austin = json!({"address": {"addressLocality": "Austin", "addressCountry": "US"}});
+    for (office, allowed, expected) in [
+        (austin, json!([country("USA"), country("Mexico")]), json!(["Austin, US", "Mexico"])),
+        (json!("Fresno, CA"), country("Canada"), json!(["Fresno, CA", "Canada"])),
+        (json!(null), country("Peru"), json!(["Peru"])),
+    ] {
+        let posting = json!({"jobLocation": office, "applicantLocationRequirements": allowed});
+        assert_eq!(item("JobPosting", posting).rows[0]["location"], expected);
+    }
+}
+
+#[test]
 fn lists_are_split_and_prose_is_not() {
     let prose = "You have run services in production, and enjoy teaching others.";
     for (written, expected) in [
