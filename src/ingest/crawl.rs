@@ -192,6 +192,8 @@ impl Crawl<'_> {
         self.report.skip(path, why);
         if why.is_deliberate() {
             self.rules.rule_out(path);
+        } else if why == Skip::Missing {
+            self.ledger.note_missing(path.clone());
         }
     }
 

@@ -22,6 +22,9 @@ const MOST_HOPS: usize = 8;
 pub(super) struct Ledger {
     pages: HashMap<SitePath, PageFacts>,
     aliases: HashMap<SitePath, SitePath>,
+    missing: HashSet<SitePath>,
+    /// The collections in which some item has a page of its own.
+    with_pages: HashSet<String>,
     /// By [`name`], the [`marks`] of the items that have a page of their own.
     main_items: HashMap<u64, Vec<[Option<u64>; 3]>>,
     waiting: BufWriter<File>,
@@ -94,7 +97,14 @@ impl PageFacts {
 impl Ledger {
     pub(super) fn new(draft: &Draft) -> Result<Self, IndexError> {
         let waiting = BufWriter::new(draft.scratch_file()?);
-        Ok(Self { pages: HashMap::new(), aliases: HashMap::new(), main_items: HashMap::new(), waiting })
+        Ok(Self {
+            pages: HashMap::new(),
+            aliases: HashMap::new(),
+            missing: HashSet::new(),
+            with_pages: HashSet::new(),
+            main_items: HashMap::new(),
+            waiting,
+        })
     }
 
     pub(super) fn has_subject(&self, page: &SitePath) -> bool {
@@ -103,6 +113,10 @@ impl Ledger {
 
     pub(super) fn note_alias(&mut self, alias: SitePath, target: SitePath) {
         self.aliases.insert(alias, target);
+    }
+
+    pub(super) fn note_missing(&mut self, path: SitePath) {
+        self.missing.insert(path);
     }
 
     /// `path` and each address that it leads on to.
@@ -133,6 +147,7 @@ impl Ledger {
         let language = page.language.as_deref().and_then(primary_language);
         let location = record.location();
         draft.add(entry::address_document(path, &location))?;
+        self.with_pages.extend(location.subjects.iter().cloned());
 
         let mut settled = Vec::new();
         for (position, item) in page.items.iter().enumerate() {
@@ -228,7 +243,14 @@ impl Ledger {
         Ok(())
     }
 
-    /// The page to list a waiting item under, or `None` if it repeats another or is kept from agents.
+    /// A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
+    fn is_withdrawn(&self, item: &Item, hosts: &Hosts) -> bool {
+        let path = item.url.as_ref().and_then(|url| hosts.local(url)).map(|path| address::without_tracking(&path));
+        self.with_pages.contains(&item.collection)
+            && path.is_some_and(|path| self.hops(&path).any(|hop| self.missing.contains(hop)))
+    }
+
+    /// The page to list a waiting item under, or `None` if it repeats another, is gone or is kept from agents.
     fn home_of(&self, row: &ItemRow, config: &Config, rules: &Rules<'_>, hosts: &Hosts) -> Option<&PageFacts> {
         let item = &row.item;
         let (shown_on, named) = (self.pages.get(&row.path)?, self.named_page(item, hosts));
@@ -243,6 +265,7 @@ impl Ledger {
         let is_withheld = own_path.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
         match named.filter(|page| page.location.path != row.path) {
             _ if is_withheld => None,
+            None if named.is_none() && self.is_withdrawn(item, hosts) => None,
             Some(page) => (!page.is_about(item, config)).then_some(page),
             None => {
                 let (namesakes, own) = (self.main_items.get(&name(item)), marks(item, collection_of(item, config)?));

@@ -1,8 +1,10 @@
 //! `list_<collection>` and `current_<item>`. Random queries are in `tests/browser/queries.test.mjs`.
 
+use axum::response::{Html, IntoResponse, Redirect};
+use http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::support::{Server, Workspace, html_with, json_ld, paths};
+use crate::support::{Origin, Server, Workspace, html_with, json_ld, paths};
 
 fn job(title: &str, extra: Value) -> Value {
     let mut posting = json!({"@context": "https://schema.org", "@type": "JobPosting", "title": title, "description": "Work.", "hiringOrganization": {"name": "Ácme"}});
@@ -140,6 +142,27 @@ async fn an_item_on_several_pages_counts_once_under_its_own() {
     rows.sort_unstable();
     assert_eq!(rows.iter().map(|row| row.0).collect::<Vec<_>>(), ["Bare", "Inline", "Own"]);
     assert_eq!((rows[0].1, rows[2].1), ("/bare.html", "/own.html"));
+}
+
+#[tokio::test]
+async fn a_listed_item_whose_page_is_gone_is_left_out_unless_none_has_a_page() {
+    let origin = Origin::answering(|path, _| {
+        let jobs = ["open", "filled", "deleted", "moved"].map(|name| job(name, json!({"url": format!("/{name}")})));
+        let cups = ["cup", "mug"].map(|name| json!({"@type": "Product", "name": name, "sku": name, "url": name}));
+        let listed = json!({"@type": "ItemList", "itemListElement": ([&jobs[..], &cups[..]].concat())});
+        match path {
+            "/" => Some(Html(html_with("Home", &json_ld(&listed), "All that we have")).into_response()),
+            "/open" => Some(Html(about(&jobs[0])).into_response()),
+            "/filled" => Some(StatusCode::GONE.into_response()),
+            "/moved" => Some(Redirect::to("/nowhere").into_response()),
+            _ => None,
+        }
+    })
+    .await;
+    let workspace = Workspace::new();
+    let server = workspace.serve(&origin.url).await;
+    assert_eq!(paths(&server.call("list_jobs", json!({})).await), ["/open"]);
+    assert_eq!(paths(&server.call("list_products", json!({})).await), ["/", "/"]);
 }
 
 #[tokio::test]
