@@ -154,6 +154,14 @@ inEachMode(site, (open) => {
     assert.deepEqual(await toolNames(page), ["open_page", "read_page", "search_site"]);
   });
 
+  test("an excluded route after the # is neither read nor opened", async (t) => {
+    const page = await open(t, "/unlisted#/admin/users?page=2");
+    assertFailure(await callTool(page, "current_page", {}), "not_found", /excluded/);
+    assertFailure(await callTool(page, "open_page", { path: "/#!/Admin" }), "not_found", /excluded/);
+    await page.evaluate(() => location.assign("#/administrators"));
+    assert.equal((await callTool(page, "current_page", {})).markdown, "Body");
+  });
+
   test("read_page has the visitor's cookies in session paths, and nowhere else", async (t) => {
     const page = await open(t, "/");
     const read = (path) => callTool(page, "read_page", { path });

@@ -36,6 +36,8 @@ async function withPath(call: Call, work: (url: URL, call: Call) => Promise<unkn
   let url: URL;
   try {
     url = localUrl(path);
+    // The server judges the rest, and takes all after the `#` for an anchor.
+    if (url.hash) refuseExcluded(call.host.site, url);
   } catch (refusal) {
     return reported(call.host.ask, call.tool, call.input, () => Promise.reject(refusal));
   }

@@ -27,8 +27,8 @@ export function localUrl(text: string): URL {
 }
 
 /** Like the server, this takes in the spellings that some origins treat as the same page. */
-export function isExcluded(site: Site, url: URL | Location): boolean {
-  const decoded = decode(url.pathname);
+function isExcludedPath(site: Site, encoded: string): boolean {
+  const decoded = decode(encoded);
   const segments: string[] = [];
   for (const segment of decoded.split(/[/\\]/).map((part) => part.replace(/;.*/s, "").trim())) {
     if (segment === "..") segments.pop();
@@ -39,6 +39,12 @@ export function isExcluded(site: Site, url: URL | Location): boolean {
   return [decoded, plain, page, `${page}.html`, `${page}/index.html`].some((path) => matches(site.exclude, path));
 }
 
+/** The path of an app that keeps its route after the `#`, as in `/#/admin` or `/#!/admin`. */
+const hashRoute = (url: URL | Location): string | undefined => /^#!?(\/[^?#]*)/.exec(url.hash)?.[1];
+
+export const isExcluded = (site: Site, url: URL | Location): boolean =>
+  [url.pathname, hashRoute(url)].some((path) => path && isExcludedPath(site, path));
+
 export const isSessionPath = (site: Site, url: URL): boolean => matches(site.sessionPaths, decode(url.pathname));
 
 /** Many sites do these on a plain GET. */
@@ -48,7 +54,7 @@ export const looksLikeAnAction = (url: URL): boolean =>
   );
 
 export function refuseExcluded(site: Site, url: URL | Location): void {
-  if (isExcluded(site, url)) fail("not_found", `${url.pathname} is excluded from this site's tools`);
+  if (isExcluded(site, url)) fail("not_found", `${url.pathname}${url.hash} is excluded from this site's tools`);
 }
 
 /** Fills a path template so that no value can change its shape, and gives the arguments that it did not use. */
