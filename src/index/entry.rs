@@ -13,6 +13,8 @@ use crate::page::{Page, Section, plain_text};
 use crate::site::SitePath;
 
 const CHARACTERS_PER_LINK_IN_A_LIST: usize = 60;
+/// A list of countries would multiply their spellings.
+const MOST_NAMES_TO_RESPELL: usize = 32;
 const AROUND_A_CITY: [&str; 6] = ["greater", "metro", "metropolitan", "bay", "area", "region"];
 
 /// A page as it was crawled, kept whole so that a refresh can reuse it after a 304.
@@ -242,19 +244,14 @@ fn place_names(place: &Place) -> Vec<String> {
     // The names double with each part, so a long address is cut to its first and last ones.
     let middle = 2..place.parts.len().saturating_sub(3);
     for (_, spellings) in place.parts.iter().enumerate().filter(|(position, _)| !middle.contains(position)) {
+        let spellings = &spellings[..if names.len() > MOST_NAMES_TO_RESPELL { 1 } else { spellings.len() }];
         let longer: Vec<String> =
             names.iter().flat_map(|name| spellings.iter().map(move |part| format!("{name} {part}"))).collect();
         names.extend(longer);
     }
     names[0].clone_from(&place.label);
-    // Free text holds more than one name in a part: `Remote - US`, `London SW1A 1AA`, `Denver Metro Area`.
-    for piece in place
-        .parts
-        .iter()
-        .flatten()
-        .flat_map(|part| part.split(" - "))
-        .flat_map(|part| part.split(['(', ')', '/', '|', '–', ';']))
-    {
+    // A town is also found in `London SW1A 1AA` and `Denver Metro Area`.
+    for piece in place.parts.iter().flatten().flat_map(|part| Place::pieces(part)) {
         let is_name = |word: &&str| {
             !word.contains(|c: char| c.is_ascii_digit()) && !AROUND_A_CITY.contains(&word.to_lowercase().as_str())
         };

@@ -108,6 +108,13 @@ impl Item {
     }
 }
 
+impl Place {
+    /// Free text holds more than one name in a part: `Remote - US`, `Toronto / Vancouver`.
+    pub(crate) fn pieces(part: &str) -> impl Iterator<Item = &str> {
+        part.split(" - ").flat_map(|piece| piece.split(['(', ')', '/', '–'])).map(str::trim)
+    }
+}
+
 impl Money {
     /// The top of the range as a yearly amount.
     pub(crate) fn yearly_top(&self) -> Option<f64> {

@@ -1,11 +1,14 @@
 //! A field's value from a thing's properties, normalised by the field's type.
 
+mod country;
+mod employment;
 pub(super) mod money;
 mod number;
 mod pay;
 mod period;
 mod place;
 mod price;
+mod remote;
 pub(super) mod text;
 mod time;
 
@@ -103,7 +106,7 @@ impl Reader<'_> {
             FieldType::Money => self.price(&found, thing)?.map(Value::Money),
             FieldType::Date => date(found[0].term)?.map(Value::Date),
             FieldType::Boolean if key.ends_with("location") => {
-                place::is_remote(&place::places(terms()), thing.name().unwrap_or_default()).map(Value::Boolean)
+                remote::is_remote(&place::places(terms()), thing.name().unwrap_or_default()).map(Value::Boolean)
             }
             // One size in stock is enough.
             FieldType::Boolean => {
@@ -157,7 +160,7 @@ fn texts(written: impl Iterator<Item = String>, key: &str, field: &Field) -> Opt
         .filter_map(|text| if key == "eventstatus" { text::event_status(&text) } else { Some(text) })
         .flat_map(|text| if is_list { text::split(&text) } else { vec![clean(&text, MAX_TEXT)] })
         .filter(|text| !(is_keyword && text::is_address(text)))
-        .flat_map(|text| if key == "employmenttype" { text::employment_types(text) } else { vec![text] });
+        .flat_map(|text| if key == "employmenttype" { employment::kinds(text) } else { vec![text] });
     let mut texts = text::distinct(entries);
     if !is_keyword && !field.many {
         texts.truncate(1);

@@ -1,87 +1,30 @@
 //! Places, with the spellings under which filters find them.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
+use std::collections::HashSet;
 
-use isocountry::CountryCode;
-
-use super::text::{MAX_TEXT, clean, has_word, is_address, is_placeholder, squeezed};
+use super::country::country_spellings;
+use super::text::{MAX_TEXT, clean, is_address, is_placeholder};
 use crate::page::items::Place;
 use crate::page::items::graph::{Term, Thing};
 
 const MAX_PLACES: usize = 2_000;
-/// Where the everyday name is not the one in ISO 3166. The first is the usual English one.
-const COUNTRY_NAMES: [(&str, &[&str]); 29] = [
-    ("US", &["United States", "USA"]),
-    ("GB", &["United Kingdom", "UK", "Great Britain"]),
-    ("AE", &["United Arab Emirates", "UAE"]),
-    ("KR", &["South Korea"]),
-    ("KP", &["North Korea"]),
-    ("RU", &["Russia"]),
-    ("VN", &["Vietnam"]),
-    ("TW", &["Taiwan"]),
-    ("IR", &["Iran"]),
-    ("BO", &["Bolivia"]),
-    ("VE", &["Venezuela"]),
-    ("TZ", &["Tanzania"]),
-    ("MD", &["Moldova"]),
-    ("SY", &["Syria"]),
-    ("LA", &["Laos"]),
-    ("MK", &["North Macedonia"]),
-    ("CZ", &["Czechia", "Czech Republic"]),
-    ("TR", &["Turkey", "Türkiye"]),
-    ("NL", &["Netherlands", "The Netherlands", "Nederland"]),
-    ("DE", &["Germany", "Deutschland"]),
-    ("AT", &["Austria", "Österreich"]),
-    ("CH", &["Switzerland", "Schweiz", "Suisse"]),
-    ("ES", &["Spain", "España"]),
-    ("IT", &["Italy", "Italia"]),
-    ("BR", &["Brazil", "Brasil"]),
-    ("MX", &["Mexico", "México"]),
-    ("PL", &["Poland", "Polska"]),
-    ("SE", &["Sweden", "Sverige"]),
-    ("JP", &["Japan", "日本"]),
-];
+/// Characters of one text that names several places.
+const MAX_LIST: usize = 5_000;
 
-static COUNTRIES: LazyLock<HashMap<String, CountryCode>> = LazyLock::new(|| {
-    let names = |country: &CountryCode| {
-        let country = *country;
-        everyday_names(country).into_iter().chain([country.name()]).map(move |name| (squeezed(name), country))
-    };
-    CountryCode::iter().flat_map(names).collect()
-});
-
-fn everyday_names(country: CountryCode) -> Vec<&'static str> {
-    let listed = COUNTRY_NAMES.iter().find(|(code, _)| *code == country.alpha2());
-    listed.map_or_else(|| vec![country.name()], |(_, names)| names.to_vec())
-}
-
-/// A country as it was written, then its code and names. Outside a country's own property, `CA`
-/// and `Georgia` may be states, so they stay as they are.
-fn country_spellings(written: String, is_country: bool) -> Vec<String> {
-    let by_code =
-        || CountryCode::for_alpha2_caseless(&written).or_else(|_| CountryCode::for_alpha3_caseless(&written)).ok();
-    let country = match COUNTRIES.get(&squeezed(&written)) {
-        _ if !is_country && written == "Georgia" => None,
-        None if is_country || written == "US" || written == "GB" => by_code(),
-        named => named.copied(),
-    };
-    let others = country.into_iter().flat_map(|country| [country.alpha2()].into_iter().chain(everyday_names(country)));
-    let others: Vec<String> = others.filter(|other| !other.eq_ignore_ascii_case(&written)).map(String::from).collect();
-    [vec![written], others].concat()
-}
+/// As in [`Place::parts`].
+type Parts = Vec<Vec<String>>;
 
 pub(super) fn places<'g>(terms: impl Iterator<Item = Term<'g>>) -> Vec<Place> {
+    let named = terms.flat_map(|term| match term {
+        Term::Thing(thing) => described(thing),
+        Term::Text(text) => all_written(text),
+        Term::Number(_) => Vec::new(),
+    });
     let mut seen = HashSet::new();
-    terms.filter_map(place).filter(|place| seen.insert(place.label.clone())).take(MAX_PLACES).collect()
+    named.filter_map(place).filter(|place| seen.insert(place.label.clone())).take(MAX_PLACES).collect()
 }
 
-fn place(term: Term<'_>) -> Option<Place> {
-    let mut parts = match term {
-        Term::Thing(thing) => described(thing),
-        Term::Text(text) => written(text),
-        Term::Number(_) => return None,
-    };
+fn place(mut parts: Parts) -> Option<Place> {
     // Berlin in the region of Berlin is named once, and Singapore keeps its code.
     parts.dedup_by(|wider, narrower| {
         let repeats = wider[0].eq_ignore_ascii_case(&narrower[0]);
@@ -104,68 +47,73 @@ fn real(text: &str) -> Option<String> {
     Some(clean(text, MAX_TEXT)).filter(|text| !is_placeholder(text) && !is_address(text))
 }
 
-fn written(text: &str) -> Vec<Vec<String>> {
-    let mut names: Vec<String> =
-        real(&text.replace('\n', ",")).unwrap_or_default().split(',').filter_map(real).collect();
-    let widest = names.pop().map(|name| country_spellings(name, false));
-    names.into_iter().map(|name| vec![name]).chain(widest).collect()
+/// The places in `London, UK; Dublin, Ireland`.
+fn listed(text: &str) -> Vec<String> {
+    clean(&text.replace('\n', ","), MAX_LIST).split([';', '|']).filter_map(real).collect()
 }
 
-fn described(place: Thing<'_>) -> Vec<Vec<String>> {
-    if place.is_a("virtuallocation") {
-        return vec![vec!["Online".into()]];
-    }
-    let name = place.name().and_then(real);
-    let address = place.first("address");
-    let postal = address.and_then(Term::thing).unwrap_or(place);
-    let part = |key: &str| real(&postal.first(key)?.label()?);
-    let mut parts: Vec<Vec<String>> = match address {
-        Some(Term::Text(text)) => written(text),
-        _ => ["addresslocality", "addressregion"].into_iter().filter_map(part).flat_map(|text| plain(&text)).collect(),
+fn all_written(text: &str) -> Vec<Parts> {
+    listed(text).iter().map(|text| written(text)).collect()
+}
+
+/// A country may stand anywhere in free text: `Lyon, France`, `US, CA, Fresno`, `Remote - US`.
+fn written(text: &str) -> Parts {
+    let spellings = |name: String| {
+        let inner = Place::pieces(&name).filter(|piece| *piece != name);
+        let countries = inner.map(|piece| country_spellings(piece.into(), false)).filter(|names| names.len() > 1);
+        let countries: Vec<String> = countries.take(3).flatten().collect();
+        [country_spellings(name, false), countries].concat()
     };
-    // A locality may hold the whole place: `Madrid, Spain`.
-    if let ([_, .., widest], None) = (parts.as_mut_slice(), part("addresscountry"))
-        && let [name] = widest.as_slice()
-    {
-        *widest = country_spellings(name.clone(), false);
-    }
-    parts.extend(part("addresscountry").map(|country| country_spellings(country, true)));
-    if parts.is_empty() {
-        parts = part("streetaddress")
-            .or_else(|| address?.thing()?.name().and_then(real))
-            .map_or(parts, |text| written(&text));
-    }
-    match name {
-        Some(name) if place.is_a("country") => vec![country_spellings(name, true)],
-        Some(name) if parts.is_empty() => written(&name),
-        Some(name) => {
-            let is_known =
-                |piece: &Vec<String>| parts.iter().flatten().any(|part| part.eq_ignore_ascii_case(&piece[0]));
-            let venue: Vec<_> = plain(&name).into_iter().filter(|piece| !is_known(piece)).collect();
-            [venue, parts].concat()
-        }
-        None => parts,
-    }
+    text.split(',').filter_map(real).map(spellings).collect()
 }
 
-fn plain(text: &str) -> Vec<Vec<String>> {
+fn plain(text: &str) -> Parts {
     text.split(',').filter_map(real).map(|name| vec![name]).collect()
 }
 
-/// True if a place says that it is remote, and false if all are physical. `None` without any, and
-/// where the item's `title` or a "home office", which is also a headquarters, leaves it in doubt.
-pub(super) fn is_remote(places: &[Place], title: &str) -> Option<bool> {
-    const WORDS: &str = "remote remoto anywhere virtual telecommute télétravail teletrabajo homeoffice zdalnie zdalna";
-    let says_remote = |text: &str| {
-        let text = text.to_lowercase().replace('-', " ");
-        // A bare `NO` is Norway.
-        let is_denied = has_word(&text, "not non hybrid") || text.contains("no remote");
-        (has_word(&text, WORDS) || text.contains("work from home") || text.contains("home based")) && !is_denied
-    };
-    if places.iter().any(|place| says_remote(&place.label)) {
-        return Some(true);
+fn described(place: Thing<'_>) -> Vec<Parts> {
+    if place.is_a("virtuallocation") {
+        return vec![vec![vec!["Online".into()]]];
     }
-    let is_home_office = |place: &Place| place.label.to_lowercase().replace('-', " ").contains("home office");
-    let is_in_doubt = says_remote(title) || places.iter().any(is_home_office);
-    (!places.is_empty() && !is_in_doubt).then_some(false)
+    let read = |address: Term<'_>| match address {
+        Term::Text(text) => all_written(text),
+        Term::Thing(address) => postal(address, address.name()),
+        Term::Number(_) => Vec::new(),
+    };
+    let addresses = place.all("address");
+    let found = if addresses.is_empty() { postal(place, None) } else { addresses.into_iter().flat_map(read).collect() };
+    let at_venue = |name: &str, parts: Parts| {
+        let is_known = |piece: &Vec<String>| parts.iter().flatten().any(|part| part.eq_ignore_ascii_case(&piece[0]));
+        let venue: Parts = plain(name).into_iter().filter(|piece| !is_known(piece)).collect();
+        [venue, parts].concat()
+    };
+    match place.name().and_then(real) {
+        Some(name) if place.is_a("country") => vec![vec![country_spellings(name, true)]],
+        Some(name) if found.is_empty() => all_written(&name),
+        Some(name) => found.into_iter().map(|parts| at_venue(&name, parts)).collect(),
+        None => found,
+    }
+}
+
+/// One address may have several towns, which share a region and a country or have one each.
+fn postal(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
+    let values = |key: &str| -> Vec<String> {
+        address.all(key).into_iter().filter_map(Term::label).flat_map(|text| listed(&text)).collect()
+    };
+    let levels = ["addresslocality", "addressregion", "addresscountry"].map(values);
+    let Some(count) = levels.iter().map(Vec::len).find(|count| *count > 0) else {
+        let street = address.first("streetaddress").and_then(Term::label).filter(|street| real(street).is_some());
+        return street.as_deref().or(name).map(all_written).unwrap_or_default();
+    };
+    let nth = |position: usize| {
+        let [locality, region, country] = levels.each_ref().map(|level| match level.len() {
+            length if length == count => level.get(position),
+            length => level.first().filter(|_| length == 1 || count == 1),
+        });
+        // Without a country of its own, a locality may hold the whole place: `Madrid, Spain`.
+        let read = if country.is_some() { plain } else { written };
+        let narrow = [locality, region].into_iter().flatten().flat_map(|text| read(text));
+        narrow.chain(country.map(|country| country_spellings(country.clone(), true))).collect()
+    };
+    (0..count).map(nth).collect()
 }

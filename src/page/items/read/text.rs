@@ -113,29 +113,6 @@ pub(super) fn squeezed(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The usual spelling of a kind of employment. One that has none stays as it is.
-pub(super) fn employment_types(text: String) -> Vec<String> {
-    let known = |text: &str| {
-        Some(match squeezed(text).replace("permanent", "").replace("regular", "").as_str() {
-            "fulltime" | "vollzeit" | "tempsplein" | "tiempocompleto" | "jornadacompleta" | "voltijd" => "FULL_TIME",
-            "parttime" | "teilzeit" | "tempspartiel" | "tiempoparcial" | "mediajornada" | "deeltijd" => "PART_TIME",
-            "contractor" | "contract" | "freelance" | "freelancer" => "CONTRACTOR",
-            "temporary" | "temp" | "seasonal" | "fixedterm" => "TEMPORARY",
-            "intern" | "internship" | "praktikum" => "INTERN",
-            "volunteer" | "voluntary" => "VOLUNTEER",
-            "perdiem" => "PER_DIEM",
-            "other" => "OTHER",
-            _ => return None,
-        })
-    };
-    let each =
-        |parts: Vec<&str>| parts.into_iter().map(|part| known(part).map(String::from)).collect::<Option<Vec<_>>>();
-    each(vec![&text])
-        .or_else(|| each(text.split('/').collect()))
-        .or_else(|| each(text.split(' ').collect()))
-        .unwrap_or_else(|| vec![text.clone()])
-}
-
 /// A word for an event that does not take place as planned.
 pub(super) fn event_status(text: &str) -> Option<String> {
     let text = squeezed(text).replace("canceled", "cancelled");

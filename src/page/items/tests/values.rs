@@ -132,6 +132,15 @@ fn places_and_remote_work() {
         (json!({"jobLocation": ["Oslo", "Remote (EU)"]}), json!([["Oslo", "Remote (EU)"], true])),
         (json!({"jobLocation": "Remote, NO"}), json!([["Remote, NO"], true])),
         (json!({"jobLocation": "Leeds (no remote)"}), json!([["Leeds (no remote)"], false])),
+        (json!({"jobLocation": "Remote or Hybrid"}), json!([["Remote or Hybrid"], true])),
+        (json!({"jobLocation": "Remote (non-US)"}), json!([["Remote (non-US)"], true])),
+        (json!({"jobLocation": "Hybrid - Oslo; Remote - US"}), json!([["Hybrid - Oslo", "Remote - US"], true])),
+        (json!({"jobLocation": "Hybrid remote in Oslo"}), json!([["Hybrid remote in Oslo"], false])),
+        (json!({"jobLocation": "Remote (Hybrid)"}), json!([["Remote (Hybrid)"], null])),
+        (json!({"jobLocation": "Oslo (not fully remote)"}), json!([["Oslo (not fully remote)"], null])),
+        (json!({"jobLocation": "Virtual Reality Lab"}), json!([["Virtual Reality Lab"], false])),
+        (json!({"jobLocation": "Distributed"}), json!([["Distributed"], null])),
+        (json!({"jobLocation": "Oslo", "title": "Distributed systems"}), json!([["Oslo"], false])),
         (json!({"jobLocation": "Home Office"}), json!([["Home Office"], null])),
         (json!({"jobLocation": "Spain", "title": "Cook (Remote)"}), json!([["Spain"], null])),
         (
@@ -153,6 +162,24 @@ fn places_and_remote_work() {
     assert_eq!(parts(json!("Lyon, France")), json!([["Lyon"], ["France", "FR"]]));
     assert_eq!(parts(json!({"address": {"addressLocality": "Lyon, France"}})), json!([["Lyon"], ["France", "FR"]]));
     assert_eq!(parts(json!("Fresno, CA")), json!([["Fresno"], ["CA"]]));
+    assert_eq!(parts(json!("France, Lyon")), json!([["France", "FR"], ["Lyon"]]));
+    assert_eq!(parts(json!("Remote - US")), json!([["Remote - US", "US", "United States", "USA"]]));
+}
+
+#[test]
+fn one_location_may_hold_several_places() {
+    let at = |towns: Json, countries: Json| json!({"addressLocality": towns, "addressCountry": countries});
+    let towns = || json!(["Bonn", "Lyon"]);
+    for (address, expected) in [
+        (json!([at(json!("Bonn"), json!("DE")), "Lyon, France"]), json!(["Bonn, DE", "Lyon, France"])),
+        (at(json!(["Bonn", "Ulm"]), json!("DE")), json!(["Bonn, DE", "Ulm, DE"])),
+        (at(towns(), json!(["DE", "FR"])), json!(["Bonn, DE", "Lyon, FR"])),
+        (at(towns(), json!(["DE", "FR", "IT"])), towns()),
+        (at(json!(null), json!(["DE", "FR"])), json!(["DE", "FR"])),
+        (json!("Bonn | Lyon; Trinidad &amp; Tobago"), json!(["Bonn", "Lyon", "Trinidad & Tobago"])),
+    ] {
+        assert_eq!(item("JobPosting", json!({"jobLocation": {"address": address}})).rows[0]["location"], expected);
+    }
 }
 
 #[test]
@@ -194,9 +221,22 @@ fn lists_are_split_and_prose_is_not() {
         item("Recipe", json!({"recipeIngredient": ["1 onion, diced"]})).rows[0]["ingredients"],
         json!(["1 onion, diced"])
     );
-    let kinds =
-        item("JobPosting", json!({"employmentType": ["Full-time, contract", "Permanent Full Time", "Apprentice"]}));
-    assert_eq!(kinds.rows[0]["employment_type"], json!(["FULL_TIME", "CONTRACTOR", "Apprentice"]));
+}
+
+#[test]
+fn kinds_of_employment_get_their_usual_spelling() {
+    for (written, expected) in [
+        ("Full-time, contract", json!(["FULL_TIME", "CONTRACTOR"])),
+        ("Part time/Temporary", json!(["PART_TIME", "TEMPORARY"])),
+        ("Regular Full Time (Salary)", json!(["FULL_TIME"])),
+        ("Fixed-term contract", json!(["TEMPORARY"])),
+        ("Part-time nights", json!(["PART_TIME", "Part-time nights"])),
+        ("Permanent contract", json!(["Permanent contract"])),
+        ("Not full time", json!(["Not full time"])),
+        ("Apprentice", json!(["Apprentice"])),
+    ] {
+        assert_eq!(item("JobPosting", json!({"employmentType": written})).rows[0]["employment_type"], expected);
+    }
 }
 
 #[test]
