@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::digest;
 use super::hosts::Hosts;
+use super::identity::{Marks, agree, collection_of, is_another_start, marks, name, start};
 use super::rules::Rules;
-use crate::config::{Collection, Config, FieldType};
+use crate::config::Config;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry::{self, ItemRow, Location, PageRecord, Translation};
 use crate::index::{Draft, IndexError, address};
-use crate::page::items::{Item, Moment, Value};
+use crate::page::items::{Item, Moment};
 use crate::site::SitePath;
 
 const MOST_HOPS: usize = 8;
@@ -26,7 +27,7 @@ pub(super) struct Ledger {
     /// The collections in which some item has a page of its own.
     with_pages: HashSet<String>,
     /// By [`name`], the [`marks`] of the items that have a page of their own.
-    main_items: HashMap<u64, Vec<[Option<u64>; 3]>>,
+    main_items: HashMap<u64, Vec<Marks>>,
     waiting: BufWriter<File>,
 }
 
@@ -49,47 +50,14 @@ struct Waiting {
     page_terms: String,
 }
 
-fn collection_of<'a>(item: &Item, config: &'a Config) -> Option<&'a Collection> {
-    config.collections.iter().find(|collection| collection.name == item.collection)
-}
-
-fn name(item: &Item) -> u64 {
-    digest((&item.collection, fold(&item.title)))
-}
-
-/// What tells apart items of one name: who offers them, where and when.
-fn marks(item: &Item, collection: &Collection) -> [Option<u64>; 3] {
-    [FieldType::Keyword, FieldType::Place, FieldType::Date].map(|kind| {
-        let field = collection.fields.iter().find(|field| field.kind == kind)?;
-        Some(match item.values.get(&field.name)? {
-            Value::Texts(texts) => digest(fold(&texts.join(" "))),
-            // A listing may give the city alone.
-            Value::Places(places) => digest(fold(places.first()?.parts.first()?.first()?)),
-            Value::Date(moment) => digest((moment.day, moment.time.filter(|_| field.time))),
-            _ => return None,
-        })
-    })
-}
-
-fn start<'a>(item: &'a Item, config: &Config) -> Option<&'a Moment> {
-    let field = collection_of(item, config)?.fields.iter().find(|field| field.time)?;
-    if let Value::Date(moment) = item.values.get(&field.name)? { Some(moment) } else { None }
-}
-
-/// A listing may give the same start in another time zone, or without its time.
-fn is_another_day(a: &Moment, b: &Moment) -> bool {
-    a.day != b.day && (entry::instant_number(a) - entry::instant_number(b)).abs() > 14.0 * 3600.0
-}
-
-/// A listing repeats an item with fewer details, but none that differ.
-fn agree(a: &[Option<u64>; 3], b: &[Option<u64>; 3]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+fn own_path(item: &Item, hosts: &Hosts) -> Option<SitePath> {
+    Some(address::without_tracking(&hosts.local(item.url.as_ref()?)?))
 }
 
 impl PageFacts {
     /// The page of a play may describe only the first of the performances that a listing has.
     fn is_about(&self, item: &Item, config: &Config) -> bool {
-        let is_another = self.start.as_ref().zip(start(item, config)).is_some_and(|(a, b)| is_another_day(a, b));
+        let is_another = self.start.as_ref().zip(start(item, config)).is_some_and(|(a, b)| is_another_start(a, b));
         self.location.subjects.contains(&item.collection) && !is_another
     }
 }
@@ -181,7 +149,7 @@ impl Ledger {
     }
 
     fn named_page(&self, item: &Item, hosts: &Hosts) -> Option<&PageFacts> {
-        self.pages.get(self.locate(&address::without_tracking(&hosts.local(item.url.as_ref()?)?))?)
+        self.pages.get(self.locate(&own_path(item, hosts)?)?)
     }
 
     fn has_own_page(&self, item: &Item, config: &Config, hosts: &Hosts) -> bool {
@@ -219,7 +187,8 @@ impl Ledger {
             let identity = match (&item.url, item.main, translation.twin_languages.is_empty()) {
                 (_, true, false) => digest((name(item), &page.location.path)),
                 (Some(url), _, true) => {
-                    digest((name(item), url.as_str(), marks(item, collection), item.main.then_some(&item.description)))
+                    let whole = item.main.then(|| serde_json::to_string(&(&item.description, &item.values)));
+                    digest((name(item), url.as_str(), marks(item, collection), whole.transpose()?))
                 }
                 _ => digest((
                     name(item),
@@ -243,11 +212,17 @@ impl Ledger {
         Ok(())
     }
 
-    /// A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
-    fn is_withdrawn(&self, item: &Item, hosts: &Hosts) -> bool {
-        let path = item.url.as_ref().and_then(|url| hosts.local(url)).map(|path| address::without_tracking(&path));
-        self.with_pages.contains(&item.collection)
-            && path.is_some_and(|path| self.hops(&path).any(|hop| self.missing.contains(hop)))
+    /// Whether a listed item's address is not found, or redirects to a page about something else.
+    fn leads_nowhere(&self, item: &Item, hosts: &Hosts) -> bool {
+        let Some(path) = own_path(item, hosts) else { return false };
+        match self.named_page(item, hosts).map(|page| &page.location) {
+            None => self.hops(&path).any(|hop| self.missing.contains(hop)),
+            Some(page) => {
+                address::stem(&page.path) != address::stem(&path)
+                    && !page.subjects.contains(&item.collection)
+                    && !fold(&page.title).contains(&fold(&item.title))
+            }
+        }
     }
 
     /// The page to list a waiting item under, or `None` if it repeats another, is gone or is kept from agents.
@@ -260,12 +235,14 @@ impl Ledger {
             return (!is_copy).then_some(shown_on);
         }
         // Whatever host the markup names, a withheld path stays out.
-        let own_path = item.url.as_ref().and_then(SitePath::of).filter(|_| named.is_none());
-        let own_path = own_path.map(|path| address::without_tracking(&path));
-        let is_withheld = own_path.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
-        match named.filter(|page| page.location.path != row.path) {
-            _ if is_withheld => None,
-            None if named.is_none() && self.is_withdrawn(item, hosts) => None,
+        let written = item.url.as_ref().and_then(SitePath::of).filter(|_| named.is_none());
+        let written = written.map(|path| address::without_tracking(&path));
+        let is_withheld = written.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
+        // A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
+        let leads_nowhere = self.leads_nowhere(item, hosts);
+        let is_withdrawn = leads_nowhere && self.with_pages.contains(&item.collection);
+        match named.filter(|page| page.location.path != row.path && !leads_nowhere) {
+            _ if is_withheld || is_withdrawn => None,
             Some(page) => (!page.is_about(item, config)).then_some(page),
             None => {
                 let (namesakes, own) = (self.main_items.get(&name(item)), marks(item, collection_of(item, config)?));

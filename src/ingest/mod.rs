@@ -4,6 +4,7 @@ mod client;
 mod crawl;
 mod frontier;
 mod hosts;
+mod identity;
 mod items;
 mod refresh;
 mod render;

@@ -126,7 +126,8 @@ impl Visitor {
             StatusCode::OK => return Outcome::Skipped(Skip::NotHtml, None),
             StatusCode::NOT_MODIFIED => return Outcome::Skipped(Skip::Noindex, None),
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => return Outcome::Skipped(Skip::Guarded, None),
-            _ => return Outcome::Skipped(Skip::Missing, None),
+            StatusCode::NOT_FOUND | StatusCode::GONE => return Outcome::Skipped(Skip::Missing, None),
+            other => return Outcome::Skipped(Skip::Refused, Some(format!("it answered {other}"))),
         }
         let served = Page::parse(&fetched.body, fetched.content_type(), &url, &self.config);
         let page = match (served, rendered) {

@@ -4,7 +4,7 @@ use axum::response::{Html, IntoResponse, Redirect};
 use http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::support::{Origin, Server, Workspace, html_with, json_ld, paths};
+use crate::support::{Origin, Server, Workspace, html_with, json_ld, page, paths};
 
 fn job(title: &str, extra: Value) -> Value {
     let mut posting = json!({"@context": "https://schema.org", "@type": "JobPosting", "title": title, "description": "Work.", "hiringOrganization": {"name": "Ácme"}});
@@ -147,7 +147,8 @@ async fn an_item_on_several_pages_counts_once_under_its_own() {
 #[tokio::test]
 async fn a_listed_item_whose_page_is_gone_is_left_out_unless_none_has_a_page() {
     let origin = Origin::answering(|path, _| {
-        let jobs = ["open", "filled", "deleted", "moved"].map(|name| job(name, json!({"url": format!("/{name}")})));
+        let jobs = ["open", "filled", "deleted", "moved", "retired", "firewalled", "renamed"]
+            .map(|name| job(name, json!({"url": format!("/{name}")})));
         let cups = ["cup", "mug"].map(|name| json!({"@type": "Product", "name": name, "sku": name, "url": name}));
         let listed = json!({"@type": "ItemList", "itemListElement": ([&jobs[..], &cups[..]].concat())});
         match path {
@@ -155,22 +156,27 @@ async fn a_listed_item_whose_page_is_gone_is_left_out_unless_none_has_a_page() {
             "/open" => Some(Html(about(&jobs[0])).into_response()),
             "/filled" => Some(StatusCode::GONE.into_response()),
             "/moved" => Some(Redirect::to("/nowhere").into_response()),
+            "/retired" | "/mug" => Some(Redirect::to("/about").into_response()),
+            "/about" => page("About us", "We hire."),
+            "/firewalled" => Some(StatusCode::NOT_ACCEPTABLE.into_response()),
+            "/renamed" => Some(Redirect::to("/new").into_response()),
+            "/new" => page("Renamed | Ácme", "No markup here."),
             _ => None,
         }
     })
     .await;
     let workspace = Workspace::new();
     let server = workspace.serve(&origin.url).await;
-    assert_eq!(paths(&server.call("list_jobs", json!({})).await), ["/open"]);
+    assert_eq!(paths(&server.call("list_jobs", json!({})).await), ["/", "/new", "/open"]);
     assert_eq!(paths(&server.call("list_products", json!({})).await), ["/", "/"]);
 }
 
 #[tokio::test]
-async fn a_listing_adds_later_performances_but_no_withheld_item() {
+async fn a_listing_adds_other_performances_but_no_withheld_item() {
     let play = |start: &str| json!({"@type": "Event", "name": "Play", "url": "/play.html", "startDate": start});
     let secret = job("Secret", json!({"url": "/secret.html?utm_source=list"}));
-    let listed =
-        json!([play("2999-02-02T01:00:00Z"), play("2999-02-03T20:00:00-05:00"), secret, job("Open", json!({}))]);
+    let [same, matinee, later] = ["2999-02-02T01:00:00Z", "2999-02-01T14:00:00-05:00", "2999-02-03T20:00:00-05:00"];
+    let listed = json!([play(same), play(matinee), play(later), secret, job("Open", json!({}))]);
     let workspace = Workspace::new();
     workspace
         .write(
@@ -180,7 +186,7 @@ async fn a_listing_adds_later_performances_but_no_withheld_item() {
         .write("site/play.html", about(&play("2999-02-01T20:00:00-05:00")))
         .write("site/secret.html", html_with("Secret", "<meta name=robots content=noindex>", "Hush"));
     let server = workspace.serve("site").await;
-    assert_eq!(paths(&server.call("list_events", json!({})).await), ["/play.html"; 2]);
+    assert_eq!(paths(&server.call("list_events", json!({})).await), ["/play.html"; 3]);
     assert_eq!(server.call("list_events", json!({"starts_after": "2999-02-02"})).await["total"], 1);
     assert_eq!(server.call("list_jobs", json!({})).await["total"], 1);
 }
@@ -212,9 +218,36 @@ async fn namesakes_stay_apart_and_places_match_inside_free_text() {
         .write("site/leeds.html", about(&nurse("Leeds")));
     let server = workspace.serve("site").await;
     assert_eq!(server.call("list_jobs", json!({})).await["total"], 4);
-    for place in ["leeds", "London", "US", "San Francisco"] {
+    for place in ["leeds", "London", "US", "United States", "San Francisco"] {
         assert_eq!(server.call("list_jobs", json!({"location": place})).await["total"], 1, "{place}");
     }
+}
+
+#[tokio::test]
+async fn namesakes_that_differ_in_pay_code_or_hours_stay_apart() {
+    let nurse = |amount: u32| {
+        let mut nurse = job("Nurse", pay(amount, "USD", "YEAR"));
+        nurse["url"] = "https://ats.example/apply".into();
+        nurse
+    };
+    let cook = |hours: &str| job("Cook", json!({"url": "https://ats.example/apply", "employmentType": hours}));
+    let card =
+        |sku: &str, price: u32| json!({"@type": "Product", "name": "Card", "sku": sku, "offers": {"price": price}});
+    let listed = [nurse(50_000), nurse(70_000), nurse(90_000), card("G25", 20), card("G100", 100)];
+    let workspace = Workspace::new();
+    workspace
+        .write(
+            "site/index.html",
+            html_with("All", &json_ld(&json!({"@type": "ItemList", "itemListElement": listed})), "All"),
+        )
+        .write("site/nurse.html", about(&nurse(50_000)))
+        .write("site/card.html", about(&card("G25", 25)))
+        .write("site/cook-1.html", about(&cook("FULL_TIME")))
+        .write("site/cook-2.html", about(&cook("PART_TIME")));
+    let server = workspace.serve("site").await;
+    assert_eq!(paths(&server.call("list_jobs", json!({"sort": "salary"})).await), ["/", "/", "/nurse.html"]);
+    assert_eq!(server.call("list_jobs", json!({"query": "cook"})).await["total"], 2);
+    assert_eq!(paths(&server.call("list_products", json!({})).await), ["/", "/card.html"]);
 }
 
 #[tokio::test]

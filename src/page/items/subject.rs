@@ -243,7 +243,7 @@ impl Described {
     }
 }
 
-/// Whether nothing tells two items of one title apart. Place and time always do, as with two
+/// Whether nothing tells two items of one title apart. Place, time and pay always do, as with two
 /// postings or two performances; the other values only if they must agree `wholly`.
 fn agree(a: &Item, b: &Item, wholly: bool) -> bool {
     a.values.iter().all(|(name, value)| match (value, b.values.get(name)) {
@@ -252,6 +252,9 @@ fn agree(a: &Item, b: &Item, wholly: bool) -> bool {
             a.day == b.day && (a.offset_seconds != b.offset_seconds || a.time.zip(b.time).is_none_or(|(a, b)| a == b))
         }
         (Value::Places(a), Some(Value::Places(b))) => a.first() == b.first(),
+        (Value::Money(a), Some(Value::Money(b))) if a.period.is_some() && a.period == b.period => {
+            a.min.zip(b.min).is_none_or(|(a, b)| a == b)
+        }
         _ if !wholly => true,
         (Value::Money(a), Some(Value::Money(b))) => a.min == b.min,
         (a, Some(b)) => a == b,
