@@ -25,6 +25,7 @@ const shown = `<header>Banner</header><main><nav>Crumbs</nav><h1>Title</h1>
   <input><textarea></textarea><div contenteditable>draft</div><select><option>no</select></main>`;
 const figures = `<main><p>$19<sup>99</sup> <b>€<span>5</span></b><sup>50</sup> 10<sup>6</sup> 10<sup>-3</sup> 1<sup>st</sup></p>
   <p>In 2020<sup><a href="#note">1</a></sup></p><p><sup>2</sup> A note</p>
+  <p>1<sup>1</sup>/<sub>2</sub> cups</p><ol reversed><li>a<li value="7">b<li>c</ol>
   <table><tr><th>Plan<th>Term<th>Price<tr><td rowspan="2">Pro<td>Month<td>9<tr><td>Year<td>90
   <tr><td colspan="2" rowspan="9">Free<td>0<tr><td>1<tfoot><tr><td>All<td>Any<td>100</table></main>`;
 const classed = `<main><p class="d-none">no</p><p class="a hidden">no</p><p class="lg:hidden">no</p>
@@ -92,7 +93,8 @@ inEachMode(site, (open) => {
       " |  | 1",
     ];
     const table = [...rows, "All | Any | 100"].map((row) => `| ${row} |`).join("\n");
-    const expected = `$19.99 **€5**.50 10^6 10^-3 1st\n\nIn 2020^1\n\n2 A note\n\n${table}`;
+    const counted = "1 1/2 cups\n\n3.  a\n\n7.  b\n\n6.  c";
+    const expected = `$19.99 **€5**.50 10^6 10^-3 1st\n\nIn 2020^1\n\n2 A note\n\n${counted}\n\n${table}`;
     assert.equal((await callTool(page, "current_page")).markdown, expected);
     assert.equal((await callTool(page, "read_page", { path: "/account/figures" })).markdown, expected);
   });
@@ -157,9 +159,13 @@ inEachMode(site, (open) => {
   test("an excluded route after the # is neither read nor opened", async (t) => {
     const page = await open(t, "/unlisted#/admin/users?page=2");
     assertFailure(await callTool(page, "current_page", {}), "not_found", /excluded/);
-    assertFailure(await callTool(page, "open_page", { path: "/#!/Admin" }), "not_found", /excluded/);
-    await page.evaluate(() => location.assign("#/administrators"));
-    assert.equal((await callTool(page, "current_page", {})).markdown, "Body");
+    for (const path of ["/#!/Admin", "/#!admin", "/#admin/users"]) {
+      assertFailure(await callTool(page, "open_page", { path }), "not_found", /excluded/);
+    }
+    for (const hash of ["#/administrators", "#admin"]) {
+      await page.evaluate((hash) => location.assign(hash), hash);
+      assert.equal((await callTool(page, "current_page", {})).markdown, "Body");
+    }
   });
 
   test("read_page has the visitor's cookies in session paths, and nowhere else", async (t) => {

@@ -12,8 +12,10 @@ const SHORT_VALUE: u32 = 100;
 
 pub(super) enum List {
     Bullets,
-    /// With the next item's number.
-    Numbers(u32),
+    Numbers {
+        next: u32,
+        step: i32,
+    },
     /// Its items have headings of their own, so they are written as plain blocks.
     Cards,
     /// Short terms and values, a pair to a line.
@@ -49,7 +51,7 @@ impl Converter<'_> {
         }
         match node.tag() {
             "ul" | "ol" | "menu" | "dl" => return self.list(index),
-            "li" if !matches!(self.lists.last(), Some(List::Cards)) && own.headings == 0 => return self.item(),
+            "li" if !matches!(self.lists.last(), Some(List::Cards)) && own.headings == 0 => return self.item(index),
             "dt" if own.text <= 4 * MAX_HEADING => return self.term(index),
             "dd" => return self.definition(),
             "blockquote" => {
@@ -85,7 +87,7 @@ impl Converter<'_> {
         let has_paragraphs = node.tag() == "p" && measures[node.parent].prose > measures[index].prose;
         match self.lists.last() {
             Some(List::Facts { .. }) => Gap::Space,
-            Some(List::Bullets | List::Numbers(_)) if !has_paragraphs => Gap::Line,
+            Some(List::Bullets | List::Numbers { .. }) if !has_paragraphs => Gap::Line,
             _ => Gap::Block,
         }
     }
@@ -133,18 +135,32 @@ impl Converter<'_> {
                 List::Terms { level: TERM_LEVEL.saturating_add(depth.try_into().unwrap_or(u8::MAX)), has_value: false }
             }
             _ if measures[index].headings > 0 => List::Cards,
-            "ol" => List::Numbers(node.attr("start").and_then(|start| start.parse::<u16>().ok()).map_or(1, u32::from)),
+            "ol" => self.numbering(index),
             _ => List::Bullets,
         };
         // Only a list that starts at 1 may follow a line of text directly.
-        let is_tight = self.is_in_item() && matches!(list, List::Bullets | List::Numbers(1) | List::Facts { .. });
+        let is_tight =
+            self.is_in_item() && matches!(list, List::Bullets | List::Numbers { next: 1, .. } | List::Facts { .. });
         self.writer.gap(if is_tight { Gap::Line } else { Gap::Block });
         self.lists.push(list);
         Exit::List
     }
 
+    fn numbering(&self, list: usize) -> List {
+        let items = || self.tree.children(list).filter(|&child| self.tree[child].tag() == "li");
+        let start = items().next().and_then(|first| self.number(first, "value")).or(self.number(list, "start"));
+        match self.tree[list].attr("reversed") {
+            Some(_) => List::Numbers { next: start.unwrap_or(items().count() as u32), step: -1 },
+            None => List::Numbers { next: start.unwrap_or(1), step: 1 },
+        }
+    }
+
+    fn number(&self, index: usize, attribute: &str) -> Option<u32> {
+        self.tree[index].attr(attribute)?.parse::<u16>().ok().map(u32::from)
+    }
+
     fn is_in_item(&self) -> bool {
-        matches!(self.lists.last(), Some(List::Bullets | List::Numbers(_)))
+        matches!(self.lists.last(), Some(List::Bullets | List::Numbers { .. }))
     }
 
     fn is_list_of_facts(&self, list: usize) -> bool {
@@ -170,9 +186,14 @@ impl Converter<'_> {
         }
     }
 
-    fn item(&mut self) -> Exit {
+    fn item(&mut self, index: usize) -> Exit {
+        let own_number = self.number(index, "value");
         let marker = match self.lists.last_mut() {
-            Some(List::Numbers(next)) => format!("{}. ", std::mem::replace(next, *next + 1)),
+            Some(List::Numbers { next, step }) => {
+                let number = own_number.unwrap_or(*next);
+                *next = number.saturating_add_signed(*step);
+                format!("{number}. ")
+            }
             _ => "- ".into(),
         };
         self.writer.gap(Gap::Line);

@@ -40,15 +40,27 @@ impl Converter<'_> {
         Exit::Gap(Gap::None)
     }
 
-    /// Without a mark, 10² would read as 102, and $9⁹⁹ as $999.
+    /// Without a mark, 10² would read as 102, $9⁹⁹ as $999, and 1¹/₂ as 11/2.
     fn superscript(&mut self, index: usize) {
         let (before, raised) = (self.writer.last_word(), self.tree[index + 1].text());
         if before.ends_with(|c: char| c.is_ascii_digit())
             && raised.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
         {
             let is_cents = raised.len() == 2 && before.contains(['$', '€', '£']);
-            self.writer.text(if is_cents { "." } else { "^" });
+            match (self.is_numerator(index), is_cents) {
+                (true, _) => self.writer.gap(Gap::Space),
+                (false, true) => self.writer.text("."),
+                (false, false) => self.writer.text("^"),
+            }
         }
+    }
+
+    fn is_numerator(&self, index: usize) -> bool {
+        let (tree, slash) = (self.tree, self.tree.span(index).end);
+        slash + 2 < tree.len()
+            && matches!(tree[slash].text(), "/" | "⁄")
+            && tree[slash + 1].tag() == "sub"
+            && tree[slash + 2].text().starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// Tags and badges stand side by side with nothing between them but their style.

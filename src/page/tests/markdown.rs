@@ -7,6 +7,8 @@ fn lists_nest_and_keep_their_numbers() {
         markdown("<ol start=9><li>a<ul><li><p>b</p><li>c</ul><li>d<pre>e\n\n f</pre></ol><p>g"),
         "9. a\n   - b\n   - c\n10. d\n\n    ```\n    e\n\n     f\n    ```\n\ng"
     );
+    assert_eq!(markdown("<ol reversed><li>Bronze<li>Silver<li>Gold</ol>"), "3. Bronze\n2. Silver\n1. Gold");
+    assert_eq!(markdown("<ol><li>a<li value=7>b<li>c</ol>"), "1. a\n7. b\n8. c");
 }
 
 #[test]
@@ -56,6 +58,7 @@ fn quotes_emphasis_and_images() {
 #[test]
 fn words_and_figures_do_not_run_together() {
     assert_eq!(markdown("<span>Rust</span><span>SQL</span> 10<sup>3</sup> $9<sup>99</sup>"), "Rust SQL 10^3 $9.99");
+    assert_eq!(markdown("1<sup>1</sup>/<sub>2</sub> cups, 10<sup>3</sup>/2"), "1 1/2 cups, 10^3/2");
 }
 
 #[test]

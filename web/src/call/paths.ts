@@ -39,8 +39,8 @@ function isExcludedPath(site: Site, encoded: string): boolean {
   return [decoded, plain, page, `${page}.html`, `${page}/index.html`].some((path) => matches(site.exclude, path));
 }
 
-/** The path of an app that keeps its route after the `#`, as in `/#/admin` or `/#!/admin`. */
-const hashRoute = (url: URL | Location): string | undefined => /^#!?(\/[^?#]*)/.exec(url.hash)?.[1];
+/** The path of an app that keeps its route after the `#`. One word without `/` or `!` is a page's anchor. */
+const hashRoute = (url: URL | Location): string | undefined => /^#(?:!|(?=[^?#]*\/))([^?#]*)/.exec(url.hash)?.[1];
 
 export const isExcluded = (site: Site, url: URL | Location): boolean =>
   [url.pathname, hashRoute(url)].some((path) => path && isExcludedPath(site, path));

@@ -8,7 +8,7 @@ const CLUTTER = "nav,search,[role=navigation],[role=search],[role=banner],[role=
 /** Clutter too, where the page does not mark its main content. */
 const FRAME = `aside,[role=complementary],:is(dialog,[role=dialog],[role=alertdialog]):not(:modal),
   :is(header,footer):not(article *,section *,:has(h1))`;
-const KEPT_ATTRIBUTES = ["id", "class", "href", "alt", "start", "colspan", "rowspan"];
+const KEPT_ATTRIBUTES = ["id", "class", "href", "alt", "start", "reversed", "value", "colspan", "rowspan"];
 
 /** Only a page that is on screen has styles to ask. */
 function styleOf(element: Element): CSSStyleDeclaration | undefined {
@@ -44,7 +44,7 @@ function copy(element: Element, target: Element, isDropped: (element: Element) =
   );
   for (const name of KEPT_ATTRIBUTES) {
     const value = element.getAttribute(name);
-    if (value) clone.setAttribute(name, value);
+    if (value !== null) clone.setAttribute(name, value);
   }
   const showsText = !style || (style.visibility === "visible" && style.fontSize !== "0px");
   for (const child of childrenOf(element)) {

@@ -33,7 +33,26 @@ function unwrapCards(content: HTMLElement): void {
   }
 }
 
-/** Without a mark, 10⁶ would read as 106, and $19⁹⁹ as $1999. Gives the word that `parent` ends in. */
+/** Turndown only counts up from `start`, so each item of any other numbered list becomes a list of its own. */
+function keepNumbers(content: HTMLElement): void {
+  for (const list of content.querySelectorAll<HTMLOListElement>("ol[reversed], ol:has(> li[value])")) {
+    const items = list.querySelectorAll<HTMLLIElement>(":scope > li");
+    let next = list.reversed && !list.hasAttribute("start") ? items.length : list.start;
+    for (const item of items) {
+      const single = content.ownerDocument.createElement("ol");
+      single.start = item.value || next;
+      next = single.start + (list.reversed ? -1 : 1);
+      item.replaceWith(single);
+      single.append(item);
+    }
+  }
+}
+
+function isNumerator({ nextSibling: slash, nextElementSibling: below }: Element): boolean {
+  return /^[/⁄]$/.test(slash?.textContent ?? "") && below?.localName === "sub" && /^\d/.test(below.textContent ?? "");
+}
+
+/** Without a mark, 10⁶ would read as 106, $19⁹⁹ as $1999, and 1¹/₂ as 11/2. Gives the word that `parent` ends in. */
 function markSuperscripts(parent: Element, wordBefore = ""): string {
   let word = wordBefore;
   for (const node of parent.childNodes) {
@@ -43,6 +62,7 @@ function markSuperscripts(parent: Element, wordBefore = ""): string {
     if (/\d$/.test(word) && /^[\d−-]/.test(raised)) {
       // A link is a footnote's, and never cents.
       if (node.querySelector("a")) node.prepend("^");
+      else if (isNumerator(node)) node.prepend(" ");
       else node.textContent = (/^\d\d$/.test(raised) && /[$€£]/.test(word) ? "." : "^") + raised;
     }
     const isInline = INLINE.test(node.localName);
@@ -90,7 +110,9 @@ function codeBlock(node: HTMLElement): string {
 }
 
 export function toMarkdown(content: HTMLElement, base: URL): string {
+  content.normalize();
   markSuperscripts(content);
+  keepNumbers(content);
   unwrapCards(content);
   for (const lineBreak of content.querySelectorAll("pre br")) lineBreak.replaceWith("\n");
   const turndown = new Turndown({ headingStyle: "atx", bulletListMarker: "-", hr: "---" });
