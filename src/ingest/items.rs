@@ -213,9 +213,9 @@ impl Ledger {
     }
 
     /// Whether a listed item's address is not found, or redirects to a page about something else.
-    fn leads_nowhere(&self, item: &Item, hosts: &Hosts) -> bool {
+    fn leads_nowhere(&self, item: &Item, named: Option<&PageFacts>, hosts: &Hosts) -> bool {
         let Some(path) = own_path(item, hosts) else { return false };
-        match self.named_page(item, hosts).map(|page| &page.location) {
+        match named.map(|page| &page.location) {
             None => self.hops(&path).any(|hop| self.missing.contains(hop)),
             Some(page) => {
                 address::stem(&page.path) != address::stem(&path)
@@ -239,7 +239,7 @@ impl Ledger {
         let written = written.map(|path| address::without_tracking(&path));
         let is_withheld = written.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
         // A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
-        let leads_nowhere = self.leads_nowhere(item, hosts);
+        let leads_nowhere = self.leads_nowhere(item, named, hosts);
         let is_withdrawn = leads_nowhere && self.with_pages.contains(&item.collection);
         match named.filter(|page| page.location.path != row.path && !leads_nowhere) {
             _ if is_withheld || is_withdrawn => None,
