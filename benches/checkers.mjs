@@ -14,8 +14,12 @@ const SCENARIOS = [
   "server-sse-multiple-streams",
 ];
 
-const run = (command, options) => promisify(execFile)(peer(command), options, { maxBuffer: 1 << 26 });
-const [server, browser] = await Promise.all([startSitetools({ command: "demo" }), launchChromium()]);
+const run = (command, options) =>
+  promisify(execFile)(peer(command), options, { maxBuffer: 1 << 26 });
+const [server, browser] = await Promise.all([
+  startSitetools({ command: "demo" }),
+  launchChromium(),
+]);
 try {
   for (const scenario of SCENARIOS) {
     const options = ["server", "--url", `${server.url}/_sitetools/mcp`, "--scenario", scenario];
@@ -36,8 +40,10 @@ try {
   const { categories, audits } = JSON.parse((await run("lighthouse", options)).stdout);
   const { score, auditRefs } = categories["agentic-browsing"];
   console.log(`agentic-browsing: ${score}`);
-  for (const { id } of auditRefs) console.log(`  ${id}: ${audits[id].score} (${audits[id].scoreDisplayMode})`);
-  if (score !== 1 || ["llms-txt", "ard-schema"].some((id) => audits[id].score !== 1)) process.exitCode = 1;
+  for (const { id } of auditRefs)
+    console.log(`  ${id}: ${audits[id].score} (${audits[id].scoreDisplayMode})`);
+  if (score !== 1 || ["llms-txt", "ard-schema"].some((id) => audits[id].score !== 1))
+    process.exitCode = 1;
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

@@ -7,16 +7,23 @@ import { connectTo } from "../tests/browser/support/command.mjs";
 import { until } from "../tests/browser/support/server.mjs";
 import { peer } from "./support.mjs";
 
-export const chromium = process.env.SITETOOLS_CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+export const chromium =
+  process.env.SITETOOLS_CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
 const [devtools, playwright] = [peer("chrome-devtools-mcp"), peer("playwright-mcp")];
-const quiet = { stderr: "ignore", env: { PATH: process.env.PATH, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" } };
+const quiet = {
+  stderr: "ignore",
+  env: { PATH: process.env.PATH, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" },
+};
 
 export async function ask(client, name, input) {
-  return (await client.callTool({ name, arguments: input })).content.map(({ text }) => text).join("\n");
+  return (await client.callTool({ name, arguments: input })).content
+    .map(({ text }) => text)
+    .join("\n");
 }
 
 export async function openDevtools(url) {
-  const options = `--headless --isolated --categoryExperimentalWebmcp --no-usage-statistics --no-performance-crux
+  const options =
+    `--headless --isolated --categoryExperimentalWebmcp --no-usage-statistics --no-performance-crux
     --chromeArg=--no-sandbox --chromeArg=--enable-features=WebMCP`.split(/\s+/);
   const client = await connectTo(devtools, [...options, `--executablePath=${chromium}`], quiet);
   const pageId = 1;
@@ -33,9 +40,19 @@ export async function openDevtools(url) {
 
 export async function openPlaywright(url) {
   const cwd = mkdtempSync(join(tmpdir(), "playwright-"));
-  const launchOptions = { executablePath: chromium, chromiumSandbox: false, args: ["--enable-features=WebMCP"] };
-  writeFileSync(join(cwd, "config.json"), JSON.stringify({ browser: { browserName: "chromium", launchOptions } }));
-  const client = await connectTo(playwright, ["--headless", "--isolated", "--config=config.json"], { ...quiet, cwd });
+  const launchOptions = {
+    executablePath: chromium,
+    chromiumSandbox: false,
+    args: ["--enable-features=WebMCP"],
+  };
+  writeFileSync(
+    join(cwd, "config.json"),
+    JSON.stringify({ browser: { browserName: "chromium", launchOptions } }),
+  );
+  const client = await connectTo(playwright, ["--headless", "--isolated", "--config=config.json"], {
+    ...quiet,
+    cwd,
+  });
   process.once("exit", () => rmSync(cwd, { recursive: true, force: true }));
   await ask(client, "browser_navigate", { url });
   const call = async (name, input) => {

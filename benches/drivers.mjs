@@ -25,7 +25,14 @@ async function compare(url) {
   for (let round = 0; round < ROUNDS; round++) {
     let closed;
     await timed(first.ours, async () => {
-      const child = spawn(binary, ["call", url, TOOL, JSON.stringify(INPUT), "--browser", chromium]);
+      const child = spawn(binary, [
+        "call",
+        url,
+        TOOL,
+        JSON.stringify(INPUT),
+        "--browser",
+        chromium,
+      ]);
       closed = once(child, "close");
       return once(child.stdout, "data");
     });
@@ -39,8 +46,10 @@ async function compare(url) {
     await ask(bridge, TOOL, INPUT);
     // In turns, since what one browser does after a call would count against the other's next.
     for (let turn = 0; turn < TURNS; turn++) {
-      for (let call = 0; call < CALLS_PER_TURN; call++) await timed(warm.ours, () => ask(bridge, TOOL, INPUT));
-      for (let call = 0; call < CALLS_PER_TURN; call++) await timed(warm.theirs, () => devtools.call(TOOL, INPUT));
+      for (let call = 0; call < CALLS_PER_TURN; call++)
+        await timed(warm.ours, () => ask(bridge, TOOL, INPUT));
+      for (let call = 0; call < CALLS_PER_TURN; call++)
+        await timed(warm.theirs, () => devtools.call(TOOL, INPUT));
     }
     await Promise.all([bridge.close(), devtools.client.close()]);
   }
@@ -49,7 +58,9 @@ async function compare(url) {
 
 const demo = await startSitetools({ command: "demo", program: binary });
 const searching = await compare(demo.url).finally(demo.stop);
-const page = await servePages({ "/": toolPage(`tool("${TOOL}", ({ query }) => ({ excerpt: query }))`) });
+const page = await servePages({
+  "/": toolPage(`tool("${TOOL}", ({ query }) => ({ excerpt: query }))`),
+});
 const echoing = await compare(page.url).finally(page.stop);
 
 const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];
@@ -60,5 +71,7 @@ for (const [what, times] of [
   ["A warm call of a tool that answers at once (`bridge`)", echoing.warm],
 ]) {
   const [ours, theirs] = [times.ours, times.theirs].map(median);
-  console.log(`| ${what} | ${ours.toFixed(1)} ms | ${theirs.toFixed(1)} ms | ${(ours / theirs).toFixed(2)} |`);
+  console.log(
+    `| ${what} | ${ours.toFixed(1)} ms | ${theirs.toFixed(1)} ms | ${(ours / theirs).toFixed(2)} |`,
+  );
 }

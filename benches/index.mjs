@@ -23,9 +23,27 @@ for (const pages of sizes) {
     }
     const ours = await measure(binary, ["index", site, "--state-dir", state]);
     const server = await serveStored(binary, [site, "--state-dir", state]);
-    console.log(pages, "pages: sitetools", ours, "list_jobs", await timeLists(server.url, 2000).finally(server.stop));
-    const theirs = await measure(pagefind, ["--site", site, "--output-path", join(scratch, "pagefind"), "--silent"]);
-    console.log(pages, "pages: Pagefind", theirs, "our time over theirs", (ours.seconds / theirs.seconds).toFixed(2));
+    console.log(
+      pages,
+      "pages: sitetools",
+      ours,
+      "list_jobs",
+      await timeLists(server.url, 2000).finally(server.stop),
+    );
+    const theirs = await measure(pagefind, [
+      "--site",
+      site,
+      "--output-path",
+      join(scratch, "pagefind"),
+      "--silent",
+    ]);
+    console.log(
+      pages,
+      "pages: Pagefind",
+      theirs,
+      "our time over theirs",
+      (ours.seconds / theirs.seconds).toFixed(2),
+    );
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

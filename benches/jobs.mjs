@@ -4,8 +4,12 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 
-const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(" ");
-const ROLES = "Engineer Developer Analyst Designer Manager Architect Consultant Researcher".split(" ");
+const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(
+  " ",
+);
+const ROLES = "Engineer Developer Analyst Designer Manager Architect Consultant Researcher".split(
+  " ",
+);
 const CITIES = "Berlin Austin Lisbon Toronto Pune Leeds Lyon Osaka Denver Malmö".split(" ");
 const SYLLABLES = "ka lo mi ne ru sa ti vo be da fe gu ho ja pe zi".split(" ");
 
@@ -19,7 +23,9 @@ function random(seed) {
 
 /** One of 20,000 words, the first ones far more often, as in real text. */
 const word = (next) =>
-  [...Math.floor(20_000 ** next() + 16).toString(16)].map((digit) => SYLLABLES[Number.parseInt(digit, 16)]).join("");
+  [...Math.floor(20_000 ** next() + 16).toString(16)]
+    .map((digit) => SYLLABLES[Number.parseInt(digit, 16)])
+    .join("");
 
 export function posting(number, words) {
   const next = random(number);
@@ -34,14 +40,19 @@ export function posting(number, words) {
     "@type": "JobPosting",
     title: `${skills[0]} ${pick(ROLES)} ${number}`,
     description: `We use ${skills.join(" and ")}. ${sentences.join(" ")}`,
-    datePosted: new Date(Date.UTC(2026, 0, 1 + Math.floor(next() * 300))).toISOString().slice(0, 10),
+    datePosted: new Date(Date.UTC(2026, 0, 1 + Math.floor(next() * 300)))
+      .toISOString()
+      .slice(0, 10),
     hiringOrganization: { name: `Company ${Math.floor(next() * 2000)}` },
     jobLocation: { address: { addressLocality: pick(CITIES) } },
     jobLocationType: next() < 0.3 ? "TELECOMMUTE" : undefined,
     skills,
     baseSalary:
       next() < 0.7
-        ? { currency: pick(["USD", "USD", "EUR"]), value: { minValue, maxValue: minValue + 20_000, unitText: "YEAR" } }
+        ? {
+            currency: pick(["USD", "USD", "EUR"]),
+            value: { minValue, maxValue: minValue + 20_000, unitText: "YEAR" },
+          }
         : undefined,
   };
 }
@@ -55,7 +66,9 @@ export function page(title, data, body) {
 
 /** The most memory that a process has held, in MB. Linux only. */
 export function peakMegabytes(pid) {
-  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1000);
+  return Math.round(
+    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1000,
+  );
 }
 
 /** Wall time, CPU time and peak memory of a command, by GNU time. */
@@ -69,7 +82,11 @@ export async function measure(command, options) {
   ]);
   if (code !== 0) throw new Error(`${command} failed:\n${output}`);
   const [wall, user, system, kilobytes] = output.split("measured ").at(-1).split(" ").map(Number);
-  return { seconds: wall, cpuSeconds: Number((user + system).toFixed(1)), peakMB: Math.round(kilobytes / 1000) };
+  return {
+    seconds: wall,
+    cpuSeconds: Number((user + system).toFixed(1)),
+    peakMB: Math.round(kilobytes / 1000),
+  };
 }
 
 /** Latencies of `list_jobs` with text, two filters and a sort, one call at a time, after a tenth as many to warm up. */

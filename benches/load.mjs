@@ -49,7 +49,9 @@ async function readers() {
   const samples = [memory(proxy)];
   while (samples.length <= 6) samples.push(await pause(10_000).then(() => memory(proxy)));
   await Promise.all(visitors);
-  console.log(`1,000 readers at 50 KB/s for a minute: ${counts.whole} pages, ${counts.failed} failed`);
+  console.log(
+    `1,000 readers at 50 KB/s for a minute: ${counts.whole} pages, ${counts.failed} failed`,
+  );
   console.log(`  memory every 10 s: ${samples.join(", ")} MB`);
   agent.destroy();
   await proxy.stop();
@@ -60,7 +62,11 @@ async function upload() {
     let length = 0;
     for await (const chunk of incoming) length += chunk.length;
     response.setHeader("content-type", "text/html");
-    response.end(incoming.method === "PUT" ? `${length}` : "<!doctype html><title>Sink</title><p>It counts bytes.");
+    response.end(
+      incoming.method === "PUT"
+        ? `${length}`
+        : "<!doctype html><title>Sink</title><p>It counts bytes.",
+    );
   });
   await once(sink.listen(0, "127.0.0.1"), "listening");
   const proxy = await startRelease({ site: `http://127.0.0.1:${sink.address().port}` });
@@ -73,9 +79,14 @@ async function upload() {
     }
   }
   const outgoing = request(proxy.url, { method: "PUT" });
-  const [[response]] = await Promise.all([once(outgoing, "response"), pipeline(Readable.from(gigabyte()), outgoing)]);
+  const [[response]] = await Promise.all([
+    once(outgoing, "response"),
+    pipeline(Readable.from(gigabyte()), outgoing),
+  ]);
   assert.equal(await text(response), "1000000000");
-  console.log(`A 1 GB upload: ${before} MB before, at most ${Math.max(...samples).toFixed(1)} MB during it`);
+  console.log(
+    `A 1 GB upload: ${before} MB before, at most ${Math.max(...samples).toFixed(1)} MB during it`,
+  );
   await proxy.stop();
   sink.close();
 }
@@ -95,8 +106,16 @@ async function flood() {
   console.log(`Pages alone: ${describe(await pages())}`);
   const [flooded, searches, conversions] = await Promise.all([
     pages(),
-    wrk(`${proxy.url}/_sitetools/tools/search_site`, { connections: 64, seconds, options: ["-s", script] }),
-    wrk(`${proxy.url}/100kb.html`, { connections: 64, seconds, options: ["-H", "Accept: text/markdown"] }),
+    wrk(`${proxy.url}/_sitetools/tools/search_site`, {
+      connections: 64,
+      seconds,
+      options: ["-s", script],
+    }),
+    wrk(`${proxy.url}/100kb.html`, {
+      connections: 64,
+      seconds,
+      options: ["-H", "Accept: text/markdown"],
+    }),
   ]);
   console.log(`Pages during the flood: ${describe(flooded)}`);
   console.log(`  searches: ${describe(searches)}\n  Markdown: ${describe(conversions)}`);
@@ -104,6 +123,7 @@ async function flood() {
 }
 
 const parts = { idle, readers, upload, flood };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts))
+  await parts[name]();
 await origin.stop();
 process.exit();

@@ -34,7 +34,9 @@ let cluster;
 try {
   mkdirSync(site);
   for (let first = 0; first < items; first += ITEMS_PER_PAGE) {
-    const itemListElement = Array.from({ length: ITEMS_PER_PAGE }, (_, offset) => posting(first + offset, 20));
+    const itemListElement = Array.from({ length: ITEMS_PER_PAGE }, (_, offset) =>
+      posting(first + offset, 20),
+    );
     writeFileSync(
       join(site, `${first}.html`),
       page(`Jobs from ${first}`, { "@type": "ItemList", itemListElement }, "<p>Vacancies.</p>"),

@@ -1,6 +1,14 @@
 // What the proxy and load benchmarks share: an nginx origin with real pages, and the kernel's view of a process.
 import { execFile, execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -12,9 +20,13 @@ const DOCS = "/usr/share/doc/python3.11/html";
 /** Keeps nginx from closing a connection after 1,000 requests. */
 export const KEEP_ALIVE = "keepalive_requests 1000000000;";
 
-execFileSync(join(repository, "scripts/need"), ["nginx:nginx", "wrk:wrk", `${DOCS}:python3.11-doc`], {
-  stdio: "inherit",
-});
+execFileSync(
+  join(repository, "scripts/need"),
+  ["nginx:nginx", "wrk:wrk", `${DOCS}:python3.11-doc`],
+  {
+    stdio: "inherit",
+  },
+);
 const program = releaseBinary();
 export const scratch = mkdtempSync(join(tmpdir(), "sitetools-bench-"));
 chmodSync(scratch, 0o755);
@@ -29,10 +41,12 @@ export function startOrigin() {
     "100kb.html": read("tutorial/classes.html"),
     "1mb.html": read("genindex-all.html").subarray(0, 1_000_000),
     "100kb.png": Buffer.concat([read("_images/win_installer.png")], 100_000),
-    "index.html": '<!doctype html><title>Pages</title><a href="20kb.html">Copy</a> <a href="100kb.html">Classes</a>',
+    "index.html":
+      '<!doctype html><title>Pages</title><a href="20kb.html">Copy</a> <a href="100kb.html">Classes</a>',
   };
   mkdirSync(join(scratch, "site"));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(scratch, "site", name), content);
+  for (const [name, content] of Object.entries(files))
+    writeFileSync(join(scratch, "site", name), content);
   return startNginx(`root ${join(scratch, "site")}; sendfile on; tcp_nopush on;`, KEEP_ALIVE);
 }
 
@@ -41,17 +55,29 @@ export const startRelease = (settings) => startSitetools({ program, ...settings 
 
 /** User and system time of all of a process's threads, in microseconds. */
 export function cpuTime(pid) {
-  const nanoseconds = (task) => Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8").split(" ")[0]);
+  const nanoseconds = (task) =>
+    Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8").split(" ")[0]);
   return readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + nanoseconds(task) / 1000, 0);
 }
 
 export function residentMegabytes(pid) {
-  return (Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1]) * 1024) / 1e6;
+  return (
+    (Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s+(\d+)/)[1]) * 1024) / 1e6
+  );
 }
 
 /** Runs wrk and gives the number of requests, of those that failed, and the latencies in milliseconds. */
 export async function wrk(url, { connections, seconds, options = [] }) {
-  const settings = ["-t1", `-c${connections}`, `-d${seconds}s`, "--latency", "--timeout", "30s", ...options, url];
+  const settings = [
+    "-t1",
+    `-c${connections}`,
+    `-d${seconds}s`,
+    "--latency",
+    "--timeout",
+    "30s",
+    ...options,
+    url,
+  ];
   const { stdout } = await promisify(execFile)("wrk", settings);
   const percentile = (name) => {
     const [, value, unit] = stdout.match(new RegExp(`^ +${name}%\\s+([\\d.]+)(\\w+)`, "m"));
@@ -60,7 +86,9 @@ export async function wrk(url, { connections, seconds, options = [] }) {
   const failures = stdout.match(/(?:Socket errors|Non-2xx or 3xx responses):.*/g) ?? [];
   return {
     requests: Number(stdout.match(/(\d+) requests in/)[1]),
-    failed: failures.flatMap((line) => line.split(":")[1].match(/\d+/g)).reduce((sum, count) => sum + Number(count), 0),
+    failed: failures
+      .flatMap((line) => line.split(":")[1].match(/\d+/g))
+      .reduce((sum, count) => sum + Number(count), 0),
     p50: percentile(50),
     p99: percentile(99),
   };

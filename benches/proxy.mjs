@@ -25,17 +25,25 @@ async function cost(proxy, path) {
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-console.log("| Response | nginx, µs | sitetools, µs | Ratio | Range of the ratio |\n|---|---|---|---|---|");
+console.log(
+  "| Response | nginx, µs | sitetools, µs | Ratio | Range of the ratio |\n|---|---|---|---|---|",
+);
 for (const path of ["20kb.html", "100kb.html", "1mb.html", "100kb.png"]) {
   const [theirs, ours] = await Promise.all(
     [nginx, sitetools].map(async ({ url }) => (await fetch(`${url}/${path}`)).text()),
   );
-  assert(ours === theirs && ours.includes(TAG) === path.endsWith(".html"), `the proxies differ on ${path}`);
+  assert(
+    ours === theirs && ours.includes(TAG) === path.endsWith(".html"),
+    `the proxies differ on ${path}`,
+  );
   const pairs = [];
-  for (let round = 0; round < rounds; round++) pairs.push([await cost(nginx, path), await cost(sitetools, path)]);
+  for (let round = 0; round < rounds; round++)
+    pairs.push([await cost(nginx, path), await cost(sitetools, path)]);
   const ratios = pairs.map(([theirs, ours]) => ours / theirs);
   const costs = [0, 1].map((side) => median(pairs.map((pair) => pair[side])).toFixed(1));
-  const range = [Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(2)).join(" to ");
+  const range = [Math.min(...ratios), Math.max(...ratios)]
+    .map((ratio) => ratio.toFixed(2))
+    .join(" to ");
   console.log(`| ${path} | ${costs.join(" | ")} | ${median(ratios).toFixed(2)} | ${range} |`);
 }
 await Promise.all([sitetools, nginx, origin].map(({ stop }) => stop()));

@@ -5,7 +5,12 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { callTool, launchChromium, openPage, waitForTool } from "../tests/browser/support/index.mjs";
+import {
+  callTool,
+  launchChromium,
+  openPage,
+  waitForTool,
+} from "../tests/browser/support/index.mjs";
 import { startBuilt } from "../tests/browser/support/static.mjs";
 import { page, posting } from "./jobs.mjs";
 import { peer, releaseBinary } from "./support.mjs";
@@ -18,7 +23,17 @@ const CALLS = [
   ...QUERIES.map((query) => ["search_site", { query }]),
   ["search_site", { query: "engineer", limit: 100 }],
   ["list_jobs", { remote: true, min_salary: 120_000, sort: "salary" }],
-  ["list_jobs", { query: "rust", location: "Berlin", skill: "SQL", min_salary: 90_000, sort: "newest", limit: 100 }],
+  [
+    "list_jobs",
+    {
+      query: "rust",
+      location: "Berlin",
+      skill: "SQL",
+      min_salary: 90_000,
+      sort: "newest",
+      limit: 100,
+    },
+  ],
   ["list_jobs", { remote: true, group_by: "company" }],
 ];
 
@@ -54,7 +69,10 @@ mkdirSync(join(site, "jobs"), { recursive: true });
 writeFileSync(join(site, "index.html"), page("Jobs", {}, "<p>Invented jobs.</p>"));
 for (let number = 0; number < JOBS; number++) {
   const job = posting(number, WORDS);
-  writeFileSync(join(site, `jobs/${number}.html`), page(job.title, job, `<p>${job.description}</p>`));
+  writeFileSync(
+    join(site, `jobs/${number}.html`),
+    page(job.title, job, `<p>${job.description}</p>`),
+  );
 }
 
 const strict = `if ($cookie_strict) { set $policy "script-src 'self'"; } add_header Content-Security-Policy $policy;`;
@@ -89,16 +107,26 @@ try {
   );
   console.log("sitetools page view", JSON.stringify(view));
 
-  execFileSync(peer("pagefind"), ["--site", site, "--output-path", join(built.out, "pagefind"), "--silent"]);
+  execFileSync(peer("pagefind"), [
+    "--site",
+    site,
+    "--output-path",
+    join(built.out, "pagefind"),
+    "--silent",
+  ]);
   for (const query of QUERIES) {
-    const measured = await download(browser, built, "/pagefind/", (tab) => searchWithPagefind(tab, query));
+    const measured = await download(browser, built, "/pagefind/", (tab) =>
+      searchWithPagefind(tab, query),
+    );
     console.log("pagefind", JSON.stringify(query), JSON.stringify(measured));
   }
   await browser.setCookie({ name: "strict", value: "1", domain: "127.0.0.1" });
   const tab = await openPage(browser, `${built.url}/`);
   console.log("under script-src 'self':", {
     sitetools: (await callTool(tab, "search_site", { query: QUERIES[0] })).total,
-    pagefind: await searchWithPagefind(tab, QUERIES[0]).catch((error) => error.message.split("\n")[0]),
+    pagefind: await searchWithPagefind(tab, QUERIES[0]).catch(
+      (error) => error.message.split("\n")[0],
+    ),
   });
 } finally {
   await browser.close();

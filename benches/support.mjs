@@ -17,7 +17,8 @@ export function releaseBinary() {
 export function peer(command) {
   const folder = join(repository, "benches");
   const path = join(folder, "node_modules/.bin", command);
-  if (!existsSync(path)) execFileSync("npm", ["ci", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
+  if (!existsSync(path))
+    execFileSync("npm", ["ci", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
   return path;
 }
 

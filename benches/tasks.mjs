@@ -3,7 +3,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { launchChromium, listTools, openPage, waitForTool } from "../tests/browser/support/browser.mjs";
+import {
+  launchChromium,
+  listTools,
+  openPage,
+  waitForTool,
+} from "../tests/browser/support/browser.mjs";
 import { startNginx } from "../tests/browser/support/nginx.mjs";
 import { repository, startSitetools } from "../tests/browser/support/server.mjs";
 import { releaseBinary } from "./support.mjs";
@@ -16,12 +21,18 @@ import { throughTools } from "./tasks/through-tools.mjs";
 // The tests' helpers choose their binary as they load.
 if (!process.env.SITETOOLS_BIN) {
   const env = { ...process.env, SITETOOLS_BIN: releaseBinary() };
-  process.exit(spawnSync(process.execPath, process.argv.slice(1), { env, stdio: "inherit" }).status ?? 1);
+  process.exit(
+    spawnSync(process.execPath, process.argv.slice(1), { env, stdio: "inherit" }).status ?? 1,
+  );
 }
 const packages = [`${folders.python}:python3.11-doc`, `${folders.postgres}:postgresql-doc-15`];
-execFileSync(join(repository, "scripts/need"), ["chromium:chromium", "nginx:nginx-light", ...packages], {
-  stdio: ["ignore", 2, 2],
-});
+execFileSync(
+  join(repository, "scripts/need"),
+  ["chromium:chromium", "nginx:nginx-light", ...packages],
+  {
+    stdio: ["ignore", 2, 2],
+  },
+);
 // This one looks for Chromium as it loads.
 const { fetchTool, startBrowsing } = await import("./tasks/browsing.mjs");
 
@@ -35,7 +46,9 @@ async function visitRoutes(site, origin) {
   const pages = visited[site];
   const steps = Object.keys(questions[site]).flatMap(routeOf);
   for (const { path } of steps) {
-    const sought = new Set(steps.filter((step) => step.path === path && step.sought).map((step) => step.sought));
+    const sought = new Set(
+      steps.filter((step) => step.path === path && step.sought).map((step) => step.sought),
+    );
     if (pages[path] && [...sought].every((pattern) => pattern in pages[path].found)) continue;
     pages[path] = await browsing.visit(origin + path, sought);
     if (kept) writeFileSync(kept, JSON.stringify(visited));
@@ -47,7 +60,9 @@ const tasks = [];
 for (const site of Object.keys(questions)) {
   console.error(`Measuring ${site}…`);
   checkAgainstSources(site);
-  const server = await startSitetools(site === "demo" ? { command: "demo" } : { site: folders[site] });
+  const server = await startSitetools(
+    site === "demo" ? { command: "demo" } : { site: folders[site] },
+  );
   const plain = site === "demo" ? server : await startNginx(`root ${folders[site]};`);
   const pages = await visitRoutes(site, plain.url);
   const page = await openPage(browser, server.url);

@@ -46,15 +46,39 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with_state(accounts.clone());
 
     let app = SiteTools::new()?
-        .tool(Tool::public("count_members", "How many people keep notes here.", accounts.clone(), count_members))?
-        .tool(Tool::session("my_notes", "List the signed-in visitor's notes.", accounts.clone(), my_notes))?
-        .tool(Tool::changing("add_note", "Add a note for the signed-in visitor.", accounts, add_note).when("/notes"))?
+        .tool(Tool::public(
+            "count_members",
+            "How many people keep notes here.",
+            accounts.clone(),
+            count_members,
+        ))?
+        .tool(Tool::session(
+            "my_notes",
+            "List the signed-in visitor's notes.",
+            accounts.clone(),
+            my_notes,
+        ))?
+        .tool(
+            Tool::changing(
+                "add_note",
+                "Add a note for the signed-in visitor.",
+                accounts,
+                add_note,
+            )
+            .when("/notes"),
+        )?
         .wrap(pages);
 
-    let address = std::env::args().nth(1).unwrap_or_else(|| "127.0.0.1:3000".into());
+    let address = std::env::args()
+        .nth(1)
+        .unwrap_or_else(|| "127.0.0.1:3000".into());
     let listener = tokio::net::TcpListener::bind(address).await?;
     println!("Listening on http://{}/", listener.local_addr()?);
-    Ok(axum::serve(listener, app.into_make_service_with_connect_info::<SocketAddr>()).await?)
+    Ok(axum::serve(
+        listener,
+        app.into_make_service_with_connect_info::<SocketAddr>(),
+    )
+    .await?)
 }
 
 async fn count_members(accounts: Accounts, _: Nothing) -> Result<Value, ToolError> {
@@ -62,7 +86,11 @@ async fn count_members(accounts: Accounts, _: Nothing) -> Result<Value, ToolErro
 }
 
 async fn my_notes(accounts: Accounts, request: Parts, _: Nothing) -> Result<Value, ToolError> {
-    with_account(&accounts, &request.headers, |account| json!({"owner": account.name, "notes": account.notes}))
+    with_account(
+        &accounts,
+        &request.headers,
+        |account| json!({"owner": account.name, "notes": account.notes}),
+    )
 }
 
 async fn add_note(accounts: Accounts, request: Parts, note: Note) -> Result<Value, ToolError> {
@@ -77,8 +105,14 @@ fn with_account<T>(
     headers: &HeaderMap,
     work: impl FnOnce(&mut Account) -> T,
 ) -> Result<T, ToolError> {
-    let cookies = headers.get(header::COOKIE).and_then(|cookies| cookies.to_str().ok()).unwrap_or_default();
-    let session = cookies.split("; ").find_map(|cookie| cookie.strip_prefix("session=")).unwrap_or_default();
+    let cookies = headers
+        .get(header::COOKIE)
+        .and_then(|cookies| cookies.to_str().ok())
+        .unwrap_or_default();
+    let session = cookies
+        .split("; ")
+        .find_map(|cookie| cookie.strip_prefix("session="))
+        .unwrap_or_default();
     accounts
         .lock()
         .unwrap()
@@ -97,7 +131,9 @@ async fn home() -> Html<String> {
     let form = r#"<form method="post" action="/sign-in"><label>Name <input name="name" required></label> <button>Sign in</button></form>"#;
     page(
         "Notebook",
-        &format!(r#"<p>Keep <a href="/notes">private notes</a> that only you and your agent can read.</p>{form}"#),
+        &format!(
+            r#"<p>Keep <a href="/notes">private notes</a> that only you and your agent can read.</p>{form}"#
+        ),
     )
 }
 
@@ -107,16 +143,30 @@ struct SignIn {
 }
 
 /// A real application would check a password here, and take its sessions from a library.
-async fn sign_in(State(accounts): State<Accounts>, Form(SignIn { name }): Form<SignIn>) -> impl IntoResponse {
+async fn sign_in(
+    State(accounts): State<Accounts>,
+    Form(SignIn { name }): Form<SignIn>,
+) -> impl IntoResponse {
     let session = format!("{:x}", RandomState::new().hash_one(&name));
     let cookie = format!("session={session}; HttpOnly; SameSite=Lax; Path=/");
-    accounts.lock().unwrap().insert(session, Account { name, notes: Vec::new() });
+    accounts.lock().unwrap().insert(
+        session,
+        Account {
+            name,
+            notes: Vec::new(),
+        },
+    );
     ([(header::SET_COOKIE, cookie)], Redirect::to("/notes"))
 }
 
-async fn notes_page(State(accounts): State<Accounts>, headers: HeaderMap) -> Result<Html<String>, Redirect> {
+async fn notes_page(
+    State(accounts): State<Accounts>,
+    headers: HeaderMap,
+) -> Result<Html<String>, Redirect> {
     let item = |note: &String| format!("<li>{}</li>", html_escape::encode_text(note));
-    let items: String = with_account(&accounts, &headers, |account| account.notes.iter().map(item).collect())
-        .map_err(|_| Redirect::to("/"))?;
+    let items: String = with_account(&accounts, &headers, |account| {
+        account.notes.iter().map(item).collect()
+    })
+    .map_err(|_| Redirect::to("/"))?;
     Ok(page("Your notes", &format!("<ul>{items}</ul>")))
 }

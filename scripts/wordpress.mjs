@@ -6,22 +6,43 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { callTool, launchChromium, startSitetools, until } from "../tests/browser/support/index.mjs";
+import {
+  callTool,
+  launchChromium,
+  startSitetools,
+  until,
+} from "../tests/browser/support/index.mjs";
 
 const PASSWORD = "only-for-this-test";
 const SECRET = "marzipan";
 const scratch = mkdtempSync(join(tmpdir(), "sitetools-wordpress-"));
-const [root, socket, image] = ["site", "database.sock", "photo.png"].map((name) => join(scratch, name));
+const [root, socket, image] = ["site", "database.sock", "photo.png"].map((name) =>
+  join(scratch, name),
+);
 const servers = [];
 const posts = {};
 let site, browser, editor;
 
 async function startDatabase() {
-  const options = ["--no-defaults", `--datadir=${join(scratch, "database")}`, `--user=${userInfo().username}`];
-  execFileSync("mariadb-install-db", [...options, "--auth-root-authentication-method=normal"], { stdio: "ignore" });
-  servers.push(spawn("mariadbd", [...options, `--socket=${socket}`, "--skip-networking"], { stdio: "ignore" }));
+  const options = [
+    "--no-defaults",
+    `--datadir=${join(scratch, "database")}`,
+    `--user=${userInfo().username}`,
+  ];
+  execFileSync("mariadb-install-db", [...options, "--auth-root-authentication-method=normal"], {
+    stdio: "ignore",
+  });
+  servers.push(
+    spawn("mariadbd", [...options, `--socket=${socket}`, "--skip-networking"], { stdio: "ignore" }),
+  );
   await until(() => existsSync(socket), "MariaDB");
-  execFileSync("mariadb", ["--no-defaults", `--socket=${socket}`, "-uroot", "-e", "create database wordpress"]);
+  execFileSync("mariadb", [
+    "--no-defaults",
+    `--socket=${socket}`,
+    "-uroot",
+    "-e",
+    "create database wordpress",
+  ]);
 }
 
 /** Like most sites behind a proxy, it takes its address from the forwarded Host. */
@@ -56,7 +77,9 @@ async function startWordPress() {
     imagepng(imagecreatetruecolor(640, 480), '${image}');`;
   execFileSync("php", ["-d", "error_reporting=1", "-r", install], { cwd: root, stdio: "inherit" });
 
-  const php = spawn("php", ["-S", "127.0.0.1:0", "-t", root], { stdio: ["ignore", "ignore", "pipe"] });
+  const php = spawn("php", ["-S", "127.0.0.1:0", "-t", root], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   servers.push(php);
   const [started] = await once(php.stderr, "data");
   php.stderr.resume();
@@ -71,7 +94,8 @@ async function open(context, address) {
 }
 
 const press = (page, button) => Promise.all([page.waitForNavigation(), page.click(button)]);
-const markdown = (address, headers) => fetch(address, { headers: { accept: "text/markdown", ...headers } });
+const markdown = (address, headers) =>
+  fetch(address, { headers: { accept: "text/markdown", ...headers } });
 
 /** Saves a post from the block editor, by the actions that its buttons dispatch, and gives its address. */
 async function publish(title, text, status) {
@@ -114,8 +138,16 @@ test("an editor logs in and stays on the proxy", async () => {
 });
 
 test("the editor publishes a private post and a public one", async () => {
-  posts.private = await publish("Surprise party", `The cake for the otters is ${SECRET}.`, "private");
-  posts.public = await publish("Otters at the weir", "Three otters were fishing below the weir at dawn.", "publish");
+  posts.private = await publish(
+    "Surprise party",
+    `The cake for the otters is ${SECRET}.`,
+    "private",
+  );
+  posts.public = await publish(
+    "Otters at the weir",
+    "Three otters were fishing below the weir at dawn.",
+    "publish",
+  );
   assert.equal(posts.public, `${site.url}/otters-at-the-weir/`);
 });
 
@@ -135,12 +167,20 @@ test("a visitor comments", async () => {
   await page.type("#email", "walker@example.com");
   await press(page, "#submit");
   assert(page.url().startsWith(`${posts.public}#comment-`), page.url());
-  assert.match(await page.$eval(".comment-content", (comment) => comment.textContent), /I saw them too/);
+  assert.match(
+    await page.$eval(".comment-content", (comment) => comment.textContent),
+    /I saw them too/,
+  );
 });
 
 test("the tools find the public post", async () => {
-  const search = { method: "POST", headers: { "content-type": "application/json" }, body: '{"query": "otters"}' };
-  const isIndexed = async () => (await (await fetch(`${site.url}/_sitetools/tools/search_site`, search)).json()).total;
+  const search = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: '{"query": "otters"}',
+  };
+  const isIndexed = async () =>
+    (await (await fetch(`${site.url}/_sitetools/tools/search_site`, search)).json()).total;
   await until(isIndexed, "the next crawl", 180_000);
   await editor.goto(site.url);
   const found = await callTool(editor, "search_site", { query: "otters fishing" });
@@ -148,7 +188,10 @@ test("the tools find the public post", async () => {
     found.items.some((item) => item.path.startsWith("/otters-at-the-weir/")),
     JSON.stringify(found),
   );
-  assert.match((await callTool(editor, "read_page", { path: "/otters-at-the-weir/" })).markdown, /below the weir/);
+  assert.match(
+    (await callTool(editor, "read_page", { path: "/otters-at-the-weir/" })).markdown,
+    /below the weir/,
+  );
   const titles = (await callTool(editor, "list_articles")).items.map((item) => item.title);
   assert.deepEqual(titles.toSorted(), ["Hello world!", "Otters at the weir"]);
 });
@@ -170,6 +213,9 @@ test("the private post reaches its editor and nobody else", async () => {
     await (await fetch(`${site.url}/index.md`, { headers: { cookie } })).text(),
   ];
   assert.doesNotMatch(JSON.stringify(answers), new RegExp(`${SECRET}|Surprise party`));
-  assert.equal((await callTool(editor, "read_page", { path: pathname + search })).code, "not_found");
+  assert.equal(
+    (await callTool(editor, "read_page", { path: pathname + search })).code,
+    "not_found",
+  );
   assert.equal((await fetch(`${site.url}/surprise-party.md`, { headers: { cookie } })).status, 404);
 });

@@ -10,14 +10,25 @@ const web = dirname(fileURLToPath(import.meta.url));
 const STEMMED_LANGUAGES = "ar da de el es fi fr hu it nl no pt ro ru sv ta tr".split(" ");
 const stemmer = (code) => {
   const language = new Intl.DisplayNames("en", { type: "language" }).of(code).toLowerCase();
-  return [`static/stem-${code}.js`, { source: `export { stemmer as stem } from "@orama/stemmers/${language}"` }];
+  return [
+    `static/stem-${code}.js`,
+    { source: `export { stemmer as stem } from "@orama/stemmers/${language}"` },
+  ];
 };
 
 const bundles = {
   // A classic script. It is wrapped here because the `iife` format answers `import()` with unused CommonJS helpers.
-  "runtime.js": { entry: "runtime/index.ts", banner: { js: '"use strict";(()=>{' }, footer: { js: "})();" } },
+  "runtime.js": {
+    entry: "runtime/index.ts",
+    banner: { js: '"use strict";(()=>{' },
+    footer: { js: "})();" },
+  },
   // Wrapped by hand, because "iife" adds 300 gzipped bytes of unused CommonJS helpers to a bundle that has `import()`.
-  "polyfill.js": { entry: "polyfill/index.ts", banner: { js: '(()=>{"use strict";' }, footer: { js: "})();" } },
+  "polyfill.js": {
+    entry: "polyfill/index.ts",
+    banner: { js: '(()=>{"use strict";' },
+    footer: { js: "})();" },
+  },
   "polyfill-forms.js": { entry: "polyfill/forms.ts" },
   "polyfill-call.js": { entry: "polyfill/form-call.ts" },
   "call.js": { entry: "call/index.ts" },
@@ -32,7 +43,9 @@ const bundles = {
 
 // Only `sitetools build` uses these. It puts them beside the others.
 Object.assign(bundles, Object.fromEntries(STEMMED_LANGUAGES.map(stemmer)), {
-  "static/stem-en.js": { source: 'import { stem as english } from "porter2"; export const stem = english' },
+  "static/stem-en.js": {
+    source: 'import { stem as english } from "porter2"; export const stem = english',
+  },
   "static/runtime.js": { ...bundles["runtime.js"], define: { IS_STATIC: "true" } },
   "static/tools.js": { entry: "static/tools.ts" },
 });
@@ -46,20 +59,25 @@ const lazyBundles = {
     bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       if (kind !== "dynamic-import") return undefined;
       const target = resolve(resolveDir, path);
-      const file = Object.keys(bundles).find((name) => join(web, "src", bundles[name].entry ?? "") === target);
+      const file = Object.keys(bundles).find(
+        (name) => join(web, "src", bundles[name].entry ?? "") === target,
+      );
       return file && { path: `./${basename(file)}`, external: true };
     });
   },
 };
 
 const named = process.argv.slice(2);
-const wanted = (files) => Object.entries(files).filter(([file]) => named.length === 0 || named.includes(file));
+const wanted = (files) =>
+  Object.entries(files).filter(([file]) => named.length === 0 || named.includes(file));
 
 await Promise.all([
   ...wanted(bundles).map(([file, { entry, source, ...options }]) =>
     build({
       absWorkingDir: web,
-      ...(entry ? { entryPoints: [join("src", entry)] } : { stdin: { contents: source, resolveDir: web } }),
+      ...(entry
+        ? { entryPoints: [join("src", entry)] }
+        : { stdin: { contents: source, resolveDir: web } }),
       outfile: join("dist", file),
       bundle: true,
       minify: true,
@@ -72,5 +90,7 @@ await Promise.all([
       ...options,
     }),
   ),
-  ...wanted(copies).map(([file, source]) => copyFile(join(web, "src", source), join(web, "dist", file))),
+  ...wanted(copies).map(([file, source]) =>
+    copyFile(join(web, "src", source), join(web, "dist", file)),
+  ),
 ]);

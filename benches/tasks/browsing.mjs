@@ -15,17 +15,25 @@ export const fetchTool = {
   inputSchema: { type: "object", properties: { url: { type: "string" } }, required: ["url"] },
 };
 
-const turndown = new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced" }).remove(["script", "style"]);
+const turndown = new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced" }).remove([
+  "script",
+  "style",
+]);
 turndown.escape = (text) => text;
 
 /** Runs in the page. Sphinx draws its results by script, and then fetches a summary for each. */
 async function settledBody() {
   // Debian leaves the changelog out, so its summary never comes.
-  const pending = "#search-results .search-summary:empty, ul.search a:only-child:not([href*=changelog])";
+  const pending =
+    "#search-results .search-summary:empty, ul.search a:only-child:not([href*=changelog])";
   const isSearching = () =>
     document.querySelector("#search-results") &&
     (!document.querySelector(".search-summary") || document.querySelector(pending));
-  for (const start = Date.now(); isSearching(); await new Promise((resolve) => setTimeout(resolve, 200))) {
+  for (
+    const start = Date.now();
+    isSearching();
+    await new Promise((resolve) => setTimeout(resolve, 200))
+  ) {
     if (Date.now() - start > 300_000) throw new Error("the site's search did not finish");
   }
   return document.body.innerHTML;
@@ -34,11 +42,24 @@ async function settledBody() {
 export async function startBrowsing() {
   const cwd = mkdtempSync(join(tmpdir(), "playwright-"));
   const launchOptions = { executablePath: chromium, chromiumSandbox: false };
-  writeFileSync(join(cwd, "config.json"), JSON.stringify({ browser: { browserName: "chromium", launchOptions } }));
-  const options = ["--headless", "--isolated", "--no-webmcp", "--snapshot-mode=none", "--timeout-settle=0"];
-  const client = await connectTo(peer("playwright-mcp"), [...options, "--config=config.json"], { cwd });
+  writeFileSync(
+    join(cwd, "config.json"),
+    JSON.stringify({ browser: { browserName: "chromium", launchOptions } }),
+  );
+  const options = [
+    "--headless",
+    "--isolated",
+    "--no-webmcp",
+    "--snapshot-mode=none",
+    "--timeout-settle=0",
+  ];
+  const client = await connectTo(peer("playwright-mcp"), [...options, "--config=config.json"], {
+    cwd,
+  });
   async function call(name, input) {
-    const result = await client.callTool({ name, arguments: input }, undefined, { timeout: 600_000 });
+    const result = await client.callTool({ name, arguments: input }, undefined, {
+      timeout: 600_000,
+    });
     const text = result.content.map(({ text }) => text).join("\n");
     assert.ok(!result.isError, text);
     // A random port, a prefix that grows with each navigation and the console's news are not the page's own cost.

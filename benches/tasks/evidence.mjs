@@ -17,7 +17,9 @@ const NEAR = 1000;
 
 /** Whether `text` has the phrases in this order, each near the one before. */
 export function states(text, phrases) {
-  return new RegExp(phrases.map((phrase) => ` ${words(phrase)}(?= )`).join(`.{0,${NEAR}}?`)).test(` ${words(text)} `);
+  return new RegExp(phrases.map((phrase) => ` ${words(phrase)}(?= )`).join(`.{0,${NEAR}}?`)).test(
+    ` ${words(text)} `,
+  );
 }
 
 /** Whether every word of `text` is one of `known`. */

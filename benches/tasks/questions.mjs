@@ -31,7 +31,8 @@ export const companies = table("companies").map((company) => {
 export const employer = (job) => companies.find(({ slug }) => slug === job.company);
 export const asking = (skill) => jobs.filter((job) => job.skills.split(" ").includes(skill));
 export const posts = readdirSync(join(folders.demo, "posts")).map((file) => {
-  const field = (name) => new RegExp(`^${name} = "(.*)"`, "m").exec(source("demo", `posts/${file}`))[1];
+  const field = (name) =>
+    new RegExp(`^${name} = "(.*)"`, "m").exec(source("demo", `posts/${file}`))[1];
   return { slug: file.replace(".jinja", ""), title: field("title"), author: field("author") };
 });
 
@@ -219,7 +220,12 @@ export const questions = { demo, python, postgres };
 
 /** Fails if a site's files do not state a fact, as may happen with another version of its package. */
 export function checkAgainstSources(site) {
-  for (const [file, ...phrases] of Object.values(questions[site]).flatMap(({ facts = [] }) => facts)) {
-    assert.ok(states(htmlText(source(site, file)), phrases), `${file} does not say: ${phrases.join(" … ")}`);
+  for (const [file, ...phrases] of Object.values(questions[site]).flatMap(
+    ({ facts = [] }) => facts,
+  )) {
+    assert.ok(
+      states(htmlText(source(site, file)), phrases),
+      `${file} does not say: ${phrases.join(" … ")}`,
+    );
   }
 }

@@ -1,15 +1,27 @@
 // Turns each task's calls into figures, and prints them.
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 
-const SIDES = { tools: "sitetools", snapshots: "Snapshots", markdown: "Markdown", finding: "With `browser_find`" };
+const SIDES = {
+  tools: "sitetools",
+  snapshots: "Snapshots",
+  markdown: "Markdown",
+  finding: "With `browser_find`",
+};
 const RIVALS = Object.keys(SIDES).slice(1);
 const tokens = (text) => encode(text).length;
 
 /** `bare` is every call and result, once. `whole` adds the definitions, once. */
 export function cost(calls, definitions) {
-  const bare = calls.reduce((sum, { name, input, output }) => sum + tokens(name + JSON.stringify(input) + output), 0);
+  const bare = calls.reduce(
+    (sum, { name, input, output }) => sum + tokens(name + JSON.stringify(input) + output),
+    0,
+  );
   // What a model is sent of a tool.
-  const sent = definitions.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const sent = definitions.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
   return { calls: calls.length, bare, whole: bare + tokens(JSON.stringify(sent)) };
 }
 
@@ -21,13 +33,16 @@ export function median(numbers) {
 export const saving = (task, rival, measure) => 1 - task.tools[measure] / task[rival][measure];
 export const percent = (share) => `${(share * 100).toFixed(1)}%`.replace("-", "−");
 const number = (value) => Math.round(value).toLocaleString("en");
-const table = (head, rows) => [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
 export function report(tasks) {
   const both = (figure) => `${figure("whole")} (${figure("bare")})`;
   const everyTask = tasks.map((task) => [
     `${task.site} ${task.id}${task.siteWide ? " \\*" : ""}`,
-    ...Object.keys(SIDES).map((side) => `${task[side].calls}: ${both((measure) => number(task[side][measure]))}`),
+    ...Object.keys(SIDES).map(
+      (side) => `${task[side].calls}: ${both((measure) => number(task[side][measure]))}`,
+    ),
     both((measure) => percent(saving(task, "snapshots", measure))),
   ]);
 
@@ -41,9 +56,12 @@ export function report(tasks) {
   ];
   const medians = groups.map(([name, group]) => [
     `${name} (${group.length})`,
-    ...RIVALS.map((rival) => both((measure) => percent(median(group.map((task) => saving(task, rival, measure)))))),
+    ...RIVALS.map((rival) =>
+      both((measure) => percent(median(group.map((task) => saving(task, rival, measure))))),
+    ),
   ]);
-  const losses = (rival) => both((measure) => tasks.filter((task) => saving(task, rival, measure) < 0).length);
+  const losses = (rival) =>
+    both((measure) => tasks.filter((task) => saving(task, rival, measure) < 0).length);
   medians.push(["Tasks that sitetools loses", ...RIVALS.map(losses)]);
 
   return [

@@ -6,7 +6,11 @@ import { wordingsOf } from "./wordings.mjs";
 
 /** `sought` is the pattern that `browser_find` gets there, in place of a snapshot. */
 const link = (path, sought) => ({ path, sought });
-const searching = (form) => (query, sought) => ({ path: `${form}?q=${encodeURIComponent(query)}`, sought, query });
+const searching = (form) => (query, sought) => ({
+  path: `${form}?q=${encodeURIComponent(query)}`,
+  sought,
+  query,
+});
 const [board, sphinx] = [searching("/search"), searching("/search.html")];
 
 const card = (job) => [job.title, employer(job).name, job.min_pay || "Pay not stated"];
@@ -16,8 +20,12 @@ const remoteJobsAt = (employers, sought, needs) => ({
   steps: [link("/companies"), ...employers.map(({ name }) => board(`remote ${name}`, sought))],
   needs: employers.flatMap(needs),
 });
-const mostRemote = companies.find(({ name }) => name === questions.demo["most-remote"].answer).remote.length;
-const laterPages = Array.from({ length: Math.ceil(asking("python").length / 15) - 1 }, (_, at) => `/page/${at + 2}`);
+const mostRemote = companies.find(({ name }) => name === questions.demo["most-remote"].answer)
+  .remote.length;
+const laterPages = Array.from(
+  { length: Math.ceil(asking("python").length / 15) - 1 },
+  (_, at) => `/page/${at + 2}`,
+);
 
 /** `home` is what is sought on the home page. `needs` is what must be seen, where that is not the question's facts. */
 const routes = {
@@ -27,7 +35,10 @@ const routes = {
     steps: [],
     needs: [card(jobs.find(({ slug }) => slug === "senior-go-engineer-wrenmoor"))],
   },
-  leave: { home: "Lead Python Developer", steps: [link("/jobs/lead-python-developer-fernhollow-labs", "paid leave")] },
+  leave: {
+    home: "Lead Python Developer",
+    steps: [link("/jobs/lead-python-developer-fernhollow-labs", "paid leave")],
+  },
   "rust-count": { home: "Rust", steps: [], needs: [[`Rust (${asking("rust").length})`]] },
   // Only employers in the US pay in USD, and one with few jobs cannot have the most remote ones.
   "best-paid": remoteJobsAt(
@@ -55,7 +66,10 @@ const routes = {
   },
 
   "lru-cache": {
-    steps: [sphinx("lru_cache default maxsize", "functools"), link("/library/functools.html", "maxsize")],
+    steps: [
+      sphinx("lru_cache default maxsize", "functools"),
+      link("/library/functools.html", "maxsize"),
+    ],
   },
   copyfile: { steps: [sphinx("shutil.copyfile", "same file")] },
   removeprefix: { steps: [sphinx("str.removeprefix", "added")] },
@@ -92,8 +106,14 @@ const routes = {
     home: "Data Types",
     steps: [link("/datatype.html", "Numeric Types"), link("/datatype-numeric.html", "smallint")],
   },
-  "error-code": { home: "Error Codes", steps: [link("/errcodes-appendix.html", "unique_violation")] },
-  "parallel-dump": { home: "Backup", steps: [link("/backup.html", "Dump"), link("/backup-dump.html", "parallel")] },
+  "error-code": {
+    home: "Error Codes",
+    steps: [link("/errcodes-appendix.html", "unique_violation")],
+  },
+  "parallel-dump": {
+    home: "Backup",
+    steps: [link("/backup.html", "Dump"), link("/backup-dump.html", "parallel")],
+  },
   defaults: {
     home: "Server Configuration",
     steps: [
@@ -116,7 +136,9 @@ const routes = {
     home: "SQL Commands",
     steps: [
       link("/sql-commands.html", "VACUUM|TRUNCATE|LISTEN"),
-      ...["vacuum", "truncate", "listen"].map((command) => link(`/sql-${command}.html`, "standard")),
+      ...["vacuum", "truncate", "listen"].map((command) =>
+        link(`/sql-${command}.html`, "standard"),
+      ),
     ],
   },
   fillfactor: {
@@ -143,8 +165,11 @@ function obstacle(id, question, texts, format) {
   const linked = new Set(["/"]);
   const seen = [];
   for (const [at, { path, query }] of routeOf(id).entries()) {
-    if (query ? !usesOnly(query, `${question.ask} ${seen}`) : !linked.has(path)) return `nothing leads to ${path}`;
-    const targets = [...texts[at].matchAll(format.links)].map(([, href]) => URL.parse(href, ORIGIN + path));
+    if (query ? !usesOnly(query, `${question.ask} ${seen}`) : !linked.has(path))
+      return `nothing leads to ${path}`;
+    const targets = [...texts[at].matchAll(format.links)].map(([, href]) =>
+      URL.parse(href, ORIGIN + path),
+    );
     for (const target of targets) linked.add(target?.pathname);
     seen.push(`${format.text(texts[at])} ${targets.map((target) => target?.hash)}`);
   }
@@ -156,7 +181,11 @@ function obstacle(id, question, texts, format) {
 
 /** The calls of each way of walking the route. `pages` has what browsing gave for each path. */
 export function throughPages(id, question, pages) {
-  const route = routeOf(id).map((step) => ({ ...step, ...pages[step.path], input: { url: ORIGIN + step.path } }));
+  const route = routeOf(id).map((step) => ({
+    ...step,
+    ...pages[step.path],
+    input: { url: ORIGIN + step.path },
+  }));
   for (const [name, format] of Object.entries(formats)) {
     const texts = route.map((page) => page[name]);
     assert.ifError(obstacle(id, question, texts, format));
@@ -175,7 +204,8 @@ export function throughPages(id, question, pages) {
   const finding = route.flatMap(({ input, navigated, found, sought, snapshot }, at) => {
     const output = found[sought];
     const isShorter = output && output.length + navigated.length < snapshot.length;
-    if (!isShorter || obstacle(id, question, shown.with(at, output), formats.snapshot)) return snapshots[at];
+    if (!isShorter || obstacle(id, question, shown.with(at, output), formats.snapshot))
+      return snapshots[at];
     shown[at] = output;
     const find = { name: "browser_find", input: { regex: sought }, output };
     return at ? [{ name: "browser_navigate", input, output: navigated }, find] : find;

@@ -14,10 +14,13 @@ const scripts = {
   leave: ["Lead Python Developer Fernhollow Labs paid leave"],
   "rust-count": async (call) => `${(await call("list_jobs", { skill: "Rust", limit: 1 })).total}`,
   "best-paid": async (call) => {
-    const [job] = (await call("list_jobs", { remote: true, currency: "USD", sort: "salary", limit: 1 })).items;
+    const [job] = (
+      await call("list_jobs", { remote: true, currency: "USD", sort: "salary", limit: 1 })
+    ).items;
     return `${job.title} at ${job.company}`;
   },
-  "most-remote": async (call) => (await call("list_jobs", { remote: true, group_by: "company" })).groups[0].value,
+  "most-remote": async (call) =>
+    (await call("list_jobs", { remote: true, group_by: "company" })).groups[0].value,
   "python-pay": async (call) =>
     `${(await call("list_jobs", { skill: "Python", min_salary: 150_000, currency: "USD", limit: 1 })).total}`,
   author: async (call) => {
@@ -30,7 +33,11 @@ const scripts = {
   copyfile: ["shutil.copyfile same file exception"],
   removeprefix: ["str.removeprefix"],
   toml: ["parse TOML files"],
-  "module-ages": ["zoneinfo new in version", "tomllib new in version", "dataclasses new in version"],
+  "module-ages": [
+    "zoneinfo new in version",
+    "tomllib new in version",
+    "dataclasses new in version",
+  ],
   compression: ["gzip.open", "bz2.open", "zlib.compress"],
   // Only the whole list can show that no module is missing.
   timeouts: [{ query: "exception TimeoutError", limit: 100 }],
@@ -60,13 +67,17 @@ export async function throughTools(page, id, question) {
     assert.ok(!result.isError, result.error);
     calls.push({ name, input, output: JSON.stringify(result) });
     if (result.markdown) passages.push(markdownText(result.markdown));
-    for (const { path, title, excerpt } of result.items ?? []) passages.push(`${title} ${path} ${excerpt}`);
+    for (const { path, title, excerpt } of result.items ?? [])
+      passages.push(`${title} ${path} ${excerpt}`);
     return result;
   }
 
   /** With no hindsight: the excerpts, then the first hit's section, then its whole page, then the next hit. */
   async function find(search, isFound) {
-    const { items } = await call("search_site", typeof search === "string" ? { query: search } : search);
+    const { items } = await call(
+      "search_site",
+      typeof search === "string" ? { query: search } : search,
+    );
     for (const path of new Set(items.flatMap(({ path }) => [path, path.split("#")[0]]))) {
       for (let input = { path }; input && !isFound(); ) {
         const { next_offset } = await call("read_page", input);
@@ -82,7 +93,8 @@ export async function throughTools(page, id, question) {
     return calls;
   }
   for (const [at, wordings] of wordingsOf(id, question).entries()) {
-    const isFound = () => passages.some((passage) => wordings.some((phrases) => states(passage, phrases)));
+    const isFound = () =>
+      passages.some((passage) => wordings.some((phrases) => states(passage, phrases)));
     if (!isFound()) await find(script[at] ?? script[0], isFound);
   }
   return calls;

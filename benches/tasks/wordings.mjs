@@ -12,7 +12,10 @@ const others = {
   removeprefix: [
     [
       ["str.removeprefix", "'BaseTestCase' New in version 3.9"],
-      ["What’s New In Python 3.9", "str.removeprefix(prefix) and str.removesuffix(suffix) have been added"],
+      [
+        "What’s New In Python 3.9",
+        "str.removeprefix(prefix) and str.removesuffix(suffix) have been added",
+      ],
     ],
   ],
   "module-ages": [
@@ -24,7 +27,9 @@ const others = {
     ],
   ],
   peps: [[["PEP 572 for more details about assignment expressions"]]],
-  "wal-size": [[["max_wal_size is about to be exceeded", "default settings are 5 minutes and 1 GB"]]],
+  "wal-size": [
+    [["max_wal_size is about to be exceeded", "default settings are 5 minutes and 1 GB"]],
+  ],
   "parallel-dump": [[["pg_dump's parallel mode", "with the -j parameter"]]],
 };
 

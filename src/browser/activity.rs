@@ -49,7 +49,8 @@ impl Activity {
             "Network.requestWillBeSent"
                 if self.follows_requests && can_bring_content(params["type"].as_str(), is_top) =>
             {
-                self.requests.insert(text(&params["requestId"]), Instant::now());
+                self.requests
+                    .insert(text(&params["requestId"]), Instant::now());
             }
             "Network.loadingFinished" | "Network.loadingFailed"
                 if self.requests.remove(&text(&params["requestId"])).is_some() => {}
@@ -76,7 +77,10 @@ impl Activity {
 
     /// When the page counts as settled if nothing more happens; `None` while it is loading.
     pub(super) fn settles_at(&self) -> Option<Instant> {
-        let ends = self.requests.values().map(|&started| started + self.patience);
+        let ends = self
+            .requests
+            .values()
+            .map(|&started| started + self.patience);
         (!self.is_loading()).then(|| ends.fold(self.last + QUIET, Instant::max))
     }
 }

@@ -31,11 +31,21 @@ impl Answer {
         let is_error = output["isError"] == true;
         let for_mcp = mcp_blocks(&output).map(|_| Box::new(output.clone()));
         let value = unwrapped(&output).unwrap_or(output);
-        Self { is_error: is_error || value["isError"] == true, value, ending: Ending::Returned, for_mcp }
+        Self {
+            is_error: is_error || value["isError"] == true,
+            value,
+            ending: Ending::Returned,
+            for_mcp,
+        }
     }
 
     pub(super) fn failed(ending: Ending, code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { value: ToolError::new(code, message).to_json(), is_error: true, ending, for_mcp: None }
+        Self {
+            value: ToolError::new(code, message).to_json(),
+            is_error: true,
+            ending,
+            for_mcp: None,
+        }
     }
 
     /// In place of a result, the browser hands over the new page's JSON-LD.
@@ -44,25 +54,44 @@ impl Answer {
         if json_ld.as_array().is_some_and(|blocks| !blocks.is_empty()) {
             value["data"] = json_ld.clone();
         }
-        Self { value, is_error: false, ending: Ending::Navigated, for_mcp: None }
+        Self {
+            value,
+            is_error: false,
+            ending: Ending::Navigated,
+            for_mcp: None,
+        }
     }
 
     /// The result as a model would be shown it.
     pub(crate) fn text(&self) -> String {
-        self.value.as_str().map_or_else(|| self.value.to_string(), String::from)
+        self.value
+            .as_str()
+            .map_or_else(|| self.value.to_string(), String::from)
     }
 }
 
 fn mcp_blocks(output: &Value) -> Option<&Vec<Value>> {
-    let is_mcp_key = |key: &String| matches!(key.as_str(), "content" | "structuredContent" | "isError" | "_meta");
-    let blocks = output["content"].as_array().filter(|blocks| blocks.iter().all(|block| block["type"].is_string()))?;
+    let is_mcp_key = |key: &String| {
+        matches!(
+            key.as_str(),
+            "content" | "structuredContent" | "isError" | "_meta"
+        )
+    };
+    let blocks = output["content"]
+        .as_array()
+        .filter(|blocks| blocks.iter().all(|block| block["type"].is_string()))?;
     output.as_object()?.keys().all(is_mcp_key).then_some(blocks)
 }
 
 fn unwrapped(output: &Value) -> Option<Value> {
-    let texts = mcp_blocks(output)?.iter().map(|block| block["text"].as_str().filter(|_| block["type"] == "text"));
+    let texts = mcp_blocks(output)?
+        .iter()
+        .map(|block| block["text"].as_str().filter(|_| block["type"] == "text"));
     let texts: Vec<&str> = texts.collect::<Option<_>>()?;
-    if let Some(structured) = output.get("structuredContent").filter(|_| output["isError"] != true) {
+    if let Some(structured) = output
+        .get("structuredContent")
+        .filter(|_| output["isError"] != true)
+    {
         return Some(structured.clone());
     }
     let text = (!texts.is_empty()).then(|| texts.join("\n"))?;
@@ -70,7 +99,9 @@ fn unwrapped(output: &Value) -> Option<Value> {
 }
 
 fn structure(text: &str) -> Option<Value> {
-    serde_json::from_str(text).ok().filter(|json: &Value| json.is_object() || json.is_array())
+    serde_json::from_str(text)
+        .ok()
+        .filter(|json: &Value| json.is_object() || json.is_array())
 }
 
 #[cfg(test)]
@@ -81,11 +112,27 @@ mod tests {
     fn mcp_results_are_unwrapped() {
         let text = |text: &str| json!({"type": "text", "text": text});
         for (output, value, is_error) in [
-            (json!({"content": [text("a"), text("b")]}), json!("a\nb"), false),
-            (json!({"content": [text("{\"n\": 1}")]}), json!({"n": 1}), false),
+            (
+                json!({"content": [text("a"), text("b")]}),
+                json!("a\nb"),
+                false,
+            ),
+            (
+                json!({"content": [text("{\"n\": 1}")]}),
+                json!({"n": 1}),
+                false,
+            ),
             (json!({"content": [text("007")]}), json!("007"), false),
-            (json!({"content": [text("one")], "structuredContent": {"n": 1}}), json!({"n": 1}), false),
-            (json!({"content": [text("no")], "isError": true, "structuredContent": {}}), json!("no"), true),
+            (
+                json!({"content": [text("one")], "structuredContent": {"n": 1}}),
+                json!({"n": 1}),
+                false,
+            ),
+            (
+                json!({"content": [text("no")], "isError": true, "structuredContent": {}}),
+                json!("no"),
+                true,
+            ),
         ] {
             let answer = Answer::returned(output);
             assert_eq!((answer.value, answer.is_error), (value, is_error));

@@ -73,7 +73,10 @@ impl Connection {
         sink: impl Sink<String> + Send + 'static,
     ) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel();
-        let routes = Routes { last_id: 0, sessions: HashMap::from([(ROOT.into(), Waiting::default())]) };
+        let routes = Routes {
+            last_id: 0,
+            sessions: HashMap::from([(ROOT.into(), Waiting::default())]),
+        };
         let routes = Arc::new(Mutex::new(routes));
         tokio::spawn(async move {
             let mut sink = pin!(sink);
@@ -87,7 +90,9 @@ impl Connection {
             while let Some(bytes) = incoming.next().await {
                 match parse(&bytes) {
                     Ok(message) => lock(&shared).deliver(message),
-                    Err(error) => tracing::warn!(%error, "a message from the browser cannot be read"),
+                    Err(error) => {
+                        tracing::warn!(%error, "a message from the browser cannot be read")
+                    }
                 }
             }
             lock(&shared).sessions.clear();
@@ -96,7 +101,10 @@ impl Connection {
     }
 
     pub(super) fn root(&self) -> Session {
-        Session { connection: self.clone(), id: ROOT.into() }
+        Session {
+            connection: self.clone(),
+            id: ROOT.into(),
+        }
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -108,36 +116,66 @@ impl Connection {
         let mut wanted = json!({"url": "about:blank"});
         let root = self.root();
         if is_private {
-            let context = root.send("Target.createBrowserContext", json!({})).await?["browserContextId"].take();
-            root.post("Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": context}));
+            let context =
+                root.send("Target.createBrowserContext", json!({})).await?["browserContextId"]
+                    .take();
+            root.post(
+                "Browser.setDownloadBehavior",
+                json!({"behavior": "deny", "browserContextId": context}),
+            );
             wanted["browserContextId"] = context;
         }
         let private_context = wanted.get("browserContextId").cloned();
         let id = text(&root.send("Target.createTarget", wanted).await?["targetId"]);
-        let attached = root.send("Target.attachToTarget", json!({"targetId": id, "flatten": true})).await?;
-        let session = Session { connection: self.clone(), id: text(&attached["sessionId"]) };
+        let attached = root
+            .send(
+                "Target.attachToTarget",
+                json!({"targetId": id, "flatten": true}),
+            )
+            .await?;
+        let session = Session {
+            connection: self.clone(),
+            id: text(&attached["sessionId"]),
+        };
         let mut routes = lock(&self.routes);
         if routes.sessions.contains_key(ROOT) {
-            routes.sessions.insert(session.id.clone(), Waiting::default());
+            routes
+                .sessions
+                .insert(session.id.clone(), Waiting::default());
         }
-        Ok(Target { session, id, private_context })
+        Ok(Target {
+            session,
+            id,
+            private_context,
+        })
     }
 }
 
 impl Routes {
     fn deliver(&mut self, message: Message) {
         match message.method.as_str() {
-            "Target.detachedFromTarget" => drop(self.sessions.remove(&text(&message.params["sessionId"]))),
+            "Target.detachedFromTarget" => {
+                drop(self.sessions.remove(&text(&message.params["sessionId"])))
+            }
             "Inspector.targetCrashed" => drop(self.sessions.remove(&message.session_id)),
             _ => {}
         }
-        let Some(waiting) = self.sessions.get_mut(&message.session_id) else { return };
+        let Some(waiting) = self.sessions.get_mut(&message.session_id) else {
+            return;
+        };
         if let Some(id) = message.id {
-            let reply = message.error.map_or(Ok(message.result), |error| Err(text(&error["message"])));
+            let reply = message
+                .error
+                .map_or(Ok(message.result), |error| Err(text(&error["message"])));
             waiting.replies.remove(&id).map(|asker| asker.send(reply));
         } else {
-            let event = Arc::new(Event { method: message.method, params: message.params });
-            waiting.listeners.retain(|listener| listener.send(event.clone()).is_ok());
+            let event = Arc::new(Event {
+                method: message.method,
+                params: message.params,
+            });
+            waiting
+                .listeners
+                .retain(|listener| listener.send(event.clone()).is_ok());
         }
     }
 }
@@ -163,7 +201,10 @@ impl Session {
             let _ = self.connection.outgoing.send(message.to_string());
         }
         async move {
-            reply.await.map_err(|_| BrowserError::Closed)?.map_err(|message| BrowserError::Refused { method, message })
+            reply
+                .await
+                .map_err(|_| BrowserError::Closed)?
+                .map_err(|message| BrowserError::Refused { method, message })
         }
     }
 
@@ -173,7 +214,11 @@ impl Session {
     }
 
     /// What the JavaScript `function` gives with the remote `object` as `this`.
-    pub(super) async fn apply(&self, function: &str, object: &Value) -> Result<Value, BrowserError> {
+    pub(super) async fn apply(
+        &self,
+        function: &str,
+        object: &Value,
+    ) -> Result<Value, BrowserError> {
         let call = json!({"functionDeclaration": function, "objectId": object["objectId"], "returnByValue": true});
         self.run_script("Runtime.callFunctionOn", call).await
     }
@@ -181,7 +226,10 @@ impl Session {
     async fn run_script(&self, method: &'static str, params: Value) -> Result<Value, BrowserError> {
         let mut outcome = self.send(method, params).await?;
         match outcome.get("exceptionDetails") {
-            Some(thrown) => Err(BrowserError::Refused { method, message: text(&thrown["exception"]["description"]) }),
+            Some(thrown) => Err(BrowserError::Refused {
+                method,
+                message: text(&thrown["exception"]["description"]),
+            }),
             None => Ok(outcome["result"]["value"].take()),
         }
     }
@@ -200,7 +248,9 @@ impl Target {
     /// The value of `script`, run in the top frame where the page's scripts cannot interfere.
     pub(super) async fn evaluate(&self, script: &str) -> Result<Value, BrowserError> {
         let world = json!({"frameId": self.id, "worldName": "sitetools"});
-        let context = self.session.send("Page.createIsolatedWorld", world).await?["executionContextId"].take();
+        let context =
+            self.session.send("Page.createIsolatedWorld", world).await?["executionContextId"]
+                .take();
         let run = json!({"expression": script, "contextId": context, "returnByValue": true, "awaitPromise": true});
         self.session.run_script("Runtime.evaluate", run).await
     }
@@ -210,7 +260,10 @@ impl Drop for Target {
     fn drop(&mut self) {
         let root = self.session.connection.root();
         match self.private_context.take() {
-            Some(context) => root.post("Target.disposeBrowserContext", json!({"browserContextId": context})),
+            Some(context) => root.post(
+                "Target.disposeBrowserContext",
+                json!({"browserContextId": context}),
+            ),
             None => root.post("Target.closeTarget", json!({"targetId": self.id})),
         }
     }
@@ -227,8 +280,9 @@ fn lock(routes: &Mutex<Routes>) -> MutexGuard<'_, Routes> {
 
 /// A page that cuts a text inside an emoji sends half a surrogate pair, which a Rust string cannot hold.
 fn parse(bytes: &[u8]) -> serde_json::Result<Message> {
-    static ESCAPES: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.").expect("a valid pattern"));
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.").expect("a valid pattern")
+    });
     serde_json::from_slice(bytes).or_else(|_| {
         let mend = |found: &Captures<'_>| found.get(1).map_or(&found[0], |_| br"\ufffd").to_vec();
         serde_json::from_str(&String::from_utf8_lossy(&ESCAPES.replace_all(bytes, mend)))
@@ -239,7 +293,8 @@ fn parse(bytes: &[u8]) -> serde_json::Result<Message> {
 mod tests {
     #[test]
     fn half_a_surrogate_pair_does_not_lose_the_message() {
-        let message = super::parse(br#"{"id":1,"result":"\ud83d\ude00 \\ud83d \ude00\ud83d"}"#).unwrap();
+        let message =
+            super::parse(br#"{"id":1,"result":"\ud83d\ude00 \\ud83d \ude00\ud83d"}"#).unwrap();
         assert_eq!(message.result, "😀 \\ud83d \u{fffd}\u{fffd}");
     }
 }

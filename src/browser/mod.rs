@@ -33,14 +33,19 @@ pub(crate) enum BrowserError {
     NotAProgram(PathBuf),
     #[error("cannot start {}: {cause}", executable.display())]
     Start { executable: PathBuf, cause: String },
-    #[error("this browser has no WebMCP; name a newer Chrome, Chromium or Edge with --browser (156 is known to work)")]
+    #[error(
+        "this browser has no WebMCP; name a newer Chrome, Chromium or Edge with --browser (156 is known to work)"
+    )]
     NoWebMcp,
     #[error("cannot open {url}: {cause}")]
     Navigation { url: Url, cause: String },
     #[error("the tab was closed or has crashed")]
     Closed,
     #[error("the browser refused {method}: {message}")]
-    Refused { method: &'static str, message: String },
+    Refused {
+        method: &'static str,
+        message: String,
+    },
     #[error("the page did not respond within {0:?}")]
     Unresponsive(Duration),
 }
@@ -73,11 +78,20 @@ impl Browser {
         let executable = executable::find(options.executable.as_deref())?;
         let (process, connection) = Process::start(&executable, &options, switches)
             .await
-            .map_err(|cause| BrowserError::Start { executable, cause: cause.to_string() })?;
+            .map_err(|cause| BrowserError::Start {
+                executable,
+                cause: cause.to_string(),
+            })?;
         if !options.is_visible {
-            connection.root().post("Browser.setDownloadBehavior", json!({"behavior": "deny"}));
+            connection
+                .root()
+                .post("Browser.setDownloadBehavior", json!({"behavior": "deny"}));
         }
-        Ok(Self { connection, options, _process: process })
+        Ok(Self {
+            connection,
+            options,
+            _process: process,
+        })
     }
 
     /// Opens `url` in a new tab.

@@ -35,7 +35,13 @@ pub(crate) struct Document {
 impl State {
     pub(super) fn new(top_frame: String) -> Self {
         let activity = Activity::new(top_frame.clone(), LONGEST_REQUEST);
-        Self { top_frame, activity, document: Document::default(), arriving: Document::default(), tools: Vec::new() }
+        Self {
+            top_frame,
+            activity,
+            document: Document::default(),
+            arriving: Document::default(),
+            tools: Vec::new(),
+        }
     }
 
     /// By name. Of several with one name, the top frame's comes first.
@@ -55,18 +61,26 @@ impl State {
             method @ ("WebMCP.toolsAdded" | "WebMCP.toolsRemoved") => {
                 for tool in params["tools"].as_array().into_iter().flatten() {
                     let tool = Tool::from_protocol(tool, &self.top_frame);
-                    self.tools.retain(|known| (&known.name, &known.frame) != (&tool.name, &tool.frame));
-                    self.tools.extend((method == "WebMCP.toolsAdded").then_some(tool));
+                    self.tools
+                        .retain(|known| (&known.name, &known.frame) != (&tool.name, &tool.frame));
+                    self.tools
+                        .extend((method == "WebMCP.toolsAdded").then_some(tool));
                 }
-                self.tools.sort_by(|a, b| (&a.name, a.in_frame).cmp(&(&b.name, b.in_frame)));
+                self.tools
+                    .sort_by(|a, b| (&a.name, a.in_frame).cmp(&(&b.name, b.in_frame)));
                 self.activity.touch();
             }
             // The browser does not report the tools that go with a document.
             "Page.frameNavigated" if params["frame"]["id"] == self.top_frame => {
                 self.tools.clear();
-                self.document = Document { url: address(&params["frame"]), ..std::mem::take(&mut self.arriving) };
+                self.document = Document {
+                    url: address(&params["frame"]),
+                    ..std::mem::take(&mut self.arriving)
+                };
             }
-            "Page.frameNavigated" => self.tools.retain(|tool| params["frame"]["id"] != tool.frame),
+            "Page.frameNavigated" => self
+                .tools
+                .retain(|tool| params["frame"]["id"] != tool.frame),
             "Page.frameDetached" => self.tools.retain(|tool| params["frameId"] != tool.frame),
             "Page.navigatedWithinDocument" if is_top => self.document.url = text(&params["url"]),
             "Network.responseReceived" if is_top && params["type"] == "Document" => {
@@ -89,8 +103,19 @@ pub(super) fn address(frame: &Value) -> String {
 /// The protocol joins the values of a repeated header with line breaks.
 pub(super) fn headers(object: &Value) -> HeaderMap {
     let fields = object.as_object().into_iter().flatten();
-    let lines = fields.flat_map(|(name, value)| value.as_str().unwrap_or_default().lines().map(move |one| (name, one)));
+    let lines = fields.flat_map(|(name, value)| {
+        value
+            .as_str()
+            .unwrap_or_default()
+            .lines()
+            .map(move |one| (name, one))
+    });
     lines
-        .filter_map(|(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?)))
+        .filter_map(|(name, value)| {
+            Some((
+                HeaderName::try_from(name).ok()?,
+                HeaderValue::try_from(value).ok()?,
+            ))
+        })
         .collect()
 }

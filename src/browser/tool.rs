@@ -35,7 +35,10 @@ impl Tool {
             read_only: has("readOnly"),
             consequential: has("consequential"),
             untrusted_content: has("untrustedContent"),
-            form: tool["backendNodeId"].as_u64().map(|node| Form { submits_itself: has("autosubmit"), node }),
+            form: tool["backendNodeId"].as_u64().map(|node| Form {
+                submits_itself: has("autosubmit"),
+                node,
+            }),
             in_frame: tool["frameId"] != top_frame,
             frame: text(&tool["frameId"]),
         }
@@ -44,14 +47,26 @@ impl Tool {
     /// The schema in the shape that MCP clients and model providers insist on, whatever the page wrote:
     /// one malformed tool makes them reject the whole list.
     pub(crate) fn parameters(&self) -> Map<String, Value> {
-        let mut schema = self.input_schema.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        let mut schema = self
+            .input_schema
+            .as_ref()
+            .and_then(Value::as_object)
+            .cloned()
+            .unwrap_or_default();
         schema.insert("type".into(), "object".into());
         let properties = schema.entry("properties").or_insert(Value::Null);
         match properties.as_object_mut() {
-            Some(each) => each.values_mut().filter(|one| !one.is_object()).for_each(|one| *one = json!({})),
+            Some(each) => each
+                .values_mut()
+                .filter(|one| !one.is_object())
+                .for_each(|one| *one = json!({})),
             None => *properties = json!({}),
         }
-        let lists_names = |required: &Value| required.as_array().is_some_and(|all| all.iter().all(Value::is_string));
+        let lists_names = |required: &Value| {
+            required
+                .as_array()
+                .is_some_and(|all| all.iter().all(Value::is_string))
+        };
         schema.retain(|key, value| key != "required" || lists_names(value));
         schema
     }
@@ -63,6 +78,8 @@ impl Tool {
             (self.untrusted_content, "untrustedContentHint"),
             (self.consequential, "consequentialHint"),
         ];
-        hints.into_iter().filter_map(|(is_set, name)| is_set.then_some(name))
+        hints
+            .into_iter()
+            .filter_map(|(is_set, name)| is_set.then_some(name))
     }
 }

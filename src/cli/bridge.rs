@@ -23,14 +23,19 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let bridge = Bridge::new(arguments.page.url, options, offers_all);
     let serve = async {
         let service = bridge.clone().serve(rmcp::transport::stdio()).await;
-        service.context("no MCP client spoke on standard input")?.waiting().await?;
+        service
+            .context("no MCP client spoke on standard input")?
+            .waiting()
+            .await?;
         Ok(())
     };
     // The page loads while the client introduces itself.
     let open = async {
         match bridge.tab().await {
             Ok(_) => {}
-            Err(error @ BrowserError::Navigation { .. }) => tracing::warn!("{error}; each request tries again"),
+            Err(error @ BrowserError::Navigation { .. }) => {
+                tracing::warn!("{error}; each request tries again")
+            }
             Err(error) => return Err(failure(error)),
         }
         std::future::pending().await

@@ -36,7 +36,14 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         Value::String(text) if !arguments.json => print::line(text),
         value => print::json(value),
     }
-    if answer.is_error { Err(Failure::of(format!("the call of {} failed", arguments.tool))) } else { Ok(()) }
+    if answer.is_error {
+        Err(Failure::of(format!(
+            "the call of {} failed",
+            arguments.tool
+        )))
+    } else {
+        Ok(())
+    }
 }
 
 fn parse(text: &str) -> anyhow::Result<Map<String, Value>> {

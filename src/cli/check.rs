@@ -23,12 +23,25 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     } else {
         show(&report);
     }
-    if report.passed { Ok(()) } else { Err(Failure::of(format!("{} failed the check", report.url))) }
+    if report.passed {
+        Ok(())
+    } else {
+        Err(Failure::of(format!("{} failed the check", report.url)))
+    }
 }
 
 fn show(report: &Report) {
-    print::line(&format!("{} has {}", report.url, print::counted(report.tools.len(), "tool", "tools")));
-    let width = report.tools.iter().map(|trial| trial.name.len()).max().unwrap_or(0);
+    print::line(&format!(
+        "{} has {}",
+        report.url,
+        print::counted(report.tools.len(), "tool", "tools")
+    ));
+    let width = report
+        .tools
+        .iter()
+        .map(|trial| trial.name.len())
+        .max()
+        .unwrap_or(0);
     for trial in &report.tools {
         let calls = print::counted(trial.calls, "call", "calls");
         let outcome = match (trial.calls, trial.answered) {
@@ -38,12 +51,31 @@ fn show(report: &Report) {
         };
         print::line(&format!("  {:width$}  {outcome}", trial.name));
     }
-    for Finding { rule, tool, message } in &report.findings {
+    for Finding {
+        rule,
+        tool,
+        message,
+    } in &report.findings
+    {
         let level = format!("{:?}", rule.level).to_lowercase();
-        let tool = tool.as_ref().map(|tool| format!("{tool}: ")).unwrap_or_default();
-        print::line(&format!("\n{level}[{}] {tool}{}\n  {}", rule.id, message.replace('\n', " "), rule.remedy));
+        let tool = tool
+            .as_ref()
+            .map(|tool| format!("{tool}: "))
+            .unwrap_or_default();
+        print::line(&format!(
+            "\n{level}[{}] {tool}{}\n  {}",
+            rule.id,
+            message.replace('\n', " "),
+            rule.remedy
+        ));
     }
-    let count = |level| report.findings.iter().filter(|finding| finding.rule.level == level).count();
+    let count = |level| {
+        report
+            .findings
+            .iter()
+            .filter(|finding| finding.rule.level == level)
+            .count()
+    };
     print::line(&format!(
         "\n{}: {}, {}",
         if report.passed { "Passed" } else { "Failed" },

@@ -9,7 +9,9 @@ use super::Failure;
 use super::page::{self, PageArguments};
 use super::print::{self, counted};
 use super::settings::Settings;
-use crate::workbench::eval::{Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, RETRIES, Run, Stop, Verdict};
+use crate::workbench::eval::{
+    Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, RETRIES, Run, Stop, Verdict,
+};
 
 const LONGEST_LINE: usize = 400;
 
@@ -43,8 +45,14 @@ pub(super) struct Arguments {
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
     let cases = Case::read_all(&arguments.cases)?;
     let model = (!arguments.smoke).then(|| {
-        Model::new(arguments.endpoint.as_deref(), arguments.model.as_deref(), arguments.retries)
-            .map_err(|error| anyhow::anyhow!("{error}. Or use --endpoint and --model, or --smoke, which needs none"))
+        Model::new(
+            arguments.endpoint.as_deref(),
+            arguments.model.as_deref(),
+            arguments.retries,
+        )
+        .map_err(|error| {
+            anyhow::anyhow!("{error}. Or use --endpoint and --model, or --smoke, which needs none")
+        })
     });
     let model = model.transpose()?;
     let browser = arguments.page.launch(&settings).await?;
@@ -52,12 +60,14 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     for case in &cases {
         let mut runs = Vec::new();
         for _ in 0..arguments.repeats.get() {
-            runs.push(Run::of(case, &browser, &arguments.page.url, model.as_ref()).await.map_err(
-                |stop| match stop {
-                    Stop::Browser(error) => page::failure(error),
-                    other => other.into(),
-                },
-            )?);
+            runs.push(
+                Run::of(case, &browser, &arguments.page.url, model.as_ref())
+                    .await
+                    .map_err(|stop| match stop {
+                        Stop::Browser(error) => page::failure(error),
+                        other => other.into(),
+                    })?,
+            );
         }
         if !arguments.json {
             print::line(&describe(case, &runs));
@@ -66,23 +76,47 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     }
 
     let all = || outcomes.iter().flat_map(|(_, runs)| runs);
-    let [passed, missed, errors, skipped] = [Verdict::Pass, Verdict::Miss, Verdict::Error, Verdict::Skipped]
-        .map(|verdict| all().filter(|run| run.verdict == verdict).count());
-    let (judged, tokens) = (passed + missed + errors, all().map(|run| run.tokens).sum::<u64>());
+    let [passed, missed, errors, skipped] = [
+        Verdict::Pass,
+        Verdict::Miss,
+        Verdict::Error,
+        Verdict::Skipped,
+    ]
+    .map(|verdict| all().filter(|run| run.verdict == verdict).count());
+    let (judged, tokens) = (
+        passed + missed + errors,
+        all().map(|run| run.tokens).sum::<u64>(),
+    );
     if arguments.json {
-        let cases: Vec<Value> =
-            outcomes.iter().map(|(case, runs)| json!({"name": case.title(), "runs": runs})).collect();
+        let cases: Vec<Value> = outcomes
+            .iter()
+            .map(|(case, runs)| json!({"name": case.title(), "runs": runs}))
+            .collect();
         print::json(&json!({
             "passed": passed, "missed": missed, "errors": errors, "skipped": skipped, "tokens": tokens, "cases": cases,
         }));
     } else {
-        let mut parts = vec![format!("{passed} of {} passed", counted(judged, "run", "runs"))];
+        let mut parts = vec![format!(
+            "{passed} of {} passed",
+            counted(judged, "run", "runs")
+        )];
         parts.extend((errors > 0).then(|| format!("{errors} could not be judged")));
         parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-        parts.extend(model.filter(|_| tokens > 0).map(|model| format!("{tokens} tokens of {}", model.name)));
+        parts.extend(
+            model
+                .filter(|_| tokens > 0)
+                .map(|model| format!("{tokens} tokens of {}", model.name)),
+        );
         print::line(&format!("\n{}", parts.join(", ")));
     }
-    if passed < judged { Err(Failure::of(format!("{} of {judged} failed", judged - passed))) } else { Ok(()) }
+    if passed < judged {
+        Err(Failure::of(format!(
+            "{} of {judged} failed",
+            judged - passed
+        )))
+    } else {
+        Ok(())
+    }
 }
 
 fn describe(case: &Case, runs: &[Run]) -> String {
@@ -93,8 +127,11 @@ fn describe(case: &Case, runs: &[Run]) -> String {
         Some(Verdict::Miss) => "MISS",
         Some(Verdict::Error) => "ERROR",
     };
-    let share =
-        if runs.len() > 1 { format!(" ({} of {})", runs.len() - failed().count(), runs.len()) } else { String::new() };
+    let share = if runs.len() > 1 {
+        format!(" ({} of {})", runs.len() - failed().count(), runs.len())
+    } else {
+        String::new()
+    };
     let mut blocks = vec![format!("{label:5} {}{share}", one_line(case.title()))];
     for block in failed().map(explain) {
         if !blocks.contains(&block) {
@@ -110,18 +147,37 @@ fn explain(run: &Run) -> String {
         for (label, calls) in [("expected", &run.expected), ("actual  ", &run.actual)] {
             lines.extend(calls.is_empty().then(|| format!("{label}  no call")));
             lines.extend(calls.iter().map(|call| {
-                let arguments = call.arguments.as_ref().map(|arguments| format!(" {arguments}")).unwrap_or_default();
-                let result = call.result.as_ref().map(|result| format!(" → {result}")).unwrap_or_default();
+                let arguments = call
+                    .arguments
+                    .as_ref()
+                    .map(|arguments| format!(" {arguments}"))
+                    .unwrap_or_default();
+                let result = call
+                    .result
+                    .as_ref()
+                    .map(|result| format!(" → {result}"))
+                    .unwrap_or_default();
                 format!("{label}  {}{arguments}{result}", call.function_name)
             }));
         }
-        lines.extend(run.answer.as_ref().map(|answer| format!("answer    {answer}")));
+        lines.extend(
+            run.answer
+                .as_ref()
+                .map(|answer| format!("answer    {answer}")),
+        );
     }
-    lines.iter().map(|line| format!("      {}", one_line(line))).collect::<Vec<_>>().join("\n")
+    lines
+        .iter()
+        .map(|line| format!("      {}", one_line(line)))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// What a model or a page wrote must not pass for a line of the report.
 fn one_line(text: &str) -> String {
-    let cut = text.char_indices().nth(LONGEST_LINE).map(|(end, _)| format!("{}…", &text[..end]));
+    let cut = text
+        .char_indices()
+        .nth(LONGEST_LINE)
+        .map(|(end, _)| format!("{}…", &text[..end]));
     cut.as_deref().unwrap_or(text).replace(['\r', '\n'], " ")
 }

@@ -24,8 +24,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let settings =
-        Settings { site: arguments.site, state_dir: arguments.state_dir, render: arguments.render, ..settings };
+    let settings = Settings {
+        site: arguments.site,
+        state_dir: arguments.state_dir,
+        render: arguments.render,
+        ..settings
+    };
     let mut config = settings.load()?;
     // Replicas and the job that feeds them can share one configuration.
     config.index.read_only = false;
@@ -42,7 +46,10 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
 /// Brings the stored index up to date, with a progress bar.
 pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
     opened.site.check().await?;
-    let (stored, bar) = (opened.stored_index().await?.map(Arc::new), summary::progress_bar());
+    let (stored, bar) = (
+        opened.stored_index().await?.map(Arc::new),
+        summary::progress_bar(),
+    );
     let shown = bar.clone();
     let listener: Listener = Arc::new(move |event| {
         if let Event::Progress { visited, known } = event {
@@ -58,5 +65,9 @@ pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
     };
     let crawled = crawler.crawl(stored.clone()).await;
     bar.finish_and_clear();
-    crawled.map_err(Failure::of)?.map(Arc::new).or(stored).ok_or_else(|| Failure::of("the crawl made no index"))
+    crawled
+        .map_err(Failure::of)?
+        .map(Arc::new)
+        .or(stored)
+        .ok_or_else(|| Failure::of("the crawl made no index"))
 }

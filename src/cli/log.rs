@@ -39,18 +39,31 @@ struct SiteLog {
 }
 
 pub(super) fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let settings = Settings { site: arguments.site, state_dir: arguments.state_dir, ..settings };
+    let settings = Settings {
+        site: arguments.site,
+        state_dir: arguments.state_dir,
+        ..settings
+    };
     let config = settings.load()?;
     let (state_dir, site) = (config.server.state_dir.clone(), settings.site.clone());
-    let folders = match settings.identify(&config).map(|(_, identity)| site_folder(&config, &identity)) {
+    let folders = match settings
+        .identify(&config)
+        .map(|(_, identity)| site_folder(&config, &identity))
+    {
         Ok(folder) if site.is_some() || log::exists_in(&folder) => vec![folder],
         Err(error) if site.is_some() => return Err(error),
         _ => site_folders(&state_dir)?,
     };
-    let since = arguments.since.and_then(|since| Timestamp::now().checked_sub(since.0).ok()).unwrap_or(Timestamp::MIN);
+    let since = arguments
+        .since
+        .and_then(|since| Timestamp::now().checked_sub(since.0).ok())
+        .unwrap_or(Timestamp::MIN);
     let mut logs = Vec::new();
     for folder in folders.iter().filter(|folder| log::exists_in(folder)) {
-        logs.push(SiteLog { folder: folder.display().to_string(), summary: Summary::read(folder, since)? });
+        logs.push(SiteLog {
+            folder: folder.display().to_string(),
+            summary: Summary::read(folder, since)?,
+        });
     }
     if arguments.json {
         print::json(&json!({"sites": logs}));
@@ -69,7 +82,8 @@ pub(super) fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()
 fn site_folders(state_dir: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let entries = match std::fs::read_dir(state_dir) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.with_context(|| format!("cannot read the state folder {}", state_dir.display()))?,
+        entries => entries
+            .with_context(|| format!("cannot read the state folder {}", state_dir.display()))?,
     };
     let mut folders: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
     folders.sort();
@@ -78,12 +92,25 @@ fn site_folders(state_dir: &Path) -> anyhow::Result<Vec<PathBuf>> {
 
 fn describe(SiteLog { folder, summary }: &SiteLog) -> String {
     let period = summary.first.zip(summary.last).map(|(first, last)| {
-        format!(", from {} to {} UTC", first.strftime("%Y-%m-%d %H:%M"), last.strftime("%Y-%m-%d %H:%M"))
+        format!(
+            ", from {} to {} UTC",
+            first.strftime("%Y-%m-%d %H:%M"),
+            last.strftime("%Y-%m-%d %H:%M")
+        )
     });
     let calls = counted(summary.calls, "call", "calls");
-    let mut lines = vec![format!("{folder}: {calls}, {} failed{}", summary.failures, period.unwrap_or_default())];
-    for (count, kind) in [(summary.damaged_lines, "damaged"), (summary.newer_lines, "written by a newer sitetools")] {
-        lines.extend((count > 0).then(|| format!("  skipped {}, {kind}", counted(count, "line", "lines"))));
+    let mut lines = vec![format!(
+        "{folder}: {calls}, {} failed{}",
+        summary.failures,
+        period.unwrap_or_default()
+    )];
+    for (count, kind) in [
+        (summary.damaged_lines, "damaged"),
+        (summary.newer_lines, "written by a newer sitetools"),
+    ] {
+        lines.extend(
+            (count > 0).then(|| format!("  skipped {}, {kind}", counted(count, "line", "lines"))),
+        );
     }
     if summary.calls > 0 {
         lines.push(String::new());
@@ -92,10 +119,25 @@ fn describe(SiteLog { folder, summary }: &SiteLog) -> String {
     }
     if !summary.found_nothing.is_empty() {
         lines.push("\nFound nothing:".into());
-        lines.extend(summary.found_nothing.iter().take(SHOWN_SEARCHES).map(|search| {
-            let note = if search.relaxed { "  (got near matches)" } else { "" };
-            format!("{:>6}× {} {}{note}", search.calls, search.tool.escape_debug(), search.arguments)
-        }));
+        lines.extend(
+            summary
+                .found_nothing
+                .iter()
+                .take(SHOWN_SEARCHES)
+                .map(|search| {
+                    let note = if search.relaxed {
+                        "  (got near matches)"
+                    } else {
+                        ""
+                    };
+                    format!(
+                        "{:>6}× {} {}{note}",
+                        search.calls,
+                        search.tool.escape_debug(),
+                        search.arguments
+                    )
+                }),
+        );
         lines.extend(rest(summary.found_nothing.len(), SHOWN_SEARCHES));
     }
     lines.join("\n")
@@ -104,16 +146,40 @@ fn describe(SiteLog { folder, summary }: &SiteLog) -> String {
 /// A caller can ask for a tool by any name, so line breaks in one are spelled out.
 fn tool_table(summary: &Summary) -> Vec<String> {
     let tools = &summary.tools[..summary.tools.len().min(SHOWN_TOOLS)];
-    let names: Vec<String> = tools.iter().map(|tool| tool.tool.escape_debug().to_string()).collect();
-    let width = names.iter().map(|name| name.chars().count()).fold("Tool".len(), usize::max);
-    let head = format!("{:width$}  Ran in    Calls  Failed  Median ms     p95 ms  Median size  Errors", "Tool");
+    let names: Vec<String> = tools
+        .iter()
+        .map(|tool| tool.tool.escape_debug().to_string())
+        .collect();
+    let width = names
+        .iter()
+        .map(|name| name.chars().count())
+        .fold("Tool".len(), usize::max);
+    let head = format!(
+        "{:width$}  Ran in    Calls  Failed  Median ms     p95 ms  Median size  Errors",
+        "Tool"
+    );
     let rows = tools.iter().zip(&names).map(|(tool, name)| {
-        let errors: Vec<String> =
-            tool.errors.iter().map(|(code, count)| format!("{} {count}", code.escape_debug())).collect();
-        let place = if tool.source == Source::Page { "page" } else { "server" };
+        let errors: Vec<String> = tool
+            .errors
+            .iter()
+            .map(|(code, count)| format!("{} {count}", code.escape_debug()))
+            .collect();
+        let place = if tool.source == Source::Page {
+            "page"
+        } else {
+            "server"
+        };
         let counts = format!("{:>7} {:>7}", tool.calls, tool.failures);
-        let costs = format!("{:>10.1} {:>10.1} {:>12}", tool.median_ms, tool.p95_ms, tool.median_bytes);
-        format!("{name:width$}  {place:7} {counts} {costs}  {}", errors.join(", ")).trim_end().to_owned()
+        let costs = format!(
+            "{:>10.1} {:>10.1} {:>12}",
+            tool.median_ms, tool.p95_ms, tool.median_bytes
+        );
+        format!(
+            "{name:width$}  {place:7} {counts} {costs}  {}",
+            errors.join(", ")
+        )
+        .trim_end()
+        .to_owned()
     });
     [head].into_iter().chain(rows).collect()
 }

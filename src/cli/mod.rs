@@ -43,7 +43,14 @@ struct CommandLine {
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
     /// How log lines are written to standard error; SITETOOLS_LOG sets their level
-    #[arg(long, global = true, value_enum, default_value_t, env = "SITETOOLS_LOG_FORMAT", value_name = "FORMAT")]
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        env = "SITETOOLS_LOG_FORMAT",
+        value_name = "FORMAT"
+    )]
     log_format: LogFormat,
 }
 
@@ -122,35 +129,84 @@ pub fn main() -> ExitCode {
     start_logging(command_line.log_format);
     // A thread keeps the memory of its last work, and looking for a new index each second would keep them all alive.
     let idle_time = std::time::Duration::from_millis(500);
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_keep_alive(idle_time).enable_all().build();
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .thread_keep_alive(idle_time)
+        .enable_all()
+        .build();
     let outcome = runtime.map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(run(command_line));
         // A crawl can be cut off at any point, so there is no need to wait long for one.
         runtime.shutdown_timeout(std::time::Duration::from_secs(1));
         outcome
     });
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
     let code = if error.is::<Failure>() { 1 } else { 2 };
-    print::error(
-        &error.downcast::<ConfigError>().map_or_else(|other| format!("{other:#}"), |config| print::diagnostic(&config)),
-    );
+    print::error(&error.downcast::<ConfigError>().map_or_else(
+        |other| format!("{other:#}"),
+        |config| print::diagnostic(&config),
+    ));
     ExitCode::from(code)
 }
 
 async fn run(command_line: CommandLine) -> anyhow::Result<()> {
-    let settings = Settings { config_file: command_line.config, ..Settings::default() };
+    let settings = Settings {
+        config_file: command_line.config,
+        ..Settings::default()
+    };
     let launch = |settings: Settings, options: ServeOptions, dev: bool| Launch {
-        settings: Settings { listen: options.listen, state_dir: options.state_dir, ..settings },
+        settings: Settings {
+            listen: options.listen,
+            state_dir: options.state_dir,
+            ..settings
+        },
         dev,
     };
     match command_line.command {
-        Command::Demo(options) => serve::run(launch(Settings { demo: true, ..settings }, options, true)).await,
-        Command::Dev(ServeArguments { site, render, options }) => {
-            serve::run(launch(Settings { site, render, ..settings }, options, true)).await
+        Command::Demo(options) => {
+            serve::run(launch(
+                Settings {
+                    demo: true,
+                    ..settings
+                },
+                options,
+                true,
+            ))
+            .await
         }
-        Command::Serve(ServeArguments { site, render, options }) => {
-            serve::run(launch(Settings { site, render, ..settings }, options, false)).await
+        Command::Dev(ServeArguments {
+            site,
+            render,
+            options,
+        }) => {
+            serve::run(launch(
+                Settings {
+                    site,
+                    render,
+                    ..settings
+                },
+                options,
+                true,
+            ))
+            .await
+        }
+        Command::Serve(ServeArguments {
+            site,
+            render,
+            options,
+        }) => {
+            serve::run(launch(
+                Settings {
+                    site,
+                    render,
+                    ..settings
+                },
+                options,
+                false,
+            ))
+            .await
         }
         Command::Build(arguments) => build::run(arguments, settings).await,
         Command::Index(arguments) => index::run(arguments, settings).await,
@@ -166,11 +222,17 @@ async fn run(command_line: CommandLine) -> anyhow::Result<()> {
 }
 
 fn start_logging(format: LogFormat) {
-    let filter = EnvFilter::try_from_env("SITETOOLS_LOG").unwrap_or_else(|_| EnvFilter::new("error,sitetools=info"));
-    let subscriber =
-        tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).log_internal_errors(false);
+    let filter = EnvFilter::try_from_env("SITETOOLS_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("error,sitetools=info"));
+    let subscriber = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false);
     match format {
-        LogFormat::Text => subscriber.with_target(false).with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Text => subscriber
+            .with_target(false)
+            .with_ansi(std::io::stderr().is_terminal())
+            .init(),
         LogFormat::Json => subscriber.json().flatten_event(true).init(),
     }
 }

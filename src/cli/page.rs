@@ -34,7 +34,11 @@ pub(super) struct PageArguments {
 
 impl PageArguments {
     pub(super) fn options(&self, settings: &Settings) -> anyhow::Result<Options> {
-        let usual = if self.show { TIMEOUT_WITH_WINDOW } else { USUAL_TIMEOUT };
+        let usual = if self.show {
+            TIMEOUT_WITH_WINDOW
+        } else {
+            USUAL_TIMEOUT
+        };
         Ok(Options {
             executable: self.browser.clone().or(settings.load()?.browser.executable),
             is_visible: self.show,
@@ -44,22 +48,27 @@ impl PageArguments {
     }
 
     pub(super) async fn launch(&self, settings: &Settings) -> anyhow::Result<Browser> {
-        Browser::launch(self.options(settings)?).await.map_err(failure)
+        Browser::launch(self.options(settings)?)
+            .await
+            .map_err(failure)
     }
 }
 
 /// A browser that cannot be used is a fault of the set-up; anything later is a failure of the work.
 pub(super) fn failure(error: BrowserError) -> anyhow::Error {
     match error {
-        BrowserError::NotFound | BrowserError::NotAProgram(_) | BrowserError::Start { .. } | BrowserError::NoWebMcp => {
-            error.into()
-        }
+        BrowserError::NotFound
+        | BrowserError::NotAProgram(_)
+        | BrowserError::Start { .. }
+        | BrowserError::NoWebMcp => error.into(),
         _ => Failure::of(error),
     }
 }
 
 /// Drops `work` at Ctrl-C, and with it the browser, which on Windows would not end by itself.
-pub(super) async fn interruptible(work: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+pub(super) async fn interruptible(
+    work: impl Future<Output = anyhow::Result<()>>,
+) -> anyhow::Result<()> {
     tokio::select! {
         outcome = work => outcome,
         Ok(()) = tokio::signal::ctrl_c() => Err(Failure::of("interrupted")),
@@ -67,6 +76,10 @@ pub(super) async fn interruptible(work: impl Future<Output = anyhow::Result<()>>
 }
 
 fn web_address(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("it must start with http:// or https://; `sitetools dev` gives a folder such an address")
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or(
+        "it must start with http:// or https://; `sitetools dev` gives a folder such an address",
+    )
 }

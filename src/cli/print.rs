@@ -25,7 +25,11 @@ pub(super) fn line(text: &str) {
 
 /// Indented for people and compact for programs. The escapes of [`harmless`] are valid JSON.
 pub(super) fn json(value: &serde_json::Value) {
-    line(&if std::io::stdout().is_terminal() { format!("{value:#}") } else { value.to_string() });
+    line(&if std::io::stdout().is_terminal() {
+        format!("{value:#}")
+    } else {
+        value.to_string()
+    });
 }
 
 pub(super) fn error(text: &str) {
@@ -37,7 +41,9 @@ pub(super) fn diagnostic(error: &dyn Diagnostic) -> String {
     let mut theme = GraphicalTheme::unicode_nocolor();
     theme.characters.error = String::new();
     let mut text = String::new();
-    let rendered = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error);
+    let rendered = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .render_report(&mut text, error);
     rendered.map_or_else(|_| error.to_string(), |()| text)
 }
 
@@ -50,6 +56,9 @@ pub(super) fn counted(count: usize, singular: &str, plural: &str) -> String {
 mod tests {
     #[test]
     fn escape_sequences_are_spelled_out() {
-        assert_eq!(super::harmless("a\u{1b}[2J\u{9b}\rb\n"), "a\\u001b[2J\\u009b\\u000db\n");
+        assert_eq!(
+            super::harmless("a\u{1b}[2J\u{9b}\rb\n"),
+            "a\\u001b[2J\\u009b\\u000db\n"
+        );
     }
 }

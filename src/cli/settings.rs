@@ -35,19 +35,29 @@ pub(super) struct Opened {
 impl Settings {
     /// The configuration file that was named, or else one in a usual place.
     pub(super) fn file(&self) -> Option<PathBuf> {
-        let in_site = self.site.iter().map(|site| Path::new(site).join(USUAL_FILE));
+        let in_site = self
+            .site
+            .iter()
+            .map(|site| Path::new(site).join(USUAL_FILE));
         let mut usual = [PathBuf::from(USUAL_FILE)].into_iter().chain(in_site);
-        self.config_file.clone().or_else(|| usual.find(|file| !self.demo && file.is_file()))
+        self.config_file
+            .clone()
+            .or_else(|| usual.find(|file| !self.demo && file.is_file()))
     }
 
     pub(super) fn load(&self) -> anyhow::Result<Config> {
         let environment = Config::environment();
         // Path patterns depend on it, so it has to be known while the configuration is read.
-        let base_path = self.base_path.iter().map(|path| ("SITETOOLS_SITE__BASE_PATH".into(), path.as_str().into()));
+        let base_path = self
+            .base_path
+            .iter()
+            .map(|path| ("SITETOOLS_SITE__BASE_PATH".into(), path.as_str().into()));
         let environment = environment.chain(base_path);
         let mut config = match &self.config_file {
             _ if self.without_file => Config::load(None, environment)?,
-            None if self.demo => Config::from_text("the demo's configuration", demo::CONFIG, environment)?,
+            None if self.demo => {
+                Config::from_text("the demo's configuration", demo::CONFIG, environment)?
+            }
             _ => Config::load(self.file().as_deref(), environment)?,
         };
         config.site.source = self.site.clone().or(config.site.source);
@@ -66,7 +76,9 @@ impl Settings {
         };
         let identity = match (site.folder(), &config.site.source) {
             (Some(folder), _) => folder.display().to_string(),
-            (None, Some(origin)) if !self.demo => url::Url::parse(origin)?.origin().ascii_serialization(),
+            (None, Some(origin)) if !self.demo => {
+                url::Url::parse(origin)?.origin().ascii_serialization()
+            }
             _ => "demo".into(),
         };
         Ok((site, identity))
@@ -76,7 +88,12 @@ impl Settings {
         let (site, identity) = self.identify(&config)?;
         let folder = index::create_site_folder(&config, &identity)?;
         let config = Arc::new(config);
-        Ok(Opened { store: Store::new(folder.clone(), config.clone()), config, site, folder })
+        Ok(Opened {
+            store: Store::new(folder.clone(), config.clone()),
+            config,
+            site,
+            folder,
+        })
     }
 }
 
@@ -86,9 +103,9 @@ impl Opened {
         let store = self.store.clone();
         match tokio::task::spawn_blocking(move || store.open_unless(None)).await? {
             Err(error @ index::IndexError::NewerFormat(_)) => Err(error.into()),
-            opened => {
-                Ok(opened.inspect_err(|error| tracing::warn!("the stored index is not used: {error}")).unwrap_or(None))
-            }
+            opened => Ok(opened
+                .inspect_err(|error| tracing::warn!("the stored index is not used: {error}"))
+                .unwrap_or(None)),
         }
     }
 }

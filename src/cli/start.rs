@@ -41,8 +41,14 @@ impl Launch {
     pub(super) async fn start(&self, config: Config, is_reload: bool) -> anyhow::Result<Started> {
         let opened = self.settings.open(config)?;
         let (config, site) = (opened.config.clone(), opened.site.clone());
-        let patience = if config.index.url.is_some() && !is_reload { CLUSTER_PATIENCE } else { Duration::MAX };
-        let stored = tokio::time::timeout(patience, opened.stored_index()).await.unwrap_or(Ok(None))?;
+        let patience = if config.index.url.is_some() && !is_reload {
+            CLUSTER_PATIENCE
+        } else {
+            Duration::MAX
+        };
+        let stored = tokio::time::timeout(patience, opened.stored_index())
+            .await
+            .unwrap_or(Ok(None))?;
         if stored.is_some() || config.index.url.is_some() {
             let site = site.clone();
             tokio::spawn(async move {
@@ -58,18 +64,28 @@ impl Launch {
             print::line(&format!("Using {}", file.display()));
         }
         if !self.dev {
-            print::line("Note: whatever sitetools can fetch without signing in becomes public through its tools.");
-            print::line("      List paths that only your load balancer or CDN guards under site.exclude.");
+            print::line(
+                "Note: whatever sitetools can fetch without signing in becomes public through its tools.",
+            );
+            print::line(
+                "      List paths that only your load balancer or CDN guards under site.exclude.",
+            );
         }
         match &stored {
             Some(index) => print::line(&summary::describe("Reusing the index of", index, &config)),
-            None if config.index.read_only => print::line("Waiting for `sitetools index` to publish an index."),
+            None if config.index.read_only => {
+                print::line("Waiting for `sitetools index` to publish an index.")
+            }
             None => {}
         }
 
         let refresh = config.crawl.refresh.0;
         let schedule = Schedule {
-            refresh: if self.dev && is_origin { refresh.min(DEV_REFRESH) } else { refresh },
+            refresh: if self.dev && is_origin {
+                refresh.min(DEV_REFRESH)
+            } else {
+                refresh
+            },
             at_start: self.dev || !is_origin,
         };
         let crawler = Crawler {
@@ -80,11 +96,19 @@ impl Launch {
             renderer: crate::browser::renderer(&config)?,
         };
         let indexer = Indexer::start(crawler, stored, schedule);
-        let (watcher, changes) =
-            Watcher::start(site.folder().filter(|_| self.dev), &config.server.state_dir, indexer.trigger.clone())?;
+        let (watcher, changes) = Watcher::start(
+            site.folder().filter(|_| self.dev),
+            &config.server.state_dir,
+            indexer.trigger.clone(),
+        )?;
         let log = CallLog::open(opened.folder, config.log.redact.clone());
         let toolbox = Arc::new(Toolbox::new(config, site, indexer.index.clone(), log));
-        Ok(Started { toolbox, changes, _indexer: indexer, _watcher: watcher })
+        Ok(Started {
+            toolbox,
+            changes,
+            _indexer: indexer,
+            _watcher: watcher,
+        })
     }
 }
 
@@ -110,6 +134,8 @@ fn announcer(config: Arc<Config>, has_index: bool) -> Listener {
             bar.finish_and_clear();
             print::line(&summary::describe("Indexed", index, &config));
         }
-        Event::Failed(error) => bar.suspend(|| tracing::warn!("the crawl failed and will be tried again: {error}")),
+        Event::Failed(error) => {
+            bar.suspend(|| tracing::warn!("the crawl failed and will be tried again: {error}"))
+        }
     })
 }

@@ -30,31 +30,58 @@ impl Watcher {
         let (counter, changes) = watch::channel(0);
         let touched = Arc::new(Notify::new());
         let files = folder.map(|folder| {
-            watch_files(folder, state_dir, touched.clone())
-                .with_context(|| format!("cannot watch {} for changes; use `sitetools serve`", folder.display()))
+            watch_files(folder, state_dir, touched.clone()).with_context(|| {
+                format!(
+                    "cannot watch {} for changes; use `sitetools serve`",
+                    folder.display()
+                )
+            })
         });
         let task = tokio::spawn(async move {
             loop {
                 touched.notified().await;
-                while tokio::time::timeout(QUIET, touched.notified()).await.is_ok() {}
+                while tokio::time::timeout(QUIET, touched.notified())
+                    .await
+                    .is_ok()
+                {}
                 reindex.notify_one();
                 counter.send_modify(|count| *count += 1);
             }
         });
-        Ok((Self { _task: AbortOnDropHandle::new(task), _files: files.transpose()? }, changes))
+        Ok((
+            Self {
+                _task: AbortOnDropHandle::new(task),
+                _files: files.transpose()?,
+            },
+            changes,
+        ))
     }
 }
 
-fn watch_files(folder: &Path, state_dir: &Path, touched: Arc<Notify>) -> anyhow::Result<notify::RecommendedWatcher> {
-    let (root, state_dir) = (folder.to_owned(), state_dir.canonicalize().unwrap_or_else(|_| state_dir.into()));
+fn watch_files(
+    folder: &Path,
+    state_dir: &Path,
+    touched: Arc<Notify>,
+) -> anyhow::Result<notify::RecommendedWatcher> {
+    let (root, state_dir) = (
+        folder.to_owned(),
+        state_dir
+            .canonicalize()
+            .unwrap_or_else(|_| state_dir.into()),
+    );
     let is_served = move |path: &Path| {
-        let is_visible = |inside: &Path| inside.iter().all(|name| !name.as_encoded_bytes().starts_with(b"."));
+        let is_visible = |inside: &Path| {
+            inside
+                .iter()
+                .all(|name| !name.as_encoded_bytes().starts_with(b"."))
+        };
         path.strip_prefix(&root).is_ok_and(is_visible)
             && (!path.starts_with(&state_dir) || root.starts_with(&state_dir))
     };
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         if event.is_ok_and(|event| {
-            !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(|path| is_served(path))
+            !matches!(event.kind, EventKind::Access(_))
+                && event.paths.iter().any(|path| is_served(path))
         }) {
             touched.notify_one();
         }
@@ -71,7 +98,10 @@ pub(super) struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub(super) fn of(settings: &'a Settings) -> Self {
-        Self { settings, known: Self::read(settings) }
+        Self {
+            settings,
+            known: Self::read(settings),
+        }
     }
 
     fn read(settings: &Settings) -> Option<Vec<u8>> {

@@ -9,7 +9,9 @@ use super::{PathPatterns, Selector};
 
 /// Names that every item or every list tool has already.
 const RESERVED_FIELDS: [&str; 3] = ["path", "collection", "currency"];
-const RESERVED_FILTERS: [&str; 7] = ["query", "sort", "group_by", "limit", "offset", "language", "currency"];
+const RESERVED_FILTERS: [&str; 7] = [
+    "query", "sort", "group_by", "limit", "offset", "language", "currency",
+];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -80,7 +82,10 @@ pub(crate) enum FieldType {
 
 impl FieldType {
     pub(crate) fn is_ordered(self) -> bool {
-        matches!(self, Self::Number | Self::Money | Self::Date | Self::Duration)
+        matches!(
+            self,
+            Self::Number | Self::Money | Self::Date | Self::Duration
+        )
     }
 }
 
@@ -108,14 +113,24 @@ pub(crate) enum Direction {
 enum WrittenFilter {
     Switch(bool),
     Named(String),
-    Range { min: Option<String>, max: Option<String> },
+    Range {
+        min: Option<String>,
+        max: Option<String>,
+    },
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "sort must be true, false, or { asc = \"name\", desc = \"name\" }")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "sort must be true, false, or { asc = \"name\", desc = \"name\" }"
+)]
 enum WrittenSort {
     Switch(bool),
-    Named { desc: Option<String>, asc: Option<String> },
+    Named {
+        desc: Option<String>,
+        asc: Option<String>,
+    },
 }
 
 impl Field {
@@ -133,8 +148,13 @@ impl Field {
             Some(WrittenFilter::Named(name)) => vec![(name, Bound::Equal)],
             Some(WrittenFilter::Range { min, max }) => range(min, max),
             Some(WrittenFilter::Switch(true)) => match self.kind {
-                FieldType::Date => range(Some(format!("{name}_after")), Some(format!("{name}_before"))),
-                kind if kind.is_ordered() => range(Some(format!("min_{name}")), Some(format!("max_{name}"))),
+                FieldType::Date => range(
+                    Some(format!("{name}_after")),
+                    Some(format!("{name}_before")),
+                ),
+                kind if kind.is_ordered() => {
+                    range(Some(format!("min_{name}")), Some(format!("max_{name}")))
+                }
                 _ => vec![(name.clone(), Bound::Equal)],
             },
         }
@@ -144,13 +164,16 @@ impl Field {
     pub(crate) fn sorts(&self) -> Vec<(String, Direction)> {
         let (asc, desc) = match self.sort.clone() {
             None | Some(WrittenSort::Switch(false)) => (None, None),
-            Some(WrittenSort::Switch(true)) => {
-                (Some(format!("{}_asc", self.name)), Some(format!("{}_desc", self.name)))
-            }
+            Some(WrittenSort::Switch(true)) => (
+                Some(format!("{}_asc", self.name)),
+                Some(format!("{}_desc", self.name)),
+            ),
             Some(WrittenSort::Named { asc, desc }) => (asc, desc),
         };
         let both = [(asc, Direction::Ascending), (desc, Direction::Descending)];
-        both.into_iter().filter_map(|(name, direction)| Some((name?, direction))).collect()
+        both.into_iter()
+            .filter_map(|(name, direction)| Some((name?, direction)))
+            .collect()
     }
 
     /// Keeps what the owner did not write from the built-in field of the same name.
@@ -177,23 +200,37 @@ impl Field {
     fn check(&self) -> Result<(), String> {
         let name = &self.name;
         if RESERVED_FIELDS.contains(&name.as_str()) {
-            return Err(format!("a field cannot be named {name}: items have that key already"));
+            return Err(format!(
+                "a field cannot be named {name}: items have that key already"
+            ));
         }
         if self.from.is_empty() && self.selector.is_none() {
-            return Err(format!("the field {name} needs from = [\"property\"] or a selector"));
+            return Err(format!(
+                "the field {name} needs from = [\"property\"] or a selector"
+            ));
         }
         let ordered = self.kind.is_ordered();
         if !ordered && !self.sorts().is_empty() {
-            return Err(format!("{name} cannot be sorted: only number, money, date and duration fields can"));
+            return Err(format!(
+                "{name} cannot be sorted: only number, money, date and duration fields can"
+            ));
         }
         if ordered && self.many {
-            return Err(format!("{name} cannot have many = true: only text, keyword and place fields can"));
+            return Err(format!(
+                "{name} cannot have many = true: only text, keyword and place fields can"
+            ));
         }
-        match self.filters().iter().find(|(_, bound)| (*bound == Bound::Equal) == ordered) {
-            Some(_) if ordered => {
-                Err(format!("{name} is filtered by range; write filter = {{ min = \"…\", max = \"…\" }}"))
-            }
-            Some(_) => Err(format!("{name} has no order, so its filter cannot have a min or max")),
+        match self
+            .filters()
+            .iter()
+            .find(|(_, bound)| (*bound == Bound::Equal) == ordered)
+        {
+            Some(_) if ordered => Err(format!(
+                "{name} is filtered by range; write filter = {{ min = \"…\", max = \"…\" }}"
+            )),
+            Some(_) => Err(format!(
+                "{name} has no order, so its filter cannot have a min or max"
+            )),
             None => Ok(()),
         }
     }
@@ -202,7 +239,10 @@ impl Field {
 impl Collection {
     /// The key beside a plain money field that names its currency.
     pub(crate) fn currency_key(&self, field: &Field) -> String {
-        let first = self.fields.iter().find(|other| other.kind == FieldType::Money && !other.periodic);
+        let first = self
+            .fields
+            .iter()
+            .find(|other| other.kind == FieldType::Money && !other.periodic);
         match first {
             Some(first) if first.name != field.name => format!("{}_currency", field.name),
             _ => "currency".into(),
@@ -237,16 +277,29 @@ impl Collection {
             self.singular = self.name.strip_suffix('s').unwrap_or(&self.name).into();
         }
         if self.types.is_empty() && self.when.is_empty() {
-            return Err("it needs types = [\"Course\"], or when = [\"/courses/*\"] with selectors".into());
+            return Err(
+                "it needs types = [\"Course\"], or when = [\"/courses/*\"] with selectors".into(),
+            );
         }
         self.fields.iter().try_for_each(Field::check)?;
         let mut filters: HashSet<String> = RESERVED_FILTERS.map(String::from).into();
         let mut sorts = HashSet::from(["relevance".to_owned()]);
         for field in &self.fields {
-            let filter = field.filters().into_iter().map(|(name, _)| name).find(|name| !filters.insert(name.clone()));
-            let sort = field.sorts().into_iter().map(|(name, _)| name).find(|name| !sorts.insert(name.clone()));
+            let filter = field
+                .filters()
+                .into_iter()
+                .map(|(name, _)| name)
+                .find(|name| !filters.insert(name.clone()));
+            let sort = field
+                .sorts()
+                .into_iter()
+                .map(|(name, _)| name)
+                .find(|name| !sorts.insert(name.clone()));
             if let Some(name) = filter.or(sort) {
-                return Err(format!("the filter or sort name {name} is taken; choose another for {}", field.name));
+                return Err(format!(
+                    "the filter or sort name {name} is taken; choose another for {}",
+                    field.name
+                ));
             }
         }
         Ok(())
@@ -258,17 +311,22 @@ pub(super) fn built_in() -> Vec<Collection> {
     struct File {
         collection: Vec<Collection>,
     }
-    let file: File =
-        toml::from_str(include_str!("../page/items/collections.toml")).expect("the built-in collections parse");
+    let file: File = toml::from_str(include_str!("../page/items/collections.toml"))
+        .expect("the built-in collections parse");
     file.collection
 }
 
-pub(super) fn after_built_in<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Collection>, D::Error> {
+pub(super) fn after_built_in<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Collection>, D::Error> {
     let mut collections = built_in();
     let mut declared = HashSet::new();
     for owner in Vec::<Collection>::deserialize(deserializer)? {
         if !declared.insert(owner.name.clone()) {
-            return Err(D::Error::custom(format!("the collection {} is declared twice", owner.name)));
+            return Err(D::Error::custom(format!(
+                "the collection {} is declared twice",
+                owner.name
+            )));
         }
         match collections.iter_mut().find(|base| base.name == owner.name) {
             Some(base) => base.extend(owner),
@@ -277,7 +335,9 @@ pub(super) fn after_built_in<'de, D: Deserializer<'de>>(deserializer: D) -> Resu
     }
     for collection in &mut collections {
         let name = collection.name.clone();
-        collection.finish().map_err(|problem| D::Error::custom(format!("in the collection {name}, {problem}")))?;
+        collection
+            .finish()
+            .map_err(|problem| D::Error::custom(format!("in the collection {name}, {problem}")))?;
     }
     Ok(collections)
 }
@@ -292,7 +352,9 @@ fn checked_identifier(name: String) -> Result<String, String> {
     {
         Ok(name)
     } else {
-        Err(format!("{name:?} must start with a letter and hold only ASCII letters, digits and _"))
+        Err(format!(
+            "{name:?} must start with a letter and hold only ASCII letters, digits and _"
+        ))
     }
 }
 
@@ -314,7 +376,11 @@ fn fields_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Fie
             let mut fields = Vec::new();
             while let Some((name, field)) = map.next_entry::<String, Field>()? {
                 let name = checked_identifier(name).map_err(A::Error::custom)?;
-                fields.push(Field { name, kind: field.written_kind.unwrap_or_default(), ..field });
+                fields.push(Field {
+                    name,
+                    kind: field.written_kind.unwrap_or_default(),
+                    ..field
+                });
             }
             Ok(fields)
         }

@@ -13,7 +13,10 @@ const ENVIRONMENT_PREFIX: &str = "SITETOOLS_";
 pub(crate) enum ConfigError {
     #[error("cannot read the configuration {}: {cause}", path.display())]
     #[diagnostic(help("check the path, or leave it out to run with the defaults"))]
-    Unreadable { path: PathBuf, cause: std::io::Error },
+    Unreadable {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
     #[error("{}, line {line}: {message}", file.name())]
     Invalid {
         message: String,
@@ -41,12 +44,20 @@ impl Config {
         let Some(path) = file else {
             return Self::from_text("", "", environment);
         };
-        let bytes = std::fs::read(path).map_err(|cause| ConfigError::Unreadable { path: path.into(), cause })?;
+        let bytes = std::fs::read(path).map_err(|cause| ConfigError::Unreadable {
+            path: path.into(),
+            cause,
+        })?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let name = path.display().to_string();
         if malformed {
             let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-            return Err(invalid(&name, &text, "the file is not UTF-8; save it as UTF-8", at..at));
+            return Err(invalid(
+                &name,
+                &text,
+                "the file is not UTF-8; save it as UTF-8",
+                at..at,
+            ));
         }
         let mut table = checked_table(&name, &text)?;
         anchor_paths(&mut table, path.parent().unwrap_or(Path::new("")));
@@ -57,7 +68,8 @@ impl Config {
 
     /// This process's variables. One that is not Unicode cannot be a setting.
     pub(crate) fn environment() -> impl Iterator<Item = (String, String)> {
-        std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        std::env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
     }
 
     /// Reads TOML `text`, which errors call `name`.
@@ -74,10 +86,12 @@ impl Config {
         environment: impl Iterator<Item = (String, String)>,
     ) -> Result<Self, ConfigError> {
         for (name, value) in environment {
-            let Some(key) = name.strip_prefix(ENVIRONMENT_PREFIX).map(str::to_lowercase) else { continue };
+            let Some(key) = name.strip_prefix(ENVIRONMENT_PREFIX).map(str::to_lowercase) else {
+                continue;
+            };
             if key.contains("__") {
-                table =
-                    with_setting(&table, &key, &value).map_err(|message| ConfigError::Environment { name, message })?;
+                table = with_setting(&table, &key, &value)
+                    .map_err(|message| ConfigError::Environment { name, message })?;
             } else if let meant = key.replacen('_', "__", 1)
                 && with_setting(&table, &meant, &value).is_ok()
             {
@@ -91,7 +105,9 @@ impl Config {
             index.entry("read_only").or_insert(true.into());
         }
         let settings = index_settings(&table);
-        let mut config: Self = table.try_into().map_err(|error| ConfigError::Conflict(error.message().into()))?;
+        let mut config: Self = table
+            .try_into()
+            .map_err(|error| ConfigError::Conflict(error.message().into()))?;
         config.index_settings = settings;
         config.check_tool_names().map_err(ConfigError::Conflict)?;
         config.rebase_patterns();
@@ -102,10 +118,19 @@ impl Config {
         let base = self.site.base_path.clone();
         [&mut self.site.exclude, &mut self.site.session_paths]
             .into_iter()
-            .chain(self.collections.iter_mut().map(|collection| &mut collection.when))
+            .chain(
+                self.collections
+                    .iter_mut()
+                    .map(|collection| &mut collection.when),
+            )
             .chain(self.forms.iter_mut().map(|form| &mut form.when))
             .chain(self.owner_tools.iter_mut().map(|tool| &mut tool.when))
-            .chain(self.tools.overrides.values_mut().filter_map(|change| change.when.as_mut()))
+            .chain(
+                self.tools
+                    .overrides
+                    .values_mut()
+                    .filter_map(|change| change.when.as_mut()),
+            )
             .for_each(|patterns| patterns.rebase(&base));
     }
 }
@@ -114,18 +139,34 @@ impl Config {
 fn checked_table(name: &str, text: &str) -> Result<toml::Table, ConfigError> {
     toml::from_str::<Config>(text)
         .and_then(|_| text.parse())
-        .map_err(|error| invalid(name, text, error.message(), error.span().unwrap_or_default()))
+        .map_err(|error| {
+            invalid(
+                name,
+                text,
+                error.message(),
+                error.span().unwrap_or_default(),
+            )
+        })
 }
 
 fn invalid(name: &str, text: &str, message: &str, span: std::ops::Range<usize>) -> ConfigError {
-    let line = text.get(..span.start).unwrap_or_default().matches('\n').count() + 1;
+    let line = text
+        .get(..span.start)
+        .unwrap_or_default()
+        .matches('\n')
+        .count()
+        + 1;
     let written = text.lines().nth(line - 1).unwrap_or_default();
     let pasted = match written.contains('\u{a0}') {
         true => Some("this line has a no-break space; type an ordinary one instead"),
-        false => written.starts_with("```").then_some("remove the lines of backticks that came with the text"),
+        false => written
+            .starts_with("```")
+            .then_some("remove the lines of backticks that came with the text"),
     };
     ConfigError::Invalid {
-        help: nearest_key(message).map(|key| format!("did you mean `{key}`?")).or(pasted.map(String::from)),
+        help: nearest_key(message)
+            .map(|key| format!("did you mean `{key}`?"))
+            .or(pasted.map(String::from)),
         message: in_plain_words(message),
         line,
         file: Arc::new(NamedSource::new(name, without_secrets(text))),
@@ -135,7 +176,8 @@ fn invalid(name: &str, text: &str, message: &str, span: std::ops::Range<usize>) 
 
 /// An error shows the lines around it. Each byte keeps its place.
 fn without_secrets(text: &str) -> String {
-    let secret = regex::Regex::new(r"(?i)(password\s*=)([^\r\n]*)|(://[^\s:]*:)(\S*@)").expect("a valid pattern");
+    let secret = regex::Regex::new(r"(?i)(password\s*=)([^\r\n]*)|(://[^\s:]*:)(\S*@)")
+        .expect("a valid pattern");
     let hide = |found: &regex::Captures<'_>| {
         let (_, [label, value]) = found.extract();
         format!("{label}{}", "*".repeat(value.len()))
@@ -151,12 +193,20 @@ fn in_plain_words(message: &str) -> String {
         ("a nonzero usize", "a whole number above 0"),
         ("expected a sequence", "expected a list in [brackets]"),
     ];
-    words.into_iter().fold(message.into(), |message, (theirs, ours)| message.replace(theirs, ours))
+    words
+        .into_iter()
+        .fold(message.into(), |message, (theirs, ours)| {
+            message.replace(theirs, ours)
+        })
 }
 
 /// Picks from serde's "unknown field `x`, expected one of `a`, `b`".
 fn nearest_key(message: &str) -> Option<&str> {
-    let mut quoted = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    let mut quoted = message
+        .strip_prefix("unknown ")?
+        .split('`')
+        .skip(1)
+        .step_by(2);
     let written = quoted.next()?.to_lowercase();
     quoted
         .map(|key| (strsim::jaro_winkler(key, &written), key))
@@ -169,7 +219,11 @@ fn index_settings(table: &toml::Table) -> String {
     let keys = ["site.base_path", "site.exclude", "content", "collection"];
     let written = keys.into_iter().filter_map(|key| {
         let (section, leaf) = key.split_once('.').unwrap_or((key, ""));
-        let value = if leaf.is_empty() { table.get(section) } else { table.get(section)?.get(leaf) };
+        let value = if leaf.is_empty() {
+            table.get(section)
+        } else {
+            table.get(section)?.get(leaf)
+        };
         Some(format!("{key}={};", serde_json::to_string(value?).ok()?))
     });
     written.collect()
@@ -177,7 +231,9 @@ fn index_settings(table: &toml::Table) -> String {
 
 fn anchor_paths(table: &mut toml::Table, folder: &Path) {
     for (section, key) in [("site", "source"), ("server", "state_dir")] {
-        if let Some(toml::Value::String(path)) = table.get_mut(section).and_then(|section| section.get_mut(key))
+        if let Some(toml::Value::String(path)) = table
+            .get_mut(section)
+            .and_then(|section| section.get_mut(key))
             && !path.contains("://")
         {
             *path = folder.join(&*path).display().to_string();
@@ -187,16 +243,28 @@ fn anchor_paths(table: &mut toml::Table, folder: &Path) {
 
 /// A variable has no type, so its value is tried as text, as TOML, and as a comma-separated list.
 fn with_setting(table: &toml::Table, key: &str, value: &str) -> Result<toml::Table, String> {
-    let list: Vec<&str> = value.split(',').map(str::trim).filter(|entry| !entry.is_empty()).collect();
-    let readings = [Some(toml::Value::from(value)), value.parse().ok(), Some(list.into())];
+    let list: Vec<&str> = value
+        .split(',')
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
+        .collect();
+    let readings = [
+        Some(toml::Value::from(value)),
+        value.parse().ok(),
+        Some(list.into()),
+    ];
     let mut problem = None::<String>;
     for reading in readings.into_iter().flatten() {
         let mut changed = table.clone();
         let (sections, leaf) = key.rsplit_once("__").unwrap_or_default();
         let mut section = &mut changed;
         for name in sections.split("__") {
-            let entry = section.entry(name).or_insert_with(|| toml::Table::new().into());
-            section = entry.as_table_mut().ok_or_else(|| format!("{name} is not a table of settings"))?;
+            let entry = section
+                .entry(name)
+                .or_insert_with(|| toml::Table::new().into());
+            section = entry
+                .as_table_mut()
+                .ok_or_else(|| format!("{name} is not a table of settings"))?;
         }
         section.insert(leaf.into(), reading);
         match changed.clone().try_into::<Config>() {
@@ -220,13 +288,22 @@ mod tests {
 
     fn problem(text: &str) -> String {
         let error = Config::from_text("sitetools.toml", text, std::iter::empty()).unwrap_err();
-        format!("{error} {}", error.help().map(|help| help.to_string()).unwrap_or_default())
+        format!(
+            "{error} {}",
+            error
+                .help()
+                .map(|help| help.to_string())
+                .unwrap_or_default()
+        )
     }
 
     #[test]
     fn a_mistyped_key_names_its_line_and_the_right_key() {
         let message = problem("version = 1\n[site]\nexlude = []\n");
-        assert!(message.contains("line 3") && message.contains("did you mean `exclude`"), "{message}");
+        assert!(
+            message.contains("line 3") && message.contains("did you mean `exclude`"),
+            "{message}"
+        );
     }
 
     #[test]
@@ -240,14 +317,27 @@ mod tests {
             ("[site]\nexclude = ['admin']".into(), "must start with /"),
             ("[site]\npublic_url = 'jobs.example'".into(), "full address"),
             ("[content]\nkeep = ['main >']".into(), "not a CSS selector"),
-            ("[tools.override.search]\nenabled = false".into(), "names no tool"),
-            ("[tools.override.read_page]\nname = 'search_site'".into(), "two tools are named search_site"),
-            (format!("{tool}navigate = '//evil.example'"), "not a path on this site"),
+            (
+                "[tools.override.search]\nenabled = false".into(),
+                "names no tool",
+            ),
+            (
+                "[tools.override.read_page]\nname = 'search_site'".into(),
+                "two tools are named search_site",
+            ),
+            (
+                format!("{tool}navigate = '//evil.example'"),
+                "not a path on this site",
+            ),
             (format!("{tool}navigate = '/a/{{id}}'"), "{id}"),
             (tool.into(), "exactly one of"),
             ("[[collection]]\nname = 'courses'".into(), "needs types"),
         ] {
-            assert!(problem(&text).contains(expected), "{text}: {}", problem(&text));
+            assert!(
+                problem(&text).contains(expected),
+                "{text}: {}",
+                problem(&text)
+            );
         }
     }
 
@@ -259,34 +349,64 @@ mod tests {
             ("SITETOOLS_SITE__NAME", "2048"),
             ("SITETOOLS_SITE__EXCLUDE", "/a/**, /b"),
         ];
-        let variables = environment.map(|(name, value)| (name.to_owned(), value.to_owned())).into_iter();
+        let variables = environment
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .into_iter();
         let config = Config::from_text("", "[server]\nlisten = '127.0.0.1:1'", variables).unwrap();
-        assert_eq!((config.server.listen.as_str(), config.server.mcp), ("0.0.0.0:80", false));
+        assert_eq!(
+            (config.server.listen.as_str(), config.server.mcp),
+            ("0.0.0.0:80", false)
+        );
         assert_eq!(config.site.name.as_deref(), Some("2048"));
         assert!(config.site.exclude.matches("/b"));
 
         let mistyped = [("SITETOOLS_SERVER__LISTN".to_owned(), "x".to_owned())].into_iter();
-        assert!(Config::from_text("", "", mistyped).unwrap_err().to_string().contains("SITETOOLS_SERVER__LISTN"));
-        let read = |name: &str| Config::from_text("", "", [(name.to_owned(), "/a".to_owned())].into_iter());
-        assert!(read("SITETOOLS_SITE_EXCLUDE").unwrap_err().to_string().contains("SITETOOLS_SITE__EXCLUDE"));
+        assert!(
+            Config::from_text("", "", mistyped)
+                .unwrap_err()
+                .to_string()
+                .contains("SITETOOLS_SERVER__LISTN")
+        );
+        let read = |name: &str| {
+            Config::from_text("", "", [(name.to_owned(), "/a".to_owned())].into_iter())
+        };
+        assert!(
+            read("SITETOOLS_SITE_EXCLUDE")
+                .unwrap_err()
+                .to_string()
+                .contains("SITETOOLS_SITE__EXCLUDE")
+        );
         assert!(read("SITETOOLS_SERVICE_HOST").is_ok() && read("SITETOOLS_LOG").is_ok());
     }
 
     #[test]
     fn an_error_shows_no_password() {
-        for text in ["[index]\npassword = 'hünter2'\nusernme = 'a'", "[index]\nurl = 'http://bob:hün/ter2@search:9200'"]
-        {
+        for text in [
+            "[index]\npassword = 'hünter2'\nusernme = 'a'",
+            "[index]\nurl = 'http://bob:hün/ter2@search:9200'",
+        ] {
             let error = Config::from_text("sitetools.toml", text, std::iter::empty()).unwrap_err();
             assert!(!format!("{error:?}").contains("ter2"), "{error:?}");
-            let ConfigError::Invalid { file, .. } = error else { panic!("{error}") };
-            assert!(file.inner().len() == text.len() && !file.inner().contains("ter2"), "{}", file.inner());
+            let ConfigError::Invalid { file, .. } = error else {
+                panic!("{error}")
+            };
+            assert!(
+                file.inner().len() == text.len() && !file.inner().contains("ter2"),
+                "{}",
+                file.inner()
+            );
         }
     }
 
     #[test]
     fn a_built_in_collection_is_extended_field_by_field() {
-        let config = Config::parse("[[collection]]\nname = 'jobs'\nfields.salary = { selector = '.pay' }");
-        let salary = config.collections[0].fields.iter().find(|field| field.name == "salary").unwrap();
+        let config =
+            Config::parse("[[collection]]\nname = 'jobs'\nfields.salary = { selector = '.pay' }");
+        let salary = config.collections[0]
+            .fields
+            .iter()
+            .find(|field| field.name == "salary")
+            .unwrap();
         assert!(salary.periodic && salary.selector.is_some() && !salary.from.is_empty());
         assert_eq!(salary.filters()[0].0, "min_salary");
     }

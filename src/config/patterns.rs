@@ -31,7 +31,8 @@ impl PathPatterns {
     /// Whether a percent-encoded path matches, in any letter case and whatever its query.
     pub(crate) fn matches(&self, path: &str) -> bool {
         let path = path.split(['?', '#']).next().unwrap_or_default();
-        self.set.is_match(&percent_decode_str(path).decode_utf8_lossy())
+        self.set
+            .is_match(&percent_decode_str(path).decode_utf8_lossy())
     }
 
     /// Like [`Self::matches`], and also true for the spellings that some servers take for a
@@ -40,7 +41,8 @@ impl PathPatterns {
         if self.is_empty() {
             return false;
         }
-        let decoded = percent_decode_str(path.split(['?', '#']).next().unwrap_or_default()).decode_utf8_lossy();
+        let decoded = percent_decode_str(path.split(['?', '#']).next().unwrap_or_default())
+            .decode_utf8_lossy();
         let mut segments = Vec::new();
         for segment in decoded.split(['/', '\\']) {
             match segment.split(';').next().unwrap_or_default().trim() {
@@ -54,15 +56,31 @@ impl PathPatterns {
             .iter()
             .find_map(|ending| plain.strip_suffix(ending))
             .unwrap_or(&plain);
-        let spellings: [&str; 5] =
-            [&decoded, plain.as_str(), page, &format!("{page}.html"), &format!("{page}/index.html")];
+        let spellings: [&str; 5] = [
+            &decoded,
+            plain.as_str(),
+            page,
+            &format!("{page}.html"),
+            &format!("{page}/index.html"),
+        ];
         spellings.iter().any(|spelling| self.set.is_match(spelling))
     }
 
     /// Reads `/admin/` as `/admin/**`, as robots.txt does. For patterns that forbid.
-    pub(super) fn with_whole_folders<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let widened = |glob: String| if glob.len() > 1 && glob.ends_with('/') { glob + "**" } else { glob };
-        let globs: Vec<String> = Vec::<String>::deserialize(deserializer)?.into_iter().map(widened).collect();
+    pub(super) fn with_whole_folders<'de, D: serde::Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
+        let widened = |glob: String| {
+            if glob.len() > 1 && glob.ends_with('/') {
+                glob + "**"
+            } else {
+                glob
+            }
+        };
+        let globs: Vec<String> = Vec::<String>::deserialize(deserializer)?
+            .into_iter()
+            .map(widened)
+            .collect();
         globs.try_into().map_err(serde::de::Error::custom)
     }
 
@@ -71,8 +89,17 @@ impl PathPatterns {
         if base.as_str() == "/" {
             return;
         }
-        let rebased = self.globs.iter().map(|glob| base.join(glob.trim_start_matches('/')));
-        if let Ok(both) = Self::try_from(self.globs.iter().cloned().chain(rebased).collect::<Vec<_>>()) {
+        let rebased = self
+            .globs
+            .iter()
+            .map(|glob| base.join(glob.trim_start_matches('/')));
+        if let Ok(both) = Self::try_from(
+            self.globs
+                .iter()
+                .cloned()
+                .chain(rebased)
+                .collect::<Vec<_>>(),
+        ) {
             *self = both;
         }
     }
@@ -82,7 +109,10 @@ impl TryFrom<Vec<String>> for PathPatterns {
     type Error = String;
 
     fn try_from(globs: Vec<String>) -> Result<Self, String> {
-        let expressions = globs.iter().map(|glob| expression(glob)).collect::<Result<Vec<_>, _>>()?;
+        let expressions = globs
+            .iter()
+            .map(|glob| expression(glob))
+            .collect::<Result<Vec<_>, _>>()?;
         let set = RegexSetBuilder::new(expressions)
             .case_insensitive(true)
             .dot_matches_new_line(true)
@@ -94,10 +124,14 @@ impl TryFrom<Vec<String>> for PathPatterns {
 
 fn expression(glob: &str) -> Result<String, String> {
     if !glob.starts_with('/') && !glob.starts_with("**") {
-        return Err(format!("the path pattern {glob:?} must start with /, as in \"/admin/**\""));
+        return Err(format!(
+            "the path pattern {glob:?} must start with /, as in \"/admin/**\""
+        ));
     }
     if glob.contains(['?', '#']) {
-        return Err(format!("the path pattern {glob:?} has a query or anchor, but patterns match only the path"));
+        return Err(format!(
+            "the path pattern {glob:?} has a query or anchor, but patterns match only the path"
+        ));
     }
     let decoded = percent_decode_str(glob).decode_utf8_lossy();
     let mut expression = String::from("^");
@@ -127,14 +161,20 @@ mod tests {
     #[test]
     fn one_star_stays_within_a_segment() {
         let jobs = patterns("/jobs/*");
-        assert!(jobs.matches("/jobs/a") && jobs.matches("/jobs/a/") && jobs.matches("/jobs/a?x=/y"));
-        assert!(!jobs.matches("/jobs/a/b") && !jobs.matches("/jobs/") && !jobs.matches("/x/jobs/a"));
+        assert!(
+            jobs.matches("/jobs/a") && jobs.matches("/jobs/a/") && jobs.matches("/jobs/a?x=/y")
+        );
+        assert!(
+            !jobs.matches("/jobs/a/b") && !jobs.matches("/jobs/") && !jobs.matches("/x/jobs/a")
+        );
     }
 
     #[test]
     fn two_stars_take_the_folder_and_all_below_it() {
         let admin = patterns("/admin/**");
-        assert!(admin.matches("/admin") && admin.matches("/admin/a/b") && !admin.matches("/administer"));
+        assert!(
+            admin.matches("/admin") && admin.matches("/admin/a/b") && !admin.matches("/administer")
+        );
         assert!(patterns("**/*.pdf").matches("/a/b/c.pdf"));
         assert!(patterns("/a").matches("/a.html") && patterns("/a/").matches("/a/index.html"));
         assert!(patterns("/").matches("/") && !patterns("/").matches("/a"));
@@ -143,8 +183,15 @@ mod tests {
     #[test]
     fn exclusions_cover_other_spellings() {
         let admin = patterns("/admin/**");
-        for path in ["/%61dmin/x", "//admin/x", "/ADMIN", "/admin;v=1/x", "/a/..%2Fadmin/x", "/admin.html", "/admin\\x"]
-        {
+        for path in [
+            "/%61dmin/x",
+            "//admin/x",
+            "/ADMIN",
+            "/admin;v=1/x",
+            "/a/..%2Fadmin/x",
+            "/admin.html",
+            "/admin\\x",
+        ] {
             assert!(admin.covers(path), "{path}");
         }
         assert!(patterns("/secret.html").covers("/secret"));
@@ -158,11 +205,18 @@ mod tests {
         let alphabet: Vec<char> = "ab.+()[]{}^$|é-_~&".chars().collect();
         for _ in 0..200 {
             let segment = |rng: &mut fastrand::Rng| {
-                (0..rng.usize(1..5)).map(|_| rng.choice(&alphabet).unwrap()).collect::<String>()
+                (0..rng.usize(1..5))
+                    .map(|_| rng.choice(&alphabet).unwrap())
+                    .collect::<String>()
             };
             let (folder, leaf) = (segment(&mut rng), segment(&mut rng));
             let path = format!("/{folder}/{leaf}");
-            for glob in [path.clone(), format!("/{folder}/*"), format!("/{folder}/**"), format!("/*/{leaf}")] {
+            for glob in [
+                path.clone(),
+                format!("/{folder}/*"),
+                format!("/{folder}/**"),
+                format!("/*/{leaf}"),
+            ] {
                 assert!(patterns(&glob).matches(&path), "{glob} {path}");
             }
             assert!(!patterns(&path).matches(&format!("{path}z")), "{path}");

@@ -48,11 +48,18 @@ impl Default for ServerConfig {
 /// Reads networks, and single addresses as networks of one.
 fn networks<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D::Error> {
     let network = |text: &String| {
-        text.parse().or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from)).map_err(|_| {
-            serde::de::Error::custom(format!("{text:?} is not an IP address or a network such as \"10.0.0.0/8\""))
-        })
+        text.parse()
+            .or_else(|_| text.parse::<std::net::IpAddr>().map(IpNet::from))
+            .map_err(|_| {
+                serde::de::Error::custom(format!(
+                    "{text:?} is not an IP address or a network such as \"10.0.0.0/8\""
+                ))
+            })
     };
-    Vec::<String>::deserialize(deserializer)?.iter().map(network).collect()
+    Vec::<String>::deserialize(deserializer)?
+        .iter()
+        .map(network)
+        .collect()
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

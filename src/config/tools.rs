@@ -23,10 +23,13 @@ impl TryFrom<String> for ToolName {
 
     fn try_from(name: String) -> Result<Self, String> {
         let legal = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-        if (1..=128).contains(&name.len()) && name.chars().all(legal) && name.contains(|c| c != '.') {
+        if (1..=128).contains(&name.len()) && name.chars().all(legal) && name.contains(|c| c != '.')
+        {
             Ok(Self(name))
         } else {
-            Err(format!("{name:?} is not a tool name; use 1 to 128 ASCII letters, digits, _, . or -"))
+            Err(format!(
+                "{name:?} is not a tool name; use 1 to 128 ASCII letters, digits, _, . or -"
+            ))
         }
     }
 }
@@ -62,7 +65,9 @@ fn prefix<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D
     if prefix.is_empty() {
         return Ok(prefix);
     }
-    ToolName::try_from(prefix).map(|name| name.0).map_err(serde::de::Error::custom)
+    ToolName::try_from(prefix)
+        .map(|name| name.0)
+        .map_err(serde::de::Error::custom)
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -161,8 +166,16 @@ struct Csrf {
 
 impl Csrf {
     fn check(&self) -> Result<(), String> {
-        if [&self.meta, &self.cookie, &self.field].into_iter().flatten().count() != 1 {
-            return Err("csrf needs exactly one of meta, cookie and field: where the page keeps the token".into());
+        if [&self.meta, &self.cookie, &self.field]
+            .into_iter()
+            .flatten()
+            .count()
+            != 1
+        {
+            return Err(
+                "csrf needs exactly one of meta, cookie and field: where the page keeps the token"
+                    .into(),
+            );
         }
         if self.header.is_none() && self.param.is_none() && self.field.is_none() {
             return Err("csrf needs header or param: the name that the token is sent under".into());
@@ -178,7 +191,10 @@ pub(crate) struct LocalPath(String);
 
 impl LocalPath {
     fn placeholders(&self) -> impl Iterator<Item = &str> {
-        self.0.split('{').skip(1).map(|rest| rest.split('}').next().unwrap_or_default())
+        self.0
+            .split('{')
+            .skip(1)
+            .map(|rest| rest.split('}').next().unwrap_or_default())
     }
 }
 
@@ -186,11 +202,18 @@ impl TryFrom<String> for LocalPath {
     type Error = String;
 
     fn try_from(path: String) -> Result<Self, String> {
-        if !path.starts_with('/') || path.starts_with("//") || path.contains(|c: char| c == '\\' || c.is_control()) {
-            return Err(format!("{path:?} is not a path on this site; start it with a single /"));
+        if !path.starts_with('/')
+            || path.starts_with("//")
+            || path.contains(|c: char| c == '\\' || c.is_control())
+        {
+            return Err(format!(
+                "{path:?} is not a path on this site; start it with a single /"
+            ));
         }
         if path.matches('{').count() != path.matches('}').count() {
-            return Err(format!("{path:?} has an unmatched brace; write an argument as {{name}}"));
+            return Err(format!(
+                "{path:?} has an unmatched brace; write an argument as {{name}}"
+            ));
         }
         Ok(Self(path))
     }
@@ -215,7 +238,9 @@ impl TryFrom<WrittenTool> for OwnerTool {
 
     fn try_from(tool: WrittenTool) -> Result<Self, String> {
         let name = tool.name.as_str();
-        let mut input = tool.input.unwrap_or_else(|| json!({"type": "object", "properties": {}}));
+        let mut input = tool
+            .input
+            .unwrap_or_else(|| json!({"type": "object", "properties": {}}));
         if input["type"] != "object" {
             return Err(format!("the input of {name} must have type = \"object\""));
         }
@@ -227,26 +252,48 @@ impl TryFrom<WrittenTool> for OwnerTool {
                 fetch.csrf.as_ref().map(Csrf::check).transpose()?;
                 let is_get = fetch.method == Method::Get;
                 if !is_get && tool.read_only == Some(true) {
-                    return Err(format!("{name} cannot be read_only: any method but GET is confirmed by the person"));
+                    return Err(format!(
+                        "{name} cannot be read_only: any method but GET is confirmed by the person"
+                    ));
                 }
                 (Action::Fetch(fetch), is_get)
             }
             (None, Some(path), None) => (Action::Navigate { path }, true),
             (None, None, Some(path)) => (Action::Module { path }, false),
-            _ => return Err(format!("{name} needs exactly one of fetch, navigate and module")),
+            _ => {
+                return Err(format!(
+                    "{name} needs exactly one of fetch, navigate and module"
+                ));
+            }
         };
-        let (Action::Fetch(Fetch { path, .. }) | Action::Navigate { path } | Action::Module { path }) = &action;
-        if let Some(unknown) = path.placeholders().find(|argument| input["properties"].get(argument).is_none()) {
-            return Err(format!("the path of {name} uses {{{unknown}}}, which is not among its input's properties"));
+        let (Action::Fetch(Fetch { path, .. })
+        | Action::Navigate { path }
+        | Action::Module { path }) = &action;
+        if let Some(unknown) = path
+            .placeholders()
+            .find(|argument| input["properties"].get(argument).is_none())
+        {
+            return Err(format!(
+                "the path of {name} uses {{{unknown}}}, which is not among its input's properties"
+            ));
         }
         for argument in path.placeholders() {
             let mut required = input["required"].as_array().cloned().unwrap_or_default();
-            if input["properties"][argument].get("default").is_none() && !required.iter().any(|name| name == argument) {
+            if input["properties"][argument].get("default").is_none()
+                && !required.iter().any(|name| name == argument)
+            {
                 required.push(argument.into());
                 input["required"] = required.into();
             }
         }
         let read_only = tool.read_only.unwrap_or(reads_by_default);
-        Ok(Self { name: tool.name, description: tool.description, when: tool.when, input, read_only, action })
+        Ok(Self {
+            name: tool.name,
+            description: tool.description,
+            when: tool.when,
+            input,
+            read_only,
+            action,
+        })
     }
 }

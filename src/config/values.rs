@@ -16,24 +16,32 @@ where
     T::deserialize(serde::de::value::StringDeserializer::new(lowercase))
 }
 
-pub(super) fn web_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Url>, D::Error> {
+pub(super) fn web_address<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Url>, D::Error> {
     let text = String::deserialize(deserializer)?;
     match Url::parse(&text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
         _ if text.contains('@') => Err(D::Error::custom(
             "this is not a full address; leave any user name and password out of it (index.username, index.password)",
         )),
-        _ => Err(D::Error::custom(format!("{text:?} is not a full address; write it as \"https://example.com\""))),
+        _ => Err(D::Error::custom(format!(
+            "{text:?} is not a full address; write it as \"https://example.com\""
+        ))),
     }
 }
 
-pub(super) fn index_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+pub(super) fn index_name<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
     let name = String::deserialize(deserializer)?.to_lowercase();
     let is_legal = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
     if name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_legal) {
         return Ok(Some(name));
     }
-    Err(D::Error::custom(format!("{name:?} must start with a letter or digit, and hold only those, - and _")))
+    Err(D::Error::custom(format!(
+        "{name:?} must start with a letter or digit, and hold only those, - and _"
+    )))
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -46,7 +54,9 @@ impl TryFrom<u32> for FormatVersion {
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
             1 => Ok(Self),
-            _ => Err(format!("this sitetools reads configuration version 1, not {version}; upgrade sitetools")),
+            _ => Err(format!(
+                "this sitetools reads configuration version 1, not {version}; upgrade sitetools"
+            )),
         }
     }
 }
@@ -68,7 +78,8 @@ impl BasePath {
 
     /// What follows the base in `path`, without a leading slash.
     pub(crate) fn strip<'a>(&self, path: &'a str) -> Option<&'a str> {
-        path.strip_prefix(&self.0).or_else(|| (path == self.0.trim_end_matches('/')).then_some(""))
+        path.strip_prefix(&self.0)
+            .or_else(|| (path == self.0.trim_end_matches('/')).then_some(""))
     }
 }
 

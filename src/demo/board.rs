@@ -46,21 +46,38 @@ pub(super) struct Job {
 
 pub(super) static COMPANIES: LazyLock<Vec<Company>> = LazyLock::new(|| {
     rows(include_str!("data/companies.csv"))
-        .map(|[slug, name, city, country, staff, product]| Company { slug, name, city, country, staff, product })
+        .map(|[slug, name, city, country, staff, product]| Company {
+            slug,
+            name,
+            city,
+            country,
+            staff,
+            product,
+        })
         .collect()
 });
 
 pub(super) static SKILLS: LazyLock<Vec<Skill>> = LazyLock::new(|| {
-    rows(include_str!("data/skills.csv")).map(|[slug, name, duty]| Skill { slug, name, duty }).collect()
+    rows(include_str!("data/skills.csv"))
+        .map(|[slug, name, duty]| Skill { slug, name, duty })
+        .collect()
 });
 
 /// Newest first, as in the table.
-pub(super) static JOBS: LazyLock<Vec<Job>> =
-    LazyLock::new(|| rows(include_str!("data/jobs.csv")).map(Job::from_row).collect());
+pub(super) static JOBS: LazyLock<Vec<Job>> = LazyLock::new(|| {
+    rows(include_str!("data/jobs.csv"))
+        .map(Job::from_row)
+        .collect()
+});
 
 /// The cells of each line after the comment and the header.
 fn rows<const N: usize>(table: &'static str) -> impl Iterator<Item = [&'static str; N]> {
-    table.lines().skip(2).map(|line| line.split(',').collect::<Vec<_>>().try_into().expect("a cell for each column"))
+    table.lines().skip(2).map(|line| {
+        line.split(',')
+            .collect::<Vec<_>>()
+            .try_into()
+            .expect("a cell for each column")
+    })
 }
 
 fn company(slug: &str) -> Option<&'static Company> {
@@ -81,15 +98,40 @@ pub(super) fn open_jobs() -> impl Iterator<Item = &'static Job> {
 
 impl Job {
     fn from_row(row: [&'static str; 12]) -> Self {
-        let [slug, title, employer, remote, employment_type, min, max, currency, period, skills, posted, expired] = row;
+        let [
+            slug,
+            title,
+            employer,
+            remote,
+            employment_type,
+            min,
+            max,
+            currency,
+            period,
+            skills,
+            posted,
+            expired,
+        ] = row;
         Self {
             slug,
             title,
             company: company(employer).expect("a company in companies.csv"),
             remote: remote == "true",
             employment_type,
-            pay: min.parse().ok().zip(max.parse().ok()).map(|(min, max)| Pay { min, max, currency, period }),
-            skills: skills.split(' ').map(|slug| skill(slug).expect("a skill in skills.csv")).collect(),
+            pay: min
+                .parse()
+                .ok()
+                .zip(max.parse().ok())
+                .map(|(min, max)| Pay {
+                    min,
+                    max,
+                    currency,
+                    period,
+                }),
+            skills: skills
+                .split(' ')
+                .map(|slug| skill(slug).expect("a skill in skills.csv"))
+                .collect(),
             posted,
             expired: Some(expired).filter(|day| !day.is_empty()),
         }
@@ -97,9 +139,17 @@ impl Job {
 
     /// What the site's own search looks through.
     pub(super) fn text(&self) -> String {
-        let place = if self.remote { "remote" } else { self.company.city };
+        let place = if self.remote {
+            "remote"
+        } else {
+            self.company.city
+        };
         let skills = self.skills.iter().map(|skill| skill.name);
-        [self.title, self.company.name, place].into_iter().chain(skills).collect::<Vec<_>>().join(" ")
+        [self.title, self.company.name, place]
+            .into_iter()
+            .chain(skills)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -113,7 +163,12 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn everything() -> Self {
-        Self { path: "/jobs".into(), title: "All jobs".into(), company: None, jobs: open_jobs().collect() }
+        Self {
+            path: "/jobs".into(),
+            title: "All jobs".into(),
+            company: None,
+            jobs: open_jobs().collect(),
+        }
     }
 
     pub(super) fn for_skill(wanted: &'static Skill) -> Self {
@@ -121,7 +176,9 @@ impl Listing {
             path: format!("/jobs/skill/{}", wanted.slug),
             title: format!("{} jobs", wanted.name),
             company: None,
-            jobs: open_jobs().filter(|job| job.skills.iter().any(|skill| skill.slug == wanted.slug)).collect(),
+            jobs: open_jobs()
+                .filter(|job| job.skills.iter().any(|skill| skill.slug == wanted.slug))
+                .collect(),
         }
     }
 
@@ -130,7 +187,9 @@ impl Listing {
             path: format!("/jobs/at/{}", company.slug),
             title: format!("Jobs at {}", company.name),
             company: Some(company),
-            jobs: open_jobs().filter(|job| job.company.slug == company.slug).collect(),
+            jobs: open_jobs()
+                .filter(|job| job.company.slug == company.slug)
+                .collect(),
         }
     }
 
@@ -145,7 +204,8 @@ impl Listing {
 
     /// The path of each page, in order.
     pub(super) fn page_paths(&self) -> Vec<String> {
-        let later = (2..=self.jobs.len().div_ceil(PAGE_SIZE)).map(|page| format!("{}/page/{page}", self.path));
+        let later = (2..=self.jobs.len().div_ceil(PAGE_SIZE))
+            .map(|page| format!("{}/page/{page}", self.path));
         std::iter::once(self.path.clone()).chain(later).collect()
     }
 }

@@ -50,5 +50,9 @@ pub(super) async fn send(State(view): State<Arc<View>>, Form(draft): Form<Messag
 }
 
 pub(super) async fn sent(State(view): State<Arc<View>>) -> Response {
-    view.notice(StatusCode::OK, "Thank you", "Your message arrived. This is a sample site, so it was not kept.")
+    view.notice(
+        StatusCode::OK,
+        "Thank you",
+        "Your message arrived. This is a sample site, so it was not kept.",
+    )
 }

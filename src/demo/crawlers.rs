@@ -16,15 +16,37 @@ pub(super) fn public_pages() -> Vec<(String, Option<&'static str>)> {
         .chain(SKILLS.iter().map(Listing::for_skill))
         .chain(COMPANIES.iter().map(Listing::for_company))
         .flat_map(|listing| listing.page_paths());
-    let undated = ["/", "/companies", "/blog", "/contact"].map(String::from).into_iter().chain(listings);
-    let jobs = JOBS.iter().map(|job| (format!("/jobs/{}", job.slug), job.expired.or(Some(job.posted))));
-    let posts = POSTS.iter().map(|post| (format!("/blog/{}", post.slug), Some(post.published.as_str())));
-    undated.map(|path| (path, None)).chain(jobs).chain(posts).collect()
+    let undated = ["/", "/companies", "/blog", "/contact"]
+        .map(String::from)
+        .into_iter()
+        .chain(listings);
+    let jobs = JOBS.iter().map(|job| {
+        (
+            format!("/jobs/{}", job.slug),
+            job.expired.or(Some(job.posted)),
+        )
+    });
+    let posts = POSTS.iter().map(|post| {
+        (
+            format!("/blog/{}", post.slug),
+            Some(post.published.as_str()),
+        )
+    });
+    undated
+        .map(|path| (path, None))
+        .chain(jobs)
+        .chain(posts)
+        .collect()
 }
 
 pub(super) async fn robots(State(view): State<Arc<View>>, request: Request) -> String {
-    let rules = ["/api/", "/search"].map(|path| format!("Disallow: {}{path}\n", view.base)).concat();
-    format!("User-agent: *\n{rules}\nSitemap: {}/sitemap.xml\n", address(&view, &request))
+    let rules = ["/api/", "/search"]
+        .map(|path| format!("Disallow: {}{path}\n", view.base))
+        .concat();
+    format!(
+        "User-agent: *\n{rules}\nSitemap: {}/sitemap.xml\n",
+        address(&view, &request)
+    )
 }
 
 pub(super) async fn sitemap(State(view): State<Arc<View>>, request: Request) -> impl IntoResponse {
@@ -33,7 +55,9 @@ pub(super) async fn sitemap(State(view): State<Arc<View>>, request: Request) -> 
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     xml += "<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n";
     for (path, changed) in public_pages() {
-        let changed = changed.map(|day| format!("<lastmod>{day}</lastmod>")).unwrap_or_default();
+        let changed = changed
+            .map(|day| format!("<lastmod>{day}</lastmod>"))
+            .unwrap_or_default();
         xml += &format!("<url><loc>{address}{path}</loc>{changed}</url>\n");
     }
     ([(CONTENT_TYPE, "application/xml")], xml + "</urlset>\n")
@@ -42,7 +66,16 @@ pub(super) async fn sitemap(State(view): State<Arc<View>>, request: Request) -> 
 /// Both formats need absolute addresses, and only the request says where the site is.
 fn address(view: &View, request: &Request) -> String {
     let uri = request.uri();
-    let host = request.headers().get(HOST).and_then(|host| host.to_str().ok());
-    let host = host.or(uri.authority().map(|authority| authority.as_str())).unwrap_or("localhost");
-    format!("{}://{host}{}", uri.scheme_str().unwrap_or("http"), view.base)
+    let host = request
+        .headers()
+        .get(HOST)
+        .and_then(|host| host.to_str().ok());
+    let host = host
+        .or(uri.authority().map(|authority| authority.as_str()))
+        .unwrap_or("localhost");
+    format!(
+        "{}://{host}{}",
+        uri.scheme_str().unwrap_or("http"),
+        view.base
+    )
 }

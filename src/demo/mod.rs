@@ -48,12 +48,20 @@ pub(crate) fn router(base_path: &str) -> Router {
         ("/404.html", get(pages::not_found_file)),
         ("/robots.txt", get(crawlers::robots)),
         ("/sitemap.xml", get(crawlers::sitemap)),
-        ("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css"))),
-        ("/favicon.svg", asset("image/svg+xml", include_str!("assets/favicon.svg"))),
+        (
+            "/style.css",
+            asset("text/css; charset=utf-8", include_str!("assets/style.css")),
+        ),
+        (
+            "/favicon.svg",
+            asset("image/svg+xml", include_str!("assets/favicon.svg")),
+        ),
     ];
     routes
         .into_iter()
-        .fold(Router::new(), |router, (path, handler)| router.route(&format!("{base}{path}"), handler))
+        .fold(Router::new(), |router, (path, handler)| {
+            router.route(&format!("{base}{path}"), handler)
+        })
         .fallback(pages::not_found)
         .with_state(Arc::new(View::new(base)))
 }
@@ -73,9 +81,17 @@ fn static_paths(base_path: &str) -> Vec<String> {
         "/favicon.svg",
     ];
     let listed = crawlers::public_pages().into_iter().map(|(path, _)| path);
-    listed.chain(unlisted.map(String::from)).map(|path| format!("{base}{path}")).collect()
+    listed
+        .chain(unlisted.map(String::from))
+        .map(|path| format!("{base}{path}"))
+        .collect()
 }
 
 fn asset(content_type: &'static str, body: &'static str) -> MethodRouter<Arc<View>> {
-    get(async move || ([(CONTENT_TYPE, content_type), (CACHE_CONTROL, view::PUBLIC)], body))
+    get(async move || {
+        (
+            [(CONTENT_TYPE, content_type), (CACHE_CONTROL, view::PUBLIC)],
+            body,
+        )
+    })
 }

@@ -14,7 +14,9 @@ use super::schema;
 use super::view::View;
 
 pub(super) async fn home(State(view): State<Arc<View>>) -> Response {
-    let skills = SKILLS.iter().map(|skill| json!([skill, Listing::for_skill(skill).jobs.len()]));
+    let skills = SKILLS
+        .iter()
+        .map(|skill| json!([skill, Listing::for_skill(skill).jobs.len()]));
     let context = json!({
         "total": board::open_jobs().count(),
         "remote": board::open_jobs().filter(|job| job.remote).count(),
@@ -34,8 +36,14 @@ pub(super) struct ListingPath {
     page: Option<String>,
 }
 
-pub(super) async fn listing(State(view): State<Arc<View>>, Path(path): Path<ListingPath>) -> Response {
-    listing_context(path).map_or_else(|| view.not_found(StatusCode::NOT_FOUND), |context| view.page("listing", context))
+pub(super) async fn listing(
+    State(view): State<Arc<View>>,
+    Path(path): Path<ListingPath>,
+) -> Response {
+    listing_context(path).map_or_else(
+        || view.not_found(StatusCode::NOT_FOUND),
+        |context| view.page("listing", context),
+    )
 }
 
 fn listing_context(path: ListingPath) -> Option<Value> {
@@ -45,7 +53,10 @@ fn listing_context(path: ListingPath) -> Option<Value> {
     };
     let pages = listing.page_paths();
     let page = match path.page {
-        Some(number) => number.parse().ok().filter(|page| (2..=pages.len()).contains(page))?,
+        Some(number) => number
+            .parse()
+            .ok()
+            .filter(|page| (2..=pages.len()).contains(page))?,
         None => 1,
     };
     Some(json!({
@@ -59,15 +70,25 @@ fn listing_context(path: ListingPath) -> Option<Value> {
 }
 
 pub(super) async fn job(State(view): State<Arc<View>>, Path(slug): Path<String>) -> Response {
-    let Some(job) = board::job(&slug) else { return view.not_found(StatusCode::NOT_FOUND) };
+    let Some(job) = board::job(&slug) else {
+        return view.not_found(StatusCode::NOT_FOUND);
+    };
     let description = view.render("job-description", json!({"job": job}));
     let schema = schema::job_posting(job, &description);
-    view.page("job", json!({"job": job, "description": description, "schema": schema}))
+    view.page(
+        "job",
+        json!({"job": job, "description": description, "schema": schema}),
+    )
 }
 
 pub(super) async fn companies(State(view): State<Arc<View>>) -> Response {
-    let companies = COMPANIES.iter().map(|company| json!([company, Listing::for_company(company).jobs.len()]));
-    view.page("companies", json!({"companies": companies.collect::<Value>()}))
+    let companies = COMPANIES
+        .iter()
+        .map(|company| json!([company, Listing::for_company(company).jobs.len()]));
+    view.page(
+        "companies",
+        json!({"companies": companies.collect::<Value>()}),
+    )
 }
 
 pub(super) async fn blog(State(view): State<Arc<View>>) -> Response {
@@ -76,7 +97,10 @@ pub(super) async fn blog(State(view): State<Arc<View>>) -> Response {
 
 pub(super) async fn post(State(view): State<Arc<View>>, Path(slug): Path<String>) -> Response {
     match POSTS.iter().find(|post| post.slug == slug) {
-        Some(post) => view.page("post", json!({"post": post, "schema": schema::blog_posting(post)})),
+        Some(post) => view.page(
+            "post",
+            json!({"post": post, "schema": schema::blog_posting(post)}),
+        ),
         None => view.not_found(StatusCode::NOT_FOUND),
     }
 }
@@ -87,22 +111,33 @@ pub(super) struct Search {
     q: String,
 }
 
-pub(super) async fn search(State(view): State<Arc<View>>, Query(Search { q }): Query<Search>) -> Response {
+pub(super) async fn search(
+    State(view): State<Arc<View>>,
+    Query(Search { q }): Query<Search>,
+) -> Response {
     let wanted = words(&q);
     let matches = |text: &str| {
         let found = words(text);
         !wanted.is_empty() && wanted.iter().all(|word| found.contains(word))
     };
-    let jobs: Vec<_> = board::open_jobs().filter(|job| matches(&job.text())).collect();
+    let jobs: Vec<_> = board::open_jobs()
+        .filter(|job| matches(&job.text()))
+        .collect();
     let posts: Vec<_> = POSTS.iter().filter(|post| matches(&post.text)).collect();
     let shown = &jobs[..jobs.len().min(PAGE_SIZE)];
-    view.page("search", json!({"query": q.trim(), "total": jobs.len(), "jobs": shown, "posts": posts}))
+    view.page(
+        "search",
+        json!({"query": q.trim(), "total": jobs.len(), "jobs": shown, "posts": posts}),
+    )
 }
 
 /// `+` and `#` belong to a word, to tell C from C++ and C#.
 fn words(text: &str) -> Vec<String> {
     let separates = |c: char| !c.is_alphanumeric() && !"+#".contains(c);
-    text.split(separates).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    text.split(separates)
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 pub(super) async fn not_found(State(view): State<Arc<View>>) -> Response {

@@ -49,9 +49,21 @@ pub(super) static POSTS: LazyLock<Vec<Post>> = LazyLock::new(|| {
 
 impl Post {
     fn parse(slug: &'static str, file: &'static str) -> Self {
-        let (front_matter, body) = file.split_once("+++").expect("a +++ line after the front matter");
+        let (front_matter, body) = file
+            .split_once("+++")
+            .expect("a +++ line after the front matter");
         let post: Self = toml::from_str(front_matter).expect("complete front matter");
-        let text = format!("{} {} {}", post.title, post.summary, dom_query::Document::from(body).text());
-        Self { slug, body, text, ..post }
+        let text = format!(
+            "{} {} {}",
+            post.title,
+            post.summary,
+            dom_query::Document::from(body).text()
+        );
+        Self {
+            slug,
+            body,
+            text,
+            ..post
+        }
     }
 }

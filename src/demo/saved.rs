@@ -22,21 +22,39 @@ type Refusal = (StatusCode, &'static str);
 
 impl Saved {
     fn from_cookie(headers: &HeaderMap) -> Self {
-        let cookies = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok());
-        let slugs = cookies.flat_map(|line| line.split(';')).find_map(|pair| pair.trim().strip_prefix("saved="));
-        Self(slugs.unwrap_or_default().split('.').filter_map(board::job).collect())
+        let cookies = headers
+            .get_all(COOKIE)
+            .iter()
+            .filter_map(|line| line.to_str().ok());
+        let slugs = cookies
+            .flat_map(|line| line.split(';'))
+            .find_map(|pair| pair.trim().strip_prefix("saved="));
+        Self(
+            slugs
+                .unwrap_or_default()
+                .split('.')
+                .filter_map(board::job)
+                .collect(),
+        )
     }
 
     fn after(change: &Change, headers: &HeaderMap, view: &View) -> Result<Self, Refusal> {
         if change.csrf_token != view.csrf_token {
-            return Err((StatusCode::FORBIDDEN, "The CSRF token is missing or out of date. Reload the page."));
+            return Err((
+                StatusCode::FORBIDDEN,
+                "The CSRF token is missing or out of date. Reload the page.",
+            ));
         }
-        let job = board::job(&change.slug).ok_or((StatusCode::NOT_FOUND, "There is no such job."))?;
+        let job =
+            board::job(&change.slug).ok_or((StatusCode::NOT_FOUND, "There is no such job."))?;
         let Self(mut jobs) = Self::from_cookie(headers);
         jobs.retain(|saved| saved.slug != job.slug);
         if !change.remove {
             if jobs.len() >= MOST_SAVED {
-                return Err((StatusCode::CONFLICT, "The list is full. Remove a job first."));
+                return Err((
+                    StatusCode::CONFLICT,
+                    "The list is full. Remove a job first.",
+                ));
             }
             jobs.push(job);
         }
@@ -52,8 +70,16 @@ impl Saved {
     }
 
     fn store(&self, view: &View, response: impl IntoResponse) -> Response {
-        let cookie = format!("saved={}; Path={}/; HttpOnly; SameSite=Lax", self.slugs().join("."), view.base);
-        ([(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, PRIVATE)], response).into_response()
+        let cookie = format!(
+            "saved={}; Path={}/; HttpOnly; SameSite=Lax",
+            self.slugs().join("."),
+            view.base
+        );
+        (
+            [(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, PRIVATE)],
+            response,
+        )
+            .into_response()
     }
 }
 
@@ -70,7 +96,11 @@ pub(super) async fn page(State(view): State<Arc<View>>, headers: HeaderMap) -> R
     ([(CACHE_CONTROL, PRIVATE)], Html(page)).into_response()
 }
 
-pub(super) async fn change(State(view): State<Arc<View>>, headers: HeaderMap, Form(change): Form<Change>) -> Response {
+pub(super) async fn change(
+    State(view): State<Arc<View>>,
+    headers: HeaderMap,
+    Form(change): Form<Change>,
+) -> Response {
     match Saved::after(&change, &headers, &view) {
         Ok(saved) => saved.store(&view, Redirect::to(&format!("{}/saved", view.base))),
         Err((status, reason)) => view.notice(status, "Your list was not changed", reason),
@@ -78,20 +108,44 @@ pub(super) async fn change(State(view): State<Arc<View>>, headers: HeaderMap, Fo
 }
 
 pub(super) async fn list(headers: HeaderMap) -> Response {
-    ([(CACHE_CONTROL, PRIVATE)], Saved::from_cookie(&headers).to_json()).into_response()
+    (
+        [(CACHE_CONTROL, PRIVATE)],
+        Saved::from_cookie(&headers).to_json(),
+    )
+        .into_response()
 }
 
-pub(super) async fn add(State(view): State<Arc<View>>, Path(slug): Path<String>, headers: HeaderMap) -> Response {
+pub(super) async fn add(
+    State(view): State<Arc<View>>,
+    Path(slug): Path<String>,
+    headers: HeaderMap,
+) -> Response {
     change_by_api(&view, &headers, slug, false)
 }
 
-pub(super) async fn remove(State(view): State<Arc<View>>, Path(slug): Path<String>, headers: HeaderMap) -> Response {
+pub(super) async fn remove(
+    State(view): State<Arc<View>>,
+    Path(slug): Path<String>,
+    headers: HeaderMap,
+) -> Response {
     change_by_api(&view, &headers, slug, true)
 }
 
 fn change_by_api(view: &View, headers: &HeaderMap, slug: String, remove: bool) -> Response {
-    let csrf_token = headers.get("x-csrf-token").and_then(|token| token.to_str().ok()).unwrap_or_default().to_owned();
-    match Saved::after(&Change { slug, remove, csrf_token }, headers, view) {
+    let csrf_token = headers
+        .get("x-csrf-token")
+        .and_then(|token| token.to_str().ok())
+        .unwrap_or_default()
+        .to_owned();
+    match Saved::after(
+        &Change {
+            slug,
+            remove,
+            csrf_token,
+        },
+        headers,
+        view,
+    ) {
         Ok(saved) => saved.store(view, saved.to_json()),
         Err((status, reason)) => (status, Json(json!({"error": reason}))).into_response(),
     }

@@ -23,7 +23,8 @@ pub(super) fn job_posting(job: &Job, description: &str) -> Value {
     });
     if job.remote {
         posting["jobLocationType"] = json!("TELECOMMUTE");
-        posting["applicantLocationRequirements"] = json!({"@type": "Country", "name": company.country});
+        posting["applicantLocationRequirements"] =
+            json!({"@type": "Country", "name": company.country});
     } else {
         posting["jobLocation"] = json!({
             "@type": "Place",
@@ -36,7 +37,8 @@ pub(super) fn job_posting(job: &Job, description: &str) -> Value {
         } else {
             json!({"@type": "QuantitativeValue", "minValue": pay.min, "maxValue": pay.max, "unitText": pay.period})
         };
-        posting["baseSalary"] = json!({"@type": "MonetaryAmount", "currency": pay.currency, "value": value});
+        posting["baseSalary"] =
+            json!({"@type": "MonetaryAmount", "currency": pay.currency, "value": value});
     }
     if let Some(day) = job.expired {
         posting["validThrough"] = json!(day);

@@ -31,7 +31,10 @@ impl View {
         let csrf_token = format!("{:016x}", RandomState::new().hash_one(base));
         let mut templates = Environment::new();
         templates.set_auto_escape_callback(|_| AutoEscape::Html);
-        templates.add_global("base", Value::from_safe_string(html_escape::encode_quoted_attribute(base).into_owned()));
+        templates.add_global(
+            "base",
+            Value::from_safe_string(html_escape::encode_quoted_attribute(base).into_owned()),
+        );
         templates.add_global("csrf_token", csrf_token.as_str());
         templates.add_filter("thousands", thousands);
         templates.add_filter("long_date", long_date);
@@ -50,10 +53,19 @@ impl View {
             "saved",
             "notice",
         ];
-        for (name, source) in pages.into_iter().chain(POSTS.iter().map(|post| (post.slug, post.body))) {
-            templates.add_template(name, source).expect("a valid embedded template");
+        for (name, source) in pages
+            .into_iter()
+            .chain(POSTS.iter().map(|post| (post.slug, post.body)))
+        {
+            templates
+                .add_template(name, source)
+                .expect("a valid embedded template");
         }
-        Self { base: base.to_owned(), csrf_token, templates }
+        Self {
+            base: base.to_owned(),
+            csrf_token,
+            templates,
+        }
     }
 
     /// A `schema` in the context becomes the page's JSON-LD.
@@ -69,16 +81,28 @@ impl View {
 
     /// A page that is the same for every visitor.
     pub(super) fn page(&self, template: &str, context: Json) -> Response {
-        ([(CACHE_CONTROL, PUBLIC)], Html(self.render(template, context))).into_response()
+        (
+            [(CACHE_CONTROL, PUBLIC)],
+            Html(self.render(template, context)),
+        )
+            .into_response()
     }
 
     /// A page of one sentence, kept out of search engines.
     pub(super) fn notice(&self, status: StatusCode, title: &str, text: &str) -> Response {
-        (status, Html(self.render("notice", json!({"title": title, "text": text})))).into_response()
+        (
+            status,
+            Html(self.render("notice", json!({"title": title, "text": text}))),
+        )
+            .into_response()
     }
 
     pub(super) fn not_found(&self, status: StatusCode) -> Response {
-        self.notice(status, "Page not found", "There is nothing at this address. The job may have been taken down.")
+        self.notice(
+            status,
+            "Page not found",
+            "There is nothing at this address. The job may have been taken down.",
+        )
     }
 }
 
@@ -88,15 +112,30 @@ fn template_value(json: Json) -> Value {
         Json::Bool(flag) => Value::from(flag),
         Json::Number(number) => Value::from(number.as_u64()),
         Json::String(text) => Value::from(text),
-        Json::Array(items) => items.into_iter().map(template_value).collect::<Vec<_>>().into(),
-        Json::Object(fields) => Value::from_pairs(fields.into_iter().map(|(key, value)| (key, template_value(value)))),
+        Json::Array(items) => items
+            .into_iter()
+            .map(template_value)
+            .collect::<Vec<_>>()
+            .into(),
+        Json::Object(fields) => Value::from_pairs(
+            fields
+                .into_iter()
+                .map(|(key, value)| (key, template_value(value))),
+        ),
     }
 }
 
 fn thousands(amount: u64) -> String {
-    if amount < 1000 { amount.to_string() } else { format!("{},{:03}", thousands(amount / 1000), amount % 1000) }
+    if amount < 1000 {
+        amount.to_string()
+    } else {
+        format!("{},{:03}", thousands(amount / 1000), amount % 1000)
+    }
 }
 
 fn long_date(day: &str) -> String {
-    day.parse::<jiff::civil::Date>().map_or_else(|_| day.to_owned(), |date| date.strftime("%-d %B %Y").to_string())
+    day.parse::<jiff::civil::Date>().map_or_else(
+        |_| day.to_owned(),
+        |date| date.strftime("%-d %B %Y").to_string(),
+    )
 }

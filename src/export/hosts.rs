@@ -19,15 +19,32 @@ pub(super) struct Rule {
 
 /// `typed` lists files whose name does not tell their media type.
 pub(super) fn rules(config: &Config, typed: &[(String, &'static str)]) -> Vec<Rule> {
-    let rule =
-        |route: &str, name, value: &str| Rule { pattern: config.site.base_path.join(route), name, value: value.into() };
-    let tokens: Vec<&str> = config.browser.origin_trial_tokens.iter().map(|token| token.trim()).collect();
-    let tokens = Some(tokens.join(", ")).filter(|tokens| !tokens.is_empty() && !tokens.contains(char::is_control));
+    let rule = |route: &str, name, value: &str| Rule {
+        pattern: config.site.base_path.join(route),
+        name,
+        value: value.into(),
+    };
+    let tokens: Vec<&str> = config
+        .browser
+        .origin_trial_tokens
+        .iter()
+        .map(|token| token.trim())
+        .collect();
+    let tokens = Some(tokens.join(", "))
+        .filter(|tokens| !tokens.is_empty() && !tokens.contains(char::is_control));
     let mut rules = vec![rule("*", "Origin-Agent-Cluster", "?1")];
     rules.extend(tokens.map(|tokens| rule("*", "Origin-Trial", &tokens)));
     rules.push(rule("*.md", "Content-Type", "text/markdown; charset=utf-8"));
-    rules.extend(typed.iter().map(|(route, media_type)| rule(route, "Content-Type", media_type)));
-    rules.push(rule(&format!("{OUR_FOLDER}data-*"), "Cache-Control", "public, max-age=31536000, immutable"));
+    rules.extend(
+        typed
+            .iter()
+            .map(|(route, media_type)| rule(route, "Content-Type", media_type)),
+    );
+    rules.push(rule(
+        &format!("{OUR_FOLDER}data-*"),
+        "Cache-Control",
+        "public, max-age=31536000, immutable",
+    ));
     rules
 }
 
@@ -51,12 +68,18 @@ pub(super) trait Settings {
     /// Hosts join or override the values of rules that meet, so ours yield to any of the site's
     /// that may reach the same paths. Origin trials are the exception: their tokens add up.
     fn merge(&mut self, rules: &[Rule]) {
-        let theirs: Vec<(String, String, String)> =
-            self.headers().into_iter().map(|(pattern, name, value)| (pattern, name, value.clone())).collect();
+        let theirs: Vec<(String, String, String)> = self
+            .headers()
+            .into_iter()
+            .map(|(pattern, name, value)| (pattern, name, value.clone()))
+            .collect();
         for rule in rules {
-            let is_set =
-                theirs.iter().filter(|(_, name, _)| name.eq_ignore_ascii_case(rule.name)).any(|(pattern, _, value)| {
-                    may_meet(pattern, &rule.pattern) && (rule.name != "Origin-Trial" || value.contains(&rule.value))
+            let is_set = theirs
+                .iter()
+                .filter(|(_, name, _)| name.eq_ignore_ascii_case(rule.name))
+                .any(|(pattern, _, value)| {
+                    may_meet(pattern, &rule.pattern)
+                        && (rule.name != "Origin-Trial" || value.contains(&rule.value))
                 });
             if !is_set {
                 self.append(rule);
@@ -71,17 +94,35 @@ pub(super) trait Settings {
             "permissions-policy" => value.split(',').any(|rule| rule.trim() == "tools=()"),
             _ => false,
         };
-        let blocking = self.headers().into_iter().filter(|(_, name, value)| blocks(name, value));
-        blocking.map(|(pattern, name, value)| format!("`{name}: {value}` switches WebMCP off on {pattern}")).collect()
+        let blocking = self
+            .headers()
+            .into_iter()
+            .filter(|(_, name, value)| blocks(name, value));
+        blocking
+            .map(|(pattern, name, value)| {
+                format!("`{name}: {value}` switches WebMCP off on {pattern}")
+            })
+            .collect()
     }
 }
 
 /// Judges by the fixed text at both ends of two patterns, in either host's syntax.
 fn may_meet(theirs: &str, ours: &str) -> bool {
-    let path = theirs.split_once("://").and_then(|(_, rest)| rest.find('/').map(|at| &rest[at..])).unwrap_or(theirs);
+    let path = theirs
+        .split_once("://")
+        .and_then(|(_, rest)| rest.find('/').map(|at| &rest[at..]))
+        .unwrap_or(theirs);
     let ends = |pattern: &str| {
-        let start = pattern.split(['*', ':', '(']).next().unwrap_or_default().to_owned();
-        let end = pattern.rsplit(['*', ')']).next().filter(|end| !end.contains(':')).unwrap_or_default();
+        let start = pattern
+            .split(['*', ':', '('])
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        let end = pattern
+            .rsplit(['*', ')'])
+            .next()
+            .filter(|end| !end.contains(':'))
+            .unwrap_or_default();
         (start, end.replace('\\', ""))
     };
     let ((their_start, their_end), (our_start, our_end)) = (ends(path), ends(ours));
@@ -93,7 +134,11 @@ fn may_meet(theirs: &str, ours: &str) -> bool {
 pub(super) struct HeadersFile(Vec<Line>);
 
 enum Line {
-    Header { pattern: String, indented_name: String, value: String },
+    Header {
+        pattern: String,
+        indented_name: String,
+        value: String,
+    },
     Other(String),
 }
 
@@ -102,12 +147,19 @@ impl HeadersFile {
         let mut pattern = "";
         let lines = text.lines().map(|line| {
             let bare = line.trim();
-            let is_pattern = bare.starts_with('/') || bare.starts_with("https://") || bare.starts_with("http://");
+            let is_pattern = bare.starts_with('/')
+                || bare.starts_with("https://")
+                || bare.starts_with("http://");
             pattern = if is_pattern { bare } else { pattern };
-            match line.split_once(':').filter(|_| !is_pattern && !bare.starts_with('#')) {
-                Some((name, value)) => {
-                    Line::Header { pattern: pattern.into(), indented_name: name.into(), value: value.trim().into() }
-                }
+            match line
+                .split_once(':')
+                .filter(|_| !is_pattern && !bare.starts_with('#'))
+            {
+                Some((name, value)) => Line::Header {
+                    pattern: pattern.into(),
+                    indented_name: name.into(),
+                    value: value.trim().into(),
+                },
                 None => Line::Other(line.into()),
             }
         });
@@ -118,9 +170,11 @@ impl HeadersFile {
 impl Settings for HeadersFile {
     fn headers(&mut self) -> Vec<(String, String, &mut String)> {
         let headers = self.0.iter_mut().filter_map(|line| match line {
-            Line::Header { pattern, indented_name, value } => {
-                Some((pattern.clone(), indented_name.trim().into(), value))
-            }
+            Line::Header {
+                pattern,
+                indented_name,
+                value,
+            } => Some((pattern.clone(), indented_name.trim().into(), value)),
             Line::Other(_) => None,
         });
         headers.collect()
@@ -129,19 +183,34 @@ impl Settings for HeadersFile {
     /// A pattern that is there already gets the header, since a second block for it could replace the first.
     fn append(&mut self, rule: &Rule) {
         let (pattern, value) = (rule.pattern.clone(), rule.value.clone());
-        let header = Line::Header { pattern, indented_name: format!("  {}", rule.name), value };
-        match self.0.iter().rposition(|line| matches!(line, Line::Other(text) if text.trim() == rule.pattern)) {
+        let header = Line::Header {
+            pattern,
+            indented_name: format!("  {}", rule.name),
+            value,
+        };
+        match self
+            .0
+            .iter()
+            .rposition(|line| matches!(line, Line::Other(text) if text.trim() == rule.pattern))
+        {
             Some(block) => self.0.insert(block + 1, header),
             None => {
                 let gap = (!self.0.is_empty()).then(|| Line::Other(String::new()));
-                self.0.extend(gap.into_iter().chain([Line::Other(rule.pattern.clone()), header]));
+                self.0.extend(
+                    gap.into_iter()
+                        .chain([Line::Other(rule.pattern.clone()), header]),
+                );
             }
         }
     }
 
     fn to_text(&self) -> String {
         let lines = self.0.iter().map(|line| match line {
-            Line::Header { indented_name, value, .. } => format!("{indented_name}: {value}\n"),
+            Line::Header {
+                indented_name,
+                value,
+                ..
+            } => format!("{indented_name}: {value}\n"),
             Line::Other(text) => format!("{text}\n"),
         });
         lines.collect()
@@ -152,8 +221,11 @@ pub(super) struct VercelFile(Value);
 
 impl VercelFile {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let settings: Value = serde_json::from_str(text).map_err(|error| format!("it is not JSON ({error})"))?;
-        if !settings.is_object() || !(settings["headers"].is_null() || settings["headers"].is_array()) {
+        let settings: Value =
+            serde_json::from_str(text).map_err(|error| format!("it is not JSON ({error})"))?;
+        if !settings.is_object()
+            || !(settings["headers"].is_null() || settings["headers"].is_array())
+        {
             return Err("it must be an object whose \"headers\" is a list".into());
         }
         Ok(Self(settings))
@@ -168,9 +240,20 @@ impl VercelFile {
 impl Settings for VercelFile {
     fn headers(&mut self) -> Vec<(String, String, &mut String)> {
         let mut found = Vec::new();
-        for rule in self.0.get_mut("headers").and_then(Value::as_array_mut).into_iter().flatten() {
+        for rule in self
+            .0
+            .get_mut("headers")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+        {
             let source = rule["source"].as_str().unwrap_or_default().to_owned();
-            for header in rule.get_mut("headers").and_then(Value::as_array_mut).into_iter().flatten() {
+            for header in rule
+                .get_mut("headers")
+                .and_then(Value::as_array_mut)
+                .into_iter()
+                .flatten()
+            {
                 let name = header["key"].as_str().unwrap_or_default().to_owned();
                 if let Some(Value::String(value)) = header.get_mut("value") {
                     found.push((source.clone(), name, value));
@@ -181,8 +264,7 @@ impl Settings for VercelFile {
     }
 
     fn append(&mut self, rule: &Rule) {
-        let entry =
-            json!({"source": rule.pattern.replace('*', "(.*)"), "headers": [{"key": rule.name, "value": rule.value}]});
+        let entry = json!({"source": rule.pattern.replace('*', "(.*)"), "headers": [{"key": rule.name, "value": rule.value}]});
         match &mut self.0["headers"] {
             Value::Array(rules) => rules.push(entry),
             none => *none = json!([entry]),
@@ -200,7 +282,15 @@ mod tests {
 
     #[test]
     fn patterns_meet_unless_their_fixed_ends_differ() {
-        for theirs in ["/*", "/(.*)", "/:path*", "/docs/*", "https://example.com/*", "/a/:name", "/(.*)\\.md"] {
+        for theirs in [
+            "/*",
+            "/(.*)",
+            "/:path*",
+            "/docs/*",
+            "https://example.com/*",
+            "/a/:name",
+            "/(.*)\\.md",
+        ] {
             assert!(may_meet(theirs, "/*.md"), "{theirs}");
         }
         assert!(!may_meet("/*.wasm", "/*.md") && !may_meet("/feed", "/*.md"));
@@ -227,10 +317,20 @@ mod tests {
             file.to_text()
         };
         for _ in 0..500 {
-            let site: Vec<&str> = (0..rng.usize(..8)).map(|_| rng.choice(lines).unwrap()).collect();
-            let once = merged(&site.iter().map(|line| format!("{line}\r\n")).collect::<String>());
+            let site: Vec<&str> = (0..rng.usize(..8))
+                .map(|_| rng.choice(lines).unwrap())
+                .collect();
+            let once = merged(
+                &site
+                    .iter()
+                    .map(|line| format!("{line}\r\n"))
+                    .collect::<String>(),
+            );
             let mut kept = once.lines();
-            assert!(site.iter().all(|line| kept.any(|found| found == *line)), "{once}");
+            assert!(
+                site.iter().all(|line| kept.any(|found| found == *line)),
+                "{once}"
+            );
             assert!(once.contains("  Origin-Agent-Cluster: ?1\n"), "{once}");
             assert_eq!(merged(&once), once);
         }

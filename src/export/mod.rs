@@ -53,11 +53,17 @@ pub(crate) enum ExportError {
 
 impl ExportError {
     fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Read { path: path.into(), cause }
+        move |cause| Self::Read {
+            path: path.into(),
+            cause,
+        }
     }
 
     fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Write { path: path.into(), cause }
+        move |cause| Self::Write {
+            path: path.into(),
+            cause,
+        }
     }
 }
 
@@ -83,13 +89,21 @@ pub(crate) struct Export<'a> {
 impl Export<'_> {
     /// Blocks.
     pub(crate) fn write(mut self, output: Output) -> Result<Report, ExportError> {
-        let (staged, tools) = (output.staged(), definitions(self.config, self.index.catalog()));
+        let (staged, tools) = (
+            output.staged(),
+            definitions(self.config, self.index.catalog()),
+        );
         let our_folder = staged.join(OUR_FOLDER);
-        let mut report = Report { left_out: self.source.left_out.clone(), ..Report::default() };
+        let mut report = Report {
+            left_out: self.source.left_out.clone(),
+            ..Report::default()
+        };
         let mut scripts = Scripts::new(self.config);
         let mut settings = self.host_settings(&mut report)?;
         for (_, settings) in &mut settings {
-            scripts.header_policies.extend(settings.policies().into_iter().map(|policy| policy.clone()));
+            scripts
+                .header_policies
+                .extend(settings.policies().into_iter().map(|policy| policy.clone()));
         }
         self.copy(&staged, &scripts, &mut report)?;
 
@@ -98,20 +112,35 @@ impl Export<'_> {
             self.write_twins(&staged, &record, &mut report);
             data.add(&record)
         })?;
-        let pages = self.site.pages().transpose().map_err(ExportError::reading(&self.source.root))?;
+        let pages = self
+            .site
+            .pages()
+            .transpose()
+            .map_err(ExportError::reading(&self.source.root))?;
         self.manifest["files"] = data.finish(&pages.unwrap_or_default(), &tools)?;
-        self.manifest["files"]["stemmers"] = json!(scripts.write(&our_folder, &self.index.catalog().languages)?);
-        write_file(&our_folder.join("tools.json"), self.manifest.to_string().as_bytes())?;
+        self.manifest["files"]["stemmers"] =
+            json!(scripts.write(&our_folder, &self.index.catalog().languages)?);
+        write_file(
+            &our_folder.join("tools.json"),
+            self.manifest.to_string().as_bytes(),
+        )?;
 
         let rules = hosts::rules(self.config, &self.write_discovery(&staged, &tools)?);
         for (name, mut settings) in settings {
             for policy in settings.policies() {
                 match scripts.tag().admit_in_header(policy) {
                     Ok(amended) => *policy = amended.unwrap_or_else(|| policy.clone()),
-                    Err(reason) => report.warnings.push(format!("{name}: the script cannot run where {reason}")),
+                    Err(reason) => report
+                        .warnings
+                        .push(format!("{name}: the script cannot run where {reason}")),
                 }
             }
-            report.warnings.extend(settings.obstacles().iter().map(|obstacle| format!("{name}: {obstacle}")));
+            report.warnings.extend(
+                settings
+                    .obstacles()
+                    .iter()
+                    .map(|obstacle| format!("{name}: {obstacle}")),
+            );
             settings.merge(&rules);
             write_file(&staged.join(name), settings.to_text().as_bytes())?;
         }
@@ -119,13 +148,15 @@ impl Export<'_> {
         write_new(&staged.join(".nojekyll"), "")?;
 
         if self.index.catalog().pages == 0 {
-            report.warnings.push("no page was indexed, so search and read_page will find nothing".into());
+            report
+                .warnings
+                .push("no page was indexed, so search and read_page will find nothing".into());
         }
         if staged.join("ngsw.json").exists() {
             let problem = "ngsw.json has hashes of the pages without the script";
-            report
-                .warnings
-                .push(format!("{problem}; run ngsw-config on the output, or the service worker rejects them"));
+            report.warnings.push(format!(
+                "{problem}; run ngsw-config on the output, or the service worker rejects them"
+            ));
         }
         report.needs_server = self.needs_server(&tools);
         report.files = output.publish()?;
@@ -141,31 +172,47 @@ impl Export<'_> {
             let bytes = fs::read(&path).map_err(ExportError::reading(&path))?;
             match encoding_rs::UTF_8.decode(&bytes) {
                 (text, _, false) => Ok(Some(text.into_owned())),
-                _ => Err(ExportError::Refused(format!("{} is not UTF-8; save it as UTF-8", path.display()))),
+                _ => Err(ExportError::Refused(format!(
+                    "{} is not UTF-8; save it as UTF-8",
+                    path.display()
+                ))),
             }
         };
         let headers = HeadersFile::parse(&read(HEADERS_FILE)?.unwrap_or_default());
-        let vercel = VercelFile::parse(read(VERCEL_FILE)?.as_deref().unwrap_or("{}")).map_err(|problem| {
-            ExportError::Refused(format!("cannot add to {}: {problem}", self.source.root.join(VERCEL_FILE).display()))
-        })?;
+        let vercel = VercelFile::parse(read(VERCEL_FILE)?.as_deref().unwrap_or("{}")).map_err(
+            |problem| {
+                ExportError::Refused(format!(
+                    "cannot add to {}: {problem}",
+                    self.source.root.join(VERCEL_FILE).display()
+                ))
+            },
+        )?;
         let mut settings: Vec<(_, Box<dyn Settings>)> = vec![(HEADERS_FILE, Box::new(headers))];
         if vercel.has_routes() {
-            report
-                .warnings
-                .push(format!("{VERCEL_FILE} has \"routes\", so it gets no headers; copy those of {HEADERS_FILE}"));
+            report.warnings.push(format!(
+                "{VERCEL_FILE} has \"routes\", so it gets no headers; copy those of {HEADERS_FILE}"
+            ));
         } else {
             settings.push((VERCEL_FILE, Box::new(vercel)));
         }
         Ok(settings)
     }
 
-    fn copy(&self, staged: &Path, scripts: &Scripts<'_>, report: &mut Report) -> Result<(), ExportError> {
+    fn copy(
+        &self,
+        staged: &Path,
+        scripts: &Scripts<'_>,
+        report: &mut Report,
+    ) -> Result<(), ExportError> {
         let mut without_script: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
         for file in &self.source.files {
             let (from, to) = (self.source.root.join(file), staged.join(file));
             if source::is_page(file) {
-                let (page, problem) = scripts.inject(fs::read(&from).map_err(ExportError::reading(&from))?.into());
-                problem.into_iter().for_each(|problem| without_script.entry(problem).or_default().push(file));
+                let (page, problem) =
+                    scripts.inject(fs::read(&from).map_err(ExportError::reading(&from))?.into());
+                problem
+                    .into_iter()
+                    .for_each(|problem| without_script.entry(problem).or_default().push(file));
                 write_file(&to, &page)?;
             } else {
                 let mut content = fs::File::open(&from).map_err(ExportError::reading(&from))?;
@@ -173,20 +220,34 @@ impl Export<'_> {
             }
         }
         for (problem, files) in without_script {
-            let others = if files.len() > 1 { format!(" (and {} more)", files.len() - 1) } else { String::new() };
-            report.warnings.push(format!("{}{others} gets no script, because {problem}", files[0].display()));
+            let others = if files.len() > 1 {
+                format!(" (and {} more)", files.len() - 1)
+            } else {
+                String::new()
+            };
+            report.warnings.push(format!(
+                "{}{others} gets no script, because {problem}",
+                files[0].display()
+            ));
         }
         Ok(())
     }
 
     /// `/a/` is at `/a/index.md` and `/a.html` at `/a.html.md`. Both are at `/a.md` too, as links often say `/a`.
     fn write_twins(&self, staged: &Path, record: &PageRecord, report: &mut Report) {
-        let addresses = [markdown_path(&record.path), format!("{}.md", address::stem(&record.path))];
-        let routes = addresses.iter().filter_map(|address| self.config.site.base_path.strip(address));
+        let addresses = [
+            markdown_path(&record.path),
+            format!("{}.md", address::stem(&record.path)),
+        ];
+        let routes = addresses
+            .iter()
+            .filter_map(|address| self.config.site.base_path.strip(address));
         for route in routes.filter(|_| record.path.query().is_none()) {
             let file = percent_decode_str(route).decode_utf8_lossy();
             // A name may be too long with `.md` added, which should cost only the twin.
-            if file.split('/').all(|name| !name.starts_with('.') || name == ".well-known")
+            if file
+                .split('/')
+                .all(|name| !name.starts_with('.') || name == ".well-known")
                 && let Err(error) = write_new(&staged.join(&*file), &record.page.to_document())
             {
                 report.warnings.push(error.to_string());
@@ -195,14 +256,32 @@ impl Export<'_> {
     }
 
     /// Gives the files whose media type a host cannot tell by their name.
-    fn write_discovery(&self, staged: &Path, tools: &[Tool]) -> Result<Vec<(String, &'static str)>, ExportError> {
-        let origin = self.config.site.public_url.as_ref().map(|url| url.origin().ascii_serialization());
+    fn write_discovery(
+        &self,
+        staged: &Path,
+        tools: &[Tool],
+    ) -> Result<Vec<(String, &'static str)>, ExportError> {
+        let origin = self
+            .config
+            .site
+            .public_url
+            .as_ref()
+            .map(|url| url.origin().ascii_serialization());
         let origin = origin.as_deref().unwrap_or_default();
-        let discovery = Discovery { config: self.config, index: self.index, tools, origin, has_server: false };
+        let discovery = Discovery {
+            config: self.config,
+            index: self.index,
+            tools,
+            origin,
+            has_server: false,
+        };
         let mut typed = Vec::new();
         for route in discovery::FILES {
-            let Some(file) = discovery.file(route)? else { continue };
-            if write_new(&staged.join(route), &file.body)? && Path::new(route).extension().is_none() {
+            let Some(file) = discovery.file(route)? else {
+                continue;
+            };
+            if write_new(&staged.join(route), &file.body)? && Path::new(route).extension().is_none()
+            {
                 typed.push((route.into(), file.content_type));
             }
         }
@@ -211,18 +290,34 @@ impl Export<'_> {
 
     fn needs_server(&self, tools: &[Tool]) -> Vec<String> {
         let sending = tools.iter().filter_map(|tool| {
-            let Kind::Owner(position) = tool.kind else { return None };
+            let Kind::Owner(position) = tool.kind else {
+                return None;
+            };
             let action = json!(self.config.owner_tools[position].action);
-            let method = action["method"].as_str().filter(|method| *method != "GET")?;
-            Some(format!("{}, unless your host answers {method} {}", tool.name, action["path"].as_str()?))
+            let method = action["method"]
+                .as_str()
+                .filter(|method| *method != "GET")?;
+            Some(format!(
+                "{}, unless your host answers {method} {}",
+                tool.name,
+                action["path"].as_str()?
+            ))
         });
-        SERVER_FEATURES.into_iter().map(String::from).chain(sending).collect()
+        SERVER_FEATURES
+            .into_iter()
+            .map(String::from)
+            .chain(sending)
+            .collect()
     }
 }
 
 /// The site's own file wins. Says whether there was none.
 fn write_new(path: &Path, text: &str) -> Result<bool, ExportError> {
-    if path.exists() { Ok(false) } else { write_file(path, text.as_bytes()).map(|()| true) }
+    if path.exists() {
+        Ok(false)
+    } else {
+        write_file(path, text.as_bytes()).map(|()| true)
+    }
 }
 
 fn hex(bytes: &[u8]) -> String {

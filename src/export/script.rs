@@ -19,8 +19,7 @@ const UNKNOWN_HOST: &str = "unknown_host.invalid";
 /// It asks files where the served one asks a server.
 const RUNTIME: &[u8] = include_bytes!("../../web/dist/static/runtime.js");
 const TOOLS: &[u8] = include_bytes!("../../web/dist/static/tools.js");
-const STEMMERS: &[(&str, &[u8])] =
-    stemmers!("ar" "da" "de" "el" "en" "es" "fi" "fr" "hu" "it" "nl" "no" "pt" "ro" "ru" "sv" "ta" "tr");
+const STEMMERS: &[(&str, &[u8])] = stemmers!("ar" "da" "de" "el" "en" "es" "fi" "fr" "hu" "it" "nl" "no" "pt" "ro" "ru" "sv" "ta" "tr");
 
 pub(super) struct Scripts<'a> {
     config: &'a Config,
@@ -36,14 +35,34 @@ impl<'a> Scripts<'a> {
         let assets = Assets::new(config.browser.polyfill, false);
         let is_early = config.browser.polyfill == Polyfill::Early;
         let script = Script::new(config.site.base_path.join(OUR_FOLDER), &assets, is_early);
-        Self { config, assets, script, header_policies: Vec::new() }
+        Self {
+            config,
+            assets,
+            script,
+            header_policies: Vec::new(),
+        }
     }
 
     /// Writes the scripts, with the stemmers for `languages`, and gives for each of those its stemmer's file.
-    pub(super) fn write(&self, our_folder: &Path, languages: &[String]) -> Result<Vec<Option<String>>, ExportError> {
-        let early = self.assets.get("polyfill.js").filter(|_| self.config.browser.polyfill == Polyfill::Early);
-        let runtime: Vec<&[u8]> = early.map(|polyfill| &polyfill.body[..]).into_iter().chain([RUNTIME]).collect();
-        for asset in self.assets.iter().filter(|asset| asset.name != "runtime.js") {
+    pub(super) fn write(
+        &self,
+        our_folder: &Path,
+        languages: &[String],
+    ) -> Result<Vec<Option<String>>, ExportError> {
+        let early = self
+            .assets
+            .get("polyfill.js")
+            .filter(|_| self.config.browser.polyfill == Polyfill::Early);
+        let runtime: Vec<&[u8]> = early
+            .map(|polyfill| &polyfill.body[..])
+            .into_iter()
+            .chain([RUNTIME])
+            .collect();
+        for asset in self
+            .assets
+            .iter()
+            .filter(|asset| asset.name != "runtime.js")
+        {
             write_file(&our_folder.join(asset.name), &asset.body)?;
         }
         write_file(&our_folder.join("runtime.js"), &runtime.join(&b";\n"[..]))?;
@@ -54,7 +73,9 @@ impl<'a> Scripts<'a> {
                 "nb" | "nn" => "no",
                 code => code,
             };
-            let Some((_, stemmer)) = STEMMERS.iter().find(|(known, _)| *known == code) else { return Ok(None) };
+            let Some((_, stemmer)) = STEMMERS.iter().find(|(known, _)| *known == code) else {
+                return Ok(None);
+            };
             let name = format!("stem-{code}.js");
             write_file(&our_folder.join(&name), stemmer).map(|()| Some(name))
         };
@@ -64,11 +85,21 @@ impl<'a> Scripts<'a> {
     /// Without `site.public_url` the host is unknown, and a policy that would have to name it is left alone.
     pub(super) fn tag(&self) -> Tag {
         let address = self.config.site.public_url.as_ref();
-        let scheme = if address.is_some_and(|url| url.scheme() == "http") { "http" } else { "https" };
-        let host = address.map_or(UNKNOWN_HOST, |url| &url[url::Position::BeforeHost..url::Position::AfterPort]);
+        let scheme = if address.is_some_and(|url| url.scheme() == "http") {
+            "http"
+        } else {
+            "https"
+        };
+        let host = address.map_or(UNKNOWN_HOST, |url| {
+            &url[url::Position::BeforeHost..url::Position::AfterPort]
+        });
         let mut tag = Tag::new(self.script.clone(), scheme, [host]);
         // A nonce is of use only if every page's policy has it.
-        if self.header_policies.iter().all(|policy| *policy == self.header_policies[0]) {
+        if self
+            .header_policies
+            .iter()
+            .all(|policy| *policy == self.header_policies[0])
+        {
             tag.choose_nonce(self.header_policies.iter().map(String::as_str));
         }
         tag

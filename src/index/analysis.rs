@@ -32,7 +32,10 @@ pub(crate) fn fold(text: &str) -> String {
             continue;
         }
         // Only the accents of European scripts: other marks, such as Japanese voicing, change the word.
-        let bare = word.nfkd().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+        let bare = word
+            .nfkd()
+            .flat_map(char::to_lowercase)
+            .filter(|c| !('\u{300}'..='\u{36f}').contains(c));
         for c in bare.nfc() {
             match c {
                 'ß' => folded.push_str("ss"),
@@ -55,7 +58,8 @@ pub(crate) fn fold(text: &str) -> String {
 /// `pt` for `pt-BR`.
 pub(crate) fn primary_language(tag: &str) -> Option<String> {
     let primary = tag.trim().split(['-', '_']).next()?;
-    let plausible = matches!(primary.len(), 2 | 3) && primary.bytes().all(|letter| letter.is_ascii_alphabetic());
+    let plausible = matches!(primary.len(), 2 | 3)
+        && primary.bytes().all(|letter| letter.is_ascii_alphabetic());
     Some(primary.to_ascii_lowercase()).filter(|primary| plausible && primary != "und")
 }
 
@@ -74,20 +78,29 @@ fn is_word_part(c: char) -> bool {
 fn word_ranges(text: &str, singles: bool) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut from = 0;
-    while let Some((skipped, first)) = text[from..].char_indices().find(|(_, c)| c.is_alphanumeric()) {
+    while let Some((skipped, first)) = text[from..]
+        .char_indices()
+        .find(|(_, c)| c.is_alphanumeric())
+    {
         let start = from + skipped;
         let unspaced = is_unspaced(first);
         let length = text[start..].find(|c| !is_word_part(c) || is_unspaced(c) != unspaced);
         from = length.map_or(text.len(), |length| start + length);
         if unspaced {
-            let edges: Vec<usize> = text[start..from].char_indices().map(|(at, _)| start + at).chain([from]).collect();
+            let edges: Vec<usize> = text[start..from]
+                .char_indices()
+                .map(|(at, _)| start + at)
+                .chain([from])
+                .collect();
             for (position, pair) in edges.windows(2).enumerate() {
                 ranges.extend((singles || edges.len() == 2).then_some(pair[0]..pair[1]));
                 ranges.extend(edges.get(position + 2).map(|end| pair[0]..*end));
             }
         } else if from - start <= LONGEST_WORD {
             // C, C++ and C# are three words.
-            let suffix = ["++", "#"].into_iter().find(|suffix| from - start == 1 && text[from..].starts_with(suffix));
+            let suffix = ["++", "#"]
+                .into_iter()
+                .find(|suffix| from - start == 1 && text[from..].starts_with(suffix));
             from += suffix.filter(|_| first.is_alphabetic()).map_or(0, str::len);
             ranges.push(start..from);
         }
@@ -102,7 +115,9 @@ pub(crate) fn document_words(text: &str) -> Vec<Range<usize>> {
 
 /// The words of a query. It has no syntax: quotes, colons and brackets only separate words.
 pub(crate) fn query_words(text: &str) -> impl Iterator<Item = &str> {
-    word_ranges(text, false).into_iter().map(|range| &text[range])
+    word_ranges(text, false)
+        .into_iter()
+        .map(|range| &text[range])
 }
 
 /// Stems words by the rules of one language.
@@ -115,24 +130,37 @@ impl Analyzer {
     /// Pages that name no language are taken to be English.
     pub(crate) fn new(tag: Option<&str>) -> Self {
         let language = stemmed_language(tag.and_then(primary_language).as_deref().unwrap_or("en"));
-        let stemmer = language
-            .map(|language| TextAnalyzer::builder(RawTokenizer::default()).filter(Stemmer::new(language)).build());
+        let stemmer = language.map(|language| {
+            TextAnalyzer::builder(RawTokenizer::default())
+                .filter(Stemmer::new(language))
+                .build()
+        });
         Self { stemmer, language }
     }
 
     /// The term of a word that is already folded.
     pub(crate) fn stem(&mut self, folded: &str) -> String {
         let stemmed = self.stemmer.as_mut().filter(|_| folded.len() > 3);
-        let stem = stemmed.and_then(|stemmer| stemmer.token_stream(folded).next().map(|token| token.text.clone()));
-        stem.filter(|stem| !stem.is_empty()).unwrap_or_else(|| folded.to_owned())
+        let stem = stemmed.and_then(|stemmer| {
+            stemmer
+                .token_stream(folded)
+                .next()
+                .map(|token| token.text.clone())
+        });
+        stem.filter(|stem| !stem.is_empty())
+            .unwrap_or_else(|| folded.to_owned())
     }
 
     /// A word's terms. Stemmers need the accents that people leave out when they type, so an
     /// accented word is stemmed both with and without them.
     pub(crate) fn terms(&mut self, word: &str) -> impl Iterator<Item = String> + use<> {
         let plain = self.stem(&fold(word));
-        let accented = (!word.is_ascii()).then(|| fold(&self.stem(&word.to_lowercase().nfc().collect::<String>())));
-        accented.filter(|accented| *accented != plain).into_iter().chain([plain])
+        let accented = (!word.is_ascii())
+            .then(|| fold(&self.stem(&word.to_lowercase().nfc().collect::<String>())));
+        accented
+            .filter(|accented| *accented != plain)
+            .into_iter()
+            .chain([plain])
     }
 
     /// All terms of `text`, separated by spaces.
@@ -156,13 +184,15 @@ impl Analyzer {
     }
 
     pub(crate) fn is_stop_word(&self, word: &str) -> bool {
-        self.language.and_then(StopWordFilter::new).is_some_and(|filter| {
-            !TextAnalyzer::builder(RawTokenizer::default())
-                .filter(filter)
-                .build()
-                .token_stream(&word.to_lowercase())
-                .advance()
-        })
+        self.language
+            .and_then(StopWordFilter::new)
+            .is_some_and(|filter| {
+                !TextAnalyzer::builder(RawTokenizer::default())
+                    .filter(filter)
+                    .build()
+                    .token_stream(&word.to_lowercase())
+                    .advance()
+            })
     }
 }
 
@@ -197,7 +227,11 @@ mod tests {
     fn finds(language: &str, text: &str, query: &str) -> bool {
         let mut analyzer = Analyzer::new(Some(language));
         let indexed = analyzer.terms_of(text);
-        query_words(query).all(|word| analyzer.terms(word).any(|term| indexed.split(' ').any(|found| found == term)))
+        query_words(query).all(|word| {
+            analyzer
+                .terms(word)
+                .any(|term| indexed.split(' ').any(|found| found == term))
+        })
     }
 
     #[test]
@@ -205,14 +239,18 @@ mod tests {
         assert!(finds("es", "Ingenieros en Málaga", "ingeniero malaga"));
         assert!(finds("es", "Malaga", "MÁLAGA") && finds("es", "programaciones", "programación"));
         assert!(finds("fr", "l’usine", "usine") && finds("de", "Straße", "strasse"));
-        assert!(finds("en", "Ma\u{301}laga", "Málaga") && finds("de", "Soft\u{ad}ware", "software"));
+        assert!(
+            finds("en", "Ma\u{301}laga", "Málaga") && finds("de", "Soft\u{ad}ware", "software")
+        );
     }
 
     #[test]
     fn words_are_found_inside_unspaced_sentences() {
         let sentence = "私たちは東京でRustエンジニアを募集しています";
         assert!(
-            finds("ja", sentence, "東京") && finds("ja", sentence, "rust エンジニア") && finds("ja", sentence, "私")
+            finds("ja", sentence, "東京")
+                && finds("ja", sentence, "rust エンジニア")
+                && finds("ja", sentence, "私")
         );
         assert!(!finds("ja", sentence, "京都"));
     }
@@ -220,7 +258,9 @@ mod tests {
     #[test]
     fn c_and_its_relatives_are_different_words() {
         assert!(
-            finds("en", "C++17 and C#", "c++ c#") && !finds("en", "C++ and C#", "c") && !finds("en", "C, Go", "c++")
+            finds("en", "C++17 and C#", "c++ c#")
+                && !finds("en", "C++ and C#", "c")
+                && !finds("en", "C, Go", "c++")
         );
     }
 
@@ -229,7 +269,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(3);
         let alphabet: Vec<char> = "abé İß東京がｶ한ก\u{301}\u{ad}+#'\":[1ﬁ".chars().collect();
         for _ in 0..2000 {
-            let text: String = (0..rng.usize(..12)).map(|_| rng.choice(&alphabet).unwrap()).collect();
+            let text: String = (0..rng.usize(..12))
+                .map(|_| rng.choice(&alphabet).unwrap())
+                .collect();
             assert!(finds("en", &text, &text), "{text:?}");
         }
     }

@@ -57,16 +57,25 @@ pub(crate) fn value(field: &str, value: &str) -> String {
 /// The keys that let a filter find any phrase within `text`: its words and their pairs.
 pub(super) fn phrases(field: &str, text: &str, analyzer: &mut Analyzer) -> Vec<String> {
     let stems = stems(text, analyzer);
-    stems.windows(1).chain(stems.windows(2)).map(|words| format!("{field}~{}", words.join(" "))).collect()
+    stems
+        .windows(1)
+        .chain(stems.windows(2))
+        .map(|words| format!("{field}~{}", words.join(" ")))
+        .collect()
 }
 
 /// The keys that a text has if it holds `phrase`. Pairs keep "olive oil" from matching olives
 /// and sesame oil.
 pub(crate) fn phrase(field: &str, phrase: &str, analyzer: &mut Analyzer) -> Vec<String> {
     let stems = stems(phrase, analyzer);
-    stems.windows(stems.len().clamp(1, 2)).map(|words| format!("{field}~{}", words.join(" "))).collect()
+    stems
+        .windows(stems.len().clamp(1, 2))
+        .map(|words| format!("{field}~{}", words.join(" ")))
+        .collect()
 }
 
 fn stems(text: &str, analyzer: &mut Analyzer) -> Vec<String> {
-    query_words(text).map(|word| analyzer.stem(&fold(word))).collect()
+    query_words(text)
+        .map(|word| analyzer.stem(&fold(word)))
+        .collect()
 }

@@ -37,7 +37,10 @@ pub(crate) type LiveIndex = tokio::sync::watch::Receiver<Option<Arc<Index>>>;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum IndexError {
     #[error("cannot use {}: {cause}; make it writable with room to spare, or choose another folder with --state-dir", path.display())]
-    Folder { path: PathBuf, cause: std::io::Error },
+    Folder {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
     #[error("the index failed: {0}")]
     Embedded(#[from] tantivy::TantivyError),
     #[error("the index is damaged ({0}); run `sitetools index` to make it anew")]
@@ -97,7 +100,13 @@ impl Index {
         window: Range<usize>,
     ) -> Result<(usize, Vec<T>), IndexError> {
         let rows = self.backend.rows(query, order, window)?;
-        Ok((rows.total, rows.stored.iter().map(|row| serde_json::from_str(row)).collect::<Result<_, _>>()?))
+        Ok((
+            rows.total,
+            rows.stored
+                .iter()
+                .map(|row| serde_json::from_str(row))
+                .collect::<Result<_, _>>()?,
+        ))
     }
 
     pub(crate) fn count(&self, query: &Query) -> Result<usize, IndexError> {
@@ -105,7 +114,11 @@ impl Index {
     }
 
     /// A label's values with their counts, largest first.
-    pub(crate) fn groups(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError> {
+    pub(crate) fn groups(
+        &self,
+        query: &Query,
+        label: &str,
+    ) -> Result<Vec<(String, usize)>, IndexError> {
         catalog::groups(&*self.backend, query, label)
     }
 
@@ -118,8 +131,13 @@ impl Index {
             _ => 2,
         };
         let candidates = self.backend.spellings(word, edits)?.into_iter();
-        let ranked = candidates
-            .map(|(spelling, uses)| (strsim::osa_distance(word, &spelling), std::cmp::Reverse(uses), spelling));
+        let ranked = candidates.map(|(spelling, uses)| {
+            (
+                strsim::osa_distance(word, &spelling),
+                std::cmp::Reverse(uses),
+                spelling,
+            )
+        });
         Ok(ranked.min().map(|(_, _, spelling)| spelling))
     }
 
@@ -143,12 +161,30 @@ impl Index {
 
     /// The pages that best outline the site: the shallowest, and lists before their items.
     pub(crate) fn top_pages(&self, most: usize) -> Result<Vec<Location>, IndexError> {
-        let pages = Query::of([Condition::Range { number: keys::DEPTH.into(), min: Some(0.0), max: None }]);
-        Ok(self.rows(&pages, &Order::Number { name: keys::DEPTH.into(), descending: false }, 0..most)?.1)
+        let pages = Query::of([Condition::Range {
+            number: keys::DEPTH.into(),
+            min: Some(0.0),
+            max: None,
+        }]);
+        Ok(self
+            .rows(
+                &pages,
+                &Order::Number {
+                    name: keys::DEPTH.into(),
+                    descending: false,
+                },
+                0..most,
+            )?
+            .1)
     }
 
-    fn first<T: DeserializeOwned>(&self, keys: impl IntoIterator<Item = String>) -> Result<Option<T>, IndexError> {
-        let query = Query::of([Condition::Any(keys.into_iter().map(Condition::Key).collect())]);
+    fn first<T: DeserializeOwned>(
+        &self,
+        keys: impl IntoIterator<Item = String>,
+    ) -> Result<Option<T>, IndexError> {
+        let query = Query::of([Condition::Any(
+            keys.into_iter().map(Condition::Key).collect(),
+        )]);
         Ok(self.rows(&query, &Order::Path, 0..1)?.1.pop())
     }
 }

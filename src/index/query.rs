@@ -85,7 +85,12 @@ pub(crate) struct Columns {
 
 /// One whole, unchanging set of documents. Calls block.
 pub(crate) trait Backend: Send + Sync {
-    fn rows(&self, query: &Query, order: &Order, window: std::ops::Range<usize>) -> Result<Rows, IndexError>;
+    fn rows(
+        &self,
+        query: &Query,
+        order: &Order,
+        window: std::ops::Range<usize>,
+    ) -> Result<Rows, IndexError>;
 
     fn count(&self, query: &Query) -> Result<usize, IndexError>;
 
@@ -110,7 +115,10 @@ pub(crate) trait Writer: Send {
 
 impl Query {
     pub(crate) fn of(conditions: impl IntoIterator<Item = Condition>) -> Self {
-        Self { words: Vec::new(), conditions: conditions.into_iter().collect() }
+        Self {
+            words: Vec::new(),
+            conditions: conditions.into_iter().collect(),
+        }
     }
 
     pub(crate) fn and(&self, conditions: impl IntoIterator<Item = Condition>) -> Self {

@@ -37,7 +37,8 @@ pub(super) trait Shelf: Send + Sync {
 
     fn open(&self, generation: &str) -> Result<Box<dyn Backend>, IndexError>;
 
-    fn create(&self, in_service: Option<&str>, columns: &Columns) -> Result<Generation, IndexError>;
+    fn create(&self, in_service: Option<&str>, columns: &Columns)
+    -> Result<Generation, IndexError>;
 
     fn put_in_service(&self, generation: &str, summary: &str) -> Result<(), IndexError>;
 
@@ -52,21 +53,45 @@ pub(super) struct Generation {
 /// The folder for the state of `site`, which is its origin or absolute path. `index.name` takes
 /// its place where machines know one site under different addresses.
 pub(crate) fn site_folder(config: &Config, site: &str) -> PathBuf {
-    let last_part = site.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or_default();
-    let readable: String =
-        last_part.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).take(40).collect();
-    let digest: String = Sha256::digest(site).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
-    config.server.state_dir.join(config.index.name.clone().unwrap_or_else(|| format!("{readable}-{digest}")))
+    let last_part = site
+        .trim_end_matches(['/', '\\'])
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default();
+    let readable: String = last_part
+        .chars()
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+        .take(40)
+        .collect();
+    let digest: String = Sha256::digest(site)
+        .iter()
+        .take(6)
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    config.server.state_dir.join(
+        config
+            .index
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("{readable}-{digest}")),
+    )
 }
 
 /// [`site_folder`], made if it is missing. A replica can do without.
 pub(crate) fn create_site_folder(config: &Config, site: &str) -> Result<PathBuf, IndexError> {
     let (state_dir, folder) = (&config.server.state_dir, site_folder(config, site));
     let is_new = !state_dir.exists();
-    match fs::create_dir_all(&folder)
-        .and_then(|()| if is_new { fs::write(state_dir.join(".gitignore"), "*\n") } else { Ok(()) })
-    {
-        Err(cause) if !config.index.read_only => Err(IndexError::Folder { path: state_dir.clone(), cause }),
+    match fs::create_dir_all(&folder).and_then(|()| {
+        if is_new {
+            fs::write(state_dir.join(".gitignore"), "*\n")
+        } else {
+            Ok(())
+        }
+    }) {
+        Err(cause) if !config.index.read_only => Err(IndexError::Folder {
+            path: state_dir.clone(),
+            cause,
+        }),
         _ => Ok(folder),
     }
 }
@@ -81,28 +106,43 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new(folder: PathBuf, config: Arc<Config>) -> Self {
         let shelf: Arc<dyn Shelf> = match &config.index.url {
-            Some(url) => {
-                Arc::new(Cluster::new(url, &config.index, &folder.file_name().unwrap_or_default().to_string_lossy()))
-            }
+            Some(url) => Arc::new(Cluster::new(
+                url,
+                &config.index,
+                &folder.file_name().unwrap_or_default().to_string_lossy(),
+            )),
             None => Arc::new(Folders(folder.clone())),
         };
-        Self { folder, config, shelf }
+        Self {
+            folder,
+            config,
+            shelf,
+        }
     }
 
     fn failure(&self, cause: io::Error) -> IndexError {
-        IndexError::Folder { path: self.folder.clone(), cause }
+        IndexError::Folder {
+            path: self.folder.clone(),
+            cause,
+        }
     }
 
     /// The latest whole index, unless it is the `known` generation.
     pub(crate) fn open_unless(&self, known: Option<&str>) -> Result<Option<Index>, IndexError> {
-        let Some(summary) = self.summary(known)?.filter(|summary| known != Some(&summary.generation)) else {
+        let Some(summary) = self
+            .summary(known)?
+            .filter(|summary| known != Some(&summary.generation))
+        else {
             return Ok(None);
         };
         // It may hold pages that are now excluded.
         if summary.settings != self.config.index_settings {
             return Err(IndexError::OtherSettings);
         }
-        Ok(Some(Index { backend: self.shelf.open(&summary.generation)?, summary }))
+        Ok(Some(Index {
+            backend: self.shelf.open(&summary.generation)?,
+            summary,
+        }))
     }
 
     fn summary(&self, known: Option<&str>) -> Result<Option<Summary>, IndexError> {
@@ -110,7 +150,9 @@ impl Store {
         struct Versioned {
             format: u32,
         }
-        let Some(bytes) = self.shelf.summary(known)? else { return Ok(None) };
+        let Some(bytes) = self.shelf.summary(known)? else {
+            return Ok(None);
+        };
         match serde_json::from_slice::<Versioned>(&bytes)?.format {
             FORMAT => Ok(Some(serde_json::from_slice(&bytes)?)),
             other => Err(IndexError::NewerFormat(other)),
@@ -130,10 +172,21 @@ impl Store {
             Err(IndexError::Damaged(_)) => None,
             summary => summary?.map(|summary| summary.generation),
         };
-        let Generation { name, writer } =
-            self.shelf.create(in_service.as_deref(), &entry::columns(&self.config.collections))?;
-        let unpublished = Unpublished { shelf: self.shelf.clone(), generation: Some(name) };
-        Ok(Draft { store: self.clone(), started_at: Timestamp::now(), writer, unpublished, _lock: lock })
+        let Generation { name, writer } = self.shelf.create(
+            in_service.as_deref(),
+            &entry::columns(&self.config.collections),
+        )?;
+        let unpublished = Unpublished {
+            shelf: self.shelf.clone(),
+            generation: Some(name),
+        };
+        Ok(Draft {
+            store: self.clone(),
+            started_at: Timestamp::now(),
+            writer,
+            unpublished,
+            _lock: lock,
+        })
     }
 }
 
@@ -184,7 +237,10 @@ impl Draft {
             catalog: Catalog::survey(&*backend, &self.store.config.collections)?,
             report,
         };
-        self.store.shelf.put_in_service(&summary.generation, &serde_json::to_string_pretty(&summary)?)?;
+        self.store.shelf.put_in_service(
+            &summary.generation,
+            &serde_json::to_string_pretty(&summary)?,
+        )?;
         self.unpublished.generation = None;
         Ok(Index { summary, backend })
     }

@@ -18,14 +18,26 @@ impl Validators {
         // Dates count whole seconds, and many servers make their tags from them, so a page that
         // was just written can change again unnoticed.
         let now = time(header::DATE).unwrap_or_else(SystemTime::now);
-        if time(header::LAST_MODIFIED).is_some_and(|modified| modified + Duration::from_secs(1) > now) {
+        if time(header::LAST_MODIFIED)
+            .is_some_and(|modified| modified + Duration::from_secs(1) > now)
+        {
             return Self::default();
         }
-        Self { etag: text(header::ETAG), last_modified: text(header::LAST_MODIFIED) }
+        Self {
+            etag: text(header::ETAG),
+            last_modified: text(header::LAST_MODIFIED),
+        }
     }
 
     pub(crate) fn request_headers(&self) -> HeaderMap {
-        let conditions = [(header::IF_NONE_MATCH, &self.etag), (header::IF_MODIFIED_SINCE, &self.last_modified)];
-        conditions.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?))).take(1).collect()
+        let conditions = [
+            (header::IF_NONE_MATCH, &self.etag),
+            (header::IF_MODIFIED_SINCE, &self.last_modified),
+        ];
+        conditions
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?)))
+            .take(1)
+            .collect()
     }
 }

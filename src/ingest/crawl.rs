@@ -37,17 +37,31 @@ pub(crate) struct Crawler {
 
 impl Crawler {
     /// Makes and publishes the next index, or gives `None` for a folder that has not changed.
-    pub(crate) async fn crawl(&self, previous: Option<Arc<Index>>) -> Result<Option<Index>, CrawlError> {
+    pub(crate) async fn crawl(
+        &self,
+        previous: Option<Arc<Index>>,
+    ) -> Result<Option<Index>, CrawlError> {
         let (crawler, stop) = (self.clone(), CancellationToken::new());
         let _stop_if_dropped = stop.clone().drop_guard();
         // Writing the index blocks, so the crawl is led from a thread that serves no pages.
-        let lead = move || tokio::runtime::Handle::current().block_on(stop.run_until_cancelled(crawler.run(previous)));
-        tokio::task::spawn_blocking(lead).await.ok().flatten().unwrap_or(Err(CrawlError::Stopped))
+        let lead = move || {
+            tokio::runtime::Handle::current()
+                .block_on(stop.run_until_cancelled(crawler.run(previous)))
+        };
+        tokio::task::spawn_blocking(lead)
+            .await
+            .ok()
+            .flatten()
+            .unwrap_or(Err(CrawlError::Stopped))
     }
 
     async fn run(&self, previous: Option<Arc<Index>>) -> Result<Option<Index>, CrawlError> {
         let config = &self.config;
-        let limits = (config.limits.page_bytes, config.limits.page_depth, config.limits.crawl_pages);
+        let limits = (
+            config.limits.page_bytes,
+            config.limits.page_depth,
+            config.limits.crawl_pages,
+        );
         let extractor = format!(
             "{} {:x}",
             env!("CARGO_PKG_VERSION"),
@@ -58,7 +72,9 @@ impl Crawler {
         // What scripts make of a folder can change while its pages do not.
         if folder_stamp.is_some()
             && self.renderer.is_none()
-            && previous.as_ref().is_some_and(|index| index.summary.report.folder_stamp == folder_stamp)
+            && previous
+                .as_ref()
+                .is_some_and(|index| index.summary.report.folder_stamp == folder_stamp)
         {
             return Ok(None);
         }
@@ -81,16 +97,32 @@ impl Crawler {
             redirects: HashMap::new(),
             honours_canonical: true,
             visited: 0,
-            report: Report { extractor, folder_stamp, ..Report::default() },
+            report: Report {
+                extractor,
+                folder_stamp,
+                ..Report::default()
+            },
             draft,
         };
         crawl.seed(&client, previous.as_deref()).await?;
-        let had_pages = previous.as_ref().is_some_and(|index| index.catalog().pages > 0);
+        let had_pages = previous
+            .as_ref()
+            .is_some_and(|index| index.catalog().pages > 0);
         let rendering = match &self.renderer {
-            Some(renderer) => Some(renderer.start(self.site.clone()).await.map_err(CrawlError::Render)?),
+            Some(renderer) => Some(
+                renderer
+                    .start(self.site.clone())
+                    .await
+                    .map_err(CrawlError::Render)?,
+            ),
             None => None,
         };
-        let visitor = Arc::new(Visitor { client, config: config.clone(), previous, rendering });
+        let visitor = Arc::new(Visitor {
+            client,
+            config: config.clone(),
+            previous,
+            rendering,
+        });
         crawl.visit_all(&visitor, &self.listener).await?;
         if crawl.queue_second_pass() {
             crawl.visit_all(&visitor, &self.listener).await?;
@@ -99,25 +131,43 @@ impl Crawler {
         if had_pages && crawl.contents.is_empty() && !crawl.rules.has_ruled_out_any() {
             return Err(CrawlError::Emptied);
         }
-        crawl.rules.warn_of_narrow_exclusions(crawl.contents.values(), &mut crawl.report);
-        crawl.ledger.settle(config, &crawl.hosts, &crawl.rules, &mut crawl.draft)?;
+        crawl
+            .rules
+            .warn_of_narrow_exclusions(crawl.contents.values(), &mut crawl.report);
+        crawl
+            .ledger
+            .settle(config, &crawl.hosts, &crawl.rules, &mut crawl.draft)?;
         Ok(Some(crawl.draft.publish(crawl.report)?))
     }
 }
 
 /// Changes when any page or robots.txt does.
 fn folder_stamp(folder: &Path) -> String {
-    let visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
     let matters = |path: &Path| {
         path.extension().is_none_or(|extension| {
-            ["html", "htm", "xhtml", "txt"].iter().any(|page| extension.eq_ignore_ascii_case(page))
+            ["html", "htm", "xhtml", "txt"]
+                .iter()
+                .any(|page| extension.eq_ignore_ascii_case(page))
         })
     };
-    let files = walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible).flatten();
-    let stamps = files.filter(|file| file.file_type().is_file() && matters(file.path())).map(|file| {
-        digest((file.path(), file.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()))))
-    });
+    let files = walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(visible)
+        .flatten();
+    let stamps = files
+        .filter(|file| file.file_type().is_file() && matters(file.path()))
+        .map(|file| {
+            digest((
+                file.path(),
+                file.metadata()
+                    .ok()
+                    .map(|metadata| (metadata.len(), metadata.modified().ok())),
+            ))
+        });
     format!("{:x}", stamps.fold(0, u64::wrapping_add))
 }
 
@@ -152,11 +202,20 @@ impl Crawl<'_> {
         let pages = match client.site.pages() {
             Some(files) => files.map_err(CrawlError::Folder)?,
             None => {
-                let listing =
-                    sitemap::read(client, &self.rules.robots, self.config, &mut self.hosts, &mut self.report).await;
+                let listing = sitemap::read(
+                    client,
+                    &self.rules.robots,
+                    self.config,
+                    &mut self.hosts,
+                    &mut self.report,
+                )
+                .await;
                 let base = &self.config.site.base_path;
-                let listed: Vec<SitePath> =
-                    listing.pages.into_iter().filter(|path| base.strip(path.without_query()).is_some()).collect();
+                let listed: Vec<SitePath> = listing
+                    .pages
+                    .into_iter()
+                    .filter(|path| base.strip(path.without_query()).is_some())
+                    .collect();
                 self.follows_links = listing.is_partial || listed.len() <= 1;
                 // What the unread sitemap listed may have no link to it.
                 let known = previous
@@ -164,7 +223,11 @@ impl Crawl<'_> {
                     .map(|index| index.top_pages(REMEMBERED_PAGES))
                     .transpose()?;
                 let known = known.into_iter().flatten().map(|page| page.path);
-                SitePath::parse(base.as_str()).into_iter().chain(listed).chain(known).collect()
+                SitePath::parse(base.as_str())
+                    .into_iter()
+                    .chain(listed)
+                    .chain(known)
+                    .collect()
             }
         };
         pages.into_iter().for_each(|path| self.offer(path, false));
@@ -198,22 +261,31 @@ impl Crawl<'_> {
     }
 
     /// Outcomes are taken in the order of the requests, so the same site gives the same index.
-    async fn visit_all(&mut self, visitor: &Arc<Visitor>, listener: &Listener) -> Result<(), CrawlError> {
+    async fn visit_all(
+        &mut self,
+        visitor: &Arc<Visitor>,
+        listener: &Listener,
+    ) -> Result<(), CrawlError> {
         let mut visits = FuturesOrdered::new();
         loop {
             while visits.len() < self.config.crawl.concurrency.get()
                 && let Some(path) = self.frontier.pop()
             {
                 self.visited += 1;
-                let visit = AbortOnDropHandle::new(tokio::spawn(visitor.clone().visit(path.clone())));
+                let visit =
+                    AbortOnDropHandle::new(tokio::spawn(visitor.clone().visit(path.clone())));
                 visits.push_back(async move { (path, visit.await) });
             }
-            let Some((path, outcome)) = visits.next().await else { return Ok(()) };
+            let Some((path, outcome)) = visits.next().await else {
+                return Ok(());
+            };
             match outcome.map_err(|_| CrawlError::Stopped)?? {
                 Outcome::Read(visited) => self.take_page(*visited)?,
                 Outcome::Redirect(target) => self.take_redirect(path, &target),
                 Outcome::Skipped(why, cause) => {
-                    cause.into_iter().for_each(|cause| self.report.warn(format!("{path}: {cause}")));
+                    cause
+                        .into_iter()
+                        .for_each(|cause| self.report.warn(format!("{path}: {cause}")));
                     self.skip(&path, why);
                 }
             }
@@ -243,34 +315,75 @@ impl Crawl<'_> {
     }
 
     fn take_page(&mut self, visited: Visited) -> Result<(), CrawlError> {
-        let Visited { record, document, wording } = visited;
+        let Visited {
+            record,
+            document,
+            wording,
+        } = visited;
         let (path, page) = (&record.path, &record.page);
-        let is_own_address =
-            |url: &&Url| SitePath::of(url).is_some_and(|named| address::stem(&named) == address::stem(path));
-        page.canonical.iter().filter(is_own_address).for_each(|url| self.hosts.learn(url));
+        let is_own_address = |url: &&Url| {
+            SitePath::of(url).is_some_and(|named| address::stem(&named) == address::stem(path))
+        };
+        page.canonical
+            .iter()
+            .filter(is_own_address)
+            .for_each(|url| self.hosts.learn(url));
         let has_subject = page.items.iter().any(|item| item.main);
-        self.frontier.note_page(wording, page.items.iter().find(|item| item.main));
+        self.frontier
+            .note_page(wording, page.items.iter().find(|item| item.main));
         // A sitemap may leave out an item's own page, and a folder has no pages but its files.
-        let item_pages =
-            page.items.iter().filter_map(|item| item.url.as_ref()).filter(|_| self.report.folder_stamp.is_none());
-        let links = page.links.iter().chain(page.alternates.iter().map(|(_, url)| url)).filter(|_| self.follows_links);
-        for link in links.chain(item_pages).filter_map(|url| self.hosts.local(url)).collect::<Vec<_>>() {
-            self.offer(address::without_sorting(&address::without_tracking(&link)), true);
+        let item_pages = page
+            .items
+            .iter()
+            .filter_map(|item| item.url.as_ref())
+            .filter(|_| self.report.folder_stamp.is_none());
+        let links = page
+            .links
+            .iter()
+            .chain(page.alternates.iter().map(|(_, url)| url))
+            .filter(|_| self.follows_links);
+        for link in links
+            .chain(item_pages)
+            .filter_map(|url| self.hosts.local(url))
+            .collect::<Vec<_>>()
+        {
+            self.offer(
+                address::without_sorting(&address::without_tracking(&link)),
+                true,
+            );
         }
 
         if page.noindex || (page.needs_javascript && !has_subject) {
             // They may say why a rendered page stayed empty.
-            let reasons = page.warnings.iter().filter(|_| self.config.crawl.render && !page.noindex);
+            let reasons = page
+                .warnings
+                .iter()
+                .filter(|_| self.config.crawl.render && !page.noindex);
             reasons.for_each(|warning| self.report.warn(format!("{path}: {warning}")));
-            self.skip(path, if page.noindex { Skip::Noindex } else { Skip::NeedsJavascript });
+            self.skip(
+                path,
+                if page.noindex {
+                    Skip::Noindex
+                } else {
+                    Skip::NeedsJavascript
+                },
+            );
             return Ok(());
         }
         let text = digest((&page.title, &page.markdown));
-        if let Some(canonical) = page.canonical.as_ref().and_then(|url| self.other_canonical(path, url)) {
+        if let Some(canonical) = page
+            .canonical
+            .as_ref()
+            .and_then(|url| self.other_canonical(path, url))
+        {
             if self.report.folder_stamp.is_none() {
                 self.offer(canonical.clone(), false);
             }
-            self.deferred.push(Deferred { path: path.clone(), canonical, content: (!has_subject).then_some(text) });
+            self.deferred.push(Deferred {
+                path: path.clone(),
+                canonical,
+                content: (!has_subject).then_some(text),
+            });
             return Ok(());
         }
         // A page may echo its query in a link, and still be about the same item.
@@ -280,7 +393,11 @@ impl Crawl<'_> {
             .filter(|item| item.main)
             .map(|item| (&item.title, &item.description, &item.values))
             .collect();
-        let essence = if has_subject { digest(serde_json::to_string(&subjects).ok()) } else { text };
+        let essence = if has_subject {
+            digest(serde_json::to_string(&subjects).ok())
+        } else {
+            text
+        };
         let content = digest((essence, address::stem(path)));
         if let Some(first) = self.contents.get(&content).cloned() {
             self.report.skip(path, Skip::Duplicate);
@@ -289,23 +406,37 @@ impl Crawl<'_> {
         }
         self.contents.insert(content, path.clone());
 
-        page.warnings.iter().for_each(|warning| self.report.warn(format!("{path}: {warning}")));
+        page.warnings
+            .iter()
+            .for_each(|warning| self.report.warn(format!("{path}: {warning}")));
         if self.is_home(path) || self.report.site_name.is_none() {
-            self.report.site_name =
-                page.site_name.clone().or_else(|| Some(page.title.clone()).filter(|title| !title.is_empty()));
+            self.report.site_name = page
+                .site_name
+                .clone()
+                .or_else(|| Some(page.title.clone()).filter(|title| !title.is_empty()));
             self.report.site_description.clone_from(&page.description);
         }
-        self.ledger.note_page(&record, document.body(), self.config, &self.hosts, &mut self.draft)?;
+        self.ledger.note_page(
+            &record,
+            document.body(),
+            self.config,
+            &self.hosts,
+            &mut self.draft,
+        )?;
         Ok(self.draft.add(document)?)
     }
 
     fn is_home(&self, path: &SitePath) -> bool {
-        path.query().is_none() && address::stem(path) == self.config.site.base_path.as_str().trim_end_matches('/')
+        path.query().is_none()
+            && address::stem(path) == self.config.site.base_path.as_str().trim_end_matches('/')
     }
 
     /// The page that this one is a copy of. Templates often name the home page on every page.
     fn other_canonical(&self, path: &SitePath, canonical: &Url) -> Option<SitePath> {
-        let canonical = self.hosts.local(canonical).filter(|canonical| canonical != path && self.honours_canonical)?;
+        let canonical = self
+            .hosts
+            .local(canonical)
+            .filter(|canonical| canonical != path && self.honours_canonical)?;
         let is_respelling = address::stem(&canonical) == address::stem(path);
         let is_same_file = is_respelling && self.report.folder_stamp.is_some();
         (!is_same_file && (is_respelling || !self.is_home(&canonical))).then_some(canonical)
@@ -315,23 +446,37 @@ impl Crawl<'_> {
     /// address that leads nowhere, so they are visited again to stand for themselves.
     fn queue_second_pass(&mut self) -> bool {
         self.honours_canonical = false;
-        for Deferred { path, canonical, content } in std::mem::take(&mut self.deferred) {
+        for Deferred {
+            path,
+            canonical,
+            content,
+        } in std::mem::take(&mut self.deferred)
+        {
             let original = self.ledger.locate(&canonical);
-            if original.is_none() && self.ledger.hops(&canonical).any(|hop| self.rules.withholds(hop)) {
+            if original.is_none()
+                && self
+                    .ledger
+                    .hops(&canonical)
+                    .any(|hop| self.rules.withholds(hop))
+            {
                 self.report.skip(&path, Skip::Duplicate);
                 self.rules.rule_out(&path);
                 continue;
             }
             // A template may name the list on each item's page.
-            let Some(original) =
-                original.filter(|original| content.is_some() || self.ledger.has_subject(original)).cloned()
+            let Some(original) = original
+                .filter(|original| content.is_some() || self.ledger.has_subject(original))
+                .cloned()
             else {
                 self.frontier.push(path);
                 continue;
             };
             self.report.skip(&path, Skip::Duplicate);
             // Page 2 of a list may name page 1, but to read one for the other would mislead.
-            if content.is_none_or(|text| self.contents.contains_key(&digest((text, address::stem(&original))))) {
+            if content.is_none_or(|text| {
+                self.contents
+                    .contains_key(&digest((text, address::stem(&original))))
+            }) {
                 self.ledger.note_alias(path, original);
             }
         }

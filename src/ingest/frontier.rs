@@ -15,9 +15,10 @@ const DEEPEST_PATH: usize = 16;
 const LONGEST_PATH: usize = 2000;
 
 const NOT_PAGES: [&str; 40] = [
-    "7z", "avi", "avif", "bz2", "css", "csv", "dmg", "doc", "docx", "epub", "exe", "gif", "gz", "ico", "ics", "iso",
-    "jpeg", "jpg", "json", "mov", "mp3", "mp4", "ogg", "pdf", "png", "ppt", "pptx", "rss", "svg", "tar", "tgz", "txt",
-    "wav", "webm", "webp", "woff2", "xls", "xlsx", "xml", "zip",
+    "7z", "avi", "avif", "bz2", "css", "csv", "dmg", "doc", "docx", "epub", "exe", "gif", "gz",
+    "ico", "ics", "iso", "jpeg", "jpg", "json", "mov", "mp3", "mp4", "ogg", "pdf", "png", "ppt",
+    "pptx", "rss", "svg", "tar", "tgz", "txt", "wav", "webm", "webp", "woff2", "xls", "xlsx",
+    "xml", "zip",
 ];
 
 #[derive(Default)]
@@ -51,16 +52,27 @@ impl Frontier {
     /// stop counting as new.
     pub(super) fn note_page(&mut self, wording: u64, subject: Option<&Item>) {
         let is_new_subject = subject.is_some_and(|item| {
-            let undated: Vec<&Value> = item.values.values().filter(|value| !matches!(value, Value::Date(_))).collect();
-            self.wordings.insert(digest((&item.title, serde_json::to_string(&undated).ok())))
+            let undated: Vec<&Value> = item
+                .values
+                .values()
+                .filter(|value| !matches!(value, Value::Date(_)))
+                .collect();
+            self.wordings
+                .insert(digest((&item.title, serde_json::to_string(&undated).ok())))
         });
-        self.dry_run = if self.wordings.insert(wording) || is_new_subject { 0 } else { self.dry_run + 1 };
+        self.dry_run = if self.wordings.insert(wording) || is_new_subject {
+            0
+        } else {
+            self.dry_run + 1
+        };
     }
 
     /// Why a new link on the page last noted should not be followed.
     pub(super) fn objection(&mut self, path: &SitePath) -> Option<Skip> {
         let bare = path.without_query();
-        let extension = bare.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        let extension = bare
+            .rsplit_once('.')
+            .map(|(_, extension)| extension.to_ascii_lowercase());
         if extension.is_some_and(|extension| NOT_PAGES.contains(&extension.as_str())) {
             return Some(Skip::NotHtml);
         }
@@ -70,13 +82,18 @@ impl Frontier {
             *count += 1;
             combinations = *count;
         }
-        let is_runaway = bare.matches('/').count() > DEEPEST_PATH || path.as_str().len() > LONGEST_PATH;
-        (is_runaway || combinations > MOST_COMBINATIONS || self.dry_run > LONGEST_DRY_RUN).then_some(Skip::Endless)
+        let is_runaway =
+            bare.matches('/').count() > DEEPEST_PATH || path.as_str().len() > LONGEST_PATH;
+        (is_runaway || combinations > MOST_COMBINATIONS || self.dry_run > LONGEST_DRY_RUN)
+            .then_some(Skip::Endless)
     }
 }
 
 /// A digest of which words a text uses, whatever their order and its numbers.
 pub(super) fn wording(terms: &str) -> u64 {
-    let words: HashSet<&str> = terms.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect();
+    let words: HashSet<&str> = terms
+        .split(' ')
+        .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+        .collect();
     words.into_iter().map(digest).fold(0, u64::wrapping_add)
 }

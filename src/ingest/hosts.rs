@@ -15,7 +15,11 @@ pub(super) struct Hosts {
 
 impl Hosts {
     pub(super) fn new(site: Site, base_path: BasePath) -> Self {
-        Self { site, base_path, learned: HashSet::new() }
+        Self {
+            site,
+            base_path,
+            learned: HashSet::new(),
+        }
     }
 
     /// `url` is what the site calls one of its own pages.

@@ -57,7 +57,11 @@ fn own_path(item: &Item, hosts: &Hosts) -> Option<SitePath> {
 impl PageFacts {
     /// The page of a play may describe only the first of the performances that a listing has.
     fn is_about(&self, item: &Item, config: &Config) -> bool {
-        let is_another = self.start.as_ref().zip(start(item, config)).is_some_and(|(a, b)| is_another_start(a, b));
+        let is_another = self
+            .start
+            .as_ref()
+            .zip(start(item, config))
+            .is_some_and(|(a, b)| is_another_start(a, b));
         self.location.subjects.contains(&item.collection) && !is_another
     }
 }
@@ -76,7 +80,9 @@ impl Ledger {
     }
 
     pub(super) fn has_subject(&self, page: &SitePath) -> bool {
-        self.pages.get(page).is_some_and(|page| !page.location.subjects.is_empty())
+        self.pages
+            .get(page)
+            .is_some_and(|page| !page.location.subjects.is_empty())
     }
 
     pub(super) fn note_alias(&mut self, alias: SitePath, target: SitePath) {
@@ -95,7 +101,9 @@ impl Ledger {
     /// The indexed page that `path` leads to.
     pub(super) fn locate(&self, path: &SitePath) -> Option<&SitePath> {
         let indexed = |path: &SitePath| self.pages.get_key_value(path).map(|(path, _)| path);
-        self.hops(path).find_map(indexed).or_else(|| address::spellings(path).iter().find_map(indexed))
+        self.hops(path)
+            .find_map(indexed)
+            .or_else(|| address::spellings(path).iter().find_map(indexed))
     }
 
     pub(super) fn note_page(
@@ -107,11 +115,19 @@ impl Ledger {
         draft: &mut Draft,
     ) -> Result<(), IndexError> {
         let (path, page) = (&record.path, &record.page);
-        let is_this_page =
-            |other: &SitePath| address::stem(other) == address::stem(path) && other.query() == path.query();
+        let is_this_page = |other: &SitePath| {
+            address::stem(other) == address::stem(path) && other.query() == path.query()
+        };
         // A twin's host may not be known as ours yet, so that is decided at the end.
-        let names_another = |url: &&url::Url| SitePath::of(url).is_some_and(|other| !is_this_page(&other));
-        let twins: Vec<url::Url> = page.alternates.iter().map(|(_, url)| url).filter(names_another).cloned().collect();
+        let names_another =
+            |url: &&url::Url| SitePath::of(url).is_some_and(|other| !is_this_page(&other));
+        let twins: Vec<url::Url> = page
+            .alternates
+            .iter()
+            .map(|(_, url)| url)
+            .filter(names_another)
+            .cloned()
+            .collect();
         let language = page.language.as_deref().and_then(primary_language);
         let location = record.location();
         draft.add(entry::address_document(path, &location))?;
@@ -119,8 +135,13 @@ impl Ledger {
 
         let mut settled = Vec::new();
         for (position, item) in page.items.iter().enumerate() {
-            let Some(collection) = collection_of(item, config) else { continue };
-            let row = ItemRow { path: path.clone(), item: item.clone() };
+            let Some(collection) = collection_of(item, config) else {
+                continue;
+            };
+            let row = ItemRow {
+                path: path.clone(),
+                item: item.clone(),
+            };
             if item.main {
                 self.main_items
                     .entry(name(item))
@@ -128,22 +149,48 @@ impl Ledger {
                     .push(marks(item, collection));
             }
             if item.main && twins.is_empty() && item.url.as_ref().filter(names_another).is_none() {
-                let translation = Translation { language: language.clone(), ..Translation::default() };
-                draft.add(entry::item_document(&row, position, collection, &translation, terms))?;
+                let translation = Translation {
+                    language: language.clone(),
+                    ..Translation::default()
+                };
+                draft.add(entry::item_document(
+                    &row,
+                    position,
+                    collection,
+                    &translation,
+                    terms,
+                ))?;
                 settled.push(name(item));
             } else if item.main || !self.has_own_page(item, config, hosts) {
                 let waiting = Waiting {
                     row,
                     position,
                     twins: twins.clone(),
-                    page_terms: if item.main { terms.into() } else { String::new() },
+                    page_terms: if item.main {
+                        terms.into()
+                    } else {
+                        String::new()
+                    },
                 };
-                serde_json::to_writer(&mut self.waiting, &waiting).map_err(|error| draft.failure(error.into()))?;
+                serde_json::to_writer(&mut self.waiting, &waiting)
+                    .map_err(|error| draft.failure(error.into()))?;
             }
         }
-        let start = page.items.iter().filter(|item| item.main).find_map(|item| start(item, config)).cloned();
+        let start = page
+            .items
+            .iter()
+            .filter(|item| item.main)
+            .find_map(|item| start(item, config))
+            .cloned();
         let (has_items, has_twins) = (!page.items.is_empty(), !twins.is_empty());
-        let facts = PageFacts { location, language, has_items, has_twins, settled, start };
+        let facts = PageFacts {
+            location,
+            language,
+            has_items,
+            has_twins,
+            settled,
+            start,
+        };
         self.pages.insert(path.clone(), facts);
         Ok(())
     }
@@ -153,7 +200,8 @@ impl Ledger {
     }
 
     fn has_own_page(&self, item: &Item, config: &Config, hosts: &Hosts) -> bool {
-        self.named_page(item, hosts).is_some_and(|page| page.is_about(item, config))
+        self.named_page(item, hosts)
+            .is_some_and(|page| page.is_about(item, config))
     }
 
     /// Indexes the waiting items that are not repeats, and the aliases that lead to a page.
@@ -164,22 +212,43 @@ impl Ledger {
         rules: &Rules<'_>,
         draft: &mut Draft,
     ) -> Result<(), IndexError> {
-        for alias in self.aliases.keys().filter(|alias| !self.pages.contains_key(*alias)) {
+        for alias in self
+            .aliases
+            .keys()
+            .filter(|alias| !self.pages.contains_key(*alias))
+        {
             if let Some(page) = self.hops(alias).find_map(|path| self.pages.get(path)) {
                 draft.add(entry::address_document(alias, &page.location))?;
             }
         }
         let mut pages_by_language: HashMap<Option<&str>, usize> = HashMap::new();
-        let reopened = self.waiting.rewind().and_then(|()| self.waiting.get_ref().try_clone());
-        self.pages.values().for_each(|page| *pages_by_language.entry(page.language.as_deref()).or_default() += 1);
+        let reopened = self
+            .waiting
+            .rewind()
+            .and_then(|()| self.waiting.get_ref().try_clone());
+        self.pages.values().for_each(|page| {
+            *pages_by_language
+                .entry(page.language.as_deref())
+                .or_default() += 1
+        });
 
         let mut seen = HashSet::new();
         let reader = BufReader::new(reopened.map_err(|cause| draft.failure(cause))?);
-        for (number, waiting) in serde_json::Deserializer::from_reader(reader).into_iter::<Waiting>().enumerate() {
+        for (number, waiting) in serde_json::Deserializer::from_reader(reader)
+            .into_iter::<Waiting>()
+            .enumerate()
+        {
             let mut waiting = waiting.map_err(|error| draft.failure(io::Error::from(error)))?;
-            let Some(collection) = collection_of(&waiting.row.item, config) else { continue };
-            let Some(page) = self.home_of(&waiting.row, config, rules, hosts) else { continue };
-            let twins = waiting.twins.iter().filter(|_| page.location.path == waiting.row.path);
+            let Some(collection) = collection_of(&waiting.row.item, config) else {
+                continue;
+            };
+            let Some(page) = self.home_of(&waiting.row, config, rules, hosts) else {
+                continue;
+            };
+            let twins = waiting
+                .twins
+                .iter()
+                .filter(|_| page.location.path == waiting.row.path);
             let twins = twins.filter_map(|url| self.pages.get(self.locate(&hosts.local(url)?)?));
             let translation = translation(&waiting.row.item, page, twins, &pages_by_language);
 
@@ -187,8 +256,15 @@ impl Ledger {
             let identity = match (&item.url, item.main, translation.twin_languages.is_empty()) {
                 (_, true, false) => digest((name(item), &page.location.path)),
                 (Some(url), _, true) => {
-                    let whole = item.main.then(|| serde_json::to_string(&(&item.description, &item.values)));
-                    digest((name(item), url.as_str(), marks(item, collection), whole.transpose()?))
+                    let whole = item
+                        .main
+                        .then(|| serde_json::to_string(&(&item.description, &item.values)));
+                    digest((
+                        name(item),
+                        url.as_str(),
+                        marks(item, collection),
+                        whole.transpose()?,
+                    ))
                 }
                 _ => digest((
                     name(item),
@@ -197,8 +273,11 @@ impl Ledger {
                 )),
             };
             if seen.insert(identity) {
-                let position =
-                    if page.location.path == waiting.row.path { waiting.position } else { 10_000_000 + number };
+                let position = if page.location.path == waiting.row.path {
+                    waiting.position
+                } else {
+                    10_000_000 + number
+                };
                 waiting.row.path = page.location.path.clone();
                 draft.add(entry::item_document(
                     &waiting.row,
@@ -214,7 +293,9 @@ impl Ledger {
 
     /// Whether a listed item's address is not found, or redirects to a page about something else.
     fn leads_nowhere(&self, item: &Item, named: Option<&PageFacts>, hosts: &Hosts) -> bool {
-        let Some(path) = own_path(item, hosts) else { return false };
+        let Some(path) = own_path(item, hosts) else {
+            return false;
+        };
         match named.map(|page| &page.location) {
             None => self.hops(&path).any(|hop| self.missing.contains(hop)),
             Some(page) => {
@@ -226,18 +307,33 @@ impl Ledger {
     }
 
     /// The page to list a waiting item under, or `None` if it repeats another, is gone or is kept from agents.
-    fn home_of(&self, row: &ItemRow, config: &Config, rules: &Rules<'_>, hosts: &Hosts) -> Option<&PageFacts> {
+    fn home_of(
+        &self,
+        row: &ItemRow,
+        config: &Config,
+        rules: &Rules<'_>,
+        hosts: &Hosts,
+    ) -> Option<&PageFacts> {
         let item = &row.item;
         let (shown_on, named) = (self.pages.get(&row.path)?, self.named_page(item, hosts));
         if item.main {
             let is_copy = !shown_on.has_twins
-                && named.is_some_and(|page| page.location.path != row.path && page.settled.contains(&name(item)));
+                && named.is_some_and(|page| {
+                    page.location.path != row.path && page.settled.contains(&name(item))
+                });
             return (!is_copy).then_some(shown_on);
         }
         // Whatever host the markup names, a withheld path stays out.
-        let written = item.url.as_ref().and_then(SitePath::of).filter(|_| named.is_none());
+        let written = item
+            .url
+            .as_ref()
+            .and_then(SitePath::of)
+            .filter(|_| named.is_none());
         let written = written.map(|path| address::without_tracking(&path));
-        let is_withheld = written.iter().flat_map(|path| self.hops(path)).any(|path| rules.withholds(path));
+        let is_withheld = written
+            .iter()
+            .flat_map(|path| self.hops(path))
+            .any(|path| rules.withholds(path));
         // A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
         let leads_nowhere = self.leads_nowhere(item, named, hosts);
         let is_withdrawn = leads_nowhere && self.with_pages.contains(&item.collection);
@@ -245,8 +341,15 @@ impl Ledger {
             _ if is_withheld || is_withdrawn => None,
             Some(page) => (!page.is_about(item, config)).then_some(page),
             None => {
-                let (namesakes, own) = (self.main_items.get(&name(item)), marks(item, collection_of(item, config)?));
-                (!namesakes.into_iter().flatten().any(|other| agree(&own, other))).then_some(shown_on)
+                let (namesakes, own) = (
+                    self.main_items.get(&name(item)),
+                    marks(item, collection_of(item, config)?),
+                );
+                (!namesakes
+                    .into_iter()
+                    .flatten()
+                    .any(|other| agree(&own, other)))
+                .then_some(shown_on)
             }
         }
     }
@@ -260,18 +363,32 @@ fn translation<'a>(
     twins: impl Iterator<Item = &'a PageFacts>,
     pages_by_language: &HashMap<Option<&str>, usize>,
 ) -> Translation {
-    let shows_it =
-        |twin: &&PageFacts| if item.main { twin.location.subjects.contains(&item.collection) } else { twin.has_items };
-    let twins: Vec<&PageFacts> =
-        twins.filter(|twin| twin.location.path != page.location.path).filter(shows_it).collect();
+    let shows_it = |twin: &&PageFacts| {
+        if item.main {
+            twin.location.subjects.contains(&item.collection)
+        } else {
+            twin.has_items
+        }
+    };
+    let twins: Vec<&PageFacts> = twins
+        .filter(|twin| twin.location.path != page.location.path)
+        .filter(shows_it)
+        .collect();
     let rank = |page: &'a PageFacts| {
-        (page.has_twins, std::cmp::Reverse(pages_by_language.get(&page.language.as_deref())), &page.location.path)
+        (
+            page.has_twins,
+            std::cmp::Reverse(pages_by_language.get(&page.language.as_deref())),
+            &page.location.path,
+        )
     };
     let ahead = || twins.iter().filter(|twin| rank(twin) < rank(page));
     Translation {
         language: page.language.clone(),
         is_secondary: ahead().next().is_some(),
         is_regional: ahead().any(|twin| twin.language == page.language),
-        twin_languages: twins.iter().map(|twin| twin.language.clone().unwrap_or_default()).collect(),
+        twin_languages: twins
+            .iter()
+            .map(|twin| twin.language.clone().unwrap_or_default())
+            .collect(),
     }
 }

@@ -34,9 +34,13 @@ pub(crate) enum CrawlError {
     Index(#[from] IndexError),
     #[error("the site stopped answering: {0}")]
     SiteDown(String),
-    #[error("the site has no pages any more, so its last index stays; check that it is built and deployed")]
+    #[error(
+        "the site has no pages any more, so its last index stays; check that it is built and deployed"
+    )]
     Emptied,
-    #[error("robots.txt cannot be read ({0}), so it is not known what may be indexed; make it answer 200 or 404")]
+    #[error(
+        "robots.txt cannot be read ({0}), so it is not known what may be indexed; make it answer 200 or 404"
+    )]
     Robots(String),
     #[error("the folder cannot be read: {0}")]
     Folder(std::io::Error),

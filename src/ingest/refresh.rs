@@ -36,7 +36,11 @@ impl Indexer {
         let (sender, index) = watch::channel(stored.map(Arc::new));
         let trigger = Arc::new(Notify::new());
         let task = tokio::spawn(keep_fresh(crawler, sender, trigger.clone(), schedule));
-        Self { index, trigger, _task: AbortOnDropHandle::new(task) }
+        Self {
+            index,
+            trigger,
+            _task: AbortOnDropHandle::new(task),
+        }
     }
 }
 
@@ -46,27 +50,45 @@ async fn keep_fresh(
     trigger: Arc<Notify>,
     schedule: Schedule,
 ) {
-    let after =
-        |age: Duration| (!schedule.refresh.is_zero()).then(|| Instant::now() + schedule.refresh.saturating_sub(age));
-    let age =
-        |index: &Index| jiff::Timestamp::now().duration_since(index.summary.crawled_at).try_into().unwrap_or_default();
+    let after = |age: Duration| {
+        (!schedule.refresh.is_zero()).then(|| Instant::now() + schedule.refresh.saturating_sub(age))
+    };
+    let age = |index: &Index| {
+        jiff::Timestamp::now()
+            .duration_since(index.summary.crawled_at)
+            .try_into()
+            .unwrap_or_default()
+    };
     let put_in_service = |index: Index| {
         let index = Arc::new(index);
         live.send_replace(Some(index.clone()));
         (crawler.listener)(Event::Indexed(&index));
     };
     let crawls = !crawler.config.index.read_only;
-    let mut due =
-        live.borrow().as_deref().filter(|_| !schedule.at_start).map_or(Some(Instant::now()), |index| after(age(index)));
+    let mut due = live
+        .borrow()
+        .as_deref()
+        .filter(|_| !schedule.at_start)
+        .map_or(Some(Instant::now()), |index| after(age(index)));
     let (mut retry, mut last_problem) = (FIRST_RETRY, None);
     loop {
-        let (store, known) =
-            (crawler.store.clone(), live.borrow().as_ref().map(|index| index.summary.generation.clone()));
-        let Ok(published) = tokio::task::spawn_blocking(move || store.open_unless(known.as_deref())).await else {
+        let (store, known) = (
+            crawler.store.clone(),
+            live.borrow()
+                .as_ref()
+                .map(|index| index.summary.generation.clone()),
+        );
+        let Ok(published) =
+            tokio::task::spawn_blocking(move || store.open_unless(known.as_deref())).await
+        else {
             return;
         };
         // A process that crawls mends the problem by itself.
-        let problem = published.as_ref().err().filter(|_| !crawls).map(IndexError::to_string);
+        let problem = published
+            .as_ref()
+            .err()
+            .filter(|_| !crawls)
+            .map(IndexError::to_string);
         if let Some(problem) = problem.as_ref().filter(|_| problem != last_problem) {
             tracing::warn!("cannot look for a new index: {problem}");
         }
@@ -83,12 +105,18 @@ async fn keep_fresh(
                 Err(CrawlError::Index(IndexError::Busy)) => {}
                 Err(error) => {
                     (crawler.listener)(Event::Failed(&error));
-                    let soonest = after(Duration::ZERO).into_iter().chain([Instant::now() + retry]).min();
+                    let soonest = after(Duration::ZERO)
+                        .into_iter()
+                        .chain([Instant::now() + retry])
+                        .min();
                     (due, retry) = (soonest, (retry * 2).min(LONGEST_RETRY));
                 }
             }
         }
-        if tokio::time::timeout(LOOK_EVERY, trigger.notified()).await.is_ok() {
+        if tokio::time::timeout(LOOK_EVERY, trigger.notified())
+            .await
+            .is_ok()
+        {
             due = Some(Instant::now());
         }
     }

@@ -12,10 +12,17 @@ pub(crate) trait Renderer: Send + Sync {
 
 pub(crate) trait Rendering: Send + Sync {
     /// What a visitor without cookies sees when `page` is served at `url`.
-    fn render<'a>(&'a self, url: &'a Url, page: &'a Fetched) -> BoxFuture<'a, Result<Rendered, RenderError>>;
+    fn render<'a>(
+        &'a self,
+        url: &'a Url,
+        page: &'a Fetched,
+    ) -> BoxFuture<'a, Result<Rendered, RenderError>>;
 }
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command supplies a renderer"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command supplies a renderer")
+)]
 pub(crate) enum Rendered {
     Page {
         html: String,
@@ -28,7 +35,10 @@ pub(crate) enum Rendered {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command supplies a renderer"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command supplies a renderer")
+)]
 pub(crate) enum RenderError {
     #[error("it cannot be rendered: {0}")]
     Page(String),

@@ -46,7 +46,10 @@ impl Skip {
 
     /// The owner keeps such a page from agents, and with it the item that it is about.
     pub(super) fn is_deliberate(self) -> bool {
-        matches!(self, Self::Excluded | Self::Robots | Self::Noindex | Self::Guarded)
+        matches!(
+            self,
+            Self::Excluded | Self::Robots | Self::Noindex | Self::Guarded
+        )
     }
 }
 
@@ -54,7 +57,9 @@ impl Report {
     pub(super) fn skip(&mut self, path: &SitePath, why: Skip) {
         let skipped = self.skipped.entry(why.reason().into()).or_default();
         skipped.count += 1;
-        skipped.examples.extend((skipped.count <= EXAMPLES).then(|| path.to_string()));
+        skipped
+            .examples
+            .extend((skipped.count <= EXAMPLES).then(|| path.to_string()));
     }
 
     pub(super) fn warn(&mut self, warning: String) {

@@ -49,17 +49,23 @@ impl Robots {
     }
 
     pub(super) fn allows(&self, path: &SitePath) -> bool {
-        let Some(rules) = &self.rules else { return true };
+        let Some(rules) = &self.rules else {
+            return true;
+        };
         let bare = path.without_query();
         let other_spelling = match bare.strip_suffix(".html") {
             _ if !self.is_folder => None,
             Some(clean) => Some(clean.to_owned()),
             None => bare.ends_with('/').then(|| format!("{bare}index.html")),
         };
-        [path.as_str()].into_iter().chain(other_spelling.as_deref()).all(|spelling| {
-            let within = self.base.as_ref().and_then(|base| base.strip(spelling));
-            rules.allowed(spelling) && within.is_none_or(|rest| rules.allowed(&format!("/{rest}")))
-        })
+        [path.as_str()]
+            .into_iter()
+            .chain(other_spelling.as_deref())
+            .all(|spelling| {
+                let within = self.base.as_ref().and_then(|base| base.strip(spelling));
+                rules.allowed(spelling)
+                    && within.is_none_or(|rest| rules.allowed(&format!("/{rest}")))
+            })
     }
 
     pub(super) fn sitemaps(&self) -> &[String] {
@@ -67,7 +73,11 @@ impl Robots {
     }
 
     pub(super) fn delay(&self) -> Duration {
-        let seconds = self.rules.as_ref().and_then(|rules| rules.delay).unwrap_or(0.0);
+        let seconds = self
+            .rules
+            .as_ref()
+            .and_then(|rules| rules.delay)
+            .unwrap_or(0.0);
         Duration::try_from_secs_f32(seconds.min(LONGEST_DELAY)).unwrap_or_default()
     }
 }
@@ -76,17 +86,32 @@ impl Robots {
 pub(crate) fn forbids_indexing(headers: &HeaderMap) -> bool {
     headers.get_all("x-robots-tag").iter().any(|line| {
         let mut is_for_us = true;
-        String::from_utf8_lossy(line.as_bytes()).to_ascii_lowercase().split(',').any(|directive| {
-            let rule = match directive.split_once(':').map(|(name, rest)| (name.trim(), rest)) {
-                Some((name, _)) if name.starts_with("max-") || name == "unavailable_after" || name.contains(' ') => "",
-                Some((agent, rule)) => {
-                    is_for_us = [AGENT, "*", "robots"].contains(&agent);
-                    rule
-                }
-                None => directive,
-            };
-            is_for_us && rule.split([' ', ';']).any(|word| matches!(word, "noindex" | "none"))
-        })
+        String::from_utf8_lossy(line.as_bytes())
+            .to_ascii_lowercase()
+            .split(',')
+            .any(|directive| {
+                let rule = match directive
+                    .split_once(':')
+                    .map(|(name, rest)| (name.trim(), rest))
+                {
+                    Some((name, _))
+                        if name.starts_with("max-")
+                            || name == "unavailable_after"
+                            || name.contains(' ') =>
+                    {
+                        ""
+                    }
+                    Some((agent, rule)) => {
+                        is_for_us = [AGENT, "*", "robots"].contains(&agent);
+                        rule
+                    }
+                    None => directive,
+                };
+                is_for_us
+                    && rule
+                        .split([' ', ';'])
+                        .any(|word| matches!(word, "noindex" | "none"))
+            })
     })
 }
 
@@ -97,12 +122,25 @@ mod tests {
     #[test]
     fn the_header_binds_unless_it_names_another_crawler() {
         let forbids = |line: &str| {
-            forbids_indexing(&HeaderMap::from_iter([("x-robots-tag".parse().unwrap(), line.parse().unwrap())]))
+            forbids_indexing(&HeaderMap::from_iter([(
+                "x-robots-tag".parse().unwrap(),
+                line.parse().unwrap(),
+            )]))
         };
-        assert!(forbids("NoIndex") && forbids("nofollow, noindex") && forbids("none") && forbids("sitetools: noindex"));
         assert!(
-            forbids("max-snippet: 20, noindex") && forbids("unavailable_after: Fri, 25 Jun 2010 15:00:00 PST, noindex")
+            forbids("NoIndex")
+                && forbids("nofollow, noindex")
+                && forbids("none")
+                && forbids("sitetools: noindex")
         );
-        assert!(!forbids("otherbot: nofollow, noindex") && !forbids("max-image-preview: none") && !forbids("index"));
+        assert!(
+            forbids("max-snippet: 20, noindex")
+                && forbids("unavailable_after: Fri, 25 Jun 2010 15:00:00 PST, noindex")
+        );
+        assert!(
+            !forbids("otherbot: nofollow, noindex")
+                && !forbids("max-image-preview: none")
+                && !forbids("index")
+        );
     }
 }

@@ -18,7 +18,11 @@ pub(super) struct Rules<'a> {
 
 impl<'a> Rules<'a> {
     pub(super) fn new(config: &'a Config, robots: Robots) -> Self {
-        Self { config, robots, ruled_out: HashSet::new() }
+        Self {
+            config,
+            robots,
+            ruled_out: HashSet::new(),
+        }
     }
 
     /// Why `path` may not even be asked for.
@@ -30,7 +34,8 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn rule_out(&mut self, path: &SitePath) {
-        self.ruled_out.insert(digest((address::stem(path), path.query())));
+        self.ruled_out
+            .insert(digest((address::stem(path), path.query())));
     }
 
     pub(super) fn has_ruled_out_any(&self) -> bool {
@@ -38,7 +43,10 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn withholds(&self, path: &SitePath) -> bool {
-        self.objection(path).is_some() || self.ruled_out.contains(&digest((address::stem(path), path.query())))
+        self.objection(path).is_some()
+            || self
+                .ruled_out
+                .contains(&digest((address::stem(path), path.query())))
     }
 
     /// In robots.txt `/admin` covers all below it, and owners expect the same here.
@@ -47,9 +55,20 @@ impl<'a> Rules<'a> {
         indexed: impl Iterator<Item = &'p SitePath> + Clone,
         report: &mut Report,
     ) {
-        for glob in self.config.site.exclude.globs().iter().filter(|glob| !glob.contains('*') && *glob != "/") {
+        for glob in self
+            .config
+            .site
+            .exclude
+            .globs()
+            .iter()
+            .filter(|glob| !glob.contains('*') && *glob != "/")
+        {
             let folder = format!("{glob}/");
-            if let Some(below) = indexed.clone().filter(|path| path.as_str().starts_with(&folder)).min() {
+            if let Some(below) = indexed
+                .clone()
+                .filter(|path| path.as_str().starts_with(&folder))
+                .min()
+            {
                 report.warn(format!(
                     "site.exclude has {glob:?}, which leaves {below} indexed; write \"{glob}/**\" for all below it"
                 ));

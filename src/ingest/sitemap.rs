@@ -35,15 +35,21 @@ pub(super) async fn read(
     report: &mut Report,
 ) -> Listing {
     let path_of = |from: &SitePath, address: &str| client.site.url(from).join(address).ok();
-    let Some(usual) = SitePath::parse(&config.site.base_path.join("sitemap.xml")) else { return Listing::default() };
-    let declared = robots.sitemaps().iter().filter_map(|address| SitePath::of(&path_of(&usual, address)?));
+    let Some(usual) = SitePath::parse(&config.site.base_path.join("sitemap.xml")) else {
+        return Listing::default();
+    };
+    let declared = robots
+        .sitemaps()
+        .iter()
+        .filter_map(|address| SitePath::of(&path_of(&usual, address)?));
     let mut waiting: VecDeque<SitePath> = declared.collect();
     let is_guess = waiting.is_empty();
     waiting.extend(is_guess.then(|| usual.clone()));
 
     let (mut listing, mut seen) = (Listing::default(), HashSet::new());
-    while let Some(path) =
-        waiting.pop_front().filter(|_| listing.pages.len() <= config.limits.crawl_pages && seen.len() < MOST_FILES)
+    while let Some(path) = waiting
+        .pop_front()
+        .filter(|_| listing.pages.len() <= config.limits.crawl_pages && seen.len() < MOST_FILES)
     {
         if !seen.insert(path.clone()) {
             continue;
@@ -60,10 +66,16 @@ pub(super) async fn read(
             Ok(fetched) if fetched.status == StatusCode::OK => match parse(&fetched.body) {
                 Ok(entries) => {
                     let resolve = |addresses: &[String]| {
-                        addresses.iter().filter_map(|address| path_of(&path, address)).collect::<Vec<Url>>()
+                        addresses
+                            .iter()
+                            .filter_map(|address| path_of(&path, address))
+                            .collect::<Vec<Url>>()
                     };
                     let pages = resolve(&entries.pages);
-                    pages.get(pages.len() / 2).into_iter().for_each(|typical| hosts.learn(typical));
+                    pages
+                        .get(pages.len() / 2)
+                        .into_iter()
+                        .for_each(|typical| hosts.learn(typical));
                     listing.pages.extend(pages.iter().filter_map(SitePath::of));
                     waiting.extend(resolve(&entries.sitemaps).iter().filter_map(SitePath::of));
                     continue;
@@ -71,7 +83,9 @@ pub(super) async fn read(
                 Err(problem) => (problem, true),
             },
             Ok(fetched) => (format!("it answered {}", fetched.status), false),
-            Err(trouble @ (Trouble::TooLarge(_) | Trouble::Failing(_))) => (trouble.to_string(), true),
+            Err(trouble @ (Trouble::TooLarge(_) | Trouble::Failing(_))) => {
+                (trouble.to_string(), true)
+            }
         };
         listing.is_partial |= has_pages;
         report.warn(format!("the sitemap {path} was skipped: {problem}"));
@@ -80,7 +94,10 @@ pub(super) async fn read(
 }
 
 fn may_be_sitemap(body: &[u8]) -> bool {
-    !body[..body.len().min(512)].to_ascii_lowercase().windows(5).any(|bytes| bytes == b"<html" || bytes == b"<!doc")
+    !body[..body.len().min(512)]
+        .to_ascii_lowercase()
+        .windows(5)
+        .any(|bytes| bytes == b"<html" || bytes == b"<!doc")
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -98,10 +115,19 @@ fn parse(body: &[u8]) -> Result<Entries, String> {
             .read_to_end(&mut unpacked)
             .map_err(|error| error.to_string())?;
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(if unpacked.is_empty() { body } else { &unpacked });
+    let (text, _, _) =
+        encoding_rs::UTF_8.decode(if unpacked.is_empty() { body } else { &unpacked });
     if !text.trim_start().starts_with('<') {
-        let pages = text.lines().map(str::trim).filter(|line| line.contains("://")).map(String::from).collect();
-        return Ok(Entries { pages, sitemaps: Vec::new() });
+        let pages = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| line.contains("://"))
+            .map(String::from)
+            .collect();
+        return Ok(Entries {
+            pages,
+            sitemaps: Vec::new(),
+        });
     }
     parse_xml(&text).map_err(|error| format!("it is not XML ({error})"))
 }
@@ -124,9 +150,15 @@ fn parse_xml(text: &str) -> Result<Entries, quick_xml::Error> {
                     }
                 };
                 let written = reader.read_text(element.name())?.into_inner();
-                let literal = written.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>"));
+                let literal = written
+                    .trim()
+                    .strip_prefix("<![CDATA[")
+                    .and_then(|rest| rest.strip_suffix("]]>"));
                 list.push(
-                    literal.map_or_else(|| html_escape::decode_html_entities(&written), Into::into).trim().to_owned(),
+                    literal
+                        .map_or_else(|| html_escape::decode_html_entities(&written), Into::into)
+                        .trim()
+                        .to_owned(),
                 );
             }
             Event::End(_) => drop(open.pop()),
@@ -149,10 +181,16 @@ mod tests {
             let pages: Vec<String> = (0..rng.usize(1..6))
                 .map(|_| format!("https://site.example/é{}?a=1&b={}", rng.u8(..), rng.u8(..)))
                 .collect();
-            let mut text =
-                String::from(rng.choice(["", "\u{feff}", "\n<?xml version=\"1.0\"?>"]).unwrap()) + "<urlset>";
+            let mut text = String::from(
+                rng.choice(["", "\u{feff}", "\n<?xml version=\"1.0\"?>"])
+                    .unwrap(),
+            ) + "<urlset>";
             for page in &pages {
-                let written = [format!("<![CDATA[{page}]]>"), page.replace('&', "&amp;"), format!("\r\n {page} ")];
+                let written = [
+                    format!("<![CDATA[{page}]]>"),
+                    page.replace('&', "&amp;"),
+                    format!("\r\n {page} "),
+                ];
                 text += &format!(
                     "<url><image:image><image:loc>x</image:loc></image:image><loc>{}</loc></url>",
                     rng.choice(written).unwrap()
@@ -160,16 +198,29 @@ mod tests {
             }
             let mut bytes = (text + "</urlset>").into_bytes();
             if rng.bool() {
-                let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+                let mut packer =
+                    flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
                 packer.write_all(&bytes).unwrap();
                 bytes = packer.finish().unwrap();
             }
-            assert_eq!(parse(&bytes), Ok(Entries { pages, sitemaps: Vec::new() }));
+            assert_eq!(
+                parse(&bytes),
+                Ok(Entries {
+                    pages,
+                    sitemaps: Vec::new()
+                })
+            );
         }
     }
 
     #[test]
     fn a_text_file_is_a_sitemap_too() {
-        assert_eq!(parse(b"https://a.example/1\r\n\r\nhttps://a.example/2").unwrap().pages.len(), 2);
+        assert_eq!(
+            parse(b"https://a.example/1\r\n\r\nhttps://a.example/2")
+                .unwrap()
+                .pages
+                .len(),
+            2
+        );
     }
 }

@@ -41,26 +41,38 @@ impl Visitor {
         let known = match self.previous.clone() {
             Some(index) => {
                 let path = path.clone();
-                off_thread(move || index.record(&path).ok().flatten()).await.flatten()
+                off_thread(move || index.record(&path).ok().flatten())
+                    .await
+                    .flatten()
             }
             None => None,
         };
         // An unchanged page may still be filled with other data.
         let unchanging = known.as_ref().filter(|_| self.rendering.is_none());
-        let conditions = unchanging.map(|record| record.validators.request_headers()).unwrap_or_default();
-        let answer = self.client.get(&path, conditions, self.config.limits.page_bytes).await;
+        let conditions = unchanging
+            .map(|record| record.validators.request_headers())
+            .unwrap_or_default();
+        let answer = self
+            .client
+            .get(&path, conditions, self.config.limits.page_bytes)
+            .await;
         if let Err(Trouble::Failing(cause)) = &answer {
             self.confirm_site_is_up(&path, cause).await?;
         }
         let rendered = match (&self.rendering, &answer) {
-            (Some(rendering), Ok(fetched)) if fetched.status == StatusCode::OK && fetched.is_html() => {
+            (Some(rendering), Ok(fetched))
+                if fetched.status == StatusCode::OK && fetched.is_html() =>
+            {
                 match self.render(rendering.as_ref(), &path, fetched).await {
                     Ok(rendered) => Some(rendered),
-                    Err(error @ RenderError::Stopped) => return Err(CrawlError::Render(error.to_string())),
+                    Err(error @ RenderError::Stopped) => {
+                        return Err(CrawlError::Render(error.to_string()));
+                    }
                     Err(error) => {
-                        return Ok(
-                            known.map_or_else(|| Outcome::Skipped(Skip::Failing, Some(error.to_string())), analysed)
-                        );
+                        return Ok(known.map_or_else(
+                            || Outcome::Skipped(Skip::Failing, Some(error.to_string())),
+                            analysed,
+                        ));
                     }
                 }
             }
@@ -68,7 +80,8 @@ impl Visitor {
         };
         let read = off_thread(move || match (answer, known) {
             (Ok(fetched), Some(record))
-                if fetched.status == StatusCode::NOT_MODIFIED && !forbids_indexing(&fetched.headers) =>
+                if fetched.status == StatusCode::NOT_MODIFIED
+                    && !forbids_indexing(&fetched.headers) =>
             {
                 analysed(record)
             }
@@ -76,24 +89,34 @@ impl Visitor {
             // One bad moment should not take a page out of the index.
             (Err(Trouble::Failing(_)), Some(record)) => analysed(record),
             (Err(Trouble::Failing(cause)), None) => Outcome::Skipped(Skip::Failing, Some(cause)),
-            (Err(trouble), _) => {
-                Outcome::Skipped(Skip::OverLimit, Some(format!("{trouble}; raise limits.page_bytes to index it")))
-            }
+            (Err(trouble), _) => Outcome::Skipped(
+                Skip::OverLimit,
+                Some(format!("{trouble}; raise limits.page_bytes to index it")),
+            ),
         });
-        Ok(read.await.unwrap_or_else(|| Outcome::Skipped(Skip::Failing, Some("sitetools failed to read it".into()))))
+        Ok(read.await.unwrap_or_else(|| {
+            Outcome::Skipped(Skip::Failing, Some("sitetools failed to read it".into()))
+        }))
     }
 
     /// Tells one broken page from a site that has gone down, which must end the crawl.
     async fn confirm_site_is_up(&self, failing: &SitePath, cause: &str) -> Result<(), CrawlError> {
-        let home = SitePath::parse(self.config.site.base_path.as_str()).filter(|home| home != failing);
+        let home =
+            SitePath::parse(self.config.site.base_path.as_str()).filter(|home| home != failing);
         let is_up = match home {
             Some(home) => !matches!(
-                self.client.get(&home, http::HeaderMap::new(), self.config.limits.page_bytes).await,
+                self.client
+                    .get(&home, http::HeaderMap::new(), self.config.limits.page_bytes)
+                    .await,
                 Err(Trouble::Failing(_))
             ),
             None => false,
         };
-        if is_up { Ok(()) } else { Err(CrawlError::SiteDown(format!("at {failing}, {cause}"))) }
+        if is_up {
+            Ok(())
+        } else {
+            Err(CrawlError::SiteDown(format!("at {failing}, {cause}")))
+        }
     }
 
     /// A router that moves to another page's address shows that page, which must pass the crawl's rules itself.
@@ -104,16 +127,29 @@ impl Visitor {
         page: &Fetched,
     ) -> Result<Rendered, RenderError> {
         let rendered = rendering.render(&self.client.site.url(path), page).await?;
-        let Rendered::Page { url, .. } = &rendered else { return Ok(rendered) };
+        let Rendered::Page { url, .. } = &rendered else {
+            return Ok(rendered);
+        };
         let is_own = match self.client.site.local(url) {
             None => false,
             Some(shown) if self.config.site.exclude.covers(shown.as_str()) => false,
             Some(shown) if address::stem(&shown) == address::stem(path) => true,
             // A route that only the router knows can be reached through this page alone.
-            Some(shown) => (self.client.get(&shown, http::HeaderMap::new(), self.config.limits.page_bytes).await)
+            Some(shown) => (self
+                .client
+                .get(
+                    &shown,
+                    http::HeaderMap::new(),
+                    self.config.limits.page_bytes,
+                )
+                .await)
                 .is_ok_and(|answer| answer.status == StatusCode::NOT_FOUND),
         };
-        Ok(if is_own { rendered } else { Rendered::Left(url.clone()) })
+        Ok(if is_own {
+            rendered
+        } else {
+            Rendered::Left(url.clone())
+        })
     }
 
     fn read(&self, path: SitePath, fetched: &Fetched, rendered: Option<Rendered>) -> Outcome {
@@ -125,33 +161,49 @@ impl Visitor {
             StatusCode::OK if fetched.is_html() => {}
             StatusCode::OK => return Outcome::Skipped(Skip::NotHtml, None),
             StatusCode::NOT_MODIFIED => return Outcome::Skipped(Skip::Noindex, None),
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => return Outcome::Skipped(Skip::Guarded, None),
-            StatusCode::NOT_FOUND | StatusCode::GONE => return Outcome::Skipped(Skip::Missing, None),
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
+                return Outcome::Skipped(Skip::Guarded, None);
+            }
+            StatusCode::NOT_FOUND | StatusCode::GONE => {
+                return Outcome::Skipped(Skip::Missing, None);
+            }
             other => return Outcome::Skipped(Skip::Refused, Some(format!("it answered {other}"))),
         }
         let served = Page::parse(&fetched.body, fetched.content_type(), &url, &self.config);
         let page = match (served, rendered) {
             (Ok(_), Some(Rendered::Left(target))) => return Outcome::Redirect(target),
-            (Ok(served), Some(Rendered::Page { html, url, warnings })) => {
-                Page::parse(html.as_bytes(), Some(RENDERED_TYPE), &url, &self.config).map(|mut page| {
+            (
+                Ok(served),
+                Some(Rendered::Page {
+                    html,
+                    url,
+                    warnings,
+                }),
+            ) => Page::parse(html.as_bytes(), Some(RENDERED_TYPE), &url, &self.config).map(
+                |mut page| {
                     page.noindex |= served.noindex;
                     page.warnings.extend(warnings);
                     page
-                })
-            }
+                },
+            ),
             (served, _) => served,
         };
         match page {
             Err(error) => Outcome::Skipped(Skip::OverLimit, Some(error.to_string())),
-            Ok(Page { redirect: Some(target), .. }) if SitePath::of(&target).as_ref() != Some(&path) => {
-                Outcome::Redirect(target)
-            }
+            Ok(Page {
+                redirect: Some(target),
+                ..
+            }) if SitePath::of(&target).as_ref() != Some(&path) => Outcome::Redirect(target),
             Ok(mut page) => {
                 page.noindex |= forbids_indexing(&fetched.headers);
                 if self.client.site.folder().is_some() {
                     page.links.clear();
                 }
-                analysed(PageRecord { path, validators: Validators::of(&fetched.headers), page })
+                analysed(PageRecord {
+                    path,
+                    validators: Validators::of(&fetched.headers),
+                    page,
+                })
             }
         }
     }
@@ -159,14 +211,21 @@ impl Visitor {
 
 fn analysed(record: PageRecord) -> Outcome {
     let document = entry::page_document(&record);
-    Outcome::Read(Box::new(Visited { wording: frontier::wording(document.body()), record, document }))
+    Outcome::Read(Box::new(Visited {
+        wording: frontier::wording(document.body()),
+        record,
+        document,
+    }))
 }
 
 /// `None` if the work panicked, which must cost only the one page.
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     // More threads than cores would be no faster, and each leaves some of its memory behind.
-    static CORES: LazyLock<Semaphore> =
-        LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)));
+    static CORES: LazyLock<Semaphore> = LazyLock::new(|| {
+        Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))
+    });
     let turn = CORES.acquire().await.ok()?;
-    tokio::task::spawn_blocking(move || (work(), turn).0).await.ok()
+    tokio::task::spawn_blocking(move || (work(), turn).0)
+        .await
+        .ok()
 }

@@ -53,7 +53,11 @@ impl SiteTools {
 
     /// With the text of a `sitetools.toml`. The environment overrides it.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        Self::configured(Config::from_text("the configuration", text, Config::environment()))
+        Self::configured(Config::from_text(
+            "the configuration",
+            text,
+            Config::environment(),
+        ))
     }
 
     /// With a `sitetools.toml`. The environment overrides it.
@@ -65,15 +69,26 @@ impl SiteTools {
         let config = config.map_err(|error| Error(error.to_string()))?;
         if config.crawl.render {
             return Err(Error(
-                "crawl.render needs a browser, which only the sitetools command drives; remove it".into(),
+                "crawl.render needs a browser, which only the sitetools command drives; remove it"
+                    .into(),
             ));
         }
-        let program =
-            std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
-        let site = config.site.public_url.as_ref().map(|url| url.origin().ascii_serialization()).or(program);
-        let folder =
-            create_site_folder(&config, &site.unwrap_or_default()).map_err(|error| Error(error.to_string()))?;
-        Ok(Self { config: Arc::new(config), folder, tools: Vec::new() })
+        let program = std::env::current_exe()
+            .ok()
+            .and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
+        let site = config
+            .site
+            .public_url
+            .as_ref()
+            .map(|url| url.origin().ascii_serialization())
+            .or(program);
+        let folder = create_site_folder(&config, &site.unwrap_or_default())
+            .map_err(|error| Error(error.to_string()))?;
+        Ok(Self {
+            config: Arc::new(config),
+            folder,
+            tools: Vec::new(),
+        })
     }
 
     /// Adds one of the application's own tools. Fails if its name is illegal or taken, or its
@@ -86,7 +101,10 @@ impl SiteTools {
             .chain(self.tools.iter().map(|other| other.name.clone()))
             .any(|name| name == tool.name)
         {
-            return Err(Error(format!("two tools are named {}; rename one", tool.name)));
+            return Err(Error(format!(
+                "two tools are named {}; rename one",
+                tool.name
+            )));
         }
         self.tools.push(tool);
         Ok(self)
@@ -114,7 +132,9 @@ impl SiteTools {
             request
         });
         let site = Site::from_service(app, &config);
-        tracing::info!("pages that only outer middleware or a proxy guards get indexed; list them under site.exclude");
+        tracing::info!(
+            "pages that only outer middleware or a proxy guards get indexed; list them under site.exclude"
+        );
         let store = Store::new(self.folder.clone(), config.clone());
         let crawler = Crawler {
             config: config.clone(),
@@ -123,10 +143,17 @@ impl SiteTools {
             listener: Arc::new(log_crawl),
             renderer: None,
         };
-        let indexer =
-            Arc::new(Indexer::start(crawler, None, Schedule { refresh: config.crawl.refresh.0, at_start: true }));
+        let indexer = Arc::new(Indexer::start(
+            crawler,
+            None,
+            Schedule {
+                refresh: config.crawl.refresh.0,
+                at_start: true,
+            },
+        ));
         let log = CallLog::open(self.folder.clone(), config.log.redact.clone());
-        let toolbox = Toolbox::new(config, site, indexer.index.clone(), log).with_app_tools(self.tools.clone());
+        let toolbox = Toolbox::new(config, site, indexer.index.clone(), log)
+            .with_app_tools(self.tools.clone());
         let server = Server::new(Arc::new(toolbox), Options::default());
         Router::new().fallback_service(server.map_request(move |request: Request| {
             let _crawls_while_served = &indexer;
@@ -147,14 +174,19 @@ impl tower::Layer<Router> for SiteTools {
 
 impl std::fmt::Debug for SiteTools {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("SiteTools").field("state", &self.folder).finish_non_exhaustive()
+        formatter
+            .debug_struct("SiteTools")
+            .field("state", &self.folder)
+            .finish_non_exhaustive()
     }
 }
 
 fn log_crawl(event: Event<'_>) {
     match event {
         Event::Progress { .. } => {}
-        Event::Indexed(index) => tracing::info!(pages = index.catalog().pages, "indexed the application"),
+        Event::Indexed(index) => {
+            tracing::info!(pages = index.catalog().pages, "indexed the application")
+        }
         Event::Failed(error) => tracing::warn!("the crawl failed and will be tried again: {error}"),
     }
 }

@@ -54,7 +54,9 @@ impl Tool {
         R: Serialize,
         F: Future<Output = Result<R, ToolError>> + Send + 'static,
     {
-        Self::new(name, description, Access::Public, move |_, arguments| Some(handler(state.clone(), arguments)))
+        Self::new(name, description, Access::Public, move |_, arguments| {
+            Some(handler(state.clone(), arguments))
+        })
     }
 
     /// A tool that reads with the visitor's session. It gets the head of their request, with its
@@ -71,9 +73,12 @@ impl Tool {
         R: Serialize,
         F: Future<Output = Result<R, ToolError>> + Send + 'static,
     {
-        Self::new(name, description, Access::Session, move |request, arguments| {
-            Some(handler(state.clone(), request?, arguments))
-        })
+        Self::new(
+            name,
+            description,
+            Access::Session,
+            move |request, arguments| Some(handler(state.clone(), request?, arguments)),
+        )
     }
 
     /// Like [`Tool::session`], for a tool that changes something. The person confirms each call
@@ -115,19 +120,28 @@ impl Tool {
         F: Future<Output = Result<R, ToolError>> + Send + 'static,
     {
         let handler = move |arguments: Value, request: Option<Parts>| {
-            let arguments =
-                serde_json::from_value(arguments).map_err(|error| ToolError::invalid_argument(error.to_string()));
+            let arguments = serde_json::from_value(arguments)
+                .map_err(|error| ToolError::invalid_argument(error.to_string()));
             let running = arguments.map(|arguments| start(request, arguments));
             Box::pin(async move {
-                let result =
-                    running?.ok_or_else(|| ToolError::not_found("this tool runs only in a visitor's tab"))?.await?;
-                serde_json::to_value(result)
-                    .map_err(|error| ToolError::unavailable(format!("the result is not JSON: {error}")))
+                let result = running?
+                    .ok_or_else(|| ToolError::not_found("this tool runs only in a visitor's tab"))?
+                    .await?;
+                serde_json::to_value(result).map_err(|error| {
+                    ToolError::unavailable(format!("the result is not JSON: {error}"))
+                })
             }) as _
         };
         let (name, description, when) = (name.into(), description.into(), PathPatterns::default());
         Self {
-            tool: AppTool { name, description, input: input_schema::<A>(), when, access, handler: Arc::new(handler) },
+            tool: AppTool {
+                name,
+                description,
+                input: input_schema::<A>(),
+                when,
+                access,
+                handler: Arc::new(handler),
+            },
             when: Vec::new(),
         }
     }
@@ -136,7 +150,10 @@ impl Tool {
         let Self { mut tool, when } = self;
         ToolName::try_from(tool.name.clone())?;
         if tool.description.trim().is_empty() {
-            return Err(format!("the description of {} is empty; say what the tool does", tool.name));
+            return Err(format!(
+                "the description of {} is empty; say what the tool does",
+                tool.name
+            ));
         }
         if tool.input["type"] != "object" {
             return Err(format!(
@@ -154,7 +171,10 @@ impl Tool {
 
 impl std::fmt::Debug for Tool {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Tool").field("name", &self.tool.name).finish_non_exhaustive()
+        formatter
+            .debug_struct("Tool")
+            .field("name", &self.tool.name)
+            .finish_non_exhaustive()
     }
 }
 

@@ -17,7 +17,11 @@ const CHUNK_BYTES: usize = 4096;
 /// The parser holds a few nodes that are not levels. The exact depth is checked on the finished tree.
 const DEPTH_SLACK: usize = 16;
 
-pub(super) fn parse(html: &[u8], content_type: Option<&str>, limits: &Limits) -> Result<Document, PageError> {
+pub(super) fn parse(
+    html: &[u8],
+    content_type: Option<&str>,
+    limits: &Limits,
+) -> Result<Document, PageError> {
     if html.len() > limits.page_bytes {
         return Err(PageError::TooLarge(limits.page_bytes));
     }
@@ -25,15 +29,30 @@ pub(super) fn parse(html: &[u8], content_type: Option<&str>, limits: &Limits) ->
         let media_type = content_type?.parse::<mime::Mime>().ok()?;
         Encoding::for_label(media_type.get_param(mime::CHARSET)?.as_str().as_bytes())
     };
-    let declared = Encoding::for_bom(html).map(|(encoding, _)| encoding).or_else(from_header);
+    let declared = Encoding::for_bom(html)
+        .map(|(encoding, _)| encoding)
+        .or_else(from_header);
     parse_as(html, declared, limits.page_depth)
 }
 
 /// Without a `declared` encoding, reads UTF-8 until a `<meta>` names another, and then starts again.
-fn parse_as(html: &[u8], mut declared: Option<&'static Encoding>, max_depth: usize) -> Result<Document, PageError> {
+fn parse_as(
+    html: &[u8],
+    mut declared: Option<&'static Encoding>,
+    max_depth: usize,
+) -> Result<Document, PageError> {
     let (text, _) = declared.unwrap_or(UTF_8).decode_with_bom_removal(html);
-    let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
-    let parser = html5ever::parse_document(Document::default(), ParseOpts { tree_builder, ..ParseOpts::default() });
+    let tree_builder = TreeBuilderOpts {
+        scripting_enabled: false,
+        ..TreeBuilderOpts::default()
+    };
+    let parser = html5ever::parse_document(
+        Document::default(),
+        ParseOpts {
+            tree_builder,
+            ..ParseOpts::default()
+        },
+    );
     let mut fed = 0;
     while fed < text.len() {
         let end = text.ceil_char_boundary(fed + CHUNK_BYTES);

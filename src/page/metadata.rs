@@ -12,19 +12,33 @@ const REDIRECT_SECONDS: f32 = 5.0;
 
 /// What relative addresses resolve against.
 pub(super) fn base(tree: &Tree<'_>, url: &Url) -> Url {
-    let href = (0..tree.len()).filter(|&node| tree[node].tag() == "base").find_map(|node| tree[node].attr("href"));
-    href.and_then(|href| web_address(url, href)).unwrap_or_else(|| url.clone())
+    let href = (0..tree.len())
+        .filter(|&node| tree[node].tag() == "base")
+        .find_map(|node| tree[node].attr("href"));
+    href.and_then(|href| web_address(url, href))
+        .unwrap_or_else(|| url.clone())
 }
 
 /// A page with only its metadata. The title is as written, with any site name still in it.
 pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
-    let mut reader = Reader { url, base, page: Page::default(), fallback: Page::default(), nofollow: false };
+    let mut reader = Reader {
+        url,
+        base,
+        page: Page::default(),
+        fallback: Page::default(),
+        nofollow: false,
+    };
     let mut targets = Vec::new();
-    reader.page.language = tree[0].attr("lang").or_else(|| tree[0].attr("xml:lang")).and_then(language_tag);
+    reader.page.language = tree[0]
+        .attr("lang")
+        .or_else(|| tree[0].attr("xml:lang"))
+        .and_then(language_tag);
     for index in tree.walk(0..tree.len(), |node| tree[node].tag() == "svg") {
         let node = &tree[index];
         match node.tag() {
-            "title" if reader.page.title.is_empty() => reader.page.title = tree.text(index, |_| false),
+            "title" if reader.page.title.is_empty() => {
+                reader.page.title = tree.text(index, |_| false)
+            }
             "meta" => reader.meta(node),
             "link" if node.attr_has("rel", "next") => targets.extend(node.attr("href")),
             "link" => reader.link(node),
@@ -33,7 +47,12 @@ pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
             _ => {}
         }
     }
-    let Reader { mut page, fallback, nofollow, .. } = reader;
+    let Reader {
+        mut page,
+        fallback,
+        nofollow,
+        ..
+    } = reader;
     if page.title.is_empty() {
         page.title = fallback.title;
     }
@@ -57,11 +76,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn meta(&mut self, node: &Node<'_>) {
-        let Some(content) = node.attr("content").filter(|content| !content.is_empty()) else { return };
+        let Some(content) = node.attr("content").filter(|content| !content.is_empty()) else {
+            return;
+        };
         let fill = |field: &mut Option<String>| {
             field.get_or_insert_with(|| one_line(content));
         };
-        for name in ["name", "property", "http-equiv"].into_iter().filter_map(|key| node.attr(key)) {
+        for name in ["name", "property", "http-equiv"]
+            .into_iter()
+            .filter_map(|key| node.attr(key))
+        {
             match name.to_ascii_lowercase().as_str() {
                 "description" => fill(&mut self.page.description),
                 "og:description" => fill(&mut self.fallback.description),
@@ -72,13 +96,18 @@ impl Reader<'_> {
                     self.fallback.language = language_tag(content);
                 }
                 "robots" | "sitetools" => {
-                    for rule in content.to_ascii_lowercase().replace(": ", ":").split([',', ';', ' ', '\t', '\n']) {
+                    for rule in content
+                        .to_ascii_lowercase()
+                        .replace(": ", ":")
+                        .split([',', ';', ' ', '\t', '\n'])
+                    {
                         self.page.noindex |= matches!(rule, "noindex" | "none");
                         self.nofollow |= matches!(rule, "nofollow" | "none");
                     }
                 }
                 "refresh" if self.page.redirect.is_none() => {
-                    let target = refresh_target(content).and_then(|target| web_address(self.base, target));
+                    let target =
+                        refresh_target(content).and_then(|target| web_address(self.base, target));
                     self.page.redirect = target.filter(|target| target != self.url);
                 }
                 _ => {}
@@ -92,7 +121,9 @@ impl Reader<'_> {
             self.page.canonical = address();
         } else if node.attr_has("rel", "alternate") {
             let language = node.attr("hreflang").map(str::to_owned);
-            self.page.alternates.extend(language.and_then(|language| Some((language, address()?))));
+            self.page
+                .alternates
+                .extend(language.and_then(|language| Some((language, address()?))));
         }
     }
 }
@@ -105,7 +136,8 @@ fn refresh_target(content: &str) -> Option<&str> {
         _ => rest,
     };
     let target = target.trim().trim_matches(['\'', '"']);
-    (seconds.trim().parse::<f32>().ok()? <= REDIRECT_SECONDS && !target.is_empty()).then_some(target)
+    (seconds.trim().parse::<f32>().ok()? <= REDIRECT_SECONDS && !target.is_empty())
+        .then_some(target)
 }
 
 /// `EN_us` as `en-US`.
@@ -115,18 +147,23 @@ fn language_tag(text: &str) -> Option<String> {
     if !(2..=3).contains(&tag.len()) || !tag.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return None;
     }
-    for part in parts
-        .take(3)
-        .take_while(|part| (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric()))
-    {
+    for part in parts.take(3).take_while(|part| {
+        (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    }) {
         tag.push('-');
-        tag.push_str(&if part.len() == 2 { part.to_ascii_uppercase() } else { part.to_owned() });
+        tag.push_str(&if part.len() == 2 {
+            part.to_ascii_uppercase()
+        } else {
+            part.to_owned()
+        });
     }
     Some(tag)
 }
 
 fn web_address(base: &Url, href: &str) -> Option<Url> {
-    base.join(href).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    base.join(href)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 fn distinct_addresses(base: &Url, targets: &[&str]) -> Vec<Url> {

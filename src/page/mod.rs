@@ -69,7 +69,9 @@ pub(crate) struct Section {
 pub(crate) enum PageError {
     #[error("the page is larger than {0} bytes; raise limits.page_bytes to convert it")]
     TooLarge(usize),
-    #[error("the page nests elements more than {0} levels deep; raise limits.page_depth to convert it")]
+    #[error(
+        "the page nests elements more than {0} levels deep; raise limits.page_depth to convert it"
+    )]
     TooDeep(usize),
 }
 
@@ -88,9 +90,14 @@ impl Page {
         let mut page = metadata::read(&tree, url, &base);
 
         let content = Content::select(&tree, &document, url, &config.content);
-        let links = markdown::Links { page: url, base: &base, public: config.site.public_url.as_ref() };
+        let links = markdown::Links {
+            page: url,
+            base: &base,
+            public: config.site.public_url.as_ref(),
+        };
         (page.markdown, page.sections) = markdown::write(&content, &links);
-        page.needs_javascript = page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
+        page.needs_javascript =
+            page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
         title::refine(&mut page, url);
 
         let context = items::Context {

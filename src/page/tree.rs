@@ -34,13 +34,21 @@ impl<'a> Tree<'a> {
         let mut next = document.root().first_element_child();
         loop {
             let Some(source) = next else {
-                let Some((index, finished)) = open.pop() else { return Ok(Self { nodes }) };
+                let Some((index, finished)) = open.pop() else {
+                    return Ok(Self { nodes });
+                };
                 nodes[index].end = nodes.len();
                 next = finished.next_sibling();
                 continue;
             };
             let (index, parent) = (nodes.len(), open.last().map_or(0, |(parent, _)| *parent));
-            let node = |data, is_block| Node { source: source.id, parent, end: index + 1, is_block, data };
+            let node = |data, is_block| Node {
+                source: source.id,
+                parent,
+                end: index + 1,
+                is_block,
+                data,
+            };
             if let Some(element) = source.element_ref() {
                 if open.len() >= max_depth {
                     return Err(PageError::TooDeep(max_depth));
@@ -80,7 +88,11 @@ impl<'a> Tree<'a> {
     }
 
     /// The nodes of `range`, less the subtrees whose root `skip` accepts.
-    pub(super) fn walk(&self, range: Range<usize>, skip: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    pub(super) fn walk(
+        &self,
+        range: Range<usize>,
+        skip: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize> {
         let mut next = range.start;
         std::iter::from_fn(move || {
             while next < range.end && skip(next) {
@@ -95,7 +107,15 @@ impl<'a> Tree<'a> {
     pub(super) fn text(&self, index: usize, skip: impl Fn(usize) -> bool) -> String {
         let pieces = self.walk(self.span(index), skip).map(|node| &self[node]);
         one_line(
-            &pieces.map(|node| if node.is_block || node.tag() == "br" { " " } else { node.text() }).collect::<String>(),
+            &pieces
+                .map(|node| {
+                    if node.is_block || node.tag() == "br" {
+                        " "
+                    } else {
+                        node.text()
+                    }
+                })
+                .collect::<String>(),
         )
     }
 }
@@ -134,21 +154,30 @@ impl Node<'_> {
             Data::Element(element) => element.attrs.as_slice(),
             Data::Text(_) => &[],
         };
-        attributes.iter().map(|attribute| (&*attribute.name.local, &*attribute.value))
+        attributes
+            .iter()
+            .map(|attribute| (&*attribute.name.local, &*attribute.value))
     }
 
     pub(super) fn attr(&self, name: &str) -> Option<&str> {
-        self.attributes().find(|(found, _)| *found == name).map(|(_, value)| value.trim())
+        self.attributes()
+            .find(|(found, _)| *found == name)
+            .map(|(_, value)| value.trim())
     }
 
     /// Whether the attribute is a list of words that has `word`, in any letter case.
     pub(super) fn attr_has(&self, name: &str, word: &str) -> bool {
-        self.attr(name)
-            .is_some_and(|words| words.split_ascii_whitespace().any(|found| found.eq_ignore_ascii_case(word)))
+        self.attr(name).is_some_and(|words| {
+            words
+                .split_ascii_whitespace()
+                .any(|found| found.eq_ignore_ascii_case(word))
+        })
     }
 
     pub(super) fn classes(&self) -> impl Iterator<Item = &str> {
-        self.attr("class").unwrap_or_default().split_ascii_whitespace()
+        self.attr("class")
+            .unwrap_or_default()
+            .split_ascii_whitespace()
     }
 
     pub(super) fn heading_level(&self) -> Option<u8> {
@@ -188,5 +217,8 @@ pub(super) fn is_invisible(c: char) -> bool {
 
 /// `text` with single spaces and nothing invisible.
 pub(super) fn one_line(text: &str) -> String {
-    text.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ")
+    text.replace(is_invisible, "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }

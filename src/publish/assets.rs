@@ -42,18 +42,36 @@ pub(crate) struct Asset {
 
 impl Assets {
     pub(crate) fn new(polyfill: Polyfill, is_dev: bool) -> Self {
-        let early = BUNDLES.iter().find(|(name, _)| *name == "polyfill.js" && polyfill == Polyfill::Early);
+        let early = BUNDLES
+            .iter()
+            .find(|(name, _)| *name == "polyfill.js" && polyfill == Polyfill::Early);
         let asset = |&(name, source): &(&'static str, &'static [u8])| {
             let body = if matches!(name, "runtime.js" | LOADER_NAME) {
                 let reload = (is_dev && name != LOADER_NAME).then_some(RELOAD_ON_CHANGE);
                 let parts = [early.map(|(_, source)| *source), Some(source), reload];
-                parts.into_iter().flatten().collect::<Vec<_>>().join(&b";\n"[..]).into()
+                parts
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(&b";\n"[..])
+                    .into()
             } else {
                 Bytes::from_static(source)
             };
-            Asset { name, body, etag: OnceLock::new(), gzipped: OnceLock::new() }
+            Asset {
+                name,
+                body,
+                etag: OnceLock::new(),
+                gzipped: OnceLock::new(),
+            }
         };
-        Self(BUNDLES.iter().chain(&[(LOADER_NAME, LOADER)]).map(asset).collect())
+        Self(
+            BUNDLES
+                .iter()
+                .chain(&[(LOADER_NAME, LOADER)])
+                .map(asset)
+                .collect(),
+        )
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Asset> {
@@ -80,13 +98,22 @@ impl Asset {
 
     /// Weak, because it stands for the compressed body too.
     pub(crate) fn etag(&self) -> &str {
-        self.etag.get_or_init(|| format!("W/\"{}\"", BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(&self.body)[..12])))
+        self.etag.get_or_init(|| {
+            format!(
+                "W/\"{}\"",
+                BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(&self.body)[..12])
+            )
+        })
     }
 
     pub(crate) fn gzipped(&self) -> Bytes {
         let compress = || {
             let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::best());
-            encoder.write_all(&self.body).and_then(|()| encoder.finish()).expect("writing to memory").into()
+            encoder
+                .write_all(&self.body)
+                .and_then(|()| encoder.finish())
+                .expect("writing to memory")
+                .into()
         };
         self.gzipped.get_or_init(compress).clone()
     }
@@ -102,7 +129,10 @@ mod tests {
         for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web/dist")).unwrap() {
             let name = file.unwrap().file_name().into_string().unwrap();
             let is_elsewhere = name.starts_with("lab.") || name == "static";
-            assert!(assets.get(&name).is_some() || is_elsewhere, "{name} is missing from BUNDLES");
+            assert!(
+                assets.get(&name).is_some() || is_elsewhere,
+                "{name} is missing from BUNDLES"
+            );
         }
     }
 }

@@ -29,27 +29,43 @@ pub(super) struct Admission {
 
 impl<'a> Policy<'a> {
     pub(super) fn parse(text: &'a str) -> Self {
-        let directives = text.split(';').map(|directive| directive.split_ascii_whitespace().map(Cow::from).collect());
-        Self(directives.filter(|words: &Vec<_>| !words.is_empty()).collect())
+        let directives = text
+            .split(';')
+            .map(|directive| directive.split_ascii_whitespace().map(Cow::from).collect());
+        Self(
+            directives
+                .filter(|words: &Vec<_>| !words.is_empty())
+                .collect(),
+        )
     }
 
     /// The nonces that admit a script. Browsers ignore one with other characters, and so do we.
     pub(super) fn nonces(&self) -> impl Iterator<Item = &'a str> {
-        self.sources(&SCRIPT_DIRECTIVES).unwrap_or_default().iter().filter_map(|source| {
-            let Cow::Borrowed(source) = *source else { return None };
-            let nonce = source.get(7..)?.strip_suffix('\'').filter(|_| source[..7].eq_ignore_ascii_case("'nonce-"))?;
-            let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_=".contains(&byte);
-            (!nonce.is_empty() && nonce.bytes().all(is_base64)).then_some(nonce)
-        })
+        self.sources(&SCRIPT_DIRECTIVES)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|source| {
+                let Cow::Borrowed(source) = *source else {
+                    return None;
+                };
+                let nonce = source
+                    .get(7..)?
+                    .strip_suffix('\'')
+                    .filter(|_| source[..7].eq_ignore_ascii_case("'nonce-"))?;
+                let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_=".contains(&byte);
+                (!nonce.is_empty() && nonce.bytes().all(is_base64)).then_some(nonce)
+            })
     }
 
     /// Whether addresses count for nothing in admitting a script.
     pub(super) fn is_strict(&self) -> bool {
-        self.sources(&SCRIPT_DIRECTIVES).is_some_and(|sources| has(sources, "'strict-dynamic'"))
+        self.sources(&SCRIPT_DIRECTIVES)
+            .is_some_and(|sources| has(sources, "'strict-dynamic'"))
     }
 
     pub(super) fn is_sandbox(&self) -> bool {
-        self.sources(&["sandbox"]).is_some_and(|flags| !has(flags, "allow-scripts") || !has(flags, "allow-same-origin"))
+        self.sources(&["sandbox"])
+            .is_some_and(|flags| !has(flags, "allow-scripts") || !has(flags, "allow-same-origin"))
     }
 
     pub(super) fn admit(&mut self, ours: &Addition<'_>) -> Result<Admission, &'static str> {
@@ -58,12 +74,20 @@ impl<'a> Policy<'a> {
             && !self.nonces().any(|nonce| Some(nonce) == ours.nonce)
         {
             if self.is_strict() {
-                if self.sources(&["trusted-types"]).is_some_and(|names| !has(names, "sitetools") && !has(names, "*")) {
-                    return Err("its policy has 'strict-dynamic' without a nonce; add sitetools to its trusted-types");
+                if self
+                    .sources(&["trusted-types"])
+                    .is_some_and(|names| !has(names, "sitetools") && !has(names, "*"))
+                {
+                    return Err(
+                        "its policy has 'strict-dynamic' without a nonce; add sitetools to its trusted-types",
+                    );
                 }
                 // 'strict-dynamic' has switched 'unsafe-inline' off already, so a hash takes nothing away.
                 self.add(&SCRIPT_DIRECTIVES, format!("'{}'", ours.hash));
-                admission = Admission { is_changed: true, needs_integrity: true };
+                admission = Admission {
+                    is_changed: true,
+                    needs_integrity: true,
+                };
             } else if let Some(missing) = ours.missing_from(sources)? {
                 self.add(&SCRIPT_DIRECTIVES, missing);
                 admission.is_changed = true;
@@ -80,7 +104,11 @@ impl<'a> Policy<'a> {
 
     /// The directive in force: the first one that has the first of `names` to occur.
     fn position(&self, names: &[&str]) -> Option<usize> {
-        names.iter().find_map(|name| self.0.iter().position(|words| words[0].eq_ignore_ascii_case(name)))
+        names.iter().find_map(|name| {
+            self.0
+                .iter()
+                .position(|words| words[0].eq_ignore_ascii_case(name))
+        })
     }
 
     fn sources(&self, names: &[&str]) -> Option<&[Cow<'a, str>]> {
@@ -89,7 +117,9 @@ impl<'a> Policy<'a> {
 
     /// `default-src` also governs images, frames and more, so it is copied, never widened.
     fn add(&mut self, names: &[&'a str], source: String) {
-        let Some(mut position) = self.position(names) else { return };
+        let Some(mut position) = self.position(names) else {
+            return;
+        };
         if self.0[position][0].eq_ignore_ascii_case("default-src") {
             let mut copy = self.0[position].clone();
             copy[0] = names[names.len() - 2].into();
@@ -103,7 +133,14 @@ impl<'a> Policy<'a> {
 
 impl std::fmt::Display for Policy<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&self.0.iter().map(|words| words.join(" ")).collect::<Vec<_>>().join("; "))
+        formatter.write_str(
+            &self
+                .0
+                .iter()
+                .map(|words| words.join(" "))
+                .collect::<Vec<_>>()
+                .join("; "),
+        )
     }
 }
 
@@ -114,10 +151,15 @@ impl Addition<'_> {
         let is_allowed = |host: &&String| sources.iter().any(|source| self.is_within(source, host));
         let missing: Vec<&String> = self.hosts.iter().filter(|host| !is_allowed(host)).collect();
         let can_be_named = |host: &&&String| !host.contains(['[', '_']);
-        let added: Vec<String> =
-            missing.iter().filter(can_be_named).map(|host| format!("{host}{}", self.folder)).collect();
+        let added: Vec<String> = missing
+            .iter()
+            .filter(can_be_named)
+            .map(|host| format!("{host}{}", self.folder))
+            .collect();
         if added.is_empty() && missing.len() == self.hosts.len() {
-            return Err("its policy needs our folder added, but cannot name this host; set site.public_url");
+            return Err(
+                "its policy needs our folder added, but cannot name this host; set site.public_url",
+            );
         }
         Ok((!added.is_empty()).then(|| added.join(" ")))
     }
@@ -125,7 +167,9 @@ impl Addition<'_> {
     /// Whether `source` surely covers our folder on `host`. A wrong "no" only adds what was allowed anyway.
     fn is_within(&self, source: &str, host: &str) -> bool {
         let source = source.to_ascii_lowercase();
-        let address = source.strip_prefix(self.scheme).and_then(|rest| rest.strip_prefix(':'));
+        let address = source
+            .strip_prefix(self.scheme)
+            .and_then(|rest| rest.strip_prefix(':'));
         let address = address.map_or(source.as_str(), |rest| rest.trim_start_matches('/'));
         let covers = |path: &str| path.is_empty() || path == "/" || path == self.folder;
         matches!(source.as_str(), "'self'" | "*")
@@ -135,5 +179,7 @@ impl Addition<'_> {
 }
 
 fn has(sources: &[Cow<'_, str>], keyword: &str) -> bool {
-    sources.iter().any(|source| source.eq_ignore_ascii_case(keyword))
+    sources
+        .iter()
+        .any(|source| source.eq_ignore_ascii_case(keyword))
 }

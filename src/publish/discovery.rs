@@ -40,19 +40,28 @@ pub(crate) struct File {
 /// The address of a page's Markdown: `/a.md` for `/a`, and `/a/index.md` for `/a/`.
 pub(crate) fn markdown_path(page: &SitePath) -> String {
     let path = page.without_query();
-    let (index, query) = (if path.ends_with('/') { "index" } else { "" }, &page.as_str()[path.len()..]);
+    let (index, query) = (
+        if path.ends_with('/') { "index" } else { "" },
+        &page.as_str()[path.len()..],
+    );
     format!("{path}{index}.md{query}")
 }
 
 impl Discovery<'_> {
     /// One of [`FILES`], unless it describes something that is switched off. Blocks.
     pub(crate) fn file(&self, route: &str) -> Result<Option<File>, IndexError> {
-        let json = |value: Value| File { content_type: "application/json", body: format!("{value:#}\n") };
+        let json = |value: Value| File {
+            content_type: "application/json",
+            body: format!("{value:#}\n"),
+        };
         Ok(match route {
             WEBMCP => Some(json(self.webmcp())),
             ARD => Some(json(self.ard())),
             SERVER_CARD if self.has_mcp() => Some(json(self.server_card())),
-            LLMS_TXT => Some(File { content_type: "text/plain; charset=utf-8", body: self.llms_txt()? }),
+            LLMS_TXT => Some(File {
+                content_type: "text/plain; charset=utf-8",
+                body: self.llms_txt()?,
+            }),
             _ => None,
         })
     }
@@ -66,12 +75,20 @@ impl Discovery<'_> {
     }
 
     fn domain(&self) -> String {
-        let host = url::Url::parse(self.origin).ok().and_then(|url| url.host_str().map(String::from));
-        host.filter(|host| !host.starts_with('[')).unwrap_or_else(|| "localhost".into())
+        let host = url::Url::parse(self.origin)
+            .ok()
+            .and_then(|url| url.host_str().map(String::from));
+        host.filter(|host| !host.starts_with('['))
+            .unwrap_or_else(|| "localhost".into())
     }
 
     fn name(&self) -> String {
-        let name = self.config.site.name.as_ref().or(self.index.summary.report.site_name.as_ref());
+        let name = self
+            .config
+            .site
+            .name
+            .as_ref()
+            .or(self.index.summary.report.site_name.as_ref());
         name.cloned().unwrap_or_else(|| self.domain())
     }
 
@@ -87,14 +104,17 @@ impl Discovery<'_> {
     fn webmcp(&self) -> Value {
         let tools = self.tools.iter().map(|tool| {
             let mut entry = tool.to_json(self.config);
-            entry.as_object_mut().map(|fields| fields.shift_remove("run"));
+            entry
+                .as_object_mut()
+                .map(|fields| fields.shift_remove("run"));
             if self.has_server && tool.is_public() {
                 entry["endpoint"] = self.url(&format!("_sitetools/tools/{}", tool.name)).into();
                 entry["method"] = "POST".into();
             }
             entry
         });
-        let mut links = json!({"tools": self.url(TOOLS), "llms_txt": self.url(LLMS_TXT), "ard": self.url(ARD)});
+        let mut links =
+            json!({"tools": self.url(TOOLS), "llms_txt": self.url(LLMS_TXT), "ard": self.url(ARD)});
         if self.has_mcp() {
             links["mcp_server_card"] = self.url(SERVER_CARD).into();
         }
@@ -110,7 +130,12 @@ impl Discovery<'_> {
         let name = self.name();
         let collections = self.index.catalog().collections.keys().take(3);
         let queries: Vec<String> = collections
-            .map(|collection| format!("Find, filter and compare {} on {name}", collection.replace('_', " ")))
+            .map(|collection| {
+                format!(
+                    "Find, filter and compare {} on {name}",
+                    collection.replace('_', " ")
+                )
+            })
             .chain([format!("Search {name}"), format!("Read a page of {name}")])
             .collect();
         let entry = |kind: &str, label: &str, media_type: &str, route: &str, tools: Vec<&Tool>| {
@@ -124,8 +149,13 @@ impl Discovery<'_> {
                 "representativeQueries": queries,
             })
         };
-        let mut entries =
-            vec![entry("webmcp", "WebMCP", "application/webmcp+json", WEBMCP, self.tools.iter().collect())];
+        let mut entries = vec![entry(
+            "webmcp",
+            "WebMCP",
+            "application/webmcp+json",
+            WEBMCP,
+            self.tools.iter().collect(),
+        )];
         if self.has_mcp() {
             entries.push(entry(
                 "mcp",
@@ -153,7 +183,11 @@ impl Discovery<'_> {
     }
 
     fn llms_txt(&self) -> Result<String, IndexError> {
-        let mut text = format!("# {}\n\n> {}\n\n## Tools\n\n", inline(&self.name()), inline(&self.description()));
+        let mut text = format!(
+            "# {}\n\n> {}\n\n## Tools\n\n",
+            inline(&self.name()),
+            inline(&self.description())
+        );
         let names: Vec<&str> = self.public_tools().map(|tool| tool.name.as_str()).collect();
         let _ = writeln!(
             text,
@@ -180,8 +214,14 @@ impl Discovery<'_> {
             );
         }
         for page in pages {
-            let title = if page.title.is_empty() { page.path.as_str() } else { &page.title };
-            let address = markdown_path(&page.path).replace('(', "%28").replace(')', "%29");
+            let title = if page.title.is_empty() {
+                page.path.as_str()
+            } else {
+                &page.title
+            };
+            let address = markdown_path(&page.path)
+                .replace('(', "%28")
+                .replace(')', "%29");
             let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.origin);
         }
         Ok(text)
@@ -191,7 +231,14 @@ impl Discovery<'_> {
 /// The site's text as one line of Markdown in which nothing is markup.
 fn inline(text: &str) -> String {
     let mut line = String::new();
-    for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars().filter(|c| !c.is_control()).take(300) {
+    for c in text
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .filter(|c| !c.is_control())
+        .take(300)
+    {
         line.extend("\\[]<>`*".contains(c).then_some('\\'));
         line.push(c);
     }

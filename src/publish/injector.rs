@@ -115,19 +115,29 @@ impl Injector {
             return;
         }
         if !self.is_page {
-            let outcome = if self.has_late_doctype() { Outcome::Forbidden(STRAY_OUTPUT) } else { Outcome::NotNeeded };
+            let outcome = if self.has_late_doctype() {
+                Outcome::Forbidden(STRAY_OUTPUT)
+            } else {
+                Outcome::NotNeeded
+            };
             return self.conclude(outcome, output);
         }
         let mut place = self.anchor.unwrap_or(self.scanned);
         let mut tag = self.tag.to_html(false);
         if let Some(end) = self.charset_end.or_else(|| self.charset_after_head())
             && end > place
-            && (PRESCAN_BYTES.saturating_sub(tag.len())..=PRESCAN_BYTES).contains(&(self.released + end))
+            && (PRESCAN_BYTES.saturating_sub(tag.len())..=PRESCAN_BYTES)
+                .contains(&(self.released + end))
         {
             place = end;
-            tag = self.tag.to_html(self.foreign_base.is_some_and(|base| base < end));
+            tag = self
+                .tag
+                .to_html(self.foreign_base.is_some_and(|base| base < end));
         }
-        self.edits.insert(self.edits.partition_point(|(range, _)| range.start < place), (place..place, tag));
+        self.edits.insert(
+            self.edits.partition_point(|(range, _)| range.start < place),
+            (place..place, tag),
+        );
         self.release(self.held.len(), output);
         self.outcome = Some(Outcome::Injected(self.growth));
     }
@@ -166,7 +176,11 @@ impl Injector {
                     self.charset_end = Some(0);
                 }
                 Token::Blank => {}
-                Token::Doctype => self.is_page |= html.windows(4).any(|word| word.eq_ignore_ascii_case(b"html")),
+                Token::Doctype => {
+                    self.is_page |= html
+                        .windows(4)
+                        .any(|word| word.eq_ignore_ascii_case(b"html"))
+                }
                 Token::End(name) if is_any(name, &[b"meta", b"link", b"base"]) => {}
                 Token::Start(name) if self.read_element(name, html)? => {}
                 Token::Start(_) | Token::End(_) | Token::Text => return Ok(true),
@@ -180,7 +194,9 @@ impl Injector {
     fn read_element(&mut self, name: &[u8], html: &[u8]) -> Result<bool, Outcome> {
         let value = |name: &[u8]| tokens::attribute(html, name).map(|range| &html[range]);
         let mut lowercase = [0; 8];
-        let Some(lowercase) = lowercase.get_mut(..name.len()) else { return Ok(false) };
+        let Some(lowercase) = lowercase.get_mut(..name.len()) else {
+            return Ok(false);
+        };
         lowercase.copy_from_slice(name);
         lowercase.make_ascii_lowercase();
         match &*lowercase {
@@ -199,7 +215,9 @@ impl Injector {
                 if self.charset_end.is_none() && declares_charset(html) {
                     self.charset_end = Some(self.scanned + html.len());
                 }
-                if value(b"http-equiv").is_some_and(|name| name.eq_ignore_ascii_case(b"content-security-policy")) {
+                if value(b"http-equiv")
+                    .is_some_and(|name| name.eq_ignore_ascii_case(b"content-security-policy"))
+                {
                     self.read_policy(html).map_err(Outcome::Forbidden)?;
                 }
             }
@@ -219,39 +237,65 @@ impl Injector {
     }
 
     fn read_policy(&mut self, meta: &[u8]) -> Result<(), &'static str> {
-        let Some(range) = tokens::attribute(meta, b"content") else { return Ok(()) };
+        let Some(range) = tokens::attribute(meta, b"content") else {
+            return Ok(());
+        };
         let written = String::from_utf8_lossy(&meta[range.clone()]);
-        let Some(amended) = self.tag.admit_in_page(&html_escape::decode_html_entities(&written))? else {
+        let Some(amended) = self
+            .tag
+            .admit_in_page(&html_escape::decode_html_entities(&written))?
+        else {
             return Ok(());
         };
         if !amended.is_ascii() {
             return Err("the policy in its <meta> tag has characters that are not ASCII");
         }
         let quotes = usize::from(matches!(meta[range.start - 1], b'"' | b'\''));
-        let quoted = format!("\"{}\"", html_escape::encode_double_quoted_attribute(&amended));
-        self.edits.push((self.scanned + range.start - quotes..self.scanned + range.end + quotes, quoted.into()));
+        let quoted = format!(
+            "\"{}\"",
+            html_escape::encode_double_quoted_attribute(&amended)
+        );
+        self.edits.push((
+            self.scanned + range.start - quotes..self.scanned + range.end + quotes,
+            quoted.into(),
+        ));
         Ok(())
     }
 
     /// It may be a fragment that quotes a page, so this is only grounds for telling the owner.
     fn has_late_doctype(&self) -> bool {
         let doctype = b"<!doctype html";
-        let mut near = self.held[self.scanned..].windows(doctype.len()).take(PRESCAN_BYTES);
+        let mut near = self.held[self.scanned..]
+            .windows(doctype.len())
+            .take(PRESCAN_BYTES);
         !self.is_for_script && near.any(|text| text.eq_ignore_ascii_case(doctype))
     }
 
     /// The end of a declaration that strayed into the first bytes of the body, where it still counts.
     fn charset_after_head(&self) -> Option<usize> {
-        let inert: [&[u8]; 8] =
-            [b"template", b"textarea", b"svg", b"math", b"iframe", b"xmp", b"noembed", b"plaintext"];
-        let prescan = &self.held[..self.held.len().min(PRESCAN_BYTES.saturating_sub(self.released))];
+        let inert: [&[u8]; 8] = [
+            b"template",
+            b"textarea",
+            b"svg",
+            b"math",
+            b"iframe",
+            b"xmp",
+            b"noembed",
+            b"plaintext",
+        ];
+        let prescan = &self.held[..self
+            .held
+            .len()
+            .min(PRESCAN_BYTES.saturating_sub(self.released))];
         let mut at = self.scanned;
         loop {
             let (token, length) = tokens::next(prescan.get(at..)?)?;
             at += length;
             match token {
                 Token::Start(name) if is_any(name, &inert) => return None,
-                Token::Start(name) if is_any(name, &[b"meta"]) && declares_charset(&prescan[at - length..at]) => {
+                Token::Start(name)
+                    if is_any(name, &[b"meta"]) && declares_charset(&prescan[at - length..at]) =>
+                {
                     return Some(at);
                 }
                 _ => {}
@@ -262,7 +306,8 @@ impl Injector {
 
 fn declares_charset(meta: &[u8]) -> bool {
     tokens::attribute(meta, b"charset").is_some()
-        || tokens::attribute(meta, b"http-equiv").is_some_and(|name| meta[name].eq_ignore_ascii_case(b"content-type"))
+        || tokens::attribute(meta, b"http-equiv")
+            .is_some_and(|name| meta[name].eq_ignore_ascii_case(b"content-type"))
 }
 
 fn may_name_a_host(href: &[u8]) -> bool {

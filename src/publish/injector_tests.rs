@@ -12,12 +12,26 @@ const LIMIT: usize = 4096;
 
 fn tag(is_early: bool) -> Tag {
     static SCRIPTS: LazyLock<[Arc<Script>; 2]> = LazyLock::new(|| {
-        [false, true].map(|early| Script::new("/_sitetools/".into(), &Assets::new(Polyfill::Deferred, false), early))
+        [false, true].map(|early| {
+            Script::new(
+                "/_sitetools/".into(),
+                &Assets::new(Polyfill::Deferred, false),
+                early,
+            )
+        })
     });
-    Tag::new(SCRIPTS[usize::from(is_early)].clone(), "https", ["site.example"])
+    Tag::new(
+        SCRIPTS[usize::from(is_early)].clone(),
+        "https",
+        ["site.example"],
+    )
 }
 
-fn run(mut injector: Injector, page: &[u8], mut cut: impl FnMut() -> (usize, bool)) -> (Vec<u8>, Outcome) {
+fn run(
+    mut injector: Injector,
+    page: &[u8],
+    mut cut: impl FnMut() -> (usize, bool),
+) -> (Vec<u8>, Outcome) {
     let (mut rest, mut output) = (Bytes::copy_from_slice(page), Pieces::new());
     while !rest.is_empty() {
         let (length, stalls) = cut();
@@ -27,13 +41,22 @@ fn run(mut injector: Injector, page: &[u8], mut cut: impl FnMut() -> (usize, boo
         }
     }
     injector.finish(&mut output);
-    (output.make_contiguous().concat(), injector.outcome().unwrap().clone())
+    (
+        output.make_contiguous().concat(),
+        injector.outcome().unwrap().clone(),
+    )
 }
 
 /// The page with `@` for the plain tag.
 fn inject(page: &str, is_early: bool) -> String {
-    let (output, _) = run(Injector::new(tag(is_early), LIMIT, false), page.as_bytes(), || (usize::MAX, false));
-    String::from_utf8(output).unwrap().replace(if is_early { EARLY_TAG } else { TAG }, "@")
+    let (output, _) = run(
+        Injector::new(tag(is_early), LIMIT, false),
+        page.as_bytes(),
+        || (usize::MAX, false),
+    );
+    String::from_utf8(output)
+        .unwrap()
+        .replace(if is_early { EARLY_TAG } else { TAG }, "@")
 }
 
 fn assert_placed(expected: &str, is_early: bool) {
@@ -61,20 +84,42 @@ fn the_tag_ends_the_head() {
 
 #[test]
 fn fragments_and_pages_that_have_the_tag_are_left_alone() {
-    for page in ["", "<li>a</li>", "text", "<!-- a --><tr>", "<style>a{}</style><div>", "<header><head>", "{\"a\":1}"] {
+    for page in [
+        "",
+        "<li>a</li>",
+        "text",
+        "<!-- a --><tr>",
+        "<style>a{}</style><div>",
+        "<header><head>",
+        "{\"a\":1}",
+    ] {
         assert_eq!(inject(page, false), page);
     }
-    assert_eq!(inject(&format!("<html><head>{TAG}</head>"), false), "<html><head>@</head>");
+    assert_eq!(
+        inject(&format!("<html><head>{TAG}</head>"), false),
+        "<html><head>@</head>"
+    );
     let titled = b"<title>a</title><main>b</main>";
-    assert_eq!(run(Injector::new(tag(false), LIMIT, true), titled, || (7, false)).1, Outcome::NotNeeded);
+    assert_eq!(
+        run(Injector::new(tag(false), LIMIT, true), titled, || (
+            7, false
+        ))
+        .1,
+        Outcome::NotNeeded
+    );
 }
 
 #[test]
 fn output_before_the_doctype_is_reported_and_left_alone() {
     let page = b"<br />\n<b>Notice</b>: Undefined index<br />\n<!DOCTYPE html><html><head></head>";
-    let (output, outcome) = run(Injector::new(tag(false), LIMIT, false), page, || (usize::MAX, false));
+    let (output, outcome) = run(Injector::new(tag(false), LIMIT, false), page, || {
+        (usize::MAX, false)
+    });
     assert_eq!(output, page);
-    assert!(matches!(outcome, Outcome::Forbidden(reason) if reason.contains("before its doctype")), "{outcome:?}");
+    assert!(
+        matches!(outcome, Outcome::Forbidden(reason) if reason.contains("before its doctype")),
+        "{outcome:?}"
+    );
 }
 
 #[test]
@@ -84,31 +129,61 @@ fn the_tag_precedes_a_foreign_base_and_when_early_the_first_script() {
         false,
     );
     assert_placed("<html><head>@<base href=//other.example></head>", false);
-    assert_placed("<html><head><title>a</title>@<script>a()</script><link></head>", true);
+    assert_placed(
+        "<html><head><title>a</title>@<script>a()</script><link></head>",
+        true,
+    );
 }
 
 #[test]
 fn the_encoding_stays_within_the_first_1024_bytes() {
     let padding = format!("<!--{}-->", "x".repeat(940));
-    assert_placed(&format!("<html><head><script></script>{padding}<meta charset=latin1>@<link></head>"), true);
-    assert_placed(&format!("<html><body>{padding}<meta charset=latin1>@<p>"), false);
-    let based = inject(&format!("<html><base href=//a.example>{padding}<meta charset=latin1>"), false);
-    assert!(based.ends_with(r#"latin1><script src="//site.example/_sitetools/runtime.js" defer></script>"#), "{based}");
+    assert_placed(
+        &format!("<html><head><script></script>{padding}<meta charset=latin1>@<link></head>"),
+        true,
+    );
+    assert_placed(
+        &format!("<html><body>{padding}<meta charset=latin1>@<p>"),
+        false,
+    );
+    let based = inject(
+        &format!("<html><base href=//a.example>{padding}<meta charset=latin1>"),
+        false,
+    );
+    assert!(
+        based.ends_with(
+            r#"latin1><script src="//site.example/_sitetools/runtime.js" defer></script>"#
+        ),
+        "{based}"
+    );
 }
 
 #[test]
 fn no_more_than_the_limit_is_held() {
     let filler = "x".repeat(3 * LIMIT);
-    let cut = |page: String| run(Injector::new(tag(false), LIMIT, false), page.as_bytes(), || (1000, false));
+    let cut = |page: String| {
+        run(
+            Injector::new(tag(false), LIMIT, false),
+            page.as_bytes(),
+            || (1000, false),
+        )
+    };
     let page = format!("<!doctype html><!--{filler}--><head>");
     assert_eq!(cut(page.clone()), (page.into_bytes(), Outcome::TooFar));
-    assert!(cut(format!("<head><style>{filler}</style>")).0.starts_with(format!("<head>{TAG}<style>").as_bytes()));
+    assert!(
+        cut(format!("<head><style>{filler}</style>"))
+            .0
+            .starts_with(format!("<head>{TAG}<style>").as_bytes())
+    );
 }
 
 #[test]
 fn a_policy_in_the_page_gives_its_nonce_or_gets_our_folder() {
     let page = |content: &str| {
-        inject(&format!("<head><meta http-equiv=Content-Security-Policy content={content}></head>"), false)
+        inject(
+            &format!("<head><meta http-equiv=Content-Security-Policy content={content}></head>"),
+            false,
+        )
     };
     assert!(
         page("\"script-src &#x27;nonce-k1&#x27;\"")
@@ -116,7 +191,8 @@ fn a_policy_in_the_page_gives_its_nonce_or_gets_our_folder() {
     );
     assert!(page("\"default-src 'self'\"").ends_with("\"default-src 'self'\">@</head>"));
     assert!(
-        page("'script-src cdn.example'").ends_with("=\"script-src cdn.example site.example/_sitetools/\">@</head>")
+        page("'script-src cdn.example'")
+            .ends_with("=\"script-src cdn.example site.example/_sitetools/\">@</head>")
     );
 }
 
@@ -125,21 +201,42 @@ fn a_policy_gets_the_narrowest_addition() {
     for (policy, expected) in [
         ("default-src 'self'", None),
         ("script-src 'nonce-k1' 'strict-dynamic'", None),
-        ("img-src 'none'; script-src https:; connect-src https://site.example", None),
+        (
+            "img-src 'none'; script-src https:; connect-src https://site.example",
+            None,
+        ),
         ("script-src 'sha256-a'", Some("script-src 'sha256-a' @")),
-        ("script-src 'unsafe-inline'", Some("script-src 'unsafe-inline' @")),
-        ("script-src 'self'; connect-src 'NONE'", Some("script-src 'self'; connect-src @")),
-        ("default-src 'none'", Some("default-src 'none'; script-src @; connect-src @")),
-        ("script-src 'self'; script-src-elem a.example", Some("script-src 'self'; script-src-elem a.example @")),
+        (
+            "script-src 'unsafe-inline'",
+            Some("script-src 'unsafe-inline' @"),
+        ),
+        (
+            "script-src 'self'; connect-src 'NONE'",
+            Some("script-src 'self'; connect-src @"),
+        ),
+        (
+            "default-src 'none'",
+            Some("default-src 'none'; script-src @; connect-src @"),
+        ),
+        (
+            "script-src 'self'; script-src-elem a.example",
+            Some("script-src 'self'; script-src-elem a.example @"),
+        ),
         (
             "script-src 'nonce-a', script-src 'nonce-b' 'strict-dynamic'",
             Some("script-src 'nonce-a' @, script-src 'nonce-b' 'strict-dynamic'"),
         ),
-        ("script-src 'nonce-\"><b>'", Some("script-src 'nonce-\"><b>' @")),
+        (
+            "script-src 'nonce-\"><b>'",
+            Some("script-src 'nonce-\"><b>' @"),
+        ),
     ] {
         let mut tag = tag(false);
         tag.choose_nonce([policy].into_iter());
-        let amended = tag.admit_in_header(policy).unwrap().map(|text| text.replace("site.example/_sitetools/", "@"));
+        let amended = tag
+            .admit_in_header(policy)
+            .unwrap()
+            .map(|text| text.replace("site.example/_sitetools/", "@"));
         assert_eq!(amended.as_deref(), expected, "{policy}");
     }
     assert!(tag(false).admit_in_header("sandbox allow-scripts").is_err());
@@ -189,8 +286,18 @@ const PIECES: [&str; 40] = [
 ];
 
 fn random_page(rng: &mut fastrand::Rng) -> String {
-    let start = rng.choice(["<!doctype html>", "<html><head>", "<html><head><script>", ""]).unwrap();
-    [start].into_iter().chain((0..rng.usize(..14)).map(|_| rng.choice(PIECES).unwrap())).collect()
+    let start = rng
+        .choice([
+            "<!doctype html>",
+            "<html><head>",
+            "<html><head><script>",
+            "",
+        ])
+        .unwrap();
+    [start]
+        .into_iter()
+        .chain((0..rng.usize(..14)).map(|_| rng.choice(PIECES).unwrap()))
+        .collect()
 }
 
 fn without(output: &[u8], tag: &str) -> Vec<u8> {
@@ -215,17 +322,28 @@ fn the_output_less_the_tag_is_the_input_however_it_is_cut_and_encoded() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (text, is_early) = (random_page(&mut rng), rng.bool());
         let page = match rng.u8(..8) {
-            0 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            0 => format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
             1 => format!("\u{feff}{text}").into_bytes(),
             _ => rng.choice(encodings).unwrap().encode(&text).0.into_owned(),
         };
         let injector = || Injector::new(tag(is_early), LIMIT, false);
         let (whole, outcome) = run(injector(), &page, || (usize::MAX, false));
         let (cut, _) = run(injector(), &page, || (rng.usize(1..12), rng.bool()));
-        assert_eq!(without(&cut, if is_early { EARLY_TAG } else { TAG }), page, "seed {seed}");
+        assert_eq!(
+            without(&cut, if is_early { EARLY_TAG } else { TAG }),
+            page,
+            "seed {seed}"
+        );
         assert_eq!(cut, whole, "seed {seed}");
         if let Outcome::Injected(growth) = outcome {
-            assert_eq!(whole.len(), page.len() + growth.cast_unsigned(), "seed {seed}");
+            assert_eq!(
+                whole.len(),
+                page.len() + growth.cast_unsigned(),
+                "seed {seed}"
+            );
             injected += 1;
         }
     }
@@ -238,12 +356,19 @@ fn an_html_parser_finds_one_more_script_and_nothing_else_changed() {
     for seed in 0..3000 {
         let page = random_page(&mut fastrand::Rng::with_seed(seed)).replace("noscript", "noframes");
         let output = inject(&page, false);
-        let (before, after) = (Document::from(page.as_str()), Document::from(output.replace('@', TAG)));
+        let (before, after) = (
+            Document::from(page.as_str()),
+            Document::from(output.replace('@', TAG)),
+        );
         let ours = after.select("head > script[src$='runtime.js']");
         assert_eq!(ours.length(), output.matches('@').count(), "{output}");
         ours.remove();
         let words = |document: &Document| {
-            document.select("head > *, body").iter().map(|node| node.html().to_string()).collect::<String>()
+            document
+                .select("head > *, body")
+                .iter()
+                .map(|node| node.html().to_string())
+                .collect::<String>()
         };
         assert_eq!(words(&after), words(&before), "{output}");
     }

@@ -23,21 +23,39 @@ pub(crate) struct Script {
 impl Script {
     /// An early script runs before the page's own.
     pub(crate) fn new(folder: String, assets: &Assets, is_early: bool) -> Arc<Self> {
-        let hash = format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(&assets.loader().body)));
-        let mut script = Self { folder, is_early, hash, plain_tag: Bytes::new() };
+        let hash = format!(
+            "sha256-{}",
+            BASE64_STANDARD.encode(Sha256::digest(&assets.loader().body))
+        );
+        let mut script = Self {
+            folder,
+            is_early,
+            hash,
+            plain_tag: Bytes::new(),
+        };
         script.plain_tag = script.to_html("", "runtime.js", "");
         Arc::new(script)
     }
 
     /// Changes whenever a page that was cached with the tag has to be fetched anew.
     pub(crate) fn fingerprint(&self) -> String {
-        let digest = Sha256::new().chain_update(&self.plain_tag).chain_update(&self.hash).finalize();
-        format!("{:06x}", u32::from_be_bytes([0, digest[0], digest[1], digest[2]]))
+        let digest = Sha256::new()
+            .chain_update(&self.plain_tag)
+            .chain_update(&self.hash)
+            .finalize();
+        format!(
+            "{:06x}",
+            u32::from_be_bytes([0, digest[0], digest[1], digest[2]])
+        )
     }
 
     fn to_html(&self, host: &str, name: &str, attributes: &str) -> Bytes {
         let defer = if self.is_early { "" } else { " defer" };
-        format!(r#"<script src="{host}{}{name}"{defer}{attributes}></script>"#, self.folder).into()
+        format!(
+            r#"<script src="{host}{}{name}"{defer}{attributes}></script>"#,
+            self.folder
+        )
+        .into()
     }
 }
 
@@ -52,28 +70,51 @@ pub(crate) struct Tag {
 
 impl Tag {
     /// `scheme` and `hosts` are those that the visitor may see the page at, the likeliest first. They must be valid.
-    pub(crate) fn new<'a>(script: Arc<Script>, scheme: &'static str, hosts: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { script, scheme, hosts: hosts.into_iter().map(String::from).collect(), nonce: None, has_integrity: false }
+    pub(crate) fn new<'a>(
+        script: Arc<Script>,
+        scheme: &'static str,
+        hosts: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self {
+            script,
+            scheme,
+            hosts: hosts.into_iter().map(String::from).collect(),
+            nonce: None,
+            has_integrity: false,
+        }
     }
 
     /// Picks the nonce from the header that has no other way to admit a script, if there is one.
     pub(crate) fn choose_nonce<'a>(&mut self, headers: impl Iterator<Item = &'a str>) {
-        let policies = headers.flat_map(|header| header.split(',')).map(Policy::parse);
-        let nonces = policies.filter_map(|policy| Some((policy.nonces().next()?, policy.is_strict())));
-        self.nonce = nonces.min_by_key(|(_, is_strict)| !is_strict).map(|(nonce, _)| nonce.into());
+        let policies = headers
+            .flat_map(|header| header.split(','))
+            .map(Policy::parse);
+        let nonces =
+            policies.filter_map(|policy| Some((policy.nonces().next()?, policy.is_strict())));
+        self.nonce = nonces
+            .min_by_key(|(_, is_strict)| !is_strict)
+            .map(|(nonce, _)| nonce.into());
     }
 
     /// A policy header with the least that lets our script run, or `None` if it runs as it is.
     pub(crate) fn admit_in_header(&mut self, header: &str) -> Result<Option<String>, &'static str> {
         let mut policies: Vec<Policy<'_>> = header.split(',').map(Policy::parse).collect();
         if policies.iter().any(Policy::is_sandbox) {
-            return Err("its policy has a sandbox without both allow-scripts and allow-same-origin");
+            return Err(
+                "its policy has a sandbox without both allow-scripts and allow-same-origin",
+            );
         }
         let mut is_changed = false;
         for policy in &mut policies {
             is_changed |= self.admit(policy)?;
         }
-        Ok(is_changed.then(|| policies.iter().map(Policy::to_string).collect::<Vec<_>>().join(", ")))
+        Ok(is_changed.then(|| {
+            policies
+                .iter()
+                .map(Policy::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        }))
     }
 
     /// The same for a `<meta>` tag, where browsers ignore `sandbox`.
@@ -103,7 +144,9 @@ impl Tag {
     }
 
     pub(super) fn is_source(&self, source: &[u8]) -> bool {
-        let folder = source.strip_suffix(b"runtime.js").or_else(|| source.strip_suffix(LOADER_NAME.as_bytes()));
+        let folder = source
+            .strip_suffix(b"runtime.js")
+            .or_else(|| source.strip_suffix(LOADER_NAME.as_bytes()));
         folder.is_some_and(|folder| folder.ends_with(self.script.folder.as_bytes()))
     }
 
@@ -119,7 +162,20 @@ impl Tag {
         if self.has_integrity {
             let _ = write!(attributes, r#" integrity="{}""#, self.script.hash);
         }
-        let host = self.hosts.first().filter(|_| names_host).map(|host| format!("//{host}")).unwrap_or_default();
-        self.script.to_html(&host, if self.has_integrity { LOADER_NAME } else { "runtime.js" }, &attributes)
+        let host = self
+            .hosts
+            .first()
+            .filter(|_| names_host)
+            .map(|host| format!("//{host}"))
+            .unwrap_or_default();
+        self.script.to_html(
+            &host,
+            if self.has_integrity {
+                LOADER_NAME
+            } else {
+                "runtime.js"
+            },
+            &attributes,
+        )
     }
 }

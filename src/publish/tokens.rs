@@ -25,7 +25,9 @@ pub(super) enum Token<'a> {
 pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
     match html {
         [] | [b'<'] | [b'<', b'/'] | [0xEF] | [0xEF, 0xBB] => None,
-        [first, ..] if first.is_ascii_whitespace() => Some((Token::Blank, html.len() - html.trim_ascii_start().len())),
+        [first, ..] if first.is_ascii_whitespace() => {
+            Some((Token::Blank, html.len() - html.trim_ascii_start().len()))
+        }
         [0xEF, 0xBB, 0xBF, ..] => Some((Token::Blank, BYTE_ORDER_MARK.len())),
         [b'<', b'!', b'-', b'-', ..] => Some((Token::Blank, comment_length(html)?)),
         [b'<', letter, ..] if letter.is_ascii_alphabetic() => {
@@ -40,10 +42,17 @@ pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
             tag(html, 2).map(|(name, length)| (Token::End(name), length))
         }
         [b'<', b'!' | b'?' | b'/', ..] => {
-            let token = if starts_with(html, b"<!doctype") { Token::Doctype } else { Token::Blank };
+            let token = if starts_with(html, b"<!doctype") {
+                Token::Doctype
+            } else {
+                Token::Blank
+            };
             Some((token, memchr(b'>', html)? + 1))
         }
-        _ => Some((Token::Text, memchr(b'<', &html[1..]).map_or(html.len(), |at| at + 1))),
+        _ => Some((
+            Token::Text,
+            memchr(b'<', &html[1..]).map_or(html.len(), |at| at + 1),
+        )),
     }
 }
 
@@ -51,7 +60,9 @@ pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
 pub(super) fn attribute(html: &[u8], name: &[u8]) -> Option<Range<usize>> {
     let mut at = html.iter().position(|byte| ends_name(*byte))?;
     loop {
-        let Step::Attribute { name: found, value } = step(html, &mut at)? else { return None };
+        let Step::Attribute { name: found, value } = step(html, &mut at)? else {
+            return None;
+        };
         if html[found].eq_ignore_ascii_case(name) {
             return Some(value);
         }
@@ -59,7 +70,10 @@ pub(super) fn attribute(html: &[u8], name: &[u8]) -> Option<Range<usize>> {
 }
 
 enum Step {
-    Attribute { name: Range<usize>, value: Range<usize> },
+    Attribute {
+        name: Range<usize>,
+        value: Range<usize>,
+    },
     Close,
 }
 
@@ -79,14 +93,19 @@ fn tag(html: &[u8], name_start: usize) -> Option<(&[u8], usize)> {
 
 /// A shortcut for ` name="value"`, which nearly all attributes look like.
 fn plain_attribute_length(html: &[u8]) -> Option<usize> {
-    let name = html.strip_prefix(b" ")?.iter().position(|byte| !matches!(byte, b'a'..=b'z' | b'-'))?;
+    let name = html
+        .strip_prefix(b" ")?
+        .iter()
+        .position(|byte| !matches!(byte, b'a'..=b'z' | b'-'))?;
     let value = html[1 + name..].strip_prefix(b"=\"").filter(|_| name > 0)?;
     Some(html.len() - value.len() + memchr(b'"', value)? + 1)
 }
 
 /// Moves `at` past the next attribute, or past the end of the tag.
 fn step(html: &[u8], at: &mut usize) -> Option<Step> {
-    let start = find(html, *at, |byte| byte != b'/' && !byte.is_ascii_whitespace())?;
+    let start = find(html, *at, |byte| {
+        byte != b'/' && !byte.is_ascii_whitespace()
+    })?;
     if html[start] == b'>' {
         *at = start + 1;
         return Some(Step::Close);
@@ -94,14 +113,19 @@ fn step(html: &[u8], at: &mut usize) -> Option<Step> {
     let name = start..find(html, start + 1, |byte| byte == b'=' || ends_name(byte))?;
     *at = find(html, name.end, |byte| !byte.is_ascii_whitespace())?;
     if html[*at] != b'=' {
-        return Some(Step::Attribute { name, value: *at..*at });
+        return Some(Step::Attribute {
+            name,
+            value: *at..*at,
+        });
     }
     let start = find(html, *at + 1, |byte| !byte.is_ascii_whitespace())?;
     let value = if let quote @ (b'"' | b'\'') = html[start] {
         *at = start + 2 + memchr(quote, &html[start + 1..])?;
         start + 1..*at - 1
     } else {
-        *at = find(html, start, |byte| byte == b'>' || byte.is_ascii_whitespace())?;
+        *at = find(html, start, |byte| {
+            byte == b'>' || byte.is_ascii_whitespace()
+        })?;
         start..*at
     };
     Some(Step::Attribute { name, value })
@@ -110,16 +134,24 @@ fn step(html: &[u8], at: &mut usize) -> Option<Step> {
 fn comment_length(html: &[u8]) -> Option<usize> {
     // `<!-->` is a whole comment, but `<!--!>` is not.
     let closes = |end: &usize| html[2..*end].ends_with(b"-->") || html[4..*end].ends_with(b"--!>");
-    memchr::memchr_iter(b'>', html).map(|at| at + 1).find(closes)
+    memchr::memchr_iter(b'>', html)
+        .map(|at| at + 1)
+        .find(closes)
 }
 
 /// The distance to the end tag. In a script, `<!--` followed by `<script` hides the next one.
 fn raw_text_length(text: &[u8], name: &[u8]) -> Option<usize> {
-    let is_tag = |rest: &[u8]| starts_with(rest, name) && rest.get(name.len()).is_some_and(|byte| ends_name(*byte));
+    let is_tag = |rest: &[u8]| {
+        starts_with(rest, name) && rest.get(name.len()).is_some_and(|byte| ends_name(*byte))
+    };
     let (mut in_comment, mut is_hidden) = (false, false);
     let mut at = 0;
     loop {
-        at += if in_comment { memchr2(b'<', b'>', &text[at..])? } else { memchr(b'<', &text[at..])? };
+        at += if in_comment {
+            memchr2(b'<', b'>', &text[at..])?
+        } else {
+            memchr(b'<', &text[at..])?
+        };
         match &text[at..] {
             [b'>', ..] if text[..at].ends_with(b"--") => (in_comment, is_hidden) = (false, false),
             [b'<', b'/', rest @ ..] if is_tag(rest) && !is_hidden => return Some(at),
@@ -133,7 +165,10 @@ fn raw_text_length(text: &[u8], name: &[u8]) -> Option<usize> {
 }
 
 fn find(html: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    html[from..].iter().position(|byte| wanted(*byte)).map(|offset| from + offset)
+    html[from..]
+        .iter()
+        .position(|byte| wanted(*byte))
+        .map(|offset| from + offset)
 }
 
 fn ends_name(byte: u8) -> bool {
@@ -141,5 +176,6 @@ fn ends_name(byte: u8) -> bool {
 }
 
 fn starts_with(text: &[u8], start: &[u8]) -> bool {
-    text.get(..start.len()).is_some_and(|front| front.eq_ignore_ascii_case(start))
+    text.get(..start.len())
+        .is_some_and(|front| front.eq_ignore_ascii_case(start))
 }

@@ -28,7 +28,13 @@ pub(super) struct PageBody {
 
 impl PageBody {
     pub(super) fn new(inner: Body, injector: Injector, length: Option<u64>) -> Self {
-        Self { inner, injector, output: Pieces::new(), last: None, remaining: length }
+        Self {
+            inner,
+            injector,
+            output: Pieces::new(),
+            last: None,
+            remaining: length,
+        }
     }
 
     /// Reads until the page's fate is known. `None` means that it is slow, and will be decided on the way.
@@ -52,9 +58,9 @@ impl PageBody {
         .await;
         let outcome = self.injector.outcome().cloned();
         self.remaining = match outcome {
-            Some(Outcome::Injected(growth)) => {
-                self.remaining.and_then(|length| length.checked_add_signed(growth as i64))
-            }
+            Some(Outcome::Injected(growth)) => self
+                .remaining
+                .and_then(|length| length.checked_add_signed(growth as i64)),
             Some(_) => self.remaining,
             None => None,
         };
@@ -63,7 +69,8 @@ impl PageBody {
 
     /// Feeds one frame to the injector, and gives its length.
     fn poll_inner(&mut self, context: &mut Context<'_>) -> Poll<usize> {
-        let last = match ready!(Pin::new(&mut self.inner).poll_frame(context)).map(|frame| frame.map(Frame::into_data))
+        let last = match ready!(Pin::new(&mut self.inner).poll_frame(context))
+            .map(|frame| frame.map(Frame::into_data))
         {
             Some(Ok(Ok(chunk))) => {
                 let length = chunk.len();
@@ -88,7 +95,9 @@ impl http_body::Body for PageBody {
         let this = &mut *self;
         loop {
             if let Some(piece) = this.output.pop_front() {
-                this.remaining = this.remaining.map(|remaining| remaining.saturating_sub(piece.len() as u64));
+                this.remaining = this
+                    .remaining
+                    .map(|remaining| remaining.saturating_sub(piece.len() as u64));
                 return Poll::Ready(Some(Ok(Frame::data(piece))));
             }
             if let Some(last) = &mut this.last {

@@ -6,7 +6,9 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use futures_util::FutureExt;
-use http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, ETAG, VARY};
+use http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, ETAG, VARY,
+};
 use http::{HeaderMap, HeaderValue, StatusCode};
 use http_body::Body as _;
 use tower::{Service, service_fn};
@@ -23,7 +25,11 @@ const GZIP_LEVEL: i32 = 3;
 
 /// For what we make ourselves, whose tags are all weak.
 pub(super) fn apply(response: Response, takes_gzip: bool, config: &Config) -> Response {
-    if config.server.compress && is_worthwhile(&response) { encode(response, takes_gzip) } else { response }
+    if config.server.compress && is_worthwhile(&response) {
+        encode(response, takes_gzip)
+    } else {
+        response
+    }
 }
 
 pub(super) fn encode(mut response: Response, takes_gzip: bool) -> Response {
@@ -32,29 +38,52 @@ pub(super) fn encode(mut response: Response, takes_gzip: bool) -> Response {
         return response;
     }
     // tower-http offers its encoders only around a service, so this one hands back the response in hand.
-    let echo = service_fn(|request: Request<Response>| std::future::ready(Ok::<_, Infallible>(request.into_body())));
+    let echo = service_fn(|request: Request<Response>| {
+        std::future::ready(Ok::<_, Infallible>(request.into_body()))
+    });
     let mut request = Request::new(response);
-    request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("gzip"));
-    let mut gzip =
-        Compression::new(echo).quality(CompressionLevel::Precise(GZIP_LEVEL)).compress_when(SizeAbove::new(0));
+    request
+        .headers_mut()
+        .insert(ACCEPT_ENCODING, HeaderValue::from_static("gzip"));
+    let mut gzip = Compression::new(echo)
+        .quality(CompressionLevel::Precise(GZIP_LEVEL))
+        .compress_when(SizeAbove::new(0));
     let Ok(response) = gzip.call(request).now_or_never().expect("echo is ready");
     response.map(Body::new)
 }
 
 pub(super) fn is_worthwhile(response: &Response) -> bool {
     let headers = response.headers();
-    let Some(content_type) = headers.get(CONTENT_TYPE) else { return false };
-    let is_text = match content_type.as_bytes().split(|byte| *byte == b';').next().unwrap_or_default() {
+    let Some(content_type) = headers.get(CONTENT_TYPE) else {
+        return false;
+    };
+    let is_text = match content_type
+        .as_bytes()
+        .split(|byte| *byte == b';')
+        .next()
+        .unwrap_or_default()
+    {
         b"text/html" | b"text/css" | b"text/javascript" | b"text/plain" | b"text/markdown" => true,
         b"application/javascript" | b"application/wasm" | b"image/svg+xml" => true,
-        b"application/json" | b"application/xml" | b"text/xml" | b"application/rss+xml" | b"application/atom+xml" => {
+        b"application/json"
+        | b"application/xml"
+        | b"text/xml"
+        | b"application/rss+xml"
+        | b"application/atom+xml" => {
             // An API's clients may expect its own tag.
-            headers.get(ETAG).is_none_or(|tag| tag.as_bytes().starts_with(b"W/"))
+            headers
+                .get(ETAG)
+                .is_none_or(|tag| tag.as_bytes().starts_with(b"W/"))
         }
         _ => false,
     };
-    let length =
-        || response.body().size_hint().exact().or_else(|| headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok());
+    let length = || {
+        response
+            .body()
+            .size_hint()
+            .exact()
+            .or_else(|| headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok())
+    };
     is_text
         && response.status() != StatusCode::PARTIAL_CONTENT
         && !headers.contains_key(CONTENT_ENCODING)
@@ -72,16 +101,27 @@ pub(super) fn vary(headers: &mut HeaderMap, name: &'static str) {
     let line = match lines.iter().next() {
         None => HeaderValue::from_static(name),
         Some(_)
-            if lines.iter().flat_map(tokens).any(|old| old == b"*" || old.eq_ignore_ascii_case(name.as_bytes())) =>
+            if lines
+                .iter()
+                .flat_map(tokens)
+                .any(|old| old == b"*" || old.eq_ignore_ascii_case(name.as_bytes())) =>
         {
             return;
         }
-        Some(only) if only == "accept" && name == "accept-encoding" && lines.iter().count() == 1 => {
+        Some(only)
+            if only == "accept" && name == "accept-encoding" && lines.iter().count() == 1 =>
+        {
             HeaderValue::from_static("accept, accept-encoding")
         }
         Some(_) => {
-            let names: Vec<&[u8]> = lines.iter().map(HeaderValue::as_bytes).chain([name.as_bytes()]).collect();
-            let Ok(line) = HeaderValue::try_from(names.join(&b", "[..])) else { return };
+            let names: Vec<&[u8]> = lines
+                .iter()
+                .map(HeaderValue::as_bytes)
+                .chain([name.as_bytes()])
+                .collect();
+            let Ok(line) = HeaderValue::try_from(names.join(&b", "[..])) else {
+                return;
+            };
             line
         }
     };

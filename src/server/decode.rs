@@ -18,7 +18,12 @@ pub(super) fn page(response: Response) -> Response {
         None => response,
         // Two formats go by this name. Browsers read both, and the decoder only one.
         Some(coding) if coding.as_bytes().eq_ignore_ascii_case(b"deflate") => response,
-        Some(_) => decompress(response).map(|body| Body::new(Forgiving { body, has_output: false })),
+        Some(_) => decompress(response).map(|body| {
+            Body::new(Forgiving {
+                body,
+                has_output: false,
+            })
+        }),
     }
 }
 
@@ -50,7 +55,14 @@ impl http_body::Body for Forgiving {
 
 /// The decoder tells its faults apart only by their text. The errors of the body that it reads are axum's again.
 fn is_at_the_end(error: &axum::Error) -> bool {
-    let Some(cause) = std::error::Error::source(error).filter(|cause| !cause.is::<axum::Error>()) else { return false };
-    cause.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
-        || ["gzip header", "extra bytes"].iter().any(|words| cause.to_string().contains(words))
+    let Some(cause) = std::error::Error::source(error).filter(|cause| !cause.is::<axum::Error>())
+    else {
+        return false;
+    };
+    cause
+        .downcast_ref::<io::Error>()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
+        || ["gzip header", "extra bytes"]
+            .iter()
+            .any(|words| cause.to_string().contains(words))
 }

@@ -13,14 +13,22 @@ use super::{State, routes};
 
 /// Sends the site's version at once and after each change. A restart counts as a change.
 pub(super) async fn changes(With(state): With<Arc<State>>) -> Response {
-    static STARTED: std::sync::LazyLock<u128> =
-        std::sync::LazyLock::new(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
-    let Some(mut changes) = state.options.changes.clone() else { return routes::not_found() };
+    static STARTED: std::sync::LazyLock<u128> = std::sync::LazyLock::new(|| {
+        SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis()
+    });
+    let Some(mut changes) = state.options.changes.clone() else {
+        return routes::not_found();
+    };
     changes.mark_changed();
     let versions = stream::unfold(changes, async |mut changes| {
         changes.changed().await.ok()?;
         let version = format!("{}-{}", *STARTED, *changes.borrow_and_update());
         Some((Ok::<_, Infallible>(Event::default().data(version)), changes))
     });
-    Sse::new(versions).keep_alive(KeepAlive::default()).into_response()
+    Sse::new(versions)
+        .keep_alive(KeepAlive::default())
+        .into_response()
 }

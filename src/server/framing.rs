@@ -10,7 +10,11 @@ pub(super) fn allow_own_origin(headers: &mut HeaderMap) {
     for (name, value) in headers.iter_mut() {
         if (name == CONTENT_SECURITY_POLICY || name == CONTENT_SECURITY_POLICY_REPORT_ONLY)
             && let Ok(policies) = value.to_str()
-            && let Ok(amended) = policies.split_inclusive([';', ',']).map(with_self).collect::<String>().try_into()
+            && let Ok(amended) = policies
+                .split_inclusive([';', ','])
+                .map(with_self)
+                .collect::<String>()
+                .try_into()
         {
             *value = amended;
         }
@@ -21,10 +25,17 @@ pub(super) fn allow_own_origin(headers: &mut HeaderMap) {
 fn with_self(directive: &str) -> String {
     let text = directive.trim_end_matches([';', ',']);
     let mut words = text.split_ascii_whitespace();
-    if !words.next().is_some_and(|name| name.eq_ignore_ascii_case("frame-ancestors")) {
+    if !words
+        .next()
+        .is_some_and(|name| name.eq_ignore_ascii_case("frame-ancestors"))
+    {
         return directive.into();
     }
-    let others = words.filter(|source| !["'none'", "'self'"].iter().any(|word| source.eq_ignore_ascii_case(word)));
+    let others = words.filter(|source| {
+        !["'none'", "'self'"]
+            .iter()
+            .any(|word| source.eq_ignore_ascii_case(word))
+    });
     let sources: String = others.map(|source| format!(" {source}")).collect();
     format!(
         "{}frame-ancestors 'self'{sources}{}",

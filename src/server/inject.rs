@@ -51,7 +51,12 @@ impl View<'_> {
             // These headers replace those of the cached page, so they need the same changes.
             if *has_script {
                 if let Ok(plan) = self.plan(response.headers()) {
-                    self.amend(response.headers_mut(), plan.policies, plan.has_digest, &plan.warnings);
+                    self.amend(
+                        response.headers_mut(),
+                        plan.policies,
+                        plan.has_digest,
+                        &plan.warnings,
+                    );
                 }
                 compress::vary(response.headers_mut(), "accept");
             }
@@ -73,21 +78,45 @@ impl View<'_> {
         };
         let (mut parts, body) = decode::page(response).into_parts();
         if parts.headers.contains_key(CONTENT_ENCODING) {
-            return self.leave(Response::from_parts(parts, body), Some(Warning::UnknownCoding));
+            return self.leave(
+                Response::from_parts(parts, body),
+                Some(Warning::UnknownCoding),
+            );
         }
         if self.is_head {
-            self.amend(&mut parts.headers, plan.policies, plan.has_digest, &plan.warnings);
+            self.amend(
+                &mut parts.headers,
+                plan.policies,
+                plan.has_digest,
+                &plan.warnings,
+            );
             // An empty body of a known size would be announced as the page's length.
             return Response::from_parts(parts, Body::from_stream(body.into_data_stream()));
         }
 
-        let length =
-            body.size_hint().exact().or_else(|| parts.headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok());
-        let injector = Injector::new(plan.tag, self.state.config.limits.inject_bytes, self.purpose == Purpose::Script);
+        let length = body.size_hint().exact().or_else(|| {
+            parts
+                .headers
+                .get(CONTENT_LENGTH)?
+                .to_str()
+                .ok()?
+                .parse()
+                .ok()
+        });
+        let injector = Injector::new(
+            plan.tag,
+            self.state.config.limits.inject_bytes,
+            self.purpose == Purpose::Script,
+        );
         let mut body = PageBody::new(self.watch_links(body), injector, length);
         let warning = match body.read_head(self.state.config.limits.inject_bytes).await {
             None | Some(Outcome::Injected(_)) => {
-                self.amend(&mut parts.headers, plan.policies, plan.has_digest, &plan.warnings);
+                self.amend(
+                    &mut parts.headers,
+                    plan.policies,
+                    plan.has_digest,
+                    &plan.warnings,
+                );
                 self.count("injected");
                 return Response::from_parts(parts, Body::new(body));
             }
@@ -102,7 +131,11 @@ impl View<'_> {
         if let Some(warning) = warning {
             self.state.warnings.once(warning, self.path);
         }
-        self.count(if warning.is_some() { "blocked" } else { "not_needed" });
+        self.count(if warning.is_some() {
+            "blocked"
+        } else {
+            "not_needed"
+        });
         self.conditions.settle(response)
     }
 
@@ -113,15 +146,26 @@ impl View<'_> {
     }
 
     fn plan(&self, headers: &HeaderMap) -> Result<Plan, &'static str> {
-        let tag = Tag::new(self.state.script.clone(), self.visitor.scheme(), self.visitor.hosts());
-        let mut plan = Plan { tag, policies: Vec::new(), has_digest: false, warnings: Vec::new() };
+        let tag = Tag::new(
+            self.state.script.clone(),
+            self.visitor.scheme(),
+            self.visitor.hosts(),
+        );
+        let mut plan = Plan {
+            tag,
+            policies: Vec::new(),
+            has_digest: false,
+            warnings: Vec::new(),
+        };
         for (name, value) in headers {
             let says = |text: &[u8]| memchr::memmem::find(value.as_bytes(), text).is_some();
             match name.as_str() {
                 "content-security-policy" | "content-security-policy-report-only" => {
                     plan.policies.push((name.clone(), value.clone()));
                 }
-                "integrity-policy" if says(b"script") => return Err("its Integrity-Policy rules out import()"),
+                "integrity-policy" if says(b"script") => {
+                    return Err("its Integrity-Policy rules out import()");
+                }
                 "origin-agent-cluster" if says(b"?0") => plan.warnings.push(Warning::AgentCluster),
                 "permissions-policy" if tokens(value).any(|rule| rule == b"tools=()") => {
                     plan.warnings.push(Warning::PermissionsPolicy);
@@ -132,12 +176,24 @@ impl View<'_> {
         if plan.policies.is_empty() {
             return Ok(plan);
         }
-        let enforced_first =
-            [CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY_REPORT_ONLY].map(|name| headers.get_all(name));
-        plan.tag.choose_nonce(enforced_first.iter().flatten().filter_map(|value| value.to_str().ok()));
+        let enforced_first = [CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY_REPORT_ONLY]
+            .map(|name| headers.get_all(name));
+        plan.tag.choose_nonce(
+            enforced_first
+                .iter()
+                .flatten()
+                .filter_map(|value| value.to_str().ok()),
+        );
         for (name, value) in &mut plan.policies {
-            match plan.tag.admit_in_header(&String::from_utf8_lossy(value.as_bytes())) {
-                Ok(Some(amended)) => *value = amended.try_into().map_err(|_| "its policy cannot be read")?,
+            match plan
+                .tag
+                .admit_in_header(&String::from_utf8_lossy(value.as_bytes()))
+            {
+                Ok(Some(amended)) => {
+                    *value = amended
+                        .try_into()
+                        .map_err(|_| "its policy cannot be read")?
+                }
                 Err(reason) if *name == CONTENT_SECURITY_POLICY => return Err(reason),
                 Ok(None) | Err(_) => {}
             }
@@ -162,7 +218,9 @@ impl View<'_> {
         headers.remove(CONTENT_LENGTH);
         headers.remove(ACCEPT_RANGES);
         self.state.marks.mark(headers);
-        headers.entry(ORIGIN_AGENT_CLUSTER).or_insert(HeaderValue::from_static("?1"));
+        headers
+            .entry(ORIGIN_AGENT_CLUSTER)
+            .or_insert(HeaderValue::from_static("?1"));
         let tokens = self.state.config.browser.origin_trial_tokens.iter();
         for token in tokens.filter_map(|token| HeaderValue::from_str(token.trim()).ok()) {
             headers.append(ORIGIN_TRIAL, token);
@@ -174,12 +232,22 @@ impl View<'_> {
 
     /// Links in the body stay as they are, but the owner hears of those that lead past us.
     fn watch_links(&self, body: Body) -> Body {
-        let own = self.state.toolbox.site().origin_host().filter(|own| *own != self.visitor.host());
-        let Some(own) = own.filter(|_| self.state.warnings.takes_sample()) else { return body };
+        let own = self
+            .state
+            .toolbox
+            .site()
+            .origin_host()
+            .filter(|own| *own != self.visitor.host());
+        let Some(own) = own.filter(|_| self.state.warnings.takes_sample()) else {
+            return body;
+        };
         let (state, path, address) = (self.state.clone(), self.path.to_owned(), format!("//{own}"));
         Body::new(body.inspect_frame(move |frame| {
             let Some(data) = frame.data_ref() else { return };
-            let ends_host = |at: usize| data.get(at + address.len()).is_some_and(|next| b"/\"'?#".contains(next));
+            let ends_host = |at: usize| {
+                data.get(at + address.len())
+                    .is_some_and(|next| b"/\"'?#".contains(next))
+            };
             if memchr::memmem::find_iter(data, &address).any(ends_host) {
                 state.warnings.once(Warning::LinksToOrigin, &path);
             }
@@ -188,7 +256,15 @@ impl View<'_> {
 }
 
 fn is_whole_page(response: &Response) -> bool {
-    let is_download = |value: &HeaderValue| value.as_bytes().to_ascii_lowercase().starts_with(b"attachment");
+    let is_download = |value: &HeaderValue| {
+        value
+            .as_bytes()
+            .to_ascii_lowercase()
+            .starts_with(b"attachment")
+    };
     !matches!(response.status().as_u16(), ..200 | 204..=206 | 301..400)
-        && !response.headers().get(CONTENT_DISPOSITION).is_some_and(is_download)
+        && !response
+            .headers()
+            .get(CONTENT_DISPOSITION)
+            .is_some_and(is_download)
 }

@@ -33,8 +33,12 @@ pub(super) enum Refused {
 impl Limiter {
     pub(super) fn new(limits: &Limits) -> Self {
         let quota = NonZeroU32::new(limits.calls_per_second)
-            .map(|rate| Quota::per_second(rate.min(const { NonZeroU32::new(1_000_000_000).unwrap() })))
-            .map(|quota| quota.allow_burst(NonZeroU32::new(limits.call_burst).unwrap_or(NonZeroU32::MIN)));
+            .map(|rate| {
+                Quota::per_second(rate.min(const { NonZeroU32::new(1_000_000_000).unwrap() }))
+            })
+            .map(|quota| {
+                quota.allow_burst(NonZeroU32::new(limits.call_burst).unwrap_or(NonZeroU32::MIN))
+            });
         Self {
             clients: quota.map(DefaultKeyedRateLimiter::keyed),
             calls: AtomicU32::new(0),
@@ -52,15 +56,23 @@ impl Limiter {
         if let Some(clients) = self.clients.as_ref().filter(|_| !visitor.is_local(headers))
             && let Some(address) = visitor.address(headers, &state.config)
         {
-            if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_SWEEPS) {
+            if self
+                .calls
+                .fetch_add(1, Ordering::Relaxed)
+                .is_multiple_of(CALLS_BETWEEN_SWEEPS)
+            {
                 clients.retain_recent();
             }
             if let Err(refused) = clients.check_key(&subscriber(address)) {
-                if state.config.server.trusted_proxies.is_empty() && headers.contains_key("x-forwarded-for") {
+                if state.config.server.trusted_proxies.is_empty()
+                    && headers.contains_key("x-forwarded-for")
+                {
                     state.warnings.once(Warning::UnlistedProxy, address);
                 }
                 let wait = refused.wait_time_from(clients.clock().now());
-                return Err(Refused::TooFast { wait_seconds: wait.as_secs() + 1 });
+                return Err(Refused::TooFast {
+                    wait_seconds: wait.as_secs() + 1,
+                });
             }
         }
         self.in_progress.try_acquire().map_err(|_| Refused::Busy)
@@ -78,10 +90,21 @@ fn subscriber(address: IpAddr) -> IpAddr {
 impl IntoResponse for Refused {
     fn into_response(self) -> Response {
         let (code, cause, seconds) = match self {
-            Self::TooFast { wait_seconds } => (ErrorCode::RateLimited, "too many calls", wait_seconds),
-            Self::Busy => (ErrorCode::Unavailable, "the server is busy with other calls", 1),
+            Self::TooFast { wait_seconds } => {
+                (ErrorCode::RateLimited, "too many calls", wait_seconds)
+            }
+            Self::Busy => (
+                ErrorCode::Unavailable,
+                "the server is busy with other calls",
+                1,
+            ),
         };
         let error = ToolError::new(code, format!("{cause}; try again in {seconds} s"));
-        ([(RETRY_AFTER, seconds.to_string())], [(CACHE_CONTROL, "no-store")], calls::failure(&error)).into_response()
+        (
+            [(RETRY_AFTER, seconds.to_string())],
+            [(CACHE_CONTROL, "no-store")],
+            calls::failure(&error),
+        )
+            .into_response()
     }
 }

@@ -8,8 +8,8 @@ use axum::response::{IntoResponse, Response};
 use http::StatusCode;
 use http::header::HOST;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -47,17 +47,30 @@ pub(super) async fn serve(
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(state.config.limits.argument_bytes);
-    let handler = Handler { state, origin: visitor.origin() };
-    let service =
-        StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(NeverSessionManager::default()), options);
+    let handler = Handler {
+        state,
+        origin: visitor.origin(),
+    };
+    let service = StreamableHttpService::new(
+        move || Ok(handler.clone()),
+        Arc::new(NeverSessionManager::default()),
+        options,
+    );
     service.handle(request).await.into_response()
 }
 
 /// A web page can point a name of its own at this machine to reach a server that is meant for
 /// loopback. A request from elsewhere, or through a proxy, reaches a public site under any name.
 fn is_rebound(state: &State, visitor: &Visitor, request: &Request) -> bool {
-    let header = request.headers().get(HOST).and_then(|host| host.to_str().ok());
-    let authority = request.uri().authority().map(|authority| authority.as_str()).or(header);
+    let header = request
+        .headers()
+        .get(HOST)
+        .and_then(|host| host.to_str().ok());
+    let authority = request
+        .uri()
+        .authority()
+        .map(|authority| authority.as_str())
+        .or(header);
     let named = authority.and_then(|authority| Url::parse(&format!("http://{authority}")).ok());
     let is_ours = match named.as_ref().and_then(Url::host) {
         Some(Host::Domain(name)) => {
@@ -70,7 +83,8 @@ fn is_rebound(state: &State, visitor: &Visitor, request: &Request) -> bool {
     };
     // Such a page can add `X-Forwarded-For` itself, but it cannot leave out `Origin`.
     let may_be_a_local_page = visitor.is_local(request.headers())
-        || (visitor.is_local(&http::HeaderMap::new()) && request.headers().contains_key(http::header::ORIGIN));
+        || (visitor.is_local(&http::HeaderMap::new())
+            && request.headers().contains_key(http::header::ORIGIN));
     !is_ours && may_be_a_local_page
 }
 
@@ -83,7 +97,11 @@ struct Handler {
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        let address = format!("{}{}", self.origin, self.state.config.site.base_path.as_str());
+        let address = format!(
+            "{}{}",
+            self.origin,
+            self.state.config.site.base_path.as_str()
+        );
         let server = Implementation::new("sitetools", env!("CARGO_PKG_VERSION"));
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(server.with_title(self.state.toolbox.site_name().unwrap_or_else(|| address.clone())))
@@ -99,7 +117,12 @@ impl ServerHandler for Handler {
         self.state.toolbox.wait_briefly_for_index().await;
         let offer = self.state.toolbox.offer();
         Ok(ListToolsResult::with_all_items(
-            offer.tools.iter().filter(|tool| tool.is_public()).map(|tool| self.describe(tool)).collect(),
+            offer
+                .tools
+                .iter()
+                .filter(|tool| tool.is_public())
+                .map(|tool| self.describe(tool))
+                .collect(),
         ))
     }
 
@@ -111,7 +134,10 @@ impl ServerHandler for Handler {
         let offer = self.state.toolbox.offer();
         let tool = offer.tools.iter().find(|tool| tool.name == call.name);
         if !tool.map_or(offer.index.is_none(), Tool::is_public) {
-            let error = ToolError::new(ErrorCode::NotFound, "there is no such tool here; tools/list names them");
+            let error = ToolError::new(
+                ErrorCode::NotFound,
+                "there is no such tool here; tools/list names them",
+            );
             self.state.toolbox.log_refusal(&call.name, error.clone());
             return Err(ErrorData::invalid_params(error.message, None));
         }
@@ -123,9 +149,16 @@ impl ServerHandler for Handler {
         {
             *path = if local.is_empty() { "/" } else { local }.to_owned();
         }
-        let result = self.state.toolbox.call(&call.name, arguments.into(), &Caller::default()).await;
+        let result = self
+            .state
+            .toolbox
+            .call(&call.name, arguments.into(), &Caller::default())
+            .await;
         if let Some(metrics) = &self.state.options.metrics {
-            metrics.record_call(tool.map_or("unknown", |tool| &tool.name), result.as_ref().err());
+            metrics.record_call(
+                tool.map_or("unknown", |tool| &tool.name),
+                result.as_ref().err(),
+            );
         }
         Ok(match result {
             Ok(mut value) => {
@@ -135,7 +168,9 @@ impl ServerHandler for Handler {
                 CallToolResult::structured(value)
             }
             // Clients check structured content against the output schema, which a failure does not fit.
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())]),
+            Err(error) => {
+                CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())])
+            }
         }
         .into())
     }
@@ -144,11 +179,19 @@ impl ServerHandler for Handler {
 impl Handler {
     fn describe(&self, tool: &Tool) -> rmcp::model::Tool {
         let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-        rmcp::model::Tool::new(tool.name.clone(), tool.description.clone(), object(tool.input_schema.clone()))
-            .with_raw_output_schema(object(tool.output_schema(&self.state.config)))
-            .with_annotations(
-                ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(false),
-            )
+        rmcp::model::Tool::new(
+            tool.name.clone(),
+            tool.description.clone(),
+            object(tool.input_schema.clone()),
+        )
+        .with_raw_output_schema(object(tool.output_schema(&self.state.config)))
+        .with_annotations(
+            ToolAnnotations::new()
+                .read_only(true)
+                .destructive(false)
+                .idempotent(true)
+                .open_world(false),
+        )
     }
 }
 
@@ -157,7 +200,9 @@ fn add_urls(result: &mut Value, origin: &str) {
     match result {
         Value::Array(rows) => rows.iter_mut().for_each(|row| add_urls(row, origin)),
         Value::Object(fields) => {
-            fields.values_mut().for_each(|value| add_urls(value, origin));
+            fields
+                .values_mut()
+                .for_each(|value| add_urls(value, origin));
             if let Some(path) = fields.get("path").and_then(Value::as_str) {
                 let url = format!("{origin}{path}");
                 fields.entry("url").or_insert(url.into());

@@ -11,7 +11,9 @@ use prometheus_client::registry::Registry;
 
 use crate::tools::ToolError;
 
-const SECONDS: [f64; 11] = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 30.0];
+const SECONDS: [f64; 11] = [
+    0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 30.0,
+];
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 
@@ -49,12 +51,36 @@ impl Metrics {
             ready: Gauge::default(),
         };
         let registry = &mut metrics.registry;
-        registry.register("requests", "Requests by route and class of status", metrics.requests.clone());
-        registry.register("response_seconds", "Time until a response's headers", metrics.durations.clone());
-        registry.register("pages", "HTML responses by whether they got the script", metrics.pages.clone());
-        registry.register("tool_calls", "Tool calls over HTTP by outcome", metrics.calls.clone());
-        registry.register("connections", "Open connections from visitors", metrics.connections.clone());
-        registry.register("index_ready", "1 once a whole index is loaded", metrics.ready.clone());
+        registry.register(
+            "requests",
+            "Requests by route and class of status",
+            metrics.requests.clone(),
+        );
+        registry.register(
+            "response_seconds",
+            "Time until a response's headers",
+            metrics.durations.clone(),
+        );
+        registry.register(
+            "pages",
+            "HTML responses by whether they got the script",
+            metrics.pages.clone(),
+        );
+        registry.register(
+            "tool_calls",
+            "Tool calls over HTTP by outcome",
+            metrics.calls.clone(),
+        );
+        registry.register(
+            "connections",
+            "Open connections from visitors",
+            metrics.connections.clone(),
+        );
+        registry.register(
+            "index_ready",
+            "1 once a whole index is loaded",
+            metrics.ready.clone(),
+        );
         metrics
     }
 
@@ -65,9 +91,15 @@ impl Metrics {
             Route::Fallback => "file",
             Route::Own => "sitetools",
         };
-        let class = ["1xx", "2xx", "3xx", "4xx"].get(usize::from(status.as_u16() / 100) - 1).unwrap_or(&"5xx");
-        self.requests.get_or_create(&[("route", route), ("status", class)]).inc();
-        self.durations.get_or_create(&[("route", route)]).observe(elapsed.as_secs_f64());
+        let class = ["1xx", "2xx", "3xx", "4xx"]
+            .get(usize::from(status.as_u16() / 100) - 1)
+            .unwrap_or(&"5xx");
+        self.requests
+            .get_or_create(&[("route", route), ("status", class)])
+            .inc();
+        self.durations
+            .get_or_create(&[("route", route)])
+            .observe(elapsed.as_secs_f64());
     }
 
     pub(super) fn record_page(&self, outcome: &'static str) {
@@ -75,8 +107,12 @@ impl Metrics {
     }
 
     pub(super) fn record_call(&self, tool: &str, error: Option<&ToolError>) {
-        let outcome = error.map_or("ok".into(), |error| error.to_json()["code"].as_str().unwrap_or_default().into());
-        self.calls.get_or_create(&[("tool", tool.into()), ("outcome", outcome)]).inc();
+        let outcome = error.map_or("ok".into(), |error| {
+            error.to_json()["code"].as_str().unwrap_or_default().into()
+        });
+        self.calls
+            .get_or_create(&[("tool", tool.into()), ("outcome", outcome)])
+            .inc();
     }
 
     /// The OpenMetrics text.
@@ -84,7 +120,8 @@ impl Metrics {
         self.connections.set(connections as i64);
         self.ready.set(is_ready.into());
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry).expect("writing to memory");
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("writing to memory");
         text
     }
 }

@@ -101,22 +101,36 @@ impl Server {
             assets,
             script,
         });
-        Self(Arc::new(Routing { routes: routes::router(&state), state }))
+        Self(Arc::new(Routing {
+            routes: routes::router(&state),
+            state,
+        }))
     }
 
     /// `peer` is the other end of the connection, if the request came over one.
     pub(crate) async fn respond(&self, mut request: Request, peer: Option<IpAddr>) -> Response {
         let state = &self.0.state;
         // Under `dev` the site is at its loopback address, whatever it is in production.
-        let public_url = state.config.site.public_url.as_ref().filter(|_| state.options.changes.is_none());
+        let public_url = state
+            .config
+            .site
+            .public_url
+            .as_ref()
+            .filter(|_| state.options.changes.is_none());
         let visitor = Visitor::of(&request, peer, public_url, &state.config);
-        let started = (state.options.metrics.is_some() || state.config.server.access_log).then(Instant::now);
+        let started =
+            (state.options.metrics.is_some() || state.config.server.access_log).then(Instant::now);
         let logged = state.config.server.access_log.then(|| {
-            (request.method().clone(), request.uri().clone(), visitor.address(request.headers(), &state.config))
+            (
+                request.method().clone(),
+                request.uri().clone(),
+                visitor.address(request.headers(), &state.config),
+            )
         });
 
         // hyper leaves out the body of such an answer only under HTTP/1.
-        let wants_no_body = request.method() == Method::HEAD && request.version() == Version::HTTP_2;
+        let wants_no_body =
+            request.method() == Method::HEAD && request.version() == Version::HTTP_2;
         let path = request.uri().path();
         let route = match state.config.site.base_path.strip(path) {
             Some(route) if routes::is_ours(route, state) => Route::Own,
@@ -150,7 +164,14 @@ impl Server {
             // The query is left out: it is where searches, tokens and addresses are.
             let (status, ms) = (response.status().as_u16(), elapsed.as_micros() as f64 / 1e3);
             let client = client.map(tracing::field::display);
-            tracing::info!(method = method.as_str(), path = uri.path(), status, ms, client, "request");
+            tracing::info!(
+                method = method.as_str(),
+                path = uri.path(),
+                status,
+                ms,
+                client,
+                "request"
+            );
         }
         response
     }
@@ -158,8 +179,13 @@ impl Server {
 
 impl State {
     /// Runs `work` off the threads that serve pages, where there are such. Dropping this cancels it.
-    async fn in_background<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> T {
-        let Some(background) = &self.options.background else { return work.await };
+    async fn in_background<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> T {
+        let Some(background) = &self.options.background else {
+            return work.await;
+        };
         match AbortOnDropHandle::new(background.spawn(work)).await {
             Ok(result) => result,
             Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
@@ -180,7 +206,10 @@ impl Service<Request> for Server {
 
     fn call(&mut self, request: Request) -> Self::Future {
         let server = self.clone();
-        let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|info| info.ip());
+        let peer = request
+            .extensions()
+            .get::<ConnectInfo<SocketAddr>>()
+            .map(|info| info.ip());
         Box::pin(async move { Ok(server.respond(request, peer).await) })
     }
 }

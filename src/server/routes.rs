@@ -7,7 +7,9 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use http::header::{CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, VARY, X_CONTENT_TYPE_OPTIONS};
+use http::header::{
+    CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, VARY, X_CONTENT_TYPE_OPTIONS,
+};
 use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
@@ -52,35 +54,63 @@ async fn health() -> Json<serde_json::Value> {
 
 async fn ready(With(state): With<Arc<State>>) -> Response {
     let is_ready = state.toolbox.is_ready();
-    let status = if is_ready { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    let status = if is_ready {
+        StatusCode::OK
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    };
     (status, Json(json!({"ready": is_ready}))).into_response()
 }
 
-async fn asset(With(state): With<Arc<State>>, Path(file): Path<String>, request: HeaderMap) -> Response {
-    let Some(asset) = state.assets.get(&file) else { return not_found() };
+async fn asset(
+    With(state): With<Arc<State>>,
+    Path(file): Path<String>,
+    request: HeaderMap,
+) -> Response {
+    let Some(asset) = state.assets.get(&file) else {
+        return not_found();
+    };
     // The parts have fixed names and must be of one version, so each use asks again.
-    let headers = [(ETAG, asset.etag()), (CACHE_CONTROL, "no-cache"), (VARY, "accept-encoding")];
+    let headers = [
+        (ETAG, asset.etag()),
+        (CACHE_CONTROL, "no-cache"),
+        (VARY, "accept-encoding"),
+    ];
     let content_type = [(CONTENT_TYPE, asset.content_type())];
     if validators::is_current(&request, asset.etag().as_bytes()) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else if accept::takes_gzip(&request) {
-        (headers, content_type, [(CONTENT_ENCODING, "gzip")], asset.gzipped()).into_response()
+        (
+            headers,
+            content_type,
+            [(CONTENT_ENCODING, "gzip")],
+            asset.gzipped(),
+        )
+            .into_response()
     } else {
         (headers, content_type, asset.body.clone()).into_response()
     }
 }
 
 pub(super) fn not_found() -> Response {
-    calls::failure(&ToolError::new(ErrorCode::NotFound, "sitetools has no such route; tools.json lists the tools"))
+    calls::failure(&ToolError::new(
+        ErrorCode::NotFound,
+        "sitetools has no such route; tools.json lists the tools",
+    ))
 }
 
 async fn wrong_method() -> Response {
-    calls::refusal(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; tools are called with POST")
+    calls::refusal(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "this route does not take that method; tools are called with POST",
+    )
 }
 
 async fn with_default_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers
+        .entry(CACHE_CONTROL)
+        .or_insert(HeaderValue::from_static("no-store"));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
 }

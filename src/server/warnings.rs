@@ -36,8 +36,14 @@ impl Warnings {
                 "is sent with Permissions-Policy: tools=(), which switches WebMCP off; make it tools=(self) at the origin",
             ),
             Warning::Forbidden(_) => (2, "gets no tools: "),
-            Warning::UnknownCoding => (3, "gets no tools: its Content-Encoding is none of gzip, br and zstd"),
-            Warning::TooFar => (4, "gets no tools: its head does not start within limits.inject_bytes"),
+            Warning::UnknownCoding => (
+                3,
+                "gets no tools: its Content-Encoding is none of gzip, br and zstd",
+            ),
+            Warning::TooFar => (
+                4,
+                "gets no tools: its head does not start within limits.inject_bytes",
+            ),
             Warning::LinksToOrigin => (
                 5,
                 "links to the origin's own address, which takes visitors past sitetools; forward Host (server.forward_host = true), or give the site its public address in its own settings",
@@ -48,8 +54,14 @@ impl Warnings {
             ),
         };
         let bit = 1 << index;
-        if self.said.load(Ordering::Relaxed) & bit == 0 && self.said.fetch_or(bit, Ordering::Relaxed) & bit == 0 {
-            let reason = if let Warning::Forbidden(reason) = warning { reason } else { "" };
+        if self.said.load(Ordering::Relaxed) & bit == 0
+            && self.said.fetch_or(bit, Ordering::Relaxed) & bit == 0
+        {
+            let reason = if let Warning::Forbidden(reason) = warning {
+                reason
+            } else {
+                ""
+            };
             tracing::warn!("{} {text}{reason}", subject.to_string().escape_debug());
         }
     }

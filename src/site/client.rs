@@ -19,9 +19,16 @@ pub(crate) enum Client {
 impl Client {
     /// Fails if `is_secure` and the system's root certificates cannot be loaded.
     pub(crate) fn new(is_secure: bool, connect_timeout: Duration) -> io::Result<Self> {
-        let (builder, mut tcp) = (legacy::Client::builder(TokioExecutor::new()), tcp_connector());
+        let (builder, mut tcp) = (
+            legacy::Client::builder(TokioExecutor::new()),
+            tcp_connector(),
+        );
         tcp.set_connect_timeout(Some(connect_timeout));
-        Ok(if is_secure { Self::Secure(builder.build(tls_connector(tcp)?)) } else { Self::Plain(builder.build(tcp)) })
+        Ok(if is_secure {
+            Self::Secure(builder.build(tls_connector(tcp)?))
+        } else {
+            Self::Plain(builder.build(tcp))
+        })
     }
 
     pub(crate) fn send(&self, request: http::Request<Body>) -> ResponseFuture {
@@ -40,7 +47,10 @@ pub(super) fn tcp_connector() -> HttpConnector {
 }
 
 pub(super) fn tls_connector(tcp: HttpConnector) -> io::Result<HttpsConnector<HttpConnector>> {
-    #[expect(deprecated, reason = "for lacking post-quantum key exchange, whose provider needs a long C build")]
+    #[expect(
+        deprecated,
+        reason = "for lacking post-quantum key exchange, whose provider needs a long C build"
+    )]
     let trusting = HttpsConnectorBuilder::new().with_native_roots()?;
     Ok(trusting.https_only().enable_http1().wrap_connector(tcp))
 }

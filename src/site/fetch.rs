@@ -41,12 +41,21 @@ impl Fetched {
     pub(crate) async fn read(response: Response, max_bytes: usize) -> Result<Self, FetchError> {
         let (parts, body) = decompress(response).into_parts();
         if let Some(coding) = parts.headers.get(CONTENT_ENCODING) {
-            return Err(FetchError::Unreachable(format!("the response has the unknown content coding {coding:?}")));
+            return Err(FetchError::Unreachable(format!(
+                "the response has the unknown content coding {coding:?}"
+            )));
         }
         match Limited::new(body, max_bytes).collect().await {
-            Ok(body) => Ok(Self { status: parts.status, headers: parts.headers, body: body.to_bytes() }),
+            Ok(body) => Ok(Self {
+                status: parts.status,
+                headers: parts.headers,
+                body: body.to_bytes(),
+            }),
             Err(error) if error.is::<LengthLimitError>() => Err(FetchError::TooLarge(max_bytes)),
-            Err(error) => Err(FetchError::Unreachable(format!("the response broke off: {}", root_cause(&*error)))),
+            Err(error) => Err(FetchError::Unreachable(format!(
+                "the response broke off: {}",
+                root_cause(&*error)
+            ))),
         }
     }
 
@@ -55,7 +64,8 @@ impl Fetched {
     }
 
     pub(crate) fn is_html(&self) -> bool {
-        has_media_type(&self.headers, "text/html") || has_media_type(&self.headers, "application/xhtml+xml")
+        has_media_type(&self.headers, "text/html")
+            || has_media_type(&self.headers, "application/xhtml+xml")
     }
 }
 
@@ -67,7 +77,8 @@ impl Site {
         headers: HeaderMap,
         max_bytes: usize,
     ) -> Result<Fetched, FetchError> {
-        self.request(http::Method::GET, path, headers, Body::empty(), max_bytes).await
+        self.request(http::Method::GET, path, headers, Body::empty(), max_bytes)
+            .await
     }
 
     /// As [`Site::fetch`], with any method.
@@ -82,20 +93,31 @@ impl Site {
         let address = &self.0.address;
         headers.insert(HOST, host_header(address));
         headers.insert(X_FORWARDED_FOR, HeaderValue::from_static(NOBODYS_ADDRESS));
-        headers.entry(USER_AGENT).or_insert(HeaderValue::from_static(OUR_USER_AGENT));
-        headers.entry(ACCEPT).or_insert(HeaderValue::from_static("text/html,*/*;q=0.8"));
-        headers.entry(ACCEPT_ENCODING).or_insert(HeaderValue::from_static("gzip"));
+        headers
+            .entry(USER_AGENT)
+            .or_insert(HeaderValue::from_static(OUR_USER_AGENT));
+        headers
+            .entry(ACCEPT)
+            .or_insert(HeaderValue::from_static("text/html,*/*;q=0.8"));
+        headers
+            .entry(ACCEPT_ENCODING)
+            .or_insert(HeaderValue::from_static("gzip"));
         if address.scheme() == "https" {
             headers.insert(X_FORWARDED_PROTO, HeaderValue::from_static("https"));
         }
         let mut request = Request::new(body);
         *request.method_mut() = method;
         *request.headers_mut() = headers;
-        *request.uri_mut() =
-            path.as_str().parse().map_err(|error| FetchError::Unreachable(format!("cannot ask for it: {error}")))?;
+        *request.uri_mut() = path
+            .as_str()
+            .parse()
+            .map_err(|error| FetchError::Unreachable(format!("cannot ask for it: {error}")))?;
 
         let exchange = async {
-            let response = self.send(request).await.map_err(|error| FetchError::Unreachable(error.to_string()))?;
+            let response = self
+                .send(request)
+                .await
+                .map_err(|error| FetchError::Unreachable(error.to_string()))?;
             Fetched::read(response, max_bytes).await
         };
         let limit = self.0.fetch_timeout;
@@ -104,19 +126,31 @@ impl Site {
         }
         tokio::time::timeout(limit, exchange)
             .await
-            .unwrap_or_else(|_| Err(FetchError::Unreachable(format!("no whole answer came within {limit:?}"))))
+            .unwrap_or_else(|_| {
+                Err(FetchError::Unreachable(format!(
+                    "no whole answer came within {limit:?}"
+                )))
+            })
     }
 }
 
 pub(crate) fn has_media_type(headers: &HeaderMap, media_type: &str) -> bool {
-    let written = headers.get(CONTENT_TYPE).and_then(|value| value.as_bytes().split(|byte| *byte == b';').next());
-    written.is_some_and(|written| written.trim_ascii().eq_ignore_ascii_case(media_type.as_bytes()))
+    let written = headers
+        .get(CONTENT_TYPE)
+        .and_then(|value| value.as_bytes().split(|byte| *byte == b';').next());
+    written.is_some_and(|written| {
+        written
+            .trim_ascii()
+            .eq_ignore_ascii_case(media_type.as_bytes())
+    })
 }
 
 /// Undoes gzip, deflate, br or zstd as the body streams. Any other coding keeps its header and bytes.
 pub(crate) fn decompress(mut response: Response) -> Response {
     let mut codings = response.headers().get_all(CONTENT_ENCODING).iter();
-    let (Some(coding), None) = (codings.next(), codings.next()) else { return response };
+    let (Some(coding), None) = (codings.next(), codings.next()) else {
+        return response;
+    };
     let coding = match coding.as_bytes().to_ascii_lowercase().as_slice() {
         b"gzip" | b"x-gzip" => "gzip",
         b"deflate" => "deflate",
@@ -128,11 +162,24 @@ pub(crate) fn decompress(mut response: Response) -> Response {
         }
         _ => return response,
     };
-    response.headers_mut().insert(CONTENT_ENCODING, HeaderValue::from_static(coding));
+    response
+        .headers_mut()
+        .insert(CONTENT_ENCODING, HeaderValue::from_static(coding));
     let is_empty = http_body::Body::is_end_stream(response.body());
 
     // tower-http offers its decoders only around a service, so this one hands back the response in hand.
-    let echo = service_fn(|request: Request<Response>| std::future::ready(Ok::<_, Infallible>(request.into_body())));
-    let Ok(decoded) = Decompression::new(echo).call(Request::new(response)).now_or_never().expect("echo is ready");
-    decoded.map(|body| if is_empty { Body::empty() } else { Body::new(body) })
+    let echo = service_fn(|request: Request<Response>| {
+        std::future::ready(Ok::<_, Infallible>(request.into_body()))
+    });
+    let Ok(decoded) = Decompression::new(echo)
+        .call(Request::new(response))
+        .now_or_never()
+        .expect("echo is ready");
+    decoded.map(|body| {
+        if is_empty {
+            Body::empty()
+        } else {
+            Body::new(body)
+        }
+    })
 }

@@ -5,7 +5,9 @@ use std::fmt::Write as _;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use bytes::BytesMut;
-use http::header::{CONNECTION, CONTENT_LENGTH, COOKIE, HOST, ORIGIN, REFERER, TE, TRANSFER_ENCODING, UPGRADE};
+use http::header::{
+    CONNECTION, CONTENT_LENGTH, COOKIE, HOST, ORIGIN, REFERER, TE, TRANSFER_ENCODING, UPGRADE,
+};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, Version};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
@@ -22,16 +24,30 @@ impl Origin {
         }
         let visitor_side = request.extensions_mut().remove::<OnUpgrade>();
         // A tunnel that spoke HTTP/2 would carry requests past every check made here or in front of us.
-        let upgrade = request.headers().get(UPGRADE).filter(|to| visitor_side.is_some() && !is_h2c(to)).cloned();
+        let upgrade = request
+            .headers()
+            .get(UPGRADE)
+            .filter(|to| visitor_side.is_some() && !is_h2c(to))
+            .cloned();
         if request.version() == Version::HTTP_2 {
             join_cookies(request.headers_mut());
-            if !http_body::Body::is_end_stream(request.body()) && !request.headers().contains_key(CONTENT_LENGTH) {
-                request.headers_mut().insert(TRANSFER_ENCODING, HeaderValue::from_static("chunked"));
+            if !http_body::Body::is_end_stream(request.body())
+                && !request.headers().contains_key(CONTENT_LENGTH)
+            {
+                request
+                    .headers_mut()
+                    .insert(TRANSFER_ENCODING, HeaderValue::from_static("chunked"));
             }
         }
         let headers = request.headers_mut();
-        let accepts_trailers = headers.get_all(TE).iter().flat_map(tokens).any(|t| t.eq_ignore_ascii_case(b"trailers"));
-        remove_headers(headers, |name| is_hop_by_hop(name) || (!visitor.is_proxied && is_proxy_claim(name)));
+        let accepts_trailers = headers
+            .get_all(TE)
+            .iter()
+            .flat_map(tokens)
+            .any(|t| t.eq_ignore_ascii_case(b"trailers"));
+        remove_headers(headers, |name| {
+            is_hop_by_hop(name) || (!visitor.is_proxied && is_proxy_claim(name))
+        });
         if accepts_trailers {
             headers.insert(TE, HeaderValue::from_static("trailers"));
             headers.insert(CONNECTION, HeaderValue::from_static("te"));
@@ -41,11 +57,18 @@ impl Origin {
         let told_secure = self.describe_visitor(headers, visitor);
 
         // Only the path and query go on, or a request could pick another of the origin's hosts.
-        let uri = request.uri().path_and_query().cloned().map(Uri::from).unwrap_or_default();
+        let uri = request
+            .uri()
+            .path_and_query()
+            .cloned()
+            .map(Uri::from)
+            .unwrap_or_default();
         (*request.uri_mut(), *request.version_mut()) = (uri.clone(), Version::HTTP_11);
         let mut response = match self.for_visitors.send(request).await {
             Ok(response) => response,
-            Err(error @ (OriginError::Abandoned | OriginError::Stalled)) => return error.into_response(),
+            Err(error @ (OriginError::Abandoned | OriginError::Stalled)) => {
+                return error.into_response();
+            }
             Err(error) => {
                 tracing::warn!(path = uri.path(), "the origin failed: {error}");
                 return error.into_response();
@@ -66,14 +89,22 @@ impl Origin {
         }
         remove_headers(headers, is_hop_by_hop);
         set_upgrade(headers, upgraded);
-        Relocation { origin: self.url(), visitor, told_secure }.apply(headers);
+        Relocation {
+            origin: self.url(),
+            visitor,
+            told_secure,
+        }
+        .apply(headers);
         response
     }
 
     /// Sets `Host` and `X-Forwarded-*`, and returns whether the origin is told that the visit is secure.
     fn describe_visitor(&self, headers: &mut HeaderMap, visitor: &Visitor) -> bool {
         // A listed proxy's own list passes as it is, since a site that counts hops would take that proxy for the visitor.
-        if let Some(peer) = visitor.peer.filter(|_| !headers.contains_key(X_FORWARDED_FOR)) {
+        if let Some(peer) = visitor
+            .peer
+            .filter(|_| !headers.contains_key(X_FORWARDED_FOR))
+        {
             let mut address = BytesMut::with_capacity(16);
             if write!(address, "{peer}").is_ok()
                 && let Ok(address) = HeaderValue::from_maybe_shared(address.freeze())
@@ -83,7 +114,8 @@ impl Origin {
         }
         headers.insert(X_FORWARDED_HOST, visitor.host.clone());
         // An HTTPS origin that is told "http" redirects to itself for ever.
-        let is_secure = visitor.is_secure || (!self.forwards_host() && self.url().scheme() == "https");
+        let is_secure =
+            visitor.is_secure || (!self.forwards_host() && self.url().scheme() == "https");
         let scheme = if is_secure { "https" } else { "http" };
         headers.insert(X_FORWARDED_PROTO, HeaderValue::from_static(scheme));
         if self.forwards_host() {
@@ -95,9 +127,15 @@ impl Origin {
         headers.insert(HOST, self.host.clone());
         let public = visitor.origin();
         for name in [ORIGIN, REFERER] {
-            let rest = headers.get(&name).and_then(|value| value.to_str().ok()?.strip_prefix(&public));
+            let rest = headers
+                .get(&name)
+                .and_then(|value| value.to_str().ok()?.strip_prefix(&public));
             if let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with('/'))
-                && let Ok(own) = format!("{scheme}://{}{rest}", self.host.to_str().unwrap_or_default()).parse()
+                && let Ok(own) = format!(
+                    "{scheme}://{}{rest}",
+                    self.host.to_str().unwrap_or_default()
+                )
+                .parse()
             {
                 if name == ORIGIN {
                     headers.remove(X_FORWARDED_HOST);
@@ -111,7 +149,10 @@ impl Origin {
 
 /// `Transfer-Encoding` is left to hyper, which frames a request's body by it.
 fn is_hop_by_hop(name: &str) -> bool {
-    matches!(name, "connection" | "keep-alive" | "proxy-connection" | "proxy-authorization" | "te" | "upgrade")
+    matches!(
+        name,
+        "connection" | "keep-alive" | "proxy-connection" | "proxy-authorization" | "te" | "upgrade"
+    )
 }
 
 /// What a proxy says about its client. CGI-style servers read `_` as `-`.
@@ -126,7 +167,9 @@ fn is_h2c(protocols: &HeaderValue) -> bool {
 
 /// The members of a comma-separated header.
 pub(crate) fn tokens(list: &HeaderValue) -> impl Iterator<Item = &[u8]> {
-    list.as_bytes().split(|byte| *byte == b',').map(<[u8]>::trim_ascii)
+    list.as_bytes()
+        .split(|byte| *byte == b',')
+        .map(<[u8]>::trim_ascii)
 }
 
 /// Removes the `unwanted` headers and those that `Connection` names, in one pass over the few that are there.
@@ -168,8 +211,12 @@ fn join_cookies(headers: &mut HeaderMap) {
 }
 
 async fn tunnel(visitor: OnUpgrade, origin: OnUpgrade) {
-    let Ok((visitor, origin)) = tokio::try_join!(visitor, origin) else { return };
-    if let Err(error) = tokio::io::copy_bidirectional(&mut TokioIo::new(visitor), &mut TokioIo::new(origin)).await {
+    let Ok((visitor, origin)) = tokio::try_join!(visitor, origin) else {
+        return;
+    };
+    if let Err(error) =
+        tokio::io::copy_bidirectional(&mut TokioIo::new(visitor), &mut TokioIo::new(origin)).await
+    {
         tracing::debug!("an upgraded connection broke off: {error}");
     }
 }

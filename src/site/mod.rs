@@ -34,15 +34,25 @@ pub(crate) use visitor::Visitor;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SiteError {
-    #[error("no site was named; give a folder or an http(s):// origin, or set site.source in sitetools.toml")]
+    #[error(
+        "no site was named; give a folder or an http(s):// origin, or set site.source in sitetools.toml"
+    )]
     Unnamed,
     #[error("cannot open the folder {}: {cause}; {remedy}", path.display())]
-    Folder { path: PathBuf, cause: io::Error, remedy: String },
+    Folder {
+        path: PathBuf,
+        cause: io::Error,
+        remedy: String,
+    },
     #[error("{address} is not an origin: {problem}")]
     Address { address: String, problem: String },
-    #[error("cannot load this system's root certificates: {0}; install ca-certificates or set SSL_CERT_FILE")]
+    #[error(
+        "cannot load this system's root certificates: {0}; install ca-certificates or set SSL_CERT_FILE"
+    )]
     Roots(io::Error),
-    #[error("the origin {address} does not answer: {cause}; start it first, or check its address and port")]
+    #[error(
+        "the origin {address} does not answer: {cause}; start it first, or check its address and port"
+    )]
     Unreachable { address: String, cause: String },
     #[error(
         "the origin {address} is not trusted: {cause}; for a private authority, name its certificate in SSL_CERT_FILE"
@@ -74,7 +84,9 @@ impl Site {
     pub(crate) fn open(config: &Config) -> Result<Self, SiteError> {
         let source = match config.site.source.as_deref() {
             None | Some("") => return Err(SiteError::Unnamed),
-            Some(address) if address.contains("://") => Source::Origin(Box::new(Origin::open(address, config)?)),
+            Some(address) if address.contains("://") => {
+                Source::Origin(Box::new(Origin::open(address, config)?))
+            }
             Some(path) => Source::Folder(Arc::new(Folder::open(path, config)?)),
         };
         Ok(Self::new(source, config))
@@ -86,7 +98,12 @@ impl Site {
         S::Response: IntoResponse,
         S::Future: Send + 'static,
     {
-        Self::new(Source::Service(BoxCloneSyncService::new(service.map_response(IntoResponse::into_response))), config)
+        Self::new(
+            Source::Service(BoxCloneSyncService::new(
+                service.map_response(IntoResponse::into_response),
+            )),
+            config,
+        )
     }
 
     fn new(source: Source, config: &Config) -> Self {
@@ -97,13 +114,24 @@ impl Site {
             (_, Some(public)) => public.clone(),
             (_, None) => Url::parse("http://localhost/").expect("a valid address"),
         };
-        let (base_path, fetch_timeout) = (config.site.base_path.clone(), config.limits.origin_timeout.0);
-        Self(Arc::new(Inner { source, base_path, public_url, address, fetch_timeout }))
+        let (base_path, fetch_timeout) = (
+            config.site.base_path.clone(),
+            config.limits.origin_timeout.0,
+        );
+        Self(Arc::new(Inner {
+            source,
+            base_path,
+            public_url,
+            address,
+            fetch_timeout,
+        }))
     }
 
     /// Makes sure that an origin answers at all; any status will do.
     pub(crate) async fn check(&self) -> Result<(), SiteError> {
-        let Source::Origin(origin) = &self.0.source else { return Ok(()) };
+        let Source::Origin(origin) = &self.0.source else {
+            return Ok(());
+        };
         let home = SitePath::parse(self.0.base_path.as_str()).expect("a base path is a path");
         match self.fetch(&home, http::HeaderMap::new(), 0).await {
             Ok(_) | Err(FetchError::TooLarge(_)) => Ok(()),
@@ -157,18 +185,25 @@ impl Site {
         };
         let is_ours = |own: &Url| {
             own.host() == url.host()
-                && (own.port() == url.port() || own.port_or_known_default() == url.port_or_known_default())
+                && (own.port() == url.port()
+                    || own.port_or_known_default() == url.port_or_known_default())
         };
         let on_site = matches!(url.scheme(), "http" | "https")
-            && [Some(&self.0.address), self.0.public_url.as_ref(), origin].into_iter().flatten().any(is_ours);
-        SitePath::of(url).filter(|path| on_site && self.0.base_path.strip(path.without_query()).is_some())
+            && [Some(&self.0.address), self.0.public_url.as_ref(), origin]
+                .into_iter()
+                .flatten()
+                .any(is_ours);
+        SitePath::of(url)
+            .filter(|path| on_site && self.0.base_path.strip(path.without_query()).is_some())
     }
 
     /// The site's own answer to a visitor's request. An origin that fails gives 502 or 504.
     pub(crate) async fn respond(&self, request: Request, visitor: &Visitor) -> Response {
         match &self.0.source {
             Source::Origin(origin) => origin.forward(request, visitor).await,
-            _ => Box::pin(self.send(request)).await.unwrap_or_else(IntoResponse::into_response),
+            _ => Box::pin(self.send(request))
+                .await
+                .unwrap_or_else(IntoResponse::into_response),
         }
     }
 
@@ -177,7 +212,11 @@ impl Site {
         match &self.0.source {
             Source::Folder(folder) => Ok(folder.clone().respond(request).await),
             Source::Origin(origin) => origin.for_ourselves.send(request).await,
-            Source::Service(service) => service.clone().oneshot(request).await.map_err(|never| match never {}),
+            Source::Service(service) => service
+                .clone()
+                .oneshot(request)
+                .await
+                .map_err(|never| match never {}),
         }
     }
 }

@@ -56,15 +56,28 @@ impl Origin {
         let tcp = tcp_connector();
         let tls = (url.scheme() == "https").then(|| tls_connector(tcp.clone()));
         let connector = Connector {
-            address: Uri::try_from(url.origin().ascii_serialization())
-                .map_err(|error| SiteError::Address { address: address.into(), problem: error.to_string() })?,
+            address: Uri::try_from(url.origin().ascii_serialization()).map_err(|error| {
+                SiteError::Address {
+                    address: address.into(),
+                    problem: error.to_string(),
+                }
+            })?,
             tls: tls.transpose().map_err(SiteError::Roots)?,
             tcp,
             timeout: config.limits.connect_timeout.0,
         };
         let pool = || Pool::new(connector.clone(), config.limits.origin_timeout.0);
-        let forwards_host = config.server.forward_host.unwrap_or_else(|| is_backend(&url));
-        Ok(Self { host: host_header(&url), url, forwards_host, for_visitors: pool(), for_ourselves: pool() })
+        let forwards_host = config
+            .server
+            .forward_host
+            .unwrap_or_else(|| is_backend(&url));
+        Ok(Self {
+            host: host_header(&url),
+            url,
+            forwards_host,
+            for_visitors: pool(),
+            for_ourselves: pool(),
+        })
     }
 
     pub(super) fn url(&self) -> &Url {
@@ -77,48 +90,85 @@ impl Origin {
 }
 
 impl Connector {
-    pub(super) async fn connect(&self) -> Result<MaybeHttpsStream<TokioIo<TcpStream>>, OriginError> {
+    pub(super) async fn connect(
+        &self,
+    ) -> Result<MaybeHttpsStream<TokioIo<TcpStream>>, OriginError> {
         let address = self.address.clone();
         let stream = async {
             match self.tls.clone() {
                 Some(tls) => tls.oneshot(address).await,
-                None => Ok(MaybeHttpsStream::Http(self.tcp.clone().oneshot(address).await?)),
+                None => Ok(MaybeHttpsStream::Http(
+                    self.tcp.clone().oneshot(address).await?,
+                )),
             }
         };
-        let timeout = if self.timeout.is_zero() { Duration::MAX } else { self.timeout };
-        let stream = tokio::time::timeout(timeout, stream).await.map_err(|_| OriginError::Silent(timeout))?;
+        let timeout = if self.timeout.is_zero() {
+            Duration::MAX
+        } else {
+            self.timeout
+        };
+        let stream = tokio::time::timeout(timeout, stream)
+            .await
+            .map_err(|_| OriginError::Silent(timeout))?;
         stream.map_err(|error| OriginError::Failed(root_cause(&*error)))
     }
 }
 
 impl From<hyper::Error> for OriginError {
     fn from(error: hyper::Error) -> Self {
-        if error.is_user() { Self::Abandoned } else { Self::Failed(root_cause(&error)) }
+        if error.is_user() {
+            Self::Abandoned
+        } else {
+            Self::Failed(root_cause(&error))
+        }
     }
 }
 
 impl IntoResponse for OriginError {
     fn into_response(self) -> Response {
         let (status, text) = match self {
-            Self::Failed(_) => (StatusCode::BAD_GATEWAY, "The site's server cannot be reached. Try again shortly.\n"),
-            Self::Silent(_) => (StatusCode::GATEWAY_TIMEOUT, "The site's server took too long. Try again shortly.\n"),
-            Self::Abandoned => (StatusCode::BAD_REQUEST, "The request did not arrive whole.\n"),
-            Self::Stalled => (StatusCode::REQUEST_TIMEOUT, "The rest of the request did not arrive in time.\n"),
+            Self::Failed(_) => (
+                StatusCode::BAD_GATEWAY,
+                "The site's server cannot be reached. Try again shortly.\n",
+            ),
+            Self::Silent(_) => (
+                StatusCode::GATEWAY_TIMEOUT,
+                "The site's server took too long. Try again shortly.\n",
+            ),
+            Self::Abandoned => (
+                StatusCode::BAD_REQUEST,
+                "The request did not arrive whole.\n",
+            ),
+            Self::Stalled => (
+                StatusCode::REQUEST_TIMEOUT,
+                "The rest of the request did not arrive in time.\n",
+            ),
         };
         (status, [(CACHE_CONTROL, "no-store")], text).into_response()
     }
 }
 
 fn origin_url(address: &str, config: &Config) -> Result<Url, SiteError> {
-    let wrong = |problem: String| SiteError::Address { address: address.into(), problem };
-    let url = Url::parse(address).map_err(|error| wrong(format!("{error}; write it as http://127.0.0.1:3000")))?;
+    let wrong = |problem: String| SiteError::Address {
+        address: address.into(),
+        problem,
+    };
+    let url = Url::parse(address)
+        .map_err(|error| wrong(format!("{error}; write it as http://127.0.0.1:3000")))?;
     if !matches!(url.scheme(), "http" | "https") {
-        return Err(wrong("it must start with http:// or https://; give a folder as a plain path".into()));
+        return Err(wrong(
+            "it must start with http:// or https://; give a folder as a plain path".into(),
+        ));
     }
     let origin = url.origin().ascii_serialization();
     if !url.username().is_empty() || url.password().is_some() {
-        let problem = "only what anonymous visitors see is indexed, so leave out the user name and password".into();
-        return Err(SiteError::Address { address: format!("{origin} with credentials"), problem });
+        let problem =
+            "only what anonymous visitors see is indexed, so leave out the user name and password"
+                .into();
+        return Err(SiteError::Address {
+            address: format!("{origin} with credentials"),
+            problem,
+        });
     }
     if url.path() != "/" && config.site.base_path.strip(url.path()) != Some("") {
         let path = url.path();
@@ -134,8 +184,9 @@ fn origin_url(address: &str, config: &Config) -> Result<Url, SiteError> {
 fn is_backend(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => {
-            let is_private =
-                [".localhost", ".internal", ".svc", ".cluster.local"].iter().any(|end| name.ends_with(end));
+            let is_private = [".localhost", ".internal", ".svc", ".cluster.local"]
+                .iter()
+                .any(|end| name.ends_with(end));
             url.scheme() == "http" && (is_private || !name.contains('.'))
         }
         _ => url.scheme() == "http",

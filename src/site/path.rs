@@ -13,7 +13,10 @@ impl SitePath {
     /// Reads a path that starts with one slash, encoded or not. Anything that a browser could
     /// take for another host is refused.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        if !text.starts_with('/') || text.starts_with("//") || text.contains(|c: char| c == '\\' || c.is_control()) {
+        if !text.starts_with('/')
+            || text.starts_with("//")
+            || text.contains(|c: char| c == '\\' || c.is_control())
+        {
             return None;
         }
         Self::of(&Url::parse(&format!("http://site{text}")).ok()?)
@@ -52,7 +55,9 @@ fn normalise_escapes(text: &str) -> String {
     let mut parts = text.split('%');
     let mut normal = String::from(parts.next().unwrap_or_default());
     for part in parts {
-        let digits = part.get(..2).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let digits = part
+            .get(..2)
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
         match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
             Some(byte) if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => {
                 normal.extend([&char::from(byte).to_string(), &part[2..]])
@@ -70,14 +75,32 @@ mod tests {
 
     #[test]
     fn spellings_of_one_address_are_equal() {
-        for text in ["/café/a", "/caf%c3%a9/%61", "/x/%2e%2e/café/./a?", "/café/a#top"] {
-            assert_eq!(SitePath::parse(text).unwrap().as_str(), "/caf%C3%A9/a", "{text}");
+        for text in [
+            "/café/a",
+            "/caf%c3%a9/%61",
+            "/x/%2e%2e/café/./a?",
+            "/café/a#top",
+        ] {
+            assert_eq!(
+                SitePath::parse(text).unwrap().as_str(),
+                "/caf%C3%A9/a",
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn other_hosts_are_refused() {
-        for text in ["//host", "/\\host", "javascript:x", "http://host/", "/\t/host", "/.//host", "/a/..//host", ""] {
+        for text in [
+            "//host",
+            "/\\host",
+            "javascript:x",
+            "http://host/",
+            "/\t/host",
+            "/.//host",
+            "/a/..//host",
+            "",
+        ] {
             assert_eq!(SitePath::parse(text), None, "{text}");
         }
     }
@@ -85,14 +108,28 @@ mod tests {
     #[test]
     fn a_parsed_path_is_stable_and_stays_on_the_site() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let pieces = ["/", ".", "..", "%2e", "%2F", "%", "%25", "2", "e", "é", "?", "#", " ", "@", ":"];
+        let pieces = [
+            "/", ".", "..", "%2e", "%2F", "%", "%25", "2", "e", "é", "?", "#", " ", "@", ":",
+        ];
         let site = Url::parse("https://site.example").unwrap();
         for _ in 0..5000 {
-            let text: String =
-                ["/"].into_iter().chain((0..rng.usize(..8)).map(|_| rng.choice(pieces).unwrap())).collect();
-            let Some(path) = SitePath::parse(&text) else { continue };
-            assert_eq!(SitePath::parse(path.as_str()).as_ref(), Some(&path), "{text}");
-            assert_eq!(site.join(path.as_str()).unwrap().origin(), site.origin(), "{text}");
+            let text: String = ["/"]
+                .into_iter()
+                .chain((0..rng.usize(..8)).map(|_| rng.choice(pieces).unwrap()))
+                .collect();
+            let Some(path) = SitePath::parse(&text) else {
+                continue;
+            };
+            assert_eq!(
+                SitePath::parse(path.as_str()).as_ref(),
+                Some(&path),
+                "{text}"
+            );
+            assert_eq!(
+                site.join(path.as_str()).unwrap().origin(),
+                site.origin(),
+                "{text}"
+            );
         }
     }
 }

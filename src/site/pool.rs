@@ -56,17 +56,39 @@ struct Link {
 
 impl Pool {
     pub(super) fn new(connector: Connector, timeout: Duration) -> Arc<Self> {
-        let timeout = if timeout.is_zero() { Duration::MAX } else { timeout }.min(Duration::from_secs(u32::MAX.into()));
-        Arc::new(Self { connector, timeout, idle: Mutex::default(), is_swept: AtomicBool::new(false) })
+        let timeout = if timeout.is_zero() {
+            Duration::MAX
+        } else {
+            timeout
+        }
+        .min(Duration::from_secs(u32::MAX.into()));
+        Arc::new(Self {
+            connector,
+            timeout,
+            idle: Mutex::default(),
+            is_swept: AtomicBool::new(false),
+        })
     }
 
-    pub(super) async fn send(self: &Arc<Self>, mut request: Request) -> Result<Response, OriginError> {
+    pub(super) async fn send(
+        self: &Arc<Self>,
+        mut request: Request,
+    ) -> Result<Response, OriginError> {
         let can_repeat = request.method().is_safe() && request.body().is_end_stream();
-        let may_share = !request.headers().get_all(AUTHORIZATION).iter().any(signs_in_the_connection);
+        let may_share = !request
+            .headers()
+            .get_all(AUTHORIZATION)
+            .iter()
+            .any(signs_in_the_connection);
         let mut reused = self.take(can_repeat);
         loop {
-            let spare = (can_repeat && reused.is_some())
-                .then(|| (request.method().clone(), request.uri().clone(), request.headers().clone()));
+            let spare = (can_repeat && reused.is_some()).then(|| {
+                (
+                    request.method().clone(),
+                    request.uri().clone(),
+                    request.headers().clone(),
+                )
+            });
             let mut link = match reused.take() {
                 Some(link) => link,
                 None => Box::pin(self.connect()).await?,
@@ -74,12 +96,27 @@ impl Pool {
             match (link.exchange(request, self.timeout).await, spare) {
                 (Ok(response), _) => {
                     let may_pause = has_media_type(response.headers(), "text/event-stream");
-                    let lease = Lease { link: Some(link), pool: self.clone(), may_share };
-                    return Ok(response.map(|body| Body::new(Download { body, lease, may_pause, is_waiting: false })));
+                    let lease = Lease {
+                        link: Some(link),
+                        pool: self.clone(),
+                        may_share,
+                    };
+                    return Ok(response.map(|body| {
+                        Body::new(Download {
+                            body,
+                            lease,
+                            may_pause,
+                            is_waiting: false,
+                        })
+                    }));
                 }
                 (Err(OriginError::Failed(_) | OriginError::Abandoned), Some(spare)) => {
                     request = Request::default();
-                    (*request.method_mut(), *request.uri_mut(), *request.headers_mut()) = spare;
+                    (
+                        *request.method_mut(),
+                        *request.uri_mut(),
+                        *request.headers_mut(),
+                    ) = spare;
                 }
                 (Err(error), _) => return Err(error),
             }
@@ -93,16 +130,27 @@ impl Pool {
             .max_buf_size(BUFFER_BYTES)
             .max_headers(HEADER_LINES)
             .allow_obsolete_multiline_headers_in_responses(true);
-        builder.allow_spaces_after_header_name_in_responses(true).ignore_invalid_headers_in_responses(true);
-        let (sender, driver) = builder.handshake(Transport::new(self.connector.connect().await?)).await?;
+        builder
+            .allow_spaces_after_header_name_in_responses(true)
+            .ignore_invalid_headers_in_responses(true);
+        let (sender, driver) = builder
+            .handshake(Transport::new(self.connector.connect().await?))
+            .await?;
         let deadline = Box::pin(tokio::time::sleep(self.timeout));
-        Ok(Link { sender, driver: Some(Box::pin(driver.with_upgrades())), deadline, upload: None })
+        Ok(Link {
+            sender,
+            driver: Some(Box::pin(driver.with_upgrades())),
+            deadline,
+            upload: None,
+        })
     }
 
     /// For a request that can be repeated, finding out whether a connection is still open costs more than trying it.
     fn take(&self, can_repeat: bool) -> Option<Link> {
         loop {
-            let (mut link, _) = self.idle().pop_if(|(_, since)| can_repeat || since.elapsed() < SURELY_OPEN)?;
+            let (mut link, _) = self
+                .idle()
+                .pop_if(|(_, since)| can_repeat || since.elapsed() < SURELY_OPEN)?;
             if can_repeat || link.is_ready() {
                 return Some(link);
             }
@@ -119,7 +167,8 @@ impl Pool {
             loop {
                 tokio::time::sleep(SURELY_OPEN).await;
                 let Some(pool) = pool.upgrade() else { return };
-                pool.idle().retain_mut(|(link, since)| since.elapsed() < IDLE_TIMEOUT && link.is_ready());
+                pool.idle()
+                    .retain_mut(|(link, since)| since.elapsed() < IDLE_TIMEOUT && link.is_ready());
             }
         });
     }
@@ -130,13 +179,19 @@ impl Pool {
 }
 
 impl Link {
-    async fn exchange(&mut self, mut request: Request, timeout: Duration) -> Result<Response<Incoming>, OriginError> {
+    async fn exchange(
+        &mut self,
+        mut request: Request,
+        timeout: Duration,
+    ) -> Result<Response<Incoming>, OriginError> {
         self.upload = (!request.body().is_end_stream()).then(Arc::default);
         if let Some(upload) = self.upload.clone() {
             request = request.map(|body| upload.watch(body));
         }
         self.deadline.as_mut().reset(Instant::now() + timeout);
-        let mut response = std::pin::pin!(tokio::task::coop::unconstrained(self.sender.send_request(request)));
+        let mut response = std::pin::pin!(tokio::task::coop::unconstrained(
+            self.sender.send_request(request)
+        ));
         poll_fn(|context| {
             self.drive(context);
             match response.as_mut().poll(&mut without_waking()) {
@@ -149,20 +204,31 @@ impl Link {
 
     /// A failure is also reported through the response or its body, and handled there.
     fn drive(&mut self, context: &mut Context<'_>) {
-        if self.driver.as_mut().is_some_and(|driver| driver.as_mut().poll(context).is_ready()) {
+        if self
+            .driver
+            .as_mut()
+            .is_some_and(|driver| driver.as_mut().poll(context).is_ready())
+        {
             self.driver = None;
         }
     }
 
     /// The time starts anew while an upload makes progress.
     fn poll_deadline(&mut self, context: &mut Context<'_>, timeout: Duration) -> Poll<OriginError> {
-        if self.upload.as_ref().is_some_and(|upload| upload.has_moved()) {
+        if self
+            .upload
+            .as_ref()
+            .is_some_and(|upload| upload.has_moved())
+        {
             self.deadline.as_mut().reset(Instant::now() + timeout);
         }
-        self.deadline.as_mut().poll(context).map(|()| match &self.upload {
-            Some(upload) if upload.waits_for_sender() => OriginError::Stalled,
-            _ => OriginError::Silent(timeout),
-        })
+        self.deadline
+            .as_mut()
+            .poll(context)
+            .map(|()| match &self.upload {
+                Some(upload) if upload.waits_for_sender() => OriginError::Stalled,
+                _ => OriginError::Silent(timeout),
+            })
     }
 
     fn is_ready(&mut self) -> bool {
@@ -180,7 +246,9 @@ struct Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let Some(mut link) = self.link.take() else { return };
+        let Some(mut link) = self.link.take() else {
+            return;
+        };
         if (link.driver.is_some() && link.sender.is_ready()) || link.is_ready() {
             if self.may_share {
                 self.pool.put(link);
@@ -191,7 +259,11 @@ impl Drop for Lease {
             spawn(poll_fn(move |context| {
                 link.drive(context);
                 let is_over = link.driver.is_none() || link.sender.is_ready();
-                if is_over { Poll::Ready(()) } else { link.poll_deadline(context, timeout).map(drop) }
+                if is_over {
+                    Poll::Ready(())
+                } else {
+                    link.poll_deadline(context, timeout).map(drop)
+                }
             }));
         }
     }
@@ -210,9 +282,19 @@ impl http_body::Body for Download {
     type Data = Bytes;
     type Error = BoxError;
 
-    fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
-        let Self { body, lease: Lease { link, pool, .. }, may_pause, is_waiting } = self.get_mut();
-        let Some(link) = link else { return Poll::Ready(None) };
+    fn poll_frame(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
+        let Self {
+            body,
+            lease: Lease { link, pool, .. },
+            may_pause,
+            is_waiting,
+        } = self.get_mut();
+        let Some(link) = link else {
+            return Poll::Ready(None);
+        };
         let mut frame = Pin::new(&mut *body).poll_frame(&mut without_waking());
         if frame.is_pending() {
             link.drive(context);
@@ -224,7 +306,8 @@ impl http_body::Body for Download {
                 if !std::mem::replace(is_waiting, true) {
                     link.deadline.as_mut().reset(Instant::now() + pool.timeout);
                 }
-                link.poll_deadline(context, pool.timeout).map(|error| Some(Err(broke_off(error.into()))))
+                link.poll_deadline(context, pool.timeout)
+                    .map(|error| Some(Err(broke_off(error.into()))))
             }
             frame => {
                 *is_waiting = false;
@@ -244,7 +327,11 @@ impl http_body::Body for Download {
 
 /// The next visitor on such a connection would be signed in too.
 fn signs_in_the_connection(credentials: &HeaderValue) -> bool {
-    let scheme = credentials.as_bytes().split(|byte| *byte == b' ').next().unwrap_or_default();
+    let scheme = credentials
+        .as_bytes()
+        .split(|byte| *byte == b' ')
+        .next()
+        .unwrap_or_default();
     scheme.eq_ignore_ascii_case(b"ntlm") || scheme.eq_ignore_ascii_case(b"negotiate")
 }
 
@@ -255,7 +342,10 @@ fn without_waking() -> Context<'static> {
 }
 
 fn broke_off(error: BoxError) -> BoxError {
-    tracing::warn!("a response from the origin broke off: {}", root_cause(&*error));
+    tracing::warn!(
+        "a response from the origin broke off: {}",
+        root_cause(&*error)
+    );
     error
 }
 

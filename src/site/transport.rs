@@ -18,14 +18,29 @@ pub(super) struct Transport<S> {
 
 impl<S> Transport<S> {
     pub(super) fn new(stream: S) -> Self {
-        Self { stream, hung_up: None }
+        Self {
+            stream,
+            hung_up: None,
+        }
     }
 
-    fn after_last_words<T>(&mut self, context: &mut Context<'_>, written: Poll<io::Result<T>>) -> Poll<io::Result<T>> {
+    fn after_last_words<T>(
+        &mut self,
+        context: &mut Context<'_>,
+        written: Poll<io::Result<T>>,
+    ) -> Poll<io::Result<T>> {
         if let Poll::Ready(Err(error)) = &written
-            && matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset)
+            && matches!(
+                error.kind(),
+                ErrorKind::BrokenPipe | ErrorKind::ConnectionReset
+            )
         {
-            ready!(self.hung_up.get_or_insert_with(|| Box::pin(sleep(LAST_WORDS))).as_mut().poll(context));
+            ready!(
+                self.hung_up
+                    .get_or_insert_with(|| Box::pin(sleep(LAST_WORDS)))
+                    .as_mut()
+                    .poll(context)
+            );
         }
         written
     }
@@ -39,14 +54,20 @@ impl<S: Read + Unpin> Read for Transport<S> {
         buffer: ReadBufCursor<'_>,
     ) -> Poll<io::Result<()>> {
         match Pin::new(&mut self.stream).poll_read(context, buffer) {
-            Poll::Ready(Err(error)) if error.kind() == ErrorKind::UnexpectedEof => Poll::Ready(Ok(())),
+            Poll::Ready(Err(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                Poll::Ready(Ok(()))
+            }
             read => read,
         }
     }
 }
 
 impl<S: Write + Unpin> Write for Transport<S> {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         let written = Pin::new(&mut self.stream).poll_write(context, bytes);
         self.after_last_words(context, written)
     }

@@ -45,7 +45,9 @@ impl http_body::Body for Watched {
     ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
         let frame = Pin::new(&mut self.body).poll_frame(context);
         self.upload.has_moved.fetch_or(frame.is_ready(), Relaxed);
-        self.upload.waits_for_sender.store(frame.is_pending(), Relaxed);
+        self.upload
+            .waits_for_sender
+            .store(frame.is_pending(), Relaxed);
         frame
     }
 

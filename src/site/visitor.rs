@@ -25,7 +25,12 @@ pub(crate) struct Visitor {
 }
 
 impl Visitor {
-    pub(crate) fn of<B>(request: &Request<B>, peer: Option<IpAddr>, public_url: Option<&Url>, config: &Config) -> Self {
+    pub(crate) fn of<B>(
+        request: &Request<B>,
+        peer: Option<IpAddr>,
+        public_url: Option<&Url>,
+        config: &Config,
+    ) -> Self {
         let peer = peer.map(|address| address.to_canonical());
         let is_proxied = peer.is_some_and(|peer| is_trusted(peer, config));
         let forwarded = |name| {
@@ -33,7 +38,12 @@ impl Visitor {
             Some(list.split(|byte| *byte == b',').next()?.trim_ascii())
         };
         let host = forwarded(X_FORWARDED_HOST)
-            .or_else(|| request.uri().authority().map(|authority| authority.as_str().as_bytes()))
+            .or_else(|| {
+                request
+                    .uri()
+                    .authority()
+                    .map(|authority| authority.as_str().as_bytes())
+            })
             .and_then(|host| HeaderValue::from_bytes(host).ok())
             .or_else(|| request.headers().get(HOST).cloned())
             .filter(|host| is_host(host.as_bytes()));
@@ -45,7 +55,13 @@ impl Visitor {
             Some(public) => (public.clone(), host.filter(|named| *named != public)),
             None => (host.unwrap_or(HeaderValue::from_static("localhost")), None),
         };
-        Self { peer, is_proxied, is_secure, host, named_host }
+        Self {
+            peer,
+            is_proxied,
+            is_secure,
+            host,
+            named_host,
+        }
     }
 
     pub(crate) fn scheme(&self) -> &'static str {
@@ -59,7 +75,8 @@ impl Visitor {
 
     /// The hosts that may be in the browser's address bar: the public one, and any other that the request named.
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self.host()).chain(self.named_host.as_ref().and_then(|host| host.to_str().ok()))
+        std::iter::once(self.host())
+            .chain(self.named_host.as_ref().and_then(|host| host.to_str().ok()))
     }
 
     /// The site's address as the visitor sees it, such as `https://jobs.example`.
@@ -71,8 +88,14 @@ impl Visitor {
     pub(crate) fn address(&self, headers: &HeaderMap, config: &Config) -> Option<IpAddr> {
         let mut nearest = self.peer?;
         let lines = headers.get_all(X_FORWARDED_FOR).iter().rev();
-        for hop in lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(',')).map(str::trim) {
-            let address = hop.parse().or_else(|_| hop.parse::<std::net::SocketAddr>().map(|socket| socket.ip()));
+        for hop in lines
+            .flat_map(|line| line.to_str().unwrap_or_default().rsplit(','))
+            .map(str::trim)
+        {
+            let address = hop.parse().or_else(|_| {
+                hop.parse::<std::net::SocketAddr>()
+                    .map(|socket| socket.ip())
+            });
             match address {
                 Ok(address) if is_trusted(nearest, config) => nearest = address.to_canonical(),
                 _ => break,
@@ -90,14 +113,22 @@ impl Visitor {
 }
 
 fn is_trusted(address: IpAddr, config: &Config) -> bool {
-    config.server.trusted_proxies.iter().any(|network| network.contains(&address))
+    config
+        .server
+        .trusted_proxies
+        .iter()
+        .any(|network| network.contains(&address))
 }
 
 /// The host is written into addresses, so it may hold nothing that starts another part of one.
 fn is_host(text: &[u8]) -> bool {
-    !text.is_empty() && text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-._:[]".contains(byte))
+    !text.is_empty()
+        && text
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-._:[]".contains(byte))
 }
 
 pub(super) fn host_header(url: &Url) -> HeaderValue {
-    HeaderValue::from_str(&url[Position::BeforeHost..Position::AfterPort]).expect("a URL's host is ASCII")
+    HeaderValue::from_str(&url[Position::BeforeHost..Position::AfterPort])
+        .expect("a URL's host is ASCII")
 }

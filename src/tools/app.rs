@@ -44,7 +44,10 @@ impl AppTool {
     }
 
     pub(super) async fn run(&self, arguments: Value, caller: &Caller) -> Result<Value, ToolError> {
-        let request = caller.request.clone().filter(|_| self.access != Access::Public);
+        let request = caller
+            .request
+            .clone()
+            .filter(|_| self.access != Access::Public);
         let is_cross_site = request
             .as_ref()
             .and_then(|request| request.headers.get("sec-fetch-site"))
@@ -56,8 +59,10 @@ impl AppTool {
             ));
         }
         if self.access == Access::Change && !caller.is_confirmed {
-            let message =
-                format!("{} changes something, so the person must confirm it; call it in their tab", self.name);
+            let message = format!(
+                "{} changes something, so the person must confirm it; call it in their tab",
+                self.name
+            );
             return Err(ToolError::new(ErrorCode::ConfirmationRequired, message));
         }
         // In a task of its own, a panic fails only this call, and a caller who hangs up does not stop a change halfway.

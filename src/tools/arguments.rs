@@ -28,7 +28,10 @@ impl Arguments {
 
 impl Schema {
     pub(crate) fn new(json: Value) -> Result<Self, ValidationError<'static>> {
-        Ok(Self { validator: jsonschema::validator_for(&json)?, json })
+        Ok(Self {
+            validator: jsonschema::validator_for(&json)?,
+            json,
+        })
     }
 
     pub(crate) fn check(&self, arguments: Value) -> Result<Arguments, ToolError> {
@@ -42,11 +45,16 @@ impl Schema {
             }
         };
         let no_properties = Map::new();
-        let known = self.json["properties"].as_object().unwrap_or(&no_properties);
+        let known = self.json["properties"]
+            .as_object()
+            .unwrap_or(&no_properties);
         if let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) {
             let names: Vec<&str> = known.keys().map(String::as_str).collect();
-            let advice =
-                if names.is_empty() { "this tool takes none".into() } else { format!("use {}", names.join(", ")) };
+            let advice = if names.is_empty() {
+                "this tool takes none".into()
+            } else {
+                format!("use {}", names.join(", "))
+            };
             return Err(ToolError::invalid_argument(format!(
                 "unknown argument {}; {advice}",
                 quoted(unknown.as_str())
@@ -55,7 +63,9 @@ impl Schema {
         // Models send null for an argument that they mean to leave out.
         given.retain(|_, value| !value.is_null());
         for (name, value) in &mut given {
-            let choices = known[name]["enum"].as_array().filter(|choices| !choices.contains(value));
+            let choices = known[name]["enum"]
+                .as_array()
+                .filter(|choices| !choices.contains(value));
             let folded = value.as_str().map(comparable);
             let same = choices
                 .into_iter()
@@ -66,7 +76,12 @@ impl Schema {
             }
         }
         let whole = Value::Object(given);
-        let problems: Vec<String> = self.validator.iter_errors(&whole).take(3).map(|error| describe(&error)).collect();
+        let problems: Vec<String> = self
+            .validator
+            .iter_errors(&whole)
+            .take(3)
+            .map(|error| describe(&error))
+            .collect();
         match whole {
             Value::Object(given) if problems.is_empty() => Ok(Arguments(given)),
             _ => Err(ToolError::invalid_argument(problems.join("; "))),
@@ -75,33 +90,46 @@ impl Schema {
 }
 
 fn describe(error: &ValidationError<'_>) -> String {
-    let name = error.instance_path().as_str().trim_start_matches('/').replace('/', ".");
+    let name = error
+        .instance_path()
+        .as_str()
+        .trim_start_matches('/')
+        .replace('/', ".");
     let expected = match error.kind() {
         Kind::Required { property } => {
             let dot = if name.is_empty() { "" } else { "." };
-            return format!("{name}{dot}{} is required", property.as_str().unwrap_or_default());
+            return format!(
+                "{name}{dot}{} is required",
+                property.as_str().unwrap_or_default()
+            );
         }
-        Kind::Type { kind: TypeKind::Single(kind) } => match kind.to_string().as_str() {
+        Kind::Type {
+            kind: TypeKind::Single(kind),
+        } => match kind.to_string().as_str() {
             "boolean" => "true or false".into(),
             kind if kind.starts_with(['a', 'i', 'o']) => format!("an {kind}"),
             kind => format!("a {kind}"),
         },
-        Kind::Enum { options } => one_of(
-            options
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(|option| option.as_str().map_or_else(|| option.to_string(), String::from)),
-        ),
+        Kind::Enum { options } => one_of(options.as_array().into_iter().flatten().map(|option| {
+            option
+                .as_str()
+                .map_or_else(|| option.to_string(), String::from)
+        })),
         Kind::Minimum { limit } => format!("at least {limit}"),
         Kind::Maximum { limit } => format!("at most {limit}"),
         Kind::MaxLength { limit } => format!("at most {limit} characters long"),
         _ => return format!("{name}: {}", error.masked()),
     };
-    format!("{name} must be {expected}, got {}", quoted(error.instance().clone().into_owned()))
+    format!(
+        "{name} must be {expected}, got {}",
+        quoted(error.instance().clone().into_owned())
+    )
 }
 
 pub(super) fn one_of(choices: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let choices: Vec<String> = choices.into_iter().map(|choice| Value::from(choice.as_ref()).to_string()).collect();
+    let choices: Vec<String> = choices
+        .into_iter()
+        .map(|choice| Value::from(choice.as_ref()).to_string())
+        .collect();
     format!("one of {}", choices.join(", "))
 }

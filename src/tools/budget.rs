@@ -33,7 +33,11 @@ impl Window {
         let (offset, limit) = (whole("offset").unwrap_or(0), whole("limit"));
         Self {
             rows: offset..offset.saturating_add(limit.unwrap_or(DEFAULT_ROWS)),
-            characters: if limit.is_some() { CHARACTERS_WITH_LIMIT } else { DEFAULT_CHARACTERS },
+            characters: if limit.is_some() {
+                CHARACTERS_WITH_LIMIT
+            } else {
+                DEFAULT_CHARACTERS
+            },
         }
     }
 
@@ -45,7 +49,10 @@ impl Window {
         rows: impl Iterator<Item = Map<String, Value>>,
         notes: Map<String, Value>,
     ) -> Value {
-        let mut result = Map::from_iter([("total".into(), total.into()), (key.into(), Value::Array(Vec::new()))]);
+        let mut result = Map::from_iter([
+            ("total".into(), total.into()),
+            (key.into(), Value::Array(Vec::new())),
+        ]);
         result.insert("next_offset".into(), total.into());
         result.extend(notes);
         let mut room = self.characters.saturating_sub(size(&result));
@@ -77,8 +84,15 @@ fn size(value: &impl serde::Serialize) -> usize {
 /// Paging must advance, so a row that does not fit even alone loses its longest fields.
 fn squeeze(row: &mut Map<String, Value>, room: usize) {
     while size(row) > room {
-        let optional = row.iter().filter(|(key, _)| !["path", "title", "value", "count"].contains(&key.as_str()));
-        let Some(longest) = optional.max_by_key(|(_, value)| size(value)).map(|(key, _)| key.clone()) else { return };
+        let optional = row
+            .iter()
+            .filter(|(key, _)| !["path", "title", "value", "count"].contains(&key.as_str()));
+        let Some(longest) = optional
+            .max_by_key(|(_, value)| size(value))
+            .map(|(key, _)| key.clone())
+        else {
+            return;
+        };
         row.shift_remove(&longest);
     }
 }

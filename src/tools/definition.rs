@@ -41,23 +41,34 @@ pub(crate) enum Kind {
 impl Tool {
     /// Whether it reads what anyone may see and needs no tab, so that MCP can offer it.
     pub(crate) fn is_public(&self) -> bool {
-        matches!(self.kind, Kind::Search | Kind::Read | Kind::List(_) | Kind::App(_, Access::Public))
+        matches!(
+            self.kind,
+            Kind::Search | Kind::Read | Kind::List(_) | Kind::App(_, Access::Public)
+        )
     }
 
     pub(crate) fn annotations(&self, config: &Config) -> Value {
         let (read_only, gives_site_text) = match self.kind {
             // Leaving the page changes the tab, though nothing on the site.
             Kind::Open => return json!({"untrustedContentHint": true}),
-            Kind::Form(position) => (config.forms[position].read_only, config.forms[position].read_only),
+            Kind::Form(position) => (
+                config.forms[position].read_only,
+                config.forms[position].read_only,
+            ),
             Kind::Owner(position) => match &config.owner_tools[position] {
-                tool if tool.read_only && matches!(tool.action, Action::Navigate { .. }) => return json!({}),
+                tool if tool.read_only && matches!(tool.action, Action::Navigate { .. }) => {
+                    return json!({});
+                }
                 tool => (tool.read_only, true),
             },
             Kind::App(_, access) => (access != Access::Change, true),
             _ => (true, true),
         };
-        let hints =
-            [("readOnlyHint", read_only), ("untrustedContentHint", gives_site_text), ("consequentialHint", !read_only)];
+        let hints = [
+            ("readOnlyHint", read_only),
+            ("untrustedContentHint", gives_site_text),
+            ("consequentialHint", !read_only),
+        ];
         hints.into_iter().filter(|(_, holds)| *holds).collect()
     }
 
@@ -106,7 +117,8 @@ pub(super) struct Parameters {
 
 impl Parameters {
     pub(super) fn add(&mut self, name: &str, shown: Option<Value>, accepted: Value) {
-        self.shown.extend(shown.map(|schema| (name.to_owned(), schema)));
+        self.shown
+            .extend(shown.map(|schema| (name.to_owned(), schema)));
         self.accepted.insert(name.into(), accepted);
     }
 
@@ -123,7 +135,11 @@ impl Parameters {
     pub(super) fn query(description: &str) -> Self {
         let mut parameters = Self::default();
         let shown = json!({"type": "string", "description": description});
-        parameters.add("query", Some(shown), json!({"type": "string", "maxLength": LONGEST_QUERY}));
+        parameters.add(
+            "query",
+            Some(shown),
+            json!({"type": "string", "maxLength": LONGEST_QUERY}),
+        );
         parameters
     }
 
@@ -131,8 +147,11 @@ impl Parameters {
         let choices = catalog.language_choices();
         let shown = (!choices.is_empty()).then(|| json!({"enum": ([choices, vec![ANY_LANGUAGE]].concat()), "type": "string", "description": "Default: the page's."}));
         self.add("language", shown, json!({"type": "string"}));
-        self.with("limit", json!({"type": "integer", "minimum": 1, "maximum": MOST_ROWS}))
-            .with("offset", json!({"type": "integer", "minimum": 0}))
+        self.with(
+            "limit",
+            json!({"type": "integer", "minimum": 1, "maximum": MOST_ROWS}),
+        )
+        .with("offset", json!({"type": "integer", "minimum": 0}))
     }
 
     fn schemas(self) -> (Value, Value) {
@@ -151,22 +170,34 @@ impl Parameters {
 /// Every tool that the site has. Without a catalog there are no collections yet.
 pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
     let text = |description: &str| json!({"type": "string", "description": description});
-    let path = |description: &str| Parameters::default().with("path", text(description)).requiring("path");
+    let path = |description: &str| {
+        Parameters::default()
+            .with("path", text(description))
+            .requiring("path")
+    };
     let continuation = || text("The last call's next_offset.");
     let mut generated = vec![
         (
             "search_site".to_owned(),
             Kind::Search,
             "Search all pages of this site. Gives paths with excerpts, best first.".to_owned(),
-            Parameters::query("Keywords.").requiring("query").with_language_and_paging(catalog),
+            Parameters::query("Keywords.")
+                .requiring("query")
+                .with_language_and_paging(catalog),
         ),
         (
             "read_page".into(),
             Kind::Read,
             "Read a page of this site as Markdown, without opening it.".into(),
-            path("From a result or link. An #anchor picks a section.").with("offset", continuation()),
+            path("From a result or link. An #anchor picks a section.")
+                .with("offset", continuation()),
         ),
-        ("open_page".into(), Kind::Open, "Show a page of this site in the user's tab.".into(), path("Starts with /.")),
+        (
+            "open_page".into(),
+            Kind::Open,
+            "Show a page of this site in the user's tab.".into(),
+            path("Starts with /."),
+        ),
         (
             "current_page".into(),
             Kind::CurrentPage,
@@ -181,8 +212,13 @@ pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
         ),
     ];
     for (position, collection) in config.collections.iter().enumerate() {
-        let Some(facts) = catalog.collections.get(&collection.name) else { continue };
-        let (plural, singular) = (collection.name.replace('_', " "), collection.singular.replace('_', " "));
+        let Some(facts) = catalog.collections.get(&collection.name) else {
+            continue;
+        };
+        let (plural, singular) = (
+            collection.name.replace('_', " "),
+            collection.singular.replace('_', " "),
+        );
         generated.push((
             format!("list_{}", collection.name),
             Kind::List(position),
@@ -200,45 +236,76 @@ pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
         ));
     }
 
-    let generated = generated.into_iter().map(|(own_name, kind, description, parameters)| {
-        let (input_schema, accepted) = parameters.schemas();
-        let in_tab = matches!(kind, Kind::CurrentPage | Kind::SearchForm);
-        let accepted = (!in_tab).then(|| Schema::new(accepted).expect("generated schemas are valid"));
-        let name = config.generated_name(&own_name);
-        (own_name, Tool { name, description, input_schema, accepted, when: PathPatterns::default(), kind })
-    });
+    let generated = generated
+        .into_iter()
+        .map(|(own_name, kind, description, parameters)| {
+            let (input_schema, accepted) = parameters.schemas();
+            let in_tab = matches!(kind, Kind::CurrentPage | Kind::SearchForm);
+            let accepted =
+                (!in_tab).then(|| Schema::new(accepted).expect("generated schemas are valid"));
+            let name = config.generated_name(&own_name);
+            (
+                own_name,
+                Tool {
+                    name,
+                    description,
+                    input_schema,
+                    accepted,
+                    when: PathPatterns::default(),
+                    kind,
+                },
+            )
+        });
     let no_arguments = json!({"type": "object", "properties": {}});
-    let forms = config
-        .forms
-        .iter()
-        .enumerate()
-        .map(|(at, form)| (&form.name, &form.description, &no_arguments, &form.when, Kind::Form(at)));
-    let scripts = config
-        .owner_tools
-        .iter()
-        .enumerate()
-        .map(|(at, tool)| (&tool.name, &tool.description, &tool.input, &tool.when, Kind::Owner(at)));
-    let declared = forms.chain(scripts).map(|(own_name, description, input, when, kind)| {
-        let own_name = own_name.as_str().to_owned();
-        let name = config.renamed(&own_name).unwrap_or_else(|| own_name.clone());
+    let forms = config.forms.iter().enumerate().map(|(at, form)| {
         (
-            own_name,
-            Tool {
-                name,
-                description: description.0.clone(),
-                input_schema: input.clone(),
-                accepted: None,
-                when: when.clone(),
-                kind,
-            },
+            &form.name,
+            &form.description,
+            &no_arguments,
+            &form.when,
+            Kind::Form(at),
         )
     });
-    generated.chain(declared).filter_map(|(own_name, tool)| overridden(tool, &own_name, config)).collect()
+    let scripts = config.owner_tools.iter().enumerate().map(|(at, tool)| {
+        (
+            &tool.name,
+            &tool.description,
+            &tool.input,
+            &tool.when,
+            Kind::Owner(at),
+        )
+    });
+    let declared = forms
+        .chain(scripts)
+        .map(|(own_name, description, input, when, kind)| {
+            let own_name = own_name.as_str().to_owned();
+            let name = config
+                .renamed(&own_name)
+                .unwrap_or_else(|| own_name.clone());
+            (
+                own_name,
+                Tool {
+                    name,
+                    description: description.0.clone(),
+                    input_schema: input.clone(),
+                    accepted: None,
+                    when: when.clone(),
+                    kind,
+                },
+            )
+        });
+    generated
+        .chain(declared)
+        .filter_map(|(own_name, tool)| overridden(tool, &own_name, config))
+        .collect()
 }
 
 fn overridden(mut tool: Tool, own_name: &str, config: &Config) -> Option<Tool> {
     if let Some(change) = config.tools.overrides.get(own_name) {
-        tool.description = change.description.clone().map_or(tool.description, |description| description.0);
+        tool.description = change
+            .description
+            .clone()
+            .map_or(tool.description, |description| description.0);
         tool.when = change.when.clone().unwrap_or(tool.when);
     }
     config.is_enabled(own_name).then_some(tool)

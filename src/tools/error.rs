@@ -43,7 +43,10 @@ impl ToolError {
     }
 
     pub(crate) fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self {
+            code,
+            message: message.into(),
+        }
     }
 
     pub(crate) fn status(&self) -> StatusCode {
@@ -65,7 +68,10 @@ impl From<IndexError> for ToolError {
     /// The cause names files and hosts, which are for the operator alone.
     fn from(error: IndexError) -> Self {
         tracing::error!(%error, "a query failed");
-        Self::new(ErrorCode::Unavailable, "the site's index cannot be reached; try again later, or browse the site")
+        Self::new(
+            ErrorCode::Unavailable,
+            "the site's index cannot be reached; try again later, or browse the site",
+        )
     }
 }
 

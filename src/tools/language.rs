@@ -8,34 +8,62 @@ use crate::index::analysis::{Analyzer, primary_language};
 use crate::index::{Catalog, Condition, keys};
 
 /// The `language` argument, else the tab's. `None` stands for all.
-pub(super) fn chosen(arguments: &Arguments, caller: &Caller, catalog: &Catalog) -> Result<Option<String>, ToolError> {
+pub(super) fn chosen(
+    arguments: &Arguments,
+    caller: &Caller,
+    catalog: &Catalog,
+) -> Result<Option<String>, ToolError> {
     let choices = catalog.language_choices();
     let offered = |code: &String| choices.contains(&code.as_str());
     let Some(asked) = arguments.text("language") else {
-        return Ok(caller.language.as_deref().and_then(primary_language).filter(offered));
+        return Ok(caller
+            .language
+            .as_deref()
+            .and_then(primary_language)
+            .filter(offered));
     };
     match primary_language(asked) {
-        Some(code) if code == ANY_LANGUAGE || catalog.languages.contains(&code) => Ok(Some(code).filter(offered)),
+        Some(code) if code == ANY_LANGUAGE || catalog.languages.contains(&code) => {
+            Ok(Some(code).filter(offered))
+        }
         _ => {
-            let known =
-                catalog.languages.iter().map(String::as_str).filter(|code| !code.is_empty()).chain([ANY_LANGUAGE]);
-            Err(ToolError::invalid_argument(format!("language must be {}, got {}", one_of(known), quoted(asked))))
+            let known = catalog
+                .languages
+                .iter()
+                .map(String::as_str)
+                .filter(|code| !code.is_empty())
+                .chain([ANY_LANGUAGE]);
+            Err(ToolError::invalid_argument(format!(
+                "language must be {}, got {}",
+                one_of(known),
+                quoted(asked)
+            )))
         }
     }
 }
 
 /// What names no language may be in any.
 pub(super) fn written_in(code: &str) -> Condition {
-    Condition::Any(vec![Condition::Key(keys::language(code)), Condition::Key(keys::NO_LANGUAGE.into())])
+    Condition::Any(vec![
+        Condition::Key(keys::language(code)),
+        Condition::Key(keys::NO_LANGUAGE.into()),
+    ])
 }
 
 /// One for each language that the site's text was stemmed in.
 pub(super) fn analyzers(catalog: &Catalog) -> Vec<Analyzer> {
-    catalog.languages.iter().map(|code| Analyzer::new(Some(code))).collect()
+    catalog
+        .languages
+        .iter()
+        .map(|code| Analyzer::new(Some(code)))
+        .collect()
 }
 
 pub(super) fn terms(word: &str, analyzers: &mut [Analyzer]) -> Vec<String> {
-    let mut terms: Vec<String> = analyzers.iter_mut().flat_map(|analyzer| analyzer.terms(word)).collect();
+    let mut terms: Vec<String> = analyzers
+        .iter_mut()
+        .flat_map(|analyzer| analyzer.terms(word))
+        .collect();
     terms.sort_unstable();
     terms.dedup();
     terms

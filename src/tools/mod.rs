@@ -115,28 +115,57 @@ impl Toolbox {
     /// The tools as they are now. They change when a crawl ends.
     pub(crate) fn offer(&self) -> Arc<Offer> {
         let index = self.index();
-        let is_current = |offer: &Arc<Offer>| offer.index.as_ref().map(Arc::as_ptr) == index.as_ref().map(Arc::as_ptr);
-        self.offer.load_full().filter(is_current).unwrap_or_else(|| {
-            let mut tools =
-                definitions(&self.config, index.as_ref().map_or(&Catalog::default(), |index| index.catalog()));
-            tools.extend(self.app_tools.iter().enumerate().map(|(position, tool)| tool.definition(position)));
-            let offer = Arc::new(Offer { index, tools });
-            self.offer.store(Some(offer.clone()));
-            offer
-        })
+        let is_current = |offer: &Arc<Offer>| {
+            offer.index.as_ref().map(Arc::as_ptr) == index.as_ref().map(Arc::as_ptr)
+        };
+        self.offer
+            .load_full()
+            .filter(is_current)
+            .unwrap_or_else(|| {
+                let mut tools = definitions(
+                    &self.config,
+                    index
+                        .as_ref()
+                        .map_or(&Catalog::default(), |index| index.catalog()),
+                );
+                tools.extend(
+                    self.app_tools
+                        .iter()
+                        .enumerate()
+                        .map(|(position, tool)| tool.definition(position)),
+                );
+                let offer = Arc::new(Offer { index, tools });
+                self.offer.store(Some(offer.clone()));
+                offer
+            })
     }
 
     /// Validates, runs and logs one call.
-    pub(crate) async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Result<Value, ToolError> {
+    pub(crate) async fn call(
+        &self,
+        name: &str,
+        arguments: Value,
+        caller: &Caller,
+    ) -> Result<Value, ToolError> {
         let started = Instant::now();
         let result = self.run(name, arguments.clone(), caller).await;
-        self.log.record(log::Entry::of_call(name, arguments, &result, started.elapsed()));
+        self.log.record(log::Entry::of_call(
+            name,
+            arguments,
+            &result,
+            started.elapsed(),
+        ));
         result
     }
 
     /// Logs a call that was turned away before it got here.
     pub(crate) fn log_refusal(&self, name: &str, error: ToolError) {
-        self.log.record(log::Entry::of_call(name, Value::Null, &Err(error), Duration::ZERO));
+        self.log.record(log::Entry::of_call(
+            name,
+            Value::Null,
+            &Err(error),
+            Duration::ZERO,
+        ));
     }
 
     /// Logs a call that ran in a tab.
@@ -150,43 +179,87 @@ impl Toolbox {
         let Some(tool) = offer.tools.iter().find(|tool| tool.name == name) else {
             return Err(self.no_such_tool(name, &offer));
         };
-        let Some(schema) = &tool.accepted else { return Err(self.only_in_tab(tool)) };
+        let Some(schema) = &tool.accepted else {
+            return Err(self.only_in_tab(tool));
+        };
         let arguments = schema.check(arguments)?;
         let (config, tab) = (self.config.clone(), caller.clone());
         match tool.kind {
-            Kind::Search => self.query(move |index| search::run(index, &arguments, &tab)).await,
-            Kind::List(position) => {
-                self.query(move |index| list::run(index, &config.collections[position], &arguments, &tab)).await
+            Kind::Search => {
+                self.query(move |index| search::run(index, &arguments, &tab))
+                    .await
             }
-            Kind::App(position, _) => self.app_tools[position].run(arguments.0.into(), caller).await,
+            Kind::List(position) => {
+                self.query(move |index| {
+                    list::run(index, &config.collections[position], &arguments, &tab)
+                })
+                .await
+            }
+            Kind::App(position, _) => {
+                self.app_tools[position]
+                    .run(arguments.0.into(), caller)
+                    .await
+            }
             Kind::Read => self.read_page(&arguments).await,
             Kind::Open => self.open_page(&arguments).await,
-            Kind::CurrentItem(position) => self.current_item(&config.collections[position], caller).await,
-            Kind::CurrentPage | Kind::SearchForm | Kind::Form(_) | Kind::Owner(_) => Err(self.only_in_tab(tool)),
+            Kind::CurrentItem(position) => {
+                self.current_item(&config.collections[position], caller)
+                    .await
+            }
+            Kind::CurrentPage | Kind::SearchForm | Kind::Form(_) | Kind::Owner(_) => {
+                Err(self.only_in_tab(tool))
+            }
         }
     }
 
     fn only_in_tab(&self, tool: &Tool) -> ToolError {
-        let changes_something = tool.annotations(&self.config).get("consequentialHint").is_some();
-        let code = if changes_something { ErrorCode::ConfirmationRequired } else { ErrorCode::NotFound };
+        let changes_something = tool
+            .annotations(&self.config)
+            .get("consequentialHint")
+            .is_some();
+        let code = if changes_something {
+            ErrorCode::ConfirmationRequired
+        } else {
+            ErrorCode::NotFound
+        };
         ToolError::new(
             code,
-            format!("{} runs only in a visitor's tab; open the site in a browser and call it there", tool.name),
+            format!(
+                "{} runs only in a visitor's tab; open the site in a browser and call it there",
+                tool.name
+            ),
         )
     }
 
     fn no_such_tool(&self, name: &str, offer: &Offer) -> ToolError {
         let config = &self.config;
-        let mut awaited =
-            config.collections.iter().flat_map(|c| [format!("list_{}", c.name), format!("current_{}", c.singular)]);
+        let mut awaited = config.collections.iter().flat_map(|c| {
+            [
+                format!("list_{}", c.name),
+                format!("current_{}", c.singular),
+            ]
+        });
         if offer.index.is_none()
-            && awaited.any(|own_name| config.is_enabled(&own_name) && config.generated_name(&own_name) == name)
+            && awaited.any(|own_name| {
+                config.is_enabled(&own_name) && config.generated_name(&own_name) == name
+            })
         {
             return self.not_ready();
         }
-        let names: Vec<&str> =
-            offer.tools.iter().filter(|tool| tool.accepted.is_some()).map(|tool| tool.name.as_str()).collect();
-        ToolError::new(ErrorCode::NotFound, format!("there is no tool {}; use {}", quoted(name), names.join(", ")))
+        let names: Vec<&str> = offer
+            .tools
+            .iter()
+            .filter(|tool| tool.accepted.is_some())
+            .map(|tool| tool.name.as_str())
+            .collect();
+        ToolError::new(
+            ErrorCode::NotFound,
+            format!(
+                "there is no tool {}; use {}",
+                quoted(name),
+                names.join(", ")
+            ),
+        )
     }
 
     /// Runs `question` on the index in service, off the threads that serve pages.
@@ -204,6 +277,9 @@ impl Toolbox {
         } else {
             "the site is still being indexed"
         };
-        ToolError::new(ErrorCode::NotReady, format!("{cause}; try again in a few seconds"))
+        ToolError::new(
+            ErrorCode::NotReady,
+            format!("{cause}; try again in a few seconds"),
+        )
     }
 }

@@ -44,8 +44,10 @@ fn list(items: Value) -> Value {
 }
 
 fn page(more: Value) -> Value {
-    let mut properties: Map<String, Value> =
-        ["path", "url", "title"].map(|name| (name.into(), json!({"type": "string"}))).into_iter().collect();
+    let mut properties: Map<String, Value> = ["path", "url", "title"]
+        .map(|name| (name.into(), json!({"type": "string"})))
+        .into_iter()
+        .collect();
     properties.extend(more.as_object().cloned().unwrap_or_default());
     object(&["path", "title"], properties.into())
 }
@@ -55,9 +57,10 @@ fn fields(collection: &Collection) -> Value {
     let mut properties = Map::new();
     for field in collection.fields.iter().filter(|field| !field.detail) {
         let schema = match field.kind {
-            FieldType::Money if field.periodic => {
-                object(&[], json!({"min": number, "max": number, "currency": text, "period": text}))
-            }
+            FieldType::Money if field.periodic => object(
+                &[],
+                json!({"min": number, "max": number, "currency": text, "period": text}),
+            ),
             FieldType::Money => {
                 properties.insert(collection.currency_key(field), text.clone());
                 number.clone()

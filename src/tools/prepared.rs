@@ -35,7 +35,9 @@ fn list_rule(tool: &Tool, collection: &Collection, catalog: &Catalog) -> Value {
     let facts = catalog.collections.get(&collection.name);
     let describe = |field: &Field| {
         let filters = field.filters();
-        let listed = filters.first().map(|(name, _)| &tool.input_schema["properties"][name]["enum"]);
+        let listed = filters
+            .first()
+            .map(|(name, _)| &tool.input_schema["properties"][name]["enum"]);
         json!({
             "name": field.name,
             "type": field.kind,
@@ -52,8 +54,21 @@ fn list_rule(tool: &Tool, collection: &Collection, catalog: &Catalog) -> Value {
 
 /// What a search result is made from: the plain text of each section, without its subsections.
 pub(crate) fn searchable(record: &PageRecord) -> Value {
-    let Page { title, description, language, markdown, sections, .. } = record.page.clone();
-    let page = PageText { title, description, language, markdown, sections };
+    let Page {
+        title,
+        description,
+        language,
+        markdown,
+        sections,
+        ..
+    } = record.page.clone();
+    let page = PageText {
+        title,
+        description,
+        language,
+        markdown,
+        sections,
+    };
     let parts: Vec<Value> = excerpt::parts(&page, |_| Vec::new())
         .into_iter()
         .map(|part| match part.anchor {
@@ -72,11 +87,18 @@ pub(crate) fn readable(record: &PageRecord, config: &Config) -> Value {
         let parts = parts(page, Some(&section.anchor), section.range.start);
         json!({"anchor": section.anchor, "aliases": section.aliases, "parts": parts})
     });
-    let items = page.items.iter().filter(|item| item.main).filter_map(|item| {
-        let collection = config.collections.iter().find(|collection| collection.name == item.collection)?;
-        let fields = item.to_json(collection, record.path.as_str(), true);
-        Some(json!({"collection": item.collection, "expires": item.expires, "fields": fields}))
-    });
+    let items = page
+        .items
+        .iter()
+        .filter(|item| item.main)
+        .filter_map(|item| {
+            let collection = config
+                .collections
+                .iter()
+                .find(|collection| collection.name == item.collection)?;
+            let fields = item.to_json(collection, record.path.as_str(), true);
+            Some(json!({"collection": item.collection, "expires": item.expires, "fields": fields}))
+        });
     json!({
         "markdown": page.markdown,
         "parts": parts(page, None, 0),
@@ -96,10 +118,18 @@ fn parts(page: &Page, anchor: Option<&str>, mut position: usize) -> Vec<Value> {
     while let Ok(mut part) = paging::part(page, anchor, offset.as_deref()) {
         let text = part.shift_remove("markdown").unwrap_or_default();
         let text = text.as_str().unwrap_or_default();
-        let start = position + page.markdown.get(position..).and_then(|rest| rest.find(text)).unwrap_or_default();
+        let start = position
+            + page
+                .markdown
+                .get(position..)
+                .and_then(|rest| rest.find(text))
+                .unwrap_or_default();
         position = start + text.len();
         part.insert("bytes".into(), json!([start, position]));
-        offset = part.get("next_offset").and_then(Value::as_str).map(String::from);
+        offset = part
+            .get("next_offset")
+            .and_then(Value::as_str)
+            .map(String::from);
         parts.push(part.into());
         if offset.is_none() {
             break;

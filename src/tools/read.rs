@@ -69,24 +69,40 @@ impl Toolbox {
     }
 
     fn not_indexed(&self, path: &SitePath) -> ToolError {
-        let search = self
-            .config
-            .is_enabled("search_site")
-            .then(|| format!("; find one with {}", self.config.generated_name("search_site")));
+        let search = self.config.is_enabled("search_site").then(|| {
+            format!(
+                "; find one with {}",
+                self.config.generated_name("search_site")
+            )
+        });
         ToolError::new(
             ErrorCode::NotFound,
-            format!("path {} is not a public page of this site{}", quoted(path.as_str()), search.unwrap_or_default()),
+            format!(
+                "path {} is not a public page of this site{}",
+                quoted(path.as_str()),
+                search.unwrap_or_default()
+            ),
         )
     }
 
     pub(crate) async fn read(&self, asked: &SitePath) -> Result<Arc<Reading>, ToolError> {
-        let mut path = self.locate(asked).await?.ok_or_else(|| self.not_indexed(asked))?.path;
+        let mut path = self
+            .locate(asked)
+            .await?
+            .ok_or_else(|| self.not_indexed(asked))?
+            .path;
         for _ in 0..=MOST_REDIRECTS {
             match self.ask_site(&path).await? {
                 Answer::Page(reading) if !reading.page.noindex => return Ok(Arc::new(reading)),
                 Answer::Redirect(Some(target)) => match self.locate(&target).await {
                     // The site may respell a path that we know: `/a.html` to `/a`.
-                    Ok(Some(location)) => path = if location.path == path { target } else { location.path },
+                    Ok(Some(location)) => {
+                        path = if location.path == path {
+                            target
+                        } else {
+                            location.path
+                        }
+                    }
                     Err(error) if error.code != ErrorCode::NotFound => return Err(error),
                     _ => break,
                 },
@@ -97,9 +113,15 @@ impl Toolbox {
     }
 
     /// The indexed page that `markdown` is the `.md` address of, if there is one.
-    pub(crate) async fn read_behind(&self, markdown: &SitePath) -> Option<Result<Arc<Reading>, ToolError>> {
+    pub(crate) async fn read_behind(
+        &self,
+        markdown: &SitePath,
+    ) -> Option<Result<Arc<Reading>, ToolError>> {
         let exclude = &self.config.site.exclude;
-        for path in address::pages_behind(markdown).into_iter().filter(|path| !exclude.covers(path.as_str())) {
+        for path in address::pages_behind(markdown)
+            .into_iter()
+            .filter(|path| !exclude.covers(path.as_str()))
+        {
             match self.read(&path).await {
                 Err(error) if error.code == ErrorCode::NotFound => {}
                 found => return Some(found),
@@ -109,16 +131,32 @@ impl Toolbox {
     }
 
     async fn ask_site(&self, path: &SitePath) -> Result<Answer, ToolError> {
-        let answer = |page, fresh_for| Ok(Answer::Page(Reading { path: path.clone(), page, fresh_for }));
+        let answer = |page, fresh_for| {
+            Ok(Answer::Page(Reading {
+                path: path.clone(),
+                page,
+                fresh_for,
+            }))
+        };
         let cached = self.cache.get(path);
         if let Some(cached) = &cached
-            && let Some(left) = cached.lifetime.checked_sub(cached.fetched_at.elapsed()).filter(|left| !left.is_zero())
+            && let Some(left) = cached
+                .lifetime
+                .checked_sub(cached.fetched_at.elapsed())
+                .filter(|left| !left.is_zero())
         {
             return answer(cached.page.clone(), Some(left));
         }
-        let conditions = cached.as_ref().map(|cached| cached.validators.request_headers()).unwrap_or_default();
+        let conditions = cached
+            .as_ref()
+            .map(|cached| cached.validators.request_headers())
+            .unwrap_or_default();
         let fetched_at = Instant::now();
-        let fetched = self.site.fetch(path, conditions, self.config.limits.page_bytes).await.map_err(unreadable)?;
+        let fetched = self
+            .site
+            .fetch(path, conditions, self.config.limits.page_bytes)
+            .await
+            .map_err(unreadable)?;
         let lifetime = freshness::lifetime(&fetched.headers);
         self.cache.remove(path);
         let (page, validators) = match (fetched.status, cached) {
@@ -135,12 +173,24 @@ impl Toolbox {
             }
             _ => {
                 return Ok(Answer::Redirect(
-                    fetched.redirect(&self.site.url(path)).and_then(|target| self.site.local(&target)),
+                    fetched
+                        .redirect(&self.site.url(path))
+                        .and_then(|target| self.site.local(&target)),
                 ));
             }
         };
-        if let Some(lifetime) = lifetime.filter(|lifetime| !lifetime.is_zero() || validators != Validators::default()) {
-            self.cache.insert(path.clone(), Cached { page: page.clone(), validators, fetched_at, lifetime });
+        if let Some(lifetime) =
+            lifetime.filter(|lifetime| !lifetime.is_zero() || validators != Validators::default())
+        {
+            self.cache.insert(
+                path.clone(),
+                Cached {
+                    page: page.clone(),
+                    validators,
+                    fetched_at,
+                    lifetime,
+                },
+            );
         }
         answer(page, lifetime)
     }
@@ -151,16 +201,30 @@ impl Toolbox {
         let mut page = self.convert(fetched, path).await?;
         if (page.needs_javascript || self.config.crawl.render) && !page.noindex {
             let path = path.clone();
-            page = self.query(move |index| Ok(index.record(&path)?)).await?.map_or(page, |record| record.page);
+            page = self
+                .query(move |index| Ok(index.record(&path)?))
+                .await?
+                .map_or(page, |record| record.page);
         }
-        Ok(Page { links: Vec::new(), noindex: page.noindex || is_noindex, ..page })
+        Ok(Page {
+            links: Vec::new(),
+            noindex: page.noindex || is_noindex,
+            ..page
+        })
     }
 
     /// Converts any page, off the threads that serve pages.
-    pub(crate) async fn convert(&self, fetched: Fetched, path: &SitePath) -> Result<Page, ToolError> {
+    pub(crate) async fn convert(
+        &self,
+        fetched: Fetched,
+        path: &SitePath,
+    ) -> Result<Page, ToolError> {
         let (url, config) = (self.site.url(path), self.config.clone());
         let parse = move || Page::parse(&fetched.body, fetched.content_type(), &url, &config);
-        self.converters.run(parse).await?.map_err(|error| ToolError::new(ErrorCode::Unavailable, error.to_string()))
+        self.converters
+            .run(parse)
+            .await?
+            .map_err(|error| ToolError::new(ErrorCode::Unavailable, error.to_string()))
     }
 }
 
@@ -170,5 +234,8 @@ fn unreadable(error: FetchError) -> ToolError {
         return ToolError::new(ErrorCode::Unavailable, error.to_string());
     }
     tracing::warn!(%error, "a page could not be read");
-    ToolError::new(ErrorCode::Unavailable, "the site does not answer; try again later")
+    ToolError::new(
+        ErrorCode::Unavailable,
+        "the site does not answer; try again later",
+    )
 }

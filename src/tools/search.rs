@@ -19,13 +19,20 @@ const MOST_LOOSENED: usize = 16;
 pub(super) fn words_of(query: &str) -> Result<Vec<&str>, ToolError> {
     let words: Vec<&str> = query_words(query).collect();
     if words.len() > MOST_WORDS {
-        let message = format!("query must have at most {MOST_WORDS} words, got {}; keep the telling ones", words.len());
+        let message = format!(
+            "query must have at most {MOST_WORDS} words, got {}; keep the telling ones",
+            words.len()
+        );
         return Err(ToolError::invalid_argument(message));
     }
     Ok(words)
 }
 
-pub(super) fn run(index: &Index, arguments: &Arguments, caller: &Caller) -> Result<Value, ToolError> {
+pub(super) fn run(
+    index: &Index,
+    arguments: &Arguments,
+    caller: &Caller,
+) -> Result<Value, ToolError> {
     let text = arguments.text("query").unwrap_or_default();
     if text.trim().is_empty() {
         return Err(ToolError::invalid_argument(format!(
@@ -36,14 +43,21 @@ pub(super) fn run(index: &Index, arguments: &Arguments, caller: &Caller) -> Resu
     let chosen = language::chosen(arguments, caller, index.catalog())?;
     let mut analyzers = language::analyzers(index.catalog());
     let written: Vec<&str> = words_of(text)?;
-    let usual = Analyzer::new(chosen.as_ref().or(index.catalog().languages.first()).map(String::as_str));
+    let usual = Analyzer::new(
+        chosen
+            .as_ref()
+            .or(index.catalog().languages.first())
+            .map(String::as_str),
+    );
     let only_stop_words = written.iter().all(|word| usual.is_stop_word(word));
     let word = |word: &&str| Word {
         terms: language::terms(word, &mut analyzers),
         required: only_stop_words || !usual.is_stop_word(word),
     };
-    let mut query =
-        Query { words: written.iter().map(word).collect(), conditions: vec![Condition::Key(keys::PAGE.into())] };
+    let mut query = Query {
+        words: written.iter().map(word).collect(),
+        conditions: vec![Condition::Key(keys::PAGE.into())],
+    };
 
     let window = Window::of(arguments);
     let mut notes = Map::new();
@@ -51,7 +65,9 @@ pub(super) fn run(index: &Index, arguments: &Arguments, caller: &Caller) -> Resu
         return Ok(window.result(0, "items", std::iter::empty(), notes));
     }
     let in_any_language = query.clone();
-    query.conditions.extend(chosen.as_deref().map(language::written_in));
+    query
+        .conditions
+        .extend(chosen.as_deref().map(language::written_in));
     notes.extend(chosen.map(|code| ("language".into(), code.into())));
     if index.count(&query)? == 0 {
         match index.count(&in_any_language)? {
@@ -66,13 +82,19 @@ pub(super) fn run(index: &Index, arguments: &Arguments, caller: &Caller) -> Resu
     }
     let rows = pages.iter().map(|row| {
         let found = excerpt::best(&row.page, text, &query.words);
-        let anchor = found.anchor.map(|anchor| format!("#{anchor}")).unwrap_or_default();
+        let anchor = found
+            .anchor
+            .map(|anchor| format!("#{anchor}"))
+            .unwrap_or_default();
         let fields = [
             ("path", format!("{}{anchor}", row.path)),
             ("title", shortened(&row.page.title, LONGEST_TITLE)),
             ("excerpt", found.text),
         ];
-        fields.into_iter().map(|(key, text)| (key.to_owned(), Value::from(text))).collect()
+        fields
+            .into_iter()
+            .map(|(key, text)| (key.to_owned(), Value::from(text)))
+            .collect()
     });
     Ok(window.result(total, "items", rows, notes))
 }
@@ -85,9 +107,19 @@ fn relax(
     analyzers: &mut [Analyzer],
 ) -> Result<Map<String, Value>, ToolError> {
     let conditions = query.conditions.clone();
-    let uses = |word: &Word| index.count(&Query { words: vec![word.clone()], conditions: conditions.clone() });
+    let uses = |word: &Word| {
+        index.count(&Query {
+            words: vec![word.clone()],
+            conditions: conditions.clone(),
+        })
+    };
     let mut kept: Vec<(String, Word)> = Vec::new();
-    for (text, word) in written.iter().zip(&query.words).filter(|(_, word)| word.required).take(MOST_LOOSENED) {
+    for (text, word) in written
+        .iter()
+        .zip(&query.words)
+        .filter(|(_, word)| word.required)
+        .take(MOST_LOOSENED)
+    {
         let (mut text, mut word, mut pages) = ((*text).to_owned(), word.clone(), uses(word)?);
         if pages == 0
             && let Some(spelling) = index.respell(&fold(&text))?
@@ -103,12 +135,18 @@ fn relax(
     query.words = kept.iter().map(|(_, word)| word.clone()).collect();
     if index.count(query)? == 0 {
         // Any word will do now. Scores put the pages with the most and the rarest ones first.
-        query.words.iter_mut().for_each(|word| word.required = false);
+        query
+            .words
+            .iter_mut()
+            .for_each(|word| word.required = false);
         return Ok(Map::from_iter([("relaxed".into(), true.into())]));
     }
     let searched: Vec<&str> = kept.iter().map(|(text, _)| text.as_str()).collect();
     Ok(Map::from_iter([
         ("relaxed".into(), true.into()),
-        ("searched".into(), shortened(&searched.join(" "), 100).into()),
+        (
+            "searched".into(),
+            shortened(&searched.join(" "), 100).into(),
+        ),
     ]))
 }

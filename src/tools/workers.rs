@@ -20,11 +20,20 @@ impl Workers {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ToolError> {
-        let Ok(Ok(turn)) = tokio::time::timeout(LONGEST_WAIT, self.0.clone().acquire_owned()).await else {
-            return Err(ToolError::new(ErrorCode::Unavailable, "the server is busy; try again in a moment"));
+        let Ok(Ok(turn)) = tokio::time::timeout(LONGEST_WAIT, self.0.clone().acquire_owned()).await
+        else {
+            return Err(ToolError::new(
+                ErrorCode::Unavailable,
+                "the server is busy; try again in a moment",
+            ));
         };
         // The turn moves along, because the work goes on even if the caller hangs up.
         let finished = tokio::task::spawn_blocking(move || (work(), turn).0).await;
-        finished.map_err(|_| ToolError::new(ErrorCode::Unavailable, "the tool failed; browse the site instead"))
+        finished.map_err(|_| {
+            ToolError::new(
+                ErrorCode::Unavailable,
+                "the tool failed; browse the site instead",
+            )
+        })
     }
 }

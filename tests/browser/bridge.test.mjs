@@ -2,17 +2,32 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { connectTo, servePages, toolPage } from "./support/command.mjs";
-import { binary, callTool, html, launchChromium, openPage, startSitetools, until } from "./support/index.mjs";
+import {
+  binary,
+  callTool,
+  html,
+  launchChromium,
+  openPage,
+  startSitetools,
+  until,
+} from "./support/index.mjs";
 
 const names = async (client) => (await client.listTools()).tools.map(({ name }) => name);
 
 test("the bridge gives the page's data, and follows it to another page", async (t) => {
-  const [demo, browser] = await Promise.all([startSitetools({ command: "demo" }), launchChromium()]);
+  const [demo, browser] = await Promise.all([
+    startSitetools({ command: "demo" }),
+    launchChromium(),
+  ]);
   const client = await connectTo(binary, ["bridge", demo.url, "--allow-changes"]);
   t.after(() => Promise.all([client.close(), browser.close(), demo.stop()]));
   const page = await openPage(browser, demo.url);
   const { path } = (await callTool(page, "list_jobs")).items[0];
-  for (const [name, input] of Object.entries({ search_site: { query: "rust" }, list_jobs: {}, read_page: { path } })) {
+  for (const [name, input] of Object.entries({
+    search_site: { query: "rust" },
+    list_jobs: {},
+    read_page: { path },
+  })) {
     const { structuredContent } = await client.callTool({ name, arguments: input });
     assert.deepEqual(structuredContent, await callTool(page, name, input));
   }
@@ -25,7 +40,10 @@ test("the bridge gives the page's data, and follows it to another page", async (
   assert.equal((await client.callTool({ name: "current_page" })).structuredContent.path, path);
   await until(() => isTold, "list_changed", 10_000);
   assert.ok((await names(client)).includes("current_job"));
-  const refused = await client.callTool({ name: "save_job", arguments: { slug: path.split("/").pop() } });
+  const refused = await client.callTool({
+    name: "save_job",
+    arguments: { slug: path.split("/").pop() },
+  });
   assert.match(refused.content[0].text, /confirmation_required/);
 });
 
@@ -45,7 +63,9 @@ test("it withholds changes, passes on cancellation and errors, and outlives its 
   assert.match(await text("changes"), /--allow-changes/);
 
   const caller = new AbortController();
-  const waiting = assert.rejects(client.callTool({ name: "waits" }, undefined, { signal: caller.signal }));
+  const waiting = assert.rejects(
+    client.callTool({ name: "waits" }, undefined, { signal: caller.signal }),
+  );
   await asked("/started");
   caller.abort();
   await Promise.all([waiting, asked("/stopped")]);
@@ -65,7 +85,10 @@ test("it keeps a schema with accents, and the whole of a result in MCP's form", 
   });
   const client = await connectTo(binary, ["bridge", site.url]);
   t.after(() => client.close().then(site.stop));
-  assert.deepEqual((await client.listTools()).tools.find(({ name }) => name === "stock").inputSchema, schema);
+  assert.deepEqual(
+    (await client.listTools()).tools.find(({ name }) => name === "stock").inputSchema,
+    schema,
+  );
   assert.deepEqual(await client.callTool({ name: "stock" }), { ...whole, isError: false });
   const failed = await client.callTool({ name: "fails" });
   assert.deepEqual([failed.isError, failed.content[0].text], [true, "too late"]);

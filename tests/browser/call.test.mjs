@@ -26,7 +26,10 @@ async function call(...options) {
 
 test("a result is unwrapped, a thrown message is kept, and a navigation answers once", async () => {
   assert.deepEqual(await call("wrapped", '{"a":"é"}'), [0, { a: "é" }]);
-  assert.deepEqual(await call("throws"), [1, { isError: true, code: "unavailable", error: "TypeError: no way" }]);
+  assert.deepEqual(await call("throws"), [
+    1,
+    { isError: true, code: "unavailable", error: "TypeError: no way" },
+  ]);
   assert.deepEqual(await call("leaves"), [0, { navigated: `${site.url}/next` }]);
 });
 
@@ -36,11 +39,16 @@ test("tools waits for a tool that comes late", async () => {
 });
 
 test("a kept profile remembers", async () => {
-  for (const n of [1, 2]) assert.deepEqual(await call("counts", "--profile", join(scratch, "kept")), [0, { n }]);
+  for (const n of [1, 2])
+    assert.deepEqual(await call("counts", "--profile", join(scratch, "kept")), [0, { n }]);
 });
 
 test("bad usage exits with 2", async () => {
-  for (const options of [["[1]"], ["--browser", "/bin/false"], ["--browser", join(scratch, "none")]]) {
+  for (const options of [
+    ["[1]"],
+    ["--browser", "/bin/false"],
+    ["--browser", join(scratch, "none")],
+  ]) {
     assert.equal((await runSitetools(["call", site.url, "wrapped", ...options])).code, 2);
   }
 });
@@ -50,10 +58,16 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
     const folder = await mkdtemp(join(scratch, "t"));
     const isRunning = () => execFileSync("ps", ["-Aww", "-o", "args"]).includes(folder);
     site.requests.length = 0;
-    const child = spawn(binary, ["call", site.url, "waits"], { env: { ...process.env, TMPDIR: folder } });
+    const child = spawn(binary, ["call", site.url, "waits"], {
+      env: { ...process.env, TMPDIR: folder },
+    });
     await until(() => site.requests.some(({ url }) => url === "/waiting"), "the call");
     assert.ok(isRunning());
     child.kill(signal);
-    await until(async () => !(await readdir(folder)).length && !isRunning(), "the browser to end", 20_000);
+    await until(
+      async () => !(await readdir(folder)).length && !isRunning(),
+      "the browser to end",
+      20_000,
+    );
   });
 }

@@ -28,7 +28,12 @@ async function check(url) {
   const { code, stdout } = await runSitetools(["check", url, "--json"]);
   const { findings, tools } = JSON.parse(stdout);
   assert.ok(!site.requests.some((request) => request.url === "/changed"));
-  return { code, findings, tools, ids: (level) => findings.filter((one) => one.level === level).map(({ id }) => id) };
+  return {
+    code,
+    findings,
+    tools,
+    ids: (level) => findings.filter((one) => one.level === level).map(({ id }) => id),
+  };
 }
 
 for (const id of Object.keys(broken)) {
@@ -40,7 +45,10 @@ for (const id of Object.keys(broken)) {
 
 test("warnings do not fail a page", async () => {
   const { code, ids } = await check(`${site.url}/sloppy`);
-  assert.deepEqual([code, ids("warning")], [0, ["name-style", "hint-missing", "result-size", "invalid-accepted"]]);
+  assert.deepEqual(
+    [code, ids("warning")],
+    [0, ["name-style", "hint-missing", "result-size", "invalid-accepted"]],
+  );
 });
 
 test("the demo passes without a finding", async (t) => {

@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { after, before, describe } from "node:test";
 import { everyTool, source, withoutConfiguration } from "./support/demo-cases.mjs";
-import { inBrowser, inEachMode, launchChromium, launchFirefox, startOrigin, startSitetools } from "./support/index.mjs";
+import {
+  inBrowser,
+  inEachMode,
+  launchChromium,
+  launchFirefox,
+  startOrigin,
+  startSitetools,
+} from "./support/index.mjs";
 
 const demo = {};
 const plain = {};
@@ -20,7 +27,9 @@ describe("behind a strict nonce policy with Trusted Types", () => {
   before(async () => {
     // The demo as a site of its own: without our tag, and with the policy.
     origin = await startOrigin(async ({ url, method, headers, body }, response) => {
-      const passed = Object.entries(headers).filter(([name]) => /^(cookie|content-type|x-csrf-token)$/.test(name));
+      const passed = Object.entries(headers).filter(([name]) =>
+        /^(cookie|content-type|x-csrf-token)$/.test(name),
+      );
       const answer = await fetch(plain.url + url, {
         method,
         headers: passed,
@@ -36,7 +45,10 @@ describe("behind a strict nonce policy with Trusted Types", () => {
       });
       response.end(text.replaceAll(plain.url, origin.url));
     });
-    Object.assign(strict, await startSitetools({ site: origin.url, config: source("sitetools.toml") }));
+    Object.assign(
+      strict,
+      await startSitetools({ site: origin.url, config: source("sitetools.toml") }),
+    );
   });
   after(async () => {
     await strict.stop?.();

@@ -35,11 +35,22 @@ const outcomes = ({ cases }) =>
   Object.fromEntries(cases.map(({ name, runs: [run] }) => [name, run.reason ?? run.verdict]));
 
 async function evaluate(cases, ...flags) {
-  await writeFile(join(scratch, "cases.json"), Array.isArray(cases) ? JSON.stringify(cases) : cases);
-  const env = { ...process.env, OPENAI_API_KEY: KEY, OPENAI_BASE_URL: undefined, SITETOOLS_MODEL: undefined };
+  await writeFile(
+    join(scratch, "cases.json"),
+    Array.isArray(cases) ? JSON.stringify(cases) : cases,
+  );
+  const env = {
+    ...process.env,
+    OPENAI_API_KEY: KEY,
+    OPENAI_BASE_URL: undefined,
+    SITETOOLS_MODEL: undefined,
+  };
   const finished = await new Promise((resolve) =>
-    execFile(binary, ["eval", site.url, "cases.json", ...flags], { cwd: scratch, env }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    execFile(
+      binary,
+      ["eval", site.url, "cases.json", ...flags],
+      { cwd: scratch, env },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
     ),
   );
   assert.ok(!(finished.stdout + finished.stderr).includes(KEY), "the key was printed");
@@ -54,11 +65,23 @@ async function withModel(t, scripts) {
 
 test("--smoke makes the expected calls, from a file with a BOM and CRLF", async () => {
   const cases = [
-    asking("a", [find({ query: { $pattern: "(?i)tea" } }, { result: { total: { $gte: 2 }, query: "tea" } })]),
-    asking("b", [{ functionName: "go" }, { unordered: [{ functionName: "only_there", result: "here" }] }]),
-    asking("c", [find({}, { result: { page: "/next" } }), { functionName: "shop.price", result: { price: 5 } }], {
-      path: "/next",
-    }),
+    asking("a", [
+      find({ query: { $pattern: "(?i)tea" } }, { result: { total: { $gte: 2 }, query: "tea" } }),
+    ]),
+    asking("b", [
+      { functionName: "go" },
+      { unordered: [{ functionName: "only_there", result: "here" }] },
+    ]),
+    asking(
+      "c",
+      [
+        find({}, { result: { page: "/next" } }),
+        { functionName: "shop.price", result: { price: 5 } },
+      ],
+      {
+        path: "/next",
+      },
+    ),
     asking("d", [{ functionName: "buy", mockOutput: "bought" }]),
     asking("e", null),
   ];
@@ -125,9 +148,15 @@ test("a model's calls are judged, and only the expected ones reach the site", as
     { role: "user", type: "functionresponse", name: "find", response: { total: 0 } },
     { role: "user", type: "message", content: "quiet" },
   ];
-  const either = { unordered: [find({ query: { $pattern: "(?i)tea" } }), { functionName: "shop.price" }] };
+  const either = {
+    unordered: [find({ query: { $pattern: "(?i)tea" } }), { functionName: "shop.price" }],
+  };
   const cases = [
-    asking("steps", [either, { functionName: "go" }, { functionName: "only_there", result: "here" }]),
+    asking("steps", [
+      either,
+      { functionName: "go" },
+      { functionName: "only_there", result: "here" },
+    ]),
     asking("mocked", [{ functionName: "buy", mockOutput: { order: 7 } }, find({})]),
     { messages: history, expectedCall: null },
     asking("eager", null),
@@ -147,7 +176,11 @@ test("a model's calls are judged, and only the expected ones reach the site", as
   assert.ok(!site.requests.some(({ url }) => url === "/bought"));
 
   const sent = (prompt) => JSON.parse(model.asked(prompt).at(-1).body);
-  assert.deepEqual(sent("mocked").messages.at(-1), { role: "tool", tool_call_id: "c0", content: '{"order":7}' });
+  assert.deepEqual(sent("mocked").messages.at(-1), {
+    role: "tool",
+    tool_call_id: "c0",
+    content: '{"order":7}',
+  });
   assert.ok(sent("steps").tools.some((tool) => tool.function.name === "only_there"));
   const [, call, response] = sent("quiet").messages;
   assert.equal(response.tool_call_id, call.tool_calls[0].id);
@@ -158,9 +191,18 @@ test("a model's calls are judged, and only the expected ones reach the site", as
 });
 
 test("a busy endpoint is asked again, and each repeat's miss shows expected against actual", async (t) => {
-  const busy = { status: 429, headers: { "retry-after": "0" }, body: `{"error":{"message":"slow down, ${KEY}"}}` };
+  const busy = {
+    status: 429,
+    headers: { "retry-after": "0" },
+    body: `{"error":{"message":"slow down, ${KEY}"}}`,
+  };
   const [model, flags] = await withModel(t, {
-    flaky: [busy, { body: "<h1>Gateway</h1>" }, calls(["find", { query: "tea" }]), calls(["find", { query: "gin" }])],
+    flaky: [
+      busy,
+      { body: "<h1>Gateway</h1>" },
+      calls(["find", { query: "tea" }]),
+      calls(["find", { query: "gin" }]),
+    ],
     never: [busy],
   });
   const cases = ["flaky", "never"].map((prompt) => asking(prompt, [find({ query: "tea" })]));
@@ -176,7 +218,9 @@ test("a busy endpoint is asked again, and each repeat's miss shows expected agai
 });
 
 test("a refused key ends the run at once", async (t) => {
-  const [model, flags] = await withModel(t, { a: [{ status: 401, body: `{"error":{"message":"${KEY} is wrong"}}` }] });
+  const [model, flags] = await withModel(t, {
+    a: [{ status: 401, body: `{"error":{"message":"${KEY} is wrong"}}` }],
+  });
   const { code, stderr } = await evaluate([asking("a", null), asking("a", null)], ...flags);
   assert.match(stderr, /401.*\[key\] is wrong; check OPENAI_API_KEY/);
   assert.deepEqual([code, model.requests.length], [2, 1]);

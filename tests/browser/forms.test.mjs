@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertFailure, callTool, html, inEachMode, sharedSite, toolNames, waitForTool } from "./support/index.mjs";
+import {
+  assertFailure,
+  callTool,
+  html,
+  inEachMode,
+  sharedSite,
+  toolNames,
+  waitForTool,
+} from "./support/index.mjs";
 
-const countries = Array.from({ length: 249 }, (_, n) => `<option value="${n}">Country ${n}</option>`).join("");
+const countries = Array.from(
+  { length: 249 },
+  (_, n) => `<option value="${n}">Country ${n}</option>`,
+).join("");
 const order = `<form id="order" method="post" action="/sent">
   <label>Your name <input name="name" required minlength="2" maxlength="40"></label>
   <input name="email" type="email" placeholder="Where we reply">
@@ -30,9 +41,11 @@ const order = `<form id="order" method="post" action="/sent">
   <input name="trap6" style="position:absolute;clip:rect(0 0 0 0)"><input name="keywords" style="display:none">
   <button name="submit" value="go">Send</button></form>`;
 
-const secrets = `cc_number ccnum credit_card cardCvc cardCode security_code verification_code otpCode pwd OTPCode otp1
+const secrets =
+  `cc_number ccnum credit_card cardCvc cardCode security_code verification_code otpCode pwd OTPCode otp1
   CVV2 card[number] user_pwd passWord ccExp 2fa_code pin honeyPot`.split(/\s+/);
-const harmless = "cc cc_email postal_code pin_code couponCode footprint card_note one_time_gift author".split(" ");
+const harmless =
+  "cc cc_email postal_code pin_code couponCode footprint card_note one_time_gift author".split(" ");
 const saveAlert = (field) =>
   `<form method="post" action="/sent">${field}<input name="often"><button>Save alert</button></form>`;
 
@@ -106,7 +119,10 @@ const site = sharedSite({
        <template id="towns"><option value="7">Cusco<option value="8">Lima</template>`,
     ),
     "/folded": html("Folded", '<div hidden><form id="order"><input name="a"></form></div>'),
-    "/stock": html("Stock", '<form id="stock" method="post" action="/results"><input name="sku"></form>'),
+    "/stock": html(
+      "Stock",
+      '<form id="stock" method="post" action="/results"><input name="sku"></form>',
+    ),
     "/poll": html("Poll", '<form id="poll"><input name="vote"><button>Vote</button></form>'),
     "/sent": html("Sent", "Thanks"),
   },
@@ -130,7 +146,8 @@ const site = sharedSite({
     fields = { vote = "Your choice." }`,
 });
 
-const setCookie = (page) => page.browser().setCookie({ name: "visitor", value: "1", domain: "127.0.0.1" });
+const setCookie = (page) =>
+  page.browser().setCookie({ name: "visitor", value: "1", domain: "127.0.0.1" });
 
 inEachMode(site, (open) => {
   test("the search form returns its results, without cookies, and leaves the tab as it was", async (t) => {
@@ -140,7 +157,11 @@ inEachMode(site, (open) => {
     const requests = site.watch("/results");
     const result = await callTool(page, "search_form", { q: "año" });
     const query = "?q=a%C3%B1o&in=all";
-    assert.deepEqual(result, { path: `/results${query}`, title: "Results", markdown: `# Results\n\n${query}` });
+    assert.deepEqual(result, {
+      path: `/results${query}`,
+      title: "Results",
+      markdown: `# Results\n\n${query}`,
+    });
     assert.deepEqual(
       requests().map((request) => request.headers.cookie),
       [undefined],
@@ -151,7 +172,9 @@ inEachMode(site, (open) => {
 
   test("overlapping searches keep their own words", async (t) => {
     const page = await open(t, "/");
-    const results = await Promise.all(["a", "b", "c"].map((q) => callTool(page, "search_form", { q })));
+    const results = await Promise.all(
+      ["a", "b", "c"].map((q) => callTool(page, "search_form", { q })),
+    );
     assert.deepEqual(
       results.map(({ path }) => path),
       ["a", "b", "c"].map((q) => `/results?q=${q}&in=all`),
@@ -160,7 +183,10 @@ inEachMode(site, (open) => {
 
   test("a search may POST, or navigate by script", async (t) => {
     const page = await open(t, "/post");
-    assert.match((await callTool(page, "search_form", { words: "tea" })).markdown, /words=tea&submit=1/);
+    assert.match(
+      (await callTool(page, "search_form", { words: "tea" })).markdown,
+      /words=tea&submit=1/,
+    );
     await page.goto(`${site.url}/scripted`);
     assert.equal((await callTool(page, "search_form", { q: "tea" })).path, "/results?by=tea");
     assert.equal(page.url(), `${site.url}/scripted`);
@@ -186,7 +212,11 @@ inEachMode(site, (open) => {
         amount: { type: "number", minimum: 1, description: "Amount" },
         day: { type: "string", format: "date" },
         hour: { type: "string", description: "HH:MM" },
-        "tag[]": { type: "array", items: { type: "string", enum: ["red", "green", "blue"] }, description: "Tags" },
+        "tag[]": {
+          type: "array",
+          items: { type: "string", enum: ["red", "green", "blue"] },
+          description: "Tags",
+        },
         speed: { type: "string", enum: ["Slow", "Fast"], description: "Speed" },
         "alias[]": { type: "array", items: { type: "string" } },
         gift: { type: "boolean" },
@@ -199,9 +229,21 @@ inEachMode(site, (open) => {
   test("a form is filled and highlighted, and only the person submits it", async (t) => {
     const page = await open(t, "/order");
     const sent = site.watch("/sent");
-    const texts = { name: "Ana", action: "ship", elements: "abc", day: "2027-01-02", hour: "09:30", note: "Hi" };
+    const texts = {
+      name: "Ana",
+      action: "ship",
+      elements: "abc",
+      day: "2027-01-02",
+      hour: "09:30",
+      note: "Hi",
+    };
     const input = { ...texts, amount: 12345.67, "tag[]": ["green", "blue"], "alias[]": ["x", "y"] };
-    const result = await callTool(page, "order", { ...input, speed: "Fast", gift: true, country: "peru" });
+    const result = await callTool(page, "order", {
+      ...input,
+      speed: "Fast",
+      gift: true,
+      country: "peru",
+    });
     assert.deepEqual(result, { status: "awaiting_user" });
     assert.equal(await page.$eval("form", (form) => getComputedStyle(form).outlineStyle), "dashed");
     assert.equal(sent().length, 0);
@@ -209,7 +251,8 @@ inEachMode(site, (open) => {
     await Promise.all([page.waitForNavigation(), page.click("button")]);
     const body = new URLSearchParams(sent()[0].body);
     const expected = { ...input, speed: 2, gift: [0, 1], country: "PE" };
-    for (const [name, value] of Object.entries(expected)) assert.equal(body.getAll(name).join(), String(value), name);
+    for (const [name, value] of Object.entries(expected))
+      assert.equal(body.getAll(name).join(), String(value), name);
   });
 
   test("bad arguments are named, and fill nothing", async (t) => {
@@ -224,7 +267,11 @@ inEachMode(site, (open) => {
       [{ trap1: "1" }, /^unknown argument "trap1"/],
       [{ "alias[]": ["a", "b", "c"] }, /at most 2/],
     ]) {
-      assertFailure(await callTool(page, "order", { name: "Ana", ...input }), "invalid_argument", message);
+      assertFailure(
+        await callTool(page, "order", { name: "Ana", ...input }),
+        "invalid_argument",
+        message,
+      );
     }
     assertFailure(await callTool(page, "order", {}), "invalid_argument", /^name is required$/);
     assert.equal(await page.$eval("[name=name]", (input) => input.value), "");
@@ -233,15 +280,25 @@ inEachMode(site, (open) => {
       "invalid_argument",
       /^elements cannot/,
     );
-    assertFailure(await callTool(page, "order", { name: "Ana", hour: "9" }), "invalid_argument", /^hour did not take/);
+    assertFailure(
+      await callTool(page, "order", { name: "Ana", hour: "9" }),
+      "invalid_argument",
+      /^hour did not take/,
+    );
     assert.match(page.problems.pop(), /"9" does not conform/);
   });
 
   test("a form that submits itself on a change is held back, and a refused value is reported", async (t) => {
     const page = await open(t, "/eager");
     const sent = site.watch("/sent");
-    assert.deepEqual(await callTool(page, "order", { a: "1", b: "2", c: "3" }), { status: "awaiting_user" });
-    assertFailure(await callTool(page, "order", { digits: "abc" }), "invalid_argument", /^digits did not take "abc"/);
+    assert.deepEqual(await callTool(page, "order", { a: "1", b: "2", c: "3" }), {
+      status: "awaiting_user",
+    });
+    assertFailure(
+      await callTool(page, "order", { digits: "abc" }),
+      "invalid_argument",
+      /^digits did not take "abc"/,
+    );
     assert.equal(sent().length, 0);
     await page.click("[name=digits]");
     await Promise.all([page.waitForNavigation(), page.$eval("form", (form) => form.submit())]);
@@ -269,7 +326,9 @@ inEachMode(site, (open) => {
   test("a form that submits itself after a delay is held back until the person acts", async (t) => {
     const page = await open(t, "/delayed");
     const [sent, searched] = [site.watch("/sent"), site.watch("/results")];
-    assert.deepEqual(await callTool(page, "order", { a: "1", b: "2" }), { status: "awaiting_user" });
+    assert.deepEqual(await callTool(page, "order", { a: "1", b: "2" }), {
+      status: "awaiting_user",
+    });
     await page.evaluate(() => document.body.click());
     assert.equal((await callTool(page, "search_form", { q: "tea" })).path, "/results?q=tea");
     // One for each field that was filled, and one for the search field being put back.
@@ -307,14 +366,21 @@ inEachMode(site, (open) => {
     assert.deepEqual(port.enum, ["Portland (Maine)", "Portland (Oregon)"]);
     const input = { land: "Peru", town: "Lima", port: "Portland (Oregon)" };
     assert.deepEqual(await callTool(page, "order", input), { status: "awaiting_user" });
-    assert.deepEqual(await page.$$eval("select", (selects) => selects.map(({ value }) => value)), ["2", "8", "2"]);
+    assert.deepEqual(await page.$$eval("select", (selects) => selects.map(({ value }) => value)), [
+      "2",
+      "8",
+      "2",
+    ]);
   });
 
   test("what the person has entered need not be given, and outlasts a refused call", async (t) => {
     const page = await open(t, "/order");
     await page.type("[name=name]", "Ana");
     assert.deepEqual(await callTool(page, "order", { note: "Hi" }), { status: "awaiting_user" });
-    assertFailure(await callTool(page, "order", { name: "Eva", elements: "A1" }), "invalid_argument");
+    assertFailure(
+      await callTool(page, "order", { name: "Eva", elements: "A1" }),
+      "invalid_argument",
+    );
     assert.equal(await page.$eval("[name=name]", (input) => input.value), "Ana");
   });
 
@@ -324,12 +390,19 @@ inEachMode(site, (open) => {
 
   test("a mask may restyle a number, but not change it", async (t) => {
     const page = await open(t, "/eager");
-    for (const input of [...["12.50", "12,50", "$1.250", "-5"].map((digits) => ({ digits })), { cents: "1250" }]) {
+    for (const input of [
+      ...["12.50", "12,50", "$1.250", "-5"].map((digits) => ({ digits })),
+      { cents: "1250" },
+    ]) {
       assertFailure(await callTool(page, "order", input), "invalid_argument", /did not take/);
     }
     const kept = ["1,250", "+1 555-0100", "01.02.2027"].map((digits) => ({ digits }));
     for (const input of [...kept, { money: "-1250.5" }, { money: "1250" }]) {
-      assert.deepEqual(await callTool(page, "order", input), { status: "awaiting_user" }, JSON.stringify(input));
+      assert.deepEqual(
+        await callTool(page, "order", input),
+        { status: "awaiting_user" },
+        JSON.stringify(input),
+      );
     }
   });
 
@@ -344,7 +417,10 @@ inEachMode(site, (open) => {
   test("a declarative form gets the standard attributes while its route lasts", async (t) => {
     const page = await open(t, "/poll");
     const { description, inputSchema } = await waitForTool(page, "poll");
-    assert.deepEqual([description, inputSchema.properties.vote.description], ["Vote.", "Your choice."]);
+    assert.deepEqual(
+      [description, inputSchema.properties.vote.description],
+      ["Vote.", "Your choice."],
+    );
     assert.ok(await page.$("form[toolname=poll]:not([toolautosubmit])"));
     await page.evaluate(() => history.pushState(null, "", "/elsewhere"));
     await waitForTool(page, "poll", { present: false });

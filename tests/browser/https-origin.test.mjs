@@ -12,13 +12,16 @@ import { html, startSitetools } from "./support/index.mjs";
 test("an HTTPS origin is verified, and is asked under its own name", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "sitetools-tls-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=origin";
-  const extensions = "-addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE";
+  const request =
+    "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=origin";
+  const extensions =
+    "-addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE";
   execFileSync("openssl", `${request} ${extensions}`.split(" "), { cwd: folder, stdio: "ignore" });
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
   const origin = createServer({ key, cert }, ({ headers, url, socket }, response) => {
     // With no length, and no goodbye from TLS.
-    if (url === "/abrupt") return socket.write("HTTP/1.0 200 OK\r\n\r\nwhole", () => socket.destroy());
+    if (url === "/abrupt")
+      return socket.write("HTTP/1.0 200 OK\r\n\r\nwhole", () => socket.destroy());
     response.setHeader("content-type", "text/html");
     response.end(html("Home", `<p>Asked as ${headers["x-forwarded-proto"]}://${headers.host}</p>`));
   });

@@ -45,7 +45,11 @@ const model = await startModel({
   ],
   "Buy it": [calls(["buy", {}], ["echo", "{"]), { status: 401, body: `${KEY} is wrong` }],
 });
-Object.assign(process.env, { OPENAI_BASE_URL: model.endpoint, SITETOOLS_MODEL: "scripted", OPENAI_API_KEY: KEY });
+Object.assign(process.env, {
+  OPENAI_BASE_URL: model.endpoint,
+  SITETOOLS_MODEL: "scripted",
+  OPENAI_API_KEY: KEY,
+});
 const origin = await startOrigin(({ url }, response) => {
   const script = { "/own.js": ownTools, "/tool.js": helper }[url];
   const page = {
@@ -53,7 +57,11 @@ const origin = await startOrigin(({ url }, response) => {
       "Home",
       '<p>Welcome home. <a href="/next">Next</a> <a href="/gone">Gone</a></p><script type="module" src="/own.js"></script>',
     ),
-    "/next": html("Next", "<p>The next page.</p>", '<script type="application/ld+json">{"@type": </script>'),
+    "/next": html(
+      "Next",
+      "<p>The next page.</p>",
+      '<script type="application/ld+json">{"@type": </script>',
+    ),
     "/bought": "",
   }[url];
   response.writeHead((script ?? page) === undefined ? 404 : 200, {
@@ -78,7 +86,8 @@ const shows = (page, selector, text) =>
     text,
   );
 const press = (page, scope, label) => page.locator(`${scope} button::-p-text(${label})`).click();
-const choose = (page, value, scope = "#tools") => page.locator(`${scope} input[value="${value}"]`).click();
+const choose = (page, value, scope = "#tools") =>
+  page.locator(`${scope} input[value="${value}"]`).click();
 
 async function openLab(t, browser, server, tool) {
   const page = await openPage(browser, `${server.url}/webmcp-lab`);
@@ -140,9 +149,10 @@ for (const [name, launch, api] of browsers) {
       await shows(page, "#result .markdown h1", "Heading");
       assert.equal(await textOf(page, "#result td"), MARKUP);
       assert.ok((await textOf(page, "#result .markdown")).includes(MARKUP));
-      assert.deepEqual(await page.$$eval("#tools a, #tools img", (found) => found.map((each) => each.textContent)), [
-        "on",
-      ]);
+      assert.deepEqual(
+        await page.$$eval("#tools a, #tools img", (found) => found.map((each) => each.textContent)),
+        ["on"],
+      );
       await page.click("#tools a");
       await page.waitForSelector('input[value="echo"]', { hidden: true });
       await shows(page, "#crawl", "/gone");
@@ -239,13 +249,20 @@ describe("the lab's routes", () => {
     ["/_sitetools/lab/markdown", '"a"'],
     [
       "/_sitetools/lab/ask",
-      JSON.stringify({ page: "/", tools: [], messages: [{ role: "user", content: "Any Rust jobs?" }] }),
+      JSON.stringify({
+        page: "/",
+        tools: [],
+        messages: [{ role: "user", content: "Any Rust jobs?" }],
+      }),
     ],
   ];
   async function statuses(base, headers = {}) {
     const found = new Set();
     for (const [path, body] of routes) {
-      const options = { method: body ? "POST" : "GET", headers: { "content-type": "application/json", ...headers } };
+      const options = {
+        method: body ? "POST" : "GET",
+        headers: { "content-type": "application/json", ...headers },
+      };
       const [response] = await once(request(base + path, options).end(body), "response");
       found.add(response.resume().statusCode);
     }
@@ -253,7 +270,10 @@ describe("the lab's routes", () => {
   }
 
   test("refuse a foreign Host or Origin", async () => {
-    assert.deepEqual(await statuses(dev.url, { host: "localhost:1", origin: "http://localhost:1" }), [200]);
+    assert.deepEqual(
+      await statuses(dev.url, { host: "localhost:1", origin: "http://localhost:1" }),
+      [200],
+    );
     const asked = model.requests.length;
     for (const host of ["other.example", "localhost.other.example", "127.0.0.1.other.example"]) {
       assert.deepEqual(await statuses(dev.url, { host, origin: `http://${host}` }), [403]);

@@ -6,7 +6,16 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { binary, callTool, launchChromium, modes, openPage, toolNames, until, waitForTool } from "./support/index.mjs";
+import {
+  binary,
+  callTool,
+  launchChromium,
+  modes,
+  openPage,
+  toolNames,
+  until,
+  waitForTool,
+} from "./support/index.mjs";
 import { post } from "./support/query-cases.mjs";
 import { callUntilDialog } from "./support/site.mjs";
 
@@ -36,10 +45,14 @@ for (const { name, native } of modes) {
       assert.ok(!(await toolNames(page)).includes("add_note"), "add_note is limited to /notes");
       await page.type("[name=name]", visitor);
       await Promise.all([page.waitForNavigation(), page.click("button")]);
-      assert.equal((await waitForTool(page, "add_note")).inputSchema.properties.text.description, "What to remember.");
+      assert.equal(
+        (await waitForTool(page, "add_note")).inputSchema.properties.text.description,
+        "What to remember.",
+      );
       return page;
     };
-    const add = async (page, text, choice) => (await callUntilDialog(page, "add_note", { text })).answer(choice);
+    const add = async (page, text, choice) =>
+      (await callUntilDialog(page, "add_note", { text })).answer(choice);
     const [first, second] = [await signIn("first"), await signIn("second")];
 
     assert.deepEqual(await add(first, "walrus", "allow"), { total: 1 });
@@ -48,7 +61,10 @@ for (const { name, native } of modes) {
     assert.deepEqual(await callTool(first, "my_notes"), { owner: "first", notes: ["walrus"] });
     assert.deepEqual(await callTool(second, "my_notes"), { owner: "second", notes: ["heron"] });
     assert.equal((await callTool(first, "search_site", { query: "walrus" })).total, 0);
-    assert.equal((await callTool(first, "search_site", { query: "private notes" })).items[0].path, "/");
+    assert.equal(
+      (await callTool(first, "search_site", { query: "private notes" })).items[0].path,
+      "/",
+    );
   });
 }
 
@@ -58,13 +74,23 @@ test("a change needs confirming, valid arguments, and this site's own page", asy
     body: new URLSearchParams({ name: "third" }),
     redirect: "manual",
   });
-  const headers = { "content-type": "application/json", cookie: signedIn.headers.get("set-cookie").split(";")[0] };
+  const headers = {
+    "content-type": "application/json",
+    cookie: signedIn.headers.get("set-cookie").split(";")[0],
+  };
   const call = async (route, input, more) => {
-    const request = { method: "POST", headers: { ...headers, ...more }, body: JSON.stringify(input) };
+    const request = {
+      method: "POST",
+      headers: { ...headers, ...more },
+      body: JSON.stringify(input),
+    };
     return (await fetch(`${url}/_sitetools/tools/${route}`, request)).json();
   };
   assert.equal((await call("add_note", { text: "a" })).code, "confirmation_required");
-  assert.match((await call("add_note?confirmed=1", { text: 5 })).error, /text must be a string, got 5/);
+  assert.match(
+    (await call("add_note?confirmed=1", { text: 5 })).error,
+    /text must be a string, got 5/,
+  );
   for (const foreign of [{ origin: "https://evil.example" }, { "sec-fetch-site": "cross-site" }]) {
     assert.equal((await call("add_note?confirmed=1", { text: "a" }, foreign)).isError, true);
   }
@@ -73,7 +99,10 @@ test("a change needs confirming, valid arguments, and this site's own page", asy
 
 test("MCP offers the public tool and none that uses the session", async () => {
   const ask = async (method, params) => {
-    const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+    const headers = {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+    };
     const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
     return (await fetch(`${url}/_sitetools/mcp`, { method: "POST", headers, body })).json();
   };

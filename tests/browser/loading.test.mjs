@@ -12,7 +12,10 @@ import {
   waitForTool,
 } from "./support/index.mjs";
 
-const home = html("Home", '<main><h1>Home</h1><form action="/"><input type="search" name="q"></form></main>');
+const home = html(
+  "Home",
+  '<main><h1>Home</h1><form action="/"><input type="search" name="q"></form></main>',
+);
 const withoutNative = () => launchChromium({ native: false });
 
 describe("by default", () => {
@@ -25,18 +28,26 @@ describe("by default", () => {
       const { resources, shifts } = await page.evaluate(() => {
         const observer = new PerformanceObserver(() => {});
         observer.observe({ type: "layout-shift", buffered: true });
-        const ours = performance.getEntriesByType("resource").filter(({ name }) => name.includes("/_sitetools/"));
-        return { resources: ours.map((entry) => entry.toJSON()), shifts: observer.takeRecords().length };
+        const ours = performance
+          .getEntriesByType("resource")
+          .filter(({ name }) => name.includes("/_sitetools/"));
+        return {
+          resources: ours.map((entry) => entry.toJSON()),
+          shifts: observer.takeRecords().length,
+        };
       });
       assert.equal(shifts, 0);
       assert.ok(resources.every((entry) => entry.renderBlockingStatus === "non-blocking"));
-      const scripts = resources.map(({ name }) => name).filter((name) => !name.includes("tools.json"));
+      const scripts = resources
+        .map(({ name }) => name)
+        .filter((name) => !name.includes("tools.json"));
       assert.deepEqual(
         scripts.map((name) => name.split("/").at(-1)),
         native ? ["runtime.js"] : ["runtime.js", "polyfill.js"],
       );
       let bytes = 0;
-      for (const script of scripts) bytes += gzipSync(await (await fetch(script)).arrayBuffer(), { level: 9 }).length;
+      for (const script of scripts)
+        bytes += gzipSync(await (await fetch(script)).arrayBuffer(), { level: 9 }).length;
       t.diagnostic(`${bytes} bytes`);
       assert.ok(bytes <= budget, `${bytes} bytes`);
     });
@@ -50,7 +61,10 @@ describe("with the polyfill off", () => {
       const page = await open(t, "/");
       const outcome = await page.evaluate(async () => {
         const { registerTool } = await import("/_sitetools/client.js");
-        return [await registerTool({ name: "a", description: "A.", execute() {} }), "modelContext" in document];
+        return [
+          await registerTool({ name: "a", description: "A.", execute() {} }),
+          "modelContext" in document,
+        ];
       });
       assert.deepEqual(outcome, [false, false]);
     });
@@ -83,7 +97,11 @@ describe("under script-src 'self' with Trusted Types", () => {
         "Home",
         '<main>Home<form action="/results"><input name="q"></form><form id="f"><input name="a"></form></main>',
       ),
-      "/results": html("Results", results, '<base href="/other/"><style>p{}</style><script>x()</script>'),
+      "/results": html(
+        "Results",
+        results,
+        '<base href="/other/"><style>p{}</style><script>x()</script>',
+      ),
       "/tool.js": "export default () => ({ ran: true });",
     },
     headers: {

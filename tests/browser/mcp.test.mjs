@@ -15,9 +15,19 @@ after(() => Promise.all([client?.close(), browser?.close(), server?.stop()]));
 
 test("only the anonymous read-only tools are offered, each with an output schema", async () => {
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name).sort(), ["list_articles", "list_jobs", "read_page", "search_site"]);
-  assert.ok(tools.every((tool) => tool.annotations.readOnlyHint && tool.outputSchema.required.length > 0));
-  await assert.rejects(client.callTool({ name: "save_job", arguments: { slug: "any" } }), /no such tool/);
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), [
+    "list_articles",
+    "list_jobs",
+    "read_page",
+    "search_site",
+  ]);
+  assert.ok(
+    tools.every((tool) => tool.annotations.readOnlyHint && tool.outputSchema.required.length > 0),
+  );
+  await assert.rejects(
+    client.callTool({ name: "save_job", arguments: { slug: "any" } }),
+    /no such tool/,
+  );
 });
 
 test("calls give what the page's tools give, with absolute addresses added", async () => {

@@ -34,7 +34,11 @@ const site = sharedSite({
   routes: {
     "/": (_, response) => {
       response.setHeader("set-cookie", "xsrf=c%3D1");
-      return html("Home", '<input type="hidden" name="_token" value="f1">', '<meta name="csrf-token" content="m1">');
+      return html(
+        "Home",
+        '<input type="hidden" name="_token" value="f1">',
+        '<meta name="csrf-token" content="m1">',
+      );
     },
     "/bare": html("Bare", "No token"),
     "/go/*": html("There", "Arrived"),
@@ -75,7 +79,12 @@ inEachMode(site, (open) => {
     assert.equal(requests()[0].url, "/api/7?size=5&tag=a&tag=b%26c");
     assert.equal(requests()[0].headers.cookie, "xsrf=c%3D1");
     const { ms, ...rest } = await report;
-    assert.deepEqual(rest, { tool: "get", outcome: "ok", bytes: 13, arguments: { id: 7, tag: ["a", "b&c"] } });
+    assert.deepEqual(rest, {
+      tool: "get",
+      outcome: "ok",
+      bytes: 13,
+      arguments: { id: 7, tag: ["a", "b&c"] },
+    });
     assert.ok(Number.isInteger(ms));
   });
 
@@ -104,14 +113,27 @@ inEachMode(site, (open) => {
 
   test("an app that routes by the anchor gets its query there", async (t) => {
     const page = await open(t, "/");
-    assert.deepEqual(await callTool(page, "route", { id: 7, sort: "new" }), { opened: "/#/jobs/7?sort=new" });
+    assert.deepEqual(await callTool(page, "route", { id: 7, sort: "new" }), {
+      opened: "/#/jobs/7?sort=new",
+    });
     await page.waitForFunction(() => location.hash === "#/jobs/7?sort=new");
   });
 
   test("template values cannot change the path's shape", async (t) => {
     const page = await open(t, "/");
     const requests = site.watch("/api/");
-    for (const id of ["", ".", "..", "%2e%2e", "../admin", "a\\..\\b", "..;", {}, null, undefined]) {
+    for (const id of [
+      "",
+      ".",
+      "..",
+      "%2e%2e",
+      "../admin",
+      "a\\..\\b",
+      "..;",
+      {},
+      null,
+      undefined,
+    ]) {
       for (const name of ["get", "go", "save"])
         assertFailure(await callTool(page, name, { id }), "invalid_argument", /^id /);
     }
@@ -127,7 +149,9 @@ inEachMode(site, (open) => {
 
   test("navigate answers, and then the tab follows", async (t) => {
     const page = await open(t, "/");
-    assert.deepEqual(await callAndFollow(page, "go", { id: "a b", sort: "new" }), { opened: "/go/a%20b?sort=new" });
+    assert.deepEqual(await callAndFollow(page, "go", { id: "a b", sort: "new" }), {
+      opened: "/go/a%20b?sort=new",
+    });
     assert.equal(page.url(), `${site.url}/go/a%20b?sort=new`);
   });
 
@@ -139,7 +163,9 @@ inEachMode(site, (open) => {
       ["drop", { id: 2 }],
       ["post", { id: 3 }],
     ]) {
-      assert.deepEqual(await (await callUntilDialog(page, name, input)).answer("allow"), { done: true });
+      assert.deepEqual(await (await callUntilDialog(page, name, input)).answer("allow"), {
+        done: true,
+      });
     }
     assert.deepEqual(
       requests().map(({ method, url, headers, body }) => [method, url, headers["x-token"], body]),
@@ -150,17 +176,30 @@ inEachMode(site, (open) => {
       ],
     );
     await page.goto(`${site.url}/bare`);
-    assertFailure(await callTool(page, "save", { id: 1 }), "unavailable", /no CSRF token csrf-token/);
+    assertFailure(
+      await callTool(page, "save", { id: 1 }),
+      "unavailable",
+      /no CSRF token csrf-token/,
+    );
   });
 
   test("the dialog is named, and shows the exact arguments as text", async (t) => {
     const page = await open(t, "/");
-    const { dialog, answer } = await callUntilDialog(page, "save", { id: 1, note: "<b>pay</b>\u202e 10" });
+    const { dialog, answer } = await callUntilDialog(page, "save", {
+      id: 1,
+      note: "<b>pay</b>\u202e 10",
+    });
     const cells = await dialog.$$eval("dt,dd", (nodes) => nodes.map((node) => node.textContent));
     assert.deepEqual(cells, ["id", "1", "note", "<b>pay</b>\\u{202e} 10"]);
     assert.match(await dialog.evaluate((node) => node.textContent), /Does save\.POST \/api\/1/);
-    const { role, name, modal } = await page.accessibility.snapshot({ root: dialog, interestingOnly: false });
-    assert.deepEqual({ role, name, modal }, { role: "alertdialog", name: "Allow this action?", modal: true });
+    const { role, name, modal } = await page.accessibility.snapshot({
+      root: dialog,
+      interestingOnly: false,
+    });
+    assert.deepEqual(
+      { role, name, modal },
+      { role: "alertdialog", name: "Allow this action?", modal: true },
+    );
     assertFailure(await answer("decline"), "declined");
     assert.equal(await page.$(DIALOG), null);
   });
@@ -172,9 +211,12 @@ inEachMode(site, (open) => {
     await dialog.evaluate((node) => {
       const allow = node.querySelector("[value=allow]");
       allow.click();
-      for (const type of ["mousedown", "keydown", "mouseup", "click"]) allow.dispatchEvent(new MouseEvent(type));
+      for (const type of ["mousedown", "keydown", "mouseup", "click"])
+        allow.dispatchEvent(new MouseEvent(type));
       allow.id = "allow";
-      node.appendChild(Object.assign(document.createElement("label"), { htmlFor: "allow" })).click();
+      node
+        .appendChild(Object.assign(document.createElement("label"), { htmlFor: "allow" }))
+        .click();
       node.close("allow");
     });
     assertFailure(await result, "declined");
@@ -197,7 +239,9 @@ inEachMode(site, (open) => {
     await page.evaluate(async () => {
       window.caller = new AbortController();
       const tool = (await document.modelContext.getTools()).find(({ name }) => name === "save");
-      document.modelContext.executeTool(tool, { id: 1 }, { signal: window.caller.signal }).catch(() => {});
+      document.modelContext
+        .executeTool(tool, { id: 1 }, { signal: window.caller.signal })
+        .catch(() => {});
     });
     await page.waitForSelector(DIALOG);
     await page.evaluate(() => window.caller.abort());
@@ -205,14 +249,20 @@ inEachMode(site, (open) => {
   });
 
   test("a driver with no person gets confirmation_required", async (t) => {
-    const page = await open(t, "/", () => addEventListener("sitetools:confirm", (event) => event.preventDefault()));
+    const page = await open(t, "/", () =>
+      addEventListener("sitetools:confirm", (event) => event.preventDefault()),
+    );
     assertFailure(await callTool(page, "save", { id: 1 }), "confirmation_required");
   });
 
   test("a module gets valid arguments, and what it throws is a value", async (t) => {
     const page = await open(t, "/");
     assert.deepEqual(await callTool(page, "double", { n: 2 }), { n: 4 });
-    assertFailure(await callTool(page, "double", { n: 1.5 }), "invalid_argument", /^n must be an integer, got 1.5$/);
+    assertFailure(
+      await callTool(page, "double", { n: 1.5 }),
+      "invalid_argument",
+      /^n must be an integer, got 1.5$/,
+    );
     assertFailure(await callTool(page, "double", { n: -1 }), "unavailable", /^n is negative$/);
     assert.ok(!(await toolNames(page)).includes("change"));
   });

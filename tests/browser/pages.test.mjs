@@ -31,7 +31,10 @@ const figures = `<main><p>$19<sup>99</sup> <b>€<span>5</span></b><sup>50</sup>
 const classed = `<main><p class="d-none">no</p><p class="a hidden">no</p><p class="lg:hidden">no</p>
   <p class="d-none d-md-block">Wide</p><p class="hidden md:flex">Wider</p><p class="overflow-hidden">Cut</p>
   <div class="hidden" role="tabpanel">Tab</div></main>`;
-const paragraphs = Array.from({ length: 150 }, (_, n) => `Paragraph ${n} ${"word ".repeat(20).trim()}`);
+const paragraphs = Array.from(
+  { length: 150 },
+  (_, n) => `Paragraph ${n} ${"word ".repeat(20).trim()}`,
+);
 const long = `<main><h1 id="top">Long</h1>${paragraphs.map((text) => `<p>${text}</p>`).join("")}</main>`;
 
 const site = sharedSite({
@@ -60,7 +63,8 @@ const site = sharedSite({
 inEachMode(site, (open) => {
   test("current_page gives what is shown, without what is hidden or typed", async (t) => {
     const page = await open(t, "/shown");
-    for (const selector of ["input", "textarea", "[contenteditable]"]) await page.type(selector, "typed");
+    for (const selector of ["input", "textarea", "[contenteditable]"])
+      await page.type(selector, "typed");
     const blocks = [
       "# Title",
       "Plain **bold** [link](/a%281%29?x=1) script ~~9~~",
@@ -96,7 +100,10 @@ inEachMode(site, (open) => {
     const counted = "1 1/2 cups\n\n3.  a\n\n7.  b\n\n6.  c";
     const expected = `$19.99 **€5**.50 10^6 10^-3 1st\n\nIn 2020^1\n\n2 A note\n\n${counted}\n\n${table}`;
     assert.equal((await callTool(page, "current_page")).markdown, expected);
-    assert.equal((await callTool(page, "read_page", { path: "/account/figures" })).markdown, expected);
+    assert.equal(
+      (await callTool(page, "read_page", { path: "/account/figures" })).markdown,
+      expected,
+    );
   });
 
   test("a fetched page's classes hide text, and a shown page's only through their styles", async (t) => {
@@ -115,13 +122,24 @@ inEachMode(site, (open) => {
   test("read_page does not take the visitor's session to a link that acts", async (t) => {
     const page = await open(t, "/");
     const requests = site.watch("/account");
-    for (const path of ["/account/logout", "/account/sign_out", "/account/orders/7/cancel", "/account/me?do=delete"])
+    for (const path of [
+      "/account/logout",
+      "/account/sign_out",
+      "/account/orders/7/cancel",
+      "/account/me?do=delete",
+    ])
       assertFailure(await callTool(page, "read_page", { path }), "confirmation_required");
     assert.deepEqual(requests(), []);
   });
 
   test("under dev, a base element does not lead the stream of changes away", async (t) => {
-    const files = { "index.html": html("Based", "<main>Based</main>", `<base href="${site.origin.url}/elsewhere/">`) };
+    const files = {
+      "index.html": html(
+        "Based",
+        "<main>Based</main>",
+        `<base href="${site.origin.url}/elsewhere/">`,
+      ),
+    };
     const page = await open(t, "/");
     const dev = await startSitetools({ command: "dev", files });
     t.after(dev.stop);
@@ -146,7 +164,11 @@ inEachMode(site, (open) => {
     assert.deepEqual(parts[0].outline, [{ heading: "Long", anchor: "top" }]);
     await page.evaluate(() => history.pushState(null, "", "/other"));
     for (const offset of [parts[0].next_offset, "nonsense"]) {
-      assertFailure(await callTool(page, "current_page", { offset }), "invalid_argument", /^offset must be/);
+      assertFailure(
+        await callTool(page, "current_page", { offset }),
+        "invalid_argument",
+        /^offset must be/,
+      );
     }
   });
 

@@ -7,13 +7,21 @@ import { callTool, html, inEachMode, sharedSite } from "./support/index.mjs";
 const OWN_SCRIPT = "window.ownScriptRan = true";
 const HASH = `'sha256-${createHash("sha256").update(OWN_SCRIPT).digest("base64")}'`;
 const page = (head = "") =>
-  html("Otters", `<main><p>All about otters.</p></main><script nonce="k1">${OWN_SCRIPT}</script>`, head);
+  html(
+    "Otters",
+    `<main><p>All about otters.</p></main><script nonce="k1">${OWN_SCRIPT}</script>`,
+    head,
+  );
 
 const policies = {
   "a nonce with strict-dynamic": { header: "script-src 'nonce-k1' 'strict-dynamic'" },
   "hashes only": { header: `default-src 'none'; script-src ${HASH}` },
-  "hashes with strict-dynamic": { header: `script-src ${HASH} 'strict-dynamic'; require-trusted-types-for 'script'` },
-  "two policies": { header: ["script-src 'nonce-k1' 'strict-dynamic'", `script-src ${HASH}; connect-src 'none'`] },
+  "hashes with strict-dynamic": {
+    header: `script-src ${HASH} 'strict-dynamic'; require-trusted-types-for 'script'`,
+  },
+  "two policies": {
+    header: ["script-src 'nonce-k1' 'strict-dynamic'", `script-src ${HASH}; connect-src 'none'`],
+  },
   "unsafe-inline": { header: "default-src 'unsafe-inline'" },
   "a nonce in a meta tag": { meta: "script-src 'nonce-k1' 'strict-dynamic'" },
   "hashes in a meta tag": { meta: `script-src ${HASH}; connect-src 'none'` },

@@ -9,13 +9,23 @@ import { frames } from "./polyfill/frames.mjs";
 import { imperative } from "./polyfill/imperative.mjs";
 import { makeKit } from "./polyfill/kit.mjs";
 import { submitting } from "./polyfill/submitting.mjs";
-import { html, launchChromium, launchFirefox, openPage, startOrigin, startSitetools } from "./support/index.mjs";
+import {
+  html,
+  launchChromium,
+  launchFirefox,
+  openPage,
+  startOrigin,
+  startSitetools,
+} from "./support/index.mjs";
 
 /** What Chromium 156 derives from each piece of markup. */
-const recorded = JSON.parse(await readFile(new URL("fixtures/forms.json", import.meta.url), "utf8"));
+const recorded = JSON.parse(
+  await readFile(new URL("fixtures/forms.json", import.meta.url), "utf8"),
+);
 
 const SCRIPT = '<script nonce="k1" src="/_sitetools/polyfill.js"></script>';
-const POLICY = "default-src 'none'; script-src 'nonce-k1'; frame-src *; img-src *; require-trusted-types-for 'script'";
+const POLICY =
+  "default-src 'none'; script-src 'nonce-k1'; frame-src *; img-src *; require-trusted-types-for 'script'";
 
 /** Warnings of the browser's own about a malformed value, or about `allow="tools"` where it has no WebMCP. */
 const PROVOKED = /^The specified value|\btools\W+$/;
@@ -61,7 +71,9 @@ for (const { name, launch } of browsers) {
     // As text, because a strict policy forbids the page to turn text into a function.
     const inPage = async (run, data) => {
       const call = `(${run})((${makeKit})(${isNative}), ${JSON.stringify(data)})`;
-      return JSON.parse(await page.evaluate(`"use strict"; (async () => JSON.stringify(await ${call}))()`));
+      return JSON.parse(
+        await page.evaluate(`"use strict"; (async () => JSON.stringify(await ${call}))()`),
+      );
     };
 
     before(async () => {
@@ -86,7 +98,9 @@ for (const { name, launch } of browsers) {
       });
     }
 
-    test("the 90 recorded forms give the recorded tools, key order included", { timeout: 180_000 }, async () => {
+    test("the 90 recorded forms give the recorded tools, key order included", {
+      timeout: 180_000,
+    }, async () => {
       assert.equal(recorded.length, 90);
       await page.goto(address("", "/lax"));
       const found = await inPage(async ({ settle, context }, cases) => {
@@ -98,8 +112,9 @@ for (const { name, launch } of browsers) {
           document.write(`<!doctype html><title>Case</title><body>${html}`);
           document.close();
           await settle();
-          const tools = (await context.getTools()).map(({ name, title, description, inputSchema }) =>
-            JSON.stringify({ name, title: title || undefined, description, inputSchema }),
+          const tools = (await context.getTools()).map(
+            ({ name, title, description, inputSchema }) =>
+              JSON.stringify({ name, title: title || undefined, description, inputSchema }),
           );
           found.push(tools.join() || "null");
         }
@@ -118,7 +133,8 @@ for (const { name, launch } of browsers) {
     });
 
     test("a second copy of the script, or one beside the browser's API, changes nothing", async () => {
-      const remember = '<script nonce="k1">first = [document.modelContext, Element.prototype.attachShadow]</script>';
+      const remember =
+        '<script nonce="k1">first = [document.modelContext, Element.prototype.attachShadow]</script>';
       await page.goto(address(remember + SCRIPT));
       const found = await inPage(({ context }) => [
         window.first[0] === context && window.first[1] === Element.prototype.attachShadow,
@@ -128,12 +144,15 @@ for (const { name, launch } of browsers) {
     });
 
     test("the code for forms is fetched when there is one, and the code that runs it by the first call", async () => {
-      const fetched = () => site.requests.splice(0).flatMap(({ url }) => url.match(/polyfill-\w+/) ?? []);
+      const fetched = () =>
+        site.requests.splice(0).flatMap(({ url }) => url.match(/polyfill-\w+/) ?? []);
       fetched();
       await page.goto(address("<form></form>"));
       await inPage(async ({ register, call }) => [await register("t"), await call("t")]);
       assert.deepEqual(fetched(), []);
-      await page.goto(address('<form toolname="t" tooldescription="d" toolautosubmit method="dialog"></form>'));
+      await page.goto(
+        address('<form toolname="t" tooldescription="d" toolautosubmit method="dialog"></form>'),
+      );
       assert.deepEqual(await inPage(({ names }) => names()), ["t"]);
       assert.deepEqual(fetched(), isNative ? [] : ["polyfill-forms"]);
       await inPage(({ call }) => call("t"));
@@ -141,7 +160,11 @@ for (const { name, launch } of browsers) {
     });
 
     test("a person's click completes a waiting call, and a failed attempt ends one", async () => {
-      await page.goto(address('<form toolname="t" tooldescription="d"><input name="a" required><button>Go</button>'));
+      await page.goto(
+        address(
+          '<form toolname="t" tooldescription="d"><input name="a" required><button>Go</button>',
+        ),
+      );
       for (const [input, outcome] of [
         [{}, "UnknownError"],
         [{ a: "x" }, "a=x"],
@@ -179,12 +202,20 @@ for (const { name, launch } of browsers) {
         const leaving = new AbortController();
         addEventListener("pagehide", () => leaving.abort());
         answerWithData();
-        await Promise.all([register("kept", () => "ran"), register("aborted", undefined, leaving), find("form")]);
+        await Promise.all([
+          register("kept", () => "ran"),
+          register("aborted", undefined, leaving),
+          find("form"),
+        ]);
         return true;
       });
       await page.goto(address("elsewhere"));
       await page.goBack();
-      const found = await inPage(async ({ names, call }) => [await names(), await call("kept"), await call("form")]);
+      const found = await inPage(async ({ names, call }) => [
+        await names(),
+        await call("kept"),
+        await call("form"),
+      ]);
       assert.deepEqual(found, [["form", "kept"], "ran", ""]);
     });
   });

@@ -5,7 +5,10 @@ import { startSitetools } from "./support/server.mjs";
 
 test("random filters, sorts, groups and pages match a plain filter over the same items", async (t) => {
   const { files, cases } = queryCases({ seed: Number(process.env.SEED ?? 1) });
-  assert.ok(cases.filter(({ expected }) => expected.rows.length > 5).length > 100, "most cases should find something");
+  assert.ok(
+    cases.filter(({ expected }) => expected.rows.length > 5).length > 100,
+    "most cases should find something",
+  );
   const server = await startSitetools({ files });
   t.after(server.stop);
   for (const entry of cases) assertAnswer(entry, await post(server.url, entry.tool, entry.call));

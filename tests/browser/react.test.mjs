@@ -19,12 +19,16 @@ function bundle(code, options) {
   const contents = `import { App } from "./app.jsx"; ${code}`;
   const stdin = { contents, loader: "jsx", resolveDir: join(repository, "tests/browser/react") };
   const define = { "process.env.NODE_ENV": '"development"' };
-  return buildSync({ stdin, define, bundle: true, write: false, jsx: "automatic", ...options }).outputFiles[0].text;
+  return buildSync({ stdin, define, bundle: true, write: false, jsx: "automatic", ...options })
+    .outputFiles[0].text;
 }
 
-const server = bundle('import { renderToString } from "react-dom/server"; done(renderToString(<App start="/" />));', {
-  platform: "node",
-});
+const server = bundle(
+  'import { renderToString } from "react-dom/server"; done(renderToString(<App start="/" />));',
+  {
+    platform: "node",
+  },
+);
 const markup = await new Promise((done) =>
   runInThisContext(`(require, done) => {${server}}`)(createRequire(import.meta.url), done),
 );
@@ -32,9 +36,12 @@ const markup = await new Promise((done) =>
 const site = sharedSite({
   routes: {
     "/": `<!doctype html>${markup}`,
-    "/app.js": bundle('import { hydrateRoot } from "react-dom/client"; hydrateRoot(document, <App start="/" />);'),
+    "/app.js": bundle(
+      'import { hydrateRoot } from "react-dom/client"; hydrateRoot(document, <App start="/" />);',
+    ),
   },
-  config: 'form = [{ name = "sign_up", description = "Signs up.", selector = "#signup", when = ["/join"] }]',
+  config:
+    'form = [{ name = "sign_up", description = "Signs up.", selector = "#signup", when = ["/join"] }]',
 });
 
 inEachMode(site, (open) => {
@@ -54,7 +61,11 @@ inEachMode(site, (open) => {
     const page = await hydrated(t);
     assert.ok(!(await toolNames(page)).includes("sign_up"));
     await page.click("#join");
-    assertFailure(await callTool(page, "sign_up", { code: "abc" }), "invalid_argument", /^code did not take "abc"/);
+    assertFailure(
+      await callTool(page, "sign_up", { code: "abc" }),
+      "invalid_argument",
+      /^code did not take "abc"/,
+    );
     const input = { name: "Ana", code: "42", plan: "paid", agreed: true };
     assert.deepEqual(await callTool(page, "sign_up", input), { status: "awaiting_user" });
     assert.equal((await callTool(page, "current_page")).markdown, "# At /join\n\nJoin");

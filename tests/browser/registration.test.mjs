@@ -30,9 +30,13 @@ const site = sharedSite({
   routes: {
     "/": html("Home", '<main>Welcome <a href="/items/1">One</a></main>'),
     "/items/*": html("Item", "<main>An item</main>"),
-    "/based": () => html("Based", "<main>Based</main>", `<base href="${site.origin.url}/elsewhere/">`),
+    "/based": () =>
+      html("Based", "<main>Based</main>", `<base href="${site.origin.url}/elsewhere/">`),
     "/framed": html("Framed", '<iframe src="/"></iframe>'),
-    "/early": html("Early", '<form toolname="find" tooldescription="The site\'s"><input name="x"></form>'),
+    "/early": html(
+      "Early",
+      '<form toolname="find" tooldescription="The site\'s"><input name="x"></form>',
+    ),
     "/client": html("Client", "", `<script type="module" async>${handWritten}</script>`),
   },
   config: `
@@ -47,7 +51,9 @@ const OURS = ["find", "shop_current_page", "shop_open_page"];
 const waitForDescription = (page, description) =>
   page.waitForFunction(
     async (wanted) =>
-      (await document.modelContext.getTools()).some((tool) => tool.name === "find" && tool.description === wanted),
+      (await document.modelContext.getTools()).some(
+        (tool) => tool.name === "find" && tool.description === wanted,
+      ),
     {},
     description,
   );
@@ -77,8 +83,12 @@ inEachMode(site, (open) => {
         (visit, body) => {
           history.pushState(null, "", `/?visit=${visit}`);
           document.body = Object.assign(document.createElement("body"), { innerHTML: body });
-          const script = Object.assign(document.createElement("script"), { src: "/_sitetools/runtime.js" });
-          return new Promise((resolve) => document.body.appendChild(script).addEventListener("load", resolve));
+          const script = Object.assign(document.createElement("script"), {
+            src: "/_sitetools/runtime.js",
+          });
+          return new Promise((resolve) =>
+            document.body.appendChild(script).addEventListener("load", resolve),
+          );
         },
         visit,
         hasForm ? search : "",
@@ -157,7 +167,9 @@ inEachMode(site, (open) => {
         };
       });
       const tool = (await document.modelContext.getTools()).find(({ name }) => name === "find");
-      document.modelContext.executeTool(tool, { query: "a" }, { signal: caller.signal }).catch(() => {});
+      document.modelContext
+        .executeTool(tool, { query: "a" }, { signal: caller.signal })
+        .catch(() => {});
       return aborted;
     });
     assert.equal(reason, "AbortError");
@@ -178,7 +190,11 @@ inEachMode(site, (open) => {
   test("client.js validates, turns errors into values, reports and unregisters", async (t) => {
     const page = await open(t, "/client");
     const report = nextReport(page);
-    assertFailure(await callTool(page, "half", { n: "x" }), "invalid_argument", /^n must be a number, got "x"$/);
+    assertFailure(
+      await callTool(page, "half", { n: "x" }),
+      "invalid_argument",
+      /^n must be a number, got "x"$/,
+    );
     const { tool, outcome } = await report;
     assert.deepEqual([tool, outcome], ["half", "invalid_argument"]);
     assert.deepEqual(await callTool(page, "half", { n: 3 }), { n: 1.5 });
@@ -190,9 +206,14 @@ inEachMode(site, (open) => {
 
   test("client.js confirms a tool that is not marked read-only", async (t) => {
     const page = await open(t, "/client");
-    assertFailure(await (await callUntilDialog(page, "buy", { n: 1 })).answer("decline"), "declined");
+    assertFailure(
+      await (await callUntilDialog(page, "buy", { n: 1 })).answer("decline"),
+      "declined",
+    );
     assert.equal(await page.evaluate(() => window.bought), undefined);
-    assert.deepEqual(await (await callUntilDialog(page, "buy", { n: 1 })).answer("allow"), { ok: true });
+    assert.deepEqual(await (await callUntilDialog(page, "buy", { n: 1 })).answer("allow"), {
+      ok: true,
+    });
     assert.equal(await page.evaluate(() => window.bought), true);
   });
 });
@@ -202,7 +223,8 @@ function olderApi() {
   window.older = new Map();
   navigator.modelContext = {
     registerTool(tool) {
-      if (window.older.has(tool.name) || tool.name === "find") throw new DOMException("Refused", "InvalidStateError");
+      if (window.older.has(tool.name) || tool.name === "find")
+        throw new DOMException("Refused", "InvalidStateError");
       window.older.set(tool.name, tool);
     },
     unregisterTool: (name) => window.older.delete(name),
@@ -218,7 +240,9 @@ inBrowser(
       const page = await open(t, "/items/1", olderApi);
       await page.waitForFunction(() => window.older.has("shop_read_page"));
       assert.equal(
-        await page.evaluate(async () => (await window.older.get("shop_current_page").execute({})).title),
+        await page.evaluate(
+          async () => (await window.older.get("shop_current_page").execute({})).title,
+        ),
         "Item",
       );
       await page.evaluate(() => history.pushState(null, "", "/"));

@@ -28,12 +28,18 @@ test("a folder is rendered anonymously, within the site and its rules", async (t
       "a.html": shell(remembers),
       "z.html": shell(remembers),
       "leaves.html": shell(`app.textContent = "classified"; location = "${other.url}"`),
-      "routes.html": shell(`history.replaceState(null, "", "/admin/x"); app.textContent = "classified"`),
+      "routes.html": shell(
+        `history.replaceState(null, "", "/admin/x"); app.textContent = "classified"`,
+      ),
     },
   });
   t.after(() => Promise.all([site.stop(), other.stop(), api.stop()]));
   const call = async (name, input) => {
-    const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) };
+    const request = {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(input),
+    };
     return (await fetch(`${site.url}/_sitetools/tools/${name}`, request)).json();
   };
   assert.match((await call("read_page", { path: "/" })).markdown, /marmalade quince/);
@@ -48,12 +54,15 @@ test("a folder is rendered anonymously, within the site and its rules", async (t
 
 test("an origin is rendered without waiting for its event stream", async (t) => {
   const origin = await startOrigin(({ url }, response) => {
-    if (url === "/events") return response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
+    if (url === "/events")
+      return response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
     response.setHeader("content-type", "text/html");
     response.end(shell('new EventSource("/events"); app.textContent = "marmalade"'));
   });
   t.after(origin.stop);
-  const { markdown, warnings } = JSON.parse((await runSitetools(["extract", origin.url, "--render"])).stdout);
+  const { markdown, warnings } = JSON.parse(
+    (await runSitetools(["extract", origin.url, "--render"])).stdout,
+  );
   assert.match(markdown, /marmalade/);
   assert.deepEqual(warnings, []);
 });

@@ -2,7 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { callTool, html, inEachMode, sharedSite, toolNames, waitForTool } from "./support/index.mjs";
+import {
+  callTool,
+  html,
+  inEachMode,
+  sharedSite,
+  toolNames,
+  waitForTool,
+} from "./support/index.mjs";
 
 const scripted = (handler, button = "<button>Search</button>") =>
   html(
@@ -13,12 +20,20 @@ const scripted = (handler, button = "<button>Search</button>") =>
 
 const site = sharedSite({
   routes: {
-    "/": html("Home", '<form action="/results"><input name="q"><input name="near" value="here"></form>'),
+    "/": html(
+      "Home",
+      '<form action="/results"><input name="q"><input name="near" value="here"></form>',
+    ),
     "/results": (request) => html("Results", `<main>${request.address.search}</main>`),
-    "/slow": scripted("found.textContent='Loading';fetch('/answer').then(r=>r.text()).then(t=>found.textContent=t)"),
+    "/slow": scripted(
+      "found.textContent='Loading';fetch('/answer').then(r=>r.text()).then(t=>found.textContent=t)",
+    ),
     // Longer than a page must be at rest to count as finished.
     "/answer": () => setTimeout(700, "Three teas"),
-    "/clicked": scripted("", `<button onclick="found.textContent='For '+this.form.q.value">Search</button>`),
+    "/clicked": scripted(
+      "",
+      `<button onclick="found.textContent='For '+this.form.q.value">Search</button>`,
+    ),
     "/tracked": scripted("this.action='/results';setTimeout(()=>this.submit(),100)"),
     "/idle": scripted(""),
     "/whole": html(
@@ -48,7 +63,10 @@ inEachMode(site, (open) => {
   test("what the person has typed in other fields stays out of a search", async (t) => {
     const page = await open(t, "/");
     await page.type("[name=near]", "my street");
-    assert.equal((await callTool(page, "search_form", { q: "tea" })).path, "/results?q=tea&near=here");
+    assert.equal(
+      (await callTool(page, "search_form", { q: "tea" })).path,
+      "/results?q=tea&near=here",
+    );
     assert.match(await page.$eval("[name=near]", (input) => input.value), /my street/);
   });
 
@@ -70,7 +88,10 @@ inEachMode(site, (open) => {
   });
 
   test("fields may be named like the form's own methods", async (t) => {
-    assert.equal((await search(t, "/clobbered")).path, "/results?q=tea&matches=&closest=&contains=");
+    assert.equal(
+      (await search(t, "/clobbered")).path,
+      "/results?q=tea&matches=&closest=&contains=",
+    );
   });
 
   test("a query is sent in the page's encoding", async (t) => {

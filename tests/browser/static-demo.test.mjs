@@ -1,7 +1,13 @@
 // The demo, saved as files, built, and served by plain nginx under a sub-path.
 import { after, before } from "node:test";
 import { everyTool, source, withoutConfiguration } from "./support/demo-cases.mjs";
-import { inBrowser, inEachMode, launchChromium, launchFirefox, startSitetools } from "./support/index.mjs";
+import {
+  inBrowser,
+  inEachMode,
+  launchChromium,
+  launchFirefox,
+  startSitetools,
+} from "./support/index.mjs";
 import { startBuilt } from "./support/static.mjs";
 
 const base = "/board";
@@ -17,7 +23,10 @@ async function saveDemo() {
   });
   const get = async (path) => (await fetch(demo.url + base + path)).text();
   try {
-    const listed = Array.from((await get("/sitemap.xml")).matchAll(/\/board(\/[^<]*)<\/loc>/g), ([, path]) => path);
+    const listed = Array.from(
+      (await get("/sitemap.xml")).matchAll(/\/board(\/[^<]*)<\/loc>/g),
+      ([, path]) => path,
+    );
     const files = {};
     for (const path of [...listed, ...UNLISTED]) {
       const text = (await get(path)).replace(/<script[^>]*_sitetools[^>]*><\/script>/, "");
@@ -39,7 +48,11 @@ before(async () => {
 after(() => Promise.all([built.stop?.(), plain.stop?.()]));
 
 const asFiles = (open) =>
-  everyTool(open, { linked: (path) => base + path, indexed: (path) => `${base}${path}/`, hasApp: false });
+  everyTool(open, {
+    linked: (path) => base + path,
+    indexed: (path) => `${base}${path}/`,
+    hasApp: false,
+  });
 inEachMode(built, asFiles);
 inBrowser("Firefox", launchFirefox, built, asFiles);
 inBrowser("with no configuration", launchChromium, plain, withoutConfiguration);

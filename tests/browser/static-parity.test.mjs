@@ -1,7 +1,14 @@
 // A build must answer as the server does. The sites are invented.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { html, inBrowser, launchChromium, listTools, startSitetools, waitForTool } from "./support/index.mjs";
+import {
+  html,
+  inBrowser,
+  launchChromium,
+  listTools,
+  startSitetools,
+  waitForTool,
+} from "./support/index.mjs";
 import { assertAnswer, post, queryCases } from "./support/query-cases.mjs";
 import { callTools, startBuilt } from "./support/static.mjs";
 
@@ -14,7 +21,11 @@ function onBoth(name, files, config, declare) {
     Object.assign(built, await startBuilt({ files, config, basePath }));
     Object.assign(
       served,
-      await startSitetools({ files, basePath, config: `site.base_path = "${basePath}"\n${config}` }),
+      await startSitetools({
+        files,
+        basePath,
+        config: `site.base_path = "${basePath}"\n${config}`,
+      }),
     );
   });
   after(() => Promise.all([built.stop?.(), served.stop?.()]));
@@ -23,16 +34,22 @@ function onBoth(name, files, config, declare) {
     async function compare(t, path, calls) {
       const page = await open(t, path);
       const tab = new URLSearchParams(
-        await page.evaluate(() => ({ page: location.pathname + location.search, lang: document.documentElement.lang })),
+        await page.evaluate(() => ({
+          page: location.pathname + location.search,
+          lang: document.documentElement.lang,
+        })),
       );
       const results = await callTools(page, calls);
       const differences = [];
       for (const [position, [tool, input]] of calls.entries()) {
-        const [browser, server] = [results[position], await post(serverUrl(), `${tool}?${tab}`, input)].map((result) =>
-          JSON.stringify(result),
-        );
+        const [browser, server] = [
+          results[position],
+          await post(serverUrl(), `${tool}?${tab}`, input),
+        ].map((result) => JSON.stringify(result));
         if (browser !== server)
-          differences.push(`${tool} ${JSON.stringify(input)}\n  browser ${browser}\n  server  ${server}`);
+          differences.push(
+            `${tool} ${JSON.stringify(input)}\n  browser ${browser}\n  server  ${server}`,
+          );
       }
       assert.ok(
         differences.length === 0,
@@ -56,14 +73,24 @@ onBoth("jobs and products", files, "", (compare) => {
   });
 
   test("wrong calls get the same messages, and near misses the same advice", async (t) => {
-    const dates = ["soon", "2026-02-30", "20260102", "2026-1-2", "2026-01-02T10:00:00Z", " 2026-01-02 ", ""];
+    const dates = [
+      "soon",
+      "2026-02-30",
+      "20260102",
+      "2026-1-2",
+      "2026-01-02T10:00:00Z",
+      " 2026-01-02 ",
+      "",
+    ];
     const wrong = [
       ...dates.map((posted_after) => ({ posted_after })),
       ...[0, 101, 1.5, -1.5, "five", [1], null].map((limit) => ({ limit })),
       ...["wage", "SALARY", 3].map((sort) => ({ sort })),
       ...["eur", "GBP", "euro"].map((currency) => ({ currency })),
       ...["Cobalt", "Borealys", "x".repeat(201), "__proto__"].map((company) => ({ company })),
-      ...["", "?!", "walruses", "constructor", "heron lynx", "a ".repeat(101)].map((query) => ({ query })),
+      ...["", "?!", "walruses", "constructor", "heron lynx", "a ".repeat(101)].map((query) => ({
+        query,
+      })),
       { min_salary: 1e9 },
       { pay: 1 },
       { constructor: 1 },
@@ -72,14 +99,18 @@ onBoth("jobs and products", files, "", (compare) => {
       { group_by: "remote" },
       { offset: -1, remote: "yes", min_salary: "lots", limit: 0 },
     ];
-    const others = [{}, { limit: 0 }, { query: " " }, { query: 5 }].map((input) => ["search_site", input]);
+    const others = [{}, { limit: 0 }, { query: " " }, { query: 5 }].map((input) => [
+      "search_site",
+      input,
+    ]);
     const results = await compare(t, "/", [
       ...wrong.map((input) => ["list_jobs", input]),
       ...others,
       ["read_page", {}],
     ]);
     assert.ok(
-      results.filter((result) => result.isError).length > 20 && results.some((result) => result.nearest?.company),
+      results.filter((result) => result.isError).length > 20 &&
+        results.some((result) => result.nearest?.company),
     );
     assert.ok(results.some((result) => result.nearest?.currency?.includes("EUR")));
   });
@@ -88,9 +119,14 @@ onBoth("jobs and products", files, "", (compare) => {
 const markup = (data) =>
   `<script type="application/ld+json">${JSON.stringify({ "@context": "https://schema.org", ...data })}</script>`;
 const page = (language, title, body, head = "") =>
-  html(title, `<main><h1>${title}</h1>${body}</main>`, head).replace('lang="en"', `lang="${language}"`);
+  html(title, `<main><h1>${title}</h1>${body}</main>`, head).replace(
+    'lang="en"',
+    `lang="${language}"`,
+  );
 const twins = (languages) =>
-  languages.map((code) => `<link rel="alternate" hreflang="${code}" href="${basePath}${code}/job.html">`).join("");
+  languages
+    .map((code) => `<link rel="alternate" hreflang="${code}" href="${basePath}${code}/job.html">`)
+    .join("");
 const job = (language, title, languages) =>
   page(
     language,
@@ -104,13 +140,21 @@ const chapter = (number) =>
 const jobLanguages = ["en", "en-GB", "es"];
 const mixed = {
   "index.html": page("en", "Home", "<p>Engineers write C++ and C# here.</p>"),
-  "guide/index.html": page("en", "Long guide", Array.from({ length: 9 }, (_, number) => chapter(number)).join("")),
+  "guide/index.html": page(
+    "en",
+    "Long guide",
+    Array.from({ length: 9 }, (_, number) => chapter(number)).join(""),
+  ),
   "zip.html": page(
     "en",
     "zip: pack files",
     '<p>Archives.</p><dl><dt id="zip.pack">zip.pack(level=9)<dd><p>Shrinks.</dl>',
   ),
-  "café menu.html": page("fr", "Menu du café", "<p>L’usine prépare des crêpes et des œufs à Málaga.</p>"),
+  "café menu.html": page(
+    "fr",
+    "Menu du café",
+    "<p>L’usine prépare des crêpes et des œufs à Málaga.</p>",
+  ),
   "es/equipo.html": page("es", "Equipo", "<p>Los ingenieros de Málaga hacen programaciones.</p>"),
   "de/strasse.html": page("de", "Straße", "<p>Die Häuser und die Soft\u00adware.</p>"),
   "ja/index.html": page(
@@ -119,15 +163,29 @@ const mixed = {
     `<p>${"会社の紹介です。".repeat(12)}私たちは東京でRustエンジニアを募集しています。${"どうぞ".repeat(70)}</p>`,
   ),
   "old.html": html("Moved", "", `<meta http-equiv="refresh" content="0; url=${basePath}guide/">`),
-  "hidden.html": page("en", "Hidden", "<p>Otters in secret.</p>", '<meta name="robots" content="noindex">'),
+  "hidden.html": page(
+    "en",
+    "Hidden",
+    "<p>Otters in secret.</p>",
+    '<meta name="robots" content="noindex">',
+  ),
   "admin/index.html": page("en", "Admin", "<p>Otters in private.</p>"),
   "en/job.html": job("en", "Lighthouse keeper", jobLanguages),
   "en-GB/job.html": job("en-GB", "Lighthouse keeper", jobLanguages),
   "es/job.html": job("es", "Farero", jobLanguages),
   "only.html": job("en", "Baker", []),
   "gone.html": thing({ "@type": "JobPosting", name: "Lamplighter", validThrough: "2021-01-01" }),
-  "salad.html": thing({ "@type": "Recipe", name: "Salad", recipeIngredient: ["2 tbsp olive oil", "3 tomatoes"] }),
-  "wok.html": thing({ "@type": "Recipe", name: "Wok", recipeIngredient: ["olives", "sesame oil"], totalTime: "PT9M" }),
+  "salad.html": thing({
+    "@type": "Recipe",
+    name: "Salad",
+    recipeIngredient: ["2 tbsp olive oil", "3 tomatoes"],
+  }),
+  "wok.html": thing({
+    "@type": "Recipe",
+    name: "Wok",
+    recipeIngredient: ["olives", "sesame oil"],
+    totalTime: "PT9M",
+  }),
   "early.html": thing({ "@type": "Event", name: "Early", startDate: "2099-05-01T09:00:00+02:00" }),
   "late.html": thing({ "@type": "Event", name: "Late", startDate: "2099-05-01T23:30:00-05:00" }),
   "shop.html": page(
@@ -136,11 +194,16 @@ const mixed = {
     "<p>Two lamps.</p>",
     markup({
       "@type": "ItemList",
-      itemListElement: ["Zinc lamp", "Brass lamp"].map((name) => ({ "@type": "Product", name, offers: { price: 5 } })),
+      itemListElement: ["Zinc lamp", "Brass lamp"].map((name) => ({
+        "@type": "Product",
+        name,
+        offers: { price: 5 },
+      })),
     }),
   ),
 };
-const config = 'site.exclude = ["/admin/**"]\ntools.prefix = "my_"\ntools.override.list_events.when = ["/", "/*.html"]';
+const config =
+  'site.exclude = ["/admin/**"]\ntools.prefix = "my_"\ntools.override.list_events.when = ["/", "/*.html"]';
 
 onBoth("several languages and long pages", mixed, config, (compare, open, serverUrl) => {
   test("searches give the same pages, order, anchors and excerpts", async (t) => {
@@ -161,22 +224,36 @@ onBoth("several languages and long pages", mixed, config, (compare, open, server
       [...calls, { query: "about", limit: 2, offset: 1 }].map((input) => ["my_search_site", input]),
     );
     assert.ok(results.filter(({ total }) => total > 0).length > 45);
-    assert.ok(results.some(({ searched }) => searched) && results.some(({ items }) => items[0]?.path.includes("#")));
+    assert.ok(
+      results.some(({ searched }) => searched) &&
+        results.some(({ items }) => items[0]?.path.includes("#")),
+    );
     assert.ok(results.some(({ items }) => items[0]?.excerpt === "zip.pack(level=9) Shrinks."));
     assert.ok(!/hidden|admin/.test(JSON.stringify(results)));
   });
 
   test("lists treat twins, phrases, times and items without a page alike", async (t) => {
     const calls = [
-      ...[{}, { language: "any" }, { language: "es" }, { language: "de" }, { language: "any", query: "farero" }].map(
-        (input) => ["jobs", input],
-      ),
-      ...["olive oils", "oil", "tomato", "saffron", "?"].map((ingredient) => ["recipes", { ingredient }]),
+      ...[
+        {},
+        { language: "any" },
+        { language: "es" },
+        { language: "de" },
+        { language: "any", query: "farero" },
+      ].map((input) => ["jobs", input]),
+      ...["olive oils", "oil", "tomato", "saffron", "?"].map((ingredient) => [
+        "recipes",
+        { ingredient },
+      ]),
       ["recipes", { sort: "quickest" }],
       ["recipes", { max_minutes: 10, group_by: "ingredient" }],
-      ...["2099-05-01", "2099-05-02", "2099-05-01T07:00:00Z", "2099-05-01 09:01+0200", "2099-05-01T07:00"].map(
-        (starts_after) => ["events", { starts_after, sort: "soonest" }],
-      ),
+      ...[
+        "2099-05-01",
+        "2099-05-02",
+        "2099-05-01T07:00:00Z",
+        "2099-05-01 09:01+0200",
+        "2099-05-01T07:00",
+      ].map((starts_after) => ["events", { starts_after, sort: "soonest" }]),
       ["products", {}],
       ["products", { max_price: 5, query: "brass" }],
     ].map(([name, input]) => [`my_list_${name}`, input]);
@@ -211,9 +288,12 @@ onBoth("several languages and long pages", mixed, config, (compare, open, server
   test("each page offers the tools that the server would", async (t) => {
     for (const path of ["/", "/guide/", "/admin/", "/only.html?ref=1", "/salad.html"]) {
       const manifest = await (
-        await fetch(`${serverUrl()}/_sitetools/tools.json?page=${encodeURIComponent(basePath + path.slice(1))}`)
+        await fetch(
+          `${serverUrl()}/_sitetools/tools.json?page=${encodeURIComponent(basePath + path.slice(1))}`,
+        )
       ).json();
-      const describe = (tools) => tools.map(({ name, description }) => `${name}: ${description}`).sort();
+      const describe = (tools) =>
+        tools.map(({ name, description }) => `${name}: ${description}`).sort();
       const tab = await open(t, path);
       await waitForTool(tab, "my_search_site");
       assert.deepEqual(

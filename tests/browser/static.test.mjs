@@ -17,7 +17,8 @@ import {
 } from "./support/index.mjs";
 import { startBuilt } from "./support/static.mjs";
 
-const page = (title, head) => html(title, `<main><h1>${title}</h1><p>Otters are swimming.</p></main>`, head);
+const page = (title, head) =>
+  html(title, `<main><h1>${title}</h1><p>Otters are swimming.</p></main>`, head);
 const policy = (content) => `<meta http-equiv="Content-Security-Policy" content="${content}">`;
 const posting = {
   "@context": "https://schema.org",
@@ -33,8 +34,13 @@ const policies = {
 };
 const files = {
   "index.html": page("Home"),
-  "job.html": page("Keeper", `<script type="application/ld+json">${JSON.stringify(posting)}</script>`),
-  ...Object.fromEntries(Object.entries(policies).map(([name, content]) => [name, page("Strict", policy(content))])),
+  "job.html": page(
+    "Keeper",
+    `<script type="application/ld+json">${JSON.stringify(posting)}</script>`,
+  ),
+  ...Object.fromEntries(
+    Object.entries(policies).map(([name, content]) => [name, page("Strict", policy(content))]),
+  ),
 };
 
 const [site, early] = [{}, {}];
@@ -105,7 +111,10 @@ inBrowser("over time", launchChromium, site, (open) => {
     await waitForTool(tab, "search_site");
     await site.rebuild({ "new.html": html("News", "<main><p>Herons have come.</p></main>") });
     await tab.setCacheEnabled(false);
-    assert.equal((await callTool(tab, "search_site", { query: "heron" })).items[0].path, "/sub/path/new.html");
+    assert.equal(
+      (await callTool(tab, "search_site", { query: "heron" })).items[0].path,
+      "/sub/path/new.html",
+    );
     forgiveFailedRequests(tab);
   });
 

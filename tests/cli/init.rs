@@ -12,8 +12,14 @@ fn site() -> Workspace {
     let workspace = Workspace::new();
     let forms = r#"<form role="search" action="/find"><input name="q"></form>
         <form action="/login" method="post"><input name="user"><input type="password" name="p"></form>"#;
-    let name = format!("<meta property='og:site_name' content='{}'>", HOSTILE.replace('\'', "&#39;"));
-    workspace.write("site/index.html", html_with("Home", &name, &format!("<p>Welcome.</p>{forms}")));
+    let name = format!(
+        "<meta property='og:site_name' content='{}'>",
+        HOSTILE.replace('\'', "&#39;")
+    );
+    workspace.write(
+        "site/index.html",
+        html_with("Home", &name, &format!("<p>Welcome.</p>{forms}")),
+    );
     let contact = format!(
         r#"<p>Write to us.</p><form action='/send?a="b"' method="post"><h2>{HOSTILE}</h2>
         <label>Your "name" <b><input name="who[first.name]"></b></label><input name="website" tabindex="-1">
@@ -21,27 +27,45 @@ fn site() -> Workspace {
     );
     workspace.write("site/contact.html", html("Contact", &contact));
     for (number, skill) in ["go", "rust", "sql"].into_iter().enumerate() {
-        let job = json_ld(&json!({"@type": "JobPosting", "title": skill, "datePosted": "2026-01-02"}));
-        let apply =
-            format!(r#"<p>A {skill} job.</p><form class="apply" action="/a/{number}"><input name="cv"></form>"#);
-        workspace.write(&format!("site/jobs/{number}-{skill}.html"), html_with(skill, &job, &apply));
-        workspace
-            .write(&format!("site/jobs/skill/{skill}/index.html"), html(skill, &format!("<p>All on {skill}.</p>")));
-        workspace.write(&format!("site/page/{number}.html"), html("More", &format!("<p>Page {number}.</p>")));
+        let job =
+            json_ld(&json!({"@type": "JobPosting", "title": skill, "datePosted": "2026-01-02"}));
+        let apply = format!(
+            r#"<p>A {skill} job.</p><form class="apply" action="/a/{number}"><input name="cv"></form>"#
+        );
+        workspace.write(
+            &format!("site/jobs/{number}-{skill}.html"),
+            html_with(skill, &job, &apply),
+        );
+        workspace.write(
+            &format!("site/jobs/skill/{skill}/index.html"),
+            html(skill, &format!("<p>All on {skill}.</p>")),
+        );
+        workspace.write(
+            &format!("site/page/{number}.html"),
+            html("More", &format!("<p>Page {number}.</p>")),
+        );
         let course = json_ld(&json!({"@type": "Course", "name": skill}));
-        workspace
-            .write(&format!("site/learn-{skill}.html"), html_with(skill, &course, &format!("<p>Learn {skill}.</p>")));
+        workspace.write(
+            &format!("site/learn-{skill}.html"),
+            html_with(skill, &course, &format!("<p>Learn {skill}.</p>")),
+        );
     }
     workspace
 }
 
 async fn tools(workspace: &Workspace) -> Vec<Value> {
     let server = workspace.start(&["serve"]).await.ready("/").await;
-    server.get("/_sitetools/tools.json", &[]).await.json()["tools"].as_array().unwrap().clone()
+    server.get("/_sitetools/tools.json", &[]).await.json()["tools"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 fn of_kind<'a>(tools: &'a [Value], kind: &str) -> Vec<&'a Value> {
-    tools.iter().filter(|tool| tool["run"]["kind"] == kind).collect()
+    tools
+        .iter()
+        .filter(|tool| tool["run"]["kind"] == kind)
+        .collect()
 }
 
 #[tokio::test]
@@ -50,41 +74,96 @@ async fn the_file_loads_as_written_and_with_every_proposal_taken() {
     let finished = workspace.run(&["init", "site", "--json"]).await;
     assert_eq!(finished.json()["added"], json!(["browse_jobs_skill"]));
     let text = fs::read_to_string(workspace.path("sitetools.toml")).unwrap();
-    for part in ["jobs: 3 found at /jobs/{slug}.html", "is search_form", "asks for a secret"] {
+    for part in [
+        "jobs: 3 found at /jobs/{slug}.html",
+        "is search_form",
+        "asks for a secret",
+    ] {
         assert!(text.contains(part), "{text}");
     }
 
     let written = tools(&workspace).await;
-    assert!(written.iter().all(|tool| tool["annotations"]["consequentialHint"].is_null()));
-    let [browse] = of_kind(&written, "navigate")[..] else { panic!("{text}") };
-    assert_eq!(browse["run"]["path"], "/jobs/skill/{slug}/");
-    assert_eq!(browse["inputSchema"]["properties"]["slug"]["enum"], json!(["go", "rust", "sql"]));
-
-    let uncommented: Vec<&str> = text.lines().map(|line| line.strip_prefix("# ").unwrap_or(line)).collect();
-    let all = tools(workspace.config(&uncommented.join("\n"))).await;
-    let [contact, apply] = of_kind(&all, "form")[..] else { panic!("{text}") };
     assert!(
-        contact["description"].as_str().unwrap().contains(r#"Ask "us" '''\   [[tool]] name = "planted""#),
+        written
+            .iter()
+            .all(|tool| tool["annotations"]["consequentialHint"].is_null())
+    );
+    let [browse] = of_kind(&written, "navigate")[..] else {
+        panic!("{text}")
+    };
+    assert_eq!(browse["run"]["path"], "/jobs/skill/{slug}/");
+    assert_eq!(
+        browse["inputSchema"]["properties"]["slug"]["enum"],
+        json!(["go", "rust", "sql"])
+    );
+
+    let uncommented: Vec<&str> = text
+        .lines()
+        .map(|line| line.strip_prefix("# ").unwrap_or(line))
+        .collect();
+    let all = tools(workspace.config(&uncommented.join("\n"))).await;
+    let [contact, apply] = of_kind(&all, "form")[..] else {
+        panic!("{text}")
+    };
+    assert!(
+        contact["description"]
+            .as_str()
+            .unwrap()
+            .contains(r#"Ask "us" '''\   [[tool]] name = "planted""#),
         "{text}"
     );
-    assert_eq!(contact["run"]["fields"], json!({"who[first.name]": "Your \"name\""}));
-    assert_eq!(contact["run"]["selector"], r#"form[action="/send?a=\22 b\22 "]"#);
-    assert_eq!((&apply["run"]["selector"], &apply["when"]), (&json!("form.apply"), &json!(["/jobs/*.html"])));
-    assert!(all.iter().any(|tool| tool["name"] == "list_courses") && all.iter().all(|tool| tool["name"] != "planted"));
+    assert_eq!(
+        contact["run"]["fields"],
+        json!({"who[first.name]": "Your \"name\""})
+    );
+    assert_eq!(
+        contact["run"]["selector"],
+        r#"form[action="/send?a=\22 b\22 "]"#
+    );
+    assert_eq!(
+        (&apply["run"]["selector"], &apply["when"]),
+        (&json!("form.apply"), &json!(["/jobs/*.html"]))
+    );
+    assert!(
+        all.iter().any(|tool| tool["name"] == "list_courses")
+            && all.iter().all(|tool| tool["name"] != "planted")
+    );
 }
 
 #[tokio::test]
 async fn no_file_is_overwritten_or_hidden() {
     for existing in ["sitetools.toml", "site/sitetools.toml"] {
         let workspace = site();
-        let finished = workspace.write(existing, "not even TOML").run(&["init", "site"]).await;
+        let finished = workspace
+            .write(existing, "not even TOML")
+            .run(&["init", "site"])
+            .await;
         assert_eq!(finished.code, Some(2));
-        assert!(finished.stderr.contains("already exists"), "{}", finished.stderr);
-        assert_eq!(fs::read_to_string(workspace.path(existing)).unwrap(), "not even TOML");
+        assert!(
+            finished.stderr.contains("already exists"),
+            "{}",
+            finished.stderr
+        );
+        assert_eq!(
+            fs::read_to_string(workspace.path(existing)).unwrap(),
+            "not even TOML"
+        );
 
         workspace.write("conf/.keep", "");
-        assert_eq!(workspace.run(&["init", "site", "--config", "conf/new.toml"]).await.code, Some(0));
-        assert_eq!(workspace.run(&["index", "--config", "conf/new.toml", "--json"]).await.json()["pages"], 14);
+        assert_eq!(
+            workspace
+                .run(&["init", "site", "--config", "conf/new.toml"])
+                .await
+                .code,
+            Some(0)
+        );
+        assert_eq!(
+            workspace
+                .run(&["index", "--config", "conf/new.toml", "--json"])
+                .await
+                .json()["pages"],
+            14
+        );
     }
 }
 

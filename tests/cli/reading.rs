@@ -19,25 +19,56 @@ async fn a_long_page_comes_in_parts_with_an_outline_or_by_section() {
     };
     let workspace = Workspace::new();
     let server = workspace
-        .write("site/book/index.html", html("Book", &(1..=4).map(chapter).collect::<String>()))
+        .write(
+            "site/book/index.html",
+            html("Book", &(1..=4).map(chapter).collect::<String>()),
+        )
         .serve("site")
         .await;
 
     let first = server.call("read_page", json!({"path": "/book"})).await;
-    assert_eq!((&first["path"], &first["title"]), (&json!("/book/"), &json!("Book")));
+    assert_eq!(
+        (&first["path"], &first["title"]),
+        (&json!("/book/"), &json!("Book"))
+    );
     assert!(first["markdown"].as_str().unwrap().ends_with("End of 2."));
-    assert!(first["outline"].as_array().unwrap().contains(&json!({"heading": "Part 4", "anchor": "part-4"})));
-    let second = server.call("read_page", json!({"path": "/book/", "offset": first["next_offset"]})).await;
-    assert!(second["markdown"].as_str().unwrap().starts_with("## Part 3") && second["next_offset"].is_null());
+    assert!(
+        first["outline"]
+            .as_array()
+            .unwrap()
+            .contains(&json!({"heading": "Part 4", "anchor": "part-4"}))
+    );
+    let second = server
+        .call(
+            "read_page",
+            json!({"path": "/book/", "offset": first["next_offset"]}),
+        )
+        .await;
+    assert!(
+        second["markdown"]
+            .as_str()
+            .unwrap()
+            .starts_with("## Part 3")
+            && second["next_offset"].is_null()
+    );
 
-    let section = server.call("read_page", json!({"path": "/book/#part-2"})).await;
+    let section = server
+        .call("read_page", json!({"path": "/book/#part-2"}))
+        .await;
     let markdown = section["markdown"].as_str().unwrap();
     assert!(markdown.starts_with("## Part 2") && markdown.ends_with("End of 2."));
     assert!(
-        server.call("read_page", json!({"path": "/book/#part-9"})).await["error"].as_str().unwrap().contains("#part-1")
+        server
+            .call("read_page", json!({"path": "/book/#part-9"}))
+            .await["error"]
+            .as_str()
+            .unwrap()
+            .contains("#part-1")
     );
     assert_eq!(
-        server.call("open_page", json!({"path": "/book/#part-2"})).await,
+        server
+            .call("open_page", json!({"path": "/book/#part-2"}))
+            .await,
         json!({"opened": "/book/#part-2", "title": "Book"})
     );
 }
@@ -50,12 +81,20 @@ async fn every_address_in_llms_txt_can_be_read() {
     }
     let server = workspace.serve("site").await;
     let listed = server.get("/llms.txt", &[]).await.text();
-    let links = listed.split_once("## Pages").unwrap().1.lines().filter_map(|line| line.strip_prefix("- ["));
+    let links = listed
+        .split_once("## Pages")
+        .unwrap()
+        .1
+        .lines()
+        .filter_map(|line| line.strip_prefix("- ["));
     let mut read = 0;
     for (title, address) in links.map(|link| link.trim_end_matches(')').split_once("](").unwrap()) {
         let path = url::Url::parse(address).unwrap().path().to_owned();
         assert!(path.ends_with(".md"), "{path}");
-        assert_eq!(server.call("read_page", json!({"path": path})).await["title"], title);
+        assert_eq!(
+            server.call("read_page", json!({"path": path})).await["title"],
+            title
+        );
         read += 1;
     }
     assert_eq!(read, 3, "{listed}");
@@ -68,9 +107,14 @@ async fn paths_outside_the_index_are_refused() {
         .config("site.exclude = ['/admin/**']")
         .write("site/index.html", html("Home", "hello"))
         .write("site/admin/index.html", html("Admin", "secret"))
-        .write("site/draft.html", html_with("Draft", "<meta name=robots content=noindex>", "secret"));
+        .write(
+            "site/draft.html",
+            html_with("Draft", "<meta name=robots content=noindex>", "secret"),
+        );
     let server = workspace.serve("site").await;
-    let code = async |tool: &str, path: &str| server.call(tool, json!({"path": path})).await["code"].clone();
+    let code = async |tool: &str, path: &str| {
+        server.call(tool, json!({"path": path})).await["code"].clone()
+    };
     for path in [
         "//evil.example/",
         "https://evil.example/",
@@ -80,10 +124,18 @@ async fn paths_outside_the_index_are_refused() {
         "/../sitetools.toml",
         "about",
     ] {
-        assert_eq!([code("read_page", path).await, code("open_page", path).await], ["invalid_argument"; 2], "{path}");
+        assert_eq!(
+            [code("read_page", path).await, code("open_page", path).await],
+            ["invalid_argument"; 2],
+            "{path}"
+        );
     }
     for path in ["/admin/", "/%61dmin/", "/ADMIN"] {
-        assert_eq!([code("read_page", path).await, code("open_page", path).await], ["not_found"; 2], "{path}");
+        assert_eq!(
+            [code("read_page", path).await, code("open_page", path).await],
+            ["not_found"; 2],
+            "{path}"
+        );
     }
     assert_eq!(code("read_page", "/admin.md").await, "not_found");
     for path in ["/draft.html", "/draft.md", "/missing"] {
@@ -113,12 +165,22 @@ async fn a_page_made_private_since_the_crawl_is_not_handed_out() {
     .await;
     let workspace = Workspace::new();
     let server = workspace.serve(&origin.url).await;
-    assert_eq!(server.call("read_page", json!({"path": "/guarded"})).await["title"], "Page");
+    assert_eq!(
+        server.call("read_page", json!({"path": "/guarded"})).await["title"],
+        "Page"
+    );
     is_locked.store(true, SeqCst);
     for path in ["/guarded", "/moved", "/unlisted"] {
-        assert_eq!(server.call("read_page", json!({"path": path})).await["code"], "not_found", "{path}");
+        assert_eq!(
+            server.call("read_page", json!({"path": path})).await["code"],
+            "not_found",
+            "{path}"
+        );
     }
-    assert_eq!(server.call("read_page", json!({"path": "/renamed"})).await["path"], "/");
+    assert_eq!(
+        server.call("read_page", json!({"path": "/renamed"})).await["path"],
+        "/"
+    );
     assert!(origin.requests_for("/internal").is_empty());
 }
 
@@ -126,13 +188,24 @@ async fn a_page_made_private_since_the_crawl_is_not_handed_out() {
 async fn markdown_is_cached_only_as_the_origin_allows() {
     let origin = Origin::answering(|path, headers| {
         let with = |name, value| {
-            Some(([("cache-control", "max-age=600"), (name, value)], Html(html("Page", path))).into_response())
+            Some(
+                (
+                    [("cache-control", "max-age=600"), (name, value)],
+                    Html(html("Page", path)),
+                )
+                    .into_response(),
+            )
         };
         match path {
-            "/" => page("Home", "<a href=/fresh>1</a> <a href=/cookie>2</a> <a href=/tagged>3</a>"),
+            "/" => page(
+                "Home",
+                "<a href=/fresh>1</a> <a href=/cookie>2</a> <a href=/tagged>3</a>",
+            ),
             "/fresh" => with("age", "0"),
             "/cookie" => with("set-cookie", "id=1"),
-            "/tagged" if headers.contains_key("if-none-match") => Some(StatusCode::NOT_MODIFIED.into_response()),
+            "/tagged" if headers.contains_key("if-none-match") => {
+                Some(StatusCode::NOT_MODIFIED.into_response())
+            }
             "/tagged" => Some(([("etag", "\"1\"")], Html(html("Page", path))).into_response()),
             _ => None,
         }
@@ -141,7 +214,12 @@ async fn markdown_is_cached_only_as_the_origin_allows() {
     let workspace = Workspace::new();
     let server = workspace.serve(&origin.url).await;
     for path in ["/fresh", "/cookie", "/tagged"].repeat(3) {
-        assert!(server.call("read_page", json!({"path": path})).await["markdown"].as_str().unwrap().contains(path));
+        assert!(
+            server.call("read_page", json!({"path": path})).await["markdown"]
+                .as_str()
+                .unwrap()
+                .contains(path)
+        );
     }
     assert_eq!(
         ["/fresh", "/cookie", "/tagged"].map(|path| origin.requests_for(path).len()),

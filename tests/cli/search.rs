@@ -11,27 +11,59 @@ async fn search_ranks_anchors_and_forgives() {
                   <h2 id=care>Care</h2><p>Wipe it daily. Descale the boiler every month with citric acid.</p>";
     workspace
         .write("site/manual.html", html("Espresso manual", manual))
-        .write("site/news.html", html("News", "<p>We wrote an espresso manual, and moved to Málaga.</p>"))
-        .write("site/c.html", html("C developer", "<p>Firmware in C, some C++.</p>"))
-        .write("site/cpp.html", html("C++ developer", "<p>Games in C++, some C and C#.</p>"))
-        .write("site/csharp.html", html("C# developer", "<p>Services in C#, some C.</p>"));
+        .write(
+            "site/news.html",
+            html(
+                "News",
+                "<p>We wrote an espresso manual, and moved to Málaga.</p>",
+            ),
+        )
+        .write(
+            "site/c.html",
+            html("C developer", "<p>Firmware in C, some C++.</p>"),
+        )
+        .write(
+            "site/cpp.html",
+            html("C++ developer", "<p>Games in C++, some C and C#.</p>"),
+        )
+        .write(
+            "site/csharp.html",
+            html("C# developer", "<p>Services in C#, some C.</p>"),
+        );
     let server = workspace.serve("site").await;
     let search = async |query: &str| server.call("search_site", json!({"query": query})).await;
 
-    assert_eq!(paths(&search("espresso manual").await), ["/manual.html", "/news.html"]);
+    assert_eq!(
+        paths(&search("espresso manual").await),
+        ["/manual.html", "/news.html"]
+    );
     let section = search("descaling the boilers").await;
     assert_eq!(paths(&section), ["/manual.html#care"]);
     assert!(
-        section["items"][0]["excerpt"].as_str().unwrap().starts_with("Descale the boiler")
+        section["items"][0]["excerpt"]
+            .as_str()
+            .unwrap()
+            .starts_with("Descale the boiler")
             && section["relaxed"].is_null()
     );
-    for (query, first) in [("C", "/c.html"), ("C++", "/cpp.html"), ("c#", "/csharp.html"), ("malaga", "/news.html")] {
+    for (query, first) in [
+        ("C", "/c.html"),
+        ("C++", "/cpp.html"),
+        ("c#", "/csharp.html"),
+        ("malaga", "/news.html"),
+    ] {
         assert_eq!(paths(&search(query).await)[0], first, "{query}");
     }
-    assert_eq!(paths(&search("\"citric: (acid]").await), ["/manual.html#care"]);
+    assert_eq!(
+        paths(&search("\"citric: (acid]").await),
+        ["/manual.html#care"]
+    );
     for query in ["citirc", "boiler xylophone", "boiler firmware"] {
         let found = search(query).await;
-        assert!(found["relaxed"] == true && paths(&found).contains(&"/manual.html#care"), "{query}: {found}");
+        assert!(
+            found["relaxed"] == true && paths(&found).contains(&"/manual.html#care"),
+            "{query}: {found}"
+        );
     }
     assert_eq!(search("xylophone").await, json!({"total": 0, "items": []}));
     assert_eq!(search("?!").await, json!({"total": 0, "items": []}));
@@ -41,17 +73,33 @@ async fn search_ranks_anchors_and_forgives() {
 async fn a_page_ranks_above_the_lists_that_lead_to_it() {
     let workspace = Workspace::new();
     let mut cards = String::new();
-    for (number, city) in ["Berlin", "Oslo", "Lima", "Pune", "Lyon", "Cork"].into_iter().enumerate() {
+    for (number, city) in ["Berlin", "Oslo", "Lima", "Pune", "Lyon", "Cork"]
+        .into_iter()
+        .enumerate()
+    {
         workspace.write(
             &format!("site/{number}.html"),
-            html("Rust engineer", &format!("<p>Join our team in {city}, and build things with us.</p>")),
+            html(
+                "Rust engineer",
+                &format!("<p>Join our team in {city}, and build things with us.</p>"),
+            ),
         );
         cards += &format!(
             "<article><h2><a href=/{number}.html>Rust engineer</a></h2><p>Full time, Berlin or {city}.</p></article>"
         );
     }
-    let server = workspace.write("site/index.html", html("Rust jobs", &cards)).serve("site").await;
-    assert_eq!(paths(&server.call("search_site", json!({"query": "rust engineer berlin"})).await)[0], "/0.html");
+    let server = workspace
+        .write("site/index.html", html("Rust jobs", &cards))
+        .serve("site")
+        .await;
+    assert_eq!(
+        paths(
+            &server
+                .call("search_site", json!({"query": "rust engineer berlin"}))
+                .await
+        )[0],
+        "/0.html"
+    );
 }
 
 #[tokio::test]
@@ -62,20 +110,44 @@ async fn each_language_is_stemmed_by_its_own_rules_and_the_tabs_is_the_default()
         ("fr", "Visitez l'usine. Rust"),
         ("ja", "私たちは東京で働いています。Rust"),
     ] {
-        workspace
-            .write(&format!("site/{language}.html"), html("Info", text).replace("\"en\"", &format!("\"{language}\"")));
+        workspace.write(
+            &format!("site/{language}.html"),
+            html("Info", text).replace("\"en\"", &format!("\"{language}\"")),
+        );
     }
     let server = workspace.serve("site").await;
-    for (query, path) in [("ingeniero", "/es.html"), ("usine", "/fr.html"), ("東京", "/ja.html")] {
+    for (query, path) in [
+        ("ingeniero", "/es.html"),
+        ("usine", "/fr.html"),
+        ("東京", "/ja.html"),
+    ] {
         let found = server.call("search_site", json!({"query": query})).await;
-        assert!(paths(&found) == [path] && found["relaxed"].is_null(), "{found}");
+        assert!(
+            paths(&found) == [path] && found["relaxed"].is_null(),
+            "{found}"
+        );
     }
     let in_french_tab = async |arguments| server.call("search_site?lang=fr-CA", arguments).await;
-    assert_eq!(paths(&in_french_tab(json!({"query": "rust"})).await), ["/fr.html"]);
-    assert_eq!(paths(&in_french_tab(json!({"query": "rust", "language": "ES"})).await), ["/es.html"]);
-    assert_eq!(in_french_tab(json!({"query": "rust", "language": "any"})).await["total"], 3);
-    assert_eq!(in_french_tab(json!({"query": "ingeniero"})).await["skipped"], json!({"other_language": 1}));
-    assert_eq!(in_french_tab(json!({"query": "rust", "language": "de"})).await["code"], "invalid_argument");
+    assert_eq!(
+        paths(&in_french_tab(json!({"query": "rust"})).await),
+        ["/fr.html"]
+    );
+    assert_eq!(
+        paths(&in_french_tab(json!({"query": "rust", "language": "ES"})).await),
+        ["/es.html"]
+    );
+    assert_eq!(
+        in_french_tab(json!({"query": "rust", "language": "any"})).await["total"],
+        3
+    );
+    assert_eq!(
+        in_french_tab(json!({"query": "ingeniero"})).await["skipped"],
+        json!({"other_language": 1})
+    );
+    assert_eq!(
+        in_french_tab(json!({"query": "rust", "language": "de"})).await["code"],
+        "invalid_argument"
+    );
 }
 
 #[tokio::test]
@@ -83,15 +155,27 @@ async fn results_keep_their_size_and_page_through_every_match() {
     let workspace = Workspace::new();
     let text = "A walrus, and a great many other words about it. ".repeat(20);
     for number in 0..40 {
-        workspace.write(&format!("site/{number}.html"), html(&"Long title ".repeat(20), &text));
+        workspace.write(
+            &format!("site/{number}.html"),
+            html(&"Long title ".repeat(20), &text),
+        );
     }
     let server = workspace.serve("site").await;
     for (limit, most) in [(json!(null), 1500), (json!(100), 7500)] {
         let (mut offset, mut seen) = (json!(0), std::collections::HashSet::new());
         while !offset.is_null() {
-            let found = server.call("search_site", json!({"query": "walrus", "limit": limit, "offset": offset})).await;
+            let found = server
+                .call(
+                    "search_site",
+                    json!({"query": "walrus", "limit": limit, "offset": offset}),
+                )
+                .await;
             assert!(found.to_string().chars().count() <= most);
-            assert!(paths(&found).into_iter().all(|path| seen.insert(path.to_owned())));
+            assert!(
+                paths(&found)
+                    .into_iter()
+                    .all(|path| seen.insert(path.to_owned()))
+            );
             offset = found["next_offset"].clone();
         }
         assert_eq!(seen.len(), 40);

@@ -32,8 +32,13 @@ pub(crate) fn json_ld(data: &Value) -> String {
 
 /// The `path` of each item of a result.
 pub(crate) fn paths(result: &Value) -> Vec<&str> {
-    let items = result["items"].as_array().unwrap_or_else(|| panic!("no items in {result}"));
-    items.iter().map(|item| item["path"].as_str().unwrap()).collect()
+    let items = result["items"]
+        .as_array()
+        .unwrap_or_else(|| panic!("no items in {result}"));
+    items
+        .iter()
+        .map(|item| item["path"].as_str().unwrap())
+        .collect()
 }
 
 /// Asks `probe` until it gives something, for a state that announces itself by no event.
@@ -59,7 +64,8 @@ pub(crate) struct Finished {
 
 impl Finished {
     pub(crate) fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
 }
 
@@ -84,14 +90,25 @@ impl Workspace {
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sitetools"));
-        command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
         command
     }
 
     pub(crate) async fn run(&self, arguments: &[&str]) -> Finished {
-        let output = tokio::process::Command::from(self.command(arguments)).kill_on_drop(true).output().await.unwrap();
+        let output = tokio::process::Command::from(self.command(arguments))
+            .kill_on_drop(true)
+            .output()
+            .await
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Finished { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Finished {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// `serve SITE`, once its index is ready.
@@ -124,11 +141,14 @@ impl Answer {
     }
 
     pub(crate) fn json(&self) -> Value {
-        serde_json::from_slice(&self.body).unwrap_or_else(|_| panic!("not JSON: {} {}", self.status, self.text()))
+        serde_json::from_slice(&self.body)
+            .unwrap_or_else(|_| panic!("not JSON: {} {}", self.status, self.text()))
     }
 
     pub(crate) fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 }
 
@@ -137,14 +157,29 @@ impl Server {
     pub(crate) async fn start(mut command: Command) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let output = || fs::File::options().append(true).open(log.path()).unwrap();
-        let child = command.args(["--listen", "127.0.0.1:0"]).stdout(output()).stderr(output()).spawn();
-        let mut server = Self { url: String::new(), child: child.unwrap(), log };
-        let address = regex::Regex::new(r"(?m)^[A-Z].*?(http://127\.0\.0\.1:[0-9]+)[^0-9]").unwrap();
+        let child = command
+            .args(["--listen", "127.0.0.1:0"])
+            .stdout(output())
+            .stderr(output())
+            .spawn();
+        let mut server = Self {
+            url: String::new(),
+            child: child.unwrap(),
+            log,
+        };
+        let address =
+            regex::Regex::new(r"(?m)^[A-Z].*?(http://127\.0\.0\.1:[0-9]+)[^0-9]").unwrap();
         server.url = until("sitetools to listen", async || {
-            assert!(server.child.try_wait().unwrap().is_none(), "sitetools exited: {}", server.log());
+            assert!(
+                server.child.try_wait().unwrap().is_none(),
+                "sitetools exited: {}",
+                server.log()
+            );
             let log = server.log();
             let printed = address.captures_iter(&log).map(|found| found[1].to_owned());
-            printed.into_iter().find(|url| command.get_args().all(|argument| argument != url.as_str()))
+            printed
+                .into_iter()
+                .find(|url| command.get_args().all(|argument| argument != url.as_str()))
         })
         .await;
         server
@@ -152,7 +187,14 @@ impl Server {
 
     pub(crate) async fn ready(self, base_path: &str) -> Self {
         let route = format!("{base_path}_sitetools/ready");
-        until("the index", async || self.get(&route, &[]).await.status.is_success().then_some(())).await;
+        until("the index", async || {
+            self.get(&route, &[])
+                .await
+                .status
+                .is_success()
+                .then_some(())
+        })
+        .await;
         self
     }
 
@@ -168,11 +210,23 @@ impl Server {
         headers: &[(&str, &str)],
         body: impl Into<Body>,
     ) -> Answer {
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
+        let request = headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, *value)
+        });
         let client = Client::builder(TokioExecutor::new()).build_http();
-        let (head, body) = client.request(request.body(body.into()).unwrap()).await.unwrap().into_parts();
-        Answer { status: head.status, headers: head.headers, body: body.collect().await.unwrap().to_bytes().into() }
+        let (head, body) = client
+            .request(request.body(body.into()).unwrap())
+            .await
+            .unwrap()
+            .into_parts();
+        Answer {
+            status: head.status,
+            headers: head.headers,
+            body: body.collect().await.unwrap().to_bytes().into(),
+        }
     }
 
     pub(crate) async fn get(&self, path: &str, headers: &[(&str, &str)]) -> Answer {
@@ -182,8 +236,20 @@ impl Server {
     /// `tool` may carry the tab's query, as in `current_job?page=/jobs/1`.
     pub(crate) async fn call(&self, tool: &str, arguments: Value) -> Value {
         let route = format!("/_sitetools/tools/{tool}");
-        let answer = self.send("POST", &route, &[("content-type", "application/json")], arguments.to_string()).await;
-        assert_eq!(answer.status.is_success(), answer.json()["isError"].is_null(), "{}", answer.text());
+        let answer = self
+            .send(
+                "POST",
+                &route,
+                &[("content-type", "application/json")],
+                arguments.to_string(),
+            )
+            .await;
+        assert_eq!(
+            answer.status.is_success(),
+            answer.json()["isError"].is_null(),
+            "{}",
+            answer.text()
+        );
         answer.json()
     }
 }
@@ -207,14 +273,25 @@ impl Origin {
         let requests = Arc::new(Mutex::new(Vec::new()));
         let seen = requests.clone();
         let remember = move |request: Request| {
-            seen.lock().unwrap().push((request.uri().to_string(), request.headers().clone()));
+            seen.lock()
+                .unwrap()
+                .push((request.uri().to_string(), request.headers().clone()));
             async { request }
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let task =
-            tokio::spawn(axum::serve(listener, router.layer(axum::middleware::map_request(remember))).into_future());
-        Self { url, requests, _task: tokio_util::task::AbortOnDropHandle::new(task) }
+        let task = tokio::spawn(
+            axum::serve(
+                listener,
+                router.layer(axum::middleware::map_request(remember)),
+            )
+            .into_future(),
+        );
+        Self {
+            url,
+            requests,
+            _task: tokio_util::task::AbortOnDropHandle::new(task),
+        }
     }
 
     /// Answers by path and query; `None` is a 404.
@@ -222,7 +299,9 @@ impl Origin {
         answer: impl Fn(&str, &HeaderMap) -> Option<Response> + Clone + Send + Sync + 'static,
     ) -> Self {
         let handler = move |request: Request| {
-            std::future::ready(answer(&request.uri().to_string(), request.headers()).ok_or(StatusCode::NOT_FOUND))
+            std::future::ready(
+                answer(&request.uri().to_string(), request.headers()).ok_or(StatusCode::NOT_FOUND),
+            )
         };
         Self::start(axum::Router::new().fallback(handler)).await
     }
@@ -230,7 +309,11 @@ impl Origin {
     /// The headers of each request for `path`.
     pub(crate) fn requests_for(&self, path: &str) -> Vec<HeaderMap> {
         let requests = self.requests.lock().unwrap();
-        requests.iter().filter(|(asked, _)| asked == path).map(|(_, headers)| headers.clone()).collect()
+        requests
+            .iter()
+            .filter(|(asked, _)| asked == path)
+            .map(|(_, headers)| headers.clone())
+            .collect()
     }
 }
 

@@ -29,10 +29,14 @@ async function index(name, url) {
   return JSON.parse(stdout);
 }
 
-const indices = async (name) => Object.keys(await (await fetch(`${cluster.url}/${name}-*/_alias`)).json());
+const indices = async (name) =>
+  Object.keys(await (await fetch(`${cluster.url}/${name}-*/_alias`)).json());
 
 before(async () => {
-  [cluster, scratch] = await Promise.all([startOpenSearch(), mkdtemp(join(tmpdir(), "sitetools-"))]);
+  [cluster, scratch] = await Promise.all([
+    startOpenSearch(),
+    mkdtemp(join(tmpdir(), "sitetools-")),
+  ]);
   await writeSite("shop", files);
   await index("shop");
   replicas = await Promise.all([serve("shop"), serve("shop")]);
@@ -82,8 +86,15 @@ test("reindexing under load gives no failed or half-empty answer", async () => {
       isLoading = false;
     }),
   ]);
-  assert.ok(seen.size >= 3 && [...seen].every((total) => total >= first && total <= first + 3), [...seen].join());
-  assert.equal((await indices("shop")).length, 2, "only the index in service and the one before it stay");
+  assert.ok(
+    seen.size >= 3 && [...seen].every((total) => total >= first && total <= first + 3),
+    [...seen].join(),
+  );
+  assert.equal(
+    (await indices("shop")).length,
+    2,
+    "only the index in service and the one before it stay",
+  );
 });
 
 test("paging and groups go past the result window", async (t) => {
@@ -94,7 +105,9 @@ test("paging and groups go past the result window", async (t) => {
     offers: { price: number + 1, priceCurrency: "EUR" },
   });
   const listing = (page) => {
-    const itemListElement = Array.from({ length: 1000 }, (_, number) => product(page * 1000 + number));
+    const itemListElement = Array.from({ length: 1000 }, (_, number) =>
+      product(page * 1000 + number),
+    );
     return html(
       `Page ${page}`,
       "<p>Products.</p>",
@@ -109,7 +122,11 @@ test("paging and groups go past the result window", async (t) => {
   const server = await serve("large");
   t.after(server.stop);
   for (const offset of [9998, 10_500, 10_999, 11_000, 50_000]) {
-    const { total, items } = await post(server.url, "list_products", { sort: "price_asc", offset, limit: 3 });
+    const { total, items } = await post(server.url, "list_products", {
+      sort: "price_asc",
+      offset,
+      limit: 3,
+    });
     const prices = [1, 2, 3].map((step) => offset + step).filter((price) => price <= 11_000);
     assert.deepEqual([total, items.map((item) => item.price)], [11_000, prices]);
   }
@@ -119,7 +136,8 @@ test("paging and groups go past the result window", async (t) => {
 test("credentials are sent, 429s are tried again, and a refused document fails the job", async (t) => {
   const faults = [];
   const gateway = await startOrigin(async (request, response) => {
-    const answer = (status, body) => response.writeHead(status, { "content-type": "application/json" }).end(body);
+    const answer = (status, body) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(body);
     if (request.headers.authorization !== `Basic ${btoa("indexer:p@ss")}`) return answer(401, "{}");
     const fault = request.url.includes("/_bulk") ? faults.shift() : undefined;
     if (fault?.whole) return answer(fault.whole, "{}");
@@ -132,12 +150,16 @@ test("credentials are sent, 429s are tried again, and a refused document fails t
       body: body || undefined,
     });
     const result = await forwarded.json();
-    if (fault) result.items.unshift({ index: { status: fault.first, error: { reason: "held back" } } });
+    if (fault)
+      result.items.unshift({ index: { status: fault.first, error: { reason: "held back" } } });
     answer(forwarded.status, JSON.stringify(result));
   });
   t.after(gateway.stop);
   const signedIn = gateway.url.replace("//", "//indexer:p%40ss@");
-  await writeSite("blog", { "a.html": html("A", "<p>One.</p>"), "b.html": html("B", "<p>Two.</p>") });
+  await writeSite("blog", {
+    "a.html": html("A", "<p>One.</p>"),
+    "b.html": html("B", "<p>Two.</p>"),
+  });
 
   const refused = await index("blog", signedIn.replace("p%40ss", "wrong")).catch((error) => error);
   assert.match(refused.stderr, /401.*index\.password/);
@@ -156,12 +178,19 @@ test("credentials are sent, 429s are tried again, and a refused document fails t
 
 test("with OpenSearch stopped, pages are served and the tools say why they cannot answer", async (t) => {
   await cluster.stop();
-  const late = await startSitetools({ site: join(scratch, "shop"), config: configFor("shop"), ready: false });
+  const late = await startSitetools({
+    site: join(scratch, "shop"),
+    config: configFor("shop"),
+    ready: false,
+  });
   t.after(late.stop);
   for (const { url } of [...replicas, late]) {
     assert.match(await (await fetch(`${url}/jobs/1.html`)).text(), /runtime\.js.*Entry 1/s);
     assert.equal((await fetch(`${url}/_sitetools/tools.json?page=/jobs/1.html`)).status, 200);
     const result = await post(url, "list_jobs", {});
-    assert.ok(result.isError && /index.*cannot be reached/.test(result.error), JSON.stringify(result));
+    assert.ok(
+      result.isError && /index.*cannot be reached/.test(result.error),
+      JSON.stringify(result),
+    );
   }
 });

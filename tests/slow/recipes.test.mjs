@@ -1,7 +1,15 @@
 // The recipes of docs/static.md with the real generators. Hugo and MkDocs publish this project's manual.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -62,9 +70,14 @@ test("hugo", async (t) => {
   const pages = readdirSync(manual).filter((name) => name.endsWith(".md"));
   for (const [position, name] of pages.entries()) {
     const [, title, text] = /^# (.*?)\n(.*)/s.exec(readFileSync(join(manual, name), "utf8"));
-    write(`content/${name}`, `${JSON.stringify({ title, date: `${2001 + position}-01-01` })}\n${text}`);
+    write(
+      `content/${name}`,
+      `${JSON.stringify({ title, date: `${2001 + position}-01-01` })}\n${text}`,
+    );
   }
-  const layout = (main) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{{ .Title }}</title>
+  const layout = (
+    main,
+  ) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{{ .Title }}</title>
     {{ template "_internal/opengraph.html" . }}</head><body><main><h1>{{ .Title }}</h1>${main}</main></body></html>`;
   write("layouts/_default/single.html", layout("{{ .Content }}"));
   write(
@@ -74,7 +87,10 @@ test("hugo", async (t) => {
   run(`hugo --minify --baseURL ${basePath}`);
   await inEachBrowser(t, path("public"), "", async (page) => {
     await answersFromTheManual(page);
-    assert.equal((await callTool(page, "list_articles", { published_after: "2002-01-01" })).total, pages.length - 1);
+    assert.equal(
+      (await callTool(page, "list_articles", { published_after: "2002-01-01" })).total,
+      pages.length - 1,
+    );
   });
 });
 
@@ -90,7 +106,9 @@ test("mkdocs", async (t) => {
 
 test("angular", async (t) => {
   const { path, run, write } = project(t);
-  run(`npx --yes @angular/cli@${ANGULAR} new shop --directory . --minimal --ssr --skip-git --skip-install --defaults`);
+  run(
+    `npx --yes @angular/cli@${ANGULAR} new shop --directory . --minimal --ssr --skip-git --skip-install --defaults`,
+  );
   const manifest = readFileSync(path("package.json"), "utf8");
   write("package.json", manifest.replace(/("@angular\/[\w-]+": )"[^"]*"/g, `$1"${ANGULAR}"`));
   run("npm install --no-audit --no-fund");
@@ -114,7 +132,10 @@ test("angular", async (t) => {
       "shipping_cost",
     ]);
     assert.match(JSON.stringify(await callTool(page, "shipping_cost", { kilograms: 2 })), /9 EUR/);
-    assert.equal((await callTool(page, "search_site", { query: "lantern" })).items[0].path, basePath);
+    assert.equal(
+      (await callTool(page, "search_site", { query: "lantern" })).items[0].path,
+      basePath,
+    );
     assert.deepEqual(page.problems, []);
   });
 });

@@ -22,7 +22,11 @@ export interface Tool<Input = Record<string, unknown>> {
   /** A JSON Schema (2020-12). Arguments that it does not list are refused. */
   inputSchema?: object;
   /** A call is confirmed by the person unless `readOnlyHint` is true or `consequentialHint` is false. */
-  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+  annotations?: {
+    readOnlyHint?: boolean;
+    untrustedContentHint?: boolean;
+    consequentialHint?: boolean;
+  };
   /** Gets valid arguments only. What it throws reaches the agent as a `Failure`. */
   execute(input: Input, options: { signal: AbortSignal }): unknown;
 }

@@ -15,7 +15,8 @@ async function runtimeStarted(): Promise<void> {
 }
 
 export const registerTool: typeof Client.registerTool = async (tool, { signal } = {}) => {
-  if (typeof tool.execute !== "function") throw new TypeError(`${tool.name} needs an execute function`);
+  if (typeof tool.execute !== "function")
+    throw new TypeError(`${tool.name} needs an execute function`);
   if (!findContext()) await runtimeStarted();
   const context = findContext();
   if (!context) return false;
@@ -25,12 +26,17 @@ export const registerTool: typeof Client.registerTool = async (tool, { signal } 
   const consequentialHint = tool.annotations?.consequentialHint ?? !tool.annotations?.readOnlyHint;
   const annotations = { ...tool.annotations, consequentialHint };
   const definition = { name, title, description, inputSchema, annotations } as Definition;
-  const execute = async (given: Input = {}, options?: { signal?: AbortSignal }): Promise<unknown> => {
+  const execute = async (
+    given: Input = {},
+    options?: { signal?: AbortSignal },
+  ): Promise<unknown> => {
     const lazy = await import("./call/index.ts").catch(() => undefined);
     if (!lazy) return failure("unavailable", "the tool did not load; reload the page");
     const ask = hostOf(window)?.ask ?? connect(import.meta.url);
     const signal = options?.signal ?? new AbortController().signal;
-    return lazy.runHandWritten(ask, definition, given, signal, (input) => tool.execute(input as never, { signal }));
+    return lazy.runHandWritten(ask, definition, given, signal, (input) =>
+      tool.execute(input as never, { signal }),
+    );
   };
   await register(context, { ...definition, execute }, signal);
   return true;

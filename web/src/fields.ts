@@ -29,9 +29,11 @@ export const controlsOf = (form: HTMLFormElement): Control[] => [
 export const isCheckable = (control: Control): boolean => /radio|checkbox/.test(control.type);
 
 export const isSearchField = (control: Control): boolean =>
-  control.type === "search" || (control.type === "text" && /^(q|s|query|search.*|keywords?)$/i.test(control.name));
+  control.type === "search" ||
+  (control.type === "text" && /^(q|s|query|search.*|keywords?)$/i.test(control.name));
 
-const tidy = (text: string, length: number): string => text.replace(/\s+/g, " ").trim().slice(0, length);
+const tidy = (text: string, length: number): string =>
+  text.replace(/\s+/g, " ").trim().slice(0, length);
 
 /** Judges by words, so that `otpCode`, `OTP_CODE` and `otp1` are all alike. */
 function isSecretOrTrap(control: Control): boolean {
@@ -56,7 +58,9 @@ function isConcealed(control: Control, form: HTMLFormElement): boolean {
       style.display === "none" ||
       style.opacity === "0" ||
       style.visibility !== getComputedStyle(form).visibility ||
-      [style.left, style.top, style.right, style.marginLeft].some((offset) => parseFloat(offset) < -999) ||
+      [style.left, style.top, style.right, style.marginLeft].some(
+        (offset) => parseFloat(offset) < -999,
+      ) ||
       /^rect\(0px, 0px, 0|matrix\(0, 0, 0, 0/.test(style.clip + style.transform) ||
       (style.overflow !== "visible" && parseFloat(style.height) < 2)
     ) {
@@ -128,7 +132,9 @@ export function choicesOf(field: Field): Choice[] | undefined {
     const hasNamesake = [labels.indexOf(label), labels.lastIndexOf(label)].some(
       (other) => elements[other]?.value !== element.value,
     );
-    const name = hasNamesake ? `${label} (${element.closest("optgroup")?.label ?? element.value})` : label;
+    const name = hasNamesake
+      ? `${label} (${element.closest("optgroup")?.label ?? element.value})`
+      : label;
     return { name: valuesAreWords ? element.value : name, label, element };
   });
 }
@@ -140,7 +146,8 @@ function valueSchema(control: HTMLInputElement): Schema {
   const { type, pattern, minLength, maxLength } = control;
   if (type === "checkbox") return { type: "boolean" };
   const bound = (text: string): number | undefined => (text ? +text : undefined);
-  if (/number|range/.test(type)) return { type: "number", minimum: bound(control.min), maximum: bound(control.max) };
+  if (/number|range/.test(type))
+    return { type: "number", minimum: bound(control.min), maximum: bound(control.max) };
   return {
     type: "string",
     format: control.multiple ? undefined : FORMATS[type],
@@ -170,11 +177,18 @@ function fieldSchema(field: Field, given: string | undefined): Schema {
 }
 
 /** Keywords that do not apply are `undefined`, so the schema is meant to go through JSON. */
-export function formSchema(form: HTMLFormElement, descriptions: Record<string, string> = {}): Schema {
+export function formSchema(
+  form: HTMLFormElement,
+  descriptions: Record<string, string> = {},
+): Schema {
   const fields = [...fieldsOf(form)];
   return {
     type: "object",
-    properties: Object.fromEntries(fields.map(([name, field]) => [name, fieldSchema(field, descriptions[name])])),
-    required: fields.filter(([, field]) => field.some((control) => control.required)).map(([name]) => name),
+    properties: Object.fromEntries(
+      fields.map(([name, field]) => [name, fieldSchema(field, descriptions[name])]),
+    ),
+    required: fields
+      .filter(([, field]) => field.some((control) => control.required))
+      .map(([name]) => name),
   };
 }

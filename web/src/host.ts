@@ -15,14 +15,22 @@ export const findContext = (): ModelContext | undefined =>
   (navigator as unknown as { modelContext?: ModelContext }).modelContext;
 
 /** Registers a tool until `signal` aborts, on the current API or the older one. */
-export async function register(context: ModelContext, tool: Registration, signal?: AbortSignal): Promise<void> {
+export async function register(
+  context: ModelContext,
+  tool: Registration,
+  signal?: AbortSignal,
+): Promise<void> {
   const pending = context.registerTool(tool, { signal });
   signal?.addEventListener("abort", () => context.unregisterTool?.(tool.name));
   await pending;
 }
 
 /** Past the browser's cache, a call takes a tenth less time. */
-const POST: RequestInit = { method: "POST", cache: "no-store", headers: { "content-type": "application/json" } };
+const POST: RequestInit = {
+  method: "POST",
+  cache: "no-store",
+  headers: { "content-type": "application/json" },
+};
 
 /** All contact with the server goes through the function that this returns. */
 export const connect =

@@ -47,7 +47,11 @@ export interface Definition {
   title?: string;
   description: string;
   inputSchema?: Schema;
-  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+  annotations?: {
+    readOnlyHint?: boolean;
+    untrustedContentHint?: boolean;
+    consequentialHint?: boolean;
+  };
 }
 
 export interface Tool extends Definition {

@@ -15,7 +15,8 @@ const OPENING_KEYWORDS = [
   "$ref",
 ];
 /** These only announce the errors that follow them. */
-const WRAPPERS = /^(properties|items|prefixItems|allOf|if|\$ref|(pattern|additional|unevaluated)Properties)$/;
+const WRAPPERS =
+  /^(properties|items|prefixItems|allOf|if|\$ref|(pattern|additional|unevaluated)Properties)$/;
 
 const pointerSteps = (pointer: string): string[] =>
   pointer
@@ -61,7 +62,9 @@ function explain(unit: OutputUnit, schema: Schema, input: Input): string {
   const name = steps.join(".") || "the arguments";
   if (unit.keyword === "false") return `${name} is not allowed`;
   if (unit.keyword === "required" && Array.isArray(bound)) {
-    const missing = bound.filter((key) => !Object.hasOwn(value as Input, key)).map((key) => [...steps, key].join("."));
+    const missing = bound
+      .filter((key) => !Object.hasOwn(value as Input, key))
+      .map((key) => [...steps, key].join("."));
     return `${missing.join(", ")} ${missing.length > 1 ? "are" : "is"} required`;
   }
   const wanted = bound === undefined ? undefined : requirement(unit.keyword, bound);
@@ -70,7 +73,8 @@ function explain(unit: OutputUnit, schema: Schema, input: Input): string {
 
 /** What is wrong with `input`, if anything. */
 export function findProblem(schema: Schema, input: Input): string | undefined {
-  if (typeof input !== "object" || !input || Array.isArray(input)) return "the arguments must be an object";
+  if (typeof input !== "object" || !input || Array.isArray(input))
+    return "the arguments must be an object";
   const known = Object.keys(schema.properties ?? {});
   const unknown = Object.keys(input).find((name) => !known.includes(name));
   const isOpen = OPENING_KEYWORDS.some((keyword) => schema[keyword]);

@@ -48,9 +48,18 @@ const SWITCHES: [&str; 16] = [
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
 ];
-const HEADLESS_SWITCHES: [&str; 4] = ["--headless", "--mute-audio", "--disable-gpu", "--window-size=1280,900"];
+const HEADLESS_SWITCHES: [&str; 4] = [
+    "--headless",
+    "--mute-audio",
+    "--disable-gpu",
+    "--window-size=1280,900",
+];
 /// A profile that is thrown away has no use for the system's keyring, which may ask for a password.
-const TEMPORARY_SWITCHES: [&str; 3] = ["--password-store=basic", "--use-mock-keychain", "--disable-extensions"];
+const TEMPORARY_SWITCHES: [&str; 3] = [
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-extensions",
+];
 
 /// What a transport needs to start the browser.
 struct Launch<'a> {
@@ -68,35 +77,65 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) async fn start(executable: &Path, options: &Options, more: &[&str]) -> io::Result<(Self, Connection)> {
+    pub(super) async fn start(
+        executable: &Path,
+        options: &Options,
+        more: &[&str],
+    ) -> io::Result<(Self, Connection)> {
         let scratch = tempfile::Builder::new().prefix("sitetools-").tempdir()?;
-        let profile =
-            options.profile.as_ref().map_or_else(|| Ok(scratch.path().join("profile")), std::path::absolute)?;
+        let profile = options
+            .profile
+            .as_ref()
+            .map_or_else(|| Ok(scratch.path().join("profile")), std::path::absolute)?;
         let mut switches = [&SWITCHES[..], more].concat();
         switches.extend(HEADLESS_SWITCHES.iter().filter(|_| !options.is_visible));
-        switches.extend(TEMPORARY_SWITCHES.iter().filter(|_| options.profile.is_none()));
+        switches.extend(
+            TEMPORARY_SWITCHES
+                .iter()
+                .filter(|_| options.profile.is_none()),
+        );
         // Chromium refuses to start its sandbox as root.
         switches.extend(is_owned_by_root(scratch.path())?.then_some("--no-sandbox"));
         let switches = switches.into_iter().map(OsString::from);
-        let switches = switches.chain([["--user-data-dir=".as_ref(), profile.as_os_str()].into_iter().collect()]);
+        let switches = switches.chain([["--user-data-dir=".as_ref(), profile.as_os_str()]
+            .into_iter()
+            .collect()]);
 
         let log = File::create(scratch.path().join(LOG))?;
-        let launch = Launch { executable, switches: switches.collect(), scratch: scratch.path(), log };
+        let launch = Launch {
+            executable,
+            switches: switches.collect(),
+            scratch: scratch.path(),
+            log,
+        };
         // The log is opened now, since the scratch folder goes when the browser does.
         let log = File::open(scratch.path().join(LOG))?;
         let (child, connecting) = transport::spawn(launch)?;
-        let mut process = Self { child, farewell: None, scratch };
+        let mut process = Self {
+            child,
+            farewell: None,
+            scratch,
+        };
         let greeting = async {
             let connection = connecting.await.ok()?;
-            connection.root().send("Browser.getVersion", json!({})).await.ok().map(|_| connection)
+            connection
+                .root()
+                .send("Browser.getVersion", json!({}))
+                .await
+                .ok()
+                .map(|_| connection)
         };
         match tokio::time::timeout(START_TIME, greeting).await {
             Ok(Some(connection)) => {
                 process.farewell = options.profile.is_some().then(|| connection.clone());
                 Ok((process, connection))
             }
-            Ok(None) => Err(io::Error::other(explain(&io::read_to_string(log).unwrap_or_default()))),
-            Err(_) => Err(io::Error::other(format!("it did not answer within {START_TIME:?}"))),
+            Ok(None) => Err(io::Error::other(explain(
+                &io::read_to_string(log).unwrap_or_default(),
+            ))),
+            Err(_) => Err(io::Error::other(format!(
+                "it did not answer within {START_TIME:?}"
+            ))),
         }
     }
 
@@ -121,7 +160,8 @@ impl Drop for Process {
         }
         // A helper process may still be writing there in its last moments.
         for _ in 0..50 {
-            if std::fs::remove_dir_all(self.scratch.path()).is_ok() || !self.scratch.path().exists() {
+            if std::fs::remove_dir_all(self.scratch.path()).is_ok() || !self.scratch.path().exists()
+            {
                 break;
             }
             pause();
@@ -142,14 +182,24 @@ fn is_owned_by_root(_: &Path) -> io::Result<bool> {
 /// Why the browser ended at once, from what it printed.
 fn explain(log: &str) -> String {
     let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| log.contains(phrase));
-    if mentions(&["SingletonLock", "existing browser session", "profile appears to be in use"]) {
+    if mentions(&[
+        "SingletonLock",
+        "existing browser session",
+        "profile appears to be in use",
+    ]) {
         "another browser is using this profile; close it, or give another --profile".into()
     } else if mentions(&["Missing X server", "platform failed to initialize"]) {
         "there is no display for its window; leave out --show".into()
     } else if mentions(&["No usable sandbox", "Failed to move to new namespace"]) {
         "its sandbox does not work here; allow user namespaces, or install the browser's sandbox package".into()
     } else {
-        let last = log.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(" ({})", line.trim()));
-        format!("it ended at once{}; is it Chrome, Chromium or Edge?", last.unwrap_or_default())
+        let last = log
+            .lines()
+            .rfind(|line| !line.trim().is_empty())
+            .map(|line| format!(" ({})", line.trim()));
+        format!(
+            "it ended at once{}; is it Chrome, Chromium or Edge?",
+            last.unwrap_or_default()
+        )
     }
 }

@@ -16,7 +16,9 @@ use super::{Connection, Launch};
 /// The shell also stays to remove the scratch folder, in case we are not there to do it.
 const SUPERVISOR: &str = r#""$@" --remote-debugging-pipe 3<&0 4>&1 </dev/null >&2; rm -rf -- "$0""#;
 
-pub(super) fn spawn(launch: Launch<'_>) -> io::Result<(Child, impl Future<Output = io::Result<Connection>> + use<>)> {
+pub(super) fn spawn(
+    launch: Launch<'_>,
+) -> io::Result<(Child, impl Future<Output = io::Result<Connection>> + use<>)> {
     let (ours, theirs) = UnixStream::pair()?;
     ours.set_nonblocking(true)?;
     let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
@@ -35,14 +37,24 @@ pub(super) fn spawn(launch: Launch<'_>) -> io::Result<(Child, impl Future<Output
         Some((messages.next_segment().await.ok()??, messages))
     });
     let outgoing = sink::unfold(writer, async |mut writer, message: String| {
-        writer.write_all((message + "\0").as_bytes()).await.map(|()| writer)
+        writer
+            .write_all((message + "\0").as_bytes())
+            .await
+            .map(|()| writer)
     });
-    Ok((child, std::future::ready(Ok(Connection::new(incoming, outgoing)))))
+    Ok((
+        child,
+        std::future::ready(Ok(Connection::new(incoming, outgoing))),
+    ))
 }
 
 /// Ends the shell's whole process group.
 pub(super) fn kill(child: &mut Child) {
     let group = format!("kill -s KILL -- -{}", child.id());
-    let _ = Command::new("/bin/sh").args(["-c", &group]).stdin(Stdio::null()).stderr(Stdio::null()).status();
+    let _ = Command::new("/bin/sh")
+        .args(["-c", &group])
+        .stdin(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
     let _ = child.kill();
 }

@@ -50,11 +50,23 @@ impl Renderer for Chromium {
     fn start(&self, site: Site) -> BoxFuture<'_, Result<Box<dyn Rendering>, String>> {
         Box::pin(async move {
             let config = self.0.clone();
-            let requests = Requests::new(site, config.clone()).map_err(|error| error.to_string())?;
+            let requests =
+                Requests::new(site, config.clone()).map_err(|error| error.to_string())?;
             let executable = config.browser.executable.clone();
-            let options = Options { executable, is_visible: false, profile: None, timeout: LONGEST_WAIT };
-            let browser = Browser::launch_with(options, &OFFLINE).await.map_err(|error| error.to_string())?;
-            Ok(Box::new(Running { browser, requests, config }) as Box<dyn Rendering>)
+            let options = Options {
+                executable,
+                is_visible: false,
+                profile: None,
+                timeout: LONGEST_WAIT,
+            };
+            let browser = Browser::launch_with(options, &OFFLINE)
+                .await
+                .map_err(|error| error.to_string())?;
+            Ok(Box::new(Running {
+                browser,
+                requests,
+                config,
+            }) as Box<dyn Rendering>)
         })
     }
 }
@@ -66,9 +78,18 @@ struct Running {
 }
 
 impl Rendering for Running {
-    fn render<'a>(&'a self, url: &'a Url, page: &'a Fetched) -> BoxFuture<'a, Result<Rendered, RenderError>> {
+    fn render<'a>(
+        &'a self,
+        url: &'a Url,
+        page: &'a Fetched,
+    ) -> BoxFuture<'a, Result<Rendered, RenderError>> {
         Box::pin(async move {
-            let tab = self.browser.connection.new_tab(true).await.map_err(|_| RenderError::Stopped)?;
+            let tab = self
+                .browser
+                .connection
+                .new_tab(true)
+                .await
+                .map_err(|_| RenderError::Stopped)?;
             let limit = 2 * LONGEST_WAIT;
             let rendered = timeout(limit, self.run(&tab, url, page)).await;
             let rendered = rendered.unwrap_or(Err(BrowserError::Unresponsive(limit)));
@@ -83,17 +104,29 @@ impl Running {
         let mut events = session.events();
         session.post("Page.enable", json!({}));
         // The page's process answers this one. Without the wait, a quick page loads before it reports anything.
-        session.send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})).await?;
+        session
+            .send(
+                "Network.enable",
+                json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
+            )
+            .await?;
         session.send("Fetch.enable", json!({})).await?;
-        let mut navigation = session.send("Page.navigate", json!({"url": url})).fuse().boxed();
+        let mut navigation = session
+            .send("Page.navigate", json!({"url": url}))
+            .fuse()
+            .boxed();
 
         let mut activity = Activity::new(tab.id.clone(), LONGEST_WAIT);
         let (mut answers, mut warnings) = (FuturesUnordered::new(), BTreeSet::new());
         let (mut is_served, mut has_arrived, mut grace_ends) = (false, false, None);
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
-            let settled = activity.settles_at().filter(|_| has_arrived && answers.is_empty());
-            let due = settled.map_or(deadline, |at| at.max(grace_ends.unwrap_or(at)).min(deadline));
+            let settled = activity
+                .settles_at()
+                .filter(|_| has_arrived && answers.is_empty());
+            let due = settled.map_or(deadline, |at| {
+                at.max(grace_ends.unwrap_or(at)).min(deadline)
+            });
             tokio::select! {
                 reply = &mut navigation, if !has_arrived => {
                     if let Some(cause) = reply?["errorText"].as_str() {
@@ -148,7 +181,14 @@ impl Running {
     }
 
     fn is_empty(&self, html: &str, url: &Url) -> bool {
-        let parse = || Page::parse(html.as_bytes(), Some(crate::ingest::RENDERED_TYPE), url, &self.config);
+        let parse = || {
+            Page::parse(
+                html.as_bytes(),
+                Some(crate::ingest::RENDERED_TYPE),
+                url,
+                &self.config,
+            )
+        };
         tokio::task::block_in_place(parse).is_ok_and(|page| page.needs_javascript)
     }
 }

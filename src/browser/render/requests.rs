@@ -15,7 +15,14 @@ use crate::config::Config;
 use crate::site::{Fetched, Site, SiteError, SitePath};
 
 /// The body is handed over whole and decoded, and nothing may be remembered or reported elsewhere.
-const WITHHELD: [&str; 6] = ["set-cookie", "content-length", "transfer-encoding", "link", "report-to", "nel"];
+const WITHHELD: [&str; 6] = [
+    "set-cookie",
+    "content-length",
+    "transfer-encoding",
+    "link",
+    "report-to",
+    "nel",
+];
 
 pub(super) struct Requests {
     site: Site,
@@ -30,8 +37,17 @@ impl Requests {
             direct.site.source = Some(url.origin().ascii_serialization());
             Ok((url.origin(), Site::open(&direct)?))
         };
-        let others = config.crawl.render_origins.iter().map(open).collect::<Result<_, SiteError>>()?;
-        Ok(Self { site, others, config })
+        let others = config
+            .crawl
+            .render_origins
+            .iter()
+            .map(open)
+            .collect::<Result<_, SiteError>>()?;
+        Ok(Self {
+            site,
+            others,
+            config,
+        })
     }
 
     /// Gives a warning if the page may lack something because of the answer.
@@ -40,7 +56,10 @@ impl Requests {
             Ok(fetched) => {
                 fulfil(session, &paused, &fetched);
                 let url = text(&paused["request"]["url"]);
-                fetched.status.is_server_error().then(|| format!("{url} answered {}", fetched.status))
+                fetched
+                    .status
+                    .is_server_error()
+                    .then(|| format!("{url} answered {}", fetched.status))
             }
             Err(warning) => {
                 refuse(session, &paused);
@@ -57,16 +76,33 @@ impl Requests {
         let method: Method = text(&request["method"]).parse().map_err(|_| None)?;
         // Data is often read by POST, as in GraphQL. Beacons, and methods that only change things, are dropped.
         let is_wanted = match method {
-            Method::GET => is_data || matches!(paused["resourceType"].as_str(), Some("Script" | "Stylesheet")),
+            Method::GET => {
+                is_data
+                    || matches!(
+                        paused["resourceType"].as_str(),
+                        Some("Script" | "Stylesheet")
+                    )
+            }
             Method::POST | Method::OPTIONS => is_data,
             _ => false,
         };
-        let url = Url::parse(&text(&request["url"])).ok().filter(|_| is_wanted).ok_or(None)?;
+        let url = Url::parse(&text(&request["url"]))
+            .ok()
+            .filter(|_| is_wanted)
+            .ok_or(None)?;
         let path = SitePath::of(&url).ok_or(None)?;
-        let is_own = url.origin() == self.site.url(&path).origin() || self.site.local(&url).is_some();
-        let site = match self.others.iter().find(|(origin, _)| *origin == url.origin()) {
+        let is_own =
+            url.origin() == self.site.url(&path).origin() || self.site.local(&url).is_some();
+        let site = match self
+            .others
+            .iter()
+            .find(|(origin, _)| *origin == url.origin())
+        {
             _ if is_own && self.config.site.exclude.covers(path.as_str()) => {
-                return Err(Some(format!("it asks for {}, which site.exclude rules out", path.without_query())));
+                return Err(Some(format!(
+                    "it asks for {}, which site.exclude rules out",
+                    path.without_query()
+                )));
             }
             _ if is_own => &self.site,
             Some((_, site)) => site,
@@ -79,9 +115,20 @@ impl Requests {
             }
         };
         let parts = request["postDataEntries"].as_array().into_iter().flatten();
-        let body: Vec<u8> = parts.flat_map(|part| BASE64_STANDARD.decode(text(&part["bytes"]))).flatten().collect();
+        let body: Vec<u8> = parts
+            .flat_map(|part| BASE64_STANDARD.decode(text(&part["bytes"])))
+            .flatten()
+            .collect();
         let headers = anonymous(headers(&request["headers"]));
-        let fetched = site.request(method, &path, headers, body.into(), self.config.limits.page_bytes).await;
+        let fetched = site
+            .request(
+                method,
+                &path,
+                headers,
+                body.into(),
+                self.config.limits.page_bytes,
+            )
+            .await;
         fetched.map_err(|error| Some(format!("{url} cannot be fetched: {error}")))
     }
 }
@@ -94,9 +141,14 @@ fn anonymous(mut headers: HeaderMap) -> HeaderMap {
 }
 
 pub(super) fn fulfil(session: &Session, paused: &Value, fetched: &Fetched) {
-    let passed = fetched.headers.iter().filter(|(name, _)| !WITHHELD.contains(&name.as_str()));
+    let passed = fetched
+        .headers
+        .iter()
+        .filter(|(name, _)| !WITHHELD.contains(&name.as_str()));
     let headers: Vec<Value> = passed
-        .filter_map(|(name, value)| Some(json!({"name": name.as_str(), "value": value.to_str().ok()?})))
+        .filter_map(|(name, value)| {
+            Some(json!({"name": name.as_str(), "value": value.to_str().ok()?}))
+        })
         .collect();
     let answer = json!({
         "requestId": paused["requestId"],
@@ -110,5 +162,8 @@ pub(super) fn fulfil(session: &Session, paused: &Value, fetched: &Fetched) {
 
 /// An aborted navigation leaves the page as it is, where any other failure would show an error page.
 pub(super) fn refuse(session: &Session, paused: &Value) {
-    session.post("Fetch.failRequest", json!({"requestId": paused["requestId"], "errorReason": "Aborted"}));
+    session.post(
+        "Fetch.failRequest",
+        json!({"requestId": paused["requestId"], "errorReason": "Aborted"}),
+    );
 }

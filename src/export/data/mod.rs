@@ -60,17 +60,33 @@ pub(super) fn each_page(
 ) -> Result<(), ExportError> {
     let pages = Query::of([Condition::Key(keys::PAGE.into())]);
     for start in (0..index.catalog().pages).step_by(PAGES_AT_ONCE) {
-        index.rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?.1.into_iter().try_for_each(&mut take)?;
+        index
+            .rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?
+            .1
+            .into_iter()
+            .try_for_each(&mut take)?;
     }
     Ok(())
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn new(index: &'a Index, config: &'a Config, our_folder: &'a Path) -> Result<Self, ExportError> {
+    pub(super) fn new(
+        index: &'a Index,
+        config: &'a Config,
+        our_folder: &'a Path,
+    ) -> Result<Self, ExportError> {
         let catalog = index.catalog();
         let mut collections = Vec::new();
-        for collection in config.collections.iter().filter(|known| catalog.collections.contains_key(&known.name)) {
-            collections.push(Listed { collection, items: items::read(index, collection)?, shelf: Shelf::default() });
+        for collection in config
+            .collections
+            .iter()
+            .filter(|known| catalog.collections.contains_key(&known.name))
+        {
+            collections.push(Listed {
+                collection,
+                items: items::read(index, collection)?,
+                shelf: Shelf::default(),
+            });
         }
         Ok(Self {
             index,
@@ -87,21 +103,45 @@ impl<'a> Data<'a> {
     pub(super) fn add(&mut self, record: &PageRecord) -> Result<(), ExportError> {
         let (page, number) = (&record.page, self.pages.count);
         let mut document = entry::page_document(record);
-        document.keys.retain(|key| *key != keys::page_at(&record.path));
+        document
+            .keys
+            .retain(|key| *key != keys::page_at(&record.path));
         self.pages.add(&document);
         self.page_numbers.insert(record.path.clone(), number);
-        self.entries.insert(format!("text/{number}"), &prepared::searchable(record))?;
-        self.entries.insert(format!("page/{number}"), &prepared::readable(record, self.config))?;
+        self.entries
+            .insert(format!("text/{number}"), &prepared::searchable(record))?;
+        self.entries.insert(
+            format!("page/{number}"),
+            &prepared::readable(record, self.config),
+        )?;
 
-        let language = page.language.as_deref().and_then(primary_language).unwrap_or_default();
-        self.vocabulary.add_text(&language, &format!("{}\n{}", page.title, plain_text(&page.markdown)));
+        let language = page
+            .language
+            .as_deref()
+            .and_then(primary_language)
+            .unwrap_or_default();
+        self.vocabulary.add_text(
+            &language,
+            &format!("{}\n{}", page.title, plain_text(&page.markdown)),
+        );
         self.vocabulary.add_spellings(&document.spellings);
-        for Listed { collection, items, shelf } in &mut self.collections {
-            for filed in items[shelf.count..].iter_mut().take_while(|filed| filed.row.path == record.path) {
+        for Listed {
+            collection,
+            items,
+            shelf,
+        } in &mut self.collections
+        {
+            for filed in items[shelf.count..]
+                .iter_mut()
+                .take_while(|filed| filed.row.path == record.path)
+            {
                 shelf.add(&filed.document(collection, record, document.body()));
                 let item = &filed.row.item;
                 let values = json!(item.values);
-                self.vocabulary.add_text(&language, &format!("{}\n{}\n{values}", item.title, item.description));
+                self.vocabulary.add_text(
+                    &language,
+                    &format!("{}\n{}\n{values}", item.title, item.description),
+                );
             }
         }
         Ok(())
@@ -109,13 +149,30 @@ impl<'a> Data<'a> {
 
     /// `files` are the addresses of all HTML files, of which some only lead to a page. Gives what
     /// `tools.json` has to say about the data.
-    pub(super) fn finish(mut self, files: &[SitePath], tools: &[Tool]) -> Result<Value, ExportError> {
+    pub(super) fn finish(
+        mut self,
+        files: &[SitePath],
+        tools: &[Tool],
+    ) -> Result<Value, ExportError> {
         let mut shelves = vec![(PAGES, &self.pages)];
-        for Listed { collection, items, shelf } in &self.collections {
+        for Listed {
+            collection,
+            items,
+            shelf,
+        } in &self.collections
+        {
             shelves.push((&collection.name, shelf));
             for (number, chunk) in items.chunks(ROWS_PER_ENTRY).enumerate() {
-                let rows = chunk.iter().map(|filed| filed.row.item.to_json(collection, filed.row.path.as_str(), false));
-                self.entries.insert(format!("{}/rows/{number}", collection.name), &rows.collect::<Vec<_>>())?;
+                let rows = chunk.iter().map(|filed| {
+                    filed
+                        .row
+                        .item
+                        .to_json(collection, filed.row.path.as_str(), false)
+                });
+                self.entries.insert(
+                    format!("{}/rows/{number}", collection.name),
+                    &rows.collect::<Vec<_>>(),
+                )?;
             }
         }
         let all: Vec<&Shelf> = shelves.iter().map(|(_, shelf)| *shelf).collect();
@@ -146,25 +203,35 @@ impl<'a> Data<'a> {
         let addresses = self.addresses(files)?.finish(&mut digest)?;
         let shards = json!({"addresses": addresses, "entries": self.entries.finish(&mut digest)?});
         let folder = format!("data-{}", super::hex(&digest.finalize()[..6]));
-        std::fs::rename(&staged, self.our_folder.join(&folder)).map_err(ExportError::writing(&staged))?;
+        std::fs::rename(&staged, self.our_folder.join(&folder))
+            .map_err(ExportError::writing(&staged))?;
 
         let (mut when, mut subjects) = (Map::new(), Map::new());
         for tool in tools {
-            when.extend((!tool.when.is_empty()).then(|| (tool.name.clone(), json!(tool.when.expressions()))));
+            when.extend(
+                (!tool.when.is_empty())
+                    .then(|| (tool.name.clone(), json!(tool.when.expressions()))),
+            );
             if let Kind::CurrentItem(position) = tool.kind {
                 subjects.insert(tool.name.clone(), json!(config.collections[position].name));
             }
         }
-        Ok(json!({"format": FORMAT, "folder": folder, "shards": shards, "when": when, "subjects": subjects}))
+        Ok(
+            json!({"format": FORMAT, "folder": folder, "shards": shards, "when": when, "subjects": subjects}),
+        )
     }
 
     /// Under their stem, so that one look finds all spellings of an address.
     fn addresses(&self, files: &[SitePath]) -> Result<Table, ExportError> {
         let mut by_stem: BTreeMap<&str, BTreeMap<&SitePath, Value>> = BTreeMap::new();
-        let aliases = files.iter().filter(|path| !self.page_numbers.contains_key(*path));
+        let aliases = files
+            .iter()
+            .filter(|path| !self.page_numbers.contains_key(*path));
         let allowed = aliases.filter(|path| !self.config.site.exclude.covers(path.as_str()));
         for address in self.page_numbers.keys().chain(allowed) {
-            let Some(location) = self.index.locate(address)? else { continue };
+            let Some(location) = self.index.locate(address)? else {
+                continue;
+            };
             let entry = json!({
                 "address": address,
                 "path": location.path,
@@ -172,7 +239,10 @@ impl<'a> Data<'a> {
                 "subjects": location.subjects,
                 "number": self.page_numbers.get(&location.path),
             });
-            by_stem.entry(address::stem(address)).or_default().insert(address, entry);
+            by_stem
+                .entry(address::stem(address))
+                .or_default()
+                .insert(address, entry);
         }
         let mut table = Table::new(self.our_folder.join("data/addresses"), ADDRESS_SHARD_BYTES);
         for (stem, entries) in by_stem {

@@ -35,16 +35,28 @@ impl Shelf {
             having.extend((having.last() != Some(&number)).then_some(number));
         }
         for (name, value) in &document.numbers {
-            self.numbers.entry(name.clone()).or_default().entry(number).or_insert(*value);
+            self.numbers
+                .entry(name.clone())
+                .or_default()
+                .entry(number)
+                .or_insert(*value);
         }
         for (name, label) in &document.labels {
-            self.labels.entry(name.clone()).or_default().entry(label.clone()).or_default().push(number);
+            self.labels
+                .entry(name.clone())
+                .or_default()
+                .entry(label.clone())
+                .or_default()
+                .push(number);
         }
         for (position, text) in document.texts.iter().enumerate() {
             let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
-            text.split_ascii_whitespace().for_each(|term| *counts.entry(term).or_default() += 1);
+            text.split_ascii_whitespace()
+                .for_each(|term| *counts.entry(term).or_default() += 1);
             let length: u32 = counts.values().sum();
-            self.lengths[position].push(FieldNormReader::id_to_fieldnorm(FieldNormReader::fieldnorm_to_id(length)));
+            self.lengths[position].push(FieldNormReader::id_to_fieldnorm(
+                FieldNormReader::fieldnorm_to_id(length),
+            ));
             self.total_lengths[position] += u64::from(length);
             for (term, count) in counts {
                 self.terms.entry(term.into()).or_default()[position].push((number, count));
@@ -53,27 +65,43 @@ impl Shelf {
     }
 
     /// A term's weight depends on how many documents of `all` shelves use it.
-    pub(super) fn write(&self, name: &str, all: &[&Self], table: &mut Table) -> Result<(), ExportError> {
+    pub(super) fn write(
+        &self,
+        name: &str,
+        all: &[&Self],
+        table: &mut Table,
+    ) -> Result<(), ExportError> {
         table.insert(format!("{name}/lengths"), &self.lengths)?;
         for (key, having) in &self.keys {
             table.insert(format!("{name}/key/{key}"), &gaps(having.iter().copied()))?;
         }
         for (column, values) in &self.numbers {
-            let values: Vec<Option<&f64>> = (0..self.count).map(|number| values.get(&number)).collect();
+            let values: Vec<Option<&f64>> =
+                (0..self.count).map(|number| values.get(&number)).collect();
             table.insert(format!("{name}/number/{column}"), &values)?;
         }
         for (column, labels) in &self.labels {
-            let labels: Vec<_> = labels.iter().map(|(label, having)| (label, gaps(having.iter().copied()))).collect();
+            let labels: Vec<_> = labels
+                .iter()
+                .map(|(label, having)| (label, gaps(having.iter().copied())))
+                .collect();
             table.insert(format!("{name}/label/{column}"), &labels)?;
         }
         for (term, texts) in &self.terms {
             let postings = texts.iter().enumerate().map(|(position, having)| {
-                let users: usize =
-                    all.iter().filter_map(|shelf| shelf.terms.get(term)).map(|texts| texts[position].len()).sum();
+                let users: usize = all
+                    .iter()
+                    .filter_map(|shelf| shelf.terms.get(term))
+                    .map(|texts| texts[position].len())
+                    .sum();
                 let counts: Vec<u32> = having.iter().map(|(_, count)| *count).collect();
                 match having.is_empty() {
                     true => json!([]),
-                    false => json!([users, gaps(having.iter().map(|(number, _)| *number)), counts]),
+                    false => json!([
+                        users,
+                        gaps(having.iter().map(|(number, _)| *number)),
+                        counts
+                    ]),
                 }
             });
             table.insert(format!("{name}/term/{term}"), &postings.collect::<Value>())?;
@@ -84,5 +112,9 @@ impl Shelf {
 
 /// Ascending numbers as their differences, which compress well.
 fn gaps(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    numbers.scan(0, |last, number| Some(number - std::mem::replace(last, number))).collect()
+    numbers
+        .scan(0, |last, number| {
+            Some(number - std::mem::replace(last, number))
+        })
+        .collect()
 }

@@ -21,10 +21,20 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(folder: PathBuf, shard_bytes: usize) -> Self {
-        Self { folder, shard_bytes, entries: BTreeMap::new(), own_files: 0, digest: Sha256::new() }
+        Self {
+            folder,
+            shard_bytes,
+            entries: BTreeMap::new(),
+            own_files: 0,
+            digest: Sha256::new(),
+        }
     }
 
-    pub(super) fn insert(&mut self, key: String, value: &impl Serialize) -> Result<(), ExportError> {
+    pub(super) fn insert(
+        &mut self,
+        key: String,
+        value: &impl Serialize,
+    ) -> Result<(), ExportError> {
         let mut json = serde_json::to_string(value).expect("entries have only string keys");
         if json.len() > self.shard_bytes / 2 {
             let name = format!("v{}.json", self.own_files);
@@ -38,14 +48,21 @@ impl Table {
 
     /// Writes the shards, adds all that the table holds to `digest`, and says how many shards there are.
     pub(super) fn finish(mut self, digest: &mut Sha256) -> Result<usize, ExportError> {
-        let bytes: usize = self.entries.iter().map(|(key, json)| key.len() + json.len()).sum();
+        let bytes: usize = self
+            .entries
+            .iter()
+            .map(|(key, json)| key.len() + json.len())
+            .sum();
         let mut shards = vec![Vec::new(); bytes / self.shard_bytes + 1];
         for (key, json) in std::mem::take(&mut self.entries) {
             let number = hash(&key) as usize % shards.len();
             shards[number].push(format!("{}:{json}", serde_json::Value::from(key)));
         }
         for (number, members) in shards.iter().enumerate() {
-            self.write(&format!("{number}.json"), &format!("{{{}}}", members.join(",")))?;
+            self.write(
+                &format!("{number}.json"),
+                &format!("{{{}}}", members.join(",")),
+            )?;
         }
         digest.update(self.digest.finalize());
         Ok(shards.len())
@@ -59,5 +76,7 @@ impl Table {
 
 /// FNV-1a, which the browser computes too.
 fn hash(key: &str) -> u32 {
-    key.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    key.bytes().fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    })
 }

@@ -27,7 +27,10 @@ pub(super) struct Hit {
 enum Ranking {
     Even,
     Score,
-    Number { column: Option<Column<f64>>, descending: bool },
+    Number {
+        column: Option<Column<f64>>,
+        descending: bool,
+    },
 }
 
 pub(super) struct BestInSegment {
@@ -44,17 +47,31 @@ impl Collector for Best<'_> {
     type Fruit = (usize, Vec<Hit>);
     type Child = BestInSegment;
 
-    fn for_segment(&self, segment: SegmentOrdinal, reader: &SegmentReader) -> tantivy::Result<BestInSegment> {
+    fn for_segment(
+        &self,
+        segment: SegmentOrdinal,
+        reader: &SegmentReader,
+    ) -> tantivy::Result<BestInSegment> {
         let ranking = match self.order {
             Order::Path => Ranking::Even,
             Order::Relevance => Ranking::Score,
             Order::Number { name, descending } => {
                 let column = reader.fast_fields().column_opt(&number_field(name))?;
-                Ranking::Number { column, descending: *descending }
+                Ranking::Number {
+                    column,
+                    descending: *descending,
+                }
             }
         };
         let paths = reader.fast_fields().str(ORDER)?;
-        Ok(BestInSegment { segment, ranking, paths, wanted: self.wanted, total: 0, kept: BinaryHeap::new() })
+        Ok(BestInSegment {
+            segment,
+            ranking,
+            paths,
+            wanted: self.wanted,
+            total: 0,
+            kept: BinaryHeap::new(),
+        })
     }
 
     fn requires_scoring(&self) -> bool {
@@ -84,16 +101,26 @@ impl SegmentCollector for BestInSegment {
             Ranking::Score => (-f64::from(score)).to_u64(),
             Ranking::Number { column, descending } => {
                 let number = column.as_ref().and_then(|column| column.first(doc));
-                number.map_or(u64::MAX, |number| if *descending { -number } else { number }.to_u64())
+                number.map_or(u64::MAX, |number| {
+                    if *descending { -number } else { number }.to_u64()
+                })
             }
         };
         if self.kept.len() == self.wanted && self.kept.peek().is_none_or(|worst| rank > worst.0) {
             return;
         }
-        let place = self.paths.as_ref().and_then(|paths| paths.ords().first(doc)).unwrap_or_default();
+        let place = self
+            .paths
+            .as_ref()
+            .and_then(|paths| paths.ords().first(doc))
+            .unwrap_or_default();
         if self.kept.len() < self.wanted {
             self.kept.push((rank, place, doc));
-        } else if let Some(mut worst) = self.kept.peek_mut().filter(|worst| (rank, place, doc) < **worst) {
+        } else if let Some(mut worst) = self
+            .kept
+            .peek_mut()
+            .filter(|worst| (rank, place, doc) < **worst)
+        {
             *worst = (rank, place, doc);
         }
     }
@@ -102,11 +129,14 @@ impl SegmentCollector for BestInSegment {
         let mut kept = self.kept.into_vec();
         kept.sort_unstable_by_key(|(_, place, _)| *place);
         let paths = texts(self.paths.as_ref(), kept.iter().map(|(_, place, _)| *place))?;
-        let hits = kept.into_iter().zip(paths).map(|((rank, _, doc), path)| Hit {
-            rank,
-            path,
-            address: DocAddress::new(self.segment, doc),
-        });
+        let hits = kept
+            .into_iter()
+            .zip(paths)
+            .map(|((rank, _, doc), path)| Hit {
+                rank,
+                path,
+                address: DocAddress::new(self.segment, doc),
+            });
         Ok((self.total, hits.collect()))
     }
 }
@@ -118,7 +148,9 @@ fn texts(column: Option<&StrColumn>, places: impl Iterator<Item = u64>) -> io::R
         let places: Vec<u64> = places.collect();
         column
             .dictionary()
-            .sorted_ords_to_term_cb(&places, |text| texts.push(String::from_utf8_lossy(text).into_owned()))?;
+            .sorted_ords_to_term_cb(&places, |text| {
+                texts.push(String::from_utf8_lossy(text).into_owned())
+            })?;
     }
     Ok(texts)
 }
@@ -135,16 +167,26 @@ impl Collector for LabelCounts {
     type Fruit = HashMap<String, usize>;
     type Child = LabelCountsInSegment;
 
-    fn for_segment(&self, _: SegmentOrdinal, reader: &SegmentReader) -> tantivy::Result<LabelCountsInSegment> {
+    fn for_segment(
+        &self,
+        _: SegmentOrdinal,
+        reader: &SegmentReader,
+    ) -> tantivy::Result<LabelCountsInSegment> {
         let column = reader.fast_fields().str(&self.0)?;
-        Ok(LabelCountsInSegment { counts: vec![0; column.as_ref().map_or(0, |column| column.num_terms())], column })
+        Ok(LabelCountsInSegment {
+            counts: vec![0; column.as_ref().map_or(0, |column| column.num_terms())],
+            column,
+        })
     }
 
     fn requires_scoring(&self) -> bool {
         false
     }
 
-    fn merge_fruits(&self, segments: Vec<io::Result<Vec<(String, usize)>>>) -> tantivy::Result<Self::Fruit> {
+    fn merge_fruits(
+        &self,
+        segments: Vec<io::Result<Vec<(String, usize)>>>,
+    ) -> tantivy::Result<Self::Fruit> {
         let mut counts = HashMap::new();
         for segment in segments {
             for (label, count) in segment? {
@@ -165,8 +207,15 @@ impl SegmentCollector for LabelCountsInSegment {
     }
 
     fn harvest(self) -> Self::Fruit {
-        let used = || (0..).zip(self.counts.iter().copied()).filter(|(_, count)| *count > 0);
+        let used = || {
+            (0..)
+                .zip(self.counts.iter().copied())
+                .filter(|(_, count)| *count > 0)
+        };
         let labels = texts(self.column.as_ref(), used().map(|(place, _)| place))?;
-        Ok(labels.into_iter().zip(used().map(|(_, count)| count)).collect())
+        Ok(labels
+            .into_iter()
+            .zip(used().map(|(_, count)| count))
+            .collect())
     }
 }

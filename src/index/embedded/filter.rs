@@ -58,7 +58,10 @@ impl Documents {
     }
 
     fn combined(mut self, other: &Self, bits: impl Fn(u64, u64) -> u64) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word = bits(*word, *other));
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(word, other)| *word = bits(*word, *other));
         self
     }
 }
@@ -92,7 +95,9 @@ impl Segment<'_> {
             found = self.with_any_word(&query.words)?;
         }
         for word in required {
-            found = found.combined(&self.with_any_word(std::slice::from_ref(word))?, |a, b| a & b);
+            found = found.combined(&self.with_any_word(std::slice::from_ref(word))?, |a, b| {
+                a & b
+            });
         }
         self.all(&query.conditions, found)
     }
@@ -111,8 +116,9 @@ impl Segment<'_> {
 
     /// Numbers are read document by document, so they are looked at when the fewest are left.
     fn all(&self, conditions: &[Condition], mut among: Documents) -> tantivy::Result<Documents> {
-        let (slow, quick): (Vec<&Condition>, Vec<&Condition>) =
-            conditions.iter().partition(|condition| reads_numbers(condition));
+        let (slow, quick): (Vec<&Condition>, Vec<&Condition>) = conditions
+            .iter()
+            .partition(|condition| reads_numbers(condition));
         for condition in quick.into_iter().chain(slow) {
             if !among.is_empty() {
                 among = self.meeting(condition, among)?;
@@ -124,19 +130,30 @@ impl Segment<'_> {
     fn meeting(&self, condition: &Condition, among: Documents) -> tantivy::Result<Documents> {
         let none = || Documents::none(self.reader.max_doc());
         Ok(match condition {
-            Condition::Key(key) => {
-                self.with_term(KEYS, key)?.map_or_else(none, |holders| among.combined(&holders, |a, b| a & b))
-            }
+            Condition::Key(key) => self
+                .with_term(KEYS, key)?
+                .map_or_else(none, |holders| among.combined(&holders, |a, b| a & b)),
             Condition::All(all) => self.all(all, among)?,
-            Condition::Not(inner) => self.meeting(inner, among.clone())?.combined(&among, |met, all| all & !met),
+            Condition::Not(inner) => self
+                .meeting(inner, among.clone())?
+                .combined(&among, |met, all| all & !met),
             Condition::Any(any) => any.iter().try_fold(none(), |found, one| {
-                self.meeting(one, among.clone()).map(|more| found.combined(&more, |a, b| a | b))
+                self.meeting(one, among.clone())
+                    .map(|more| found.combined(&more, |a, b| a | b))
             })?,
             Condition::Range { number, min, max } => {
-                let (bounds, mut found) = (min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX), none());
-                if let Some(column) = self.reader.fast_fields().column_opt::<f64>(&number_field(number))? {
+                let (bounds, mut found) =
+                    (min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX), none());
+                if let Some(column) = self
+                    .reader
+                    .fast_fields()
+                    .column_opt::<f64>(&number_field(number))?
+                {
                     among.for_each(|doc| {
-                        if column.first(doc).is_some_and(|value| bounds.contains(&value)) {
+                        if column
+                            .first(doc)
+                            .is_some_and(|value| bounds.contains(&value))
+                        {
                             found.insert(doc);
                         }
                     });
@@ -147,12 +164,17 @@ impl Segment<'_> {
     }
 
     fn with_term(&self, field: &str, text: &str) -> tantivy::Result<Option<Arc<Documents>>> {
-        let key = (self.ordinal, Term::from_field_text(self.reader.schema().get_field(field)?, text));
+        let key = (
+            self.ordinal,
+            Term::from_field_text(self.reader.schema().get_field(field)?, text),
+        );
         if let Some(holders) = self.cache.get(&key) {
             return Ok(Some(holders));
         }
         let index = self.reader.inverted_index(key.1.field())?;
-        let Some(mut postings) = index.read_postings(&key.1, IndexRecordOption::Basic)? else { return Ok(None) };
+        let Some(mut postings) = index.read_postings(&key.1, IndexRecordOption::Basic)? else {
+            return Ok(None);
+        };
         let mut holders = Documents::none(self.reader.max_doc());
         while postings.doc() != TERMINATED {
             holders.insert(postings.doc());

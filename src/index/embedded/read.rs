@@ -7,7 +7,8 @@ use std::path::Path;
 use tantivy::collector::{Collector, SegmentCollector as _};
 use tantivy::directory::MmapDirectory;
 use tantivy::query::{
-    BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring, FuzzyTermQuery, Query as _, TermQuery,
+    BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring, FuzzyTermQuery, Query as _,
+    TermQuery,
 };
 use tantivy::schema::{IndexRecordOption, Value as _};
 use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
@@ -27,30 +28,47 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn open(folder: &Path) -> Result<Self, IndexError> {
         let files = Finished(MmapDirectory::open(folder).map_err(TantivyError::from)?);
-        let reader = tantivy::Index::open(files)?.reader_builder().reload_policy(ReloadPolicy::Manual);
+        let reader = tantivy::Index::open(files)?
+            .reader_builder()
+            .reload_policy(ReloadPolicy::Manual);
         // Stored pages are large and rarely read twice in a row.
         let reader: tantivy::IndexReader = reader.doc_store_cache_num_blocks(8).try_into()?;
-        Ok(Self { searcher: reader.searcher(), cache: filter::cache() })
+        Ok(Self {
+            searcher: reader.searcher(),
+            cache: filter::cache(),
+        })
     }
 
     fn term(&self, field: &str, text: &str) -> tantivy::Result<Term> {
-        Ok(Term::from_field_text(self.searcher.schema().get_field(field)?, text))
+        Ok(Term::from_field_text(
+            self.searcher.schema().get_field(field)?,
+            text,
+        ))
     }
 
     fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
-        (0..).zip(self.searcher.segment_readers()).map(|(ordinal, reader)| Segment {
-            ordinal,
-            reader,
-            cache: &self.cache,
-        })
+        (0..)
+            .zip(self.searcher.segment_readers())
+            .map(|(ordinal, reader)| Segment {
+                ordinal,
+                reader,
+                cache: &self.cache,
+            })
     }
 
     /// Hands each match to `collector`. tantivy's own query runs only if scores are wanted.
     fn collect<C: Collector>(&self, query: &Query, collector: &C) -> tantivy::Result<C::Fruit> {
         let mut scoring = None;
         if collector.requires_scoring() && !query.words.is_empty() {
-            let words = query.words.iter().map(|word| self.word(word)).collect::<Result<_, _>>()?;
-            scoring = Some(BooleanQuery::union(words).weight(EnableScoring::enabled_from_searcher(&self.searcher))?);
+            let words = query
+                .words
+                .iter()
+                .map(|word| self.word(word))
+                .collect::<Result<_, _>>()?;
+            scoring = Some(
+                BooleanQuery::union(words)
+                    .weight(EnableScoring::enabled_from_searcher(&self.searcher))?,
+            );
         }
         let mut fruits = Vec::new();
         for segment in self.segments() {
@@ -77,9 +95,16 @@ impl Reader {
         for (field, weight) in TEXT_FIELDS {
             let mut terms: Vec<Box<dyn tantivy::query::Query>> = Vec::new();
             for term in &word.terms {
-                terms.push(Box::new(TermQuery::new(self.term(field, term)?, IndexRecordOption::WithFreqs)));
+                terms.push(Box::new(TermQuery::new(
+                    self.term(field, term)?,
+                    IndexRecordOption::WithFreqs,
+                )));
             }
-            let best = if terms.len() == 1 { terms.remove(0) } else { Box::new(DisjunctionMaxQuery::new(terms)) };
+            let best = if terms.len() == 1 {
+                terms.remove(0)
+            } else {
+                Box::new(DisjunctionMaxQuery::new(terms))
+            };
             fields.push(Box::new(BoostQuery::new(best, weight)));
         }
         Ok(Box::new(BooleanQuery::union(fields)))
@@ -88,26 +113,45 @@ impl Reader {
 
 impl Backend for Reader {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
-        let (total, best) = self.collect(query, &Best { order, wanted: window.end })?;
+        let (total, best) = self.collect(
+            query,
+            &Best {
+                order,
+                wanted: window.end,
+            },
+        )?;
         let field = self.searcher.schema().get_field(STORED)?;
         let mut stored = Vec::new();
         for hit in best.into_iter().skip(window.start) {
             let document: TantivyDocument = self.searcher.doc(hit.address)?;
-            stored.extend(document.get_first(field).and_then(|value| value.as_str()).map(String::from));
+            stored.extend(
+                document
+                    .get_first(field)
+                    .and_then(|value| value.as_str())
+                    .map(String::from),
+            );
         }
         Ok(Rows { total, stored })
     }
 
     fn count(&self, query: &Query) -> Result<usize, IndexError> {
-        Ok(self.segments().map(|segment| Ok(segment.matching(query)?.count())).sum::<tantivy::Result<usize>>()?)
+        Ok(self
+            .segments()
+            .map(|segment| Ok(segment.matching(query)?.count()))
+            .sum::<tantivy::Result<usize>>()?)
     }
 
     fn has_key_at_hand(&self, key: &str) -> bool {
-        self.term(KEYS, key).and_then(|term| self.searcher.doc_freq(&term)).is_ok_and(|documents| documents > 0)
+        self.term(KEYS, key)
+            .and_then(|term| self.searcher.doc_freq(&term))
+            .is_ok_and(|documents| documents > 0)
     }
 
     fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError> {
-        Ok(self.collect(query, &LabelCounts(label_field(label)))?.into_iter().collect())
+        Ok(self
+            .collect(query, &LabelCounts(label_field(label)))?
+            .into_iter()
+            .collect())
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {
@@ -116,9 +160,15 @@ impl Backend for Reader {
         let mut uses: HashMap<String, usize> = HashMap::new();
         for segment in self.searcher.segment_readers() {
             let postings = segment.inverted_index(term.field())?;
-            let mut found = postings.terms().search(&near).into_stream().map_err(TantivyError::from)?;
+            let mut found = postings
+                .terms()
+                .search(&near)
+                .into_stream()
+                .map_err(TantivyError::from)?;
             while let Some((spelling, info)) = found.next() {
-                *uses.entry(String::from_utf8_lossy(spelling).into()).or_default() += info.doc_freq as usize;
+                *uses
+                    .entry(String::from_utf8_lossy(spelling).into())
+                    .or_default() += info.doc_freq as usize;
             }
         }
         Ok(uses.into_iter().collect())

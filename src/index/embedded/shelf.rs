@@ -16,13 +16,19 @@ pub(in crate::index) struct Folders(pub(in crate::index) PathBuf);
 
 impl Folders {
     fn failure(&self, cause: io::Error) -> IndexError {
-        IndexError::Folder { path: self.0.clone(), cause }
+        IndexError::Folder {
+            path: self.0.clone(),
+            cause,
+        }
     }
 
     /// Best effort: Windows keeps a folder that a reader has open, until a later crawl.
     fn remove_all_but(&self, generation: &str) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
-            if entry.file_name().to_str().is_some_and(|name| name.starts_with(GENERATION_PREFIX) && name != generation)
+            if entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| name.starts_with(GENERATION_PREFIX) && name != generation)
             {
                 let _ = fs::remove_dir_all(entry.path());
             }
@@ -60,19 +66,28 @@ impl Shelf for Folders {
         Ok(Box::new(Reader::open(&self.0.join(generation))?))
     }
 
-    fn create(&self, in_service: Option<&str>, columns: &Columns) -> Result<Generation, IndexError> {
+    fn create(
+        &self,
+        in_service: Option<&str>,
+        columns: &Columns,
+    ) -> Result<Generation, IndexError> {
         // What a crash left behind may be what fills the disk.
         self.remove_all_but(in_service.unwrap_or_default());
-        let name = format!("{GENERATION_PREFIX}{}", jiff::Timestamp::now().as_microsecond());
+        let name = format!(
+            "{GENERATION_PREFIX}{}",
+            jiff::Timestamp::now().as_microsecond()
+        );
         let folder = self.0.join(&name);
         fs::create_dir(&folder).map_err(|cause| self.failure(cause))?;
-        let writer = Box::new(Builder::create(&folder, columns).inspect_err(|_| self.discard(&name))?);
+        let writer =
+            Box::new(Builder::create(&folder, columns).inspect_err(|_| self.discard(&name))?);
         Ok(Generation { name, writer })
     }
 
     fn put_in_service(&self, generation: &str, summary: &str) -> Result<(), IndexError> {
         // The one before stays until the next crawl: on a network volume, a replica that reads a removed file crashes.
-        self.switch_to(generation, summary).map_err(|cause| self.failure(cause))
+        self.switch_to(generation, summary)
+            .map_err(|cause| self.failure(cause))
     }
 
     fn discard(&self, generation: &str) {

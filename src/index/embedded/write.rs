@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use tantivy::schema::{FAST, IndexRecordOption, STORED as KEPT, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{
+    FAST, IndexRecordOption, STORED as KEPT, Schema, TextFieldIndexing, TextOptions,
+};
 use tantivy::{IndexWriter, TantivyDocument, TantivyError};
 
 use super::{KEYS, ORDER, Reader, SPELLINGS, STORED, label_field, number_field};
@@ -20,7 +22,9 @@ pub(super) struct Builder {
 impl Builder {
     pub(super) fn create(folder: &Path, columns: &Columns) -> Result<Self, IndexError> {
         let indexed = |tokenizer: &str, record: IndexRecordOption| {
-            let indexing = TextFieldIndexing::default().set_tokenizer(tokenizer).set_index_option(record);
+            let indexing = TextFieldIndexing::default()
+                .set_tokenizer(tokenizer)
+                .set_index_option(record);
             TextOptions::default().set_indexing_options(indexing.set_fieldnorms(record.has_freq()))
         };
         let mut schema = Schema::builder();
@@ -38,22 +42,38 @@ impl Builder {
             schema.add_text_field(&label_field(name), FAST);
         }
         let schema = schema.build();
-        let writer =
-            tantivy::Index::create_in_dir(folder, schema.clone())?.writer_with_num_threads(1, WRITER_MEMORY)?;
-        Ok(Self { folder: folder.into(), schema, writer: Some(writer) })
+        let writer = tantivy::Index::create_in_dir(folder, schema.clone())?
+            .writer_with_num_threads(1, WRITER_MEMORY)?;
+        Ok(Self {
+            folder: folder.into(),
+            schema,
+            writer: Some(writer),
+        })
     }
 
     fn take_writer(&mut self) -> Result<IndexWriter, TantivyError> {
-        self.writer.take().ok_or_else(|| TantivyError::InvalidArgument("the index is already finished".into()))
+        self.writer
+            .take()
+            .ok_or_else(|| TantivyError::InvalidArgument("the index is already finished".into()))
     }
 }
 
 impl Writer for Builder {
     fn add(&mut self, document: Document) -> Result<(), IndexError> {
         let mut entry = TantivyDocument::new();
-        let texts = TEXT_FIELDS.iter().map(|(name, _)| *name).zip(&document.texts);
-        let single = [(SPELLINGS, &document.spellings), (ORDER, &document.order), (STORED, &document.stored)];
-        for (name, text) in texts.chain(single).chain(document.keys.iter().map(|key| (KEYS, key))) {
+        let texts = TEXT_FIELDS
+            .iter()
+            .map(|(name, _)| *name)
+            .zip(&document.texts);
+        let single = [
+            (SPELLINGS, &document.spellings),
+            (ORDER, &document.order),
+            (STORED, &document.stored),
+        ];
+        for (name, text) in texts
+            .chain(single)
+            .chain(document.keys.iter().map(|key| (KEYS, key)))
+        {
             entry.add_text(self.schema.get_field(name)?, text);
         }
         for (name, number) in &document.numbers {

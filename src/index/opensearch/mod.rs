@@ -24,27 +24,43 @@ pub(super) struct Cluster {
 impl Cluster {
     /// `site` names the alias, unless the configuration does.
     pub(super) fn new(url: &url::Url, config: &IndexConfig, site: &str) -> Self {
-        let alias = config.name.clone().unwrap_or_else(|| format!("sitetools-{}", site.to_lowercase()));
-        Self { client: Arc::new(Client::new(url, config)), alias }
+        let alias = config
+            .name
+            .clone()
+            .unwrap_or_else(|| format!("sitetools-{}", site.to_lowercase()));
+        Self {
+            client: Arc::new(Client::new(url, config)),
+            alias,
+        }
     }
 
     /// The answer's keys are the names of indices. A missing alias gives none.
     fn indices(&self, path: &str) -> Result<serde_json::Map<String, Value>, IndexError> {
         match self.client.send(Method::GET, path, None) {
-            Err(failure) if failure.status == Some(StatusCode::NOT_FOUND) => Ok(serde_json::Map::new()),
+            Err(failure) if failure.status == Some(StatusCode::NOT_FOUND) => {
+                Ok(serde_json::Map::new())
+            }
             answer => Ok(answer?.as_object().cloned().unwrap_or_default()),
         }
     }
 
     fn in_service(&self) -> Result<Option<String>, IndexError> {
-        Ok(self.indices(&format!("{}/_alias", self.alias))?.into_iter().map(|(name, _)| name).max())
+        Ok(self
+            .indices(&format!("{}/_alias", self.alias))?
+            .into_iter()
+            .map(|(name, _)| name)
+            .max())
     }
 
     /// Generations are named by the time at which they began, so their names are in order.
     fn remove_before(&self, generation: &str, spared: Option<&str>) -> Result<(), IndexError> {
         let is_generation = |name: &str| {
-            let time = name.strip_prefix(&self.alias).and_then(|rest| rest.strip_prefix('-'));
-            time.is_some_and(|time| time.len() == 20 && time.bytes().all(|digit| digit.is_ascii_digit()))
+            let time = name
+                .strip_prefix(&self.alias)
+                .and_then(|rest| rest.strip_prefix('-'));
+            time.is_some_and(|time| {
+                time.len() == 20 && time.bytes().all(|digit| digit.is_ascii_digit())
+            })
         };
         for (name, _) in self.indices(&format!("{}-*/_alias", self.alias))? {
             if is_generation(&name) && *name < *generation && Some(name.as_str()) != spared {
@@ -57,22 +73,41 @@ impl Cluster {
 
 impl Shelf for Cluster {
     fn summary(&self, known: Option<&str>) -> Result<Option<Vec<u8>>, IndexError> {
-        let Some(generation) = self.in_service()?.filter(|generation| Some(generation.as_str()) != known) else {
+        let Some(generation) = self
+            .in_service()?
+            .filter(|generation| Some(generation.as_str()) != known)
+        else {
             return Ok(None);
         };
-        let mapping =
-            self.client.send(Method::GET, &format!("{generation}/_mapping?filter_path=*.mappings._meta"), None)?;
-        Ok(mapping[&generation]["mappings"]["_meta"]["summary"].as_str().map(Vec::from))
+        let mapping = self.client.send(
+            Method::GET,
+            &format!("{generation}/_mapping?filter_path=*.mappings._meta"),
+            None,
+        )?;
+        Ok(mapping[&generation]["mappings"]["_meta"]["summary"]
+            .as_str()
+            .map(Vec::from))
     }
 
     fn open(&self, generation: &str) -> Result<Box<dyn Backend>, IndexError> {
-        Ok(Box::new(read::Reader { client: self.client.clone(), index: generation.into() }))
+        Ok(Box::new(read::Reader {
+            client: self.client.clone(),
+            index: generation.into(),
+        }))
     }
 
     fn create(&self, _: Option<&str>, columns: &Columns) -> Result<Generation, IndexError> {
-        let name = format!("{}-{:020}", self.alias, jiff::Timestamp::now().as_microsecond());
-        self.client.send_patiently(Method::PUT, &name, Some(&definition(columns)))?;
-        let reader = read::Reader { client: self.client.clone(), index: name.clone() };
+        let name = format!(
+            "{}-{:020}",
+            self.alias,
+            jiff::Timestamp::now().as_microsecond()
+        );
+        self.client
+            .send_patiently(Method::PUT, &name, Some(&definition(columns)))?;
+        let reader = read::Reader {
+            client: self.client.clone(),
+            index: name.clone(),
+        };
         let writer: Box<dyn Writer> = Box::new(write::Bulk::new(reader));
         Ok(Generation { name, writer })
     }
@@ -84,9 +119,14 @@ impl Shelf for Cluster {
             Some(&json!({"_meta": {"summary": summary}})),
         )?;
         let previous = self.in_service()?;
-        let leave = previous.iter().map(|index| json!({"remove": {"index": index, "alias": self.alias}}));
-        let actions: Vec<Value> = leave.chain([json!({"add": {"index": generation, "alias": self.alias}})]).collect();
-        self.client.send_patiently(Method::POST, "_aliases", Some(&json!({"actions": actions})))?;
+        let leave = previous
+            .iter()
+            .map(|index| json!({"remove": {"index": index, "alias": self.alias}}));
+        let actions: Vec<Value> = leave
+            .chain([json!({"add": {"index": generation, "alias": self.alias}})])
+            .collect();
+        self.client
+            .send_patiently(Method::POST, "_aliases", Some(&json!({"actions": actions})))?;
         // The previous one stays, for the replicas that have yet to notice the switch.
         if let Err(error) = self.remove_before(generation, previous.as_deref()) {
             tracing::warn!(%error, "old indices could not be deleted");
@@ -96,7 +136,10 @@ impl Shelf for Cluster {
 
     fn discard(&self, generation: &str) {
         // A switch whose answer was lost may have taken effect.
-        if self.in_service().is_ok_and(|current| current.as_deref() != Some(generation)) {
+        if self
+            .in_service()
+            .is_ok_and(|current| current.as_deref() != Some(generation))
+        {
             let _ = self.client.send(Method::DELETE, generation, None);
         }
     }
@@ -116,7 +159,8 @@ fn definition(columns: &Columns) -> Value {
         "stored": {"type": "object", "enabled": false},
     });
     for (name, _) in TEXT_FIELDS {
-        properties[name] = json!({"type": "text", "analyzer": "whitespace", "index_options": "freqs"});
+        properties[name] =
+            json!({"type": "text", "analyzer": "whitespace", "index_options": "freqs"});
     }
     json!({
         "settings": {"refresh_interval": "-1"},

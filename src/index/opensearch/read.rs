@@ -32,7 +32,8 @@ impl Reader {
 
 impl Backend for Reader {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
-        let mut body = json!({"query": translate(query), "sort": sort(order), "track_total_hits": true});
+        let mut body =
+            json!({"query": translate(query), "sort": sort(order), "track_total_hits": true});
         let mut to_skip = window.start;
         // Past the window, `search_after` walks all the way to the offset, since it allows no `from`.
         // The index never changes, so no point in time is needed.
@@ -41,20 +42,35 @@ impl Backend for Reader {
             let mut probe = body.clone();
             (probe["size"], probe["_source"]) = (step.into(), false.into());
             let answer = self.search(&probe)?;
-            match entries(&answer["hits"]["hits"]).get(step - 1).filter(|_| total(&answer) > window.start) {
+            match entries(&answer["hits"]["hits"])
+                .get(step - 1)
+                .filter(|_| total(&answer) > window.start)
+            {
                 Some(last) => body["search_after"] = last["sort"].clone(),
-                None => return Ok(Rows { total: total(&answer), stored: Vec::new() }),
+                None => {
+                    return Ok(Rows {
+                        total: total(&answer),
+                        stored: Vec::new(),
+                    });
+                }
             }
             to_skip -= step;
         }
         (body["from"], body["size"]) = (to_skip.into(), window.len().into());
         let answer = self.search(&body)?;
-        let stored = entries(&answer["hits"]["hits"]).iter().filter_map(|hit| hit["_source"]["stored"].as_str());
-        Ok(Rows { total: total(&answer), stored: stored.map(String::from).collect() })
+        let stored = entries(&answer["hits"]["hits"])
+            .iter()
+            .filter_map(|hit| hit["_source"]["stored"].as_str());
+        Ok(Rows {
+            total: total(&answer),
+            stored: stored.map(String::from).collect(),
+        })
     }
 
     fn count(&self, query: &Query) -> Result<usize, IndexError> {
-        Ok(total(&self.search(&json!({"query": translate(query), "size": 0, "track_total_hits": true}))?))
+        Ok(total(&self.search(
+            &json!({"query": translate(query), "size": 0, "track_total_hits": true}),
+        )?))
     }
 
     /// A composite aggregation is exact across shards, and comes in pages, unlike `terms`.
@@ -66,7 +82,11 @@ impl Backend for Reader {
             let answer = self.search(&body)?;
             let groups = &answer["aggregations"]["groups"];
             let buckets = entries(&groups["buckets"]);
-            counts.extend(buckets.iter().filter_map(|bucket| counted(&bucket["key"]["label"], &bucket["doc_count"])));
+            counts.extend(
+                buckets
+                    .iter()
+                    .filter_map(|bucket| counted(&bucket["key"]["label"], &bucket["doc_count"])),
+            );
             if buckets.len() < GROUPS_PER_REQUEST {
                 return Ok(counts);
             }
@@ -75,9 +95,9 @@ impl Backend for Reader {
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {
-        let term =
-            json!({"field": "spellings", "max_edits": edits, "prefix_length": 0, "size": 20, "suggest_mode": "always"});
-        let answer = self.search(&json!({"size": 0, "suggest": {"near": {"text": word, "term": term}}}))?;
+        let term = json!({"field": "spellings", "max_edits": edits, "prefix_length": 0, "size": 20, "suggest_mode": "always"});
+        let answer =
+            self.search(&json!({"size": 0, "suggest": {"near": {"text": word, "term": term}}}))?;
         Ok(entries(&answer["suggest"]["near"][0]["options"])
             .iter()
             .filter_map(|option| counted(&option["text"], &option["freq"]))
@@ -90,7 +110,9 @@ fn entries(list: &Value) -> &[Value] {
 }
 
 fn total(answer: &Value) -> usize {
-    answer["hits"]["total"]["value"].as_u64().unwrap_or_default() as usize
+    answer["hits"]["total"]["value"]
+        .as_u64()
+        .unwrap_or_default() as usize
 }
 
 fn counted(text: &Value, count: &Value) -> Option<(String, usize)> {
@@ -103,15 +125,25 @@ fn sort(order: &Order) -> Value {
         Order::Relevance => json!(["_score", "order"]),
         Order::Number { name, descending } => {
             // `_last` would come back as an infinity, which JSON cannot hand to `search_after`.
-            let (direction, missing) = if *descending { ("desc", f64::MIN) } else { ("asc", f64::MAX) };
+            let (direction, missing) = if *descending {
+                ("desc", f64::MIN)
+            } else {
+                ("asc", f64::MAX)
+            };
             json!([{format!("numbers.{name}"): {"order": direction, "missing": missing}}, "order"])
         }
     }
 }
 
 fn translate(query: &Query) -> Value {
-    let words =
-        |required: bool| query.words.iter().filter(|word| word.required == required).map(word).collect::<Vec<_>>();
+    let words = |required: bool| {
+        query
+            .words
+            .iter()
+            .filter(|word| word.required == required)
+            .map(word)
+            .collect::<Vec<_>>()
+    };
     let (must, should) = (words(true), words(false));
     let least = usize::from(must.is_empty() && !should.is_empty());
     json!({"bool": {"filter": conditions(&query.conditions), "must": must, "should": should, "minimum_should_match": least}})
@@ -119,10 +151,18 @@ fn translate(query: &Query) -> Value {
 
 fn word(word: &Word) -> Value {
     let fields = TEXT_FIELDS.map(|(field, weight)| {
-        let terms: Vec<Value> = word.terms.iter().map(|term| json!({"term": {field: term}})).collect();
+        let terms: Vec<Value> = word
+            .terms
+            .iter()
+            .map(|term| json!({"term": {field: term}}))
+            .collect();
         json!({"dis_max": {"queries": terms, "boost": weight}})
     });
-    if word.terms.is_empty() { json!({"match_none": {}}) } else { json!({"bool": {"should": fields}}) }
+    if word.terms.is_empty() {
+        json!({"match_none": {}})
+    } else {
+        json!({"bool": {"should": fields}})
+    }
 }
 
 fn conditions(all: &[Condition]) -> Vec<Value> {
@@ -134,8 +174,12 @@ fn conditions(all: &[Condition]) -> Vec<Value> {
         Condition::All(all) => json!({"bool": {"filter": conditions(all)}}),
         // An empty `bool` would match everything.
         Condition::Any(any) if any.is_empty() => json!({"match_none": {}}),
-        Condition::Any(any) => json!({"bool": {"should": conditions(any), "minimum_should_match": 1}}),
-        Condition::Not(inner) => json!({"bool": {"must_not": conditions(std::slice::from_ref(inner))}}),
+        Condition::Any(any) => {
+            json!({"bool": {"should": conditions(any), "minimum_should_match": 1}})
+        }
+        Condition::Not(inner) => {
+            json!({"bool": {"must_not": conditions(std::slice::from_ref(inner))}})
+        }
     };
     all.iter().map(one).collect()
 }

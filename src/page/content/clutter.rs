@@ -42,21 +42,28 @@ pub(super) fn classify(node: &Node<'_>) -> Clutter {
     let by_attribute = node.attributes().map(|(name, value)| match name {
         "role" => by_role(value),
         "aria-modal" if value == "true" => Clutter::Certain,
-        "class" => value.split_ascii_whitespace().map(by_name).max().unwrap_or(Clutter::No),
+        "class" => value
+            .split_ascii_whitespace()
+            .map(by_name)
+            .max()
+            .unwrap_or(Clutter::No),
         "id" if !id_is_text => by_name(value),
         "data-testid" => by_name(value),
         _ => Clutter::No,
     });
-    let by_custom_tag = if node.tag().contains('-') { by_name(node.tag()) } else { Clutter::No };
+    let by_custom_tag = if node.tag().contains('-') {
+        by_name(node.tag())
+    } else {
+        Clutter::No
+    };
     by_attribute.fold(by_tag.max(by_custom_tag), Clutter::max)
 }
 
 fn by_role(role: &str) -> Clutter {
     match role {
         "dialog" | "alertdialog" | "tooltip" => Clutter::Certain,
-        "navigation" | "search" | "menu" | "menubar" | "toolbar" | "listbox" | "banner" | "contentinfo" => {
-            Clutter::Likely
-        }
+        "navigation" | "search" | "menu" | "menubar" | "toolbar" | "listbox" | "banner"
+        | "contentinfo" => Clutter::Likely,
         "complementary" => Clutter::Aside,
         _ => Clutter::No,
     }
@@ -65,7 +72,9 @@ fn by_role(role: &str) -> Clutter {
 /// Judges one class or id by its words and pairs of words: `siteFooter`, `site-footer__links`.
 fn by_name(name: &str) -> Clutter {
     // Utility classes with variants or values, and the tags of a post, describe no part of the page.
-    let is_label = ["tag-", "category-", "_cat-", "_type-"].iter().any(|label| name.contains(label));
+    let is_label = ["tag-", "category-", "_cat-", "_type-"]
+        .iter()
+        .any(|label| name.contains(label));
     if is_label || name.contains([':', '[']) || name.starts_with("is-") {
         return Clutter::No;
     }
@@ -74,12 +83,18 @@ fn by_name(name: &str) -> Clutter {
     let mut verdict = Clutter::No;
     let mut previous = b' ';
     for byte in name.bytes().take(buffer.len()).chain([b' ']) {
-        let ends_word = !byte.is_ascii_alphabetic() || (byte.is_ascii_uppercase() && previous.is_ascii_lowercase());
+        let ends_word = !byte.is_ascii_alphabetic()
+            || (byte.is_ascii_uppercase() && previous.is_ascii_lowercase());
         if ends_word && length > word_start {
-            if matches!(&buffer[word_start..length], b"with" | b"has" | b"no" | b"without") {
+            if matches!(
+                &buffer[word_start..length],
+                b"with" | b"has" | b"no" | b"without"
+            ) {
                 return verdict;
             }
-            verdict = verdict.max(by_word(&buffer[word_start..length])).max(by_word(&buffer[pair_start..length]));
+            verdict = verdict
+                .max(by_word(&buffer[word_start..length]))
+                .max(by_word(&buffer[pair_start..length]));
             (pair_start, word_start) = (word_start, length);
         }
         if byte.is_ascii_alphabetic() {

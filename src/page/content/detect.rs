@@ -22,7 +22,9 @@ pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
     let tree = content.tree;
     let mut clutter = vec![Clutter::No; tree.len()];
     // Highlighted code has classes such as `comment`.
-    for node in tree.walk(0..tree.len(), |node| content.omitted[node] || matches!(tree[node].tag(), "pre" | "code")) {
+    for node in tree.walk(0..tree.len(), |node| {
+        content.omitted[node] || matches!(tree[node].tag(), "pre" | "code")
+    }) {
         let verdict = clutter::classify(&tree[node]);
         let parent = tree[node].parent;
         let is_in_sentence = || {
@@ -30,7 +32,11 @@ pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
                 && tree[parent].tag() == "p"
                 && content.measures[parent].prose > content.measures[node].text
         };
-        clutter[node] = if verdict == Clutter::Certain || !is_in_sentence() { verdict } else { Clutter::No };
+        clutter[node] = if verdict == Clutter::Certain || !is_in_sentence() {
+            verdict
+        } else {
+            Clutter::No
+        };
     }
     let kind = Kind::of(tree, url);
     omit_overlays(content, &clutter);
@@ -45,11 +51,19 @@ pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
 /// Dialogs go first, because a long one would pass for the content of a short page.
 fn omit_overlays(content: &mut Content<'_>, clutter: &[Clutter]) {
     let tree = content.tree;
-    let title = content.title().map(|title| content.text(title).to_lowercase()).unwrap_or_default();
-    let is_policy = ["cookie", "consent", "gdpr", "privacy"].iter().any(|word| title.contains(word));
+    let title = content
+        .title()
+        .map(|title| content.text(title).to_lowercase())
+        .unwrap_or_default();
+    let is_policy = ["cookie", "consent", "gdpr", "privacy"]
+        .iter()
+        .any(|word| title.contains(word));
     content.omit(|content, node| {
         let (own, page) = (&content.measures[node], &content.measures[0]);
-        let is_all = || page.unlinked().saturating_sub(own.unlinked()) < 40 && page.mains + page.top_headings == 0;
+        let is_all = || {
+            page.unlinked().saturating_sub(own.unlinked()) < 40
+                && page.mains + page.top_headings == 0
+        };
         match clutter[node] {
             Clutter::Certain | Clutter::Overlay if own.mains > 0 => false,
             Clutter::Certain => {
@@ -68,30 +82,38 @@ fn is_control(content: &Content<'_>, index: usize) -> bool {
     let (node, own) = (&content.tree[index], &content.measures[index]);
     match node.tag() {
         "button" => {
-            let is_question =
-                own.text > 20 && (node.attr("aria-expanded").is_some() || content.text(index).ends_with('?'));
+            let is_question = own.text > 20
+                && (node.attr("aria-expanded").is_some() || content.text(index).ends_with('?'));
             own.headings == 0 && !is_question && content.tree[node.parent].heading_level().is_none()
         }
         "label" | "legend" => own.text < LABEL && own.headings == 0,
         // Material's icon fonts spell out each icon's name.
-        "i" | "span" => {
-            node.classes().any(|class| class.starts_with("material-icons") || class.starts_with("material-symbols"))
-        }
+        "i" | "span" => node.classes().any(|class| {
+            class.starts_with("material-icons") || class.starts_with("material-symbols")
+        }),
         _ => false,
     }
 }
 
 fn narrow_to_main(content: &mut Content<'_>) {
     let (tree, measures) = (content.tree, &content.measures);
-    let mains = content.present(0).filter(|&node| measures[node].mains > 0 && tree[node].is_main());
-    let Some(main) = mains.max_by_key(|&node| measures[node].unlinked()) else { return };
+    let mains = content
+        .present(0)
+        .filter(|&node| measures[node].mains > 0 && tree[node].is_main());
+    let Some(main) = mains.max_by_key(|&node| measures[node].unlinked()) else {
+        return;
+    };
     let (own, has_title) = (&measures[main], measures[main].top_headings > 0);
     if own.text > 0
-        && (own.prose * 5 >= measures[0].prose || has_title && (own.text > 100 || measures[0].prose < LONG_TEXT))
+        && (own.prose * 5 >= measures[0].prose
+            || has_title && (own.text > 100 || measures[0].prose < LONG_TEXT))
     {
         let mut kept = vec![false; tree.len()];
         kept[main] = true;
-        if let Some(title) = content.title().filter(|&title| !has_title && title < main && !is_logo(content, title)) {
+        if let Some(title) = content
+            .title()
+            .filter(|&title| !has_title && title < main && !is_logo(content, title))
+        {
             kept[title] = true;
         }
         content.keep_only(&kept);
@@ -109,21 +131,33 @@ fn omit_clutter(content: &mut Content<'_>, clutter: &[Clutter], kind: Kind) {
     for node in 1..tree.len() {
         let parent = tree[node].parent;
         in_content[node] = in_content[parent]
-            || matches!(tree[parent].tag(), "article" | "section" | "blockquote" | "li" | "a")
+            || matches!(
+                tree[parent].tag(),
+                "article" | "section" | "blockquote" | "li" | "a"
+            )
             || tree[parent].is_main();
     }
     let title = content.title().filter(|&title| !is_logo(content, title));
     // Where one kind of clutter is nearly all that a page has, it is what the page is about.
     let prose_outside = |class: Clutter| {
-        let outermost = tree.walk(1..tree.len(), |node| content.omitted[node] || clutter[tree[node].parent] == class);
+        let outermost = tree.walk(1..tree.len(), |node| {
+            content.omitted[node] || clutter[tree[node].parent] == class
+        });
         page.prose
-            - outermost.filter(|&node| clutter[node] == class).map(|node| content.measures[node].prose).sum::<u32>()
+            - outermost
+                .filter(|&node| clutter[node] == class)
+                .map(|node| content.measures[node].prose)
+                .sum::<u32>()
     };
-    let keeps_comments = kind == Kind::Discussion || prose_outside(Clutter::Comments) < STUB.min(page.prose / 2);
+    let keeps_comments =
+        kind == Kind::Discussion || prose_outside(Clutter::Comments) < STUB.min(page.prose / 2);
     // The cards of a list are judged together: a page of `job-ad`s is not a page of advertisements.
     let mut alike: HashMap<(usize, Option<&str>), (u32, u32)> = HashMap::new();
     let make = |node: usize| (tree[node].parent, tree[node].classes().next());
-    for node in content.present(0).filter(|&node| clutter[node] != Clutter::No) {
+    for node in content
+        .present(0)
+        .filter(|&node| clutter[node] != Clutter::No)
+    {
         let (count, text) = alike.entry(make(node)).or_default();
         (*count, *text) = (*count + 1, *text + content.measures[node].unlinked());
     }
@@ -136,12 +170,18 @@ fn omit_clutter(content: &mut Content<'_>, clutter: &[Clutter], kind: Kind) {
         {
             return false;
         }
-        let is_card = alike.get(&make(node)).is_some_and(|&(count, text)| count > 1 && text * 2 > page.unlinked());
+        let is_card = alike
+            .get(&make(node))
+            .is_some_and(|&(count, text)| count > 1 && text * 2 > page.unlinked());
         let is_most = is_card || (own.prose * 2 > page.prose && own.text * 3 > page.text);
         match clutter[node] {
             Clutter::No | Clutter::Certain => false,
             // Pay, place and benefits stand in boxes of any name.
-            Clutter::Aside | Clutter::Likely if kind == Kind::Vacancy && is_box_of_facts(content, node) => false,
+            Clutter::Aside | Clutter::Likely
+                if kind == Kind::Vacancy && is_box_of_facts(content, node) =>
+            {
+                false
+            }
             Clutter::Frame => !(in_content[node] || (is_most && tree[node].tag() == "div")),
             Clutter::Aside => {
                 let is_note = in_content[node] && own.linked * 5 < own.text && own.text < NOTE;
@@ -158,20 +198,26 @@ fn omit_clutter(content: &mut Content<'_>, clutter: &[Clutter], kind: Kind) {
 /// Descends to the element that holds nearly all the text, and keeps what lies from the title to its end.
 fn narrow_to_body(content: &mut Content<'_>, kind: Kind) {
     let (tree, measures) = (content.tree, &content.measures);
-    let weight = |node: usize| 3 * u64::from(measures[node].prose) + u64::from(measures[node].unlinked());
+    let weight =
+        |node: usize| 3 * u64::from(measures[node].prose) + u64::from(measures[node].unlinked());
     let mut body = 0;
     while let Some(child) = content.children(body).max_by_key(|&child| weight(child)) {
         let is_container = measures[child].blocks > 3
-            && !matches!(tree[child].tag(), "ul" | "ol" | "dl" | "table" | "pre" | "blockquote");
-        let is_long = measures[child].prose >= LONG_TEXT && matches!(kind, Kind::Product | Kind::Other);
+            && !matches!(
+                tree[child].tag(),
+                "ul" | "ol" | "dl" | "table" | "pre" | "blockquote"
+            );
+        let is_long =
+            measures[child].prose >= LONG_TEXT && matches!(kind, Kind::Product | Kind::Other);
         let percent = if is_long { 65 } else { 90 };
         // Links weigh nothing, but a page that is half links is a list of them.
-        let is_most = weight(child) * 100 >= weight(0) * percent && measures[child].text * 2 > measures[0].text;
+        let is_most = weight(child) * 100 >= weight(0) * percent
+            && measures[child].text * 2 > measures[0].text;
         // A sibling of the same make is another part of the same text, however short.
         let has_peer = || {
-            content
-                .children(body)
-                .any(|other| other != child && measures[other].text > 0 && are_alike(content, other, child))
+            content.children(body).any(|other| {
+                other != child && measures[other].text > 0 && are_alike(content, other, child)
+            })
         };
         if !is_container || !is_most || has_peer() {
             break;
@@ -179,11 +225,19 @@ fn narrow_to_body(content: &mut Content<'_>, kind: Kind) {
         body = child;
     }
     let end = tree[body].end;
-    let start = content.title().filter(|&title| title < body).unwrap_or(body);
+    let start = content
+        .title()
+        .filter(|&title| title < body)
+        .unwrap_or(body);
     let is_outside = |node: usize| tree[node].end <= start || node >= end;
     content.omit(|content, node| {
-        let continues = || node >= end && (is_list_of_points(content, node) || is_list_of_entries(content, node));
-        is_outside(node) && !is_outside(tree[node].parent) && !states_facts(content, node) && !continues()
+        let continues = || {
+            node >= end && (is_list_of_points(content, node) || is_list_of_entries(content, node))
+        };
+        is_outside(node)
+            && !is_outside(tree[node].parent)
+            && !states_facts(content, node)
+            && !continues()
     });
 }
 
@@ -203,7 +257,10 @@ fn is_box_of_facts(content: &Content<'_>, node: usize) -> bool {
     let (tree, own) = (content.tree, &content.measures[node]);
     own.blocks > 1
         && own.linked * 3 < own.text
-        && !tree.span(node).take(200).any(|inner| matches!(tree[inner].tag(), "input" | "select" | "nav"))
+        && !tree
+            .span(node)
+            .take(200)
+            .any(|inner| matches!(tree[inner].tag(), "input" | "select" | "nav"))
 }
 
 /// Requirements, benefits and features are too short to weigh as prose.

@@ -22,17 +22,27 @@ pub(super) enum Hiding {
 
 pub(super) fn by_node(tree: &Tree<'_>) -> Vec<Hiding> {
     let nodes = || (0..tree.len()).map(|node| &tree[node]);
-    let togglers = nodes().filter(|node| node.attr("aria-expanded").is_some() && node.attr("aria-haspopup").is_none());
-    let toggled: HashSet<&str> = togglers.filter_map(|node| node.attr("aria-controls")).collect();
+    let togglers = nodes().filter(|node| {
+        node.attr("aria-expanded").is_some() && node.attr("aria-haspopup").is_none()
+    });
+    let toggled: HashSet<&str> = togglers
+        .filter_map(|node| node.attr("aria-controls"))
+        .collect();
     let is_panel = |node: &Node<'_>| {
         node.attr_has("role", "tabpanel")
             || (node.attr_has("role", "region") && node.attr("aria-labelledby").is_some())
             || node.attr("id").is_some_and(|id| toggled.contains(id))
             || (node.is_block
-                && node.classes().any(|class| ["accordion", "tab-pane", "faq"].iter().any(|name| class.contains(name))))
+                && node.classes().any(|class| {
+                    ["accordion", "tab-pane", "faq"]
+                        .iter()
+                        .any(|name| class.contains(name))
+                }))
     };
     let names = HiddenNames::of(tree);
-    nodes().map(|node| hiding(node, &names, || is_panel(node))).collect()
+    nodes()
+        .map(|node| hiding(node, &names, || is_panel(node)))
+        .collect()
 }
 
 /// A closed tab or accordion, which `is_panel` recognises, is one click from being read and counts as shown.
@@ -40,9 +50,10 @@ fn hiding(node: &Node<'_>, names: &HiddenNames<'_>, is_panel: impl Fn() -> bool)
     match node.tag() {
         // Pages hide their whole body until fonts or styles have loaded.
         "" | "html" | "body" => return Hiding::Shown,
-        "head" | "title" | "script" | "style" | "template" | "svg" | "canvas" | "iframe" | "object" | "embed"
-        | "audio" | "video" | "map" | "input" | "select" | "textarea" | "datalist" | "option" | "output"
-        | "noframes" | "noembed" | "annotation" | "annotation-xml" | "rp" => return Hiding::Hidden,
+        "head" | "title" | "script" | "style" | "template" | "svg" | "canvas" | "iframe"
+        | "object" | "embed" | "audio" | "video" | "map" | "input" | "select" | "textarea"
+        | "datalist" | "option" | "output" | "noframes" | "noembed" | "annotation"
+        | "annotation-xml" | "rp" => return Hiding::Hidden,
         "dialog" if node.attr("open").is_none() => return Hiding::Hidden,
         _ => {}
     }
@@ -50,11 +61,19 @@ fn hiding(node: &Node<'_>, names: &HiddenNames<'_>, is_panel: impl Fn() -> bool)
         return Hiding::Hidden;
     }
     let by_attribute = node.attributes().map(|(name, value)| match name {
-        "hidden" if !value.eq_ignore_ascii_case("until-found") && !is_streamed(node) => Hiding::Hidden,
+        "hidden" if !value.eq_ignore_ascii_case("until-found") && !is_streamed(node) => {
+            Hiding::Hidden
+        }
         "style" => style::hiding(value),
         "class" if class_hides(value) => Hiding::Hidden,
         "class" if value.split_ascii_whitespace().any(is_for_screen_readers) => Hiding::FromSight,
-        "class" if value.split_ascii_whitespace().any(|class| names.classes.contains(class)) => Hiding::ByStyleSheet,
+        "class"
+            if value
+                .split_ascii_whitespace()
+                .any(|class| names.classes.contains(class)) =>
+        {
+            Hiding::ByStyleSheet
+        }
         "id" if names.ids.contains(value) => Hiding::ByStyleSheet,
         "aria-hidden" if value.eq_ignore_ascii_case("true") => Hiding::FromScreenReaders,
         _ => Hiding::Shown,
@@ -78,7 +97,9 @@ fn class_hides(classes: &str) -> bool {
         Some((_, display)) => ["block", "flex", "grid", "inline", "table", "contents"]
             .iter()
             .any(|shown| display.trim_start_matches('!').starts_with(shown)),
-        None => class.starts_with("d-") && class.matches('-').count() > 1 && !class.ends_with("none"),
+        None => {
+            class.starts_with("d-") && class.matches('-').count() > 1 && !class.ends_with("none")
+        }
     };
     classes().any(|class| {
         matches!(

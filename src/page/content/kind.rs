@@ -17,9 +17,17 @@ pub(super) enum Kind {
 
 impl Kind {
     pub(super) fn of(tree: &Tree<'_>, url: &Url) -> Self {
-        let words = url.domain().unwrap_or_default().split('.').take(1).chain(url.path().split(['/', '.']));
+        let words = url
+            .domain()
+            .unwrap_or_default()
+            .split('.')
+            .take(1)
+            .chain(url.path().split(['/', '.']));
         let by_address = || words.into_iter().find_map(Self::named);
-        (0..tree.len()).find_map(|node| Self::declared(tree, node)).or_else(by_address).unwrap_or(Self::Other)
+        (0..tree.len())
+            .find_map(|node| Self::declared(tree, node))
+            .or_else(by_address)
+            .unwrap_or(Self::Other)
     }
 
     #[rustfmt::skip]
@@ -34,13 +42,23 @@ impl Kind {
 
     fn declared(tree: &Tree<'_>, index: usize) -> Option<Self> {
         let node = &tree[index];
-        let types =
-            [("JobPosting", Self::Vacancy), ("DiscussionForumPosting", Self::Discussion), ("QAPage", Self::Discussion)];
-        let named_in = |text: &str| types.iter().find(|(name, _)| text.contains(name)).map(|(_, kind)| *kind);
+        let types = [
+            ("JobPosting", Self::Vacancy),
+            ("DiscussionForumPosting", Self::Discussion),
+            ("QAPage", Self::Discussion),
+        ];
+        let named_in = |text: &str| {
+            types
+                .iter()
+                .find(|(name, _)| text.contains(name))
+                .map(|(_, kind)| *kind)
+        };
         match node.tag() {
-            "meta" if node.attr("property") == Some("og:type") => {
-                matches!(node.attr("content")?, "product" | "og:product" | "product.item").then_some(Self::Product)
-            }
+            "meta" if node.attr("property") == Some("og:type") => matches!(
+                node.attr("content")?,
+                "product" | "og:product" | "product.item"
+            )
+            .then_some(Self::Product),
             "script" if node.attr_has("type", "application/ld+json") => {
                 named_in(tree[tree.children(index).next()?].text())
             }

@@ -57,7 +57,11 @@ pub(super) fn measure(tree: &Tree<'_>, omitted: &[bool]) -> Vec<Measure> {
         let (node, own) = (&tree[index], &mut measures[index]);
         match node.tag() {
             "" => {
-                own.text = node.text().bytes().filter(|byte| !byte.is_ascii_whitespace()).count() as u32;
+                own.text = node
+                    .text()
+                    .bytes()
+                    .filter(|byte| !byte.is_ascii_whitespace())
+                    .count() as u32;
                 loose[index] = own.text;
             }
             "a" if node.is_link() => {

@@ -31,11 +31,23 @@ pub(super) struct Content<'a> {
 }
 
 impl<'a> Content<'a> {
-    pub(super) fn select(tree: &'a Tree<'a>, document: &Document, url: &Url, config: &ContentConfig) -> Self {
-        let mut content = Self { tree, omitted: matching(tree, document, &config.drop), measures: Vec::new() };
+    pub(super) fn select(
+        tree: &'a Tree<'a>,
+        document: &Document,
+        url: &Url,
+        config: &ContentConfig,
+    ) -> Self {
+        let mut content = Self {
+            tree,
+            omitted: matching(tree, document, &config.drop),
+            measures: Vec::new(),
+        };
         content.omit_hidden();
         let kept = matching(tree, document, &config.keep);
-        if content.present(0).any(|node| kept[node] && content.measures[node].text > 0) {
+        if content
+            .present(0)
+            .any(|node| kept[node] && content.measures[node].text > 0)
+        {
             content.keep_only(&kept);
         } else {
             detect::omit_surroundings(&mut content, url);
@@ -45,11 +57,14 @@ impl<'a> Content<'a> {
 
     /// The node and its descendants, less what is omitted.
     pub(super) fn present(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.tree.walk(self.tree.span(index), |node| self.omitted[node])
+        self.tree
+            .walk(self.tree.span(index), |node| self.omitted[node])
     }
 
     pub(super) fn children(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.tree.children(index).filter(|&child| !self.omitted[child])
+        self.tree
+            .children(index)
+            .filter(|&child| !self.omitted[child])
     }
 
     pub(super) fn text(&self, index: usize) -> String {
@@ -58,7 +73,8 @@ impl<'a> Content<'a> {
 
     /// The first `<h1>` with text.
     fn title(&self) -> Option<usize> {
-        self.present(0).find(|&node| self.measures[node].top_headings > 0 && self.tree[node].tag() == "h1")
+        self.present(0)
+            .find(|&node| self.measures[node].top_headings > 0 && self.tree[node].tag() == "h1")
     }
 
     fn remeasure(&mut self) {
@@ -72,7 +88,11 @@ impl<'a> Content<'a> {
             if !self.omitted[index] && is_unwanted(self, index) {
                 (self.omitted[index], changed) = (true, true);
             }
-            index = if self.omitted[index] { self.tree[index].end } else { index + 1 };
+            index = if self.omitted[index] {
+                self.tree[index].end
+            } else {
+                index + 1
+            };
         }
         if changed {
             self.remeasure();
@@ -88,8 +108,12 @@ impl<'a> Content<'a> {
         self.remeasure();
         // A price is often written twice, once for the eye and once for screen readers. One must stay.
         let mut has_twin = vec![false; tree.len()];
-        for node in self.present(0).filter(|&node| hiding[node] == Hiding::FromScreenReaders) {
-            has_twin[tree[node].parent] |= self.measures[node].text > 1 && self.measures[node].blocks == 0;
+        for node in self
+            .present(0)
+            .filter(|&node| hiding[node] == Hiding::FromScreenReaders)
+        {
+            has_twin[tree[node].parent] |=
+                self.measures[node].text > 1 && self.measures[node].blocks == 0;
         }
         self.omit(|content, node| {
             let (own, page) = (&content.measures[node], &content.measures[0]);
@@ -121,10 +145,14 @@ impl<'a> Content<'a> {
 
 /// By node, whether any of the owner's selectors matches it.
 fn matching(tree: &Tree<'_>, document: &Document, selectors: &[Selector]) -> Vec<bool> {
-    let selections = selectors.iter().filter_map(|selector| document.try_select(selector.as_str()));
+    let selections = selectors
+        .iter()
+        .filter_map(|selector| document.try_select(selector.as_str()));
     let matches: HashSet<NodeId> = selections
         .flat_map(|found| found.into_iter())
         .flat_map(|one| one.nodes().first().map(|node| node.id))
         .collect();
-    (0..tree.len()).map(|node| matches.contains(&tree[node].source)).collect()
+    (0..tree.len())
+        .map(|node| matches.contains(&tree[node].source))
+        .collect()
 }

@@ -17,17 +17,31 @@ const OPENINGS: [&str; 24] = [
     "frequently bought", "share this", "subscribe", "sign up for", "join our newsletter", "leave a ", "about the author",
     "on this page", "table of contents", "join the conversation",
 ];
-const PHRASES: [&str; 8] =
-    ["may also", "might also", "might like", "may like", "also bought", "also viewed", "also like", "our newsletter"];
-const BESIDE_PRODUCTS: [&str; 5] = ["reviews", "customers", "accessories", "compare", "complete "];
+const PHRASES: [&str; 8] = [
+    "may also",
+    "might also",
+    "might like",
+    "may like",
+    "also bought",
+    "also viewed",
+    "also like",
+    "our newsletter",
+];
+const BESIDE_PRODUCTS: [&str; 5] = [
+    "reviews",
+    "customers",
+    "accessories",
+    "compare",
+    "complete ",
+];
 
 /// Parts headed "Related articles", "You may also like" and so on.
 pub(super) fn omit_suggestions(content: &mut Content<'_>, kind: Kind) {
     let (tree, measures) = (content.tree, &content.measures);
     let mut unwanted = vec![false; tree.len()];
-    let headings = content
-        .present(0)
-        .filter(|&node| tree[node].heading_level() > Some(1) && (1..80).contains(&measures[node].text));
+    let headings = content.present(0).filter(|&node| {
+        tree[node].heading_level() > Some(1) && (1..80).contains(&measures[node].text)
+    });
     for heading in headings {
         let text = content.text(heading).to_lowercase();
         let suggests = OPENINGS.iter().any(|opening| text.starts_with(opening))
@@ -40,8 +54,15 @@ pub(super) fn omit_suggestions(content: &mut Content<'_>, kind: Kind) {
         // The part is the widest element that starts with this heading and has no other of its rank.
         let mut part = heading;
         for parent in tree.ancestors(heading).take(8) {
-            let is_first = tree.children(parent).take(NEIGHBOURS).find(|&child| measures[child].text > 0) == Some(part);
-            if !is_first || measures[parent].top_headings > 0 || measures[parent].text * 10 > measures[0].text * 7 {
+            let is_first = tree
+                .children(parent)
+                .take(NEIGHBOURS)
+                .find(|&child| measures[child].text > 0)
+                == Some(part);
+            if !is_first
+                || measures[parent].top_headings > 0
+                || measures[parent].text * 10 > measures[0].text * 7
+            {
                 break;
             }
             part = parent;
@@ -51,17 +72,29 @@ pub(super) fn omit_suggestions(content: &mut Content<'_>, kind: Kind) {
         }
         let (own, node) = (&measures[part], &tree[part]);
         // Documentation has real sections with such headings, and gives each an id.
-        let is_chapter = node.attr("id").is_some() && node.attr("class").is_none_or(|class| class == "section");
+        let is_chapter =
+            node.attr("id").is_some() && node.attr("class").is_none_or(|class| class == "section");
         // "Related experience" over plain bullets suggests nothing.
         let leads_away = own.links > 0
             || text.contains("reviews")
-            || tree.span(part).take(200).any(|inner| tree[inner].tag() == "form");
-        unwanted[part] = own.text > measures[heading].text && own.listings == 0 && !is_chapter && leads_away;
+            || tree
+                .span(part)
+                .take(200)
+                .any(|inner| tree[inner].tag() == "form");
+        unwanted[part] =
+            own.text > measures[heading].text && own.listings == 0 && !is_chapter && leads_away;
     }
 
     // A page of nothing but suggestions is a list of them.
-    let rest = tree.walk(0..tree.len(), |node| content.omitted[node] || unwanted[node]);
-    if rest.filter(|&node| tree[node].is_text()).map(|node| measures[node].text).sum::<u32>() > 100 {
+    let rest = tree.walk(0..tree.len(), |node| {
+        content.omitted[node] || unwanted[node]
+    });
+    if rest
+        .filter(|&node| tree[node].is_text())
+        .map(|node| measures[node].text)
+        .sum::<u32>()
+        > 100
+    {
         content.omit(|_, node| unwanted[node]);
     }
 }
@@ -81,19 +114,29 @@ pub(super) fn omit_link_lists(content: &mut Content<'_>, kind: Kind) {
                     || (tree[sibling].tag() == "p" && content.measures[sibling].prose > 0)
             };
             let parent = tree[node].parent;
-            matches!(tree[parent].tag(), "dd" | "td" | "li") || tree.children(parent).take(NEIGHBOURS).any(is_text)
+            matches!(tree[parent].tag(), "dd" | "td" | "li")
+                || tree.children(parent).take(NEIGHBOURS).any(is_text)
         };
         let is_small = own.text * 5 < page.text;
         let is_links = own.links >= 3 && own.linked * 5 > own.text * 4;
-        let is_menu =
-            is_prose && is_small && is_links && matches!(tree[node].tag(), "div" | "section" | "ul") && !in_text();
-        let is_cards = own.images >= 3 && own.links >= 3 && own.prose * 5 < own.text && own.linked * 4 > own.text;
+        let is_menu = is_prose
+            && is_small
+            && is_links
+            && matches!(tree[node].tag(), "div" | "section" | "ul")
+            && !in_text();
+        let is_cards = own.images >= 3
+            && own.links >= 3
+            && own.prose * 5 < own.text
+            && own.linked * 4 > own.text;
         let is_shelf = kind == Kind::Product && is_cards && own.text * 5 < page.text * 4;
-        let is_form = tree[node].tag() == "form" && is_small && own.text < 400 && kind != Kind::Product;
+        let is_form =
+            tree[node].tag() == "form" && is_small && own.text < 400 && kind != Kind::Product;
         let is_application = kind == Kind::Vacancy
             && tree[node].tag() == "form"
             && own.text + 300 < page.text
-            && tree.span(node).any(|field| tree[field].attr_has("type", "file"));
+            && tree
+                .span(node)
+                .any(|field| tree[field].attr_has("type", "file"));
         is_menu || is_shelf || is_form || is_application
     });
 }
@@ -105,7 +148,10 @@ pub(super) fn omit_copies(content: &mut Content<'_>) {
     let present: Vec<usize> = content.present(0).collect();
     for &node in present.iter().rev() {
         // A sum does not depend on how the copy is nested.
-        for piece in [tree[node].text().trim(), tree[node].attr("href").unwrap_or_default()] {
+        for piece in [
+            tree[node].text().trim(),
+            tree[node].attr("href").unwrap_or_default(),
+        ] {
             if !piece.is_empty() {
                 let mut hasher = DefaultHasher::new();
                 piece.hash(&mut hasher);

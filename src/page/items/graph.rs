@@ -32,9 +32,8 @@ pub(super) enum Role {
 impl Role {
     pub(super) fn under(self, key: &str) -> Self {
         self.max(match key {
-            "hasvariant" | "isvariantof" | "model" | "addon" | "includesobject" | "citation" | "isbasedon" => {
-                Self::Part
-            }
+            "hasvariant" | "isvariantof" | "model" | "addon" | "includesobject" | "citation"
+            | "isbasedon" => Self::Part,
             "itemlistelement"
             | "isrelatedto"
             | "issimilarto"
@@ -92,13 +91,26 @@ pub(super) struct Graph {
 
 /// A type or property without its vocabulary or letter case: `http://schema.org/Offer` is `offer`.
 pub(super) fn local_name(name: &str) -> String {
-    name.trim().trim_end_matches('/').rsplit(['/', ':', '#']).next().unwrap_or_default().to_ascii_lowercase()
+    name.trim()
+        .trim_end_matches('/')
+        .rsplit(['/', ':', '#'])
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
 }
 
 impl Graph {
     pub(super) fn add(&mut self, source: Source, role: Role, holder: Option<usize>) -> usize {
         let (types, properties) = (Vec::new(), Vec::new());
-        self.nodes.push(Node { source, role, holder, id: None, types, properties, definition: None });
+        self.nodes.push(Node {
+            source,
+            role,
+            holder,
+            id: None,
+            types,
+            properties,
+            definition: None,
+        });
         self.nodes.len() - 1
     }
 
@@ -143,7 +155,11 @@ impl Graph {
             }
         }
         for index in 0..self.nodes.len() {
-            let Some(&definition) = self.nodes[index].id.as_ref().and_then(|id| self.definitions.get(id)) else {
+            let Some(&definition) = self.nodes[index]
+                .id
+                .as_ref()
+                .and_then(|id| self.definitions.get(id))
+            else {
                 continue;
             };
             // Templates repeat one id on different things, which must not borrow from each other.
@@ -161,7 +177,11 @@ impl Graph {
                     self.push(definition, "hasvariant", Stored::Node(variant));
                 }
                 // Other references, such as a review's to its product, say nothing of prominence.
-                Some(_) if holder_is("listitem") || holder_is("itemlist") || (role == Role::Part && !is_group) => {
+                Some(_)
+                    if holder_is("listitem")
+                        || holder_is("itemlist")
+                        || (role == Role::Part && !is_group) =>
+                {
                     let defined = &mut self.nodes[definition];
                     defined.role = defined.role.max(role);
                     defined.holder = defined.holder.or(holder);
@@ -177,7 +197,9 @@ impl Graph {
 
     /// Every node but the references, in the page's order.
     pub(super) fn things(&self) -> impl Iterator<Item = Thing<'_>> {
-        (0..self.nodes.len()).filter(|&index| self.nodes[index].definition.is_none()).map(|index| self.thing(index))
+        (0..self.nodes.len())
+            .filter(|&index| self.nodes[index].definition.is_none())
+            .map(|index| self.thing(index))
     }
 
     fn spend(&self, steps: usize) -> bool {
@@ -209,14 +231,22 @@ pub(super) struct Found<'g> {
 impl<'g> Found<'g> {
     /// The nearest text under one of `keys`: on the value itself, else on what holds it.
     pub(super) fn nearest(&self, keys: &[&str]) -> Option<&'g str> {
-        let mut things = self.term.thing().into_iter().chain(self.trail.iter().rev().copied());
+        let mut things = self
+            .term
+            .thing()
+            .into_iter()
+            .chain(self.trail.iter().rev().copied());
         things.find_map(|thing| keys.iter().find_map(|key| thing.text(key)))
     }
 }
 
 impl<'g> Term<'g> {
     pub(super) fn thing(self) -> Option<Thing<'g>> {
-        if let Self::Thing(thing) = self { Some(thing) } else { None }
+        if let Self::Thing(thing) = self {
+            Some(thing)
+        } else {
+            None
+        }
     }
 
     /// A text, or the name of a thing.
@@ -235,7 +265,8 @@ impl<'g> Thing<'g> {
     }
 
     fn layers(self) -> impl Iterator<Item = &'g Node> {
-        std::iter::once(self.node()).chain(self.node().definition.map(|index| &self.graph.nodes[index]))
+        std::iter::once(self.node())
+            .chain(self.node().definition.map(|index| &self.graph.nodes[index]))
     }
 
     pub(super) fn source(self) -> Source {
@@ -256,8 +287,13 @@ impl<'g> Thing<'g> {
 
     /// Whether this is the one `mainEntity` of what holds it.
     pub(super) fn is_main_entity(self) -> bool {
-        let Some(holder) = self.holder().map(Self::node) else { return false };
-        let mut entities = holder.properties.iter().filter(|(key, _)| key == "mainentity");
+        let Some(holder) = self.holder().map(Self::node) else {
+            return false;
+        };
+        let mut entities = holder
+            .properties
+            .iter()
+            .filter(|(key, _)| key == "mainentity");
         self.graph.spend(holder.properties.len())
             && matches!((entities.next(), entities.next()), (Some((_, Stored::Node(index))), None) if *index == self.index)
     }
@@ -268,7 +304,9 @@ impl<'g> Thing<'g> {
 
     /// `wanted` is a [`local_name`]. Subtypes count.
     pub(super) fn is_a(self, wanted: &str) -> bool {
-        self.layers().flat_map(|node| &node.types).any(|name| types::is_a(name, wanted))
+        self.layers()
+            .flat_map(|node| &node.types)
+            .any(|name| types::is_a(name, wanted))
     }
 
     pub(super) fn all(self, key: &str) -> Vec<Term<'g>> {
@@ -277,15 +315,27 @@ impl<'g> Thing<'g> {
             if !graph.spend(node.properties.len()) {
                 return Vec::new();
             }
-            let values = node.properties.iter().filter(|(name, _)| name == key).map(|(_, value)| match value {
-                Stored::Text(text) => Term::Text(text),
-                Stored::Number(number) => Term::Number(*number),
-                Stored::Node(index) => Term::Thing(graph.thing(*index)),
-            });
-            let cost = |term: &Term<'_>| STEPS_PER_VALUE + if let Term::Text(text) = term { text.len() } else { 0 };
+            let values = node.properties.iter().filter(|(name, _)| name == key).map(
+                |(_, value)| match value {
+                    Stored::Text(text) => Term::Text(text),
+                    Stored::Number(number) => Term::Number(*number),
+                    Stored::Node(index) => Term::Thing(graph.thing(*index)),
+                },
+            );
+            let cost = |term: &Term<'_>| {
+                STEPS_PER_VALUE
+                    + if let Term::Text(text) = term {
+                        text.len()
+                    } else {
+                        0
+                    }
+            };
             values.take_while(|term| graph.spend(cost(term))).collect()
         };
-        self.layers().map(own).find(|values| !values.is_empty()).unwrap_or_default()
+        self.layers()
+            .map(own)
+            .find(|values| !values.is_empty())
+            .unwrap_or_default()
     }
 
     pub(super) fn first(self, key: &str) -> Option<Term<'g>> {
@@ -293,28 +343,50 @@ impl<'g> Thing<'g> {
     }
 
     pub(super) fn text(self, key: &str) -> Option<&'g str> {
-        self.all(key).into_iter().find_map(|term| if let Term::Text(text) = term { Some(text.trim()) } else { None })
+        self.all(key).into_iter().find_map(|term| {
+            if let Term::Text(text) = term {
+                Some(text.trim())
+            } else {
+                None
+            }
+        })
     }
 
     pub(super) fn name(self) -> Option<&'g str> {
         // A posting's `name` is often its company, and an article's its site.
-        let first = if self.is_a("jobposting") { "title" } else { "headline" };
-        [first, "name", "title", "legalname"].iter().find_map(|key| self.text(key))
+        let first = if self.is_a("jobposting") {
+            "title"
+        } else {
+            "headline"
+        };
+        [first, "name", "title", "legalname"]
+            .iter()
+            .find_map(|key| self.text(key))
     }
 
     /// The values at a dotted path. A plain text stands for a thing of that name.
     pub(super) fn find(self, path: &str) -> Vec<Found<'g>> {
-        let mut found = vec![Found { term: Term::Thing(self), trail: Vec::new() }];
+        let mut found = vec![Found {
+            term: Term::Thing(self),
+            trail: Vec::new(),
+        }];
         for key in path.split('.').map(local_name) {
             let mut next = Vec::new();
             for Found { term, mut trail } in found {
                 let thing = match term {
-                    Term::Text(text) => self.graph.definitions.get(text).map(|&index| self.graph.thing(index)),
+                    Term::Text(text) => self
+                        .graph
+                        .definitions
+                        .get(text)
+                        .map(|&index| self.graph.thing(index)),
                     other => other.thing(),
                 };
                 if let Some(thing) = thing {
                     trail.push(thing);
-                    next.extend(thing.all(&key).into_iter().map(|term| Found { term, trail: trail.clone() }));
+                    next.extend(thing.all(&key).into_iter().map(|term| Found {
+                        term,
+                        trail: trail.clone(),
+                    }));
                 } else if key == "name" {
                     next.push(Found { term, trail });
                 }

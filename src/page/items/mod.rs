@@ -45,7 +45,11 @@ pub(super) fn extract(
     let mut problems = Vec::new();
     let elements = markup::Elements::of(document);
     let graph = elements.read(document, context.base, &mut problems);
-    let headings = elements.headings.iter().take(3).map(|heading| clean(&markup::shown_text(heading), MAX_TEXT));
+    let headings = elements
+        .headings
+        .iter()
+        .take(3)
+        .map(|heading| clean(&markup::shown_text(heading), MAX_TEXT));
     let headings: Vec<String> = headings.filter(|heading| !heading.is_empty()).collect();
     let subject = Subject::new(context, &headings);
     let page_name = match headings.as_slice() {
@@ -53,7 +57,10 @@ pub(super) fn extract(
         _ => clean(context.title, MAX_TEXT),
     };
 
-    let mut reader = Reader { context, warnings: &mut problems };
+    let mut reader = Reader {
+        context,
+        warnings: &mut problems,
+    };
     let mut found = Vec::new();
     let mut is_cut = graph.is_full();
     for collection in collections {
@@ -64,22 +71,36 @@ pub(super) fn extract(
         found.extend(own.into_iter().map(|candidate| (collection, candidate)));
     }
     if is_cut || graph.is_exhausted() {
-        warnings.push("the page has more structured data than is read from one page, so some was left out".into());
+        warnings.push(
+            "the page has more structured data than is read from one page, so some was left out"
+                .into(),
+        );
     }
     let mut seen = HashSet::new();
-    warnings.extend(problems.into_iter().filter(|problem| seen.insert(problem.clone())).take(MAX_WARNINGS));
+    warnings.extend(
+        problems
+            .into_iter()
+            .filter(|problem| seen.insert(problem.clone()))
+            .take(MAX_WARNINGS),
+    );
     in_order(found, &page_name)
 }
 
 fn candidates(graph: &Graph, collection: &Collection, reader: &mut Reader<'_>) -> Vec<Candidate> {
-    let types: Vec<String> = collection.types.iter().map(|name| local_name(name)).collect();
-    let belongs = |thing: &Thing<'_>| thing.role() != Role::Part && types.iter().any(|name| thing.is_a(name));
+    let types: Vec<String> = collection
+        .types
+        .iter()
+        .map(|name| local_name(name))
+        .collect();
+    let belongs =
+        |thing: &Thing<'_>| thing.role() != Role::Part && types.iter().any(|name| thing.is_a(name));
     let candidate = |thing: Thing<'_>| {
         let item = reader.item(thing, collection);
         let is_stub = item.values.is_empty() && item.description.is_empty();
         let declared = thing.role() == Role::Standalone && thing.is_main_entity();
-        let is_mention =
-            is_stub && (item.title.is_empty() || (!declared && thing.holder().is_some_and(Thing::has_type)));
+        let is_mention = is_stub
+            && (item.title.is_empty()
+                || (!declared && thing.holder().is_some_and(Thing::has_type)));
         // An item that was read as the budget ran out may lack its expiry or its lowest price.
         (!is_mention && !graph.is_exhausted()).then(|| Candidate {
             item,
@@ -88,11 +109,21 @@ fn candidates(graph: &Graph, collection: &Collection, reader: &mut Reader<'_>) -
             declared,
         })
     };
-    graph.things().filter(belongs).filter_map(candidate).take(MAX_ITEMS).collect()
+    graph
+        .things()
+        .filter(belongs)
+        .filter_map(candidate)
+        .take(MAX_ITEMS)
+        .collect()
 }
 
 /// Applies the owner's selectors to the main item. On a page named by `when` they can make one.
-fn add_selected(document: &Document, collection: &Collection, reader: &mut Reader<'_>, found: &mut Vec<Candidate>) {
+fn add_selected(
+    document: &Document,
+    collection: &Collection,
+    reader: &mut Reader<'_>,
+    found: &mut Vec<Candidate>,
+) {
     let is_named = collection.when.matches(reader.context.url.path());
     if !is_named && !collection.when.is_empty() {
         return;
@@ -110,7 +141,12 @@ fn add_selected(document: &Document, collection: &Collection, reader: &mut Reade
             values: Default::default(),
         };
         if selectors::apply(document, collection, reader, &mut item) {
-            found.push(Candidate { item, source: Source::Page, role: Role::Standalone, declared: true });
+            found.push(Candidate {
+                item,
+                source: Source::Page,
+                role: Role::Standalone,
+                declared: true,
+            });
         }
     }
 }
@@ -118,13 +154,22 @@ fn add_selected(document: &Document, collection: &Collection, reader: &mut Reade
 /// Main items first. Publishing systems wrap recipes, jobs and products in an article, so that
 /// comes after them, and is dropped if only Open Graph claims it.
 fn in_order(mut found: Vec<(&Collection, Candidate)>, page_name: &str) -> Vec<Item> {
-    let is_article = |collection: &Collection| collection.types.iter().any(|name| name == "Article");
-    if found.iter().any(|(collection, candidate)| candidate.item.main && !is_article(collection)) {
+    let is_article =
+        |collection: &Collection| collection.types.iter().any(|name| name == "Article");
+    if found
+        .iter()
+        .any(|(collection, candidate)| candidate.item.main && !is_article(collection))
+    {
         found.retain(|(collection, candidate)| {
             !is_article(collection) || candidate.source != Source::Page || candidate.declared
         });
     }
-    found.sort_by_key(|(collection, candidate)| (!candidate.item.main, candidate.item.main && is_article(collection)));
+    found.sort_by_key(|(collection, candidate)| {
+        (
+            !candidate.item.main,
+            candidate.item.main && is_article(collection),
+        )
+    });
     let named = |(_, Candidate { mut item, .. }): (&Collection, Candidate)| {
         if item.main && item.title.is_empty() {
             item.title = page_name.into();

@@ -12,8 +12,16 @@ use crate::config::{Collection, Field, FieldType};
 const MAX_MATCHES: usize = 500;
 
 /// Sets the fields of `item` whose selectors match, and says whether any did.
-pub(super) fn apply(document: &Document, collection: &Collection, reader: &mut Reader<'_>, item: &mut Item) -> bool {
-    let title = collection.title.as_ref().and_then(|field| matches(document, field).into_iter().next());
+pub(super) fn apply(
+    document: &Document,
+    collection: &Collection,
+    reader: &mut Reader<'_>,
+    item: &mut Item,
+) -> bool {
+    let title = collection
+        .title
+        .as_ref()
+        .and_then(|field| matches(document, field).into_iter().next());
     let mut matched = title.is_some();
     if let Some(title) = title {
         item.title = clean(&title, MAX_TEXT);
@@ -25,30 +33,50 @@ pub(super) fn apply(document: &Document, collection: &Collection, reader: &mut R
         }
         matched = true;
         // Under the property's usual name, a rating or a kind of employment is read as in markup.
-        let key = field.from.first().filter(|path| !path.contains('+')).map_or("value".into(), |path| last_key(path));
+        let key = field
+            .from
+            .first()
+            .filter(|path| !path.contains('+'))
+            .map_or("value".into(), |path| last_key(path));
         let mut graph = Graph::default();
         let node = graph.add(Source::Page, Role::Standalone, None);
-        texts.into_iter().for_each(|text| graph.push(node, &key, Stored::Text(text)));
+        texts
+            .into_iter()
+            .for_each(|text| graph.push(node, &key, Stored::Text(text)));
         // The markup's price may be stale, but its currency tells which dollar the page means.
         if let Some(Value::Money(money)) = item.values.remove(&field.name)
             && let Some(currency) = money.currency
         {
             graph.push(node, "currency", Stored::Text(currency));
         }
-        item.values.extend(reader.value(graph.thing(node), &key, field).map(|value| (field.name.clone(), value)));
+        item.values.extend(
+            reader
+                .value(graph.thing(node), &key, field)
+                .map(|value| (field.name.clone(), value)),
+        );
     }
     matched
 }
 
 fn matches(document: &Document, field: &Field) -> Vec<String> {
-    let Some(selection) = field.selector.as_ref().and_then(|selector| document.try_select(selector.as_str())) else {
+    let Some(selection) = field
+        .selector
+        .as_ref()
+        .and_then(|selector| document.try_select(selector.as_str()))
+    else {
         return Vec::new();
     };
     let texts = selection.nodes().iter().take(MAX_MATCHES).map(|node| {
-        let sale_price = (field.kind == FieldType::Money).then(|| without_crossed_out(node)).flatten();
+        let sale_price = (field.kind == FieldType::Money)
+            .then(|| without_crossed_out(node))
+            .flatten();
         sale_price.unwrap_or_else(|| element_value(node, field.kind == FieldType::Url))
     });
-    let wanted = if field.many || field.kind == FieldType::Place { MAX_MATCHES } else { 1 };
+    let wanted = if field.many || field.kind == FieldType::Place {
+        MAX_MATCHES
+    } else {
+        1
+    };
     texts.filter(|text| !text.is_empty()).take(wanted).collect()
 }
 
@@ -58,7 +86,10 @@ fn without_crossed_out(node: &NodeRef<'_>) -> Option<String> {
     node.descendants_it().find(is_crossed_out)?;
     let standing = node.descendants_it().find(|element| element.is("ins"));
     let beside = || {
-        node.children_it(false).filter(|child| !is_crossed_out(child)).map(|child| child.text().to_string()).collect()
+        node.children_it(false)
+            .filter(|child| !is_crossed_out(child))
+            .map(|child| child.text().to_string())
+            .collect()
     };
     Some(standing.map_or_else(beside, |price| price.text().to_string()))
 }

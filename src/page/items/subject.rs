@@ -23,7 +23,9 @@ pub(super) struct Subject<'a> {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#').filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| !c.is_alphanumeric() && c != '+' && c != '#')
+        .filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
 
@@ -39,35 +41,67 @@ fn likeness(a: &[String], b: &[String]) -> f64 {
 
 /// Hosts are not compared, since a site read at its origin names its public address.
 fn plain_path(url: &Url) -> String {
-    let path = url.path().trim_end_matches(".html").trim_end_matches(".htm");
-    path.strip_suffix("/index").unwrap_or(path).trim_end_matches('/').to_ascii_lowercase()
+    let path = url
+        .path()
+        .trim_end_matches(".html")
+        .trim_end_matches(".htm");
+    path.strip_suffix("/index")
+        .unwrap_or(path)
+        .trim_end_matches('/')
+        .to_ascii_lowercase()
 }
 
 /// Query keys that pick a variant or track a visit, and so lead to the same item.
 fn is_incidental(key: &str) -> bool {
-    ["utm_", "variant", "variation", "attribute_", "size", "color", "colour", "currency"]
-        .iter()
-        .any(|start| key.starts_with(start))
+    [
+        "utm_",
+        "variant",
+        "variation",
+        "attribute_",
+        "size",
+        "color",
+        "colour",
+        "currency",
+    ]
+    .iter()
+    .any(|start| key.starts_with(start))
 }
 
 impl<'a> Subject<'a> {
     pub(super) fn new(context: &'a Context<'a>, headings: &[String]) -> Self {
-        let without_site =
-            [" | ", " - ", " – ", " — ", " · "].iter().filter_map(|mark| context.title.rsplit_once(mark));
+        let without_site = [" | ", " - ", " – ", " — ", " · "]
+            .iter()
+            .filter_map(|mark| context.title.rsplit_once(mark));
         let titles = without_site.map(|(title, _)| title).chain([context.title]);
-        Self { context, names: headings.iter().map(String::as_str).chain(titles).map(words).collect() }
+        Self {
+            context,
+            names: headings
+                .iter()
+                .map(String::as_str)
+                .chain(titles)
+                .map(words)
+                .collect(),
+        }
     }
 
     fn is_here(&self, address: &Url) -> bool {
-        [Some(self.context.url), self.context.canonical].into_iter().flatten().any(|page| {
-            plain_path(page) == plain_path(address)
-                && address.query_pairs().all(|pair| is_incidental(&pair.0) || page.query_pairs().any(|own| own == pair))
-        })
+        [Some(self.context.url), self.context.canonical]
+            .into_iter()
+            .flatten()
+            .any(|page| {
+                plain_path(page) == plain_path(address)
+                    && address.query_pairs().all(|pair| {
+                        is_incidental(&pair.0) || page.query_pairs().any(|own| own == pair)
+                    })
+            })
     }
 
     fn likeness(&self, item: &Item) -> f64 {
         let title = words(&item.title);
-        self.names.iter().map(|name| likeness(name, &title)).fold(0.0, f64::max)
+        self.names
+            .iter()
+            .map(|name| likeness(name, &title))
+            .fold(0.0, f64::max)
     }
 
     /// Whether the item's address is that of another page of this site.
@@ -81,38 +115,60 @@ impl<'a> Subject<'a> {
     /// The position of the candidate that the page is about.
     fn choose(&self, candidates: &[Candidate]) -> Option<usize> {
         let all = |test: &dyn Fn(&Candidate) -> bool| -> Vec<usize> {
-            (0..candidates.len()).filter(|&index| test(&candidates[index])).collect()
+            (0..candidates.len())
+                .filter(|&index| test(&candidates[index]))
+                .collect()
         };
-        let only = |found: &[usize]| if let [index] = found { Some(*index) } else { None };
+        let only = |found: &[usize]| {
+            if let [index] = found {
+                Some(*index)
+            } else {
+                None
+            }
+        };
         let best_named = |found: &[usize], least: f64| {
-            let scores: Vec<_> = found.iter().map(|&index| (index, self.likeness(&candidates[index].item))).collect();
+            let scores: Vec<_> = found
+                .iter()
+                .map(|&index| (index, self.likeness(&candidates[index].item)))
+                .collect();
             let best = scores.iter().map(|(_, score)| *score).fold(least, f64::max);
-            let tied: Vec<_> = scores.iter().filter(|(_, score)| *score == best).map(|(index, _)| *index).collect();
+            let tied: Vec<_> = scores
+                .iter()
+                .filter(|(_, score)| *score == best)
+                .map(|(index, _)| *index)
+                .collect();
             // Variants and dates of one item share the page's very name; different items do not.
             let first = *tied.first()?;
-            let is_variant =
-                |&index: &usize| best == 1.0 && candidates[index].item.title == candidates[first].item.title;
+            let is_variant = |&index: &usize| {
+                best == 1.0 && candidates[index].item.title == candidates[first].item.title
+            };
             tied[1..].iter().all(is_variant).then_some(first)
         };
         let standalone = |candidate: &Candidate| candidate.role == Role::Standalone;
         let here = all(&|candidate| {
             let address = candidate.item.url.as_ref();
-            address
-                .is_some_and(|address| self.is_here(address) && (standalone(candidate) || address.fragment().is_none()))
+            address.is_some_and(|address| {
+                self.is_here(address) && (standalone(candidate) || address.fragment().is_none())
+            })
         });
-        let unplaced = all(&|candidate| standalone(candidate) && !self.is_elsewhere(&candidate.item));
+        let unplaced =
+            all(&|candidate| standalone(candidate) && !self.is_elsewhere(&candidate.item));
         let alone = only(&all(&standalone));
         only(&all(&|candidate| candidate.declared))
             .or_else(|| only(&here).filter(|index| unplaced.contains(index) || unplaced.is_empty()))
             .or_else(|| best_named(&here, 0.7))
             .or_else(|| {
-                only(&unplaced).filter(|&index| alone.is_some() || self.likeness(&candidates[index].item) > 0.0)
+                only(&unplaced).filter(|&index| {
+                    alone.is_some() || self.likeness(&candidates[index].item) > 0.0
+                })
             })
             .or_else(|| best_named(&unplaced, 0.8))
             .or_else(|| best_named(&all(&standalone), 1.0))
             .or_else(|| {
                 best_named(
-                    &all(&|candidate| candidate.item.url.is_none() && candidate.source == Source::Microdata),
+                    &all(&|candidate| {
+                        candidate.item.url.is_none() && candidate.source == Source::Microdata
+                    }),
                     1.0,
                 )
             })
@@ -121,22 +177,28 @@ impl<'a> Subject<'a> {
 
     /// A posting whose address is its application form on another site is still this page's.
     fn is_hosted_here(&self, item: &Item) -> bool {
-        let hosts = [Some(self.context.url), self.context.canonical].map(|page| page.and_then(Url::host_str));
-        let is_foreign = item.url.as_ref().is_some_and(|address| !hosts.contains(&address.host_str()));
+        let hosts = [Some(self.context.url), self.context.canonical]
+            .map(|page| page.and_then(Url::host_str));
+        let is_foreign = item
+            .url
+            .as_ref()
+            .is_some_and(|address| !hosts.contains(&address.host_str()));
         self.likeness(item) >= if is_foreign { 0.3 } else { 0.8 }
     }
 
     /// One collection's items, each once, with the page's own marked as main.
     pub(super) fn settle(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let (page_tags, marked_up): (Vec<_>, Vec<_>) =
-            candidates.into_iter().partition(|candidate| candidate.source == Source::Page);
+        let (page_tags, marked_up): (Vec<_>, Vec<_>) = candidates
+            .into_iter()
+            .partition(|candidate| candidate.source == Source::Page);
         let mut distinct = self.merge(marked_up);
         let mut main = self.choose(&distinct);
         for tags in page_tags {
             let title = words(&tags.item.title);
             let is_named = |other: &Candidate| words(&other.item.title) == title;
-            let is_alike =
-                |other: &Candidate| other.role == Role::Standalone && likeness(&words(&other.item.title), &title) > 0.0;
+            let is_alike = |other: &Candidate| {
+                other.role == Role::Standalone && likeness(&words(&other.item.title), &title) > 0.0
+            };
             main = main.or_else(|| distinct.iter().position(is_named));
             main = main.or_else(|| (distinct.len() == 1 && is_alike(&distinct[0])).then_some(0));
             match main {
@@ -152,39 +214,60 @@ impl<'a> Subject<'a> {
         if let Some(main) = main.map(|main| &mut distinct[main].item) {
             main.main = true;
             // Templates put the site's address where the item's belongs.
-            main.url = main.url.take().filter(|address| address.path() != "/" || self.is_here(address));
+            main.url = main
+                .url
+                .take()
+                .filter(|address| address.path() != "/" || self.is_here(address));
         }
         distinct
     }
 
     fn merge(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let described: Vec<Described> = candidates.into_iter().map(|candidate| self.describe(candidate)).collect();
+        let described: Vec<Described> = candidates
+            .into_iter()
+            .map(|candidate| self.describe(candidate))
+            .collect();
         let count = |source| {
             described
                 .iter()
-                .filter(|one| one.could_be_main && !one.title.is_empty() && one.candidate.source == source)
+                .filter(|one| {
+                    one.could_be_main && !one.title.is_empty() && one.candidate.source == source
+                })
                 .count()
         };
         let one_of_each = count(Source::JsonLd) <= 1 && count(Source::Microdata) <= 1;
         let mut distinct: Vec<Described> = Vec::new();
         for next in described {
-            match distinct.iter_mut().find(|known| known.is_same(&next, one_of_each)) {
+            match distinct
+                .iter_mut()
+                .find(|known| known.is_same(&next, one_of_each))
+            {
                 Some(known) => known.absorb(next),
                 None => distinct.push(next),
             }
         }
-        distinct.into_iter().map(|described| described.candidate).collect()
+        distinct
+            .into_iter()
+            .map(|described| described.candidate)
+            .collect()
     }
 
     fn describe(&self, candidate: Candidate) -> Described {
         let item = &candidate.item;
         let address = |url: &Url| {
-            if self.is_here(url) { String::new() } else { format!("{}?{}", plain_path(url), url.query().unwrap_or("")) }
+            if self.is_here(url) {
+                String::new()
+            } else {
+                format!("{}?{}", plain_path(url), url.query().unwrap_or(""))
+            }
         };
         Described {
             title: words(&item.title),
             address: item.url.as_ref().map(address),
-            is_selected: item.url.as_ref().is_some_and(|url| self.context.selects(url)),
+            is_selected: item
+                .url
+                .as_ref()
+                .is_some_and(|url| self.context.selects(url)),
             could_be_main: candidate.role == Role::Standalone && !self.is_elsewhere(item),
             candidate,
         }
@@ -207,13 +290,22 @@ impl Described {
         let other_source = self.candidate.source != other.candidate.source;
         let both_main = self.could_be_main && other.could_be_main;
         let twins = other_source && one_of_each && both_main;
-        let same_address = || self.address.as_ref().zip(other.address.as_ref()).map(|(a, b)| a == b);
+        let same_address = || {
+            self.address
+                .as_ref()
+                .zip(other.address.as_ref())
+                .map(|(a, b)| a == b)
+        };
         let agree = |wholly| agree(&self.candidate.item, &other.candidate.item, wholly);
         if self.title.is_empty() || other.title.is_empty() {
             // A review widget adds a nameless twin of the item that it rates.
             same_address().unwrap_or(both_main && one_of_each) && agree(!twins)
         } else if self.title == other.title {
-            twins || same_address().map_or_else(|| agree(!other_source), |same| same && (other_source || agree(false)))
+            twins
+                || same_address().map_or_else(
+                    || agree(!other_source),
+                    |same| same && (other_source || agree(false)),
+                )
         } else {
             twins && (same_address() == Some(true) || likeness(&self.title, &other.title) > 0.0)
         }
@@ -222,14 +314,32 @@ impl Described {
     /// Lowest for the variant that stands for all: the one picked, else the cheapest in stock.
     fn rank(&self) -> (bool, bool, f64) {
         let values = || self.candidate.item.values.values();
-        let price = values().find_map(|value| if let Value::Money(price) = value { price.min } else { None });
-        (!self.is_selected, values().any(|value| *value == Value::Boolean(false)), price.unwrap_or(f64::INFINITY))
+        let price = values().find_map(|value| {
+            if let Value::Money(price) = value {
+                price.min
+            } else {
+                None
+            }
+        });
+        (
+            !self.is_selected,
+            values().any(|value| *value == Value::Boolean(false)),
+            price.unwrap_or(f64::INFINITY),
+        )
     }
 
     fn absorb(&mut self, mut other: Self) {
         let (own, others) = (&self.candidate, &other.candidate);
-        let queries = own.item.url.as_ref().and_then(Url::query).zip(others.item.url.as_ref().and_then(Url::query));
-        if own.source == others.source && queries.is_some_and(|(a, b)| a != b) && other.rank() < self.rank() {
+        let queries = own
+            .item
+            .url
+            .as_ref()
+            .and_then(Url::query)
+            .zip(others.item.url.as_ref().and_then(Url::query));
+        if own.source == others.source
+            && queries.is_some_and(|(a, b)| a != b)
+            && other.rank() < self.rank()
+        {
             std::mem::swap(self, &mut other);
         }
         if self.title.is_empty() {
@@ -246,19 +356,25 @@ impl Described {
 /// Whether nothing tells two items of one title apart. Place, time and pay always do, as with two
 /// postings or two performances; the other values only if they must agree `wholly`.
 fn agree(a: &Item, b: &Item, wholly: bool) -> bool {
-    a.values.iter().all(|(name, value)| match (value, b.values.get(name)) {
-        (_, None) | (Value::Number(_), _) => true,
-        (Value::Date(a), Some(Value::Date(b))) => {
-            a.day == b.day && (a.offset_seconds != b.offset_seconds || a.time.zip(b.time).is_none_or(|(a, b)| a == b))
-        }
-        (Value::Places(a), Some(Value::Places(b))) => a.first() == b.first(),
-        (Value::Money(a), Some(Value::Money(b))) if a.period.is_some() && a.period == b.period => {
-            a.min.zip(b.min).is_none_or(|(a, b)| a == b)
-        }
-        _ if !wholly => true,
-        (Value::Money(a), Some(Value::Money(b))) => a.min == b.min,
-        (a, Some(b)) => a == b,
-    })
+    a.values
+        .iter()
+        .all(|(name, value)| match (value, b.values.get(name)) {
+            (_, None) | (Value::Number(_), _) => true,
+            (Value::Date(a), Some(Value::Date(b))) => {
+                a.day == b.day
+                    && (a.offset_seconds != b.offset_seconds
+                        || a.time.zip(b.time).is_none_or(|(a, b)| a == b))
+            }
+            (Value::Places(a), Some(Value::Places(b))) => a.first() == b.first(),
+            (Value::Money(a), Some(Value::Money(b)))
+                if a.period.is_some() && a.period == b.period =>
+            {
+                a.min.zip(b.min).is_none_or(|(a, b)| a == b)
+            }
+            _ if !wholly => true,
+            (Value::Money(a), Some(Value::Money(b))) => a.min == b.min,
+            (a, Some(b)) => a == b,
+        })
 }
 
 /// Fills what `item` lacks from another description of it.

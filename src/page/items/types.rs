@@ -10,7 +10,10 @@ const SUBTYPES: &[(&str, &str)] = &[
         "article",
         "advertisercontentarticle newsarticle report satiricalarticle scholarlyarticle techarticle blogposting",
     ),
-    ("newsarticle", "analysisnewsarticle askpublicnewsarticle backgroundnewsarticle opinionnewsarticle"),
+    (
+        "newsarticle",
+        "analysisnewsarticle askpublicnewsarticle backgroundnewsarticle opinionnewsarticle",
+    ),
     ("newsarticle", "reportagenewsarticle reviewnewsarticle"),
     ("scholarlyarticle", "medicalscholarlyarticle"),
     ("techarticle", "apireference"),
@@ -21,56 +24,142 @@ const SUBTYPES: &[(&str, &str)] = &[
         "dietarysupplement drug individualproduct productcollection productgroup productmodel someproducts vehicle",
     ),
     ("vehicle", "busorcoach car motorcycle motorizedbicycle"),
-    ("event", "businessevent childrensevent comedyevent conferenceevent courseinstance danceevent deliveryevent"),
-    ("event", "educationevent eventseries exhibitionevent festival foodevent hackathon literaryevent musicevent"),
-    ("event", "performingartsevent saleevent screeningevent socialevent sportsevent theaterevent visualartsevent"),
+    (
+        "event",
+        "businessevent childrensevent comedyevent conferenceevent courseinstance danceevent deliveryevent",
+    ),
+    (
+        "event",
+        "educationevent eventseries exhibitionevent festival foodevent hackathon literaryevent musicevent",
+    ),
+    (
+        "event",
+        "performingartsevent saleevent screeningevent socialevent sportsevent theaterevent visualartsevent",
+    ),
     ("howto", "recipe"),
-    ("creativework", "article book course dataset episode game howto mediaobject movie musicplaylist musicrecording"),
-    ("creativework", "creativeworkseries photograph review socialmediaposting softwareapplication visualartwork"),
+    (
+        "creativework",
+        "article book course dataset episode game howto mediaobject movie musicplaylist musicrecording",
+    ),
+    (
+        "creativework",
+        "creativeworkseries photograph review socialmediaposting softwareapplication visualartwork",
+    ),
     ("book", "audiobook"),
     ("episode", "podcastepisode radioepisode tvepisode"),
-    ("creativeworkseries", "bookseries movieseries periodical podcastseries radioseries tvseries videogameseries"),
-    ("mediaobject", "audioobject imageobject musicvideoobject videoobject"),
+    (
+        "creativeworkseries",
+        "bookseries movieseries periodical podcastseries radioseries tvseries videogameseries",
+    ),
+    (
+        "mediaobject",
+        "audioobject imageobject musicvideoobject videoobject",
+    ),
     ("musicplaylist", "musicalbum musicrelease"),
     ("game", "videogame"),
-    ("review", "claimreview criticreview employerreview recommendation userreview"),
-    ("softwareapplication", "mobileapplication videogame webapplication"),
-    ("webpage", "aboutpage collectionpage contactpage faqpage itempage medicalwebpage profilepage qapage"),
+    (
+        "review",
+        "claimreview criticreview employerreview recommendation userreview",
+    ),
+    (
+        "softwareapplication",
+        "mobileapplication videogame webapplication",
+    ),
+    (
+        "webpage",
+        "aboutpage collectionpage contactpage faqpage itempage medicalwebpage profilepage qapage",
+    ),
     ("webpage", "realestatelisting searchresultspage"),
     ("offer", "aggregateoffer offerforlease offerforpurchase"),
-    ("service", "broadcastservice financialproduct foodservice governmentservice taxiservice webapi"),
-    ("organization", "airline corporation educationalorganization governmentorganization localbusiness ngo"),
-    ("organization", "medicalorganization newsmediaorganization onlinestore performinggroup sportsorganization"),
-    ("educationalorganization", "collegeoruniversity elementaryschool highschool middleschool preschool school"),
-    ("place", "accommodation administrativearea civicstructure localbusiness residence touristattraction"),
+    (
+        "service",
+        "broadcastservice financialproduct foodservice governmentservice taxiservice webapi",
+    ),
+    (
+        "organization",
+        "airline corporation educationalorganization governmentorganization localbusiness ngo",
+    ),
+    (
+        "organization",
+        "medicalorganization newsmediaorganization onlinestore performinggroup sportsorganization",
+    ),
+    (
+        "educationalorganization",
+        "collegeoruniversity elementaryschool highschool middleschool preschool school",
+    ),
+    (
+        "place",
+        "accommodation administrativearea civicstructure localbusiness residence touristattraction",
+    ),
     ("administrativearea", "city country state"),
     ("accommodation", "apartment campingpitch house room suite"),
     ("house", "singlefamilyresidence"),
     ("room", "hotelroom meetingroom"),
     ("residence", "apartmentcomplex gatedresidencecommunity"),
-    ("civicstructure", "airport eventvenue hospital movietheater museum musicvenue park stadiumorarena zoo"),
-    ("localbusiness", "automotivebusiness childcare entertainmentbusiness financialservice foodestablishment"),
-    ("localbusiness", "healthandbeautybusiness homeandconstructionbusiness legalservice library lodgingbusiness"),
-    ("localbusiness", "medicalbusiness professionalservice realestateagent sportsactivitylocation store travelagency"),
-    ("automotivebusiness", "autodealer autorental autorepair gasstation"),
-    ("foodestablishment", "bakery barorpub brewery cafeorcoffeeshop fastfoodrestaurant icecreamshop restaurant winery"),
-    ("healthandbeautybusiness", "beautysalon dayspa hairsalon healthclub nailsalon"),
-    ("homeandconstructionbusiness", "electrician generalcontractor hvacbusiness locksmith plumber roofingcontractor"),
-    ("lodgingbusiness", "bedandbreakfast campground hostel hotel motel resort vacationrental"),
-    ("medicalbusiness", "dentist medicalclinic optician pharmacy physician"),
-    ("store", "bikestore bookstore clothingstore conveniencestore departmentstore electronicsstore florist"),
-    ("store", "furniturestore gardenstore grocerystore hardwarestore jewelrystore petstore shoestore toystore"),
+    (
+        "civicstructure",
+        "airport eventvenue hospital movietheater museum musicvenue park stadiumorarena zoo",
+    ),
+    (
+        "localbusiness",
+        "automotivebusiness childcare entertainmentbusiness financialservice foodestablishment",
+    ),
+    (
+        "localbusiness",
+        "healthandbeautybusiness homeandconstructionbusiness legalservice library lodgingbusiness",
+    ),
+    (
+        "localbusiness",
+        "medicalbusiness professionalservice realestateagent sportsactivitylocation store travelagency",
+    ),
+    (
+        "automotivebusiness",
+        "autodealer autorental autorepair gasstation",
+    ),
+    (
+        "foodestablishment",
+        "bakery barorpub brewery cafeorcoffeeshop fastfoodrestaurant icecreamshop restaurant winery",
+    ),
+    (
+        "healthandbeautybusiness",
+        "beautysalon dayspa hairsalon healthclub nailsalon",
+    ),
+    (
+        "homeandconstructionbusiness",
+        "electrician generalcontractor hvacbusiness locksmith plumber roofingcontractor",
+    ),
+    (
+        "lodgingbusiness",
+        "bedandbreakfast campground hostel hotel motel resort vacationrental",
+    ),
+    (
+        "medicalbusiness",
+        "dentist medicalclinic optician pharmacy physician",
+    ),
+    (
+        "store",
+        "bikestore bookstore clothingstore conveniencestore departmentstore electronicsstore florist",
+    ),
+    (
+        "store",
+        "furniturestore gardenstore grocerystore hardwarestore jewelrystore petstore shoestore toystore",
+    ),
 ];
 
 static PARENTS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let mut parents = HashMap::<_, Vec<_>>::new();
     for (parent, subtypes) in SUBTYPES {
-        subtypes.split(' ').for_each(|subtype| parents.entry(subtype).or_default().push(*parent));
+        subtypes
+            .split(' ')
+            .for_each(|subtype| parents.entry(subtype).or_default().push(*parent));
     }
     parents
 });
 
 /// Both names are in lower case.
 pub(super) fn is_a(name: &str, wanted: &str) -> bool {
-    name == wanted || PARENTS.get(name).is_some_and(|parents| parents.iter().any(|parent| is_a(parent, wanted)))
+    name == wanted
+        || PARENTS
+            .get(name)
+            .is_some_and(|parents| parents.iter().any(|parent| is_a(parent, wanted)))
 }

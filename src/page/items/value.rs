@@ -75,9 +75,21 @@ pub(crate) struct Place {
 impl Item {
     /// The item as agents see it. Lists leave out the `detail` fields. A long value is cut, and
     /// `<field>_more` counts the entries that are not shown.
-    pub(crate) fn to_json(&self, collection: &Collection, path: &str, with_detail: bool) -> Map<String, Json> {
-        let mut row = Map::from_iter([("path".into(), path.into()), ("title".into(), self.title.as_str().into())]);
-        for field in collection.fields.iter().filter(|field| with_detail || !field.detail) {
+    pub(crate) fn to_json(
+        &self,
+        collection: &Collection,
+        path: &str,
+        with_detail: bool,
+    ) -> Map<String, Json> {
+        let mut row = Map::from_iter([
+            ("path".into(), path.into()),
+            ("title".into(), self.title.as_str().into()),
+        ]);
+        for field in collection
+            .fields
+            .iter()
+            .filter(|field| with_detail || !field.detail)
+        {
             let (mut currency, mut more) = (None, 0);
             let mut list = |entries: Vec<&str>| {
                 let shown = shortened(&entries, with_detail);
@@ -86,8 +98,12 @@ impl Item {
             };
             let shown = match self.values.get(&field.name) {
                 None => continue,
-                Some(Value::Texts(texts)) if field.many => json!(list(texts.iter().map(String::as_str).collect())),
-                Some(Value::Texts(texts)) => list(texts.iter().map(String::as_str).collect()).join(", ").into(),
+                Some(Value::Texts(texts)) if field.many => {
+                    json!(list(texts.iter().map(String::as_str).collect()))
+                }
+                Some(Value::Texts(texts)) => list(texts.iter().map(String::as_str).collect())
+                    .join(", ")
+                    .into(),
                 Some(Value::Number(value)) => number(*value),
                 Some(Value::Boolean(value)) => (*value).into(),
                 Some(Value::Money(pay)) if field.periodic => pay.to_json(),
@@ -98,7 +114,9 @@ impl Item {
                 }
                 Some(Value::Date(moment)) if field.time => moment.to_string().into(),
                 Some(Value::Date(moment)) => moment.day.to_string().into(),
-                Some(Value::Places(places)) => json!(list(places.iter().map(|place| place.label.as_str()).collect())),
+                Some(Value::Places(places)) => json!(list(
+                    places.iter().map(|place| place.label.as_str()).collect()
+                )),
             };
             row.insert(field.name.clone(), shown);
             row.extend((more > 0).then(|| (format!("{}_more", field.name), more.into())));
@@ -111,7 +129,9 @@ impl Item {
 impl Place {
     /// Free text holds more than one name in a part: `Remote - US`, `Toronto / Vancouver`.
     pub(crate) fn pieces(part: &str) -> impl Iterator<Item = &str> {
-        part.split(" - ").flat_map(|piece| piece.split(['(', ')', '/', '–'])).map(str::trim)
+        part.split(" - ")
+            .flat_map(|piece| piece.split(['(', ')', '/', '–']))
+            .map(str::trim)
     }
 }
 
@@ -136,7 +156,10 @@ impl Money {
             ("currency", self.currency.as_deref().map(Json::from)),
             ("period", self.period.map(|period| json!(period))),
         ];
-        parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+        parts
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
+            .collect()
     }
 }
 
@@ -164,10 +187,20 @@ fn shortened(entries: &[&str], with_detail: bool) -> Vec<String> {
         chars += entry.chars().count() + 3;
         *position == 0 || chars <= max_chars
     };
-    entries.iter().enumerate().take(max_entries).take_while(fits).map(|(_, entry)| (*entry).to_owned()).collect()
+    entries
+        .iter()
+        .enumerate()
+        .take(max_entries)
+        .take_while(fits)
+        .map(|(_, entry)| (*entry).to_owned())
+        .collect()
 }
 
 /// Whole numbers go without `.0`, which costs tokens.
 fn number(value: f64) -> Json {
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        (value as i64).into()
+    } else {
+        value.into()
+    }
 }

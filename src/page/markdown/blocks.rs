@@ -35,10 +35,18 @@ impl Converter<'_> {
     pub(super) fn enter_block(&mut self, index: usize) -> Exit {
         let (node, own) = (&self.tree[index], &self.content.measures[index]);
         if self.writer.one_line || own.text + own.images == 0 {
-            let gap = if node.tag() == "hr" { Gap::Block } else { Gap::Line };
+            let gap = if node.tag() == "hr" {
+                Gap::Block
+            } else {
+                Gap::Line
+            };
             if node.tag() == "li"
                 && own.text > 0
-                && self.tree.children(node.parent).take(2).any(|item| item < index && self.tree[item].tag() == "li")
+                && self
+                    .tree
+                    .children(node.parent)
+                    .take(2)
+                    .any(|item| item < index && self.tree[item].tag() == "li")
             {
                 self.writer.separate_items();
             }
@@ -46,12 +54,17 @@ impl Converter<'_> {
             self.writer.gap(gap);
             return Exit::Gap(gap);
         }
-        if let Some(level) = node.heading_level().filter(|_| (1..=MAX_HEADING).contains(&own.text)) {
+        if let Some(level) = node
+            .heading_level()
+            .filter(|_| (1..=MAX_HEADING).contains(&own.text))
+        {
             return self.heading(index, level);
         }
         match node.tag() {
             "ul" | "ol" | "menu" | "dl" => return self.list(index),
-            "li" if !matches!(self.lists.last(), Some(List::Cards)) && own.headings == 0 => return self.item(index),
+            "li" if !matches!(self.lists.last(), Some(List::Cards)) && own.headings == 0 => {
+                return self.item(index);
+            }
             "dt" if own.text <= 4 * MAX_HEADING => return self.term(index),
             "dd" => return self.definition(),
             "blockquote" => {
@@ -64,7 +77,8 @@ impl Converter<'_> {
                 let code = code::text(self.content, index);
                 if !code.is_empty() {
                     self.outline.text();
-                    self.writer.code_block(&code, code::language(self.content, index));
+                    self.writer
+                        .code_block(&code, code::language(self.content, index));
                 }
                 return Exit::Skip;
             }
@@ -84,7 +98,8 @@ impl Converter<'_> {
     /// Keeps a list tight unless one of its items has several paragraphs.
     fn gap_around(&self, index: usize) -> Gap {
         let (node, measures) = (&self.tree[index], &self.content.measures);
-        let has_paragraphs = node.tag() == "p" && measures[node.parent].prose > measures[index].prose;
+        let has_paragraphs =
+            node.tag() == "p" && measures[node.parent].prose > measures[index].prose;
         match self.lists.last() {
             Some(List::Facts { .. }) => Gap::Space,
             Some(List::Bullets | List::Numbers { .. }) if !has_paragraphs => Gap::Line,
@@ -103,7 +118,8 @@ impl Converter<'_> {
             self.outline.end(level, self.writer.len());
             self.start_section(index, level);
         }
-        self.writer.set_lead(format!("{} ", "#".repeat(level.into())));
+        self.writer
+            .set_lead(format!("{} ", "#".repeat(level.into())));
         self.writer.one_line = true;
         (self.writer.style.strong, self.writer.style.emphasis) = (false, false);
         Exit::Line(Gap::Block)
@@ -111,18 +127,27 @@ impl Converter<'_> {
 
     fn start_section(&mut self, index: usize, level: u8) {
         let tree = self.tree;
-        let heading = tree.text(index, |node| self.content.omitted[node] || self.is_permalink(node));
+        let heading = tree.text(index, |node| {
+            self.content.omitted[node] || self.is_permalink(node)
+        });
         if heading.is_empty() {
             return;
         }
         let inner = || tree.span(index).skip(1).map(|node| &tree[node]);
         let permalink = inner().find_map(|node| node.attr("href")?.strip_prefix('#'));
-        let inner_id =
-            inner().find_map(|node| node.attr("id").or_else(|| node.attr("name").filter(|_| node.tag() == "a")));
+        let inner_id = inner().find_map(|node| {
+            node.attr("id")
+                .or_else(|| node.attr("name").filter(|_| node.tag() == "a"))
+        });
         if let Some(id) = inner_id {
             self.outline.id(id, false);
         }
-        self.outline.start(heading, level, &[tree[index].attr("id"), permalink, inner_id], self.writer.len());
+        self.outline.start(
+            heading,
+            level,
+            &[tree[index].attr("id"), permalink, inner_id],
+            self.writer.len(),
+        );
     }
 
     fn list(&mut self, index: usize) -> Exit {
@@ -131,36 +156,67 @@ impl Converter<'_> {
         let list = match node.tag() {
             "dl" if self.is_list_of_facts(index) => List::Facts { has_value: true },
             "dl" => {
-                let depth = self.lists.iter().filter(|list| matches!(list, List::Terms { .. })).count();
-                List::Terms { level: TERM_LEVEL.saturating_add(depth.try_into().unwrap_or(u8::MAX)), has_value: false }
+                let depth = self
+                    .lists
+                    .iter()
+                    .filter(|list| matches!(list, List::Terms { .. }))
+                    .count();
+                List::Terms {
+                    level: TERM_LEVEL.saturating_add(depth.try_into().unwrap_or(u8::MAX)),
+                    has_value: false,
+                }
             }
             _ if measures[index].headings > 0 => List::Cards,
             "ol" => self.numbering(index),
             _ => List::Bullets,
         };
         // Only a list that starts at 1 may follow a line of text directly.
-        let is_tight =
-            self.is_in_item() && matches!(list, List::Bullets | List::Numbers { next: 1, .. } | List::Facts { .. });
-        self.writer.gap(if is_tight { Gap::Line } else { Gap::Block });
+        let is_tight = self.is_in_item()
+            && matches!(
+                list,
+                List::Bullets | List::Numbers { next: 1, .. } | List::Facts { .. }
+            );
+        self.writer
+            .gap(if is_tight { Gap::Line } else { Gap::Block });
         self.lists.push(list);
         Exit::List
     }
 
     fn numbering(&self, list: usize) -> List {
-        let items = || self.tree.children(list).filter(|&child| self.tree[child].tag() == "li");
-        let start = items().next().and_then(|first| self.number(first, "value")).or(self.number(list, "start"));
+        let items = || {
+            self.tree
+                .children(list)
+                .filter(|&child| self.tree[child].tag() == "li")
+        };
+        let start = items()
+            .next()
+            .and_then(|first| self.number(first, "value"))
+            .or(self.number(list, "start"));
         match self.tree[list].attr("reversed") {
-            Some(_) => List::Numbers { next: start.unwrap_or(items().count() as u32), step: -1 },
-            None => List::Numbers { next: start.unwrap_or(1), step: 1 },
+            Some(_) => List::Numbers {
+                next: start.unwrap_or(items().count() as u32),
+                step: -1,
+            },
+            None => List::Numbers {
+                next: start.unwrap_or(1),
+                step: 1,
+            },
         }
     }
 
     fn number(&self, index: usize, attribute: &str) -> Option<u32> {
-        self.tree[index].attr(attribute)?.parse::<u16>().ok().map(u32::from)
+        self.tree[index]
+            .attr(attribute)?
+            .parse::<u16>()
+            .ok()
+            .map(u32::from)
     }
 
     fn is_in_item(&self) -> bool {
-        matches!(self.lists.last(), Some(List::Bullets | List::Numbers { .. }))
+        matches!(
+            self.lists.last(),
+            Some(List::Bullets | List::Numbers { .. })
+        )
     }
 
     fn is_list_of_facts(&self, list: usize) -> bool {
@@ -168,11 +224,14 @@ impl Converter<'_> {
         let own = &measures[list];
         own.definitions > 0
             && own.headings + own.listings + own.tables == 0
-            && self.content.present(list).all(|node| match tree[node].tag() {
-                "dt" => tree[node].attr("id").is_none(),
-                "dd" => measures[node].blocks <= 2 || measures[node].text <= SHORT_VALUE,
-                _ => true,
-            })
+            && self
+                .content
+                .present(list)
+                .all(|node| match tree[node].tag() {
+                    "dt" => tree[node].attr("id").is_none(),
+                    "dd" => measures[node].blocks <= 2 || measures[node].text <= SHORT_VALUE,
+                    _ => true,
+                })
     }
 
     pub(super) fn leave_list(&mut self) {
@@ -270,13 +329,18 @@ impl Converter<'_> {
             }
             self.writer.markup("|");
             (self.writer.one_line, self.writer.in_table) = (true, true);
-            for column in 0..if is_header { grid.columns } else { row.len().min(grid.columns) } {
+            for column in 0..if is_header {
+                grid.columns
+            } else {
+                row.len().min(grid.columns)
+            } {
                 self.writer.markup(" ");
                 let start = self.writer.len();
                 if let Some(&Some(cell)) = row.get(column) {
                     self.convert(cell);
                 }
-                self.writer.markup(if self.writer.len() > start { " |" } else { "|" });
+                self.writer
+                    .markup(if self.writer.len() > start { " |" } else { "|" });
             }
             (self.writer.one_line, self.writer.in_table) = (false, false);
             self.writer.gap(Gap::Line);
@@ -288,7 +352,8 @@ impl Converter<'_> {
     }
 
     fn rule(&mut self, cell: &str, columns: usize) {
-        self.writer.markup(&format!("|{}", cell.replace('-', " --- ").repeat(columns)));
+        self.writer
+            .markup(&format!("|{}", cell.replace('-', " --- ").repeat(columns)));
         self.writer.gap(Gap::Line);
     }
 }

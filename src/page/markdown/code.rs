@@ -21,7 +21,10 @@ pub(super) fn text(content: &Content<'_>, pre: usize) -> String {
 
 pub(super) fn is_line_numbers(node: &Node<'_>) -> bool {
     node.classes().any(|class| {
-        matches!(class, "linenos" | "lineno" | "linenodiv" | "line-number" | "rouge-gutter" | "lnt" | "ln")
+        matches!(
+            class,
+            "linenos" | "lineno" | "linenodiv" | "line-number" | "rouge-gutter" | "lnt" | "ln"
+        )
     })
 }
 
@@ -29,14 +32,32 @@ pub(super) fn is_line_numbers(node: &Node<'_>) -> bool {
 pub(super) fn language<'a>(content: &Content<'a>, pre: usize) -> &'a str {
     let tree = content.tree;
     let code = tree.children(pre).find(|&node| tree[node].tag() == "code");
-    let mut candidates = code.into_iter().chain([pre]).chain(tree.ancestors(pre).take(2)).map(|node| &tree[node]);
+    let mut candidates = code
+        .into_iter()
+        .chain([pre])
+        .chain(tree.ancestors(pre).take(2))
+        .map(|node| &tree[node]);
     let named = candidates.find_map(|node| {
         let prefixes = ["language-", "lang-", "highlight-source-", "highlight-"];
-        let by_class =
-            || node.classes().find_map(|class| prefixes.iter().find_map(|prefix| class.strip_prefix(prefix)));
-        node.attr("data-language").or_else(|| node.attr("data-lang")).or_else(by_class)
+        let by_class = || {
+            node.classes().find_map(|class| {
+                prefixes
+                    .iter()
+                    .find_map(|prefix| class.strip_prefix(prefix))
+            })
+        };
+        node.attr("data-language")
+            .or_else(|| node.attr("data-lang"))
+            .or_else(by_class)
     });
-    let is_name =
-        |name: &&str| name.len() <= 20 && name.chars().all(|c| c.is_ascii_alphanumeric() || "+#-_.".contains(c));
-    named.filter(is_name).filter(|name| !matches!(*name, "default" | "none" | "plaintext")).unwrap_or_default()
+    let is_name = |name: &&str| {
+        name.len() <= 20
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "+#-_.".contains(c))
+    };
+    named
+        .filter(is_name)
+        .filter(|name| !matches!(*name, "default" | "none" | "plaintext"))
+        .unwrap_or_default()
 }

@@ -10,13 +10,22 @@ pub(super) fn push_word(out: &mut String, word: &str, in_brackets: bool, in_tabl
             '\\' => after().is_none_or(|next| next.is_ascii_punctuation()),
             '_' => {
                 !(before().is_some_and(char::is_alphanumeric)
-                    && word[at..].trim_start_matches('_').starts_with(char::is_alphanumeric))
+                    && word[at..]
+                        .trim_start_matches('_')
+                        .starts_with(char::is_alphanumeric))
             }
-            '~' => !after().is_some_and(|next| next.is_ascii_digit()) || before().is_some_and(|c| !c.is_whitespace()),
-            '<' => after()
-                .is_none_or(|next| !next.is_ascii_digit() || word[at..].bytes().take(80).any(|byte| byte == b'@')),
+            '~' => {
+                !after().is_some_and(|next| next.is_ascii_digit())
+                    || before().is_some_and(|c| !c.is_whitespace())
+            }
+            '<' => after().is_none_or(|next| {
+                !next.is_ascii_digit() || word[at..].bytes().take(80).any(|byte| byte == b'@')
+            }),
             '&' => {
-                word[at + 1..].bytes().take(33).find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#')
+                word[at + 1..]
+                    .bytes()
+                    .take(33)
+                    .find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#')
                     == Some(b';')
             }
             '[' | ']' => in_brackets,
@@ -39,8 +48,11 @@ pub(super) fn line_start(word: &str) -> Option<usize> {
     if digits > 0 {
         matches!(&word[digits..], "." | ")").then_some(digits)
     } else {
-        let opens_block =
-            word.starts_with('>') || word == "+" || only(&['#']) || only(&['=']) || only(&['-', '|', ':']);
+        let opens_block = word.starts_with('>')
+            || word == "+"
+            || only(&['#'])
+            || only(&['='])
+            || only(&['-', '|', ':']);
         opens_block.then_some(0)
     }
 }

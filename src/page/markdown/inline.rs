@@ -60,7 +60,9 @@ impl Converter<'_> {
         slash + 2 < tree.len()
             && matches!(tree[slash].text(), "/" | "⁄")
             && tree[slash + 1].tag() == "sub"
-            && tree[slash + 2].text().starts_with(|c: char| c.is_ascii_digit())
+            && tree[slash + 2]
+                .text()
+                .starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// Tags and badges stand side by side with nothing between them but their style.
@@ -72,7 +74,9 @@ impl Converter<'_> {
             .take(8)
             .find(|&node| tree[node].parent == parent);
         previous.is_some_and(|previous| {
-            previous > parent && !tree[previous].is_text() && measures[previous].text + measures[index].text > 2
+            previous > parent
+                && !tree[previous].is_text()
+                && measures[previous].text + measures[index].text > 2
         })
     }
 
@@ -89,27 +93,45 @@ impl Converter<'_> {
     fn link(&mut self, index: usize) {
         let (tree, measures) = (self.tree, &self.content.measures);
         let href = tree[index].attr("href").unwrap_or_default();
-        let is_own_anchor = href.starts_with('#') && tree[tree[index].parent].heading_level().is_some();
-        let Some(target) = self.links.target(href).filter(|_| !is_own_anchor) else { return };
+        let is_own_anchor =
+            href.starts_with('#') && tree[tree[index].parent].heading_level().is_some();
+        let Some(target) = self.links.target(href).filter(|_| !is_own_anchor) else {
+            return;
+        };
         if measures[index].blocks == 0 || self.writer.one_line {
             self.writer.style.link = Some(target.into());
             return;
         }
         // A Markdown link cannot span blocks, so a card's heading or first text carries it.
-        let inside = || self.content.present(index).filter(|&node| measures[node].text > 0);
+        let inside = || {
+            self.content
+                .present(index)
+                .filter(|&node| measures[node].text > 0)
+        };
         let heading = inside().find(|&node| tree[node].heading_level().is_some());
-        let first = || inside().find(|&node| measures[node].blocks <= u32::from(tree[node].is_block));
-        self.card = heading.or_else(first).map(|carrier| (carrier, target.into()));
+        let first =
+            || inside().find(|&node| measures[node].blocks <= u32::from(tree[node].is_block));
+        self.card = heading
+            .or_else(first)
+            .map(|carrier| (carrier, target.into()));
     }
 
     fn image(&mut self, index: usize) {
         let node = &self.tree[index];
         let alt = one_line(node.attr("alt").unwrap_or_default());
-        if alt.is_empty() || alt == self.last_alt || self.is_thumbnail(index) || self.is_captioned(index, &alt) {
+        if alt.is_empty()
+            || alt == self.last_alt
+            || self.is_thumbnail(index)
+            || self.is_captioned(index, &alt)
+        {
             return;
         }
-        let sources = ["data-src", "data-lazy-src", "src"].into_iter().filter_map(|name| node.attr(name));
-        let target = sources.filter_map(|source| self.links.target(source)).next();
+        let sources = ["data-src", "data-lazy-src", "src"]
+            .into_iter()
+            .filter_map(|name| node.attr(name));
+        let target = sources
+            .filter_map(|source| self.links.target(source))
+            .next();
         self.outline.text();
         self.writer.image(&alt, &target.unwrap_or_default());
         self.last_alt = alt;
@@ -122,13 +144,18 @@ impl Converter<'_> {
     /// Whether the image is an avatar, or illustrates a link that text beside it names already.
     fn is_thumbnail(&self, index: usize) -> bool {
         let (tree, measures) = (self.tree, &self.content.measures);
-        let link = tree.ancestors(index).take(6).find(|&node| tree[node].is_link());
+        let link = tree
+            .ancestors(index)
+            .take(6)
+            .find(|&node| tree[node].is_link());
         let is_named = |link: usize| {
             let href = tree[link].attr("href");
             measures[link].text > 0
-                || self
-                    .near(index)
-                    .any(|node| measures[node].text > 0 && tree[node].tag() == "a" && tree[node].attr("href") == href)
+                || self.near(index).any(|node| {
+                    measures[node].text > 0
+                        && tree[node].tag() == "a"
+                        && tree[node].attr("href") == href
+                })
         };
         link.is_some_and(is_named) || tree[index].classes().any(|class| class.contains("avatar"))
     }
@@ -136,6 +163,8 @@ impl Converter<'_> {
     /// Whether text near the image says the same as its description.
     fn is_captioned(&self, index: usize, alt: &str) -> bool {
         let (tree, measures) = (self.tree, &self.content.measures);
-        self.near(index).any(|node| measures[node].text > 0 && tree[node].text().trim().eq_ignore_ascii_case(alt))
+        self.near(index).any(|node| {
+            measures[node].text > 0 && tree[node].text().trim().eq_ignore_ascii_case(alt)
+        })
     }
 }

@@ -21,7 +21,9 @@ impl Links<'_> {
             .any(|site| site.host() == url.host() && site.port() == url.port());
         let target = match url.scheme() {
             // A path that starts with two slashes would name another host.
-            "http" | "https" if is_local && !url.path().starts_with("//") => &url[Position::BeforePath..],
+            "http" | "https" if is_local && !url.path().starts_with("//") => {
+                &url[Position::BeforePath..]
+            }
             "file" if self.page.scheme() == "file" => &url[Position::BeforePath..],
             "http" | "https" | "mailto" | "tel" | "ftp" => url.as_str(),
             _ => return None,
@@ -31,7 +33,9 @@ impl Links<'_> {
         for c in target.chars() {
             match c {
                 '(' | ')' if keeps_brackets => written.push(c),
-                '(' | ')' | ' ' | '<' | '>' | '\\' | '|' | '`' => written.push_str(&format!("%{:02X}", c as u8)),
+                '(' | ')' | ' ' | '<' | '>' | '\\' | '|' | '`' => {
+                    written.push_str(&format!("%{:02X}", c as u8))
+                }
                 _ => written.push(c),
             }
         }

@@ -95,8 +95,16 @@ impl Converter<'_> {
                 self.writer.style.link = Some(target);
             }
             self.note_ids(index);
-            let exit = if node.is_block { self.enter_block(index) } else { self.enter_inline(index) };
-            index = if matches!(exit, Exit::Skip) { node.end } else { index + 1 };
+            let exit = if node.is_block {
+                self.enter_block(index)
+            } else {
+                self.enter_inline(index)
+            };
+            index = if matches!(exit, Exit::Skip) {
+                node.end
+            } else {
+                index + 1
+            };
             open.push((node.end, exit, style));
         }
     }
@@ -106,7 +114,12 @@ impl Converter<'_> {
         let node = &self.tree[index];
         if node.is_block {
             self.writer.gap(Gap::Space);
-        } else if node.is_text() || matches!(node.tag(), "input" | "select" | "textarea" | "button" | "svg") {
+        } else if node.is_text()
+            || matches!(
+                node.tag(),
+                "input" | "select" | "textarea" | "button" | "svg"
+            )
+        {
             self.writer.gap(Gap::Seam);
         }
     }
@@ -116,7 +129,8 @@ impl Converter<'_> {
         let is_empty = self.content.measures[index].text == 0;
         for (name, value) in node.attributes() {
             if name == "id" || (name == "name" && node.tag() == "a") {
-                let is_section = matches!(node.tag(), "section" | "article" | "a") || node.attr_has("class", "section");
+                let is_section = matches!(node.tag(), "section" | "article" | "a")
+                    || node.attr_has("class", "section");
                 self.outline.id(value, is_section || is_empty);
             }
         }

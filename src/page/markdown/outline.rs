@@ -39,18 +39,40 @@ impl<'a> Outline<'a> {
     }
 
     /// Starts a section at byte `at`, under the first of `preferred` that is a waiting id.
-    pub(super) fn start(&mut self, heading: String, level: u8, preferred: &[Option<&str>], at: usize) {
-        let preferred = preferred.iter().flatten().find(|id| self.waiting.contains(id));
-        let anchor = preferred.copied().or(self.waiting_anchor).unwrap_or_default().to_owned();
+    pub(super) fn start(
+        &mut self,
+        heading: String,
+        level: u8,
+        preferred: &[Option<&str>],
+        at: usize,
+    ) {
+        let preferred = preferred
+            .iter()
+            .flatten()
+            .find(|id| self.waiting.contains(id));
+        let anchor = preferred
+            .copied()
+            .or(self.waiting_anchor)
+            .unwrap_or_default()
+            .to_owned();
         self.waiting.retain(|id| *id != anchor);
         self.open.push(self.sections.len());
-        self.sections.push(Section { heading, level, anchor, aliases: Vec::new(), range: at..at });
+        self.sections.push(Section {
+            heading,
+            level,
+            anchor,
+            aliases: Vec::new(),
+            range: at..at,
+        });
         self.text();
     }
 
     /// Ends the open sections of `level` and below at byte `at`.
     pub(super) fn end(&mut self, level: u8, at: usize) {
-        while let Some(index) = self.open.pop_if(|index| self.sections[*index].level >= level) {
+        while let Some(index) = self
+            .open
+            .pop_if(|index| self.sections[*index].level >= level)
+        {
             self.sections[index].range.end = at;
         }
     }
@@ -69,9 +91,13 @@ impl<'a> Outline<'a> {
                 let count = uses.entry(slug.clone()).or_default();
                 section.anchor = loop {
                     *count += 1;
-                    let anchor = if *count == 1 { slug.clone() } else { format!("{slug}-{count}") };
-                    let is_free =
-                        !self.seen.contains(anchor.as_str()) || (*count == 1 && section.aliases.contains(&anchor));
+                    let anchor = if *count == 1 {
+                        slug.clone()
+                    } else {
+                        format!("{slug}-{count}")
+                    };
+                    let is_free = !self.seen.contains(anchor.as_str())
+                        || (*count == 1 && section.aliases.contains(&anchor));
                     if is_free && made.insert(anchor.clone()) {
                         break anchor;
                     }
@@ -85,7 +111,14 @@ impl<'a> Outline<'a> {
 
 fn slug(heading: &str) -> String {
     let lowercase = heading.to_lowercase();
-    let words: Vec<&str> =
-        lowercase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(10).collect();
-    if words.is_empty() { "section".into() } else { words.join("-") }
+    let words: Vec<&str> = lowercase
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .take(10)
+        .collect();
+    if words.is_empty() {
+        "section".into()
+    } else {
+        words.join("-")
+    }
 }

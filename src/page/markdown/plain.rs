@@ -10,9 +10,15 @@ pub(crate) fn plain_text(markdown: &str) -> String {
         text.truncate(text.trim_end().len());
         text.extend((!text.is_empty()).then_some(gap));
     };
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+    for event in Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    ) {
         let end = match event {
-            Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
+            Event::Text(words)
+            | Event::Code(words)
+            | Event::Html(words)
+            | Event::InlineHtml(words) => {
                 text.push_str(&words);
                 continue;
             }
@@ -21,7 +27,14 @@ pub(crate) fn plain_text(markdown: &str) -> String {
             _ => Some(TagEnd::Paragraph),
         };
         match end {
-            None | Some(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {}
+            None
+            | Some(
+                TagEnd::Emphasis
+                | TagEnd::Strong
+                | TagEnd::Strikethrough
+                | TagEnd::Link
+                | TagEnd::Image,
+            ) => {}
             Some(TagEnd::TableCell) if text.ends_with('\n') => {}
             Some(TagEnd::TableCell) => separate(&mut text, ' '),
             Some(_) => separate(&mut text, '\n'),

@@ -39,9 +39,18 @@ enum Mark {
 
 impl Style {
     fn marks(&self) -> impl Iterator<Item = Mark> {
-        let pairs = [(self.strong, "**"), (self.emphasis, "*"), (self.struck, "~~")];
-        let pairs = pairs.into_iter().filter(|(on, _)| *on).map(|(_, mark)| Mark::Pair(mark));
-        pairs.chain(self.link.clone().map(Mark::Link)).chain(self.code.then_some(Mark::Code))
+        let pairs = [
+            (self.strong, "**"),
+            (self.emphasis, "*"),
+            (self.struck, "~~"),
+        ];
+        let pairs = pairs
+            .into_iter()
+            .filter(|(on, _)| *on)
+            .map(|(_, mark)| Mark::Pair(mark));
+        pairs
+            .chain(self.link.clone().map(Mark::Link))
+            .chain(self.code.then_some(Mark::Code))
     }
 }
 
@@ -84,8 +93,14 @@ impl Writer {
 
     /// The end of the word that the next text would join.
     pub(super) fn last_word(&self) -> &str {
-        let recent = &self.out[self.out.floor_char_boundary(self.out.len().saturating_sub(16))..];
-        recent.rsplit(char::is_whitespace).next().filter(|_| self.gap == Gap::None).unwrap_or_default()
+        let recent = &self.out[self
+            .out
+            .floor_char_boundary(self.out.len().saturating_sub(16))..];
+        recent
+            .rsplit(char::is_whitespace)
+            .next()
+            .filter(|_| self.gap == Gap::None)
+            .unwrap_or_default()
     }
 
     pub(super) fn is_mid_line(&self) -> bool {
@@ -93,7 +108,11 @@ impl Writer {
     }
 
     pub(super) fn gap(&mut self, gap: Gap) {
-        let gap = if self.one_line { gap.min(Gap::Space) } else { gap };
+        let gap = if self.one_line {
+            gap.min(Gap::Space)
+        } else {
+            gap
+        };
         if gap >= Gap::Line {
             self.close_marks(0);
         }
@@ -102,7 +121,11 @@ impl Writer {
 
     /// `<br>`: two in a row end a paragraph.
     pub(super) fn line_break(&mut self) {
-        self.gap(if self.gap == Gap::Line && self.indents.is_empty() { Gap::Block } else { Gap::Line });
+        self.gap(if self.gap == Gap::Line && self.indents.is_empty() {
+            Gap::Block
+        } else {
+            Gap::Line
+        });
     }
 
     /// Keeps the items of a list apart where they share a line.
@@ -118,7 +141,10 @@ impl Writer {
     }
 
     pub(super) fn indent(&mut self, marker: String) {
-        self.indents.push(Indent { marker, is_started: false });
+        self.indents.push(Indent {
+            marker,
+            is_started: false,
+        });
     }
 
     pub(super) fn outdent(&mut self) {
@@ -147,7 +173,11 @@ impl Writer {
     fn word(&mut self, word: &str) {
         self.prepare(word);
         if self.style.code {
-            self.out.push_str(&if self.in_table { word.replace('|', "\\|").into() } else { Cow::from(word) });
+            self.out.push_str(&if self.in_table {
+                word.replace('|', "\\|").into()
+            } else {
+                Cow::from(word)
+            });
             return;
         }
         let start = self.out.len();
@@ -155,10 +185,19 @@ impl Writer {
             return self.out.push_str(word);
         }
         // At the end of a heading, these would be read as closing it.
-        if self.one_line && !self.in_table && self.out.ends_with(' ') && word.bytes().all(|byte| byte == b'#') {
+        if self.one_line
+            && !self.in_table
+            && self.out.ends_with(' ')
+            && word.bytes().all(|byte| byte == b'#')
+        {
             self.out.push('\\');
         }
-        escape::push_word(&mut self.out, word, self.style.link.is_some(), self.in_table);
+        escape::push_word(
+            &mut self.out,
+            word,
+            self.style.link.is_some(),
+            self.in_table,
+        );
         // The line's first word may have come in pieces.
         if start - self.line_text < 10
             && !self.in_table
@@ -202,13 +241,22 @@ impl Writer {
 
     /// Writes all that must come before `next`: closing marks, the gap, markers and opening marks.
     fn prepare(&mut self, next: &str) {
-        let unchanged =
-            self.open_marks.iter().zip(self.style.marks()).take_while(|((open, _), wanted)| open == wanted).count();
-        if self.gap == Gap::Seam && self.out.ends_with(char::is_alphanumeric) && next.starts_with(char::is_alphanumeric)
+        let unchanged = self
+            .open_marks
+            .iter()
+            .zip(self.style.marks())
+            .take_while(|((open, _), wanted)| open == wanted)
+            .count();
+        if self.gap == Gap::Seam
+            && self.out.ends_with(char::is_alphanumeric)
+            && next.starts_with(char::is_alphanumeric)
         {
             self.gap = Gap::Space;
         }
-        self.close_marks_before(unchanged, self.gap < Gap::Space && next.starts_with(char::is_alphanumeric));
+        self.close_marks_before(
+            unchanged,
+            self.gap < Gap::Space && next.starts_with(char::is_alphanumeric),
+        );
         self.write_gap(next);
         for mark in self.style.marks().skip(unchanged) {
             match mark {
@@ -227,7 +275,11 @@ impl Writer {
         let gap = std::mem::take(&mut self.gap);
         if self.out.is_empty() || gap >= Gap::Line {
             self.start_line(gap);
-        } else if gap == Gap::Space && self.lead.is_empty() && !next.is_empty() && !self.out.ends_with(' ') {
+        } else if gap == Gap::Space
+            && self.lead.is_empty()
+            && !next.is_empty()
+            && !self.out.ends_with(' ')
+        {
             self.out.push(' ');
         }
         self.out.push_str(&self.lead);
@@ -246,7 +298,10 @@ impl Writer {
         if !self.out.is_empty() {
             if gap == Gap::Block {
                 self.out.push('\n');
-                indents.iter().filter(|indent| indent.is_started).for_each(|indent| continue_in(&mut self.out, indent));
+                indents
+                    .iter()
+                    .filter(|indent| indent.is_started)
+                    .for_each(|indent| continue_in(&mut self.out, indent));
             }
             self.out.truncate(self.out.trim_end_matches(' ').len());
             self.out.push('\n');
@@ -269,7 +324,11 @@ impl Writer {
         while self.open_marks.len() > keep {
             match self.open_marks.pop() {
                 Some((Mark::Pair(pair), start))
-                    if escape::can_emphasise(&self.out[..start], &self.out[start..], word_goes_on) =>
+                    if escape::can_emphasise(
+                        &self.out[..start],
+                        &self.out[start..],
+                        word_goes_on,
+                    ) =>
                 {
                     self.out.insert_str(start, pair);
                     self.out.push_str(pair);
@@ -288,5 +347,9 @@ impl Writer {
 }
 
 fn visible(text: &str) -> Cow<'_, str> {
-    if text.contains(is_invisible) { text.replace(is_invisible, "").into() } else { text.into() }
+    if text.contains(is_invisible) {
+        text.replace(is_invisible, "").into()
+    } else {
+        text.into()
+    }
 }

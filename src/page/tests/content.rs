@@ -1,8 +1,8 @@
 use super::*;
 
-const HEADER: &str = "<header><a href=/>Acme</a><nav><a href=/jobs>Jobs</a> <a href=/blog>Blog</a></nav></header>";
-const FOOTER: &str =
-    "<footer><p>Acme is a company that was invented for these tests, as was all that it says.</footer>";
+const HEADER: &str =
+    "<header><a href=/>Acme</a><nav><a href=/jobs>Jobs</a> <a href=/blog>Blog</a></nav></header>";
+const FOOTER: &str = "<footer><p>Acme is a company that was invented for these tests, as was all that it says.</footer>";
 
 fn framed(body: &str) -> String {
     markdown(&format!("{HEADER}{body}{FOOTER}"))
@@ -10,33 +10,59 @@ fn framed(body: &str) -> String {
 
 fn prose(sentences: usize) -> String {
     (0..sentences)
-        .map(|number| format!("<p>Sentence {number} of this text has just ten words, which is enough.</p>"))
+        .map(|number| {
+            format!("<p>Sentence {number} of this text has just ten words, which is enough.</p>")
+        })
         .collect()
 }
 
 #[test]
 fn each_card_is_an_entry_with_one_link() {
     for class in ["card", "job-ad"] {
-        let card = |n| format!("<a class={class} href=/jobs/{n}><h3>Job {n}</h3><p>Acme, Oslo</p><p>Full time</p></a>");
-        let entries: Vec<_> = (0..12).map(|n| format!("### [Job {n}](/jobs/{n})\n\nAcme, Oslo\n\nFull time")).collect();
-        assert_eq!(framed(&format!("<div>{}</div>", (0..12).map(card).collect::<String>())), entries.join("\n\n"));
+        let card = |n| {
+            format!(
+                "<a class={class} href=/jobs/{n}><h3>Job {n}</h3><p>Acme, Oslo</p><p>Full time</p></a>"
+            )
+        };
+        let entries: Vec<_> = (0..12)
+            .map(|n| format!("### [Job {n}](/jobs/{n})\n\nAcme, Oslo\n\nFull time"))
+            .collect();
+        assert_eq!(
+            framed(&format!(
+                "<div>{}</div>",
+                (0..12).map(card).collect::<String>()
+            )),
+            entries.join("\n\n")
+        );
     }
 }
 
 #[test]
 fn a_list_of_links_survives_a_long_introduction() {
-    let links: String = (0..20).map(|n| format!("<li><a href=/jobs/{n}>Night cook in kitchen {n}</a>")).collect();
-    let markdown = framed(&format!("<main><h1>Jobs</h1><div class=intro>{}</div><ul>{links}</ul></main>", prose(25)));
+    let links: String = (0..20)
+        .map(|n| format!("<li><a href=/jobs/{n}>Night cook in kitchen {n}</a>"))
+        .collect();
+    let markdown = framed(&format!(
+        "<main><h1>Jobs</h1><div class=intro>{}</div><ul>{links}</ul></main>",
+        prose(25)
+    ));
     assert_eq!(markdown.matches("](/jobs/").count(), 20);
 }
 
 #[test]
 fn a_short_notice_beats_a_long_cookie_dialog() {
     let notice = "The library is closed on Monday. ".repeat(5);
-    for dialog in ["role=dialog", "id=cookie-consent", "class=cookies", "class='modal fade'"] {
+    for dialog in [
+        "role=dialog",
+        "id=cookie-consent",
+        "class=cookies",
+        "class='modal fade'",
+    ] {
         for wrapper in ["main", "div"] {
-            let html =
-                format!("<div {dialog}>{}<button>Accept</button></div><{wrapper}>{notice}</{wrapper}>", prose(30));
+            let html = format!(
+                "<div {dialog}>{}<button>Accept</button></div><{wrapper}>{notice}</{wrapper}>",
+                prose(30)
+            );
             assert_eq!(framed(&html), notice.trim(), "{dialog} {wrapper}");
         }
     }
@@ -51,7 +77,10 @@ fn a_vacancy_keeps_its_bullets_and_facts() {
     );
     let markdown = framed(&html);
     assert!(markdown.starts_with("# Cook\n\nSentence 0"), "{markdown}");
-    assert!(markdown.ends_with("## You have\n\n- Knives\n- Patience\n\n- Pay: €20 an hour"), "{markdown}");
+    assert!(
+        markdown.ends_with("## You have\n\n- Knives\n- Patience\n\n- Pay: €20 an hour"),
+        "{markdown}"
+    );
 }
 
 #[test]
@@ -88,10 +117,17 @@ fn hidden_text_is_left_out() {
         "class=d-none",
         "class=unseen",
     ] {
-        let html = format!("<style>p{{margin:0}} .unseen{{display:none}}</style><p>seen</p><p {attribute}>secret</p>");
+        let html = format!(
+            "<style>p{{margin:0}} .unseen{{display:none}}</style><p>seen</p><p {attribute}>secret</p>"
+        );
         assert_eq!(markdown(&html), "seen", "{attribute}");
     }
-    assert_eq!(markdown("se\u{200b}en\u{e0041}\u{1b}<!-- a --><template>b</template><noscript>c</noscript>"), "seen");
+    assert_eq!(
+        markdown(
+            "se\u{200b}en\u{e0041}\u{1b}<!-- a --><template>b</template><noscript>c</noscript>"
+        ),
+        "seen"
+    );
 }
 
 #[test]
@@ -117,12 +153,18 @@ fn an_article_loses_what_surrounds_it() {
         prose(5),
         prose(8)
     );
-    assert_eq!(framed(&html), markdown(&format!("<h1>Title</h1>{}", prose(5))));
+    assert_eq!(
+        framed(&html),
+        markdown(&format!("<h1>Title</h1>{}", prose(5)))
+    );
 }
 
 #[test]
 fn comments_are_the_content_of_a_discussion() {
-    let html = format!("<div itemtype=https://schema.org/QAPage>{}<div class=comment>An answer</div></div>", prose(9));
+    let html = format!(
+        "<div itemtype=https://schema.org/QAPage>{}<div class=comment>An answer</div></div>",
+        prose(9)
+    );
     assert!(framed(&html).ends_with("An answer"));
 }
 

@@ -8,12 +8,14 @@ use super::*;
 use crate::page::plain_text;
 
 const MARKS: [&str; 32] = [
-    "a", "é", "1", " ", " ", "*", "_", "`", "~", "[", "]", "(", ")", "!", "<", ">", "&", "#", "-", "+", "=", "|", "\\",
-    ".", ":", ";", "amp;", "<b>", "[x](y)", "```", "---", "1.",
+    "a", "é", "1", " ", " ", "*", "_", "`", "~", "[", "]", "(", ")", "!", "<", ">", "&", "#", "-",
+    "+", "=", "|", "\\", ".", ":", ";", "amp;", "<b>", "[x](y)", "```", "---", "1.",
 ];
 
 fn text(random: &mut fastrand::Rng) -> String {
-    (0..random.usize(1..7)).map(|_| MARKS[random.usize(..MARKS.len())]).collect()
+    (0..random.usize(1..7))
+        .map(|_| MARKS[random.usize(..MARKS.len())])
+        .collect()
 }
 
 fn as_html(text: &str) -> String {
@@ -40,7 +42,11 @@ fn page_text_stays_text() {
         let (start, text) = (starts[random.usize(..starts.len())], text(&mut random));
         let markdown = markdown(&format!("{start}{}", as_html(&text)));
         let before = if start.contains(">a<") { "a" } else { "" };
-        assert_eq!(squeezed(&plain_text(&markdown)), squeezed(&format!("{before}{text}")), "{start} {markdown}");
+        assert_eq!(
+            squeezed(&plain_text(&markdown)),
+            squeezed(&format!("{before}{text}")),
+            "{start} {markdown}"
+        );
     }
 }
 
@@ -89,15 +95,25 @@ fn tag_soup_gives_sound_markdown_and_sections() {
         let page = page(&html);
         for event in Parser::new_ext(&page.markdown, pulldown_cmark::Options::ENABLE_TABLES) {
             let is_ours = match &event {
-                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => &**dest_url == "/a",
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    &**dest_url == "/a"
+                }
                 event => !matches!(event, Event::Html(_) | Event::InlineHtml(_)),
             };
             assert!(is_ours, "{event:?} in\n{}\nfrom {html}", page.markdown);
         }
         let mut anchors = HashSet::new();
-        assert!(page.sections.is_sorted_by_key(|section| section.range.start), "{html}");
+        assert!(
+            page.sections
+                .is_sorted_by_key(|section| section.range.start),
+            "{html}"
+        );
         for section in &page.sections {
-            assert!(page.markdown.get(section.range.clone()).is_some() && anchors.insert(&section.anchor), "{html}");
+            assert!(
+                page.markdown.get(section.range.clone()).is_some()
+                    && anchors.insert(&section.anchor),
+                "{html}"
+            );
         }
     }
 }

@@ -1,7 +1,11 @@
 use super::*;
 
 fn anchors(html: &str) -> Vec<String> {
-    page(html).sections.into_iter().map(|section| section.anchor).collect()
+    page(html)
+        .sections
+        .into_iter()
+        .map(|section| section.anchor)
+        .collect()
 }
 
 #[test]
@@ -11,7 +15,10 @@ fn a_heading_takes_the_anchor_that_the_page_gives_it() {
     assert_eq!(anchors(html), ["own", "outer", "before", "inner", "link"]);
     let page = page(html);
     assert!(page.markdown.ends_with("## E"));
-    assert_eq!((page.sections[4].heading.as_str(), &page.sections[4].aliases), ("E", &vec!["old".to_owned()]));
+    assert_eq!(
+        (page.sections[4].heading.as_str(), &page.sections[4].aliases),
+        ("E", &vec!["old".to_owned()])
+    );
 }
 
 #[test]
@@ -36,13 +43,19 @@ fn a_section_runs_to_the_next_of_its_rank() {
         "<p>intro<h2>A</h2><p id=note>a<dl><dt id=f>f(<em>x</em>)<a href=#f>¶</a><dt id=g>g()<dd><p>both
          <dl><dt id=f.y>y<dd>inner</dl><dt id=h>h()<dd>last</dl><p>after<h2>B</h2>b",
     );
-    let texts: Vec<_> =
-        page.sections.iter().map(|section| (section.level, &page.markdown[section.range.clone()])).collect();
+    let texts: Vec<_> = page
+        .sections
+        .iter()
+        .map(|section| (section.level, &page.markdown[section.range.clone()]))
+        .collect();
     let shared = "**g()**\n\nboth\n\n**y**\n\ninner";
     assert_eq!(
         texts,
         [
-            (2, &*format!("## A\n\na\n\n**f(x)**\n\n{shared}\n\n**h()**\n\nlast\n\nafter")),
+            (
+                2,
+                &*format!("## A\n\na\n\n**f(x)**\n\n{shared}\n\n**h()**\n\nlast\n\nafter")
+            ),
             (7, &format!("**f(x)**\n\n{shared}")),
             (7, shared),
             (8, "**y**\n\ninner"),

@@ -30,7 +30,8 @@ impl Activity {
     /// One paused stream says nothing of the others, which behind a load balancer are other visitors'.
     pub(super) fn is_unread(&self) -> bool {
         let held_back = self.held_back.load(Relaxed);
-        self.is_socket_full.load(Relaxed) || (held_back > 0 && held_back == self.open_requests.load(Relaxed))
+        self.is_socket_full.load(Relaxed)
+            || (held_back > 0 && held_back == self.open_requests.load(Relaxed))
     }
 
     /// Whether anything was written since this was last asked.
@@ -58,19 +59,35 @@ impl OpenRequest {
     pub(super) fn new(activity: &Arc<Activity>, request: &http::Request<Body>) -> Self {
         let is_http2 = request.version() == Version::HTTP_2;
         activity.open_requests.fetch_add(1, Relaxed);
-        activity.may_be_uploading.store(!is_http2 && !http_body::Body::is_end_stream(request.body()), Relaxed);
-        Self { activity: activity.clone(), is_http2, is_held_back: false }
+        activity.may_be_uploading.store(
+            !is_http2 && !http_body::Body::is_end_stream(request.body()),
+            Relaxed,
+        );
+        Self {
+            activity: activity.clone(),
+            is_http2,
+            is_held_back: false,
+        }
     }
 
     pub(super) fn answer(mut self, body: Body) -> Answer {
         self.set_held_back(true);
-        Answer { body, request: self, failure: None }
+        Answer {
+            body,
+            request: self,
+            failure: None,
+        }
     }
 
     fn set_held_back(&mut self, is_held_back: bool) {
-        if self.is_http2 && std::mem::replace(&mut self.is_held_back, is_held_back) != is_held_back {
+        if self.is_http2 && std::mem::replace(&mut self.is_held_back, is_held_back) != is_held_back
+        {
             let count = &self.activity.held_back;
-            let _ = if is_held_back { count.fetch_add(1, Relaxed) } else { count.fetch_sub(1, Relaxed) };
+            let _ = if is_held_back {
+                count.fetch_add(1, Relaxed)
+            } else {
+                count.fetch_sub(1, Relaxed)
+            };
         }
     }
 }
@@ -100,7 +117,11 @@ impl http_body::Body for Answer {
         if self.failure.is_some() {
             // The socket wakes this task when it has room.
             let is_flushing = self.request.activity.is_socket_full.load(Relaxed);
-            return if is_flushing { Poll::Pending } else { Poll::Ready(self.failure.take().map(Err)) };
+            return if is_flushing {
+                Poll::Pending
+            } else {
+                Poll::Ready(self.failure.take().map(Err))
+            };
         }
         match Pin::new(&mut self.body).poll_frame(context) {
             Poll::Ready(Some(Err(error))) if !self.request.is_http2 => {

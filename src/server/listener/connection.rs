@@ -25,20 +25,55 @@ const CHECKS_PER_TIMEOUT: u32 = 4;
 /// At shutdown, the time that a connection without a request gets to say goodbye.
 const LINGER: Duration = Duration::from_millis(500);
 
-pub(super) async fn serve(listener: Arc<Listener>, socket: TcpStream, peer: IpAddr, place: OwnedSemaphorePermit) {
+pub(super) async fn serve(
+    listener: Arc<Listener>,
+    socket: TcpStream,
+    peer: IpAddr,
+    place: OwnedSemaphorePermit,
+) {
     let activity = Arc::new(Activity::default());
     let service = service_fn(|request: http::Request<Incoming>| {
-        let request =
-            request.map(|body| if http_body::Body::is_end_stream(&body) { Body::empty() } else { Body::new(body) });
-        let (server, open) = (listener.server.load_full(), OpenRequest::new(&activity, &request));
-        async move { Ok::<_, Infallible>(server.respond(request, Some(peer)).await.map(|body| open.answer(body))) }
+        let request = request.map(|body| {
+            if http_body::Body::is_end_stream(&body) {
+                Body::empty()
+            } else {
+                Body::new(body)
+            }
+        });
+        let (server, open) = (
+            listener.server.load_full(),
+            OpenRequest::new(&activity, &request),
+        );
+        async move {
+            Ok::<_, Infallible>(
+                server
+                    .respond(request, Some(peer))
+                    .await
+                    .map(|body| open.answer(body)),
+            )
+        }
     });
     let stream = TokioIo::new(Stream::new(socket, activity.clone(), place));
-    let mut connection = pin!(listener.protocols.serve_connection_with_upgrades(stream, service));
+    let mut connection = pin!(
+        listener
+            .protocols
+            .serve_connection_with_upgrades(stream, service)
+    );
 
-    let timeout = listener.server.load().0.state.config.limits.client_timeout.0;
-    let mut period =
-        if timeout.is_zero() { Duration::from_secs(u32::MAX.into()) } else { timeout / CHECKS_PER_TIMEOUT };
+    let timeout = listener
+        .server
+        .load()
+        .0
+        .state
+        .config
+        .limits
+        .client_timeout
+        .0;
+    let mut period = if timeout.is_zero() {
+        Duration::from_secs(u32::MAX.into())
+    } else {
+        timeout / CHECKS_PER_TIMEOUT
+    };
     let (mut check, mut stopping) = (pin!(sleep(period)), pin!(listener.stopping.cancelled()));
     let (mut idle_checks, mut is_closing) = (0, false);
     loop {

@@ -37,7 +37,11 @@ pub(crate) struct Listener {
 }
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<std::net::TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    let socket = if address.is_ipv4() {
+        TcpSocket::new_v4()
+    } else {
+        TcpSocket::new_v6()
+    }?;
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)?.into_std()
@@ -47,7 +51,11 @@ impl Listener {
     pub(crate) fn new(server: Server, capacity: usize) -> Arc<Self> {
         let mut protocols = auto::Builder::new(TokioExecutor::new());
         protocols.http1().max_buf_size(BUFFER_BYTES);
-        protocols.http2().timer(TokioTimer::new()).max_send_buf_size(BUFFER_BYTES).max_header_list_size(64 << 10);
+        protocols
+            .http2()
+            .timer(TokioTimer::new())
+            .max_send_buf_size(BUFFER_BYTES)
+            .max_header_list_size(64 << 10);
         let capacity = capacity.min(Semaphore::MAX_PERMITS);
         Arc::new(Self {
             server: ArcSwap::from_pointee(server),
@@ -80,13 +88,25 @@ impl Listener {
     async fn accept(self: &Arc<Self>, socket: TcpListener) {
         let mut has_warned = false;
         loop {
-            if self.free_places.available_permits() == 0 && !std::mem::replace(&mut has_warned, true) {
-                tracing::warn!("{} connections are open, so new ones wait; see limits.connections", self.capacity);
+            if self.free_places.available_permits() == 0
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                tracing::warn!(
+                    "{} connections are open, so new ones wait; see limits.connections",
+                    self.capacity
+                );
             }
-            let Ok(place) = self.free_places.clone().acquire_owned().await else { return };
+            let Ok(place) = self.free_places.clone().acquire_owned().await else {
+                return;
+            };
             match socket.accept().await {
                 Ok((stream, peer)) => {
-                    self.connections.spawn(connection::serve(self.clone(), stream, peer.ip(), place));
+                    self.connections.spawn(connection::serve(
+                        self.clone(),
+                        stream,
+                        peer.ip(),
+                        place,
+                    ));
                 }
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
@@ -97,10 +117,17 @@ impl Listener {
         }
     }
 
-    pub(crate) async fn serve_metrics(self: Arc<Self>, socket: TcpListener, metrics: Arc<Metrics>) -> io::Result<()> {
+    pub(crate) async fn serve_metrics(
+        self: Arc<Self>,
+        socket: TcpListener,
+        metrics: Arc<Metrics>,
+    ) -> io::Result<()> {
         let report = async move || {
             let is_ready = self.server.load().0.state.toolbox.is_ready();
-            ([(CONTENT_TYPE, OPEN_METRICS)], metrics.to_text(self.connections.len(), is_ready))
+            (
+                [(CONTENT_TYPE, OPEN_METRICS)],
+                metrics.to_text(self.connections.len(), is_ready),
+            )
         };
         axum::serve(socket, Router::new().route("/metrics", get(report))).await
     }

@@ -28,13 +28,30 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn new(socket: TcpStream, activity: Arc<Activity>, place: OwnedSemaphorePermit) -> Self {
+    pub(super) fn new(
+        socket: TcpStream,
+        activity: Arc<Activity>,
+        place: OwnedSemaphorePermit,
+    ) -> Self {
         let _ = socket.set_nodelay(true);
-        Self { socket, activity, ending: None, _place: place }
+        Self {
+            socket,
+            activity,
+            ending: None,
+            _place: place,
+        }
     }
 
-    fn poll_ending(&mut self, context: &mut Context<'_>, patience: Duration) -> Poll<io::Result<()>> {
-        self.ending.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(context).map(Ok)
+    fn poll_ending(
+        &mut self,
+        context: &mut Context<'_>,
+        patience: Duration,
+    ) -> Poll<io::Result<()>> {
+        self.ending
+            .get_or_insert_with(|| Box::pin(sleep(patience)))
+            .as_mut()
+            .poll(context)
+            .map(Ok)
     }
 }
 
@@ -54,7 +71,11 @@ impl AsyncRead for Stream {
 }
 
 impl AsyncWrite for Stream {
-    fn poll_write(mut self: Pin<&mut Self>, context: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
         let written = Pin::new(&mut self.socket).poll_write(context, bytes);
         self.activity.note_write(written)
     }
@@ -84,7 +105,9 @@ impl AsyncWrite for Stream {
         let mut scrap = [0; 16 << 10];
         while self.poll_ending(context, AFTER_REFUSAL).is_pending() {
             let mut rest = ReadBuf::new(&mut scrap);
-            if ready!(Pin::new(&mut self.socket).poll_read(context, &mut rest)).is_err() || rest.filled().is_empty() {
+            if ready!(Pin::new(&mut self.socket).poll_read(context, &mut rest)).is_err()
+                || rest.filled().is_empty()
+            {
                 break;
             }
         }

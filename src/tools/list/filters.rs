@@ -49,21 +49,39 @@ impl<'a> Filters<'a> {
     ) -> Result<Self, ToolError> {
         let is_used = |field: &Field| {
             sorted.is_some_and(|sorted| sorted.name == field.name)
-                || field.filters().iter().any(|(name, _)| arguments.0.contains_key(name))
+                || field
+                    .filters()
+                    .iter()
+                    .any(|(name, _)| arguments.0.contains_key(name))
         };
-        let mut compared: Vec<&Field> =
-            collection.fields.iter().filter(is_money).filter(|field| is_used(field)).collect();
+        let mut compared: Vec<&Field> = collection
+            .fields
+            .iter()
+            .filter(is_money)
+            .filter(|field| is_used(field))
+            .collect();
         if compared.is_empty() && arguments.0.contains_key("currency") {
             compared.extend(collection.fields.iter().find(is_money));
         }
-        let currency = (!compared.is_empty()).then(|| currency(collection, facts, arguments)).transpose()?;
-        let mut filters = Self { tests: Vec::new(), lookups: Vec::new(), currency };
+        let currency = (!compared.is_empty())
+            .then(|| currency(collection, facts, arguments))
+            .transpose()?;
+        let mut filters = Self {
+            tests: Vec::new(),
+            lookups: Vec::new(),
+            currency,
+        };
 
         for field in &collection.fields {
             let has = || Condition::Key(keys::has(&field.name));
-            let mut test = Test { unjudged: vec![(format!("no_{}", field.name), !has())], ..Test::default() };
+            let mut test = Test {
+                unjudged: vec![(format!("no_{}", field.name), !has())],
+                ..Test::default()
+            };
             for (name, bound) in field.filters() {
-                let Some(value) = arguments.0.get(&name) else { continue };
+                let Some(value) = arguments.0.get(&name) else {
+                    continue;
+                };
                 let condition = condition(field, &name, bound, value, analyzers)?;
                 if let (Bound::Equal, Some(value)) = (bound, value.as_str()) {
                     filters.lookups.push(Lookup {
@@ -76,8 +94,10 @@ impl<'a> Filters<'a> {
                 }
                 test.passed.push(condition);
             }
-            if let Some(code) =
-                filters.currency.as_ref().filter(|_| compared.iter().any(|money| money.name == field.name))
+            if let Some(code) = filters
+                .currency
+                .as_ref()
+                .filter(|_| compared.iter().any(|money| money.name == field.name))
             {
                 let priced_in = |code: &str| Condition::Key(keys::value(&field.name, code));
                 test.passed.push(priced_in(code));
@@ -85,33 +105,56 @@ impl<'a> Filters<'a> {
                 if !code.is_empty() && known.iter().any(String::is_empty) {
                     test.unjudged.push(("no_currency".into(), priced_in("")));
                 }
-                test.unjudged
-                    .push(("other_currency".into(), Condition::All(vec![has(), !priced_in(code), !priced_in("")])));
-                let others = known.iter().filter(|other| !other.is_empty() && *other != code);
-                test.other_currencies = others.map(|other| (other.clone(), priced_in(other))).collect();
+                test.unjudged.push((
+                    "other_currency".into(),
+                    Condition::All(vec![has(), !priced_in(code), !priced_in("")]),
+                ));
+                let others = known
+                    .iter()
+                    .filter(|other| !other.is_empty() && *other != code);
+                test.other_currencies = others
+                    .map(|other| (other.clone(), priced_in(other)))
+                    .collect();
             }
-            filters.tests.extend((!test.passed.is_empty()).then_some(test));
+            filters
+                .tests
+                .extend((!test.passed.is_empty()).then_some(test));
         }
         Ok(filters)
     }
 
     pub(super) fn passed(&self) -> impl Iterator<Item = Condition> {
-        self.tests.iter().flat_map(|test| test.passed.iter().cloned())
+        self.tests
+            .iter()
+            .flat_map(|test| test.passed.iter().cloned())
     }
 
     /// Counts the candidates that no filter rejects and some filter cannot judge, each once,
     /// under the first such filter.
-    pub(super) fn skipped(&self, index: &Index, candidates: &Query) -> Result<Vec<(String, usize)>, ToolError> {
+    pub(super) fn skipped(
+        &self,
+        index: &Index,
+        candidates: &Query,
+    ) -> Result<Vec<(String, usize)>, ToolError> {
         let mut counts = Vec::new();
         for (position, test) in self.tests.iter().enumerate() {
-            let earlier = self.tests[..position].iter().flat_map(|test| test.passed.iter().cloned());
+            let earlier = self.tests[..position]
+                .iter()
+                .flat_map(|test| test.passed.iter().cloned());
             let later = self.tests[position + 1..].iter().map(|test| {
                 let unjudged = test.unjudged.iter().map(|(_, condition)| condition.clone());
-                Condition::Any(unjudged.chain([Condition::All(test.passed.clone())]).collect())
+                Condition::Any(
+                    unjudged
+                        .chain([Condition::All(test.passed.clone())])
+                        .collect(),
+                )
             });
             let not_rejected = candidates.and(earlier.chain(later));
             for (reason, condition) in &test.unjudged {
-                counts.push((reason.clone(), index.count(&not_rejected.and([condition.clone()]))?));
+                counts.push((
+                    reason.clone(),
+                    index.count(&not_rejected.and([condition.clone()]))?,
+                ));
             }
         }
         Ok(counts)
@@ -140,19 +183,33 @@ impl<'a> Filters<'a> {
             }
             let wanted = keys::comparable(lookup.value);
             let groups = index.groups(listed, &lookup.field.name)?;
-            let mut alike: Vec<(f64, &str)> =
-                groups.iter().map(|(value, _)| (likeness(&wanted, &keys::comparable(value)), value.as_str())).collect();
+            let mut alike: Vec<(f64, &str)> = groups
+                .iter()
+                .map(|(value, _)| (likeness(&wanted, &keys::comparable(value)), value.as_str()))
+                .collect();
             alike.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let values: Vec<String> =
-                alike.iter().take(NEAREST_VALUES).map(|(_, value)| shortened(value, 60)).collect();
+            let values: Vec<String> = alike
+                .iter()
+                .take(NEAREST_VALUES)
+                .map(|(_, value)| shortened(value, 60))
+                .collect();
             nearest.extend((!values.is_empty()).then(|| (lookup.name.clone(), values.into())));
         }
-        let (money, rest): (Vec<&Test>, Vec<&Test>) =
-            self.tests.iter().partition(|test| !test.other_currencies.is_empty());
-        let but_for_money = candidates.and(rest.iter().flat_map(|test| test.passed.iter().cloned()));
+        let (money, rest): (Vec<&Test>, Vec<&Test>) = self
+            .tests
+            .iter()
+            .partition(|test| !test.other_currencies.is_empty());
+        let but_for_money =
+            candidates.and(rest.iter().flat_map(|test| test.passed.iter().cloned()));
         let mut codes = Vec::new();
-        for (code, priced) in money.first().into_iter().flat_map(|test| &test.other_currencies) {
-            if codes.len() < NEAREST_VALUES && index.count(&but_for_money.and([priced.clone()]))? > 0 {
+        for (code, priced) in money
+            .first()
+            .into_iter()
+            .flat_map(|test| &test.other_currencies)
+        {
+            if codes.len() < NEAREST_VALUES
+                && index.count(&but_for_money.and([priced.clone()]))? > 0
+            {
                 codes.push(code.as_str());
             }
         }
@@ -163,13 +220,21 @@ impl<'a> Filters<'a> {
 
 /// A value is as alike as the whole of it or, a little less, as its likest word.
 fn likeness(wanted: &str, value: &str) -> f64 {
-    let by_word = value.split(' ').map(|word| strsim::jaro_winkler(wanted, word) * 0.95);
+    let by_word = value
+        .split(' ')
+        .map(|word| strsim::jaro_winkler(wanted, word) * 0.95);
     by_word.fold(strsim::jaro_winkler(wanted, value), f64::max)
 }
 
-fn currency(collection: &Collection, facts: &CollectionFacts, arguments: &Arguments) -> Result<String, ToolError> {
+fn currency(
+    collection: &Collection,
+    facts: &CollectionFacts,
+    arguments: &Arguments,
+) -> Result<String, ToolError> {
     let mut known = schema::currencies(collection, facts);
-    let Some(asked) = arguments.text("currency") else { return Ok(known.first().copied().unwrap_or_default().into()) };
+    let Some(asked) = arguments.text("currency") else {
+        return Ok(known.first().copied().unwrap_or_default().into());
+    };
     known.retain(|code| !code.is_empty());
     let code = asked.trim().to_ascii_uppercase();
     if code.len() == 3
@@ -178,8 +243,15 @@ fn currency(collection: &Collection, facts: &CollectionFacts, arguments: &Argume
     {
         return Ok(code);
     }
-    let expected = if known.is_empty() { "a code such as \"USD\"".into() } else { one_of(known) };
-    Err(ToolError::invalid_argument(format!("currency must be {expected}, got {}", quoted(asked))))
+    let expected = if known.is_empty() {
+        "a code such as \"USD\"".into()
+    } else {
+        one_of(known)
+    };
+    Err(ToolError::invalid_argument(format!(
+        "currency must be {expected}, got {}",
+        quoted(asked)
+    )))
 }
 
 fn condition(
@@ -201,13 +273,22 @@ fn condition(
         });
     };
     match field.kind {
-        _ if text.is_empty() => {
-            Err(ToolError::invalid_argument(format!("{name} must not be empty; leave it out to match all")))
-        }
-        FieldType::Date => match (text.parse::<jiff::Timestamp>(), text.parse::<jiff::civil::Date>()) {
-            (Ok(instant), _) if field.time => Ok(within(keys::instant(&field.name), instant.as_second() as f64)),
+        _ if text.is_empty() => Err(ToolError::invalid_argument(format!(
+            "{name} must not be empty; leave it out to match all"
+        ))),
+        FieldType::Date => match (
+            text.parse::<jiff::Timestamp>(),
+            text.parse::<jiff::civil::Date>(),
+        ) {
+            (Ok(instant), _) if field.time => Ok(within(
+                keys::instant(&field.name),
+                instant.as_second() as f64,
+            )),
             (_, Ok(day)) if !text.contains(':') => Ok(within(field.name.clone(), day_number(day))),
-            _ => Err(ToolError::invalid_argument(format!("{name} must be a date as YYYY-MM-DD, got {}", quoted(text)))),
+            _ => Err(ToolError::invalid_argument(format!(
+                "{name} must be a date as YYYY-MM-DD, got {}",
+                quoted(text)
+            ))),
         },
         FieldType::Text => {
             let phrases = analyzers
@@ -215,7 +296,9 @@ fn condition(
                 .map(|analyzer| keys::phrase(&field.name, text, analyzer))
                 .filter(|keys| !keys.is_empty());
             Ok(Condition::Any(
-                phrases.map(|keys| Condition::All(keys.into_iter().map(Condition::Key).collect())).collect(),
+                phrases
+                    .map(|keys| Condition::All(keys.into_iter().map(Condition::Key).collect()))
+                    .collect(),
             ))
         }
         _ => Ok(Condition::Key(keys::value(&field.name, text))),

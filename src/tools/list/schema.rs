@@ -16,7 +16,11 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
     let mut parameters = Parameters::query("Words that must all match.");
     for field in &collection.fields {
         for (name, _) in field.filters() {
-            parameters.add(&name, is_answerable(field).then(|| shown(field, facts)), accepted(field));
+            parameters.add(
+                &name,
+                is_answerable(field).then(|| shown(field, facts)),
+                accepted(field),
+            );
         }
     }
     if let Some(money) = collection.fields.iter().find(is_money) {
@@ -30,16 +34,36 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
     }
 
     let sorts = |all: bool| -> Vec<String> {
-        let fields = collection.fields.iter().filter(|field| all || is_answerable(field));
-        fields.flat_map(Field::sorts).map(|(name, _)| name).chain([RELEVANCE.into()]).collect()
+        let fields = collection
+            .fields
+            .iter()
+            .filter(|field| all || is_answerable(field));
+        fields
+            .flat_map(Field::sorts)
+            .map(|(name, _)| name)
+            .chain([RELEVANCE.into()])
+            .collect()
     };
-    parameters.add("sort", Some(sorts(false)).filter(|names| names.len() > 1).map(choice), choice(sorts(true)));
+    parameters.add(
+        "sort",
+        Some(sorts(false))
+            .filter(|names| names.len() > 1)
+            .map(choice),
+        choice(sorts(true)),
+    );
     let groups = |all: bool| -> Vec<String> {
-        groupings(collection).filter(|(_, field)| all || is_answerable(field)).map(|(name, _)| name).collect()
+        groupings(collection)
+            .filter(|(_, field)| all || is_answerable(field))
+            .map(|(name, _)| name)
+            .collect()
     };
     if !groups(true).is_empty() {
-        let mut shown = Some(groups(false)).filter(|names| !names.is_empty()).map(choice);
-        shown.iter_mut().for_each(|schema| schema["description"] = "Count per value instead.".into());
+        let mut shown = Some(groups(false))
+            .filter(|names| !names.is_empty())
+            .map(choice);
+        shown
+            .iter_mut()
+            .for_each(|schema| schema["description"] = "Count per value instead.".into());
         parameters.add("group_by", shown, choice(groups(true)));
     }
     parameters
@@ -47,14 +71,28 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
 
 /// The text filters, by name.
 pub(super) fn groupings(collection: &Collection) -> impl Iterator<Item = (String, &Field)> {
-    let fields = collection.fields.iter().filter(|field| is_labelled(field) && !is_money(field));
-    fields.flat_map(|field| field.filters().into_iter().map(move |(name, _)| (name, field)))
+    let fields = collection
+        .fields
+        .iter()
+        .filter(|field| is_labelled(field) && !is_money(field));
+    fields.flat_map(|field| {
+        field
+            .filters()
+            .into_iter()
+            .map(move |(name, _)| (name, field))
+    })
 }
 
 /// Commonest first. The empty code stands for money whose currency is not stated.
 pub(super) fn currencies<'a>(collection: &Collection, facts: &'a CollectionFacts) -> Vec<&'a str> {
     let mut codes = Vec::new();
-    for code in collection.fields.iter().filter(is_money).filter_map(|field| facts.fields.get(&field.name)).flatten() {
+    for code in collection
+        .fields
+        .iter()
+        .filter(is_money)
+        .filter_map(|field| facts.fields.get(&field.name))
+        .flatten()
+    {
         if !codes.contains(&code.as_str()) {
             codes.push(code.as_str());
         }
@@ -67,10 +105,20 @@ pub(super) fn currencies<'a>(collection: &Collection, facts: &'a CollectionFacts
 pub(super) fn listed_values<'a>(field: &Field, facts: &'a CollectionFacts) -> Option<&'a [String]> {
     let is_plain = |value: &String| {
         value.chars().count() <= 30
-            && value.split([' ', '_', '-', '.', ',', '/']).filter(|word| !word.is_empty()).count() <= 4
-            && value.chars().all(|c| c.is_alphanumeric() || " _-.,/&+#'".contains(c))
+            && value
+                .split([' ', '_', '-', '.', ',', '/'])
+                .filter(|word| !word.is_empty())
+                .count()
+                <= 4
+            && value
+                .chars()
+                .all(|c| c.is_alphanumeric() || " _-.,/&+#'".contains(c))
     };
-    facts.fields.get(&field.name).map(Vec::as_slice).filter(|values| !values.is_empty() && values.iter().all(is_plain))
+    facts
+        .fields
+        .get(&field.name)
+        .map(Vec::as_slice)
+        .filter(|values| !values.is_empty() && values.iter().all(is_plain))
 }
 
 fn choice(names: Vec<String>) -> Value {
@@ -93,7 +141,9 @@ fn shown(field: &Field, facts: &CollectionFacts) -> Value {
         FieldType::Duration if !field.name.contains("minutes") => {
             json!({"type": "number", "description": "In minutes."})
         }
-        FieldType::Boolean | FieldType::Number | FieldType::Money | FieldType::Duration => accepted(field),
+        FieldType::Boolean | FieldType::Number | FieldType::Money | FieldType::Duration => {
+            accepted(field)
+        }
         FieldType::Date => json!({"type": "string", "format": "date"}),
         _ => match listed_values(field, facts) {
             Some(values) => choice(values.to_vec()),

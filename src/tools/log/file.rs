@@ -32,7 +32,10 @@ impl CallLog {
             let mut is_failing = false;
             while let Ok(first) = entries.recv() {
                 let mut lines = String::new();
-                for mut entry in [first].into_iter().chain(entries.try_iter().take(WAITING_ENTRIES)) {
+                for mut entry in [first]
+                    .into_iter()
+                    .chain(entries.try_iter().take(WAITING_ENTRIES))
+                {
                     entry.arguments = redact::redacted(&entry.arguments, &also_redact);
                     lines.extend(serde_json::to_string(&entry).map(|line| line + "\n"));
                     let mut feed = feed.lock().unwrap_or_else(PoisonError::into_inner);
@@ -55,11 +58,20 @@ impl CallLog {
 
     #[cfg(feature = "cli")]
     pub(super) fn latest(&self) -> Vec<Entry> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.latest
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .cloned()
+            .collect()
     }
 
     pub(in crate::tools) fn record(&self, entry: Entry) {
-        if self.writer.as_ref().is_some_and(|(sender, _)| sender.try_send(entry).is_err()) {
+        if self
+            .writer
+            .as_ref()
+            .is_some_and(|(sender, _)| sender.try_send(entry).is_err())
+        {
             tracing::warn!("a call was not logged, because the disk does not keep up");
         }
     }
@@ -77,19 +89,35 @@ impl Drop for CallLog {
 
 /// The file being written is number 0.
 pub(super) fn file(folder: &Path, age: usize) -> PathBuf {
-    folder.join(if age == 0 { "calls.jsonl".into() } else { format!("calls.{age}.jsonl") })
+    folder.join(if age == 0 {
+        "calls.jsonl".into()
+    } else {
+        format!("calls.{age}.jsonl")
+    })
 }
 
 fn append(folder: &Path, lines: &str, file_bytes: u64) -> io::Result<()> {
     if fs::metadata(file(folder, 0)).is_ok_and(|metadata| metadata.len() >= file_bytes) {
-        for age in (0..OLD_FILES).rev().filter(|age| file(folder, *age).exists()) {
+        for age in (0..OLD_FILES)
+            .rev()
+            .filter(|age| file(folder, *age).exists())
+        {
             fs::rename(file(folder, age), file(folder, age + 1))?;
         }
     }
-    let mut log = File::options().create(true).read(true).append(true).open(file(folder, 0))?;
+    let mut log = File::options()
+        .create(true)
+        .read(true)
+        .append(true)
+        .open(file(folder, 0))?;
     // A crash or a full disk can leave half a line, which must not take the next one with it.
     let mut last = [b'\n'];
-    if log.seek(SeekFrom::End(-1)).and_then(|_| log.read_exact(&mut last)).is_ok() && last != [b'\n'] {
+    if log
+        .seek(SeekFrom::End(-1))
+        .and_then(|_| log.read_exact(&mut last))
+        .is_ok()
+        && last != [b'\n']
+    {
         log.write_all(b"\n")?;
     }
     log.write_all(lines.as_bytes())
@@ -105,8 +133,9 @@ mod tests {
         for number in 0..7 {
             append(folder.path(), &format!("{number}\n"), 2).unwrap();
         }
-        let contents: Vec<String> =
-            (0..=OLD_FILES).map(|age| fs::read_to_string(file(folder.path(), age)).unwrap()).collect();
+        let contents: Vec<String> = (0..=OLD_FILES)
+            .map(|age| fs::read_to_string(file(folder.path(), age)).unwrap())
+            .collect();
         assert_eq!(contents, ["6\n", "5\n", "4\n", "3\n", "2\n"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
     }
@@ -116,6 +145,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::write(file(folder.path(), 0), "{\"cut").unwrap();
         append(folder.path(), "{}\n", FILE_BYTES).unwrap();
-        assert_eq!(fs::read_to_string(file(folder.path(), 0)).unwrap(), "{\"cut\n{}\n");
+        assert_eq!(
+            fs::read_to_string(file(folder.path(), 0)).unwrap(),
+            "{\"cut\n{}\n"
+        );
     }
 }

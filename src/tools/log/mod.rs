@@ -60,15 +60,27 @@ impl super::Toolbox {
 }
 
 impl Entry {
-    pub(super) fn of_call(tool: &str, arguments: Value, result: &Result<Value, ToolError>, took: Duration) -> Self {
-        let answer =
-            result.as_ref().map_or_else(|error| std::borrow::Cow::Owned(error.to_json()), std::borrow::Cow::Borrowed);
+    pub(super) fn of_call(
+        tool: &str,
+        arguments: Value,
+        result: &Result<Value, ToolError>,
+        took: Duration,
+    ) -> Self {
+        let answer = result.as_ref().map_or_else(
+            |error| std::borrow::Cow::Owned(error.to_json()),
+            std::borrow::Cow::Borrowed,
+        );
         Self {
             version: FORMAT,
             at: Timestamp::now(),
             tool: shortened(tool, 128),
             source: Source::Server,
-            outcome: if result.is_ok() { SUCCESS } else { answer["code"].as_str().unwrap_or_default() }.into(),
+            outcome: if result.is_ok() {
+                SUCCESS
+            } else {
+                answer["code"].as_str().unwrap_or_default()
+            }
+            .into(),
             ms: took.as_micros() as f64 / 1000.0,
             bytes: characters(&answer.to_string()),
             total: answer["total"].as_u64(),
@@ -92,9 +104,13 @@ impl Entry {
         // A site's own tools have error codes of their own.
         let is_outcome = |outcome: &str| {
             (1..=LONGEST_OUTCOME).contains(&outcome.len())
-                && outcome.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+                && outcome
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
         };
-        let report = serde_json::from_value::<Report>(report).ok().filter(|report| is_outcome(&report.outcome));
+        let report = serde_json::from_value::<Report>(report)
+            .ok()
+            .filter(|report| is_outcome(&report.outcome));
         let report = report.ok_or_else(|| {
             ToolError::invalid_argument(
                 "a report is {tool, outcome, ms, bytes, arguments}, with \"ok\" or an error code as its outcome",

@@ -39,7 +39,10 @@ pub(super) fn each_line(folder: &Path, mut visit: impl FnMut(Line)) -> Result<()
     }
     for (path, opened) in files {
         for bytes in BufReader::new(opened).split(b'\n') {
-            let bytes = bytes.map_err(|cause| ReadError { path: path.clone(), cause })?;
+            let bytes = bytes.map_err(|cause| ReadError {
+                path: path.clone(),
+                cause,
+            })?;
             let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
             if !text.trim().is_empty() {
                 visit(parse(&text));
@@ -56,7 +59,9 @@ fn parse(line: &str) -> Line {
     }
     match serde_json::from_str::<Entry>(line) {
         Ok(entry) if entry.version == FORMAT => Line::Call(entry),
-        _ if serde_json::from_str::<Versioned>(line).is_ok_and(|line| line.version > FORMAT) => Line::Newer,
+        _ if serde_json::from_str::<Versioned>(line).is_ok_and(|line| line.version > FORMAT) => {
+            Line::Newer
+        }
         _ => Line::Damaged,
     }
 }

@@ -21,8 +21,10 @@ static PERSONAL_NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Mail addresses, and runs of digits as long as a phone or card number, under any name.
 static PERSONAL_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[^ \t\r\n@/=&]+(@|%40)[^ \t\r\n@/&]+\.[a-zA-Z]{2,}|\+?[0-9]([ ().-]{0,2}[0-9]){8,}")
-        .expect("a valid expression")
+    Regex::new(
+        r"[^ \t\r\n@/=&]+(@|%40)[^ \t\r\n@/&]+\.[a-zA-Z]{2,}|\+?[0-9]([ ().-]{0,2}[0-9]){8,}",
+    )
+    .expect("a valid expression")
 });
 
 pub(super) fn redacted(arguments: &Value, also: &[String]) -> Value {
@@ -32,14 +34,24 @@ pub(super) fn redacted(arguments: &Value, also: &[String]) -> Value {
 fn walk(value: &Value, also: &[String], room: &mut usize) -> Value {
     *room = room.saturating_sub(1);
     match value {
-        Value::String(text) => shortened(&PERSONAL_TEXT.replace_all(text, REDACTED), LONGEST_TEXT).into(),
-        Value::Array(values) => values.iter().map_while(|value| (*room > 0).then(|| walk(value, also, room))).collect(),
+        Value::String(text) => {
+            shortened(&PERSONAL_TEXT.replace_all(text, REDACTED), LONGEST_TEXT).into()
+        }
+        Value::Array(values) => values
+            .iter()
+            .map_while(|value| (*room > 0).then(|| walk(value, also, room)))
+            .collect(),
         Value::Object(fields) => {
             let kept = fields.iter().map_while(|(name, value)| {
                 let is_personal = PERSONAL_NAME.is_match(&name.to_lowercase())
                     || also.iter().any(|other| other.eq_ignore_ascii_case(name));
                 let hidden = Value::from(REDACTED);
-                (*room > 0).then(|| (shortened(name, 60), walk(if is_personal { &hidden } else { value }, also, room)))
+                (*room > 0).then(|| {
+                    (
+                        shortened(name, 60),
+                        walk(if is_personal { &hidden } else { value }, also, room),
+                    )
+                })
             });
             kept.collect()
         }

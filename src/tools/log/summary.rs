@@ -80,12 +80,17 @@ impl Summary {
                 }
             }
         })?;
-        summary.tools = tallies.into_iter().map(|((tool, source), tally)| tally.summed(tool, source)).collect();
+        summary.tools = tallies
+            .into_iter()
+            .map(|((tool, source), tally)| tally.summed(tool, source))
+            .collect();
         summary.tools.sort_by_key(|tool| Reverse(tool.calls));
         summary.calls = summary.tools.iter().map(|tool| tool.calls).sum();
         summary.failures = summary.tools.iter().map(|tool| tool.failures).sum();
         summary.found_nothing = searches.into_values().collect();
-        summary.found_nothing.sort_by_key(|search| Reverse(search.calls));
+        summary
+            .found_nothing
+            .sort_by_key(|search| Reverse(search.calls));
         Ok(summary)
     }
 }
@@ -96,10 +101,22 @@ impl EmptySearch {
             return None;
         }
         let shapes_only_the_answer = |name: &str| ["limit", "offset", "sort"].contains(&name);
-        let asked = entry.arguments.as_object().into_iter().flatten().filter(|(name, _)| !shapes_only_the_answer(name));
-        let mut arguments: Map<String, Value> = asked.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let asked = entry
+            .arguments
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| !shapes_only_the_answer(name));
+        let mut arguments: Map<String, Value> = asked
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
         arguments.sort_keys();
-        Some(Self { tool: entry.tool.clone(), arguments: arguments.into(), calls: 0, relaxed: entry.relaxed })
+        Some(Self {
+            tool: entry.tool.clone(),
+            arguments: arguments.into(),
+            calls: 0,
+            relaxed: entry.relaxed,
+        })
     }
 }
 

@@ -23,34 +23,75 @@ pub(super) fn is_named_for_changing(tool: &Tool) -> bool {
 }
 
 fn starts_with_one_of(tool: &Tool, verbs: &str) -> bool {
-    super::words(&tool.name).first().is_some_and(|first| verbs.split(' ').any(|verb| verb == first))
+    super::words(&tool.name)
+        .first()
+        .is_some_and(|first| verbs.split(' ').any(|verb| verb == first))
 }
 
 pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut note =
-        |is_so: bool, rule: finding::Rule, message: &str| findings.extend(is_so.then(|| rule.on(tool, message)));
+    let mut note = |is_so: bool, rule: finding::Rule, message: &str| {
+        findings.extend(is_so.then(|| rule.on(tool, message)))
+    };
     let (name, length) = (&tool.name, tool.description.chars().count());
-    note(name.len() > LONGEST_NAME, finding::NAME_LENGTH, &format!("its name has {} characters", name.len()));
-    let is_odd = name.contains('.') || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-    note(is_odd, finding::NAME_STYLE, "some model providers refuse its name");
-    let clashes = earlier.iter().any(|other| other.name.eq_ignore_ascii_case(name));
-    note(clashes, finding::NAME_CLASH, "another tool has the same name");
-    note(tool.description.trim().is_empty(), finding::DESCRIPTION_MISSING, "its description is blank");
+    note(
+        name.len() > LONGEST_NAME,
+        finding::NAME_LENGTH,
+        &format!("its name has {} characters", name.len()),
+    );
+    let is_odd =
+        name.contains('.') || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    note(
+        is_odd,
+        finding::NAME_STYLE,
+        "some model providers refuse its name",
+    );
+    let clashes = earlier
+        .iter()
+        .any(|other| other.name.eq_ignore_ascii_case(name));
+    note(
+        clashes,
+        finding::NAME_CLASH,
+        "another tool has the same name",
+    );
+    note(
+        tool.description.trim().is_empty(),
+        finding::DESCRIPTION_MISSING,
+        "its description is blank",
+    );
     note(
         length > LONGEST_DESCRIPTION,
         finding::DESCRIPTION_LENGTH,
         &format!("its description has {length} characters"),
     );
-    for (parameter, schema) in tool.parameters()["properties"].as_object().into_iter().flatten() {
-        let length = schema["description"].as_str().map_or(0, |text| text.chars().count());
+    for (parameter, schema) in tool.parameters()["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
+        let length = schema["description"]
+            .as_str()
+            .map_or(0, |text| text.chars().count());
         let message = format!("the description of {parameter} has {length} characters");
-        note(length > LONGEST_PARAMETER_DESCRIPTION, finding::DESCRIPTION_LENGTH, &message);
+        note(
+            length > LONGEST_PARAMETER_DESCRIPTION,
+            finding::DESCRIPTION_LENGTH,
+            &message,
+        );
     }
-    if let Some(fault) = tool.input_schema.as_ref().filter(|_| tool.form.is_none()).and_then(schema_fault) {
+    if let Some(fault) = tool
+        .input_schema
+        .as_ref()
+        .filter(|_| tool.form.is_none())
+        .and_then(schema_fault)
+    {
         note(true, finding::SCHEMA_INVALID, &fault);
     }
-    note(tool.read_only && tool.consequential, finding::HINT_CONFLICT, "it is both read-only and consequential");
+    note(
+        tool.read_only && tool.consequential,
+        finding::HINT_CONFLICT,
+        "it is both read-only and consequential",
+    );
     // A tool that only navigates or fills a form rightly has neither hint, so the name has to tell.
     if !tool.read_only && !tool.consequential && tool.form.is_none() {
         note(
@@ -61,8 +102,16 @@ pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
         let message = "its name says that it changes something, but it lacks consequentialHint";
         note(is_named_for_changing(tool), finding::HINT_MISSING, message);
     }
-    note(tool.form.is_some(), finding::FORM_ONLY, "agents that see only script tools miss this form");
-    note(tool.in_frame, finding::FRAME_ONLY, "agents that look only at the top page miss this tool");
+    note(
+        tool.form.is_some(),
+        finding::FORM_ONLY,
+        "agents that see only script tools miss this form",
+    );
+    note(
+        tool.in_frame,
+        finding::FRAME_ONLY,
+        "agents that look only at the top page miss this tool",
+    );
     findings
 }
 
@@ -71,8 +120,13 @@ pub(super) fn schema_fault(schema: &Value) -> Option<String> {
         return Some("its schema is not an object".into());
     }
     if let Err(error) = jsonschema::validator_for(schema) {
-        return Some(format!("its schema is invalid at #{}: {error}", error.instance_path().as_str()));
+        return Some(format!(
+            "its schema is invalid at #{}: {error}",
+            error.instance_path().as_str()
+        ));
     }
     let kind = schema.get("type").filter(|kind| *kind != "object")?;
-    Some(format!("its schema has type {kind}, but arguments are always an object"))
+    Some(format!(
+        "its schema has type {kind}, but arguments are always an object"
+    ))
 }

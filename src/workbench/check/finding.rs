@@ -28,11 +28,18 @@ pub(crate) struct Finding {
 
 impl Rule {
     pub(super) fn on_page(self, message: impl Into<String>) -> Finding {
-        Finding { rule: self, tool: None, message: message.into() }
+        Finding {
+            rule: self,
+            tool: None,
+            message: message.into(),
+        }
     }
 
     pub(super) fn on(self, tool: &crate::browser::Tool, message: impl Into<String>) -> Finding {
-        Finding { tool: Some(tool.name.clone()), ..self.on_page(message) }
+        Finding {
+            tool: Some(tool.name.clone()),
+            ..self.on_page(message)
+        }
     }
 }
 

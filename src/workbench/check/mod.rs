@@ -38,15 +38,26 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
         findings.extend(forms::examine(tab, tool).await?);
     }
     for tool in &tools {
-        let mut trial = Trial { name: tool.name.clone(), calls: 0, answered: false };
+        let mut trial = Trial {
+            name: tool.name.clone(),
+            calls: 0,
+            answered: false,
+        };
         if tool.read_only && !tool.consequential {
             calls::examine(tab, tool, &url, &mut trial, &mut findings).await?;
         }
         trials.push(trial);
     }
     findings.sort_by_key(|finding| finding.rule.level);
-    let passed = findings.iter().all(|finding| finding.rule.level != Level::Error);
-    Ok(Report { url, passed, tools: trials, findings })
+    let passed = findings
+        .iter()
+        .all(|finding| finding.rule.level != Level::Error);
+    Ok(Report {
+        url,
+        passed,
+        tools: trials,
+        findings,
+    })
 }
 
 /// The lower-case words of `saveJob`, `save_job` or `/save-job`.

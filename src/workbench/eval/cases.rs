@@ -8,7 +8,10 @@ use serde_json::{Map, Value};
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CasesError {
     #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: std::io::Error },
+    Unreadable {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
     #[error("{} is not an eval file: {problem}; write a list of {{name, messages, expectedCall}}", path.display())]
     Invalid { path: PathBuf, problem: String },
 }
@@ -91,22 +94,40 @@ impl TryFrom<Map<String, Value>> for Node {
 
 impl Case {
     pub(crate) fn read_all(path: &Path) -> Result<Vec<Self>, CasesError> {
-        let bytes = std::fs::read(path).map_err(|cause| CasesError::Unreadable { path: path.into(), cause })?;
-        let invalid = |problem: String| CasesError::Invalid { path: path.into(), problem };
+        let bytes = std::fs::read(path).map_err(|cause| CasesError::Unreadable {
+            path: path.into(),
+            cause,
+        })?;
+        let invalid = |problem: String| CasesError::Invalid {
+            path: path.into(),
+            problem,
+        };
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(invalid("it is not saved as UTF-8".into()));
         }
-        let cases: Vec<Self> = serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
-        if cases.is_empty() { Err(invalid("it has no cases".into())) } else { Ok(cases) }
+        let cases: Vec<Self> =
+            serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
+        if cases.is_empty() {
+            Err(invalid("it has no cases".into()))
+        } else {
+            Ok(cases)
+        }
     }
 
     /// Its name, or else what the user last said.
     pub(crate) fn title(&self) -> &str {
-        let last_words = self.messages.iter().rev().find_map(|message| match message {
-            Message::Text { role: Role::User, content } => Some(content.as_str()),
-            _ => None,
-        });
+        let last_words = self
+            .messages
+            .iter()
+            .rev()
+            .find_map(|message| match message {
+                Message::Text {
+                    role: Role::User,
+                    content,
+                } => Some(content.as_str()),
+                _ => None,
+            });
         self.name.as_deref().or(last_words).unwrap_or("unnamed")
     }
 }

@@ -39,9 +39,16 @@ fn wire_name(name: &str, tools: &[Tool]) -> String {
         return name.into();
     }
     let plain: String = name.replace('.', "_").chars().take(LONGEST_NAME).collect();
-    let is_taken =
-        name.len() > LONGEST_NAME || tools.iter().filter(|tool| tool.name.replace('.', "_") == plain).count() > 1;
-    let position = tools.iter().position(|tool| tool.name == name).filter(|_| is_taken);
+    let is_taken = name.len() > LONGEST_NAME
+        || tools
+            .iter()
+            .filter(|tool| tool.name.replace('.', "_") == plain)
+            .count()
+            > 1;
+    let position = tools
+        .iter()
+        .position(|tool| tool.name == name)
+        .filter(|_| is_taken);
     position.map_or_else(|| plain.clone(), |position| format!("{plain}_{position}"))
 }
 
@@ -55,9 +62,10 @@ pub(super) fn request(model: &str, page: &str, tools: &[Tool], messages: &[Value
     let mut request = json!({"model": model, "messages": messages});
     let function = |tool: &Tool| {
         let schema = Some(&tool.input_schema).filter(|schema| schema.is_object());
-        let parameters = schema.cloned().unwrap_or_else(|| json!({"type": "object", "properties": {}}));
-        let function =
-            json!({"name": wire_name(&tool.name, tools), "description": tool.description, "parameters": parameters});
+        let parameters = schema
+            .cloned()
+            .unwrap_or_else(|| json!({"type": "object", "properties": {}}));
+        let function = json!({"name": wire_name(&tool.name, tools), "description": tool.description, "parameters": parameters});
         json!({"type": "function", "function": function})
     };
     if !tools.is_empty() {
@@ -69,7 +77,12 @@ pub(super) fn request(model: &str, page: &str, tools: &[Tool], messages: &[Value
 pub(super) fn reply(answer: &Value, tools: &[Tool]) -> Option<Reply> {
     let mut message = Some(answer["choices"][0]["message"].clone()).filter(Value::is_object)?;
     let mut calls = Vec::new();
-    for written in message.get_mut("tool_calls").and_then(Value::as_array_mut).into_iter().flatten() {
+    for written in message
+        .get_mut("tool_calls")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+    {
         let id = written["id"]
             .as_str()
             .filter(|id| !id.is_empty())
@@ -78,17 +91,31 @@ pub(super) fn reply(answer: &Value, tools: &[Tool]) -> Option<Reply> {
             written["id"] = id.as_str().into();
         }
         let name = written["function"]["name"].as_str().unwrap_or("(no name)");
-        let name = tools.iter().find(|tool| wire_name(&tool.name, tools) == name).map_or(name, |tool| &tool.name);
+        let name = tools
+            .iter()
+            .find(|tool| wire_name(&tool.name, tools) == name)
+            .map_or(name, |tool| &tool.name);
         let arguments = match &written["function"]["arguments"] {
             Value::Null => json!({}),
             Value::String(text) if text.trim().is_empty() => json!({}),
-            Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+            Value::String(text) => {
+                serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into())
+            }
             other => other.clone(),
         };
-        calls.push(Call { id, name: name.into(), arguments });
+        calls.push(Call {
+            id,
+            name: name.into(),
+            arguments,
+        });
     }
     let text = message["content"].as_str().unwrap_or_default().into();
-    Some(Reply { message, text, calls, tokens: answer["usage"]["total_tokens"].as_u64().unwrap_or_default() })
+    Some(Reply {
+        message,
+        text,
+        calls,
+        tokens: answer["usage"]["total_tokens"].as_u64().unwrap_or_default(),
+    })
 }
 
 pub(super) fn result_message(id: &str, result: &Value) -> Value {
@@ -105,18 +132,26 @@ pub(super) fn history(messages: &[Message], tools: &[Tool]) -> Result<Vec<Value>
                     .push(json!({"role": if *role == Role::User { "user" } else { "assistant" }, "content": content}));
             }
             Message::FunctionCall { name, arguments } => {
-                let (id, arguments) =
-                    (format!("past_{position}"), arguments.as_ref().map_or("{}".into(), Value::to_string));
+                let (id, arguments) = (
+                    format!("past_{position}"),
+                    arguments.as_ref().map_or("{}".into(), Value::to_string),
+                );
                 let call = json!({"id": id, "type": "function", "function": {"name": wire_name(name, tools), "arguments": arguments}});
-                match history.last_mut().and_then(|last| last.get_mut("tool_calls")?.as_array_mut()) {
+                match history
+                    .last_mut()
+                    .and_then(|last| last.get_mut("tool_calls")?.as_array_mut())
+                {
                     Some(calls) => calls.push(call),
-                    None => history.push(json!({"role": "assistant", "content": null, "tool_calls": [call]})),
+                    None => history
+                        .push(json!({"role": "assistant", "content": null, "tool_calls": [call]})),
                 }
                 open.push((name, id));
             }
             Message::FunctionResponse { name, response } => {
                 let call = open.iter().position(|(called, _)| *called == name);
-                let call = call.ok_or_else(|| format!("the functionresponse of {name} follows no functioncall"))?;
+                let call = call.ok_or_else(|| {
+                    format!("the functionresponse of {name} follows no functioncall")
+                })?;
                 history.push(result_message(&open.remove(call).1, response));
             }
         }

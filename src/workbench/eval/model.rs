@@ -46,7 +46,11 @@ pub(crate) struct Model {
 
 impl Model {
     /// There is no default endpoint: the site's text goes only where the owner sends it.
-    pub(crate) fn new(endpoint: Option<&str>, name: Option<&str>, retries: u32) -> Result<Self, ModelError> {
+    pub(crate) fn new(
+        endpoint: Option<&str>,
+        name: Option<&str>,
+        retries: u32,
+    ) -> Result<Self, ModelError> {
         let (Some(endpoint), Some(name)) = (endpoint, name) else {
             return Err(ModelError::Setup(format!(
                 "no model is set: {ENDPOINT_VARIABLE} gives its endpoint (such as https://api.openai.com/v1, or \
@@ -59,33 +63,70 @@ impl Model {
                     "the model's endpoint is not a full address; write it as http://localhost:11434/v1".into(),
                 )
             })?;
-        let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions").to_owned();
+        let base = url
+            .path()
+            .trim_end_matches('/')
+            .trim_end_matches("/chat/completions")
+            .to_owned();
         url.set_path(&format!("{base}/chat/completions"));
         let client = Client::new(url.scheme() == "https", CONNECT_TIMEOUT).map_err(|error| {
-            ModelError::Setup(format!("cannot load this system's root certificates: {error}; install ca-certificates"))
+            ModelError::Setup(format!(
+                "cannot load this system's root certificates: {error}; install ca-certificates"
+            ))
         })?;
-        let key = std::env::var(KEY_VARIABLE).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
-        Ok(Self { name: name.into(), url, key, retries, client, has_answered: AtomicBool::new(false) })
+        let key = std::env::var(KEY_VARIABLE)
+            .ok()
+            .map(|key| key.trim().to_owned())
+            .filter(|key| !key.is_empty());
+        Ok(Self {
+            name: name.into(),
+            url,
+            key,
+            retries,
+            client,
+            has_answered: AtomicBool::new(false),
+        })
     }
 
     /// The model's next turn after `messages`, for someone who is on `page`.
-    pub(crate) async fn ask(&self, page: &str, tools: &[Tool], messages: &[Value]) -> Result<Reply, ModelError> {
+    pub(crate) async fn ask(
+        &self,
+        page: &str,
+        tools: &[Tool],
+        messages: &[Value],
+    ) -> Result<Reply, ModelError> {
         let body = chat::request(&self.name, page, tools, messages).to_string();
         let mut tried = 0;
         loop {
             let (problem, pause) = match self.post(body.clone()).await? {
-                Ok(answer) if answer.status.is_success() => match chat::reply(&self.read(&answer), tools) {
-                    Some(reply) => return Ok(reply),
-                    None => (format!("its answer is no chat completion: {}", self.complaint(&answer)), None),
-                },
+                Ok(answer) if answer.status.is_success() => {
+                    match chat::reply(&self.read(&answer), tools) {
+                        Some(reply) => return Ok(reply),
+                        None => (
+                            format!(
+                                "its answer is no chat completion: {}",
+                                self.complaint(&answer)
+                            ),
+                            None,
+                        ),
+                    }
+                }
                 Ok(answer) => (self.passing_trouble(&answer)?, retry_after(&answer.headers)),
                 Err(problem) => (problem, None),
             };
             if tried == self.retries {
-                return Err(ModelError::Failed(format!("{} failed after {tried} retries; {problem}", self.place())));
+                return Err(ModelError::Failed(format!(
+                    "{} failed after {tried} retries; {problem}",
+                    self.place()
+                )));
             }
-            let pause = pause.unwrap_or(FIRST_PAUSE * (1 << tried.min(8))).min(LONGEST_PAUSE);
-            tracing::warn!("asking the model again in {pause:?}; {}", problem.escape_debug());
+            let pause = pause
+                .unwrap_or(FIRST_PAUSE * (1 << tried.min(8)))
+                .min(LONGEST_PAUSE);
+            tracing::warn!(
+                "asking the model again in {pause:?}; {}",
+                problem.escape_debug()
+            );
             tokio::time::sleep(pause).await;
             tried += 1;
         }
@@ -97,17 +138,24 @@ impl Model {
             .header(CONTENT_TYPE, "application/json")
             .header(USER_AGENT, concat!("sitetools/", env!("CARGO_PKG_VERSION")));
         if let Some(key) = &self.key {
-            let mut value = HeaderValue::try_from(format!("Bearer {key}"))
-                .map_err(|_| ModelError::Setup(format!("{KEY_VARIABLE} holds a line break or a control character")))?;
+            let mut value = HeaderValue::try_from(format!("Bearer {key}")).map_err(|_| {
+                ModelError::Setup(format!(
+                    "{KEY_VARIABLE} holds a line break or a control character"
+                ))
+            })?;
             value.set_sensitive(true);
             request = request.header(AUTHORIZATION, value);
         }
-        let request = request.body(Body::from(body)).map_err(|error| ModelError::Setup(error.to_string()))?;
+        let request = request
+            .body(Body::from(body))
+            .map_err(|error| ModelError::Setup(error.to_string()))?;
         let exchange = async {
             match self.client.send(request).await {
                 Ok(response) => {
                     self.has_answered.store(true, Ordering::Relaxed);
-                    Ok(Fetched::read(response.map(Body::new), LARGEST_ANSWER).await.map_err(|error| error.to_string()))
+                    Ok(Fetched::read(response.map(Body::new), LARGEST_ANSWER)
+                        .await
+                        .map_err(|error| error.to_string()))
                 }
                 Err(error) if error.is_connect() && !self.has_answered.load(Ordering::Relaxed) => {
                     Err(ModelError::Setup(format!(
@@ -131,35 +179,55 @@ impl Model {
         match answer.status {
             StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT => Ok(problem),
             status if status.is_server_error() => Ok(problem),
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
-                Err(ModelError::Setup(format!("{refused}; check {KEY_VARIABLE}")))
-            }
-            status if status == StatusCode::NOT_FOUND || status.is_redirection() => Err(ModelError::Setup(format!(
-                "{refused}; check the model's name, and that the endpoint ends as /v1 does"
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Err(ModelError::Setup(format!(
+                "{refused}; check {KEY_VARIABLE}"
             ))),
+            status if status == StatusCode::NOT_FOUND || status.is_redirection() => {
+                Err(ModelError::Setup(format!(
+                    "{refused}; check the model's name, and that the endpoint ends as /v1 does"
+                )))
+            }
             _ => Err(ModelError::Failed(refused)),
         }
     }
 
     /// Some endpoints repeat the key that they refuse.
     fn without_key(&self, text: String) -> String {
-        self.key.iter().fold(text, |text, key| text.replace(key, "[key]"))
+        self.key
+            .iter()
+            .fold(text, |text, key| text.replace(key, "[key]"))
     }
 
     fn read(&self, answer: &Fetched) -> Value {
-        serde_json::from_slice(&answer.body).unwrap_or_else(|_| json!(String::from_utf8_lossy(&answer.body)))
+        serde_json::from_slice(&answer.body)
+            .unwrap_or_else(|_| json!(String::from_utf8_lossy(&answer.body)))
     }
 
     fn complaint(&self, answer: &Fetched) -> String {
         let body = self.read(answer);
-        let message =
-            [&body["error"]["message"], &body[0]["error"]["message"], &body].into_iter().find_map(Value::as_str);
+        let message = [
+            &body["error"]["message"],
+            &body[0]["error"]["message"],
+            &body,
+        ]
+        .into_iter()
+        .find_map(Value::as_str);
         let message = self.without_key(message.map_or_else(|| body.to_string(), String::from));
-        message.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(LONGEST_COMPLAINT).collect()
+        message
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .chars()
+            .take(LONGEST_COMPLAINT)
+            .collect()
     }
 
     /// Without the parts of an address that can hold a secret.
     fn place(&self) -> String {
-        format!("the model at {}{}", self.url.origin().ascii_serialization(), self.url.path())
+        format!(
+            "the model at {}{}",
+            self.url.origin().ascii_serialization(),
+            self.url.path()
+        )
     }
 }

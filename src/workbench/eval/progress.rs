@@ -27,7 +27,11 @@ pub(super) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub(super) fn new(nodes: &'a [Node]) -> Result<Self, String> {
-        let mut progress = Self { steps: Vec::new(), required: 0, readings: [0].into() };
+        let mut progress = Self {
+            steps: Vec::new(),
+            required: 0,
+            readings: [0].into(),
+        };
         progress.add(nodes, true, 0)?;
         Ok(progress)
     }
@@ -41,10 +45,12 @@ impl<'a> Progress<'a> {
                 Node::Unordered(nodes) => self.add(nodes, false, earlier)?,
                 Node::Call(call) => {
                     for (at, value) in [("arguments", &call.arguments), ("result", &call.result)] {
-                        value.iter().try_for_each(|value| matching::check(value, at))?;
+                        value
+                            .iter()
+                            .try_for_each(|value| matching::check(value, at))?;
                     }
-                    let bit =
-                        Set::checked_shl(1, self.steps.len() as u32).ok_or("a case can expect at most 64 calls")?;
+                    let bit = Set::checked_shl(1, self.steps.len() as u32)
+                        .ok_or("a case can expect at most 64 calls")?;
                     self.required |= if call.optional { 0 } else { bit };
                     self.steps.push(Step { call, earlier });
                     bit
@@ -66,8 +72,9 @@ impl<'a> Progress<'a> {
     /// Each call that may come next, with the reading that it leads to.
     fn moves(&self) -> impl Iterator<Item = (&'a Expected, Set)> {
         self.readings.iter().flat_map(move |&done| {
-            let is_next =
-                move |(at, step): &(usize, &Step)| done & (1 << at) == 0 && step.earlier & self.required & !done == 0;
+            let is_next = move |(at, step): &(usize, &Step)| {
+                done & (1 << at) == 0 && step.earlier & self.required & !done == 0
+            };
             self.steps
                 .iter()
                 .enumerate()
@@ -88,7 +95,11 @@ impl<'a> Progress<'a> {
 
     /// Takes one call, if it `fits` some awaited one.
     pub(super) fn advance(&mut self, fits: impl Fn(&Expected) -> bool) -> bool {
-        let readings: BTreeSet<Set> = self.moves().filter(|(call, _)| fits(call)).map(|(_, done)| done).collect();
+        let readings: BTreeSet<Set> = self
+            .moves()
+            .filter(|(call, _)| fits(call))
+            .map(|(_, done)| done)
+            .collect();
         let is_taken = !readings.is_empty();
         if is_taken {
             self.readings = readings;
@@ -102,13 +113,18 @@ impl Expected {
         if name != self.function_name {
             return Err(format!("called {name} instead of {}", self.function_name));
         }
-        self.arguments.iter().try_for_each(|expected| matching::compare(expected, arguments, "arguments"))
+        self.arguments
+            .iter()
+            .try_for_each(|expected| matching::compare(expected, arguments, "arguments"))
     }
 
     /// A failure is a miss unless the case asks for one. Nobody is there to confirm a call, so getting that far counts.
     pub(super) fn accepts_result(&self, result: &Value) -> Result<(), String> {
-        let asks_for_failure =
-            |expected: &Value| ["isError", "code", "error"].iter().any(|key| expected.get(key).is_some());
+        let asks_for_failure = |expected: &Value| {
+            ["isError", "code", "error"]
+                .iter()
+                .any(|key| expected.get(key).is_some())
+        };
         let is_failure = result["isError"] == true && result["code"] != "confirmation_required";
         if is_failure
             && !self.result.as_ref().is_some_and(asks_for_failure)
@@ -120,7 +136,9 @@ impl Expected {
                 matching::quoted(result.get("error").unwrap_or(result))
             ));
         }
-        self.result.iter().try_for_each(|expected| matching::compare(expected, result, "result"))
+        self.result
+            .iter()
+            .try_for_each(|expected| matching::compare(expected, result, "result"))
     }
 }
 
@@ -133,8 +151,9 @@ mod tests {
     fn passes(nodes: &Value, calls: &[Value]) -> bool {
         let nodes: Vec<Node> = serde_json::from_value(nodes.clone()).unwrap();
         let mut progress = Progress::new(&nodes).unwrap();
-        let mut take =
-            |call: &Value| progress.advance(|next| next.accepts(call[0].as_str().unwrap(), &call[1]).is_ok());
+        let mut take = |call: &Value| {
+            progress.advance(|next| next.accepts(call[0].as_str().unwrap(), &call[1]).is_ok())
+        };
         calls.iter().all(&mut take) && progress.is_complete()
     }
 
@@ -142,9 +161,21 @@ mod tests {
     fn groups_nest_and_optional_calls_keep_their_place() {
         let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| json!({"functionName": name}));
         let nodes = json!([{"functionName": "o", "optional": true}, {"unordered": [a, {"ordered": [b, c]}]}, d]);
-        let tried = |names: &str| passes(&nodes, &names.chars().map(|name| json!([name, {}])).collect::<Vec<_>>());
+        let tried = |names: &str| {
+            passes(
+                &nodes,
+                &names
+                    .chars()
+                    .map(|name| json!([name, {}]))
+                    .collect::<Vec<_>>(),
+            )
+        };
         assert!(["abcd", "bcad", "bacd", "oabcd"].into_iter().all(tried));
-        assert!(!["", "abc", "acbd", "abdc", "aobcd", "abcdd", "ooabcd"].into_iter().any(tried));
+        assert!(
+            !["", "abc", "acbd", "abdc", "aobcd", "abcdd", "ooabcd"]
+                .into_iter()
+                .any(tried)
+        );
     }
 
     #[test]
@@ -153,8 +184,9 @@ mod tests {
         for _ in 0..100 {
             let size = rng.usize(1..7);
             let mut calls: Vec<Value> = (0..size).map(|n| json!(["f", {"n": n}])).collect();
-            let mut nodes: Vec<Value> =
-                (0..size).map(|n| json!({"functionName": "f", "arguments": {"n": {"$gte": n}}})).collect();
+            let mut nodes: Vec<Value> = (0..size)
+                .map(|n| json!({"functionName": "f", "arguments": {"n": {"$gte": n}}}))
+                .collect();
             rng.shuffle(&mut calls);
             rng.shuffle(&mut nodes);
             assert!(passes(&json!([{"unordered": nodes}]), &calls));

@@ -71,30 +71,58 @@ impl From<&Expected> for Shown {
 
 impl Run {
     /// Without a `model`, makes the expected calls itself.
-    pub(crate) async fn of(case: &Case, browser: &Browser, url: &Url, model: Option<&Model>) -> Result<Self, Stop> {
+    pub(crate) async fn of(
+        case: &Case,
+        browser: &Browser,
+        url: &Url,
+        model: Option<&Model>,
+    ) -> Result<Self, Stop> {
         let mut run = Self::default();
         match run.play(case, browser, url, model).await {
             Ok(()) => run.expected.clear(),
             Err(stop @ Stop::Model(ModelError::Setup(_))) => return Err(stop),
             Err(stop @ Stop::Browser(BrowserError::NoWebMcp)) => return Err(stop),
-            Err(stop @ Stop::Browser(BrowserError::Navigation { .. })) if case.path.is_none() => return Err(stop),
+            Err(stop @ Stop::Browser(BrowserError::Navigation { .. })) if case.path.is_none() => {
+                return Err(stop);
+            }
             Err(stop) => {
-                run.verdict = if matches!(stop, Stop::Miss(_)) { Verdict::Miss } else { Verdict::Error };
+                run.verdict = if matches!(stop, Stop::Miss(_)) {
+                    Verdict::Miss
+                } else {
+                    Verdict::Error
+                };
                 run.reason = Some(stop.to_string());
             }
         }
         Ok(run)
     }
 
-    async fn play(&mut self, case: &Case, browser: &Browser, url: &Url, model: Option<&Model>) -> Result<(), Stop> {
-        let progress = Progress::new(case.expected_call.as_deref().unwrap_or_default()).map_err(Stop::Case)?;
-        let start = case.path.as_ref().map_or(Some(url.clone()), |path| url.join(path).ok());
-        let start = start.filter(|start| start[..url::Position::BeforePath] == url[..url::Position::BeforePath]);
-        let start =
-            start.ok_or_else(|| Stop::Case("its path must stay on the site; start it with a single /".into()))?;
+    async fn play(
+        &mut self,
+        case: &Case,
+        browser: &Browser,
+        url: &Url,
+        model: Option<&Model>,
+    ) -> Result<(), Stop> {
+        let progress =
+            Progress::new(case.expected_call.as_deref().unwrap_or_default()).map_err(Stop::Case)?;
+        let start = case
+            .path
+            .as_ref()
+            .map_or(Some(url.clone()), |path| url.join(path).ok());
+        let start = start
+            .filter(|start| start[..url::Position::BeforePath] == url[..url::Position::BeforePath]);
+        let start = start.ok_or_else(|| {
+            Stop::Case("its path must stay on the site; start it with a single /".into())
+        })?;
         match model {
-            Some(model) => self.converse(case, progress, &browser.open(&start).await?, model).await,
-            None if progress.calls().next().is_some() => self.smoke(&progress, &browser.open(&start).await?).await,
+            Some(model) => {
+                self.converse(case, progress, &browser.open(&start).await?, model)
+                    .await
+            }
+            None if progress.calls().next().is_some() => {
+                self.smoke(&progress, &browser.open(&start).await?).await
+            }
             None => {
                 (self.verdict, self.reason) = (Verdict::Skipped, Some("it expects no call".into()));
                 Ok(())
@@ -112,12 +140,16 @@ impl Run {
             if is_mocked || (tool.is_none() && call.optional) {
                 continue;
             }
-            let schema = tool.and_then(|tool| tool.input_schema.clone()).unwrap_or_default();
+            let schema = tool
+                .and_then(|tool| tool.input_schema.clone())
+                .unwrap_or_default();
             let written = call.arguments.clone().unwrap_or_else(|| json!({}));
-            let arguments = matching::example(&written, &schema, "arguments").map_err(Stop::Case)?;
+            let arguments =
+                matching::example(&written, &schema, "arguments").map_err(Stop::Case)?;
             self.note(&call.function_name, &arguments);
             let result = execute(tab, &call.function_name, &arguments).await?;
-            call.accepts_result(self.note_result(result)).map_err(Stop::Miss)?;
+            call.accepts_result(self.note_result(result))
+                .map_err(Stop::Miss)?;
         }
         Ok(())
     }
@@ -154,8 +186,15 @@ impl Run {
     }
 
     /// Only a call that the case expects reaches the site.
-    async fn follow(&mut self, call: &Call, progress: &mut Progress<'_>, tab: &Tab) -> Result<Value, Stop> {
-        let Call { name, arguments, .. } = call;
+    async fn follow(
+        &mut self,
+        call: &Call,
+        progress: &mut Progress<'_>,
+        tab: &Tab,
+    ) -> Result<Value, Stop> {
+        let Call {
+            name, arguments, ..
+        } = call;
         self.note(name, arguments);
         let mut awaited = progress.awaited();
         self.expected = awaited.iter().copied().map(Shown::from).collect();
@@ -166,28 +205,47 @@ impl Run {
         }
         // An expected call of the same name has the objection that helps most.
         awaited.sort_by_key(|expected| expected.function_name != *name);
-        let Some(fitting) = awaited.iter().find(|expected| expected.accepts(name, arguments).is_ok()) else {
-            let objection = awaited.first().and_then(|expected| expected.accepts(name, arguments).err());
-            return Err(Stop::Miss(objection.unwrap_or_else(|| format!("called {name} where no call was expected"))));
+        let Some(fitting) = awaited
+            .iter()
+            .find(|expected| expected.accepts(name, arguments).is_ok())
+        else {
+            let objection = awaited
+                .first()
+                .and_then(|expected| expected.accepts(name, arguments).err());
+            return Err(Stop::Miss(objection.unwrap_or_else(|| {
+                format!("called {name} where no call was expected")
+            })));
         };
         let result = match &fitting.mock_output {
             Some(mock) => mock.clone(),
             None => execute(tab, name, arguments).await?,
         };
         self.note_result(result.clone());
-        if !progress.advance(|expected| expected.accepts(name, arguments).and(expected.accepts_result(&result)).is_ok())
-        {
+        if !progress.advance(|expected| {
+            expected
+                .accepts(name, arguments)
+                .and(expected.accepts_result(&result))
+                .is_ok()
+        }) {
             fitting.accepts_result(&result).map_err(Stop::Miss)?;
         }
         Ok(result)
     }
 
     fn note(&mut self, name: &str, arguments: &Value) {
-        self.actual.push(Shown { function_name: name.into(), arguments: Some(arguments.clone()), result: None });
+        self.actual.push(Shown {
+            function_name: name.into(),
+            arguments: Some(arguments.clone()),
+            result: None,
+        });
     }
 
     fn note_result(&mut self, result: Value) -> &Value {
-        self.actual.last_mut().expect("a result follows a call").result.insert(result)
+        self.actual
+            .last_mut()
+            .expect("a result follows a call")
+            .result
+            .insert(result)
     }
 }
 
@@ -201,8 +259,14 @@ async fn tools_of(tab: &Tab) -> Result<Vec<Tool>, BrowserError> {
 }
 
 async fn execute(tab: &Tab, name: &str, arguments: &Value) -> Result<Value, Stop> {
-    let arguments = arguments.as_object().ok_or_else(|| Stop::Case("arguments must be an object".into()))?;
+    let arguments = arguments
+        .as_object()
+        .ok_or_else(|| Stop::Case("arguments must be an object".into()))?;
     let answer = tab.call(name, arguments.clone()).await?;
     let is_unmarked_error = answer.is_error && answer.value["isError"] != true;
-    Ok(if is_unmarked_error { json!({"isError": true, "error": answer.value}) } else { answer.value })
+    Ok(if is_unmarked_error {
+        json!({"isError": true, "error": answer.value})
+    } else {
+        answer.value
+    })
 }

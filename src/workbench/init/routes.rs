@@ -31,12 +31,25 @@ impl Shape {
         let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         if let Some((page, query)) = path.split_once('?') {
             let (key, value) = query.split_once('=').filter(|_| !query.contains('&'))?;
-            let shape = Self { before: format!("{page}?{key}="), argument: key.into(), after: "" };
+            let shape = Self {
+                before: format!("{page}?{key}="),
+                argument: key.into(),
+                after: "",
+            };
             return Some((shape, decoded(&value.replace('+', " "))));
         }
-        let after = ["/", ".html", ".htm", ".php", ""].into_iter().find(|ending| path.ends_with(ending))?;
+        let after = ["/", ".html", ".htm", ".php", ""]
+            .into_iter()
+            .find(|ending| path.ends_with(ending))?;
         let (folder, value) = path.strip_suffix(after)?.rsplit_once('/')?;
-        Some((Self { before: format!("{folder}/"), argument: "slug".into(), after }, decoded(value)))
+        Some((
+            Self {
+                before: format!("{folder}/"),
+                argument: "slug".into(),
+                after,
+            },
+            decoded(value),
+        ))
     }
 
     pub(super) fn template(&self) -> String {
@@ -44,7 +57,10 @@ impl Shape {
     }
 
     pub(super) fn glob(&self) -> String {
-        self.before.split_once('?').map_or_else(|| format!("{}*{}", self.before, self.after), |(page, _)| page.into())
+        self.before.split_once('?').map_or_else(
+            || format!("{}*{}", self.before, self.after),
+            |(page, _)| page.into(),
+        )
     }
 }
 
@@ -53,8 +69,13 @@ impl Route {
     /// Page numbers and dates are no such thing, and item pages are reached through their list.
     pub(super) fn suits_a_tool(&self) -> bool {
         let is_number = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_digit());
-        let is_plain = |text: &str, marks: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c));
-        let Shape { before, argument, .. } = &self.shape;
+        let is_plain = |text: &str, marks: &str| {
+            text.chars()
+                .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        };
+        let Shape {
+            before, argument, ..
+        } = &self.shape;
         self.collection.is_none()
             && before.len() <= 60
             && is_plain(before, "/-_.%?=")
@@ -69,18 +90,36 @@ impl Route {
 pub(super) fn find(pages: &[Crawled], base: &str) -> Vec<Route> {
     let mut members: BTreeMap<Shape, Vec<(String, Option<&str>)>> = BTreeMap::new();
     for page in pages {
-        if let Some((shape, value)) = Shape::of(page.path.as_str()).filter(|(shape, _)| shape.before != base) {
-            members.entry(shape).or_default().push((value, page.collection()));
+        if let Some((shape, value)) =
+            Shape::of(page.path.as_str()).filter(|(shape, _)| shape.before != base)
+        {
+            members
+                .entry(shape)
+                .or_default()
+                .push((value, page.collection()));
         }
     }
     let route = |(shape, members): (Shape, Vec<(String, Option<&str>)>)| {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        members.iter().filter_map(|(_, collection)| *collection).for_each(|name| *counts.entry(name).or_default() += 1);
-        let collection = counts.into_iter().find(|(_, count)| count * 2 > members.len()).map(|(name, _)| name.into());
-        Route { shape, collection, values: members.into_iter().map(|(value, _)| value).collect() }
+        members
+            .iter()
+            .filter_map(|(_, collection)| *collection)
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let collection = counts
+            .into_iter()
+            .find(|(_, count)| count * 2 > members.len())
+            .map(|(name, _)| name.into());
+        Route {
+            shape,
+            collection,
+            values: members.into_iter().map(|(value, _)| value).collect(),
+        }
     };
-    let mut routes: Vec<Route> =
-        members.into_iter().filter(|(_, pages)| pages.len() >= FEWEST_PAGES).map(route).collect();
+    let mut routes: Vec<Route> = members
+        .into_iter()
+        .filter(|(_, pages)| pages.len() >= FEWEST_PAGES)
+        .map(route)
+        .collect();
     routes.sort_by_key(|route| Reverse(route.values.len()));
     routes
 }

@@ -18,8 +18,17 @@ const MOST_SAMPLES: usize = 200;
 const SAMPLES_OF_A_ROUTE: usize = 4;
 const FEWEST_ITEMS: usize = 2;
 /// Types that describe the site or the page's furniture, and not what the page is about.
-const FURNITURE: [&str; 9] =
-    ["Page", "WebSite", "List", "Organization", "Person", "ImageObject", "Element", "Action", "Blog"];
+const FURNITURE: [&str; 9] = [
+    "Page",
+    "WebSite",
+    "List",
+    "Organization",
+    "Person",
+    "ImageObject",
+    "Element",
+    "Action",
+    "Blog",
+];
 
 /// The part of a stored page that tells what kind it is.
 #[derive(Deserialize)]
@@ -42,7 +51,11 @@ struct Subject {
 
 impl Crawled {
     pub(super) fn collection(&self) -> Option<&str> {
-        self.page.items.iter().find(|item| item.main).map(|item| item.collection.as_str())
+        self.page
+            .items
+            .iter()
+            .find(|item| item.main)
+            .map(|item| item.collection.as_str())
     }
 }
 
@@ -62,23 +75,48 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub(crate) async fn of(index: &Index, site: &Site, config: &Config) -> Result<Self, IndexError> {
-        let (query, mut pages) = (Query::of([Condition::Key(keys::PAGE.into())]), Vec::<Crawled>::new());
+    pub(crate) async fn of(
+        index: &Index,
+        site: &Site,
+        config: &Config,
+    ) -> Result<Self, IndexError> {
+        let (query, mut pages) = (
+            Query::of([Condition::Key(keys::PAGE.into())]),
+            Vec::<Crawled>::new(),
+        );
         for start in (0..index.catalog().pages.min(MOST_PAGES)).step_by(PAGES_AT_ONCE) {
-            pages.extend(index.rows(&query, &Order::Path, start..start + PAGES_AT_ONCE)?.1);
+            pages.extend(
+                index
+                    .rows(&query, &Order::Path, start..start + PAGES_AT_ONCE)?
+                    .1,
+            );
         }
         let routes = routes::find(&pages, config.site.base_path.as_str());
-        let mut survey = Self { routes, forms: Vec::new(), other_types: BTreeMap::new(), sampled: 0 };
+        let mut survey = Self {
+            routes,
+            forms: Vec::new(),
+            other_types: BTreeMap::new(),
+            sampled: 0,
+        };
         let reads = survey.sample(&pages).into_iter().map(|page| async move {
-            let fetched = site.fetch(&page.path, HeaderMap::new(), config.limits.page_bytes).await.ok();
+            let fetched = site
+                .fetch(&page.path, HeaderMap::new(), config.limits.page_bytes)
+                .await
+                .ok();
             let fetched = fetched.filter(|fetched| fetched.status.is_success())?;
-            Some((page, Markup::read(&fetched.body, fetched.content_type(), &config.limits).ok()?))
+            Some((
+                page,
+                Markup::read(&fetched.body, fetched.content_type(), &config.limits).ok()?,
+            ))
         });
         let mut reads = stream::iter(reads).buffered(config.crawl.concurrency.get());
         while let Some(read) = reads.next().await {
-            read.into_iter().for_each(|(page, markup)| survey.add(page, markup));
+            read.into_iter()
+                .for_each(|(page, markup)| survey.add(page, markup));
         }
-        survey.other_types.retain(|_, paths| paths.len() >= FEWEST_ITEMS);
+        survey
+            .other_types
+            .retain(|_, paths| paths.len() >= FEWEST_ITEMS);
         Ok(survey)
     }
 
@@ -90,7 +128,13 @@ impl Survey {
     /// The shallowest pages, with only a few of each pattern.
     fn sample<'a>(&self, pages: &'a [Crawled]) -> Vec<&'a Crawled> {
         let mut pages: Vec<&Crawled> = pages.iter().collect();
-        pages.sort_by_key(|page| page.path.as_str().trim_end_matches('/').matches(['/', '?']).count());
+        pages.sort_by_key(|page| {
+            page.path
+                .as_str()
+                .trim_end_matches('/')
+                .matches(['/', '?'])
+                .count()
+        });
         let mut taken: BTreeMap<&Shape, usize> = BTreeMap::new();
         let is_needed = |page: &&Crawled| {
             self.route_of(&page.path).is_none_or(|route| {
@@ -99,7 +143,11 @@ impl Survey {
                 *count <= SAMPLES_OF_A_ROUTE
             })
         };
-        pages.into_iter().filter(is_needed).take(MOST_SAMPLES).collect()
+        pages
+            .into_iter()
+            .filter(is_needed)
+            .take(MOST_SAMPLES)
+            .collect()
     }
 
     fn add(&mut self, page: &Crawled, markup: Markup) {
@@ -109,17 +157,33 @@ impl Survey {
                 && name.chars().all(|c| c.is_ascii_alphanumeric())
                 && !FURNITURE.iter().any(|ending| name.ends_with(ending))
         };
-        for name in markup.types.into_iter().filter(|name| page.collection().is_none() && is_subject(name)) {
-            self.other_types.entry(name).or_default().push(page.path.clone());
+        for name in markup
+            .types
+            .into_iter()
+            .filter(|name| page.collection().is_none() && is_subject(name))
+        {
+            self.other_types
+                .entry(name)
+                .or_default()
+                .push(page.path.clone());
         }
         let is_usable = |form: &Form| form.kind != FormKind::Other || !form.fields.is_empty();
         for form in markup.forms.into_iter().filter(is_usable) {
-            match self.forms.iter_mut().find(|seen| is_same(&seen.form, &form)) {
+            match self
+                .forms
+                .iter_mut()
+                .find(|seen| is_same(&seen.form, &form))
+            {
                 Some(seen) => {
-                    seen.form.selectors.retain(|selector| form.selectors.contains(selector));
+                    seen.form
+                        .selectors
+                        .retain(|selector| form.selectors.contains(selector));
                     seen.paths.push(page.path.clone());
                 }
-                None => self.forms.push(SeenForm { form, paths: vec![page.path.clone()] }),
+                None => self.forms.push(SeenForm {
+                    form,
+                    paths: vec![page.path.clone()],
+                }),
             }
         }
     }
@@ -127,6 +191,12 @@ impl Survey {
 
 fn is_same(a: &Form, b: &Form) -> bool {
     a.kind == b.kind
-        && a.fields.iter().map(|(name, _)| name).eq(b.fields.iter().map(|(name, _)| name))
-        && (a.selectors == b.selectors || a.selectors.iter().any(|selector| b.selectors.contains(selector)))
+        && a.fields
+            .iter()
+            .map(|(name, _)| name)
+            .eq(b.fields.iter().map(|(name, _)| name))
+        && (a.selectors == b.selectors
+            || a.selectors
+                .iter()
+                .any(|selector| b.selectors.contains(selector)))
 }

@@ -10,7 +10,10 @@ const DEEPEST: usize = 32;
 pub(super) fn tree(markdown: &str) -> Value {
     let mut open = vec![vec![json!("div"), json!({})]];
     let mut flattened = 0;
-    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+    for event in Parser::new_ext(
+        markdown,
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    ) {
         let child = match event {
             Event::Start(_) if open.len() > DEEPEST => {
                 flattened += 1;

@@ -1,14 +1,19 @@
 import { automatic } from "./kit.mjs";
 
 const REFUSED = "UnknownError";
-const choices = (type) => [1, 2, 3].map((value) => `<input type="${type}" name="c" value="${value}">`).join("");
+const choices = (type) =>
+  [1, 2, 3].map((value) => `<input type="${type}" name="c" value="${value}">`).join("");
 
 export const filling = {
   "an unknown key or an unfit value is named, and nothing is filled": {
-    body: automatic('<input name="a"><input type="number" name="count"><input name="off" disabled>'),
+    body: automatic(
+      '<input name="a"><input type="number" name="count"><input name="off" disabled>',
+    ),
     run: async ({ context, find, data, log }) => {
       for (const key of ["unknown", "count", "off"]) {
-        const error = await context.executeTool(await find("t"), { a: "x", [key]: "lots" }).catch((error) => error);
+        const error = await context
+          .executeTool(await find("t"), { a: "x", [key]: "lots" })
+          .catch((error) => error);
         log.push([error.name, error.message.includes(key), data()]);
       }
       return log;
@@ -24,7 +29,8 @@ export const filling = {
 
   "text takes strings, numbers and booleans, of any length": {
     body: automatic('<input name="a" minlength="2" maxlength="3">'),
-    run: ({ fillEach }) => fillEach(...["x", "too long", 12, true, "", null, {}, ["x"]].map((a) => ({ a }))),
+    run: ({ fillEach }) =>
+      fillEach(...["x", "too long", 12, true, "", null, {}, ["x"]].map((a) => ({ a }))),
     expected: ["a=x", "a=too long", "a=12", "a=true", "a=", REFUSED, REFUSED, REFUSED],
   },
 
@@ -38,7 +44,8 @@ export const filling = {
 
   "a number takes numbers and numeric strings": {
     body: automatic('<input type="number" name="n" step="any">'),
-    run: ({ fillEach }) => fillEach(...[5, "-1.5", "12345.67", "", "five", true].map((n) => ({ n }))),
+    run: ({ fillEach }) =>
+      fillEach(...[5, "-1.5", "12345.67", "", "five", true].map((n) => ({ n }))),
     expected: ["n=5", "n=-1.5", "n=12345.67", REFUSED, REFUSED, REFUSED],
   },
 
@@ -57,7 +64,8 @@ export const filling = {
 
   "a checkbox takes booleans and their usual spellings": {
     body: automatic('<input type="checkbox" name="c">'),
-    run: ({ fillEach }) => fillEach(...[true, "true", 1, "1", false, "false", 0, "on", null].map((c) => ({ c }))),
+    run: ({ fillEach }) =>
+      fillEach(...[true, "true", 1, "1", false, "false", 0, "on", null].map((c) => ({ c }))),
     expected: ["c=on", "c=on", "c=on", "c=on", "", "", "", REFUSED, REFUSED],
   },
 
@@ -87,7 +95,8 @@ export const filling = {
 
   "a malformed date is refused, and a malformed color is black": {
     body: automatic('<input type="date" name="d"><input type="color" name="c" value="#112233">'),
-    run: ({ fillEach }) => fillEach({ d: "2027-02-28", c: "#abcdef" }, { d: "28/02/2027" }, { c: "nope" }),
+    run: ({ fillEach }) =>
+      fillEach({ d: "2027-02-28", c: "#abcdef" }, { d: "28/02/2027" }, { c: "nope" }),
     expected: ["d=2027-02-28 c=#abcdef", REFUSED, "d= c=#000000"],
   },
 
@@ -100,7 +109,16 @@ export const filling = {
       await fillEach({ s: "b", same: "x", box: true, on: true, r: "on", a: "x" });
       return log;
     },
-    expected: ["input s", "change s", "input box", "change box", "change on", "change r", "input a", "change a"],
+    expected: [
+      "input s",
+      "change s",
+      "input box",
+      "change box",
+      "change on",
+      "change r",
+      "input a",
+      "change a",
+    ],
   },
 
   "a setter on the element is skipped, and only the browser's events are trusted": {

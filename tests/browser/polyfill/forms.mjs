@@ -77,7 +77,9 @@ export const forms = {
   "removing a form that lost a clash leaves the winner (a bug in Chromium)": {
     run: async ({ element, register, settle, names }) => {
       await register("t");
-      const loser = document.body.appendChild(element("form", { toolname: "t", tooldescription: "d" }));
+      const loser = document.body.appendChild(
+        element("form", { toolname: "t", tooldescription: "d" }),
+      );
       await settle();
       loser.remove();
       await settle();
@@ -87,34 +89,35 @@ export const forms = {
     native: [],
   },
 
-  "a new control or an attribute that matters registers again; label text and other attributes do not": {
-    body: waiting('<label>Old <input name="a"></label>'),
-    run: async ({ context, form, element, find, settle, record, log }) => {
-      await settle();
-      record(context, "toolchange");
-      const steps = [
-        () => form.append(element("input", { name: "b" })),
-        () => form.a.setAttribute("required", ""),
-        () => form.a.setAttribute("placeholder", "x"),
-        () => form.querySelector("label").firstChild.replaceData(0, 3, "New"),
-        () => form.b.remove(),
-      ];
-      const seen = [];
-      for (const step of steps) {
-        step();
+  "a new control or an attribute that matters registers again; label text and other attributes do not":
+    {
+      body: waiting('<label>Old <input name="a"></label>'),
+      run: async ({ context, form, element, find, settle, record, log }) => {
         await settle();
-        seen.push([log.splice(0).length, (await find("t")).inputSchema.properties.a.description]);
-      }
-      return seen;
+        record(context, "toolchange");
+        const steps = [
+          () => form.append(element("input", { name: "b" })),
+          () => form.a.setAttribute("required", ""),
+          () => form.a.setAttribute("placeholder", "x"),
+          () => form.querySelector("label").firstChild.replaceData(0, 3, "New"),
+          () => form.b.remove(),
+        ];
+        const seen = [];
+        for (const step of steps) {
+          step();
+          await settle();
+          seen.push([log.splice(0).length, (await find("t")).inputSchema.properties.a.description]);
+        }
+        return seen;
+      },
+      expected: [
+        [2, "Old"],
+        [2, "Old"],
+        [0, "Old"],
+        [0, "Old"],
+        [2, "New"],
+      ],
     },
-    expected: [
-      [2, "Old"],
-      [2, "Old"],
-      [0, "Old"],
-      [0, "Old"],
-      [2, "New"],
-    ],
-  },
 
   "a select's new option can be filled, and reaches the schema (a bug in Chromium)": {
     body: automatic(""),
@@ -131,11 +134,22 @@ export const forms = {
 
   "controls may be named after a form's own members": {
     body: automatic(
-      ["elements", "action", "name", "submit", "requestSubmit", "getAttribute", "isConnected", "querySelectorAll"]
+      [
+        "elements",
+        "action",
+        "name",
+        "submit",
+        "requestSubmit",
+        "getAttribute",
+        "isConnected",
+        "querySelectorAll",
+      ]
         .map((name) => `<input name="${name}">`)
         .join(""),
     ),
     run: ({ fillEach }) => fillEach({ elements: "1", submit: "2" }),
-    expected: ["elements=1 action= name= submit=2 requestSubmit= getAttribute= isConnected= querySelectorAll="],
+    expected: [
+      "elements=1 action= name= submit=2 requestSubmit= getAttribute= isConnected= querySelectorAll=",
+    ],
   },
 };

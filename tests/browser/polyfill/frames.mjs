@@ -19,7 +19,8 @@ export const frames = {
   "a frame in a shadow tree lists its own tools and its parent's": {
     run: async ({ tool, register, addFrame, element, names }) => {
       const host = document.body.appendChild(element("div"));
-      const inner = (await addFrame("/", {}, host.attachShadow({ mode: "open" }))).contentDocument.modelContext;
+      const inner = (await addFrame("/", {}, host.attachShadow({ mode: "open" }))).contentDocument
+        .modelContext;
       await Promise.all([register("outer"), inner.registerTool(tool("inner"))]);
       return names(inner);
     },
@@ -41,7 +42,10 @@ export const frames = {
 
   "a frame that navigates or is removed before it answers fails the call": {
     run: async ({ tool, addFrame, next, call, log }) => {
-      for (const leave of [(frame) => frame.contentWindow.location.assign("/next"), (frame) => frame.remove()]) {
+      for (const leave of [
+        (frame) => frame.contentWindow.location.assign("/next"),
+        (frame) => frame.remove(),
+      ]) {
         const frame = await addFrame("/");
         const inner = frame.contentDocument.modelContext;
         await inner.registerTool(tool("t", () => new Promise(() => {})));
@@ -78,9 +82,16 @@ export const frames = {
           .then(() => parent.postMessage("ready", "*"));
       </script>`;
       const ready = next("message", window);
-      const frame = await addFrame(`${other}/?${new URLSearchParams({ body })}`, { allow: "tools" });
+      const frame = await addFrame(`${other}/?${new URLSearchParams({ body })}`, {
+        allow: "tools",
+      });
       await Promise.all([ready, register("own")]);
-      const hidden = { name: "private", description: "d", origin: other, window: frame.contentWindow };
+      const hidden = {
+        name: "private",
+        description: "d",
+        origin: other,
+        window: frame.contentWindow,
+      };
       return [
         await names(),
         await outcome(context.executeTool(hidden)),

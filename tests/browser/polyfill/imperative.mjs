@@ -3,10 +3,14 @@ const times = (count, value) => Array(count).fill(value);
 export const imperative = {
   "the context is an EventTarget with three methods and three handlers, and nothing older": {
     run: ({ context, thrownBy }) => [
-      context instanceof EventTarget && context instanceof ModelContext && context === document.modelContext,
+      context instanceof EventTarget &&
+        context instanceof ModelContext &&
+        context === document.modelContext,
       thrownBy(() => new ModelContext()),
       ["registerTool", "getTools", "executeTool"].map((method) => typeof context[method]),
-      [context.ontoolchange, context.ontoolactivated, context.ontoolcancel].map((handler) => handler === null),
+      [context.ontoolchange, context.ontoolactivated, context.ontoolcancel].map(
+        (handler) => handler === null,
+      ),
       ["unregisterTool", "provideContext"].filter((member) => member in context),
       "modelContext" in navigator,
     ],
@@ -34,7 +38,12 @@ export const imperative = {
       {
         ...{ name: "full", description: "d", title: "T", isHere: true },
         inputSchema: { type: "object", at: "1970-01-01T00:00:00.000Z" },
-        annotations: { readOnlyHint: true, untrustedContentHint: false, consequentialHint: false, debugging: false },
+        annotations: {
+          readOnlyHint: true,
+          untrustedContentHint: false,
+          consequentialHint: false,
+          debugging: false,
+        },
       },
     ],
   },
@@ -54,7 +63,8 @@ export const imperative = {
     run: async ({ context, register, begin, next, log, record }) => {
       record(window, "toolchange", "toolactivated", "toolcancel");
       const classes = [Event, ToolActivatedEvent, ToolCancelEvent];
-      const note = (event) => log.push([event.type, classes.indexOf(event.constructor), event.toolName ?? null]);
+      const note = (event) =>
+        log.push([event.type, classes.indexOf(event.constructor), event.toolName ?? null]);
       Object.assign(context, { ontoolchange: note, ontoolactivated: note, ontoolcancel: note });
       await register("t", () => new Promise(() => {}));
       const caller = new AbortController();
@@ -70,12 +80,26 @@ export const imperative = {
     run: ({ context, tool, outcome }) => {
       const cyclic = {};
       cyclic.self = cyclic;
-      const members = [{ name: undefined }, { description: undefined }, { execute: undefined }, { execute: "f" }];
-      const schemas = ["{}", null, cyclic, { big: 1n }, { toJSON() {} }].map((inputSchema) => ({ inputSchema }));
-      const options = [{ signal: {} }, { signal: null }, { exposedTo: "https://a.example" }, { exposedTo: {} }];
+      const members = [
+        { name: undefined },
+        { description: undefined },
+        { execute: undefined },
+        { execute: "f" },
+      ];
+      const schemas = ["{}", null, cyclic, { big: 1n }, { toJSON() {} }].map((inputSchema) => ({
+        inputSchema,
+      }));
+      const options = [
+        { signal: {} },
+        { signal: null },
+        { exposedTo: "https://a.example" },
+        { exposedTo: {} },
+      ];
       const attempts = [
         context.registerTool(),
-        ...[...members, ...schemas].map((change) => context.registerTool({ ...tool("t"), ...change })),
+        ...[...members, ...schemas].map((change) =>
+          context.registerTool({ ...tool("t"), ...change }),
+        ),
         ...options.map((option) => context.registerTool(tool("t"), option)),
       ];
       return Promise.all(attempts.map(outcome));
@@ -86,8 +110,12 @@ export const imperative = {
   "registerTool rejects an illegal or taken name and an empty description": {
     run: async ({ context, tool, register, outcome }) => {
       await Promise.all([register("Az09_.-"), register("x".repeat(128))]);
-      const attempts = ["", "a b", "é", "a\n", "x".repeat(129), "Az09_.-"].map((name) => register(name));
-      return Promise.all([...attempts, context.registerTool({ ...tool("t"), description: "" })].map(outcome));
+      const attempts = ["", "a b", "é", "a\n", "x".repeat(129), "Az09_.-"].map((name) =>
+        register(name),
+      );
+      return Promise.all(
+        [...attempts, context.registerTool({ ...tool("t"), description: "" })].map(outcome),
+      );
     },
     expected: times(7, "InvalidStateError"),
   },
@@ -105,12 +133,19 @@ export const imperative = {
 
   "exposedTo and fromOrigins take secure origins only": {
     run: async ({ context, register, outcome }) => {
-      const secure = ["https://a.example", "http://localhost:1/x", "http://127.0.0.1", "http://[::1]"];
+      const secure = [
+        "https://a.example",
+        "http://localhost:1/x",
+        "http://127.0.0.1",
+        "http://[::1]",
+      ];
       await register("fine", undefined, { exposedTo: secure });
-      const attempts = ["http://a.example", "http://localhost.example", "*", "nope"].flatMap((origin) => [
-        register("t", undefined, { exposedTo: [origin] }),
-        context.getTools({ fromOrigins: [origin] }),
-      ]);
+      const attempts = ["http://a.example", "http://localhost.example", "*", "nope"].flatMap(
+        (origin) => [
+          register("t", undefined, { exposedTo: [origin] }),
+          context.getTools({ fromOrigins: [origin] }),
+        ],
+      );
       return Promise.all(attempts.map(outcome));
     },
     expected: times(8, "SecurityError"),
@@ -132,9 +167,15 @@ export const imperative = {
 
   "a schema is never checked, and a blank description will do": {
     run: async ({ context, tool, call }) => {
-      await context.registerTool({ ...tool("a"), inputSchema: { type: "banana", required: ["x"] } });
+      await context.registerTool({
+        ...tool("a"),
+        inputSchema: { type: "banana", required: ["x"] },
+      });
       await context.registerTool({ ...tool("b"), inputSchema: [1], description: " " });
-      return [(await context.getTools()).map(({ inputSchema }) => inputSchema), await call("a", {})];
+      return [
+        (await context.getTools()).map(({ inputSchema }) => inputSchema),
+        await call("a", {}),
+      ];
     },
     expected: [[{ type: "banana", required: ["x"] }, [1]], "ok"],
   },
@@ -160,13 +201,23 @@ export const imperative = {
       log.push("returned");
       await first;
       log.push("resolved");
-      await Promise.all([register("b", undefined, controller), register("c", undefined, controller)]);
+      await Promise.all([
+        register("b", undefined, controller),
+        register("c", undefined, controller),
+      ]);
       log.push("aborting");
       controller.abort();
       await settle();
       return log;
     },
-    expected: ["returned", "toolchange", "resolved", ...times(2, "toolchange"), "aborting", ...times(3, "toolchange")],
+    expected: [
+      "returned",
+      "toolchange",
+      "resolved",
+      ...times(2, "toolchange"),
+      "aborting",
+      ...times(3, "toolchange"),
+    ],
   },
 
   "getTools sorts by code unit and sees registrations that were not awaited": {
@@ -183,9 +234,14 @@ export const imperative = {
       await Promise.all([register("t"), register("gone", undefined, controller)]);
       const [tool, gone] = [await find("t"), await find("gone")];
       controller.abort();
-      const partial = ["name", "description", "window", "origin"].map((member) => ({ ...tool, [member]: undefined }));
+      const partial = ["name", "description", "window", "origin"].map((member) => ({
+        ...tool,
+        [member]: undefined,
+      }));
       const absent = [gone, { ...tool, name: "other" }, { ...tool, origin: "https://a.example" }];
-      return Promise.all(["t", ...partial, ...absent].map((descriptor) => outcome(context.executeTool(descriptor))));
+      return Promise.all(
+        ["t", ...partial, ...absent].map((descriptor) => outcome(context.executeTool(descriptor))),
+      );
     },
     expected: [...times(5, "TypeError"), ...times(3, "UnknownError")],
   },
@@ -196,7 +252,11 @@ export const imperative = {
       const cyclic = {};
       cyclic.self = cyclic;
       const inputs = [{ a: 1 }, [1], 5, null, undefined, cyclic, "not JSON", "5"];
-      return Promise.all([call("t"), call("t", undefined), ...inputs.map((input) => call("t", input, {}))]);
+      return Promise.all([
+        call("t"),
+        call("t", undefined),
+        ...inputs.map((input) => call("t", input, {})),
+      ]);
     },
     expected: ["{}", "{}", '{"a":1}', "[1]", ...times(6, "TypeError")],
   },
@@ -218,7 +278,13 @@ export const imperative = {
       return Promise.all(results.map((_, i) => call("t", { i })));
     },
     expected: [
-      ...["x", "Operation succeeded", '{"content":[],"isError":true}', "[1]", '"1970-01-01T00:00:00.000Z"'],
+      ...[
+        "x",
+        "Operation succeeded",
+        '{"content":[],"isError":true}',
+        "[1]",
+        '"1970-01-01T00:00:00.000Z"',
+      ],
       ...["undefined", "null", "1.5", "NaN", "false", "1"],
     ],
   },
@@ -285,25 +351,35 @@ export const imperative = {
     expected: ["why"],
   },
 
-  "an abort rejects the call, then aborts the tool's signal, then fires toolcancel, however early it comes": {
-    run: async ({ context, register, find, next, record, log }) => {
-      await register("t", (_, { signal }) => {
-        log.push("execute");
-        signal.onabort = () => log.push(signal.reason.name);
-        return new Promise(() => {});
-      });
-      record(context, "toolcancel");
-      for (const isImmediate of [false, true]) {
-        const caller = new AbortController();
-        context.executeTool(await find("t"), {}, caller).catch((reason) => log.push(reason));
-        if (!isImmediate) await next("toolactivated");
-        caller.abort("why");
-        await next("toolcancel");
-      }
-      return log;
+  "an abort rejects the call, then aborts the tool's signal, then fires toolcancel, however early it comes":
+    {
+      run: async ({ context, register, find, next, record, log }) => {
+        await register("t", (_, { signal }) => {
+          log.push("execute");
+          signal.onabort = () => log.push(signal.reason.name);
+          return new Promise(() => {});
+        });
+        record(context, "toolcancel");
+        for (const isImmediate of [false, true]) {
+          const caller = new AbortController();
+          context.executeTool(await find("t"), {}, caller).catch((reason) => log.push(reason));
+          if (!isImmediate) await next("toolactivated");
+          caller.abort("why");
+          await next("toolcancel");
+        }
+        return log;
+      },
+      expected: [
+        "execute",
+        "why",
+        "AbortError",
+        "toolcancel",
+        "why",
+        "execute",
+        "AbortError",
+        "toolcancel",
+      ],
     },
-    expected: ["execute", "why", "AbortError", "toolcancel", "why", "execute", "AbortError", "toolcancel"],
-  },
 
   "an abort after the result cancels nothing": {
     run: async ({ context, register, call, record, log, settle }) => {

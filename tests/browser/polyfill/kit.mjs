@@ -87,13 +87,37 @@ export function makeKit(isNative) {
   }
 
   return {
-    ...{ isNative, context, form, log, next, outcome, tool, register, names, settle, find, call, begin, record },
-    ...{ answerWith, answerWithData: () => answerWith(data), data, fillEach, element, addFrame, thrownBy },
+    ...{
+      isNative,
+      context,
+      form,
+      log,
+      next,
+      outcome,
+      tool,
+      register,
+      names,
+      settle,
+      find,
+      call,
+      begin,
+      record,
+    },
+    ...{
+      answerWith,
+      answerWithData: () => answerWith(data),
+      data,
+      fillEach,
+      element,
+      addFrame,
+      thrownBy,
+    },
   };
 }
 
 /** The tool `t`, which submits by itself. */
-export const automatic = (controls, attributes = "") => waiting(controls, `toolautosubmit ${attributes}`);
+export const automatic = (controls, attributes = "") =>
+  waiting(controls, `toolautosubmit ${attributes}`);
 
 /** The tool `t`, which waits for a person to submit. */
 export const waiting = (controls, attributes = "") =>

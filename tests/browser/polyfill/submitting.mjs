@@ -5,16 +5,19 @@ const FIELD = '<input name="a"><button id="first">Go</button>';
 const SINK = '<iframe name="sink"></iframe>';
 
 export const submitting = {
-  "toolautosubmit fills, submits through the first button without a click, and then fires toolactivated": {
-    body: automatic(`<button type="button"></button><button disabled></button>${FIELD}<button></button>`),
-    run: async ({ context, form, record, log, answerWith, call }) => {
-      record(form, "input", "click", "submit");
-      record(context, "toolactivated");
-      answerWith((event) => event.submitter.id);
-      return [await call("t", { a: "x" }), ...log];
+  "toolautosubmit fills, submits through the first button without a click, and then fires toolactivated":
+    {
+      body: automatic(
+        `<button type="button"></button><button disabled></button>${FIELD}<button></button>`,
+      ),
+      run: async ({ context, form, record, log, answerWith, call }) => {
+        record(form, "input", "click", "submit");
+        record(context, "toolactivated");
+        answerWith((event) => event.submitter.id);
+        return [await call("t", { a: "x" }), ...log];
+      },
+      expected: ["first", "input", "submit", "toolactivated"],
     },
-    expected: ["first", "input", "submit", "toolactivated"],
-  },
 
   "otherwise the button is focused and the call waits for a submit": {
     body: waiting(FIELD),
@@ -52,8 +55,14 @@ export const submitting = {
   "failed validation gives the field and the browser's message, and the values stay": {
     body: automatic('<input type="email" name="address">'),
     run: async ({ context, form, find }) => {
-      const { name, message } = await context.executeTool(await find("t"), { address: "x" }).catch((error) => error);
-      return [name, message.includes(`address: ${form.address.validationMessage}`), form.address.value];
+      const { name, message } = await context
+        .executeTool(await find("t"), { address: "x" })
+        .catch((error) => error);
+      return [
+        name,
+        message.includes(`address: ${form.address.validationMessage}`),
+        form.address.value,
+      ];
     },
     expected: [FAILED, true, "x"],
   },
@@ -89,7 +98,13 @@ export const submitting = {
         event.respondWith("first");
         return "second";
       };
-      const answers = [() => "x", () => "", async () => ({ a: 1 }), twice, () => Promise.reject(new Error("no"))];
+      const answers = [
+        () => "x",
+        () => "",
+        async () => ({ a: 1 }),
+        twice,
+        () => Promise.reject(new Error("no")),
+      ];
       for (const answer of answers) {
         answerWith(answer);
         log.push(await call("t"));
@@ -126,31 +141,37 @@ export const submitting = {
       await call("t");
       return [...log, thrownBy(() => last.respondWith("x"))];
     },
-    expected: [...[false, true, false, true].map((agent) => [agent, "InvalidStateError"]), "InvalidStateError"],
+    expected: [
+      ...[false, true, false, true].map((agent) => [agent, "InvalidStateError"]),
+      "InvalidStateError",
+    ],
   },
 
-  "a reset, a schema change or removal ends a waiting call without toolcancel; a disabled button does not": {
-    body: waiting(`${FIELD}<button></button>`),
-    run: async ({ context, form, begin, record, log, settle }) => {
-      record(context, "toolcancel");
-      const call = await begin("t");
-      form.first.disabled = true;
-      log.push(await call.state());
-      form.reset();
-      log.push(await call.result);
-      for (const change of [() => form.a.setAttribute("disabled", ""), () => form.remove()]) {
-        const { result } = await begin("t");
-        change();
-        log.push(await result);
-        await settle();
-      }
-      return log;
+  "a reset, a schema change or removal ends a waiting call without toolcancel; a disabled button does not":
+    {
+      body: waiting(`${FIELD}<button></button>`),
+      run: async ({ context, form, begin, record, log, settle }) => {
+        record(context, "toolcancel");
+        const call = await begin("t");
+        form.first.disabled = true;
+        log.push(await call.state());
+        form.reset();
+        log.push(await call.result);
+        for (const change of [() => form.a.setAttribute("disabled", ""), () => form.remove()]) {
+          const { result } = await begin("t");
+          change();
+          log.push(await result);
+          await settle();
+        }
+        return log;
+      },
+      expected: ["pending", FAILED, FAILED, FAILED],
     },
-    expected: ["pending", FAILED, FAILED, FAILED],
-  },
 
   "a call keeps waiting through a prevented reset, new options and new label text": {
-    body: waiting('<label>Town <select name="s"><option>a"]</option></select></label><button></button>'),
+    body: waiting(
+      '<label>Town <select name="s"><option>a"]</option></select></label><button></button>',
+    ),
     run: async ({ form, begin, settle }) => {
       const call = await begin("t");
       form.onreset = (event) => event.preventDefault();
@@ -166,7 +187,11 @@ export const submitting = {
   "in the submit handler, a reset or a schema change fails the call and removal does not": {
     body: automatic(FIELD),
     run: async ({ form, answerWith, call, settle, log }) => {
-      for (const change of [() => form.reset(), () => form.a.setAttribute("disabled", ""), () => form.remove()]) {
+      for (const change of [
+        () => form.reset(),
+        () => form.a.setAttribute("disabled", ""),
+        () => form.remove(),
+      ]) {
         answerWith(async () => {
           change();
           await settle();
@@ -209,28 +234,30 @@ export const submitting = {
     native: ["a=2", "pending"],
   },
 
-  "the form and its first button are marked while waiting, during submit and until the response settles": {
-    body: waiting(`${FIELD}<button></button>`, 'id="form"'),
-    run: async ({ isNative, form, begin, answerWith, settle, log }) => {
-      const selectors = ["tool-form-active", "tool-submit-active"].map((name) =>
-        isNative ? `:${name}` : `[data-${name}]`,
-      );
-      const note = () => log.push([...document.querySelectorAll(selectors.join())].map(({ id }) => id).join());
-      const { promise, resolve } = Promise.withResolvers();
-      answerWith(() => note() && promise);
-      note();
-      const call = await begin("t");
-      note();
-      form.requestSubmit();
-      await settle();
-      note();
-      resolve();
-      await call.result;
-      note();
-      return log;
+  "the form and its first button are marked while waiting, during submit and until the response settles":
+    {
+      body: waiting(`${FIELD}<button></button>`, 'id="form"'),
+      run: async ({ isNative, form, begin, answerWith, settle, log }) => {
+        const selectors = ["tool-form-active", "tool-submit-active"].map((name) =>
+          isNative ? `:${name}` : `[data-${name}]`,
+        );
+        const note = () =>
+          log.push([...document.querySelectorAll(selectors.join())].map(({ id }) => id).join());
+        const { promise, resolve } = Promise.withResolvers();
+        answerWith(() => note() && promise);
+        note();
+        const call = await begin("t");
+        note();
+        form.requestSubmit();
+        await settle();
+        note();
+        resolve();
+        await call.result;
+        note();
+        return log;
+      },
+      expected: ["", "form,first", "form,first", "form,first", ""],
     },
-    expected: ["", "form,first", "form,first", "form,first", ""],
-  },
 
   "a navigating submit gives null and sends only the form's fields": {
     body: automatic(FIELD, 'action="/sent" target="sink"') + SINK,

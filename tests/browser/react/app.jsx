@@ -9,7 +9,12 @@ function Search({ go }) {
   };
   return (
     <form onSubmit={submit}>
-      <input type="search" name="q" value={query} onChange={(event) => setQuery(event.target.value)} />
+      <input
+        type="search"
+        name="q"
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+      />
     </form>
   );
 }

@@ -5,7 +5,9 @@ import puppeteer from "puppeteer-core";
 
 function findProgram(setting, names) {
   const folders = process.env.PATH.split(delimiter);
-  const found = process.env[setting] ?? names.flatMap((name) => folders.map((f) => join(f, name))).find(existsSync);
+  const found =
+    process.env[setting] ??
+    names.flatMap((name) => folders.map((f) => join(f, name))).find(existsSync);
   if (!found) throw new Error(`${names[0]} is not on PATH; install it or set ${setting}`);
   return found;
 }
@@ -13,9 +15,17 @@ function findProgram(setting, names) {
 /** Chromium with its own WebMCP (`native`) or without it. */
 export function launchChromium({ native = true, args = [] } = {}) {
   return puppeteer.launch({
-    executablePath: findProgram("SITETOOLS_CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findProgram("SITETOOLS_CHROMIUM", [
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+    ]),
     // Containers seldom allow the sandbox, and these browsers open only the tests' own pages.
-    args: ["--no-sandbox", native ? "--enable-features=WebMCP" : "--disable-features=WebMCP", ...args],
+    args: [
+      "--no-sandbox",
+      native ? "--enable-features=WebMCP" : "--disable-features=WebMCP",
+      ...args,
+    ],
   });
 }
 
@@ -44,7 +54,8 @@ export async function openPage(browser, url, prepare) {
   page.on("pageerror", (error) => page.problems.push(error.message));
   page.on("console", (message) => {
     const isFavicon = message.location().url?.endsWith("/favicon.ico");
-    if (["error", "warn"].includes(message.type()) && !isFavicon) page.problems.push(message.text());
+    if (["error", "warn"].includes(message.type()) && !isFavicon)
+      page.problems.push(message.text());
   });
   await page.evaluateOnNewDocument(() => {
     addEventListener("securitypolicyviolation", (event) =>
@@ -59,12 +70,14 @@ export async function openPage(browser, url, prepare) {
 /** The page's tools, as the browser lists them. */
 export function listTools(page) {
   return page.evaluate(async () =>
-    (await document.modelContext.getTools()).map(({ name, description, inputSchema, annotations }) => ({
-      name,
-      description,
-      inputSchema,
-      annotations,
-    })),
+    (await document.modelContext.getTools()).map(
+      ({ name, description, inputSchema, annotations }) => ({
+        name,
+        description,
+        inputSchema,
+        annotations,
+      }),
+    ),
   );
 }
 
@@ -75,7 +88,8 @@ export async function toolNames(page) {
 /** Waits until the page lists `name`, or with `present: false` until it does not, and gives its definition. */
 export async function waitForTool(page, name, { present = true } = {}) {
   await page.waitForFunction(
-    async (name, present) => (await document.modelContext?.getTools())?.some((tool) => tool.name === name) === present,
+    async (name, present) =>
+      (await document.modelContext?.getTools())?.some((tool) => tool.name === name) === present,
     { polling: 25 },
     name,
     present,

@@ -6,7 +6,9 @@ import { binary, html, startOrigin } from "./server.mjs";
 
 export function runSitetools(options, settings = {}) {
   return new Promise((resolve) =>
-    execFile(binary, options, settings, (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr })),
+    execFile(binary, options, settings, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    ),
   );
 }
 

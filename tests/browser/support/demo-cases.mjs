@@ -22,13 +22,18 @@ const [columns, ...rows] = source("data/jobs.csv")
   .split("\n")
   .slice(1)
   .map((line) => line.split(","));
-const jobs = rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index]])));
+const jobs = rows.map((row) =>
+  Object.fromEntries(columns.map((column, index) => [column, row[index]])),
+);
 
 const PER_YEAR = { HOUR: 2080, DAY: 260, WEEK: 52, MONTH: 12, YEAR: 1 };
 const FLOOR = 150_000;
 const yearlyPay = (job) => Number(job.max_pay || job.min_pay) * PER_YEAR[job.period];
 const wanted = jobs
-  .filter((job) => !job.expired && job.remote === "true" && job.currency === "USD" && yearlyPay(job) >= FLOOR)
+  .filter(
+    (job) =>
+      !job.expired && job.remote === "true" && job.currency === "USD" && yearlyPay(job) >= FLOOR,
+  )
   .sort((a, b) => yearlyPay(b) - yearlyPay(a) || (a.slug < b.slug ? -1 : 1));
 const best = { ...wanted[0], path: `/jobs/${wanted[0].slug}` };
 
@@ -66,7 +71,10 @@ export function everyTool(open, { linked = (path) => path, indexed = linked, has
     const read = await callTool(page, "read_page", { path: linked(best.path) });
     assert.equal(read.item.title, best.title);
     assert.ok(read.markdown.includes(best.title));
-    assert.equal((await callAndFollow(page, "open_page", { path: linked(best.path) })).opened, indexed(best.path));
+    assert.equal(
+      (await callAndFollow(page, "open_page", { path: linked(best.path) })).opened,
+      indexed(best.path),
+    );
     assert.deepEqual((await callTool(page, "current_job")).item, read.item);
     assert.ok((await callTool(page, "current_page")).markdown.includes(best.title));
   });
@@ -83,10 +91,21 @@ export function everyTool(open, { linked = (path) => path, indexed = linked, has
 
   test("contact_us fills the form for the person to send", async (t) => {
     const page = await open(t, "/contact");
-    const input = { name: "Sample", email: "sample@example.com", topic: "hiring", message: "Hello" };
-    assert.deepEqual(Object.keys((await waitForTool(page, "contact_us")).inputSchema.properties), Object.keys(input));
+    const input = {
+      name: "Sample",
+      email: "sample@example.com",
+      topic: "hiring",
+      message: "Hello",
+    };
+    assert.deepEqual(
+      Object.keys((await waitForTool(page, "contact_us")).inputSchema.properties),
+      Object.keys(input),
+    );
     assert.deepEqual(await callTool(page, "contact_us", input), { status: "awaiting_user" });
-    assert.equal(await page.$eval("#contact [name=message]", (field) => field.value), input.message);
+    assert.equal(
+      await page.$eval("#contact [name=message]", (field) => field.value),
+      input.message,
+    );
     if (!hasApp) return;
     await Promise.all([page.waitForNavigation(), page.click("#contact button")]);
     assert.equal(new URL(page.url()).pathname, "/contact/sent");
@@ -95,7 +114,8 @@ export function everyTool(open, { linked = (path) => path, indexed = linked, has
   if (!hasApp) return;
   test("save_job waits for a click and uses the visitor's cookie", async (t) => {
     const page = await open(t, best.path);
-    const isSaved = async () => (await callTool(page, "read_page", { path: "/saved" })).markdown.includes(best.path);
+    const isSaved = async () =>
+      (await callTool(page, "read_page", { path: "/saved" })).markdown.includes(best.path);
     const { answer } = await callUntilDialog(page, "save_job", { slug: best.slug });
     assert.equal(await isSaved(), false);
     assert.deepEqual(await answer("allow"), { total: 1, saved: [best.slug] });
@@ -129,14 +149,25 @@ export function withoutConfiguration(open) {
       ["list_articles", {}],
     ]) {
       const result = await callTool(page, name, input);
-      assert.ok(result.items.length > 0 && JSON.stringify(result).length <= 1500, `${name}: ${JSON.stringify(result)}`);
+      assert.ok(
+        result.items.length > 0 && JSON.stringify(result).length <= 1500,
+        `${name}: ${JSON.stringify(result)}`,
+      );
     }
   });
 
   test("a wrong call gets a value that names the argument and what is allowed", async (t) => {
     const page = await open(t, "/");
-    assertFailure(await callTool(page, "list_jobs", { limit: "five" }), "invalid_argument", /limit.*(integer|number)/);
-    assertFailure(await callTool(page, "list_jobs", { sort: "wage" }), "invalid_argument", /sort.*salary/);
+    assertFailure(
+      await callTool(page, "list_jobs", { limit: "five" }),
+      "invalid_argument",
+      /limit.*(integer|number)/,
+    );
+    assertFailure(
+      await callTool(page, "list_jobs", { sort: "wage" }),
+      "invalid_argument",
+      /sort.*salary/,
+    );
     assertFailure(await callTool(page, "list_jobs", { pay: 1 }), "invalid_argument", /pay/);
     assertFailure(await callTool(page, "read_page", { path: "/nowhere" }), "not_found", /nowhere/);
     forgiveFailedRequests(page);

@@ -21,11 +21,17 @@ export const calls = (...made) => ({
  * or `{status, headers, body}`. `asked(prompt)` gives the requests so far.
  */
 export async function startModel(scripts) {
-  const promptOf = (request) => JSON.parse(request.body).messages.findLast(({ role }) => role === "user").content;
+  const promptOf = (request) =>
+    JSON.parse(request.body).messages.findLast(({ role }) => role === "user").content;
   const asked = (prompt) => origin.requests.filter((request) => promptOf(request) === prompt);
   const origin = await startOrigin((request, response) => {
     const script = scripts[promptOf(request)];
-    const { status = 200, headers, body, message } = script[asked(promptOf(request)).length - 1] ?? script.at(-1);
+    const {
+      status = 200,
+      headers,
+      body,
+      message,
+    } = script[asked(promptOf(request)).length - 1] ?? script.at(-1);
     response.writeHead(status, headers);
     response.end(body ?? JSON.stringify({ choices: [{ message }], usage: { total_tokens: 10 } }));
   });

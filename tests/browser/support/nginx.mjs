@@ -18,7 +18,9 @@ export async function freeAddress() {
 /** One worker. `server` and `http` go into the blocks of those names. */
 export async function startNginx(server, http = "") {
   const [address, scratch] = await Promise.all([freeAddress(), mkdtemp(join(tmpdir(), "nginx-"))]);
-  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (kind) => `${kind}_temp_path ${kind};`,
+  );
   const types =
     "text/html html; text/css css; text/javascript js; application/json json; image/png png; image/svg+xml svg;";
   await writeFile(

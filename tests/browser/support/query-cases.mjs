@@ -11,14 +11,21 @@ function random(seed) {
   };
   const pick = (choices) => choices[Math.floor(next() * choices.length)];
   const maybe = (chance, make) => (next() < chance ? make() : undefined);
-  const some = (choices, most) => [...new Set(Array.from({ length: pick([1, most]) }, () => pick(choices)))];
+  const some = (choices, most) => [
+    ...new Set(Array.from({ length: pick([1, most]) }, () => pick(choices))),
+  ];
   return { pick, maybe, some };
 }
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const compare = (a, b) => (a < b ? -1 : Number(a > b));
 const PER_YEAR = { HOUR: 2080, DAY: 260, WEEK: 52, MONTH: 12, YEAR: 1 };
-const COMPANIES = ["Ácme", "Borealis", "Cobalt Labs", ...Array.from({ length: 14 }, (_, number) => `Firm ${number}`)];
+const COMPANIES = [
+  "Ácme",
+  "Borealis",
+  "Cobalt Labs",
+  ...Array.from({ length: 14 }, (_, number) => `Firm ${number}`),
+];
 const PLACES = [
   ["Berlin", "DE"],
   ["Berlin", "US"],
@@ -29,7 +36,13 @@ const SKILLS = ["Rust", "C", "C++", "C#", "SQL"];
 const WORDS = ["walrus", "heron", "lynx", "bison"];
 const DAYS = ["2025-12-31", "2026-01-01", "2026-01-02", "2026-03-15"];
 const CURRENCIES = ["USD", "USD", "USD", "EUR", "INR"];
-const PAY = { HOUR: [25, 45.5], DAY: [200, 400], WEEK: [1000], MONTH: [4000, 9000], YEAR: [52_000, 104_000, 150_000] };
+const PAY = {
+  HOUR: [25, 45.5],
+  DAY: [200, 400],
+  WEEK: [1000],
+  MONTH: [4000, 9000],
+  YEAR: [52_000, 104_000, 150_000],
+};
 
 function makeJob({ pick, maybe, some }) {
   const period = pick(Object.keys(PAY));
@@ -44,7 +57,9 @@ function makeJob({ pick, maybe, some }) {
   job.remote = maybe(0.4, () => true) ?? (job.location && false);
   const top = maybe(0.7, () => pick(PAY[period]));
   if (top) Object.assign(job, { salary: top * PER_YEAR[period], currency: pick(CURRENCIES) });
-  const place = ([addressLocality, addressCountry]) => ({ address: { addressLocality, addressCountry } });
+  const place = ([addressLocality, addressCountry]) => ({
+    address: { addressLocality, addressCountry },
+  });
   job.markup = {
     "@type": "JobPosting",
     hiringOrganization: job.company && { name: job.company },
@@ -54,7 +69,10 @@ function makeJob({ pick, maybe, some }) {
     employmentType: job.employment_type,
     datePosted: job.posted,
     validThrough: job.expired ? "2021-06-01" : "2099-01-01",
-    baseSalary: top && { currency: job.currency, value: { minValue: 10, maxValue: top, unitText: period } },
+    baseSalary: top && {
+      currency: job.currency,
+      value: { minValue: 10, maxValue: top, unitText: period },
+    },
   };
   return job;
 }
@@ -82,7 +100,8 @@ function makeProduct({ pick, maybe }) {
 }
 
 const named = (value, wanted) => [value].flat().some((name) => fold(name) === fold(wanted));
-const placed = (places, wanted) => places.some((parts) => named([...parts, parts.join(", ")], wanted));
+const placed = (places, wanted) =>
+  places.some((parts) => named([...parts, parts.join(", ")], wanted));
 const atLeast = (value, bound) => value >= bound;
 const atMost = (value, bound) => value <= bound;
 const equal = (value, wanted) => value === wanted;
@@ -129,7 +148,8 @@ function answer({ filters, sorts, money }, everything, call) {
   const items = everything.filter((item) => !item.expired);
   const [sortField, direction] = sorts[call.sort] ?? [];
   const given = Object.keys(filters).filter((name) => name in call);
-  const comparesMoney = call.currency || sortField === money || given.some((name) => filters[name][0] === money);
+  const comparesMoney =
+    call.currency || sortField === money || given.some((name) => filters[name][0] === money);
   const currency = comparesMoney
     ? (call.currency ?? tally(items.flatMap((item) => item.currency ?? []))[0][0])
     : undefined;
@@ -144,7 +164,9 @@ function answer({ filters, sorts, money }, everything, call) {
       if (field === money && item.currency !== currency) return "other_currency";
       return names.every((name) => filters[name][1](item[field], call[name]));
     });
-  const worded = items.filter((item) => (call.query?.split(" ") ?? []).every((word) => item.words.includes(word)));
+  const worded = items.filter((item) =>
+    (call.query?.split(" ") ?? []).every((word) => item.words.includes(word)),
+  );
   const open = worded.filter((item) => !verdicts(item).includes(false));
   const reasons = open.flatMap((item) => verdicts(item).find((verdict) => verdict !== true) ?? []);
   const matches = open.filter((item) => verdicts(item).every((verdict) => verdict === true));
@@ -152,15 +174,26 @@ function answer({ filters, sorts, money }, everything, call) {
   let rows;
   if (call.group_by) {
     const [field] = filters[call.group_by];
-    const labels = (item) => (field === "location" ? item.location?.map((parts) => parts.join(", ")) : item[field]);
-    rows = tally(matches.flatMap((item) => labels(item) ?? [])).map(([value, count]) => ({ value, count }));
+    const labels = (item) =>
+      field === "location" ? item.location?.map((parts) => parts.join(", ")) : item[field];
+    rows = tally(matches.flatMap((item) => labels(item) ?? [])).map(([value, count]) => ({
+      value,
+      count,
+    }));
     reasons.push(...matches.filter((item) => item[field] === undefined).map(() => `no_${field}`));
   } else {
     const lacks = (item) => Number(item[sortField] === undefined);
-    const byField = (a, b) => (sortField ? lacks(a) - lacks(b) || direction * compare(a[sortField], b[sortField]) : 0);
-    rows = matches.sort((a, b) => byField(a, b) || compare(a.path, b.path)).map((item) => item.path);
+    const byField = (a, b) =>
+      sortField ? lacks(a) - lacks(b) || direction * compare(a[sortField], b[sortField]) : 0;
+    rows = matches
+      .sort((a, b) => byField(a, b) || compare(a.path, b.path))
+      .map((item) => item.path);
   }
-  return { rows, currency, skipped: reasons.length > 0 ? Object.fromEntries(tally(reasons)) : undefined };
+  return {
+    rows,
+    currency,
+    skipped: reasons.length > 0 ? Object.fromEntries(tally(reasons)) : undefined,
+  };
 }
 
 function makeCall({ pick, maybe, some }, { filters, sorts, groups }) {
@@ -179,7 +212,9 @@ function makeCall({ pick, maybe, some }, { filters, sorts, groups }) {
 /** The site's `files` ({path: content}), and `cases` of {tool, call, expected}. */
 export function queryCases({ seed = 1, items = 120, cases = 400, basePath = "/" } = {}) {
   const source = random(seed);
-  const files = { "index.html": html("Home", "<main><h1>Home</h1><p>Invented jobs and products.</p></main>") };
+  const files = {
+    "index.html": html("Home", "<main><h1>Home</h1><p>Invented jobs and products.</p></main>"),
+  };
   const all = {};
   for (const [name, { make }] of Object.entries(COLLECTIONS)) {
     all[name] = Array.from({ length: items }, (_, number) => {
@@ -218,10 +253,19 @@ export function assertAnswer({ tool, call, expected }, result) {
   const wanted = expected.rows.slice(start, start + (call.limit ?? 5));
   const [size, budget] = [JSON.stringify(result).length, call.limit ? 7500 : 1500];
   assert.ok(size <= budget, message);
-  assert.ok(rows.length === wanted.length || size > budget - 400, `rows are missing though there is room: ${message}`);
+  assert.ok(
+    rows.length === wanted.length || size > budget - 400,
+    `rows are missing though there is room: ${message}`,
+  );
   const end = start + rows.length;
   assert.deepEqual(
-    { total: result.total, rows, next_offset: result.next_offset, currency: result.currency, skipped: result.skipped },
+    {
+      total: result.total,
+      rows,
+      next_offset: result.next_offset,
+      currency: result.currency,
+      skipped: result.skipped,
+    },
     {
       total: expected.rows.length,
       rows: wanted.slice(0, rows.length),
@@ -235,6 +279,10 @@ export function assertAnswer({ tool, call, expected }, result) {
 
 /** Calls a tool over HTTP. */
 export async function post(url, tool, call) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(call) };
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(call),
+  };
   return (await fetch(`${url}/_sitetools/tools/${tool}`, request)).json();
 }

@@ -62,8 +62,17 @@ export async function startOrigin(handle) {
  * `command: "demo"`, on the demo. `config` is the text of a configuration file. Resolves once the index is ready.
  */
 export async function startSitetools(settings) {
-  const { command = "serve", files, site, config, basePath = "/", ready = true, program = binary } = settings;
-  if (!existsSync(program)) throw new Error(`${program} is missing; run \`cargo build\` or set SITETOOLS_BIN`);
+  const {
+    command = "serve",
+    files,
+    site,
+    config,
+    basePath = "/",
+    ready = true,
+    program = binary,
+  } = settings;
+  if (!existsSync(program))
+    throw new Error(`${program} is missing; run \`cargo build\` or set SITETOOLS_BIN`);
   const scratch = await mkdtemp(join(tmpdir(), "sitetools-"));
   const folder = join(scratch, "site");
   const stateDir = join(scratch, "state");
@@ -72,7 +81,14 @@ export async function startSitetools(settings) {
     await writeFile(join(folder, path), content);
   }
   const source = files ? folder : site;
-  const options = [command, ...(source ? [source] : []), "--listen", "127.0.0.1:0", "--state-dir", stateDir];
+  const options = [
+    command,
+    ...(source ? [source] : []),
+    "--listen",
+    "127.0.0.1:0",
+    "--state-dir",
+    stateDir,
+  ];
   if (config !== undefined) {
     await writeFile(join(scratch, "config.toml"), config);
     options.push("--config", join(scratch, "config.toml"));
@@ -91,9 +107,12 @@ export async function startSitetools(settings) {
   try {
     const url = await until(() => {
       if (child.exitCode !== null) throw new Error(`sitetools exited with ${child.exitCode}`);
-      return printed.stdout.match(/http:\/\/127\.0\.0\.1:\d+(?=\D)/g)?.find((address) => address !== site);
+      return printed.stdout
+        .match(/http:\/\/127\.0\.0\.1:\d+(?=\D)/g)
+        ?.find((address) => address !== site);
     }, "sitetools to listen");
-    if (ready) await until(async () => (await fetch(`${url}${basePath}_sitetools/ready`)).ok, "the index");
+    if (ready)
+      await until(async () => (await fetch(`${url}${basePath}_sitetools/ready`)).ok, "the index");
     return { url, pid: child.pid, folder, stateDir, output, stop };
   } catch (error) {
     await stop();

@@ -16,7 +16,10 @@ export function sharedSite({ routes, config, headers = {}, basePath }) {
       const { pathname } = request.address;
       const route = routes[pathname] ?? routes[pathname.replace(/[^/]*$/, "*")];
       for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-      response.setHeader("content-type", pathname.endsWith(".js") ? "text/javascript" : "text/html; charset=utf-8");
+      response.setHeader(
+        "content-type",
+        pathname.endsWith(".js") ? "text/javascript" : "text/html; charset=utf-8",
+      );
       if (route === undefined) response.statusCode = 404;
       response.end(typeof route === "function" ? await route(request, response) : route);
     });
@@ -78,7 +81,9 @@ export const DIALOG = "[data-sitetools-dialog] >>> dialog[open]";
 /** Starts a call and waits for its dialog. `answer("allow")` or `answer("decline")` clicks and gives the result. */
 export async function callUntilDialog(page, name, input) {
   const result = callTool(page, name, input);
-  const early = result.then((value) => assert.fail(`no dialog came before ${JSON.stringify(value)}`));
+  const early = result.then((value) =>
+    assert.fail(`no dialog came before ${JSON.stringify(value)}`),
+  );
   const dialog = await Promise.race([page.waitForSelector(DIALOG), early]);
   const answer = async (choice) => {
     await (await dialog.$(`button[value=${choice}]`)).click();
@@ -88,13 +93,19 @@ export async function callUntilDialog(page, name, input) {
 }
 
 export function assertFailure(result, code, message) {
-  assert.deepEqual({ ...result, error: undefined }, { isError: true, code, error: undefined }, JSON.stringify(result));
+  assert.deepEqual(
+    { ...result, error: undefined },
+    { isError: true, code, error: undefined },
+    JSON.stringify(result),
+  );
   if (message) assert.match(result.error, message);
 }
 
 /** Resolves to the next call report that the page sends, once the server has accepted it. */
 export async function nextReport(page) {
-  const response = await page.waitForResponse((response) => response.url().endsWith("/_sitetools/log"));
+  const response = await page.waitForResponse((response) =>
+    response.url().endsWith("/_sitetools/log"),
+  );
   assert.equal(response.status(), 204);
   return JSON.parse(response.request().postData());
 }

@@ -33,7 +33,17 @@ export async function startBuilt({
       await mkdir(dirname(join(folder, path)), { recursive: true });
       await writeFile(join(folder, path), content);
     }
-    const options = ["build", folder, "--out", out, "--base-path", basePath, "--config", "config.toml", "--json"];
+    const options = [
+      "build",
+      folder,
+      "--out",
+      out,
+      "--base-path",
+      basePath,
+      "--config",
+      "config.toml",
+      "--json",
+    ];
     const env = { ...process.env, SITETOOLS_SITE__PUBLIC_URL: nginx.url };
     return JSON.parse((await promisify(execFile)(program, options, { cwd: scratch, env })).stdout);
   }

@@ -24,17 +24,31 @@ async fn clean_addresses_index_files_and_the_sites_404_page() {
         ("/missing", 404, "lost"),
     ] {
         let reply = site.get(path, &[]).await;
-        assert!(reply.status == status && reply.text().contains(text) && reply.text().contains(TAG), "{path}");
+        assert!(
+            reply.status == status && reply.text().contains(text) && reply.text().contains(TAG),
+            "{path}"
+        );
     }
-    for (path, location) in [("/docs?a=b", "/docs/?a=b"), ("//docs", "/docs/"), ("/about/", "/about")] {
+    for (path, location) in [
+        ("/docs?a=b", "/docs/?a=b"),
+        ("//docs", "/docs/"),
+        ("/about/", "/about"),
+    ] {
         assert_eq!(site.get(path, &[]).await.header("location"), location);
     }
     assert_eq!(site.send("POST", "/", &[], ()).await.status, 405);
     assert_eq!(
-        site.call("search_site", json!({"query": "odd"})).await.json()["items"][0]["path"],
+        site.call("search_site", json!({"query": "odd"}))
+            .await
+            .json()["items"][0]["path"],
         "/a%C3%B1o%20100%25.html"
     );
-    assert_eq!(site.call("search_site", json!({"query": "lost"})).await.json()["total"], 0);
+    assert_eq!(
+        site.call("search_site", json!({"query": "lost"}))
+            .await
+            .json()["total"],
+        0
+    );
 }
 
 #[cfg(unix)]
@@ -52,12 +66,25 @@ async fn nothing_private_and_nothing_outside_is_served_or_indexed() {
         ("site/.well-known/security.txt", "public"),
     ]);
     let root = files.path("site");
-    for (link, target) in
-        [("out.html", "../outside.html"), ("up", ".."), ("env.txt", ".env"), ("in.html", "index.html")]
-    {
+    for (link, target) in [
+        ("out.html", "../outside.html"),
+        ("up", ".."),
+        ("env.txt", ".env"),
+        ("in.html", "index.html"),
+    ] {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
-    let site = Sitetools::start(files, &["serve", "site", "--config", "site/live.toml", "--state-dir", "site/state"]);
+    let site = Sitetools::start(
+        files,
+        &[
+            "serve",
+            "site",
+            "--config",
+            "site/live.toml",
+            "--state-dir",
+            "site/state",
+        ],
+    );
     let site = site.await.ready().await;
     for path in [
         "/../outside.html",
@@ -77,9 +104,17 @@ async fn nothing_private_and_nothing_outside_is_served_or_indexed() {
     ] {
         assert_eq!(site.get(path, &[]).await.status, 404, "{path}");
     }
-    assert_eq!(site.get("/.well-known/security.txt", &[]).await.text(), "public");
+    assert_eq!(
+        site.get("/.well-known/security.txt", &[]).await.text(),
+        "public"
+    );
     assert_eq!(site.get("/in.html", &[]).await.status, 200);
-    assert_eq!(site.call("search_site", json!({"query": "secret"})).await.json()["total"], 0);
+    assert_eq!(
+        site.call("search_site", json!({"query": "secret"}))
+            .await
+            .json()["total"],
+        0
+    );
 }
 
 #[tokio::test]
@@ -98,9 +133,23 @@ async fn dev_announces_a_change() {
     let files = folder(&[("index.html", &page("Home", "old"))]);
     let home = files.path("index.html");
     let site = Sitetools::start(files, &["dev", "."]).await;
-    assert!(site.get("/_sitetools/runtime.js", &[]).await.text().contains("EventSource"));
-    let mut events = site.open(site.request("GET", "/_sitetools/changes", &[], ().into())).await;
-    let mut next = async || in_time(events.frame()).await.unwrap().unwrap().into_data().unwrap();
+    assert!(
+        site.get("/_sitetools/runtime.js", &[])
+            .await
+            .text()
+            .contains("EventSource")
+    );
+    let mut events = site
+        .open(site.request("GET", "/_sitetools/changes", &[], ().into()))
+        .await;
+    let mut next = async || {
+        in_time(events.frame())
+            .await
+            .unwrap()
+            .unwrap()
+            .into_data()
+            .unwrap()
+    };
     let first = next().await;
     std::fs::write(home, page("Home", "new")).unwrap();
     let second = next().await;
@@ -109,20 +158,38 @@ async fn dev_announces_a_change() {
 
 #[tokio::test]
 async fn dev_follows_its_configuration() {
-    let site = Sitetools::start(folder(&[("index.html", &page("Home", "hello"))]), &["dev", "."]).await;
+    let site = Sitetools::start(
+        folder(&[("index.html", &page("Home", "hello"))]),
+        &["dev", "."],
+    )
+    .await;
     std::fs::write(&site.config_file, "tools.prefix = 'new_'").unwrap();
     site.wait_for_log("reloaded the configuration").await;
-    assert!(site.get("/_sitetools/tools.json", &[]).await.text().contains("new_search_site"));
+    assert!(
+        site.get("/_sitetools/tools.json", &[])
+            .await
+            .text()
+            .contains("new_search_site")
+    );
 }
 
 #[tokio::test]
 async fn an_address_that_cannot_be_used_names_the_remedy() {
-    let (files, taken) = (folder(&[("index.html", "")]), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let (files, taken) = (
+        folder(&[("index.html", "")]),
+        std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
     let taken = taken.local_addr().unwrap().to_string();
-    for (command, address, expected) in
-        [("serve", &*taken, "already in use"), ("serve", "8040", "127.0.0.1:8040"), ("dev", "0.0.0.0:0", "loopback")]
-    {
+    for (command, address, expected) in [
+        ("serve", &*taken, "already in use"),
+        ("serve", "8040", "127.0.0.1:8040"),
+        ("dev", "0.0.0.0:0", "loopback"),
+    ] {
         let output = files.run(&[command, ".", "--listen", address]).await;
-        assert!(output.code == Some(2) && output.stderr.contains(expected), "{}", output.stderr);
+        assert!(
+            output.code == Some(2) && output.stderr.contains(expected),
+            "{}",
+            output.stderr
+        );
     }
 }

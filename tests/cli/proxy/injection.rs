@@ -27,16 +27,25 @@ fn tagged(page: &str) -> String {
 /// A zstd frame of one raw block.
 fn zstd(text: &str) -> Vec<u8> {
     let block = (text.len() as u32) << 3 | 1;
-    [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, text.len() as u8], &block.to_le_bytes()[..3], text.as_bytes()].concat()
+    [
+        &[0x28, 0xB5, 0x2F, 0xFD, 0x20, text.len() as u8],
+        &block.to_le_bytes()[..3],
+        text.as_bytes(),
+    ]
+    .concat()
 }
 
 /// A brotli stream of uncompressed blocks.
 fn brotli(text: &str) -> Vec<u8> {
-    let blocks = text.as_bytes().chunks(1 << 16).enumerate().flat_map(|(position, block)| {
-        // The first header follows one bit for the window's size.
-        let header = ((block.len() as u32 - 1) << 3 | 1 << 19) << u32::from(position == 0);
-        [&header.to_le_bytes()[..3], block].concat()
-    });
+    let blocks = text
+        .as_bytes()
+        .chunks(1 << 16)
+        .enumerate()
+        .flat_map(|(position, block)| {
+            // The first header follows one bit for the window's size.
+            let header = ((block.len() as u32 - 1) << 3 | 1 << 19) << u32::from(position == 0);
+            [&header.to_le_bytes()[..3], block].concat()
+        });
     blocks.chain([3]).collect()
 }
 
@@ -46,20 +55,40 @@ async fn a_page_of_fixed_length_arrives_whole_by_get_and_head() {
     let site = proxy(Router::new().route("/", get(Html(long_page()))), config).await;
     let reply = site.get("/", &[]).await;
     assert_eq!(reply.text(), tagged(&long_page()));
-    assert_eq!((reply.header("origin-agent-cluster"), reply.header("origin-trial")), ("?1", "token-1"));
+    assert_eq!(
+        (
+            reply.header("origin-agent-cluster"),
+            reply.header("origin-trial")
+        ),
+        ("?1", "token-1")
+    );
     assert_eq!(reply.header("vary"), "accept, accept-encoding");
 
     let head = site.send("HEAD", "/", &[], ()).await;
-    assert_eq!((head.status, head.header("content-length"), head.header("origin-agent-cluster")), (200, "", "?1"));
+    assert_eq!(
+        (
+            head.status,
+            head.header("content-length"),
+            head.header("origin-agent-cluster")
+        ),
+        (200, "", "?1")
+    );
 }
 
 #[tokio::test]
 async fn compressed_pages_get_the_tag_and_an_unknown_coding_passes_intact() {
     let force_coding = async |mut request: Request| {
-        request.headers_mut().insert("accept-encoding", "gzip".parse().unwrap());
+        request
+            .headers_mut()
+            .insert("accept-encoding", "gzip".parse().unwrap());
         request
     };
-    let coded = |coding, body: Vec<u8>| get(([("content-type", "text/html"), ("content-encoding", coding)], body));
+    let coded = |coding, body: Vec<u8>| {
+        get((
+            [("content-type", "text/html"), ("content-encoding", coding)],
+            body,
+        ))
+    };
     let routes = Router::new()
         .route("/gzip", get(Html(long_page())))
         .layer(CompressionLayer::new())
@@ -70,23 +99,42 @@ async fn compressed_pages_get_the_tag_and_an_unknown_coding_passes_intact() {
     let site = proxy(routes, "").await;
 
     for path in ["/gzip", "/br"] {
-        assert_eq!(site.get(path, &[]).await.text(), tagged(&long_page()), "{path}");
-        let (reply, mut text) = (site.get(path, &[("accept-encoding", "gzip, br")]).await, String::new());
-        flate2::read::GzDecoder::new(&reply.body[..]).read_to_string(&mut text).unwrap();
-        assert_eq!((reply.header("content-encoding"), text), ("gzip", tagged(&long_page())));
+        assert_eq!(
+            site.get(path, &[]).await.text(),
+            tagged(&long_page()),
+            "{path}"
+        );
+        let (reply, mut text) = (
+            site.get(path, &[("accept-encoding", "gzip, br")]).await,
+            String::new(),
+        );
+        flate2::read::GzDecoder::new(&reply.body[..])
+            .read_to_string(&mut text)
+            .unwrap();
+        assert_eq!(
+            (reply.header("content-encoding"), text),
+            ("gzip", tagged(&long_page()))
+        );
     }
     assert_eq!(site.get("/zstd", &[]).await.text(), tagged(&page("a", "b")));
     let odd = site.get("/odd", &[]).await;
-    assert_eq!((odd.header("content-encoding"), odd.text()), ("odd", page("a", "b").as_str()));
+    assert_eq!(
+        (odd.header("content-encoding"), odd.text()),
+        ("odd", page("a", "b").as_str())
+    );
     site.wait_for_log("Content-Encoding").await;
 }
 
 #[tokio::test]
 async fn damage_that_browsers_overlook_does_not_break_a_compressed_page() {
     let level = flate2::Compression::default();
-    let (mut gzip, mut raw) =
-        (flate2::write::GzEncoder::new(vec![], level), flate2::write::DeflateEncoder::new(vec![], level));
-    gzip.write_all(long_page().as_bytes()).and(raw.write_all(long_page().as_bytes())).unwrap();
+    let (mut gzip, mut raw) = (
+        flate2::write::GzEncoder::new(vec![], level),
+        flate2::write::DeflateEncoder::new(vec![], level),
+    );
+    gzip.write_all(long_page().as_bytes())
+        .and(raw.write_all(long_page().as_bytes()))
+        .unwrap();
     let (gzip, raw) = (gzip.finish().unwrap(), raw.finish().unwrap());
     let headers = |coding| [("content-type", "text/html"), ("content-encoding", coding)];
     let (half, cut_off) = (gzip[..gzip.len() / 2].to_vec(), Arc::new(Notify::new()));
@@ -96,53 +144,118 @@ async fn damage_that_browsers_overlook_does_not_break_a_compressed_page() {
             breaking.notified().await;
             Err("the origin crashed")
         });
-        (headers("gzip"), Body::from_stream(stream::iter([Ok(half)]).chain(failure)))
+        (
+            headers("gzip"),
+            Body::from_stream(stream::iter([Ok(half)]).chain(failure)),
+        )
     };
     let routes = Router::new()
-        .route("/footless", get((headers("gzip"), gzip[..gzip.len() - 8].to_vec())))
-        .route("/notice", get((headers("gzip"), [&gzip[..], b"<b>Notice</b>: undefined index"].concat())))
-        .route("/corrupt", get((headers("gzip"), [&gzip[..150], &[0xFF; 40], &gzip[190..]].concat())))
+        .route(
+            "/footless",
+            get((headers("gzip"), gzip[..gzip.len() - 8].to_vec())),
+        )
+        .route(
+            "/notice",
+            get((
+                headers("gzip"),
+                [&gzip[..], b"<b>Notice</b>: undefined index"].concat(),
+            )),
+        )
+        .route(
+            "/corrupt",
+            get((
+                headers("gzip"),
+                [&gzip[..150], &[0xFF; 40], &gzip[190..]].concat(),
+            )),
+        )
         .route("/raw", get((headers("deflate"), raw.clone())))
         .route("/cut", get(cut));
     let site = proxy(routes, "").await;
 
     for path in ["/footless", "/notice"] {
-        assert!(site.get(path, &[]).await.text() == tagged(&long_page()), "{path}");
+        assert!(
+            site.get(path, &[]).await.text() == tagged(&long_page()),
+            "{path}"
+        );
     }
     let deflated = site.get("/raw", &[]).await;
-    assert_eq!((deflated.header("content-encoding"), &deflated.body[..]), ("deflate", &raw[..]));
-    let corrupt = site.open(site.request("GET", "/corrupt", &[], Body::empty())).await;
+    assert_eq!(
+        (deflated.header("content-encoding"), &deflated.body[..]),
+        ("deflate", &raw[..])
+    );
+    let corrupt = site
+        .open(site.request("GET", "/corrupt", &[], Body::empty()))
+        .await;
     assert!(corrupt.collect().await.is_err());
-    let started = site.open(site.request("GET", "/cut", &[], Body::empty())).await;
+    let started = site
+        .open(site.request("GET", "/cut", &[], Body::empty()))
+        .await;
     cut_off.notify_one();
     assert!(started.collect().await.is_err());
 }
 
 #[tokio::test]
 async fn angulars_service_worker_gets_the_bytes_that_it_has_a_hash_of() {
-    let site = proxy(Router::new().route("/", get(Html(page("App", "shell")))), "").await;
-    assert_eq!(site.get("/?ngsw-cache-bust=0.42", &[]).await.text(), page("App", "shell"));
+    let site = proxy(
+        Router::new().route("/", get(Html(page("App", "shell")))),
+        "",
+    )
+    .await;
+    assert_eq!(
+        site.get("/?ngsw-cache-bust=0.42", &[]).await.text(),
+        page("App", "shell")
+    );
 }
 
 #[tokio::test]
 async fn ranges_are_untouched_and_only_our_etag_spares_a_page() {
-    let files = folder(&[("a.html", &page("a", "b")), ("data", "plain"), ("a.png", "image")]);
-    let origin = super::running::origin(Router::new().fallback_service(ServeDir::new(files.path("")))).await;
+    let files = folder(&[
+        ("a.html", &page("a", "b")),
+        ("data", "plain"),
+        ("a.png", "image"),
+    ]);
+    let origin =
+        super::running::origin(Router::new().fallback_service(ServeDir::new(files.path("")))).await;
     let site = super::running::Sitetools::serve(origin, "").await;
 
     let part = site.get("/a.html", &[("range", "bytes=0-49")]).await;
     assert_eq!((part.status, part.text()), (206, &page("a", "b")[..50]));
-    let old = site.get("/a.html", &[("if-none-match", part.header("etag"))]).await;
-    assert_eq!((old.status, old.text().contains(TAG), old.header("accept-ranges")), (200, true, ""));
-    let ours = site.get("/a.html", &[("if-none-match", old.header("etag"))]).await;
-    assert_eq!((ours.status, ours.header("etag")), (304, old.header("etag")));
+    let old = site
+        .get("/a.html", &[("if-none-match", part.header("etag"))])
+        .await;
+    assert_eq!(
+        (
+            old.status,
+            old.text().contains(TAG),
+            old.header("accept-ranges")
+        ),
+        (200, true, "")
+    );
+    let ours = site
+        .get("/a.html", &[("if-none-match", old.header("etag"))])
+        .await;
+    assert_eq!(
+        (ours.status, ours.header("etag")),
+        (304, old.header("etag"))
+    );
 
     let since = ("if-modified-since", old.header("last-modified"));
     assert_eq!(site.get("/a.html", &[since]).await.status, 304);
-    assert_eq!(site.get("/a.html", &[since, ("sec-fetch-dest", "document")]).await.status, 200);
+    assert_eq!(
+        site.get("/a.html", &[since, ("sec-fetch-dest", "document")])
+            .await
+            .status,
+        200
+    );
     for path in ["/data", "/a.png"] {
         let first = site.get(path, &[]).await;
-        assert_eq!(site.get(path, &[("if-none-match", first.header("etag"))]).await.status, 304, "{path}");
+        assert_eq!(
+            site.get(path, &[("if-none-match", first.header("etag"))])
+                .await
+                .status,
+            304,
+            "{path}"
+        );
     }
 }
 
@@ -150,7 +263,10 @@ async fn ranges_are_untouched_and_only_our_etag_spares_a_page() {
 async fn a_304_for_a_page_with_only_a_date_repeats_the_amended_policy() {
     const DATE: &str = "Tue, 01 Dec 2026 10:00:00 GMT";
     let answer = async |request: HeaderMap| {
-        let headers = [("last-modified", DATE), ("content-security-policy", "connect-src 'none'")];
+        let headers = [
+            ("last-modified", DATE),
+            ("content-security-policy", "connect-src 'none'"),
+        ];
         match request.get("if-modified-since") {
             Some(date) if date == DATE => (StatusCode::NOT_MODIFIED, headers).into_response(),
             _ => (headers, Html(page("a", "b"))).into_response(),
@@ -158,9 +274,20 @@ async fn a_304_for_a_page_with_only_a_date_repeats_the_amended_policy() {
     };
     let site = proxy(Router::new().route("/", get(answer)), "").await;
     let first = site.get("/", &[]).await;
-    let again = site.get("/", &[("if-none-match", first.header("etag")), ("accept", "text/html")]).await;
+    let again = site
+        .get(
+            "/",
+            &[
+                ("if-none-match", first.header("etag")),
+                ("accept", "text/html"),
+            ],
+        )
+        .await;
     let policy = format!("connect-src {}/_sitetools/", site.host);
-    assert_eq!((again.status, again.header("content-security-policy")), (304, policy.as_str()));
+    assert_eq!(
+        (again.status, again.header("content-security-policy")),
+        (304, policy.as_str())
+    );
 }
 
 #[tokio::test]
@@ -168,10 +295,19 @@ async fn what_is_not_a_page_is_unchanged() {
     let routes = Router::new()
         .route("/fragment", get(([("etag", "\"f\"")], Html("<li>a</li>"))))
         .route("/text", get(page("a", "b")))
-        .route("/download", get(([("content-disposition", "attachment")], Html(page("a", "b")))));
+        .route(
+            "/download",
+            get((
+                [("content-disposition", "attachment")],
+                Html(page("a", "b")),
+            )),
+        );
     let site = proxy(routes, "").await;
     let fragment = site.get("/fragment", &[]).await;
-    assert_eq!((fragment.text(), fragment.header("etag")), ("<li>a</li>", "\"f\""));
+    assert_eq!(
+        (fragment.text(), fragment.header("etag")),
+        ("<li>a</li>", "\"f\"")
+    );
     for path in ["/text", "/download"] {
         assert_eq!(site.get(path, &[]).await.text(), page("a", "b"));
     }
@@ -179,16 +315,37 @@ async fn what_is_not_a_page_is_unchanged() {
 
 #[tokio::test]
 async fn headers_that_switch_tools_off_stay_and_are_named_once() {
-    let with_header = async |Path((name, value)): Path<(String, String)>| ([(name, value)], Html(page("a", "b")));
+    let with_header =
+        async |Path((name, value)): Path<(String, String)>| ([(name, value)], Html(page("a", "b")));
     let site = proxy(Router::new().route("/{name}/{value}", get(with_header)), "").await;
     for _ in 0..2 {
-        assert_eq!(site.get("/origin-agent-cluster/%3F0", &[]).await.header("origin-agent-cluster"), "?0");
-        assert_eq!(site.get("/permissions-policy/tools=()", &[]).await.header("permissions-policy"), "tools=()");
+        assert_eq!(
+            site.get("/origin-agent-cluster/%3F0", &[])
+                .await
+                .header("origin-agent-cluster"),
+            "?0"
+        );
+        assert_eq!(
+            site.get("/permissions-policy/tools=()", &[])
+                .await
+                .header("permissions-policy"),
+            "tools=()"
+        );
     }
-    assert_eq!(site.get("/content-security-policy/sandbox", &[]).await.text(), page("a", "b"));
+    assert_eq!(
+        site.get("/content-security-policy/sandbox", &[])
+            .await
+            .text(),
+        page("a", "b")
+    );
     site.wait_for_log("has a sandbox").await;
     for header in ["Origin-Agent-Cluster", "Permissions-Policy"] {
-        assert_eq!(site.server.log().matches(header).count(), 1, "{}", site.server.log());
+        assert_eq!(
+            site.server.log().matches(header).count(),
+            1,
+            "{}",
+            site.server.log()
+        );
     }
 }
 
@@ -201,23 +358,47 @@ async fn the_tag_of_a_file_that_we_compressed_goes_back_as_the_sites_own() {
             (_, true) => StatusCode::NOT_MODIFIED,
             _ => StatusCode::OK,
         };
-        (status, [("content-type", "text/plain"), ("etag", "\"v1\"")], "words ".repeat(500))
+        (
+            status,
+            [("content-type", "text/plain"), ("etag", "\"v1\"")],
+            "words ".repeat(500),
+        )
     };
     let site = proxy(Router::new().route("/note.txt", get(note).put(note)), "").await;
     let first = site.get("/note.txt", &[("accept-encoding", "gzip")]).await;
     let tag = first.header("etag");
-    assert!(first.header("content-encoding") == "gzip" && tag.starts_with("W/"), "{tag}");
+    assert!(
+        first.header("content-encoding") == "gzip" && tag.starts_with("W/"),
+        "{tag}"
+    );
     let again = site.get("/note.txt", &[("if-none-match", tag)]).await;
     assert_eq!(
-        (again.status, again.header("vary"), again.header("origin-agent-cluster")),
+        (
+            again.status,
+            again.header("vary"),
+            again.header("origin-agent-cluster")
+        ),
         (304, "accept-encoding", "")
     );
-    assert_eq!(site.send("PUT", "/note.txt", &[("if-match", tag)], "new").await.status, 202);
+    assert_eq!(
+        site.send("PUT", "/note.txt", &[("if-match", tag)], "new")
+            .await
+            .status,
+        202
+    );
 }
 
 #[tokio::test]
 async fn a_page_that_came_compressed_leaves_compressed() {
-    let routes = Router::new().route("/", get(([("cache-control", "no-transform")], Html(long_page()))));
+    let routes = Router::new().route(
+        "/",
+        get(([("cache-control", "no-transform")], Html(long_page()))),
+    );
     let site = proxy(routes.layer(CompressionLayer::new()), "").await;
-    assert_eq!(site.get("/", &[("accept-encoding", "gzip")]).await.header("content-encoding"), "gzip");
+    assert_eq!(
+        site.get("/", &[("accept-encoding", "gzip")])
+            .await
+            .header("content-encoding"),
+        "gzip"
+    );
 }

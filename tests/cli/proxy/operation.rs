@@ -21,22 +21,37 @@ fn home() -> Router {
 async fn an_origin_that_is_down_gives_502_while_search_goes_on() {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel::<()>());
-    let server =
-        tokio::spawn(axum::serve(listener, home()).with_graceful_shutdown(async { drop(stopped.await) }).into_future());
-    let site = Sitetools::serve(format!("http://{address}"), "").await.ready().await;
+    let server = tokio::spawn(
+        axum::serve(listener, home())
+            .with_graceful_shutdown(async { drop(stopped.await) })
+            .into_future(),
+    );
+    let site = Sitetools::serve(format!("http://{address}"), "")
+        .await
+        .ready()
+        .await;
     assert_eq!(site.get("/", &[]).await.status, 200);
     drop(stop);
     in_time(server).await.unwrap().unwrap();
 
     let reply = site.get("/", &[]).await;
-    assert_eq!((reply.status, reply.header("cache-control")), (502, "no-store"));
-    assert_eq!(site.call("search_site", json!({"query": "otters"})).await.json()["total"], 1);
+    assert_eq!(
+        (reply.status, reply.header("cache-control")),
+        (502, "no-store")
+    );
+    assert_eq!(
+        site.call("search_site", json!({"query": "otters"}))
+            .await
+            .json()["total"],
+        1
+    );
 }
 
 #[tokio::test]
 async fn a_silent_origin_gives_504_but_an_upload_may_take_longer() {
-    let routes =
-        home().route("/slow", get(std::future::pending::<()>)).route("/upload", post(async |body: String| body));
+    let routes = home()
+        .route("/slow", get(std::future::pending::<()>))
+        .route("/upload", post(async |body: String| body));
     let site = proxy(routes, "limits.origin_timeout = '2s'").await;
     let (writer, body) = pipe();
     let trickle = async move {
@@ -45,7 +60,11 @@ async fn a_silent_origin_gives_504_but_an_upload_may_take_longer() {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
     };
-    let (slow, upload, ()) = tokio::join!(site.get("/slow", &[]), site.send("POST", "/upload", &[], body), trickle);
+    let (slow, upload, ()) = tokio::join!(
+        site.get("/slow", &[]),
+        site.send("POST", "/upload", &[], body),
+        trickle
+    );
     assert_eq!((slow.status, upload.text()), (504, "x".repeat(30).as_str()));
 }
 
@@ -71,14 +90,24 @@ async fn stopping_lets_open_requests_finish() {
     let _idle = TcpStream::connect(&site.host).await.unwrap();
     let (writer, body) = pipe();
     writer.send("before ").unwrap();
-    let response = site.open(site.request("POST", "/mirror", &[("content-type", "text/plain")], body)).await;
+    let response = site
+        .open(site.request("POST", "/mirror", &[("content-type", "text/plain")], body))
+        .await;
     site.signal("TERM").await;
     site.wait_for_log("stopping").await;
     writer.send("and after").unwrap();
     drop(writer);
     assert_eq!(Reply::of(response).await.text(), "before and after");
-    assert!(crate::support::until("the exit", async || site.server.child.try_wait().unwrap()).await.success());
-    assert!(!site.server.log().contains("cut off"), "{}", site.server.log());
+    assert!(
+        crate::support::until("the exit", async || site.server.child.try_wait().unwrap())
+            .await
+            .success()
+    );
+    assert!(
+        !site.server.log().contains("cut off"),
+        "{}",
+        site.server.log()
+    );
 }
 
 #[tokio::test]
@@ -87,33 +116,65 @@ async fn sighup_applies_a_good_configuration_and_survives_a_bad_one() {
     std::fs::write(&site.config_file, "tools.prefix = 'new_'").unwrap();
     site.signal("HUP").await;
     site.wait_for_log("reloaded the configuration").await;
-    assert_eq!(site.call("new_search_site", json!({"query": "otters"})).await.json()["total"], 1);
+    assert_eq!(
+        site.call("new_search_site", json!({"query": "otters"}))
+            .await
+            .json()["total"],
+        1
+    );
 
     std::fs::write(&site.config_file, "tools.prefiks = 'bad_'").unwrap();
     site.signal("HUP").await;
-    assert!(site.wait_for_log("the old one stays").await.contains("prefiks"));
-    assert_eq!(site.call("new_search_site", json!({"query": "otters"})).await.json()["total"], 1);
+    assert!(
+        site.wait_for_log("the old one stays")
+            .await
+            .contains("prefiks")
+    );
+    assert_eq!(
+        site.call("new_search_site", json!({"query": "otters"}))
+            .await
+            .json()["total"],
+        1
+    );
 }
 
 #[tokio::test]
 async fn metrics_have_a_listener_of_their_own_and_logs_can_be_json() {
-    let (address, config) = (origin(home()).await, "[server]\nmetrics_listen = '127.0.0.1:0'\naccess_log = true");
-    let site =
-        Sitetools::start(folder(&[("sitetools.toml", config)]), &["serve", &address, "--log-format", "json"]).await;
+    let (address, config) = (
+        origin(home()).await,
+        "[server]\nmetrics_listen = '127.0.0.1:0'\naccess_log = true",
+    );
+    let site = Sitetools::start(
+        folder(&[("sitetools.toml", config)]),
+        &["serve", &address, "--log-format", "json"],
+    )
+    .await;
     let site = site.ready().await;
     site.get("/?token=secret", &[]).await;
     site.call("invented_by_a_visitor", json!({})).await;
     assert_eq!(site.get("/metrics", &[]).await.status, 404);
 
     let host = site.wait_for_log("/metrics on ").await;
-    let request = http::Request::get(format!("http://{}/metrics", host.split('"').next().unwrap()));
-    let metrics = site.open(request.body(().into()).unwrap()).await.collect().await.unwrap().to_bytes();
+    let request = http::Request::get(format!(
+        "http://{}/metrics",
+        host.split('"').next().unwrap()
+    ));
+    let metrics = site
+        .open(request.body(().into()).unwrap())
+        .await
+        .collect()
+        .await
+        .unwrap()
+        .to_bytes();
     let metrics = str::from_utf8(&metrics).unwrap();
-    for line in
-        [r#"sitetools_requests_total{route="site",status="2xx"} 1"#, "sitetools_index_ready 1", r#"tool="unknown""#]
-    {
+    for line in [
+        r#"sitetools_requests_total{route="site",status="2xx"} 1"#,
+        "sitetools_index_ready 1",
+        r#"tool="unknown""#,
+    ] {
         assert!(metrics.contains(line), "{line} in {metrics}");
     }
-    site.wait_for_log(r#""method":"GET","path":"/","status":200"#).await;
+    site.wait_for_log(r#""method":"GET","path":"/","status":200"#)
+        .await;
     assert!(!site.server.log().contains("secret"));
 }

@@ -21,11 +21,15 @@ pub(super) const TAG: &str = r#"<script src="/_sitetools/runtime.js" defer></scr
 
 /// Fails a test that would otherwise hang.
 pub(super) async fn in_time<T>(work: impl Future<Output = T>) -> T {
-    tokio::time::timeout(Duration::from_secs(60), work).await.expect("gave up waiting")
+    tokio::time::timeout(Duration::from_secs(60), work)
+        .await
+        .expect("gave up waiting")
 }
 
 pub(super) fn page(title: &str, text: &str) -> String {
-    format!("<!doctype html><html><head><title>{title}</title></head><body><main><p>{text}</p></main></body></html>")
+    format!(
+        "<!doctype html><html><head><title>{title}</title></head><body><main><p>{text}</p></main></body></html>"
+    )
 }
 
 pub(super) fn folder(files: &[(&str, &str)]) -> Workspace {
@@ -61,38 +65,89 @@ pub(super) struct Reply {
 impl Sitetools {
     /// `serve SITE` with the text of a configuration file.
     pub(super) async fn serve(site: impl AsRef<std::ffi::OsStr>, config: &str) -> Self {
-        Self::start(folder(&[("sitetools.toml", config)]), &["serve", site.as_ref().to_str().unwrap()]).await
+        Self::start(
+            folder(&[("sitetools.toml", config)]),
+            &["serve", site.as_ref().to_str().unwrap()],
+        )
+        .await
     }
 
     pub(super) async fn start(workspace: Workspace, arguments: &[&str]) -> Self {
         let server = workspace.start(arguments).await;
         let host = server.url.trim_start_matches("http://").into();
-        Self { host, config_file: workspace.path("sitetools.toml"), server, _workspace: workspace }
+        Self {
+            host,
+            config_file: workspace.path("sitetools.toml"),
+            server,
+            _workspace: workspace,
+        }
     }
 
     pub(super) async fn ready(self) -> Self {
-        Self { server: self.server.ready("/").await, ..self }
+        Self {
+            server: self.server.ready("/").await,
+            ..self
+        }
     }
 
     /// Waits until `text` is printed, and gives the rest of that line.
     pub(super) async fn wait_for_log(&self, text: &str) -> String {
-        until(text, async || Some(self.server.log().split_once(text)?.1.split_once('\n')?.0.into())).await
+        until(text, async || {
+            Some(
+                self.server
+                    .log()
+                    .split_once(text)?
+                    .1
+                    .split_once('\n')?
+                    .0
+                    .into(),
+            )
+        })
+        .await
     }
 
     pub(super) async fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.server.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .await
+                .unwrap()
+                .success()
+        );
     }
 
-    pub(super) fn request(&self, method: &str, path: &str, headers: &[(&str, &str)], body: Body) -> Request<Body> {
-        let request = Request::builder().method(method).uri(format!("http://{}{path}", self.host));
-        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).body(body).unwrap()
+    pub(super) fn request(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: Body,
+    ) -> Request<Body> {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("http://{}{path}", self.host));
+        headers
+            .iter()
+            .fold(request, |request, (name, value)| {
+                request.header(*name, *value)
+            })
+            .body(body)
+            .unwrap()
     }
 
     /// Gives the response as soon as its headers are there.
     pub(super) async fn open(&self, request: Request<Body>) -> Response<Incoming> {
         let is_http2 = request.version() == http::Version::HTTP_2;
-        in_time(Client::builder(TokioExecutor::new()).http2_only(is_http2).build_http().request(request)).await.unwrap()
+        in_time(
+            Client::builder(TokioExecutor::new())
+                .http2_only(is_http2)
+                .build_http()
+                .request(request),
+        )
+        .await
+        .unwrap()
     }
 
     pub(super) async fn send(
@@ -102,7 +157,11 @@ impl Sitetools {
         headers: &[(&str, &str)],
         body: impl Into<Body>,
     ) -> Reply {
-        Reply::of(self.open(self.request(method, path, headers, body.into())).await).await
+        Reply::of(
+            self.open(self.request(method, path, headers, body.into()))
+                .await,
+        )
+        .await
     }
 
     pub(super) async fn get(&self, path: &str, headers: &[(&str, &str)]) -> Reply {
@@ -111,7 +170,13 @@ impl Sitetools {
 
     pub(super) async fn call(&self, tool: &str, arguments: Value) -> Reply {
         let headers = [("content-type", "application/json")];
-        self.send("POST", &format!("/_sitetools/tools/{tool}"), &headers, arguments.to_string()).await
+        self.send(
+            "POST",
+            &format!("/_sitetools/tools/{tool}"),
+            &headers,
+            arguments.to_string(),
+        )
+        .await
     }
 }
 
@@ -119,12 +184,18 @@ impl Reply {
     pub(super) async fn of(response: Response<Incoming>) -> Self {
         let (parts, body) = response.into_parts();
         let body = in_time(body.collect()).await.unwrap().to_bytes();
-        Self { status: parts.status.as_u16(), headers: parts.headers, body }
+        Self {
+            status: parts.status.as_u16(),
+            headers: parts.headers,
+            body,
+        }
     }
 
     /// Empty if there is no such header.
     pub(super) fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     pub(super) fn text(&self) -> &str {

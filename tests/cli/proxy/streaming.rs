@@ -24,13 +24,22 @@ use super::running::{Reply, Sitetools, TAG, in_time, page};
 /// A body that a test writes piece by piece.
 pub(super) fn pipe() -> (mpsc::UnboundedSender<&'static str>, Body) {
     let (sender, mut receiver) = mpsc::unbounded_channel();
-    (sender, Body::from_stream(stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<_, Infallible>)))
+    (
+        sender,
+        Body::from_stream(
+            stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<_, Infallible>),
+        ),
+    )
 }
 
 /// Answers with the request's body as it arrives, under the request's content type.
 pub(super) fn mirror() -> Router {
-    let reflect =
-        async |request: Request| ([("content-type", request.headers()["content-type"].clone())], request.into_body());
+    let reflect = async |request: Request| {
+        (
+            [("content-type", request.headers()["content-type"].clone())],
+            request.into_body(),
+        )
+    };
     Router::new().route("/mirror", post(reflect))
 }
 
@@ -39,21 +48,49 @@ async fn early_bytes_arrive_before_the_rest_is_written() {
     let site = proxy(mirror(), "").await;
     for (content_type, coding, first, rest) in [
         ("text/event-stream", "gzip", "data: 1\n\n", "data: 2\n\n"),
-        ("text/html", "identity", "<html><head></head><body>first half", "second half"),
-        ("text/html", "identity", "<html><head><link rel=preload href=a>", "</head><body>late"),
-        ("text/html", "gzip", "<html><head></head><body>first half", "second half"),
+        (
+            "text/html",
+            "identity",
+            "<html><head></head><body>first half",
+            "second half",
+        ),
+        (
+            "text/html",
+            "identity",
+            "<html><head><link rel=preload href=a>",
+            "</head><body>late",
+        ),
+        (
+            "text/html",
+            "gzip",
+            "<html><head></head><body>first half",
+            "second half",
+        ),
     ] {
         let (writer, body) = pipe();
         writer.send(first).unwrap();
         let headers = [("content-type", content_type), ("accept-encoding", coding)];
-        let mut response = site.open(site.request("POST", "/mirror", &headers, body)).await;
+        let mut response = site
+            .open(site.request("POST", "/mirror", &headers, body))
+            .await;
         let is_gzip = response.headers().contains_key("content-encoding");
         let (mut decoder, mut text) = (flate2::write::GzDecoder::new(Vec::new()), String::new());
-        for (piece, next) in [(first, Some(rest)), (rest.trim_start_matches("</head>"), None)] {
+        for (piece, next) in [
+            (first, Some(rest)),
+            (rest.trim_start_matches("</head>"), None),
+        ] {
             while !text.replace(TAG, "").ends_with(piece) {
-                let data = in_time(response.frame()).await.unwrap().unwrap().into_data().unwrap();
+                let data = in_time(response.frame())
+                    .await
+                    .unwrap()
+                    .unwrap()
+                    .into_data()
+                    .unwrap();
                 if is_gzip {
-                    decoder.write_all(&data).and_then(|()| decoder.flush()).unwrap();
+                    decoder
+                        .write_all(&data)
+                        .and_then(|()| decoder.flush())
+                        .unwrap();
                     text = String::from_utf8(decoder.get_ref().clone()).unwrap();
                 } else {
                     text.push_str(str::from_utf8(&data).unwrap());
@@ -61,7 +98,10 @@ async fn early_bytes_arrive_before_the_rest_is_written() {
             }
             next.inspect(|next| writer.send(next).unwrap());
         }
-        assert_eq!(text, format!("{first}{rest}").replace("</head>", &format!("{TAG}</head>")));
+        assert_eq!(
+            text,
+            format!("{first}{rest}").replace("</head>", &format!("{TAG}</head>"))
+        );
     }
 }
 
@@ -69,12 +109,24 @@ async fn early_bytes_arrive_before_the_rest_is_written() {
 async fn trailers_follow_a_page() {
     let answer = async || {
         let trailers = HeaderMap::from_iter([("x-sum".parse().unwrap(), 7.into())]);
-        let frames = [Frame::data(Bytes::from(page("a", "b"))), Frame::trailers(trailers)].map(Ok::<_, Infallible>);
-        ([("content-type", "text/html"), ("trailer", "x-sum")], Body::new(StreamBody::new(stream::iter(frames))))
+        let frames = [
+            Frame::data(Bytes::from(page("a", "b"))),
+            Frame::trailers(trailers),
+        ]
+        .map(Ok::<_, Infallible>);
+        (
+            [("content-type", "text/html"), ("trailer", "x-sum")],
+            Body::new(StreamBody::new(stream::iter(frames))),
+        )
     };
     let site = proxy(Router::new().route("/", get(answer)), "").await;
-    let response = site.open(site.request("GET", "/", &[("te", "trailers")], Body::empty())).await;
-    assert_eq!(response.collect().await.unwrap().trailers().unwrap()["x-sum"], "7");
+    let response = site
+        .open(site.request("GET", "/", &[("te", "trailers")], Body::empty()))
+        .await;
+    assert_eq!(
+        response.collect().await.unwrap().trailers().unwrap()["x-sum"],
+        "7"
+    );
 }
 
 #[tokio::test]
@@ -83,18 +135,36 @@ async fn a_websocket_works_both_ways() {
         let key = derive_accept_key(request.headers()["sec-websocket-key"].as_bytes());
         tokio::spawn(async move {
             let stream = TokioIo::new(hyper::upgrade::on(&mut request).await.unwrap());
-            let (output, input) = WebSocketStream::from_raw_socket(stream, Role::Server, None).await.split();
+            let (output, input) = WebSocketStream::from_raw_socket(stream, Role::Server, None)
+                .await
+                .split();
             input.forward(output).await
         });
         let headers = [("connection", "upgrade"), ("upgrade", "websocket")];
-        (StatusCode::SWITCHING_PROTOCOLS, headers, [("sec-websocket-accept", key)])
+        (
+            StatusCode::SWITCHING_PROTOCOLS,
+            headers,
+            [("sec-websocket-accept", key)],
+        )
     };
     let site = proxy(Router::new().route("/socket", get(accept)), "").await;
-    let (mut socket, _) =
-        in_time(tokio_tungstenite::connect_async(format!("ws://{}/socket", site.host))).await.unwrap();
+    let (mut socket, _) = in_time(tokio_tungstenite::connect_async(format!(
+        "ws://{}/socket",
+        site.host
+    )))
+    .await
+    .unwrap();
     for text in ["one", "two"] {
         socket.send(text.into()).await.unwrap();
-        assert_eq!(in_time(socket.next()).await.unwrap().unwrap().to_text().unwrap(), text);
+        assert_eq!(
+            in_time(socket.next())
+                .await
+                .unwrap()
+                .unwrap()
+                .to_text()
+                .unwrap(),
+            text
+        );
     }
 }
 
@@ -123,7 +193,11 @@ pub(super) async fn scripted(answers: &'static [&'static str], lingers: bool) ->
 
 #[tokio::test]
 async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
-    let site = Sitetools::serve(scripted(&["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"], true).await, "").await;
+    let site = Sitetools::serve(
+        scripted(&["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"], true).await,
+        "",
+    )
+    .await;
     for _ in 0..4 {
         assert_eq!(site.get("/", &[]).await.text(), "ok");
     }
@@ -131,22 +205,47 @@ async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
 
 #[tokio::test]
 async fn a_page_that_breaks_off_does_not_look_whole() {
-    let cut = &["HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ntransfer-encoding: chunked\r\n\r\n9\r\n<body>cut\r\n"];
+    let cut = &[
+        "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ntransfer-encoding: chunked\r\n\r\n9\r\n<body>cut\r\n",
+    ];
     let site = Sitetools::serve(scripted(cut, false).await, "").await;
-    let client = hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new()).build_http();
-    let whole = async { client.request(site.request("GET", "/", &[], Body::empty())).await.ok()?.collect().await.ok() };
+    let client = hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new())
+        .build_http();
+    let whole = async {
+        client
+            .request(site.request("GET", "/", &[], Body::empty()))
+            .await
+            .ok()?
+            .collect()
+            .await
+            .ok()
+    };
     assert!(in_time(whole).await.is_none());
 }
 
 #[tokio::test]
 async fn headers_that_browsers_accept_are_accepted() {
-    let cookies: String = (0..300).map(|number| format!("set-cookie: c{number}=1\r\n")).collect();
+    let cookies: String = (0..300)
+        .map(|number| format!("set-cookie: c{number}=1\r\n"))
+        .collect();
     let odd = "x-spaced : 1\r\nx-folded: a\r\n b\r\nno colon\r\n";
-    let answer: &str = format!("HTTP/1.1 200 OK\r\n{odd}{cookies}content-length: 2\r\n\r\nok").leak();
+    let answer: &str =
+        format!("HTTP/1.1 200 OK\r\n{odd}{cookies}content-length: 2\r\n\r\nok").leak();
     let site = Sitetools::serve(scripted(vec![answer].leak(), true).await, "").await;
-    let mut client = hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new());
-    let request = client.http1_max_headers(400).build_http().request(site.request("GET", "/", &[], Body::empty()));
+    let mut client =
+        hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new());
+    let request = client
+        .http1_max_headers(400)
+        .build_http()
+        .request(site.request("GET", "/", &[], Body::empty()));
     let reply = Reply::of(in_time(request).await.unwrap()).await;
-    assert_eq!((reply.header("x-spaced"), reply.header("x-folded"), reply.text()), ("1", "a b", "ok"));
+    assert_eq!(
+        (
+            reply.header("x-spaced"),
+            reply.header("x-folded"),
+            reply.text()
+        ),
+        ("1", "a b", "ok")
+    );
     assert_eq!(reply.headers.get_all("set-cookie").iter().count(), 300);
 }

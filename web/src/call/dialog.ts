@@ -19,7 +19,10 @@ function element<Tag extends keyof HTMLElementTagNameMap>(
 /** Spells out invisible characters, which could hide or reorder what the person is agreeing to. */
 function exactly(value: unknown): string {
   const text = typeof value === "string" && value ? value : JSON.stringify(value, null, 1);
-  return text.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  return text.replace(
+    /[^\P{Cc}\n]|\p{Cf}/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
 }
 
 function build(tool: Definition, input: Input, action: string) {
@@ -33,12 +36,24 @@ function build(tool: Definition, input: Input, action: string) {
   // arguments are shown from their start.
   const dialog = element(
     "dialog",
-    { role: "alertdialog", lang: "en", dir: "ltr", "aria-labelledby": "title", "aria-describedby": "details" },
+    {
+      role: "alertdialog",
+      lang: "en",
+      dir: "ltr",
+      "aria-labelledby": "title",
+      "aria-describedby": "details",
+    },
     element("h2", { id: "title", tabindex: "-1", autofocus: "" }, "Allow this action?"),
     element(
       "div",
       { id: "details" },
-      element("p", {}, "An AI agent asks to run ", element("code", {}, tool.name), " on this site."),
+      element(
+        "p",
+        {},
+        "An AI agent asks to run ",
+        element("code", {}, tool.name),
+        " on this site.",
+      ),
       element("p", { lang: "", dir: "auto" }, tool.description),
       action && element("p", {}, element("code", {}, action)),
       element("dl", {}, ...rows),
@@ -56,12 +71,24 @@ function build(tool: Definition, input: Input, action: string) {
 }
 
 /** Resolves after a real click on Allow, and otherwise rejects with the call's failure. */
-export function confirm(tool: Definition, input: Input, signal: AbortSignal | undefined, action = ""): Promise<void> {
+export function confirm(
+  tool: Definition,
+  input: Input,
+  signal: AbortSignal | undefined,
+  action = "",
+): Promise<void> {
   signal?.throwIfAborted();
-  const unanswered = failure("confirmation_required", `${tool.name} needs the person to click Allow in the page`);
-  const declined = failure("declined", `the person declined ${tool.name}; ask them before trying again`);
+  const unanswered = failure(
+    "confirmation_required",
+    `${tool.name} needs the person to click Allow in the page`,
+  );
+  const declined = failure(
+    "declined",
+    `the person declined ${tool.name}; ask them before trying again`,
+  );
   // A driver with no person behind it cancels this event. That can only refuse a call, never allow one.
-  if (!dispatchEvent(new Event("sitetools:confirm", { cancelable: true }))) return Promise.reject(unanswered);
+  if (!dispatchEvent(new Event("sitetools:confirm", { cancelable: true })))
+    return Promise.reject(unanswered);
 
   const { host, dialog, decline, allow } = build(tool, input, action);
   return new Promise((resolve, reject) => {
@@ -88,7 +115,9 @@ export function confirm(tool: Definition, input: Input, signal: AbortSignal | un
     });
     decline.onclick = () => finish(declined);
     dialog.onclose = () => finish(declined);
-    signal?.addEventListener("abort", () => finish(failure("declined", "the caller cancelled the call")));
+    signal?.addEventListener("abort", () =>
+      finish(failure("declined", "the caller cancelled the call")),
+    );
     document.documentElement.append(host);
     dialog.showModal();
     removal.observe(document, { childList: true, subtree: true });

@@ -14,7 +14,8 @@ import { fail, validated } from "./outcome.ts";
 
 const OPTIONS_MS = 2000;
 
-const fold = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const fold = (text: string): string =>
+  text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 /** Without the spaces and punctuation that an input mask adds. */
 const essence = (text: string): string => fold(text).replace(/[^\p{L}\p{N}]/gu, "");
@@ -45,9 +46,14 @@ function choose(name: string, choices: Choice[], value: string): Choice {
     choices.find((choice) => spellings(choice).map(fold).includes(fold(value)));
   if (found) return found;
   const near = choices.filter((choice) => fold(choice.label).includes(fold(value).slice(0, 3)));
-  const shown = (choices.length > 30 && near.length > 0 ? near : choices).slice(0, 30).map((choice) => choice.name);
+  const shown = (choices.length > 30 && near.length > 0 ? near : choices)
+    .slice(0, 30)
+    .map((choice) => choice.name);
   const more = shown.length < choices.length ? `, … (${choices.length} in all)` : "";
-  return fail("invalid_argument", `${name} must be one of ${shown.join(", ")}${more}, got ${JSON.stringify(value)}`);
+  return fail(
+    "invalid_argument",
+    `${name} must be one of ${shown.join(", ")}${more}, got ${JSON.stringify(value)}`,
+  );
 }
 
 /** The form's schema as it is now, less what `choose` and the browser judge better. */
@@ -56,9 +62,12 @@ function checkingSchema(form: HTMLFormElement): Schema {
     (key === "enum" && Array.isArray(value)) || (key === "pattern" && typeof value === "string");
   const [schema, fields] = [formSchema(form), fieldsOf(form)];
   // The agent cannot read what the person has entered, and should not have to replace it.
-  const isMissing = (name: string): boolean => !!fields.get(name)?.some(({ validity }) => validity.valueMissing);
+  const isMissing = (name: string): boolean =>
+    !!fields.get(name)?.some(({ validity }) => validity.valueMissing);
   schema.required = schema.required?.filter(isMissing);
-  return JSON.parse(JSON.stringify(schema, (key, value) => (dropped(key, value) ? undefined : value)));
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => (dropped(key, value) ? undefined : value)),
+  );
 }
 
 function announce(control: Control): void {
@@ -100,11 +109,14 @@ function plan(name: string, field: Field, value: unknown): Edit {
   const texts = [value].flat().map(String);
   if (choices) {
     const chosen: Element[] = texts.map((text) => choose(name, choices, text).element);
-    const isOn = ({ element }: Choice): boolean => ("selected" in element ? element.selected : element.checked);
+    const isOn = ({ element }: Choice): boolean =>
+      "selected" in element ? element.selected : element.checked;
     return {
       apply: () => {
         if ("options" in first) select(first, chosen);
-        else for (const box of boxes) if (takesMany(field) || chosen.includes(box)) check(box, chosen.includes(box));
+        else
+          for (const box of boxes)
+            if (takesMany(field) || chosen.includes(box)) check(box, chosen.includes(box));
       },
       took: () => choices.every((choice) => isOn(choice) === chosen.includes(choice.element)),
     };
@@ -113,9 +125,12 @@ function plan(name: string, field: Field, value: unknown): Edit {
     const box = first as HTMLInputElement;
     return { apply: () => check(box, value === true), took: () => box.checked === value };
   }
-  if (texts.length > field.length) fail("invalid_argument", `${name} takes at most ${field.length} values`);
+  if (texts.length > field.length)
+    fail("invalid_argument", `${name} takes at most ${field.length} values`);
   const holds = (control: Control, text: string): boolean =>
-    typeof value === "number" ? parseFloat(control.value) === value : meansTheSame(control.value, text);
+    typeof value === "number"
+      ? parseFloat(control.value) === value
+      : meansTheSame(control.value, text);
   return {
     apply: () => {
       for (const [index, control] of field.entries()) type(control, texts[index] ?? "");
@@ -140,7 +155,9 @@ export function remember(form: HTMLFormElement): () => void {
 
 /** Puts back to their defaults the texts that `input` leaves out, since they would go into a search and its result. */
 export function forgetTyping(form: HTMLFormElement, input: Input): void {
-  const others = [...fieldsOf(form)].flatMap(([name, field]) => (Object.hasOwn(input, name) ? [] : field));
+  const others = [...fieldsOf(form)].flatMap(([name, field]) =>
+    Object.hasOwn(input, name) ? [] : field,
+  );
   for (const control of others) {
     if ("options" in control || isCheckable(control)) continue;
     // React makes whatever is typed the default.
@@ -150,7 +167,12 @@ export function forgetTyping(form: HTMLFormElement, input: Input): void {
 }
 
 /** A select's options may depend on an earlier choice, and take a request to arrive. */
-async function planWhenOffered(form: HTMLFormElement, name: string, field: Field, value: unknown): Promise<Edit> {
+async function planWhenOffered(
+  form: HTMLFormElement,
+  name: string,
+  field: Field,
+  value: unknown,
+): Promise<Edit> {
   for (const deadline = performance.now() + OPTIONS_MS; ; ) {
     try {
       return plan(name, fieldsOf(form).get(name) ?? field, value);
@@ -162,13 +184,19 @@ async function planWhenOffered(form: HTMLFormElement, name: string, field: Field
 }
 
 /** Fills the form, or fails naming the field. */
-export async function fill(form: HTMLFormElement, input: Input, signal: AbortSignal | undefined): Promise<void> {
+export async function fill(
+  form: HTMLFormElement,
+  input: Input,
+  signal: AbortSignal | undefined,
+): Promise<void> {
   await validated(input, checkingSchema(form));
   signal?.throwIfAborted();
   const given = [...fieldsOf(form)].filter(([name]) => Object.hasOwn(input, name));
   const isSelect = ([, [first]]: [string, Field]): boolean => "options" in first;
   const mayDepend = given.filter(isSelect).slice(1);
-  const planned = given.map((entry) => (mayDepend.includes(entry) ? undefined : plan(...entry, input[entry[0]])));
+  const planned = given.map((entry) =>
+    mayDepend.includes(entry) ? undefined : plan(...entry, input[entry[0]]),
+  );
   const edits = [];
   for (const [index, [name, field]] of given.entries()) {
     const edit = planned[index] ?? (await planWhenOffered(form, name, field, input[name]));
@@ -182,9 +210,13 @@ export async function fill(form: HTMLFormElement, input: Input, signal: AbortSig
   const isValidated = !form.hasAttribute("novalidate");
   for (const { name, field, took } of edits) {
     const value = JSON.stringify(input[name]);
-    if (!took()) fail("invalid_argument", `${name} did not take ${value}: the page refused or changed it`);
+    if (!took())
+      fail("invalid_argument", `${name} did not take ${value}: the page refused or changed it`);
     const invalid = isValidated && field.find((control) => !control.validity.valid);
     if (invalid)
-      fail("invalid_argument", `${name} cannot be ${value}: ${invalid.validationMessage} ${invalid.title}`.trim());
+      fail(
+        "invalid_argument",
+        `${name} cannot be ${value}: ${invalid.validationMessage} ${invalid.title}`.trim(),
+      );
   }
 }

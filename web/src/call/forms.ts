@@ -15,7 +15,8 @@ function highlight(form: HTMLFormElement): void {
   const outline = { outline: "3px dashed #2563eb", outlineOffset: "6px" };
   const animation = Element.prototype.animate.call(form, [outline, outline], { fill: "forwards" });
   highlights.set(form, animation);
-  for (const type of ["submit", "reset"]) form.addEventListener(type, () => animation.cancel(), { once: true });
+  for (const type of ["submit", "reset"])
+    form.addEventListener(type, () => animation.cancel(), { once: true });
   // The focus stays where it is: on the button, the next space that the person typed would send the form.
   form.scrollIntoView({ block: "nearest" });
 }
@@ -33,7 +34,10 @@ async function use(call: Call, form: HTMLFormElement, run: FormRun): Promise<Inp
   );
   highlight(form);
   const isShowing = controlsOf(form).some((control) => control.getClientRects().length > 0);
-  return { status: "awaiting_user", ...(!isShowing && { note: "the form is hidden until the person opens it" }) };
+  return {
+    status: "awaiting_user",
+    ...(!isShowing && { note: "the form is hidden until the person opens it" }),
+  };
 }
 
 let lastUse: Promise<unknown> = Promise.resolve();

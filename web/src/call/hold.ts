@@ -18,7 +18,9 @@ const STAY_MS = 1000;
 const { prototype } = HTMLFormElement;
 const heldForms = new Set<EventTarget | null>();
 /** Set while the page may not leave, and told of each attempt. */
-let keeper: { form: HTMLFormElement; until: number; note?: (attempt: Attempts) => void } | undefined;
+let keeper:
+  | { form: HTMLFormElement; until: number; note?: (attempt: Attempts) => void }
+  | undefined;
 let isGuarding = false;
 
 function block(event: Event): void {
@@ -28,7 +30,8 @@ function block(event: Event): void {
 
 function stay(event: Event): void {
   const { destination, userInitiated, formData } = event as NavigateEvent;
-  if (!keeper || performance.now() > keeper.until || destination.sameDocument || userInitiated) return;
+  if (!keeper || performance.now() > keeper.until || destination.sameDocument || userInitiated)
+    return;
   event.preventDefault();
   keeper.note?.(formData ? { submitted: true } : { destination: new URL(destination.url) });
 }
@@ -80,14 +83,21 @@ export async function holdingPage(
   guard();
   const attempts: Attempts = {};
   const attempted = new Promise((resolve) => {
-    keeper = { form, until: Infinity, note: (attempt) => resolve(Object.assign(attempts, attempt)) };
+    keeper = {
+      form,
+      until: Infinity,
+      note: (attempt) => resolve(Object.assign(attempts, attempt)),
+    };
   });
   await work(attempts, attempted).finally(letPageLeave);
   return attempts;
 }
 
 /** Runs `work`, which changes `form`, and leaves the form held. */
-export async function withoutSubmitting(form: HTMLFormElement, work: () => Promise<void> | void): Promise<void> {
+export async function withoutSubmitting(
+  form: HTMLFormElement,
+  work: () => Promise<void> | void,
+): Promise<void> {
   guard();
   // A handler may copy the values into another form, and send that.
   const { submit } = prototype;

@@ -10,7 +10,10 @@ async function runInTab(call: Call): Promise<unknown> {
   const { run, inputSchema } = call.tool;
   switch (run.kind) {
     case "current_page":
-      return readShownPage(call, (await validated(call.input, inputSchema)).offset as string | undefined);
+      return readShownPage(
+        call,
+        (await validated(call.input, inputSchema)).offset as string | undefined,
+      );
     case "form":
     case "search_form":
       return runForm(call, call.form as HTMLFormElement, run);
@@ -21,17 +24,25 @@ async function runInTab(call: Call): Promise<unknown> {
     case "module":
       return runModule(call, run.path);
     default:
-      return fail("unavailable", `this page's script is too old for a ${run.kind} tool; reload the page`);
+      return fail(
+        "unavailable",
+        `this page's script is too old for a ${run.kind} tool; reload the page`,
+      );
   }
 }
 
 /** Never rejects: a failure is a result. */
 export function run(call: Call): Promise<unknown> {
   const { tool, input, host } = call;
-  const onServer = { server: askServer, session: askWithSession, read_page: readPage, open_page: openPage }[
-    tool.run.kind as string
-  ];
-  return onServer ? asValue(() => onServer(call)) : reported(host.ask, tool, input, () => runInTab(call));
+  const onServer = {
+    server: askServer,
+    session: askWithSession,
+    read_page: readPage,
+    open_page: openPage,
+  }[tool.run.kind as string];
+  return onServer
+    ? asValue(() => onServer(call))
+    : reported(host.ask, tool, input, () => runInTab(call));
 }
 
 /** Runs a tool that the site registered through client.js. */

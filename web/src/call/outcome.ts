@@ -2,9 +2,14 @@
 import type { ErrorCode, Failure } from "../client-types.ts";
 import type { Ask, Definition, Input, Schema } from "../types.ts";
 
-export const failure = (code: ErrorCode, error: string): Failure => ({ isError: true, code, error });
+export const failure = (code: ErrorCode, error: string): Failure => ({
+  isError: true,
+  code,
+  error,
+});
 
-export const isFailure = (value: unknown): value is Failure => (value as Failure | undefined)?.isError === true;
+export const isFailure = (value: unknown): value is Failure =>
+  (value as Failure | undefined)?.isError === true;
 
 /** Ends the call with this failure as its result. */
 export function fail(code: ErrorCode, error: string): never {
@@ -19,7 +24,9 @@ export async function asValue(work: () => Promise<unknown>): Promise<unknown> {
     JSON.stringify(result);
     return result;
   } catch (error) {
-    return isFailure(error) ? error : failure("unavailable", error instanceof Error ? error.message : String(error));
+    return isFailure(error)
+      ? error
+      : failure("unavailable", error instanceof Error ? error.message : String(error));
   }
 }
 
@@ -47,6 +54,11 @@ export async function validated(input: Input, schema: Schema = {}): Promise<Inpu
   const { findProblem } = await import("../validate.ts");
   const problem = findProblem(schema, input);
   if (problem) fail("invalid_argument", problem);
-  const defaults = Object.entries(schema.properties ?? {}).filter(([, property]) => property.default !== undefined);
-  return { ...Object.fromEntries(defaults.map(([name, property]) => [name, property.default])), ...input };
+  const defaults = Object.entries(schema.properties ?? {}).filter(
+    ([, property]) => property.default !== undefined,
+  );
+  return {
+    ...Object.fromEntries(defaults.map(([name, property]) => [name, property.default])),
+    ...input,
+  };
 }

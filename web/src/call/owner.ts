@@ -5,7 +5,11 @@ import { fail, validated } from "./outcome.ts";
 import { appendArguments, expand, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
 import { describeRequest, resultOf, send } from "./request.ts";
 
-async function confirmIfNeeded({ tool, signal }: Call, input: Input, action?: string): Promise<void> {
+async function confirmIfNeeded(
+  { tool, signal }: Call,
+  input: Input,
+  action?: string,
+): Promise<void> {
   if (tool.annotations?.consequentialHint) await confirm(tool, input, signal, action);
 }
 
@@ -24,7 +28,8 @@ export async function runNavigate(call: Call, template: string): Promise<unknown
   const input = await validated(call.input, call.tool.inputSchema);
   const { url, unused } = expand(template, input);
   // An app that routes by the anchor reads its query there too.
-  const query = url.hash.startsWith("#/") && appendArguments(new URLSearchParams(), unused).toString();
+  const query =
+    url.hash.startsWith("#/") && appendArguments(new URLSearchParams(), unused).toString();
   if (query) url.hash += (url.hash.includes("?") ? "&" : "?") + query;
   else appendArguments(url.searchParams, unused);
   refuseExcluded(call.host.site, url);
@@ -39,6 +44,7 @@ export async function runModule(call: Call, template: string): Promise<unknown> 
   // Loading a module runs its code, so that too waits for the person.
   await confirmIfNeeded(call, input);
   const { default: execute } = await import(url.href);
-  if (typeof execute !== "function") fail("unavailable", `${url.pathname} has no function as its default export`);
+  if (typeof execute !== "function")
+    fail("unavailable", `${url.pathname} has no function as its default export`);
   return execute(input, { signal: call.signal ?? new AbortController().signal });
 }

@@ -3,15 +3,30 @@ import { currentPath } from "../host.ts";
 import type { Call, Input } from "../types.ts";
 import { confirm } from "./dialog.ts";
 import { fail, failure, isFailure, reported, validated } from "./outcome.ts";
-import { isSessionPath, localUrl, looksLikeAnAction, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
+import {
+  isSessionPath,
+  localUrl,
+  looksLikeAnAction,
+  navigateAfterAnswer,
+  pathOf,
+  refuseExcluded,
+} from "./paths.ts";
 import { documentOf, refuseFailed, send } from "./request.ts";
 
 /** The server validates these calls and logs them. */
-export function askServer({ tool, input, host, signal }: Call, isConfirmed = false): Promise<unknown> {
+export function askServer(
+  { tool, input, host, signal }: Call,
+  isConfirmed = false,
+): Promise<unknown> {
   const query = new URLSearchParams({ page: currentPath(), lang: document.documentElement.lang });
   if (isConfirmed) query.set("confirmed", "1");
   return host
-    .ask(`tools/${tool.name}?${query}`, input, signal, tool.run.kind === "session" ? "same-origin" : "omit")
+    .ask(
+      `tools/${tool.name}?${query}`,
+      input,
+      signal,
+      tool.run.kind === "session" ? "same-origin" : "omit",
+    )
     .catch(() => failure("unavailable", "the site's tools did not answer; try again shortly"));
 }
 
@@ -30,7 +45,10 @@ export async function askWithSession(call: Call): Promise<unknown> {
 }
 
 /** Runs `work` on the address in the `path` argument. One that is not a text is left to the server's message. */
-async function withPath(call: Call, work: (url: URL, call: Call) => Promise<unknown>): Promise<unknown> {
+async function withPath(
+  call: Call,
+  work: (url: URL, call: Call) => Promise<unknown>,
+): Promise<unknown> {
   const { path } = call.input;
   if (typeof path !== "string") return askServer(call);
   let url: URL;
@@ -47,11 +65,17 @@ async function withPath(call: Call, work: (url: URL, call: Call) => Promise<unkn
 async function readWithSession(url: URL, call: Call): Promise<unknown> {
   const { offset } = await validated(call.input, call.tool.inputSchema);
   if (looksLikeAnAction(url)) {
-    fail("confirmation_required", `${url.pathname} may change something when read; open it, and the person is asked`);
+    fail(
+      "confirmation_required",
+      `${url.pathname} may change something when read; open it, and the person is asked`,
+    );
   }
   const answer = await send(call, url, { headers: { accept: "text/html" } });
   if (!isSessionPath(call.host.site, answer.url)) {
-    fail("not_found", `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`);
+    fail(
+      "not_found",
+      `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`,
+    );
   }
   await refuseFailed(call, answer);
   if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);

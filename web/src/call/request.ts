@@ -30,15 +30,21 @@ export async function send({ host, signal }: Call, url: URL, init: RequestInit):
   );
   const final = new URL(response.url || url);
   if (SIGN_IN.test(final.pathname) && !SIGN_IN.test(url.pathname)) {
-    fail("not_found", `${url.pathname} redirects to ${final.pathname}; the person may need to sign in`);
+    fail(
+      "not_found",
+      `${url.pathname} redirects to ${final.pathname}; the person may need to sign in`,
+    );
   }
   // The request has had its effect, and an error would invite a second one.
   const isChange = (init.method ?? "GET") !== "GET";
-  if (isChange && isExcluded(host.site, final)) return { url, status: response.status, type: "", text: "" };
+  if (isChange && isExcluded(host.site, final))
+    return { url, status: response.status, type: "", text: "" };
   refuseExcluded(host.site, final);
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
   // A page that names its encoding only in its markup most likely shares this page's.
-  const charset = /charset="?([\w-]+)/.exec(type)?.[1] ?? (type.includes("html") ? document.characterSet : "utf-8");
+  const charset =
+    /charset="?([\w-]+)/.exec(type)?.[1] ??
+    (type.includes("html") ? document.characterSet : "utf-8");
   const isText = /^$|^text\/|json|xml|javascript/.test(type);
   if (!isText) await response.body?.cancel();
   const text = isText ? new TextDecoder(charset).decode(await response.arrayBuffer()) : "";
@@ -63,7 +69,11 @@ export async function refuseFailed(call: Call, answer: Answer): Promise<void> {
 }
 
 /** As a number, a 64-bit id would lose its last digits. */
-function keepLongIds(_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+function keepLongIds(
+  _: string,
+  value: unknown,
+  { source = "" }: { source?: string } = {},
+): unknown {
   return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
 }
 
@@ -71,7 +81,10 @@ async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
   const { url, status, type, text } = answer;
   if (!text) return { status };
   if (type.includes("html")) {
-    const [{ excerpt }, page] = await Promise.all([import("../markdown/index.ts"), documentOf(answer)]);
+    const [{ excerpt }, page] = await Promise.all([
+      import("../markdown/index.ts"),
+      documentOf(answer),
+    ]);
     return { path: pathOf(url), ...excerpt(page, url, host.site) };
   }
   if (type.includes("json")) {
@@ -85,7 +98,10 @@ async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
       // The request has had its effect, so the agent gets the text rather than an error.
     }
   }
-  return { text: text.slice(0, MOST_CHARACTERS), truncated: text.length > MOST_CHARACTERS || undefined };
+  return {
+    text: text.slice(0, MOST_CHARACTERS),
+    truncated: text.length > MOST_CHARACTERS || undefined,
+  };
 }
 
 export async function resultOf(call: Call, answer: Answer): Promise<Input> {
@@ -102,12 +118,19 @@ function csrfToken({ meta, cookie, field }: Csrf): string {
     (cookie && stored && decodeURIComponent(stored.slice(cookie.length + 1)));
   return (
     token ||
-    fail("unavailable", `this page has no CSRF token ${meta ?? cookie ?? field}; the person may need to sign in`)
+    fail(
+      "unavailable",
+      `this page has no CSRF token ${meta ?? cookie ?? field}; the person may need to sign in`,
+    )
   );
 }
 
 /** The request of a `fetch` tool. Arguments that its path did not use go in the query of a GET, else in the body. */
-export function describeRequest({ method, body, csrf }: FetchRun, url: URL, unused: Input): RequestInit {
+export function describeRequest(
+  { method, body, csrf }: FetchRun,
+  url: URL,
+  unused: Input,
+): RequestInit {
   const headers = new Headers({ accept: "application/json, text/html;q=0.9, */*;q=0.1" });
   const values = { ...unused };
   if (csrf) {
@@ -120,7 +143,8 @@ export function describeRequest({ method, body, csrf }: FetchRun, url: URL, unus
     appendArguments(url.searchParams, values);
     return { headers };
   }
-  if (body === "form") return { method, headers, body: appendArguments(new URLSearchParams(), values) };
+  if (body === "form")
+    return { method, headers, body: appendArguments(new URLSearchParams(), values) };
   headers.set("content-type", "application/json");
   return { method, headers, body: JSON.stringify(values) };
 }

@@ -38,7 +38,10 @@ export function watchPage(): Watch {
   let finish: (() => void) | undefined;
   const waitFor = (ms: number): void => {
     clearTimeout(quiet);
-    quiet = setTimeout(() => requests > 0 || document.querySelector("[aria-busy=true]") || finish?.(), ms);
+    quiet = setTimeout(
+      () => requests > 0 || document.querySelector("[aria-busy=true]") || finish?.(),
+      ms,
+    );
   };
   const ended = (): void => {
     requests--;
@@ -55,7 +58,12 @@ export function watchPage(): Watch {
         finish = resolve;
         limit = setTimeout(finish, MOST_WAIT_MS);
         waitFor(FIRST_CHANGE_MS);
-        const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["aria-busy"] };
+        const changes = {
+          subtree: true,
+          childList: true,
+          characterData: true,
+          attributeFilter: ["aria-busy"],
+        };
         observer.observe(document, changes);
       }),
     stop: () => {

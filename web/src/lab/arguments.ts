@@ -11,7 +11,8 @@ interface Field {
 export const isObject = (value: unknown): value is Input =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-const asText = (value: unknown): string => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+const asText = (value: unknown): string =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 
 function parse(text: string, what: string): unknown {
   try {
@@ -24,7 +25,10 @@ function parse(text: string, what: string): unknown {
 function options(schema: Schema): unknown[] | undefined {
   if (Array.isArray(schema.enum)) return schema.enum;
   const branches = schema.oneOf ?? schema.anyOf;
-  if (Array.isArray(branches) && branches.every((branch) => isObject(branch) && "const" in branch)) {
+  if (
+    Array.isArray(branches) &&
+    branches.every((branch) => isObject(branch) && "const" in branch)
+  ) {
     return branches.map((branch) => branch.const);
   }
   return schema.type === "boolean" ? [true, false] : undefined;
@@ -34,8 +38,12 @@ function options(schema: Schema): unknown[] | undefined {
 function control(name: string, schema: Schema, value: unknown): Field {
   const listed = options(schema);
   if (listed) {
-    const values = value === undefined || listed.map(asText).includes(asText(value)) ? listed : [...listed, value];
-    const option = (each: unknown) => h("option", { selected: asText(each) === asText(value) }, asText(each));
+    const values =
+      value === undefined || listed.map(asText).includes(asText(value))
+        ? listed
+        : [...listed, value];
+    const option = (each: unknown) =>
+      h("option", { selected: asText(each) === asText(value) }, asText(each));
     const element = h("select", { name }, h("option"), ...values.map(option));
     return { element, read: () => values[element.selectedIndex - 1] };
   }
@@ -43,9 +51,19 @@ function control(name: string, schema: Schema, value: unknown): Field {
   const isNumber = kind === "number" || kind === "integer";
   const isJson = kind !== "string" && !isNumber;
   const initial = asText(value);
-  const shape = isJson ? `JSON ${asText(kind)}` : schema.format === "date" ? "YYYY-MM-DD" : undefined;
+  const shape = isJson
+    ? `JSON ${asText(kind)}`
+    : schema.format === "date"
+      ? "YYYY-MM-DD"
+      : undefined;
   const placeholder = asText(schema.default) || shape || (isNumber ? kind : " ");
-  const attributes = { name, placeholder, inputmode: isNumber && "decimal", autocomplete: "off", spellcheck: "false" };
+  const attributes = {
+    name,
+    placeholder,
+    inputmode: isNumber && "decimal",
+    autocomplete: "off",
+    spellcheck: "false",
+  };
   const isLong = isJson || Number(schema.maxLength) > 500 || initial.includes("\n");
   const element = isLong ? h("textarea", { ...attributes, rows: 2 }) : h("input", attributes);
   element.value = initial;
@@ -78,18 +96,36 @@ export function formEditor(schema: Schema | undefined, input: Input): Editor {
     const isRequired = required.includes(name);
     Object.assign(field.element, { id: `field-${at}`, ariaRequired: `${isRequired}` });
     if (help) field.element.setAttribute("aria-describedby", `help-${at}`);
-    const label = h("label", { for: `field-${at}` }, name, isRequired && h("b", { "aria-hidden": "true" }, " *"));
-    element.append(h("div", {}, label, field.element, help && h("small", { id: `help-${at}`, title: help }, help)));
+    const label = h(
+      "label",
+      { for: `field-${at}` },
+      name,
+      isRequired && h("b", { "aria-hidden": "true" }, " *"),
+    );
+    element.append(
+      h(
+        "div",
+        {},
+        label,
+        field.element,
+        help && h("small", { id: `help-${at}`, title: help }, help),
+      ),
+    );
     return [name, field] as const;
   });
   if (!fields.length) fill(element, note("No arguments."));
-  const entries = () => fields.map(([name, field]) => [name, field.read()]).filter(([, value]) => value !== undefined);
+  const entries = () =>
+    fields.map(([name, field]) => [name, field.read()]).filter(([, value]) => value !== undefined);
   return { element, read: () => Object.fromEntries(entries()) };
 }
 
 export function jsonEditor(input: Input): Editor {
   const text = JSON.stringify(input, null, 2);
-  const element = h("textarea", { "aria-label": "Arguments as JSON", rows: 8, spellcheck: "false" }, text);
+  const element = h(
+    "textarea",
+    { "aria-label": "Arguments as JSON", rows: 8, spellcheck: "false" },
+    text,
+  );
   function read(): Input {
     const value = parse(element.value.trim() || "{}", "The text");
     if (!isObject(value)) throw new Error("The arguments must be a JSON object.");

@@ -20,17 +20,25 @@ export interface Cases extends Panel {
 
 /** The short, plain parts of a result. Rows, long texts and offsets change too easily to be expected. */
 function expectedResult({ value, isError }: Outcome): unknown {
-  const isShort = (each: unknown) => typeof each !== "object" && `${each}`.length <= LONGEST_EXPECTED_TEXT;
+  const isShort = (each: unknown) =>
+    typeof each !== "object" && `${each}`.length <= LONGEST_EXPECTED_TEXT;
   if (isError) return { isError };
   if (!isObject(value)) return isShort(value) ? value : undefined;
-  const kept = Object.entries(value).filter(([key, each]) => isShort(each) && key !== "next_offset");
+  const kept = Object.entries(value).filter(
+    ([key, each]) => isShort(each) && key !== "next_offset",
+  );
   return kept.length ? Object.fromEntries(kept) : undefined;
 }
 
 export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   const counter = h("small");
   const problem = h("p", { class: "problem", role: "alert" });
-  const file = h("textarea", { class: "file", "aria-label": "evals.json", spellcheck: "false", oninput: keep });
+  const file = h("textarea", {
+    class: "file",
+    "aria-label": "evals.json",
+    spellcheck: "false",
+    oninput: keep,
+  });
   file.value = localStorage.getItem(STORAGE_KEY) ?? "[]";
 
   function keep(): unknown[] | undefined {
@@ -48,7 +56,12 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   }
 
   function offer(calls: MadeCall[], prompt = "", path = calls[0]?.outcome.path): void {
-    const words = h("input", { id: "case-prompt", required: true, value: prompt, autocomplete: "off" });
+    const words = h("input", {
+      id: "case-prompt",
+      required: true,
+      value: prompt,
+      autocomplete: "off",
+    });
     const refusal = h("p", { class: "problem", role: "alert" });
     function onsubmit(event: Event): void {
       const cases = keep();
@@ -61,10 +74,17 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
       const expected = calls.map(({ name, input, outcome }) => ({
         functionName: name,
         arguments: input,
-        ...(isConsequential(name) ? { mockOutput: outcome.value } : { result: expectedResult(outcome) }),
+        ...(isConsequential(name)
+          ? { mockOutput: outcome.value }
+          : { result: expectedResult(outcome) }),
       }));
       const messages = [{ role: "user", type: "message", content: words.value }];
-      cases.push({ name: words.value, path, messages, expectedCall: expected.length ? expected : null });
+      cases.push({
+        name: words.value,
+        path,
+        messages,
+        expectedCall: expected.length ? expected : null,
+      });
       file.value = JSON.stringify(cases, null, 2);
       keep();
     }
@@ -97,7 +117,11 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   });
   keep();
   const command = h("code", {}, `sitetools eval ${location.origin} evals.json --smoke`);
-  const actions = h("div", { class: "row" }, button("Download evals.json", download, { class: "primary" }));
+  const actions = h(
+    "div",
+    { class: "row" },
+    button("Download evals.json", download, { class: "primary" }),
+  );
   const element = h(
     "div",
     {},

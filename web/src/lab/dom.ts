@@ -1,7 +1,10 @@
 // Building the page. Strings only ever become text nodes or attribute values.
 
 export type Child = Node | string | false | null | undefined;
-type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
+type Attributes = Record<
+  string,
+  string | number | boolean | undefined | ((event: never) => unknown)
+>;
 
 /** An element. `onclick` and its like are listeners, and an attribute that is `false` or `undefined` is left out. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -11,8 +14,10 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), value as EventListener);
-    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : `${value}`);
+    if (typeof value === "function")
+      element.addEventListener(name.slice(2), value as EventListener);
+    else if (value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? "" : `${value}`);
   }
   return fill(element, ...children);
 }
@@ -22,12 +27,16 @@ export function fill<Parent extends Element>(parent: Parent, ...children: Child[
   return parent;
 }
 
-export const button = (label: string, onclick: () => unknown, attributes: Attributes = {}): HTMLButtonElement =>
-  h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (
+  label: string,
+  onclick: () => unknown,
+  attributes: Attributes = {},
+): HTMLButtonElement => h("button", { type: "button", onclick, ...attributes }, label);
 
 export const note = (...children: Child[]): HTMLElement => h("p", { class: "note" }, ...children);
 
-export const badge = (text: string, tone = ""): HTMLElement => h("span", { class: `badge ${tone}` }, text);
+export const badge = (text: string, tone = ""): HTMLElement =>
+  h("span", { class: `badge ${tone}` }, text);
 
 export const count = (number: number): string => number.toLocaleString("en");
 
@@ -47,7 +56,13 @@ export function choice(
   onchoose: (option: string) => void,
 ): HTMLElement {
   const radio = (value: string) =>
-    h("input", { type: "radio", name, value, checked: value === chosen, onchange: () => onchoose(value) });
+    h("input", {
+      type: "radio",
+      name,
+      value,
+      checked: value === chosen,
+      onchange: () => onchoose(value),
+    });
   const labels = options.map((option) => h("label", {}, radio(option), h("span", {}, option)));
   return h("div", { class: "choice", role: "radiogroup", "aria-label": name }, ...labels);
 }
@@ -69,7 +84,10 @@ export function tabs(panels: Panel[]): HTMLElement[] {
   }
   const buttons = panels.map(({ name, element, counter }, at) => {
     const id = name.toLowerCase();
-    Object.assign(element, { id, role: "tabpanel", className: "panel" }).setAttribute("aria-labelledby", `${id}-tab`);
+    Object.assign(element, { id, role: "tabpanel", className: "panel" }).setAttribute(
+      "aria-labelledby",
+      `${id}-tab`,
+    );
     function onkeydown({ key }: KeyboardEvent): void {
       const next = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
       if (next === undefined) return;
@@ -77,7 +95,13 @@ export function tabs(panels: Panel[]): HTMLElement[] {
       show(target);
       buttons[target]?.focus();
     }
-    const attributes = { id: `${id}-tab`, role: "tab", "aria-controls": id, onclick: () => show(at), onkeydown };
+    const attributes = {
+      id: `${id}-tab`,
+      role: "tab",
+      "aria-controls": id,
+      onclick: () => show(at),
+      onkeydown,
+    };
     return h("button", attributes, name, counter);
   });
   show(0);

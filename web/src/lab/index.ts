@@ -27,12 +27,15 @@ const [siteName, index, api] = [h("span", { class: "name" }), h("span"), h("p", 
 site.addEventListener("change", () => {
   const [label, tone] = API_LABELS[site.api.kind];
   fill(api, badge(label, tone), h("span", { title: site.api.why }, site.api.why));
-  for (const tool of site.tools) if (tool.annotations?.consequentialHint) consequential.add(tool.name);
+  for (const tool of site.tools)
+    if (tool.annotations?.consequentialHint) consequential.add(tool.name);
 });
 
 function switchTheme(): void {
   const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
   localStorage.setItem(THEME_KEY, style.colorScheme);
 }
@@ -53,7 +56,10 @@ async function poll(): Promise<void> {
   try {
     const state = await ask<State>("state");
     update(showName, state.site);
-    update(showIndex, state.crawl ? [`Pages indexed: ${count(state.crawl.pages)}`, ""] : ["Indexing", "warn"]);
+    update(
+      showIndex,
+      state.crawl ? [`Pages indexed: ${count(state.crawl.pages)}`, ""] : ["Indexing", "warn"],
+    );
     update(prompt.show, state.model);
     update(calls.show, state.calls);
     update(crawl.show, state.crawl);
@@ -72,5 +78,9 @@ const inspector = h(
   ...tabs([toolsPanel(site, cases), prompt, calls, crawl, cases]),
 );
 // The inspector comes first, or the keyboard would reach it only through all of the site's links.
-fill(document.body, h("header", {}, title, siteName, index, api, theme), h("main", {}, inspector, site.element));
+fill(
+  document.body,
+  h("header", {}, title, siteName, index, api, theme),
+  h("main", {}, inspector, site.element),
+);
 void poll();

@@ -13,7 +13,10 @@ const LONGEST_LOAD_MS = 5000;
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-export function promptPanel(site: Site, cases: Cases): Panel & { show(model: State["model"]): void } {
+export function promptPanel(
+  site: Site,
+  cases: Cases,
+): Panel & { show(model: State["model"]): void } {
   const about = note();
   const transcript = h("div", { class: "transcript", role: "log" });
   const words = h("input", {
@@ -31,7 +34,11 @@ export function promptPanel(site: Site, cases: Cases): Panel & { show(model: Sta
   }
 
   /** A site's own tool may change things without asking, so the lab asks unless the tool says that it only reads. */
-  function isAllowed(name: string, input: unknown, signal: AbortSignal): Promise<boolean> | boolean {
+  function isAllowed(
+    name: string,
+    input: unknown,
+    signal: AbortSignal,
+  ): Promise<boolean> | boolean {
     const tool = site.tools.find((tool) => tool.name === name);
     if (!tool || tool.annotations?.readOnlyHint) return true;
     return new Promise((resolve) => {
@@ -64,11 +71,16 @@ export function promptPanel(site: Site, cases: Cases): Panel & { show(model: Sta
       return JSON.stringify({ isError: true, code, error });
     };
     if (!isObject(input)) return refuse("invalid_argument", "the arguments must be a JSON object");
-    if (!(await isAllowed(name, input, signal))) return refuse("declined", "the person declined this call");
-    const onlyReads = site.tools.some((tool) => tool.name === name && tool.annotations?.readOnlyHint);
+    if (!(await isAllowed(name, input, signal)))
+      return refuse("declined", "the person declined this call");
+    const onlyReads = site.tools.some(
+      (tool) => tool.name === name && tool.annotations?.readOnlyHint,
+    );
     const outcome = await site.call(name, input, signal);
     if (!outcome.isError) made.push({ name, input, outcome });
-    const state = outcome.isError ? badge("failed", "bad") : badge(`${count(Math.round(outcome.ms))} ms`, "good");
+    const state = outcome.isError
+      ? badge("failed", "bad")
+      : badge(`${count(Math.round(outcome.ms))} ms`, "good");
     add(h("details", { class: "card" }, h("summary", {}, call, state), ...preview(site, outcome)));
     for (
       let waited = 0;
@@ -87,20 +99,37 @@ export function promptPanel(site: Site, cases: Cases): Panel & { show(model: Sta
     const start = site.path;
     let tokens = 0;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
-      const tools = site.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-      const reply = await ask<Reply>("ask", { page: location.origin + site.path, tools, messages }, signal);
+      const tools = site.tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        inputSchema,
+      }));
+      const reply = await ask<Reply>(
+        "ask",
+        { page: location.origin + site.path, tools, messages },
+        signal,
+      );
       tokens += reply.tokens;
       messages.push(reply.message);
       if (reply.text) add(markdown(site, reply.text));
       if (!reply.calls.length) {
         const save = button("Save as eval case", () => cases.offer(made, prompt, start));
         return add(
-          h("div", { class: "row" }, note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`), save),
+          h(
+            "div",
+            { class: "row" },
+            note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`),
+            save,
+          ),
         );
       }
       for (const call of reply.calls) {
         signal.throwIfAborted();
-        messages.push({ role: "tool", tool_call_id: call.id, content: await follow(call, made, signal) });
+        messages.push({
+          role: "tool",
+          tool_call_id: call.id,
+          content: await follow(call, made, signal),
+        });
       }
     }
     throw new Error(`The model had no answer after ${MOST_TURNS} turns.`);
@@ -124,7 +153,12 @@ export function promptPanel(site: Site, cases: Cases): Panel & { show(model: Sta
   function show({ name, problem }: State["model"]): void {
     words.disabled = sender.disabled = !name;
     const ready = `The model ${name} gets your prompt, this page’s tools and their results. The key stays on the server.`;
-    fill(about, name ? ready : `To ask a model, restart sitetools with its environment variables, because ${problem}.`);
+    fill(
+      about,
+      name
+        ? ready
+        : `To ask a model, restart sitetools with its environment variables, because ${problem}.`,
+    );
   }
 
   const form = h("form", { class: "row", onsubmit }, words, sender);

@@ -17,7 +17,10 @@ export function callsPanel(): Panel & { show(calls: LoggedCall[]): void } {
   function show(calls: LoggedCall[]): void {
     const columns = ["time", "tool", "arguments", "outcome", "ran in", "ms", "size"];
     fill(counter, calls.length > 0 && `${calls.length}`);
-    fill(list, calls.length ? table("Latest calls", columns, calls.map(row)) : note("No calls yet."));
+    fill(
+      list,
+      calls.length ? table("Latest calls", columns, calls.map(row)) : note("No calls yet."),
+    );
   }
   const about = note(
     "The latest calls from every tab and agent, as logged. ",
@@ -32,10 +35,13 @@ export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
   const element = h("div");
   function show(crawl: Crawl | null): void {
     if (!crawl)
-      return void fill(element, note("The site is being indexed. Search and lists follow when that is done."));
+      return void fill(
+        element,
+        note("The site is being indexed. Search and lists follow when that is done."),
+      );
     const { pages, collections, skipped, warnings, moreWarnings } = crawl;
-    const figures = [["pages", pages] as const, ...Object.entries(collections)].map(([name, total]) =>
-      h("p", { class: "figure" }, h("b", {}, count(total)), h("span", {}, name)),
+    const figures = [["pages", pages] as const, ...Object.entries(collections)].map(
+      ([name, total]) => h("p", { class: "figure" }, h("b", {}, count(total)), h("span", {}, name)),
     );
     const reasons = Object.entries(skipped).map(([reason, each]) => [
       reason,
@@ -47,10 +53,14 @@ export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
       element,
       h("div", { class: "card costs" }, ...figures),
       h("h2", {}, "Warnings"),
-      warnings.length ? h("ul", { class: "card" }, ...warnings.map((warning) => h("li", {}, warning))) : note("None."),
+      warnings.length
+        ? h("ul", { class: "card" }, ...warnings.map((warning) => h("li", {}, warning)))
+        : note("None."),
       moreWarnings > 0 && note(`And ${count(moreWarnings)} more.`),
       h("h2", {}, "Pages left out"),
-      reasons.length ? table("Pages left out", ["reason", "pages", "such as"], reasons) : note("None."),
+      reasons.length
+        ? table("Pages left out", ["reason", "pages", "such as"], reasons)
+        : note("None."),
     );
   }
   return { name: "Crawl", counter, element, show };

@@ -24,7 +24,9 @@ function build(site: Site, node: MarkdownNode): Child {
   if (typeof node === "string") return node;
   const [tag, { href, start }, ...rest] = node;
   const children = rest.map((child) => build(site, child));
-  return href === undefined ? h(tag as "div", { start }, ...children) : link(site, href, ...children);
+  return href === undefined
+    ? h(tag as "div", { start }, ...children)
+    : link(site, href, ...children);
 }
 
 /** Shows the plain text until the server has read it. */
@@ -48,7 +50,8 @@ export function json(value: unknown): HTMLElement {
 }
 
 function brief(value: unknown): string {
-  if (Array.isArray(value)) return value.map(brief).join(value.some((each) => /,/.test(brief(each))) ? "; " : ", ");
+  if (Array.isArray(value))
+    return value.map(brief).join(value.some((each) => /,/.test(brief(each))) ? "; " : ", ");
   if (!isObject(value)) return `${value ?? ""}`;
   const { min, max, currency = "", period, ...rest } = value;
   const amounts = [...new Set([min, max])].filter((amount) => typeof amount === "number");
@@ -60,12 +63,15 @@ function brief(value: unknown): string {
     .join(", ");
 }
 
-const isRows = (value: unknown): value is Input[] => Array.isArray(value) && value.length > 0 && value.every(isObject);
+const isRows = (value: unknown): value is Input[] =>
+  Array.isArray(value) && value.length > 0 && value.every(isObject);
 
 function rowTable(site: Site, name: string, rows: Input[]): Child[] {
   // A row's title links to its path, which then needs no column.
   const isLinked = rows.every((row) => typeof row.path === "string" && row.title);
-  const keys = [...new Set(rows.flatMap(Object.keys))].filter((key) => !(isLinked && key === "path"));
+  const keys = [...new Set(rows.flatMap(Object.keys))].filter(
+    (key) => !(isLinked && key === "path"),
+  );
   function cell(row: Input, key: string): Child {
     const text = brief(row[key]);
     const isLink = key === (isLinked ? "title" : "path") && typeof row.path === "string";
@@ -75,7 +81,10 @@ function rowTable(site: Site, name: string, rows: Input[]): Child[] {
   const columns = keys.slice(0, MOST_COLUMNS);
   const cells = rows.slice(0, MOST_ROWS).map((row) => columns.map((key) => cell(row, key)));
   const isCut = rows.length > MOST_ROWS || keys.length > MOST_COLUMNS;
-  return [table(name, columns, cells), isCut && note("The table is cut short; the raw result has all of it.")];
+  return [
+    table(name, columns, cells),
+    isCut && note("The table is cut short; the raw result has all of it."),
+  ];
 }
 
 export function preview(site: Site, { value, isError }: Outcome): Child[] {
@@ -108,12 +117,18 @@ export function costs({ text, ms, path, pageTokens }: Outcome): HTMLElement {
       h("b", {}, `≈ ${count(value)}`),
     ];
   }
-  const figure = (value: string, label: string) => h("p", { class: "figure" }, h("b", {}, value), h("span", {}, label));
+  const figure = (value: string, label: string) =>
+    h("p", { class: "figure" }, h("b", {}, value), h("span", {}, label));
   return h(
     "div",
     { class: "costs" },
     figure(`${count(Math.round(ms))} ms`, "round trip"),
     figure(`≈ ${count(tokens)}`, "tokens, estimated"),
-    h("div", { class: "bars" }, ...bar("This result", tokens, "ours"), ...bar(`HTML of ${path}`, pageTokens, "")),
+    h(
+      "div",
+      { class: "bars" },
+      ...bar("This result", tokens, "ours"),
+      ...bar(`HTML of ${path}`, pageTokens, ""),
+    ),
   );
 }

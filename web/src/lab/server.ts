@@ -33,12 +33,21 @@ export interface Reply {
   tokens: number;
 }
 
-export type MarkdownNode = string | [tag: string, attributes: { href?: string; start?: number }, ...MarkdownNode[]];
+export type MarkdownNode =
+  string | [tag: string, attributes: { href?: string; start?: number }, ...MarkdownNode[]];
 
 export const basePath: string = new URL("..", import.meta.url).pathname;
 
-export async function ask<Answer>(route: string, body?: unknown, signal?: AbortSignal): Promise<Answer> {
-  const sending = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+export async function ask<Answer>(
+  route: string,
+  body?: unknown,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const sending = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
   const options = { credentials: "omit" as const, signal, ...(body === undefined ? {} : sending) };
   const response = await fetch(`${basePath}_sitetools/lab/${route}`, options);
   const answer = await response.json().catch(() => ({}));

@@ -37,7 +37,10 @@ const ABSENT =
 
 function describe(context: Context): Api {
   if (/\[native code\]/.test(`${context.getTools}`)) {
-    return { kind: "native", why: "This browser has WebMCP switched on, so its own agent sees these tools too." };
+    return {
+      kind: "native",
+      why: "This browser has WebMCP switched on, so its own agent sees these tools too.",
+    };
   }
   return {
     kind: "polyfilled",
@@ -58,7 +61,10 @@ function parsed(text: string): unknown {
 /** A site's own tool may answer in MCP's form. */
 function unwrapped(value: unknown): unknown {
   const { content } = (value ?? {}) as { content?: ({ type?: string; text?: string } | null)[] };
-  const isText = Array.isArray(content) && content.length > 0 && content.every((block) => block?.type === "text");
+  const isText =
+    Array.isArray(content) &&
+    content.length > 0 &&
+    content.every((block) => block?.type === "text");
   return isText ? parsed(content.map((block) => block?.text).join("\n")) : value;
 }
 
@@ -69,7 +75,11 @@ export class Site extends EventTarget {
   path = "";
   readonly element: HTMLElement;
   readonly #frame = h("iframe", { title: "The site", onload: () => this.refresh() });
-  readonly #address = h("input", { "aria-label": "Path on the site", spellcheck: "false", autocomplete: "off" });
+  readonly #address = h("input", {
+    "aria-label": "Path on the site",
+    spellcheck: "false",
+    autocomplete: "off",
+  });
   readonly #watched = new WeakSet<Context>();
   #described = "";
   #refreshes = 0;
@@ -84,12 +94,16 @@ export class Site extends EventTarget {
       "form",
       { class: "address", onsubmit },
       button("←", () => history.back(), { "aria-label": "Back" }),
-      button("↻", () => (this.#page ? this.#page.location.reload() : this.open(this.path)), { "aria-label": "Reload" }),
+      button("↻", () => (this.#page ? this.#page.location.reload() : this.open(this.path)), {
+        "aria-label": "Reload",
+      }),
       this.#address,
     );
     this.#address.oninput = () => this.#address.setCustomValidity("");
     this.element = h("section", { class: "site", "aria-label": "Site" }, bar, this.#frame);
-    this.#frame.src = (this.local(location.hash.slice(1) || basePath) ?? new URL(basePath, location.href)).href;
+    this.#frame.src = (
+      this.local(location.hash.slice(1) || basePath) ?? new URL(basePath, location.href)
+    ).href;
     addEventListener("hashchange", () => this.open(location.hash.slice(1)));
     // No event tells of `pushState` or a late polyfill in every browser.
     setInterval(() => this.refresh(), WATCH_MS);
@@ -131,9 +145,16 @@ export class Site extends EventTarget {
   async #read(): Promise<[Api, Tool[]]> {
     const context = this.#context;
     if (!this.#page) {
-      return [{ kind: "absent", why: "The frame has left the site, or the page is sandboxed. Reload to return." }, []];
+      return [
+        {
+          kind: "absent",
+          why: "The frame has left the site, or the page is sandboxed. Reload to return.",
+        },
+        [],
+      ];
     }
-    if (this.#page.URL === "about:blank" || (!context && this.#page.readyState !== "complete")) return [this.api, []];
+    if (this.#page.URL === "about:blank" || (!context && this.#page.readyState !== "complete"))
+      return [this.api, []];
     if (!context) return [{ kind: "absent", why: ABSENT }, []];
     if (!this.#watched.has(context)) context.addEventListener?.("toolchange", () => this.refresh());
     this.#watched.add(context);
@@ -141,10 +162,17 @@ export class Site extends EventTarget {
       return [describe(context), [...(await context.getTools())]];
     } catch (error) {
       const { name, message } = error as Error;
-      const cause = { NotAllowedError: "Permissions-Policy: tools=()", SecurityError: "Origin-Agent-Cluster: ?0" }[
-        name
+      const cause = {
+        NotAllowedError: "Permissions-Policy: tools=()",
+        SecurityError: "Origin-Agent-Cluster: ?0",
+      }[name];
+      return [
+        {
+          kind: "blocked",
+          why: `The browser refuses the tools: ${cause ? `look for ${cause}` : message}`,
+        },
+        [],
       ];
-      return [{ kind: "blocked", why: `The browser refuses the tools: ${cause ? `look for ${cause}` : message}` }, []];
     }
   }
 
@@ -153,7 +181,8 @@ export class Site extends EventTarget {
     const path = shown?.host ? shown.pathname + shown.search + shown.hash : this.path;
     if (path === this.path) return;
     // What the person is typing stays.
-    if (document.activeElement !== this.#address || this.#address.value === this.path) this.#address.value = path;
+    if (document.activeElement !== this.#address || this.#address.value === this.path)
+      this.#address.value = path;
     this.path = path;
     history.replaceState(null, "", `#${path}`);
   }

@@ -13,7 +13,11 @@ const HINTS = [
   ["untrustedContentHint", "untrusted content", ""],
 ] as const;
 
-const definitionOf = ({ name, description, inputSchema }: Tool) => ({ name, description, inputSchema });
+const definitionOf = ({ name, description, inputSchema }: Tool) => ({
+  name,
+  description,
+  inputSchema,
+});
 
 export function toolsPanel(site: Site, cases: Cases): Panel {
   const counter = h("small");
@@ -23,7 +27,12 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   const problem = h("p", { class: "problem", role: "alert" });
   const status = h("span", { class: "note", role: "status" });
   const runner = h("button", { class: "primary", title: "Ctrl+Enter" }, "Run");
-  const result = h("section", { class: "card", id: "result", "aria-label": "Result", hidden: true });
+  const result = h("section", {
+    class: "card",
+    id: "result",
+    "aria-label": "Result",
+    hidden: true,
+  });
   const drafts = new Map<string, Input>();
   let mode = "Form";
   let view = "Preview";
@@ -63,9 +72,17 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
           ? jsonEditor(draft)
           : formEditor(tool.inputSchema, draft);
     shown = { tool, editor, described };
-    const hints = HINTS.map(([hint, label, tone]) => tool.annotations?.[hint] && badge(label, tone));
+    const hints = HINTS.map(
+      ([hint, label, tone]) => tool.annotations?.[hint] && badge(label, tone),
+    );
     const cost = `≈ ${count(estimateTokens(JSON.stringify(definitionOf(tool))))} tokens to define`;
-    fill(heading, h("h2", {}, tool.name), ...hints, h("small", { class: "cost" }, cost), h("p", {}, tool.description));
+    fill(
+      heading,
+      h("h2", {}, tool.name),
+      ...hints,
+      h("small", { class: "cost" }, cost),
+      h("p", {}, tool.description),
+    );
     fill(editing, editor.element);
   }
 
@@ -73,7 +90,9 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     const hadFocus = list.contains(document.activeElement);
     const names = [...new Set(site.tools.map(({ name }) => name))];
     const none =
-      site.api.kind === "native" || site.api.kind === "polyfilled" ? "This page has no tools." : site.api.why;
+      site.api.kind === "native" || site.api.kind === "polyfilled"
+        ? "This page has no tools."
+        : site.api.why;
     fill(counter, `${names.length}`);
     const picker = choice("Tool", names, "", (name) => {
       wanted = name;
@@ -101,7 +120,8 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     const save = button("Save as eval case", () => cases.offer([{ name, input, outcome }]));
     const views = choice("Result view", ["Preview", "JSON", "Raw"], view, show);
     const title = h("h2", { class: "called" }, `${name} `, h("span", {}, JSON.stringify(input)));
-    fill(result, h("div", { class: "row" }, title, views, save), costs(outcome), body).hidden = false;
+    fill(result, h("div", { class: "row" }, title, views, save), costs(outcome), body).hidden =
+      false;
     result.scrollIntoView({ block: "nearest" });
   }
 
@@ -127,9 +147,17 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     for (const radio of modes.querySelectorAll("input")) radio.checked = radio.value === mode;
     showTool();
   });
-  const onkeydown = (event: KeyboardEvent) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event);
+  const onkeydown = (event: KeyboardEvent) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event);
   const actions = h("div", { class: "row" }, runner, status, modes);
-  const form = h("form", { class: "card", onsubmit: run, onkeydown }, heading, editing, problem, actions);
+  const form = h(
+    "form",
+    { class: "card", onsubmit: run, onkeydown },
+    heading,
+    editing,
+    problem,
+    actions,
+  );
   site.addEventListener("change", showList);
   showList();
   return { name: "Tools", counter, element: h("div", {}, list, form, result) };

@@ -4,11 +4,22 @@ import type { Site } from "../types.ts";
 const NEVER = `script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist,[hidden],[aria-hidden=true],
   input,textarea,select,output,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],
   dialog:not([open])`;
-const CLUTTER = "nav,search,[role=navigation],[role=search],[role=banner],[role=contentinfo],a.headerlink";
+const CLUTTER =
+  "nav,search,[role=navigation],[role=search],[role=banner],[role=contentinfo],a.headerlink";
 /** Clutter too, where the page does not mark its main content. */
 const FRAME = `aside,[role=complementary],:is(dialog,[role=dialog],[role=alertdialog]):not(:modal),
   :is(header,footer):not(article *,section *,:has(h1))`;
-const KEPT_ATTRIBUTES = ["id", "class", "href", "alt", "start", "reversed", "value", "colspan", "rowspan"];
+const KEPT_ATTRIBUTES = [
+  "id",
+  "class",
+  "href",
+  "alt",
+  "start",
+  "reversed",
+  "value",
+  "colspan",
+  "rowspan",
+];
 
 /** Only a page that is on screen has styles to ask. */
 function styleOf(element: Element): CSSStyleDeclaration | undefined {
@@ -21,13 +32,15 @@ function isUnseen(style: CSSStyleDeclaration): boolean {
   return (
     style.display === "none" ||
     (style.opacity === "0" && !willAppear) ||
-    (style.position !== "static" && [style.left, style.top].some((offset) => parseFloat(offset) < -999)) ||
+    (style.position !== "static" &&
+      [style.left, style.top].some((offset) => parseFloat(offset) < -999)) ||
     (style.overflow !== "visible" && parseFloat(style.width) < 2 && parseFloat(style.height) < 2)
   );
 }
 
 /** On a form, a field named `matches` hides the method. */
-const is = (element: Element, selector: string): boolean => Element.prototype.matches.call(element, selector);
+const is = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
 
 /** Children as they are drawn: through open shadow roots and their slots. */
 function childrenOf(element: Element): Iterable<Node> {
@@ -72,18 +85,23 @@ function outermostShown(elements: Element[]): Element[] {
       styleOf(element)?.display !== "none" &&
       isShown(element.parentElement));
   const shown = [...new Set(elements)].filter(isShown);
-  return shown.filter((element) => !shown.some((other) => other !== element && other.contains(element)));
+  return shown.filter(
+    (element) => !shown.some((other) => other !== element && other.contains(element)),
+  );
 }
 
 export function mainContent(page: Document, site: Site): HTMLElement {
   const kept = outermostShown(select(page, site.keep?.join() ?? ""));
   const marked = kept.length > 0 ? kept : outermostShown(select(page, "main,[role=main]"));
   // A modal dialog stands in front of the content.
-  const roots = outermostShown(marked.length > 0 ? [...select(page, "dialog:modal"), ...marked] : select(page, "body"));
+  const roots = outermostShown(
+    marked.length > 0 ? [...select(page, "dialog:modal"), ...marked] : select(page, "body"),
+  );
   const unwanted = [NEVER, CLUTTER, ...(marked.length > 0 ? [] : [FRAME])].join();
   const dropped = new Set(site.drop?.flatMap((selector) => select(page, selector)));
   // An inert document loads no image and runs no custom element.
   const { body } = document.implementation.createHTMLDocument();
-  for (const root of roots) copy(root, body, (element) => dropped.has(element) || is(element, unwanted));
+  for (const root of roots)
+    copy(root, body, (element) => dropped.has(element) || is(element, unwanted));
   return body;
 }

@@ -35,7 +35,9 @@ function unwrapCards(content: HTMLElement): void {
 
 /** Turndown only counts up from `start`, so each item of any other numbered list becomes a list of its own. */
 function keepNumbers(content: HTMLElement): void {
-  for (const list of content.querySelectorAll<HTMLOListElement>("ol[reversed], ol:has(> li[value])")) {
+  for (const list of content.querySelectorAll<HTMLOListElement>(
+    "ol[reversed], ol:has(> li[value])",
+  )) {
     const items = list.querySelectorAll<HTMLLIElement>(":scope > li");
     let next = list.reversed && !list.hasAttribute("start") ? items.length : list.start;
     for (const item of items) {
@@ -49,7 +51,11 @@ function keepNumbers(content: HTMLElement): void {
 }
 
 function isNumerator({ nextSibling: slash, nextElementSibling: below }: Element): boolean {
-  return /^[/⁄]$/.test(slash?.textContent ?? "") && below?.localName === "sub" && /^\d/.test(below.textContent ?? "");
+  return (
+    /^[/⁄]$/.test(slash?.textContent ?? "") &&
+    below?.localName === "sub" &&
+    /^\d/.test(below.textContent ?? "")
+  );
 }
 
 /** Without a mark, 10⁶ would read as 106, $19⁹⁹ as $1999, and 1¹/₂ as 11/2. Gives the word that `parent` ends in. */
@@ -97,8 +103,14 @@ function table(node: HTMLTableElement, cellText: (cell: HTMLElement) => string):
   const hasHeader = [...(node.rows[0]?.cells ?? [])].every((cell) => cell.localName === "th");
   const line = (cells: string[] = []): string =>
     `| ${Array.from({ length: width }, (_, column) => cells[column] ?? "").join(" | ")} |`;
-  const lines = [line(hasHeader ? rows.shift() : []), line(Array(width).fill("---")), ...rows.map((row) => line(row))];
-  return width > 0 ? `\n\n${oneLine(node.caption?.textContent ?? "")}\n\n${lines.join("\n")}\n\n` : "";
+  const lines = [
+    line(hasHeader ? rows.shift() : []),
+    line(Array(width).fill("---")),
+    ...rows.map((row) => line(row)),
+  ];
+  return width > 0
+    ? `\n\n${oneLine(node.caption?.textContent ?? "")}\n\n${lines.join("\n")}\n\n`
+    : "";
 }
 
 function codeBlock(node: HTMLElement): string {
@@ -116,7 +128,8 @@ export function toMarkdown(content: HTMLElement, base: URL): string {
   unwrapCards(content);
   for (const lineBreak of content.querySelectorAll("pre br")) lineBreak.replaceWith("\n");
   const turndown = new Turndown({ headingStyle: "atx", bulletListMarker: "-", hr: "---" });
-  const cellText = (cell: HTMLElement): string => oneLine(turndown.turndown(cell)).replaceAll("|", "\\|");
+  const cellText = (cell: HTMLElement): string =>
+    oneLine(turndown.turndown(cell)).replaceAll("|", "\\|");
   const rules: Record<string, Turndown.Rule> = {
     link: {
       filter: "a",
@@ -125,7 +138,10 @@ export function toMarkdown(content: HTMLElement, base: URL): string {
         return address && text.trim() ? `[${oneLine(text)}](${address})` : text;
       },
     },
-    image: { filter: "img", replacement: (_, node) => turndown.escape(oneLine((node as Element).getAttribute("alt"))) },
+    image: {
+      filter: "img",
+      replacement: (_, node) => turndown.escape(oneLine((node as Element).getAttribute("alt"))),
+    },
     code: { filter: "pre", replacement: (_, node) => codeBlock(node as HTMLElement) },
     term: { filter: "dt", replacement: (text) => `\n\n**${oneLine(text)}**\n\n` },
     // An old price must not read as the current one.

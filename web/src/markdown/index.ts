@@ -19,21 +19,31 @@ function anchorOf(heading: Element): string | undefined {
 }
 
 function outlineOf(content: Element): Input[] | undefined {
-  const headings = [...content.querySelectorAll("h1,h2,h3")].filter((heading) => oneLine(heading.textContent));
-  const outline = headings.map((node) => ({ heading: oneLine(node.textContent).slice(0, 80), anchor: anchorOf(node) }));
+  const headings = [...content.querySelectorAll("h1,h2,h3")].filter((heading) =>
+    oneLine(heading.textContent),
+  );
+  const outline = headings.map((node) => ({
+    heading: oneLine(node.textContent).slice(0, 80),
+    anchor: anchorOf(node),
+  }));
   return outline.length > 0 ? outline.slice(0, MOST_HEADINGS) : undefined;
 }
 
 /** Keeps the element with this id, or for a heading all up to the next one of its rank. */
 function narrow(content: HTMLElement, hash: string): void {
-  const start = [...content.querySelectorAll("[id]")].find(({ id }) => hash === new URL(`#${id}`, location.href).hash);
-  if (!start) fail("not_found", `this page has no section ${hash}; leave the anchor out to read all of it`);
+  const start = [...content.querySelectorAll("[id]")].find(
+    ({ id }) => hash === new URL(`#${id}`, location.href).hash,
+  );
+  if (!start)
+    fail("not_found", `this page has no section ${hash}; leave the anchor out to read all of it`);
   const heading = start.closest(HEADINGS);
   const range = content.ownerDocument.createRange();
   range.selectNode(heading ?? start);
   if (heading) {
     const headings = [...content.querySelectorAll(HEADINGS)];
-    const next = headings.slice(headings.indexOf(heading) + 1).find((other) => other.localName <= heading.localName);
+    const next = headings
+      .slice(headings.indexOf(heading) + 1)
+      .find((other) => other.localName <= heading.localName);
     if (next) range.setEndBefore(next);
     else range.setEnd(content, content.childNodes.length);
   }
@@ -52,7 +62,10 @@ export function read(page: Document, url: URL, site: Site, offset?: string, hash
   const identity = url.pathname + url.search + (hash ?? "");
   const start = offset ? positionOf(offset) : 0;
   if (offset && !(offset === offsetFor(identity, start) && start > 0 && start < markdown.length)) {
-    fail("invalid_argument", "offset must be the next_offset of this page as it is now; leave it out to start again");
+    fail(
+      "invalid_argument",
+      "offset must be the next_offset of this page as it is now; leave it out to start again",
+    );
   }
   const end = partEnd(markdown, start);
   const isCut = end < markdown.length;

@@ -19,7 +19,10 @@ export function partEnd(markdown: string, start: number): number {
 
 /** Ties an offset to its page, so that one from before a change of route is refused. */
 export function offsetFor(path: string, position: number): string {
-  const checksum = [...path].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 46_649, 0);
+  const checksum = [...path].reduce(
+    (sum, character) => (sum * 31 + character.charCodeAt(0)) % 46_649,
+    0,
+  );
   return `${position.toString(36)}.${checksum.toString(36)}`;
 }
 

@@ -35,7 +35,9 @@ function originsOf(list?: Iterable<string>): string[] {
 }
 
 function checkSecure(urls: string[]): void {
-  const areSecure = urls.every((url) => URL.canParse(url) && SECURE_ORIGIN.test(new URL(url).origin));
+  const areSecure = urls.every(
+    (url) => URL.canParse(url) && SECURE_ORIGIN.test(new URL(url).origin),
+  );
   if (!areSecure) fail("Security", "Only secure origins are allowed");
 }
 
@@ -67,13 +69,17 @@ class ModelContext extends EventTarget {
     const signal = signalOf(options);
     const exposedTo = originsOf(options?.exposedTo);
     optionalObject(inputSchema, "inputSchema");
-    expect(name !== undefined && description !== undefined, "tool: it needs a name and a description");
+    expect(
+      name !== undefined && description !== undefined,
+      "tool: it needs a name and a description",
+    );
     expect(typeof execute === "function", "tool: execute must be a function");
 
     checkName(`${name}`);
     if (description === "") fail("InvalidState", "Description is required");
     const json = JSON.stringify({
-      annotations: annotations && Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
+      annotations:
+        annotations && Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
       description: `${description}`,
       inputSchema: inputSchema && JSON.parse(toJson(inputSchema, "inputSchema")),
       name: `${name}`,
@@ -101,17 +107,24 @@ class ModelContext extends EventTarget {
     await nextTask();
     return registries()
       .flatMap(({ tools, window }) =>
-        [...tools.values()].map(({ json }): ListedTool => ({ ...JSON.parse(json), origin: location.origin, window })),
+        [...tools.values()].map(
+          ({ json }): ListedTool => ({ ...JSON.parse(json), origin: location.origin, window }),
+        ),
       )
       .sort((a, b) => +(a.name > b.name) - +(a.name < b.name));
   }
 
-  async executeTool(tool: ListedTool, given?: object | string, options?: Options): Promise<string | null> {
+  async executeTool(
+    tool: ListedTool,
+    given?: object | string,
+    options?: Options,
+  ): Promise<string | null> {
     const { name, description, origin, window: frame } = tool;
     // As in Chromium, `undefined` counts as left out only if nothing follows it.
     const input = given === undefined && options === undefined ? {} : given;
     const signal = signalOf(options);
-    const isWhole = name !== undefined && description !== undefined && origin !== undefined && frame?.window;
+    const isWhole =
+      name !== undefined && description !== undefined && origin !== undefined && frame?.window;
     expect(isWhole, "tool: pass one from getTools()");
     const inputJson = toJson(typeof input === "string" ? parseOlderInput(input) : input, "input");
     signal?.throwIfAborted();
@@ -124,8 +137,11 @@ class ModelContext extends EventTarget {
     return new Promise<string | null>((resolve, reject) => {
       const failWith = (message: string) => reject(new DOMException(message, "UnknownError"));
       signal?.addEventListener("abort", () => reject(signal.reason), finished);
-      if (frame !== window) frame.addEventListener("pagehide", () => failWith("The tool's frame is gone"), finished);
-      owner.run(registration, inputJson, signal).then(resolve, (error: Error) => failWith(error.message));
+      if (frame !== window)
+        frame.addEventListener("pagehide", () => failWith("The tool's frame is gone"), finished);
+      owner
+        .run(registration, inputJson, signal)
+        .then(resolve, (error: Error) => failWith(error.message));
     }).finally(() => finished.abort());
   }
 }

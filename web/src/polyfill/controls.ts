@@ -7,19 +7,25 @@ export function attribute(element: Element, name: string): string | null {
 }
 
 /** Likewise for a property, such as "elements". */
-export function formProperty<K extends "elements" | "isConnected">(form: HTMLFormElement, key: K): HTMLFormElement[K] {
+export function formProperty<K extends "elements" | "isConnected">(
+  form: HTMLFormElement,
+  key: K,
+): HTMLFormElement[K] {
   return Reflect.get(HTMLFormElement.prototype, key, form);
 }
 
 function isActive(control: Control): boolean {
   // `:read-only` would also match the types on which the attribute means nothing.
-  const isLocked = (control as HTMLInputElement).readOnly && !/range|color|checkbox|radio|hidden/.test(control.type);
+  const isLocked =
+    (control as HTMLInputElement).readOnly &&
+    !/range|color|checkbox|radio|hidden/.test(control.type);
   return !isLocked && !control.matches(":disabled");
 }
 
 function isParameter([first, ...others]: Group): boolean {
   const { type } = first;
-  if (others.length) return /radio|checkbox/.test(type) && others.every((other) => other.type === type);
+  if (others.length)
+    return /radio|checkbox/.test(type) && others.every((other) => other.type === type);
   if (type === "hidden") return !!attribute(first, "toolparamdescription");
   return first.matches("input,select,textarea") && !/submit|reset|button|file/.test(type);
 }
@@ -29,7 +35,8 @@ export function parameters(form: HTMLFormElement): [string, Group][] {
   const groups = new Map<string, Group>();
   for (const control of formProperty(form, "elements") as Iterable<Element> as Iterable<Control>) {
     const name = attribute(control, "name")?.trim();
-    if (name && isActive(control)) groups.set(name, [...(groups.get(name) ?? []), control] as Group);
+    if (name && isActive(control))
+      groups.set(name, [...(groups.get(name) ?? []), control] as Group);
   }
   return [...groups].filter(([, group]) => isParameter(group));
 }

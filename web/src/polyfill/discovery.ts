@@ -17,7 +17,8 @@ const observer = new MutationObserver((records) => {
     if (attributeName === "toolname") search(target);
   }
   // Animations change these two on every frame, and no schema depends on them.
-  if (records.some(({ attributeName }) => attributeName !== "style" && attributeName !== "class")) refreshSoon();
+  if (records.some(({ attributeName }) => attributeName !== "style" && attributeName !== "class"))
+    refreshSoon();
 });
 
 function observe(root: Document | ShadowRoot): void {
@@ -30,7 +31,8 @@ function search(node: Node): void {
   if (!(node instanceof Element)) return;
   for (const element of [node, ...Element.prototype.querySelectorAll.call(node, "*")]) {
     if (element instanceof HTMLFormElement) {
-      if (attribute(element, "toolname") && !watched.has(element)) watched.set(element, { form: element });
+      if (attribute(element, "toolname") && !watched.has(element))
+        watched.set(element, { form: element });
     } else {
       const root = element.shadowRoot ?? closedRoots.get(element);
       if (root) observe(root);

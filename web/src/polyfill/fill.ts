@@ -12,7 +12,11 @@ export function fill(form: HTMLFormElement, input: Input): void {
   const groups = new Map(parameters(form));
   const changes = Object.entries(input).map(([name, value]) => {
     const group = groups.get(name);
-    if (!group) fail("Unknown", `Input contains a parameter "${name}" but there is no such parameter for the tool`);
+    if (!group)
+      fail(
+        "Unknown",
+        `Input contains a parameter "${name}" but there is no such parameter for the tool`,
+      );
     const shown = scalarText(value) === undefined ? "" : ` "${value}"`;
     return plan(group, value) ?? fail("Unknown", `Invalid value${shown} for parameter ${name}`);
   });
@@ -32,7 +36,10 @@ function plan(group: Group, value: unknown): Change | undefined {
 }
 
 /** The values in an array, if each is one of `choices` and none repeats. */
-function chosenValues(value: unknown, choices: { value: string }[]): Set<string | undefined> | undefined {
+function chosenValues(
+  value: unknown,
+  choices: { value: string }[],
+): Set<string | undefined> | undefined {
   if (!Array.isArray(value)) return undefined;
   const chosen = new Set(value.map(scalarText));
   const areKnown = [...chosen].every((text) => choices.some((choice) => choice.value === text));
@@ -48,7 +55,8 @@ function planSelect(select: HTMLSelectElement, value: unknown): Change | undefin
     const before = options.map((option) => option.selected);
     if (select.multiple) for (const option of options) option.selected = chosen.has(option.value);
     else assign(select, "value", String(value));
-    if (options.some((option, i) => option.selected !== before[i])) notify(select, "input", "change");
+    if (options.some((option, i) => option.selected !== before[i]))
+      notify(select, "input", "change");
   };
 }
 
@@ -99,5 +107,6 @@ function assign(control: Control, property: "value" | "checked", value: string |
 }
 
 function notify(control: Control, ...types: ("input" | "change")[]): void {
-  for (const type of types) control.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+  for (const type of types)
+    control.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }

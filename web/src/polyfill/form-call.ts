@@ -12,12 +12,19 @@ const agentSubmits = new WeakMap<Event, FormCall>();
 
 export function runner(tool: FormTool, nextTask: () => Promise<void>): Run {
   return (input, signal) =>
-    new Promise((resolve, reject) => new FormCall(tool, nextTask, resolve, reject).start(input, signal));
+    new Promise((resolve, reject) =>
+      new FormCall(tool, nextTask, resolve, reject).start(input, signal),
+    );
 }
 
 function isSubmitButton(target: EventTarget, form: HTMLFormElement): target is Button {
   const isButton = target instanceof HTMLButtonElement || target instanceof HTMLInputElement;
-  return isButton && target.form === form && /submit|image/.test(target.type) && !target.matches(":disabled");
+  return (
+    isButton &&
+    target.form === form &&
+    /submit|image/.test(target.type) &&
+    !target.matches(":disabled")
+  );
 }
 
 /** An outline without the lists of choices, which a page may well reload in answer to being filled in. */
@@ -48,16 +55,24 @@ class FormCall {
     const { form } = this;
     if (!formProperty(form, "isConnected")) fail("Unknown", "The form has left the page");
     const root = Node.prototype.getRootNode.call(form) as Document | ShadowRoot;
-    const firstButton = () => [...root.querySelectorAll("button,input")].find((node) => isSubmitButton(node, form));
+    const firstButton = () =>
+      [...root.querySelectorAll("button,input")].find((node) => isSubmitButton(node, form));
     const submitsItself = attribute(form, "toolautosubmit") !== null;
     if (!submitsItself && !firstButton()) {
-      fail("Unknown", "No submit button was found, but a form without `toolautosubmit` must have one");
+      fail(
+        "Unknown",
+        "No submit button was found, but a form without `toolautosubmit` must have one",
+      );
     }
     fill(form, input);
 
     calls.get(form)?.giveWay();
     calls.set(form, this);
-    signal.addEventListener("abort", () => this.abandon("Tool execution cancelled by the caller"), this.ended);
+    signal.addEventListener(
+      "abort",
+      () => this.abandon("Tool execution cancelled by the caller"),
+      this.ended,
+    );
     this.watch(root === document ? window : root);
     // Looked up again, because filling may have enabled or replaced it.
     const button = firstButton();
@@ -107,12 +122,14 @@ class FormCall {
       if (withoutChoices(before) === withoutChoices(after)) return;
       // Lets `claim` go first, if it is a submit that changed the form.
       await this.nextTask();
-      if (!this.wasRemovedOnSubmit) this.abandon("Tool execution cancelled, since tool definition was updated");
+      if (!this.wasRemovedOnSubmit)
+        this.abandon("Tool execution cancelled, since tool definition was updated");
     };
   }
 
   private endIfReset(): void {
-    if (this.resetEvent && !this.resetEvent.defaultPrevented) this.abandon("Tool execution cancelled by a form reset");
+    if (this.resetEvent && !this.resetEvent.defaultPrevented)
+      this.abandon("Tool execution cancelled by a form reset");
   }
 
   /** Someone is submitting the form. It ends in a `submit` event or in `invalid` events, within this task. */
@@ -140,7 +157,8 @@ class FormCall {
     await this.nextTask();
     this.endIfReset();
     if (!event.defaultPrevented) return this.finish(null);
-    if (!this.response) return this.abandon("The site called preventDefault() on 'submit' without respondWith()");
+    if (!this.response)
+      return this.abandon("The site called preventDefault() on 'submit' without respondWith()");
     this.wasRemovedOnSubmit = !formProperty(this.form, "isConnected");
     try {
       this.finish(resultText(await this.response));
@@ -193,7 +211,10 @@ define(SubmitEvent.prototype, {
     const call = isAgentInvoked(event) && agentSubmits.get(event);
     if (!call) fail("InvalidState", "No agent invoked this submit");
     if (!event.eventPhase || !event.defaultPrevented) {
-      fail("InvalidState", "Call respondWith() while the event is dispatched, after preventDefault()");
+      fail(
+        "InvalidState",
+        "Call respondWith() while the event is dispatched, after preventDefault()",
+      );
     }
     call.response = Promise.resolve(response);
     // The call reports a rejection, so the console need not.

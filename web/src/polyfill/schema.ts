@@ -15,7 +15,8 @@ function textOutsideControls(node: Node): string {
 
 export function labelText(control: Control): string {
   // Chromium keeps a no-break space, which `trim` would not.
-  const trimmed = (label: Node) => textOutsideControls(label).replace(/^[^\S\xa0]+|[^\S\xa0]+$/g, "");
+  const trimmed = (label: Node) =>
+    textOutsideControls(label).replace(/^[^\S\xa0]+|[^\S\xa0]+$/g, "");
   return [...(control.labels ?? [])].map(trimmed).join("; ");
 }
 
@@ -44,7 +45,12 @@ function numberSchema(control: Control): Schema {
   const steps = +((min ?? numberAttribute(control, "value") ?? 0) / step).toPrecision(15);
   const multipleOf = steps % 1 ? undefined : step;
   if (control.type === "range") {
-    return { type: "number", minimum: min ?? 0, maximum: Math.max(min ?? 0, max ?? 100), multipleOf };
+    return {
+      type: "number",
+      minimum: min ?? 0,
+      maximum: Math.max(min ?? 0, max ?? 100),
+      multipleOf,
+    };
   }
   return {
     type: "number",
@@ -68,7 +74,8 @@ function stringSchema(control: Control): Schema {
     color: "^#[0-9a-zA-Z]{6}$",
   };
   // Firefox has no month or week input, and calls them "text".
-  const type = ["month", "week"].find((type) => control.matches(`input[type=${type} i]`)) ?? control.type;
+  const type =
+    ["month", "week"].find((type) => control.matches(`input[type=${type} i]`)) ?? control.type;
   const format = formats[type];
   return {
     type: "string",
@@ -86,17 +93,28 @@ function valueSchema(group: Group, label: Labeller): Schema {
 
   const anyOf =
     "options" in control
-      ? [...control.options].map((option) => ({ type: "string", const: option.value, title: option.textContent }))
-      : group.map((member) => ({ type: "string", const: member.value, title: label(member) || undefined }));
+      ? [...control.options].map((option) => ({
+          type: "string",
+          const: option.value,
+          title: option.textContent,
+        }))
+      : group.map((member) => ({
+          type: "string",
+          const: member.value,
+          title: label(member) || undefined,
+        }));
   const choice = { type: "string", anyOf, enum: anyOf.map((option) => option.const) };
-  return /checkbox|multiple/.test(type) ? { type: "array", items: choice, uniqueItems: true } : choice;
+  return /checkbox|multiple/.test(type)
+    ? { type: "array", items: choice, uniqueItems: true }
+    : choice;
 }
 
 function groupDescription(group: Group): string | null | undefined {
   let holder = group[0].closest("fieldset,form");
   while (holder instanceof HTMLFieldSetElement) {
     const fieldset = holder;
-    if (group.every((member) => fieldset.contains(member))) return attribute(fieldset, "toolparamdescription");
+    if (group.every((member) => fieldset.contains(member)))
+      return attribute(fieldset, "toolparamdescription");
     holder = fieldset.parentElement?.closest("fieldset,form") ?? null;
   }
 }
@@ -105,7 +123,9 @@ function description(group: Group, label: Labeller): string | undefined {
   const [control] = group;
   const text = group[1]
     ? groupDescription(group)
-    : attribute(control, "toolparamdescription") || label(control) || attribute(control, "aria-description");
+    : attribute(control, "toolparamdescription") ||
+      label(control) ||
+      attribute(control, "aria-description");
   if (control.type === "date") return text ? `${text} (${DATE_ADVICE})` : DATE_ADVICE;
   return text || undefined;
 }
@@ -115,8 +135,13 @@ export function formSchema(form: HTMLFormElement, label: Labeller): Schema {
   return {
     type: "object",
     properties: Object.fromEntries(
-      groups.map(([name, group]) => [name, { ...valueSchema(group, label), description: description(group, label) }]),
+      groups.map(([name, group]) => [
+        name,
+        { ...valueSchema(group, label), description: description(group, label) },
+      ]),
     ),
-    required: groups.filter(([, group]) => group.some((control) => control.required)).map(([name]) => name),
+    required: groups
+      .filter(([, group]) => group.some((control) => control.required))
+      .map(([name]) => name),
   };
 }

@@ -9,7 +9,9 @@ function searchRank(form: HTMLFormElement): number {
   const controls = controlsOf(form);
   const read = (property: string): string => Reflect.get(HTMLFormElement.prototype, property, form);
   const has = (types: RegExp): boolean => controls.some((control) => types.test(control.type));
-  const button = controls.find((control) => control.type === "submit") as HTMLInputElement | undefined;
+  const button = controls.find((control) => control.type === "submit") as
+    | HTMLInputElement
+    | undefined;
   const isGet = (button?.formMethod || read("method")) === "get";
   const isTyped = has(/search/);
   const hasField = controls.some(isSearchField);
@@ -40,7 +42,10 @@ function searchRank(form: HTMLFormElement): number {
 export function findForm(run: FormRun, tools: Tool[]): HTMLFormElement | undefined {
   try {
     if (run.selector)
-      return Element.prototype.closest.call(document.querySelector(run.selector), "form") as HTMLFormElement;
+      return Element.prototype.closest.call(
+        document.querySelector(run.selector),
+        "form",
+      ) as HTMLFormElement;
   } catch {
     // Nothing matches, or it is in the server's selectors, a wider language than the browser's.
     return undefined;
@@ -48,7 +53,9 @@ export function findForm(run: FormRun, tools: Tool[]): HTMLFormElement | undefin
   const taken = tools.map((tool) => tool.run.kind === "form" && findForm(tool.run, tools));
   return [...forms]
     .filter((form) => !taken.includes(form) && searchRank(form))
-    .sort((a, b) => searchRank(b) - searchRank(a) || controlsOf(b).length - controlsOf(a).length)[0];
+    .sort(
+      (a, b) => searchRank(b) - searchRank(a) || controlsOf(b).length - controlsOf(a).length,
+    )[0];
 }
 
 /** Hands a form to the browser through the standard attributes, until `signal` aborts. */

@@ -34,7 +34,11 @@ function start(script: string): void {
     isScheduled = false;
     if (route !== currentPath()) void load();
     else if (context)
-      reconcile(context, host, isInsideOurPage() ? tools.filter(({ run }) => run.kind === "form") : tools);
+      reconcile(
+        context,
+        host,
+        isInsideOurPage() ? tools.filter(({ run }) => run.kind === "form") : tools,
+      );
   }
 
   function schedule(): void {
@@ -49,7 +53,9 @@ function start(script: string): void {
     try {
       const manifest = (await host.ask(`tools.json?page=${encodeURIComponent(page)}`)) as Manifest;
       if (manifest.version > MANIFEST_VERSION) {
-        console.warn(`sitetools: tools.json is version ${manifest.version}, not ${MANIFEST_VERSION}; reload the page`);
+        console.warn(
+          `sitetools: tools.json is version ${manifest.version}, not ${MANIFEST_VERSION}; reload the page`,
+        );
         return;
       }
       if (!findContext() && manifest.polyfill !== "off") await import("../polyfill/index.ts");
@@ -65,7 +71,10 @@ function start(script: string): void {
           schedule();
         }).observe(document, { subtree: true, childList: true, attributes: true });
         // Without the Navigation API, a new route is noticed through the changes that it makes to the page.
-        (window as { navigation?: EventTarget }).navigation?.addEventListener?.("currententrychange", schedule);
+        (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
+          "currententrychange",
+          schedule,
+        );
         addEventListener("popstate", schedule);
       }
       update();

@@ -52,7 +52,11 @@ function offer(context: ModelContext, host: Host, entry: Entry): void {
   const execute = (input = {}, options?: { signal?: AbortSignal }): Promise<unknown> =>
     import("../call/index.ts").then(
       ({ run }) => run({ tool, input, host, form, signal: options?.signal }),
-      () => ({ isError: true, code: "unavailable", error: "the tool did not load; reload the page" }),
+      () => ({
+        isError: true,
+        code: "unavailable",
+        error: "the tool did not load; reload the page",
+      }),
     );
   isOurTurn = true;
   register(context, { ...tool, execute }, controller.signal).catch(() => {
@@ -69,10 +73,13 @@ export function reconcile(context: ModelContext, host: Host, tools: Tool[]): voi
     const isForm = run.kind.endsWith("form");
     const form = isForm ? findForm(run, tools) : undefined;
     const previous = entries.get(tool.name);
-    const isTheSites = form?.hasAttribute("toolname") && !(run.declarative && previous?.form === form);
+    const isTheSites =
+      form?.hasAttribute("toolname") && !(run.declarative && previous?.form === form);
     if (taken.includes(tool.name) || (isForm && !form) || isTheSites) continue;
     stale.delete(tool.name);
-    const json = JSON.stringify(form ? { ...tool, inputSchema: formSchema(form, run.fields) } : tool);
+    const json = JSON.stringify(
+      form ? { ...tool, inputSchema: formSchema(form, run.fields) } : tool,
+    );
     if (previous?.json === json && previous.form === form) continue;
     withdraw(tool.name);
     const entry = { json, form, controller: new AbortController() };

@@ -20,7 +20,11 @@ export async function locate(build: Build, path: string): Promise<Location | und
 
 /** As `locate`, but a page may also be named by its `.md` address. */
 export async function locateToRead(build: Build, path: string): Promise<Location | undefined> {
-  const spellings = new Set([path, path.replace(/\/index(\.html)?\.md$/, "/"), path.replace(/\.md$/, "")]);
+  const spellings = new Set([
+    path,
+    path.replace(/\/index(\.html)?\.md$/, "/"),
+    path.replace(/\.md$/, ""),
+  ]);
   for (const spelling of spellings) {
     const location = await locate(build, spelling);
     if (location) return location;

@@ -20,14 +20,21 @@ export interface Context {
 const TYPE_NAMES: Record<string, string> = { boolean: "true or false", integer: "an integer" };
 
 function unmet(schema: Schema, value: unknown): string[] {
-  const { minimum = -Infinity, maximum = Infinity, maxLength = Infinity } = schema as Record<string, number>;
-  const hasType = schema.type === "integer" ? Number.isInteger(value) : typeof value === schema.type;
+  const {
+    minimum = -Infinity,
+    maximum = Infinity,
+    maxLength = Infinity,
+  } = schema as Record<string, number>;
+  const hasType =
+    schema.type === "integer" ? Number.isInteger(value) : typeof value === schema.type;
   return [
     !hasType && (TYPE_NAMES[`${schema.type}`] ?? `a ${schema.type}`),
     schema.enum?.includes(value) === false && oneOf(schema.enum),
     typeof value === "number" && value < minimum && `at least ${minimum}`,
     typeof value === "number" && value > maximum && `at most ${maximum}`,
-    typeof value === "string" && [...value].length > maxLength && `at most ${maxLength} characters long`,
+    typeof value === "string" &&
+      [...value].length > maxLength &&
+      `at most ${maxLength} characters long`,
   ].filter((problem) => problem !== false);
 }
 
@@ -40,18 +47,32 @@ export function checked(schema: Schema, sent: unknown): Input {
   const unknown = Object.keys(given as Input).find((name) => !Object.hasOwn(known, name));
   if (unknown !== undefined) {
     const names = Object.keys(known).join(", ");
-    fail("invalid_argument", `unknown argument ${quoted(unknown)}; ${names ? `use ${names}` : "this tool takes none"}`);
+    fail(
+      "invalid_argument",
+      `unknown argument ${quoted(unknown)}; ${names ? `use ${names}` : "this tool takes none"}`,
+    );
   }
   const input: Input = {};
   const problems: string[] = [];
   // Models send null for an argument that they mean to leave out.
-  for (const [name, value] of Object.entries(given as Input).filter(([, value]) => value !== null)) {
+  for (const [name, value] of Object.entries(given as Input).filter(
+    ([, value]) => value !== null,
+  )) {
     const property = known[name] as Schema;
-    const isSame = (choice: unknown) => typeof value === "string" && comparable(`${choice}`) === comparable(value);
+    const isSame = (choice: unknown) =>
+      typeof value === "string" && comparable(`${choice}`) === comparable(value);
     input[name] = property.enum?.includes(value) ? value : (property.enum?.find(isSame) ?? value);
-    problems.push(...unmet(property, input[name]).map((wanted) => `${name} must be ${wanted}, got ${quoted(value)}`));
+    problems.push(
+      ...unmet(property, input[name]).map(
+        (wanted) => `${name} must be ${wanted}, got ${quoted(value)}`,
+      ),
+    );
   }
-  problems.unshift(...(schema.required ?? []).filter((name) => !(name in input)).map((name) => `${name} is required`));
+  problems.unshift(
+    ...(schema.required ?? [])
+      .filter((name) => !(name in input))
+      .map((name) => `${name} is required`),
+  );
   if (problems.length > 0) fail("invalid_argument", problems.slice(0, 3).join("; "));
   return input;
 }

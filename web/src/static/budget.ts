@@ -12,7 +12,9 @@ const size = (value: unknown): number => JSON.stringify(value).length;
 /** Paging must advance, so a row that does not fit even alone loses its longest fields. */
 function squeezed(whole: Input, room: number): Input {
   const row = { ...whole };
-  const optional = Object.keys(row).filter((name) => !["path", "title", "value", "count"].includes(name));
+  const optional = Object.keys(row).filter(
+    (name) => !["path", "title", "value", "count"].includes(name),
+  );
   optional.sort((a, b) => size(row[a]) - size(row[b]));
   while (size(row) > room && optional.length > 0) delete row[optional.pop() as string];
   return row;
@@ -42,7 +44,8 @@ export async function windowOf<T>(
     }
   }
   result[name] = kept;
-  if (kept.length > 0 && offset + kept.length < found.length) result.next_offset = offset + kept.length;
+  if (kept.length > 0 && offset + kept.length < found.length)
+    result.next_offset = offset + kept.length;
   else delete result.next_offset;
   return result;
 }

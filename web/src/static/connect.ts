@@ -34,5 +34,6 @@ export function connectFiles(script: string): Ask {
     }
   }
   // A new build removes the files of the last one, so a failure gets a second try from a fresh tools.json.
-  return async (route, input) => route === "log" || answer(route, input).catch(() => answer(route, input));
+  return async (route, input) =>
+    route === "log" || answer(route, input).catch(() => answer(route, input));
 }

@@ -56,7 +56,11 @@ export interface ItemRule {
   list: string;
 }
 
-export type Rule = { schema: Schema } & (ListRule | ItemRule | { kind: "search" | "read" | "open" });
+export type Rule = { schema: Schema } & (
+  | ListRule
+  | ItemRule
+  | { kind: "search" | "read" | "open" }
+);
 
 export interface SiteFacts {
   tools: Record<string, Rule>;
@@ -102,7 +106,9 @@ export interface Build {
 
 /** FNV-1a. */
 const hash = (key: string): number =>
-  new TextEncoder().encode(key).reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193) >>> 0, 0x811c9dc5);
+  new TextEncoder()
+    .encode(key)
+    .reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193) >>> 0, 0x811c9dc5);
 
 export async function openBuild(script: string): Promise<Build> {
   async function fetchJson(name: string, cache?: RequestCache): Promise<unknown> {
@@ -113,14 +119,20 @@ export async function openBuild(script: string): Promise<Build> {
   }
   const manifest = (await fetchJson("tools.json", "no-cache")) as StaticManifest;
   const { format, folder, shards } = manifest.files;
-  if (format !== FORMAT) throw new Error(`this script reads format ${FORMAT}, the site has ${format}; reload the page`);
+  if (format !== FORMAT)
+    throw new Error(`this script reads format ${FORMAT}, the site has ${format}; reload the page`);
   const fetched: Record<string, Promise<unknown>> = {};
   function file<T>(name: string): Promise<T> {
     fetched[name] ??= fetchJson(`${folder}/${name}`);
     return fetched[name] as Promise<T>;
   }
-  async function entry<T>(key: string, table: keyof Files["shards"] = "entries"): Promise<T | undefined> {
-    const value = (await file<Record<string, T | string>>(`${table}/${hash(key) % shards[table]}.json`))[key];
+  async function entry<T>(
+    key: string,
+    table: keyof Files["shards"] = "entries",
+  ): Promise<T | undefined> {
+    const value = (
+      await file<Record<string, T | string>>(`${table}/${hash(key) % shards[table]}.json`)
+    )[key];
     return typeof value === "string" ? file<T>(`${table}/${value}`) : value;
   }
   return { manifest, file, entry };

@@ -17,11 +17,17 @@ interface Match {
 }
 
 /** For each word, how the site writes it in this language. */
-function formsOf({ build, site }: Context, query: Word[], language: string | null): Promise<Set<string>[]> {
+function formsOf(
+  { build, site }: Context,
+  query: Word[],
+  language: string | null,
+): Promise<Set<string>[]> {
   const position = site.languages.indexOf(primaryLanguage(language ?? "") ?? "");
   const initials = query.flatMap((word) => word.terms).map(([initial]) => initial);
   const forms = async ({ terms }: Word) => {
-    const entries = await Promise.all(terms.map((term) => build.entry<string[][]>(`forms/${term}`)));
+    const entries = await Promise.all(
+      terms.map((term) => build.entry<string[][]>(`forms/${term}`)),
+    );
     const written = entries.flatMap((entry) => entry?.[position] ?? []);
     return new Set(written.filter((form) => initials.includes([...fold(form)][0])));
   };
@@ -33,7 +39,8 @@ function matches(text: string, forms: Set<string>[]): Match[] {
   for (const [written, at] of words(text, true)) {
     const word = forms.findIndex((known) => known.has(written.toLowerCase()));
     if (word < 0) continue;
-    const firstByte = (found.at(-1)?.firstByte ?? 0) + byteLength(text.slice(found.at(-1)?.at ?? 0, at));
+    const firstByte =
+      (found.at(-1)?.firstByte ?? 0) + byteLength(text.slice(found.at(-1)?.at ?? 0, at));
     found.push({ word, at, firstByte, endByte: firstByte + byteLength(written) });
   }
   return found;
@@ -42,7 +49,10 @@ function matches(text: string, forms: Set<string>[]): Match[] {
 const has = (found: Match[], word: number): boolean => found.some((match) => match.word === word);
 
 const firstBest = <T extends { score: number }>(scored: T[]): T | undefined =>
-  scored.reduce<T | undefined>((best, next) => (best && next.score <= best.score ? best : next), undefined);
+  scored.reduce<T | undefined>(
+    (best, next) => (best && next.score <= best.score ? best : next),
+    undefined,
+  );
 
 /** Whole words around `focus`, from the start of its sentence if that is near. */
 function passage(text: string, focus: number): string {
@@ -67,8 +77,11 @@ export async function bestExcerpt(
     .trim()
     .replace(/(\(\))+$/, "")
     .toLowerCase();
-  const defined = page.parts.find(({ anchor }) => /[._]/.test(name) && anchor?.toLowerCase() === name);
-  if (defined) return { anchor: defined.anchor, text: passage(`${defined.heading} ${defined.text}`, 0) };
+  const defined = page.parts.find(
+    ({ anchor }) => /[._]/.test(name) && anchor?.toLowerCase() === name,
+  );
+  if (defined)
+    return { anchor: defined.anchor, text: passage(`${defined.heading} ${defined.text}`, 0) };
   const anyRequired = query.some((word) => word.required);
   const forms = await formsOf(
     context,
@@ -83,10 +96,13 @@ export async function bestExcerpt(
   }));
   // A word that is all over the page, or in its title, says little about which part is meant.
   const weights = forms.map((_, word) => {
-    const spread = parts.filter((part) => has(part.inText, word) || has(part.inHeading, word)).length;
+    const spread = parts.filter(
+      (part) => has(part.inText, word) || has(part.inHeading, word),
+    ).length;
     return Math.log1p(parts.length / Math.max(spread, 1)) * (has(inTitle, word) ? 0.25 : 1);
   });
-  const weigh = (found: Match[]) => weights.reduce((sum, weight, word) => (has(found, word) ? sum + weight : sum), 0);
+  const weigh = (found: Match[]) =>
+    weights.reduce((sum, weight, word) => (has(found, word) ? sum + weight : sum), 0);
   const scored = parts.map((part) => {
     const passages = part.inText.map(({ at, firstByte }, first) => {
       const near = part.inText
@@ -97,7 +113,11 @@ export async function bestExcerpt(
     const { score = 0, at = 0 } = firstBest(passages) ?? {};
     const repeats = Math.log1p(part.inText.length) * 0.05;
     const beyondTitle = part.inHeading.filter(({ word }) => !has(inTitle, word));
-    return { score: score + 0.5 * weigh(part.inText) + 1.5 * weigh(beyondTitle) + repeats, part, at };
+    return {
+      score: score + 0.5 * weigh(part.inText) + 1.5 * weigh(beyondTitle) + repeats,
+      part,
+      at,
+    };
   });
   const best = firstBest(scored);
   if (!best) return { text: shortened(page.description ?? "", LENGTH) };

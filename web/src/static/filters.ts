@@ -31,7 +31,8 @@ export interface Filters {
 
 export const has = (field: Field): Condition => key(`@has=${field.name}`);
 export const instantOf = (field: Field): string => `${field.name}__instant`;
-const equals = (field: Field, value: string): Condition => key(`${field.name}=${comparable(value)}`);
+const equals = (field: Field, value: string): Condition =>
+  key(`${field.name}=${comparable(value)}`);
 
 /** The number that a date is compared with, and its own: seconds for a whole timestamp, else days. */
 function readDate(field: Field, name: string, text: string): [number: string, limit: number] {
@@ -55,7 +56,8 @@ const phrase =
     const words = await Promise.all(queryWords(text).map((word) => stems(context, fold(word))));
     const inLanguage = (_: string, position: number) => {
       const stemmed = words.map((word) => word[position]);
-      const pairs = stemmed.length > 1 ? stemmed.slice(1).map((stem, at) => `${stemmed[at]} ${stem}`) : stemmed;
+      const pairs =
+        stemmed.length > 1 ? stemmed.slice(1).map((stem, at) => `${stemmed[at]} ${stem}`) : stemmed;
       return all(pairs.map((pair) => key(`${field.name}~${pair}`)));
     };
     return any(words.length > 0 ? context.site.languages.map(inLanguage) : [])(shelf);
@@ -82,20 +84,26 @@ function chosenCurrency(money: Field[], asked: string | undefined): string {
   return fail("invalid_argument", `currency must be ${expected}, got ${quoted(asked)}`);
 }
 
-export function readFilters(context: Context, { fields }: ListRule, sorted: Field | undefined): Filters {
+export function readFilters(
+  context: Context,
+  { fields }: ListRule,
+  sorted: Field | undefined,
+): Filters {
   const { input } = context;
   const given = (field: Field) => field.filters.filter(([name]) => Object.hasOwn(input, name));
   const money = fields.filter((field) => field.type === "money");
   const used = money.filter((field) => field === sorted || given(field).length > 0);
   const compared = used.length === 0 && "currency" in input ? money.slice(0, 1) : used;
-  const currency = compared.length > 0 ? chosenCurrency(money, input.currency as string | undefined) : undefined;
+  const currency =
+    compared.length > 0 ? chosenCurrency(money, input.currency as string | undefined) : undefined;
   const filters: Filters = { tests: [], lookups: [], currency };
 
   for (const field of fields) {
     const test: Test = { passed: [], unjudged: [[`no_${field.name}`, not(has(field))]] };
     for (const [name, bound] of given(field)) {
       const [condition, value] = [conditionOf(context, field, name, bound), input[name]];
-      if (bound === "equal" && typeof value === "string") filters.lookups.push({ name, value, field, condition });
+      if (bound === "equal" && typeof value === "string")
+        filters.lookups.push({ name, value, field, condition });
       test.passed.push(condition);
     }
     if (currency !== undefined && compared.includes(field)) {
@@ -104,7 +112,8 @@ export function readFilters(context: Context, { fields }: ListRule, sorted: Fiel
       if (currency && field.values.includes("")) test.unjudged.push(["no_currency", unstated]);
       test.unjudged.push(["other_currency", all([has(field), not(same), not(unstated)])]);
       const others = field.values.filter((code) => code && code !== currency);
-      if (others.length > 0) test.otherCurrencies = others.map((code) => [code, equals(field, code)]);
+      if (others.length > 0)
+        test.otherCurrencies = others.map((code) => [code, equals(field, code)]);
     }
     if (test.passed.length > 0) filters.tests.push(test);
   }
@@ -120,12 +129,18 @@ export const unjudged = ({ tests }: Filters, candidates: Query): [reason: string
       .slice(position + 1)
       .map((next) => any([...next.unjudged.map(([, one]) => one), all(next.passed)]));
     const notRejected = and(candidates, ...passed(tests.slice(0, position)), ...later);
-    return test.unjudged.map(([reason, condition]): [string, Query] => [reason, and(notRejected, condition)]);
+    return test.unjudged.map(([reason, condition]): [string, Query] => [
+      reason,
+      and(notRejected, condition),
+    ]);
   });
 
 /** A value is as alike as the whole of it or, a little less, as its likest word. */
 const likeness = (wanted: string, value: string): number =>
-  Math.max(jaroWinkler(wanted, value), ...value.split(" ").map((word) => jaroWinkler(wanted, word) * 0.95));
+  Math.max(
+    jaroWinkler(wanted, value),
+    ...value.split(" ").map((word) => jaroWinkler(wanted, word) * 0.95),
+  );
 
 /** For each text filter whose value no item has, the real values most like it; also the matches' other currencies. */
 export async function nearest(
@@ -137,7 +152,8 @@ export async function nearest(
   const nearest: Input = {};
   for (const { name, value, field, condition } of lookups) {
     if ((await items.count(and(listed, condition))) > 0) continue;
-    if (field.listed) fail("invalid_argument", `${name} must be ${oneOf(field.listed)}, got ${quoted(value)}`);
+    if (field.listed)
+      fail("invalid_argument", `${name} must be ${oneOf(field.listed)}, got ${quoted(value)}`);
     const alike = (await items.groups(listed, field.name))
       .map((group) => ({
         shown: shortened(group.value, 60),
@@ -149,7 +165,8 @@ export async function nearest(
   const butForMoney = and(candidates, ...passed(tests.filter((test) => !test.otherCurrencies)));
   const codes: string[] = [];
   for (const [code, priced] of tests.find((test) => test.otherCurrencies)?.otherCurrencies ?? []) {
-    if (codes.length < NEAREST_VALUES && (await items.count(and(butForMoney, priced))) > 0) codes.push(code);
+    if (codes.length < NEAREST_VALUES && (await items.count(and(butForMoney, priced))) > 0)
+      codes.push(code);
   }
   if (codes.length > 0) nearest.currency = codes;
   return nearest;

@@ -35,13 +35,18 @@ export async function stems({ build, site }: Context, word: string): Promise<str
     const address = new URL(`${file}`, import.meta.url).href;
     return (file && ((await import(address)) as { stem(word: string): string }).stem(word)) || word;
   };
-  return (await build.entry<string[]>(`stem/${word}`)) ?? Promise.all(build.manifest.files.stemmers.map(stem));
+  return (
+    (await build.entry<string[]>(`stem/${word}`)) ??
+    Promise.all(build.manifest.files.stemmers.map(stem))
+  );
 }
 
 /** Stemmers need the accents that people leave out, so an accented word is stemmed with and without them. */
 export async function terms(context: Context, word: string): Promise<string[]> {
   const spellings = [fold(word), word.toLowerCase().normalize("NFC")];
-  const [plain = [], accented = []] = await Promise.all(spellings.map((spelling) => stems(context, spelling)));
+  const [plain = [], accented = []] = await Promise.all(
+    spellings.map((spelling) => stems(context, spelling)),
+  );
   return [...new Set([...plain, ...accented.map(fold)])];
 }
 
@@ -51,11 +56,15 @@ export async function respell({ build }: Context, word: string): Promise<string 
   if (letters.length < 4 || /\P{Alphabetic}/u.test(word)) return undefined;
   const edits = letters.length < 8 ? 1 : 2;
   const lengths = Array.from({ length: 2 * edits + 1 }, (_, step) => letters.length - edits + step);
-  const lists = await Promise.all(lengths.map((length) => build.entry<[string, number][]>(`spellings/${length}`)));
+  const lists = await Promise.all(
+    lengths.map((length) => build.entry<[string, number][]>(`spellings/${length}`)),
+  );
   const candidates = lists
     .flatMap((list) => list ?? [])
     .map(([spelling, uses]) => ({ spelling, uses, distance: editDistance(letters, [...spelling]) }))
     .filter(({ distance }) => distance <= edits);
-  candidates.sort((a, b) => a.distance - b.distance || b.uses - a.uses || (a.spelling < b.spelling ? -1 : 1));
+  candidates.sort(
+    (a, b) => a.distance - b.distance || b.uses - a.uses || (a.spelling < b.spelling ? -1 : 1),
+  );
   return candidates[0]?.spelling;
 }

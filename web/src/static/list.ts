@@ -13,7 +13,8 @@ const LONGEST_GROUP = 200;
 /** The one among an item's translations that stands for all of them. */
 const PRIMARY = key("@primary");
 
-const unlessEmpty = (notes: Input): Input | undefined => (Object.keys(notes).length > 0 ? notes : undefined);
+const unlessEmpty = (notes: Input): Input | undefined =>
+  Object.keys(notes).length > 0 ? notes : undefined;
 
 async function withWords(context: Context, listed: Query): Promise<Query> {
   const text = (context.input.query as string | undefined)?.trim();
@@ -25,7 +26,11 @@ async function withWords(context: Context, listed: Query): Promise<Query> {
 }
 
 /** Words that only a translation has choose its language. */
-async function languageOfQuery({ site }: Context, items: Shelf, worded: Query): Promise<string | undefined> {
+async function languageOfQuery(
+  { site }: Context,
+  items: Shelf,
+  worded: Query,
+): Promise<string | undefined> {
   if (worded.words.length === 0 || (await items.count(and(worded, PRIMARY))) > 0) return undefined;
   for (const code of languageChoices(site)) {
     if ((await items.count(and(worded, writtenIn(code)))) > 0) return code;
@@ -38,15 +43,20 @@ async function tally(items: Shelf, reasons: [string, Query][]): Promise<Input> {
     reasons.map(async ([reason, query]) => [reason, await items.count(query)] as const),
   );
   const counts: Record<string, number> = {};
-  for (const [reason, count] of counted) if (count > 0) counts[reason] = (counts[reason] ?? 0) + count;
+  for (const [reason, count] of counted)
+    if (count > 0) counts[reason] = (counts[reason] ?? 0) + count;
   return counts;
 }
 
 export async function list(context: Context, rule: ListRule): Promise<Input> {
   const { input, site } = context;
   const items = new Shelf(context, rule.collection);
-  const grouped = rule.fields.find((field) => field.filters.some(([name]) => name === input.group_by));
-  const sorts = rule.fields.flatMap((field) => field.sorts.map(([name, direction]) => ({ field, name, direction })));
+  const grouped = rule.fields.find((field) =>
+    field.filters.some(([name]) => name === input.group_by),
+  );
+  const sorts = rule.fields.flatMap((field) =>
+    field.sorts.map(([name, direction]) => ({ field, name, direction })),
+  );
   const sort = grouped ? undefined : sorts.find(({ name }) => name === input.sort);
   const filters = readFilters(context, rule, sort?.field);
 
@@ -73,7 +83,10 @@ export async function list(context: Context, rule: ListRule): Promise<Input> {
     currency: filters.currency || undefined,
     language,
     skipped: unlessEmpty(skipped),
-    nearest: found.length === 0 ? unlessEmpty(await nearest(filters, items, listed, candidates)) : undefined,
+    nearest:
+      found.length === 0
+        ? unlessEmpty(await nearest(filters, items, listed, candidates))
+        : undefined,
     matched: grouped && found.length,
   };
 

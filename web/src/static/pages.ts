@@ -8,7 +8,8 @@ import type { ItemRule, Location, PageContent, Part } from "./data.ts";
 import { jaroWinkler, quoted, shortened } from "./text.ts";
 
 /** Parameters that only follow the visitor around. */
-const TRACKING = /^(utm_[^=]*|fbclid|gclid|msclkid|mc_cid|mc_eid|_ga|phpsessid|j?sessionid|replytocom)(=|$)/i;
+const TRACKING =
+  /^(utm_[^=]*|fbclid|gclid|msclkid|mc_cid|mc_eid|_ga|phpsessid|j?sessionid|replytocom)(=|$)/i;
 
 function refuse({ site }: Context, path: string): never {
   const advice = site.search ? `; find one with ${site.search}` : "";
@@ -16,7 +17,10 @@ function refuse({ site }: Context, path: string): never {
 }
 
 /** The `path` argument. An excluded one gets the same answer as a missing one. */
-async function target(context: Context, find = locate): Promise<{ path: string; anchor: string; location?: Location }> {
+async function target(
+  context: Context,
+  find = locate,
+): Promise<{ path: string; anchor: string; location?: Location }> {
   const { build, input } = context;
   const url = localUrl(input.path as string);
   const path = normalise(url.pathname + url.search);
@@ -35,13 +39,19 @@ const withAnchor = (path: string, anchor: string): string => (anchor ? `${path}#
 
 function sectionParts({ sections }: PageContent, anchor: string): Part[] {
   const isNamed = (id: string) => id === anchor || id === decode(anchor);
-  const found = sections.find((one) => isNamed(one.anchor)) ?? sections.findLast((one) => one.aliases.some(isNamed));
+  const found =
+    sections.find((one) => isNamed(one.anchor)) ??
+    sections.findLast((one) => one.aliases.some(isNamed));
   if (found) return found.parts;
   const choices = sections
-    .map((one) => ({ shown: ` #${shortened(one.anchor, 60)}`, score: jaroWinkler(one.anchor, decode(anchor)) }))
+    .map((one) => ({
+      shown: ` #${shortened(one.anchor, 60)}`,
+      score: jaroWinkler(one.anchor, decode(anchor)),
+    }))
     .sort((a, b) => b.score - a.score)
     .slice(0, 8);
-  const advice = choices.length > 0 ? `, or use one of${choices.map(({ shown }) => shown).join("")}` : "";
+  const advice =
+    choices.length > 0 ? `, or use one of${choices.map(({ shown }) => shown).join("")}` : "";
   return fail(
     "not_found",
     `path has the anchor ${quoted(anchor)}, which is no section of the page; leave it out${advice}`,
@@ -58,11 +68,15 @@ function resume(parts: Part[], offset: string | undefined): Part {
       `offset must be the next_offset of the last call, got ${quoted(offset)}; leave it out to start`,
     );
   }
-  const following = (fits: (next: string) => boolean) => parts.find((_, at) => fits(parts[at - 1]?.next_offset ?? ""));
+  const following = (fits: (next: string) => boolean) =>
+    parts.find((_, at) => fits(parts[at - 1]?.next_offset ?? ""));
   return (
     following((next) => next === offset) ??
     following((next) => next.endsWith(mark)) ??
-    fail("invalid_argument", "offset does not fit this path, or the page has changed; leave offset out to start again")
+    fail(
+      "invalid_argument",
+      "offset does not fit this path, or the page has changed; leave offset out to start again",
+    )
   );
 }
 
@@ -75,7 +89,9 @@ async function present(
   const page = (await build.entry<PageContent>(`page/${location.number}`)) as PageContent;
   const offset = input.offset as string | undefined;
   const { bytes, ...paging } = resume(anchor ? sectionParts(page, anchor) : page.parts, offset);
-  const item = page.items.find((one) => offset === undefined && (collection ?? one.collection) === one.collection);
+  const item = page.items.find(
+    (one) => offset === undefined && (collection ?? one.collection) === one.collection,
+  );
   const hasExpired = (item?.expires ?? Infinity) < Math.floor(Date.now() / 1000);
   return {
     path: withAnchor(location.path, anchor),
@@ -98,7 +114,10 @@ export async function open(context: Context): Promise<Input> {
   return fail("confirmation_required", problem);
 }
 
-export async function currentItem(context: Context, { collection, singular, list }: ItemRule): Promise<Input> {
+export async function currentItem(
+  context: Context,
+  { collection, singular, list }: ItemRule,
+): Promise<Input> {
   const location = await locateTab(context.build, context.tab.page);
   if (!location?.subjects.includes(collection))
     fail("not_found", `the tab shows no ${singular}; find one with ${list}`);

@@ -16,7 +16,10 @@ const MOST_LOOSENED = 16;
 export function wordsOf(query: string): string[] {
   const words = queryWords(query);
   if (words.length > MOST_WORDS) {
-    fail("invalid_argument", `query must have at most ${MOST_WORDS} words, got ${words.length}; keep the telling ones`);
+    fail(
+      "invalid_argument",
+      `query must have at most ${MOST_WORDS} words, got ${words.length}; keep the telling ones`,
+    );
   }
   return words;
 }
@@ -34,7 +37,8 @@ async function relax(
   const mend = async (word: Written): Promise<Written[]> => {
     if (await finds([word])) return [word];
     const text = await respell(context, fold(word.text));
-    const mended = text === undefined ? [] : [{ text, terms: await terms(context, text), required: true }];
+    const mended =
+      text === undefined ? [] : [{ text, terms: await terms(context, text), required: true }];
     return mended.length > 0 && (await finds(mended)) ? mended : [];
   };
   const kept = (
@@ -47,14 +51,19 @@ async function relax(
   ).flat();
   if (kept.length === 0) return [given, {}];
   // Any word will do now. Scores put the pages with the most and the rarest ones first.
-  if (!(await finds(kept))) return [kept.map((word) => ({ ...word, required: false })), { relaxed: true }];
-  return [kept, { relaxed: true, searched: shortened(kept.map((word) => word.text).join(" "), 100) }];
+  if (!(await finds(kept)))
+    return [kept.map((word) => ({ ...word, required: false })), { relaxed: true }];
+  return [
+    kept,
+    { relaxed: true, searched: shortened(kept.map((word) => word.text).join(" "), 100) },
+  ];
 }
 
 export async function search(context: Context): Promise<Input> {
   const { build, site, input } = context;
   const text = input.query as string;
-  if (!text.trim()) fail("invalid_argument", `query must hold the words to look for, got ${quoted(text)}`);
+  if (!text.trim())
+    fail("invalid_argument", `query must hold the words to look for, got ${quoted(text)}`);
   const language = chosenLanguage(context);
   const written = wordsOf(text);
   if (written.length === 0) return { total: 0, items: [] };
@@ -81,5 +90,8 @@ export async function search(context: Context): Promise<Input> {
     const path = anchor === undefined ? page.path : `${page.path}#${anchor}`;
     return { path, title: shortened(page.title, LONGEST_TITLE), excerpt: text };
   };
-  return windowOf(input, "items", await pages.find({ words, conditions }, "relevance"), toRow, { language, ...notes });
+  return windowOf(input, "items", await pages.find({ words, conditions }, "relevance"), toRow, {
+    language,
+    ...notes,
+  });
 }

@@ -97,11 +97,17 @@ export class Shelf {
       Promise.all(query.words.map((word) => this.postings(word))),
       typeof order === "object" ? this.numbers(order.number) : [],
     ]);
-    const having = postings.map((terms) => new Set(terms.flat().flatMap(([, gaps]) => fromGaps(gaps))));
+    const having = postings.map(
+      (terms) => new Set(terms.flat().flatMap(([, gaps]) => fromGaps(gaps))),
+    );
     const required = having.filter((_, position) => query.words[position]?.required);
     const hasWords = (document: number) =>
-      required.every((set) => set.has(document)) && (having.length === 0 || having.some((set) => set.has(document)));
-    const everything = Array.from({ length: this.context.site.shelves[this.name] ?? 0 }, (_, document) => document);
+      required.every((set) => set.has(document)) &&
+      (having.length === 0 || having.some((set) => set.has(document)));
+    const everything = Array.from(
+      { length: this.context.site.shelves[this.name] ?? 0 },
+      (_, document) => document,
+    );
     const found = everything.filter((document) => hasWords(document) && passes(document));
     if (order === "path") return found;
     const values = order === "relevance" ? await this.scores(postings) : column;
@@ -117,7 +123,11 @@ export class Shelf {
       this.entry<[string, number[]][]>(`label/${label}`),
     ]);
     const spellings = labels
-      .map(([value, gaps], place) => ({ value, place, count: fromGaps(gaps).filter((one) => found.has(one)).length }))
+      .map(([value, gaps], place) => ({
+        value,
+        place,
+        count: fromGaps(gaps).filter((one) => found.has(one)).length,
+      }))
       .filter(({ count }) => count > 0);
     type Group = (typeof spellings)[number];
     const byCountThenValue = (a: Group, b: Group) => b.count - a.count || a.place - b.place;
@@ -131,7 +141,9 @@ export class Shelf {
   }
 
   private postings(word: Word): Promise<Postings[]> {
-    return Promise.all(word.terms.map(async (term) => (await this.entry<Postings>(`term/${term}`)) ?? []));
+    return Promise.all(
+      word.terms.map(async (term) => (await this.entry<Postings>(`term/${term}`)) ?? []),
+    );
   }
 
   /** BM25, summed over words and texts. Of a word's terms the best counts. */
@@ -142,13 +154,18 @@ export class Shelf {
     for (const terms of words) {
       for (const [text, { weight, length }] of texts.entries()) {
         const best = new Map<number, number>();
-        for (const [users = 0, gaps, counts = []] of terms.map((postings) => postings[text] ?? [])) {
+        for (const [users = 0, gaps, counts = []] of terms.map(
+          (postings) => postings[text] ?? [],
+        )) {
           const rarity = Math.log(1 + (documents - users + 0.5) / (users + 0.5));
           for (const [position, document] of fromGaps(gaps).entries()) {
             const relativeLength = ((lengths[text]?.[document] ?? 0) * documents) / length;
             const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
             const count = counts[position] as number;
-            best.set(document, Math.max(best.get(document) ?? 0, (weight * rarity * count) / (count + damping)));
+            best.set(
+              document,
+              Math.max(best.get(document) ?? 0, (weight * rarity * count) / (count + damping)),
+            );
           }
         }
         for (const [document, score] of best) scores[document] = (scores[document] ?? 0) + score;

@@ -60,7 +60,8 @@ export function* words(text: string, singles: boolean): Generator<[word: string,
   }
 }
 
-export const queryWords = (text: string): string[] => Array.from(words(text, false), ([word]) => word);
+export const queryWords = (text: string): string[] =>
+  Array.from(words(text, false), ([word]) => word);
 
 export function shortened(text: string, most: number): string {
   const characters = [...text];
@@ -70,17 +71,27 @@ export function shortened(text: string, most: number): string {
 /** A caller's value as JSON, cut so that an error stays short. */
 export const quoted = (value: unknown): string => shortened(JSON.stringify(value), 80);
 
-export const oneOf = (choices: unknown[]): string => `one of ${choices.map((one) => JSON.stringify(one)).join(", ")}`;
+export const oneOf = (choices: unknown[]): string =>
+  `one of ${choices.map((one) => JSON.stringify(one)).join(", ")}`;
 
 /** How many characters must be added, dropped, replaced or swapped with their neighbour. */
 export function editDistance(a: string[], b: string[]): number {
-  let [older, last]: [number[], number[]] = [[], Array.from({ length: b.length + 1 }, (_, column) => column)];
+  let [older, last]: [number[], number[]] = [
+    [],
+    Array.from({ length: b.length + 1 }, (_, column) => column),
+  ];
   for (const [row, letter] of a.entries()) {
     const next = [row + 1];
     for (const [column, other] of b.entries()) {
       const isSwap = letter === b[column - 1] && other === a[row - 1];
-      const costs = [last[column + 1], next[column], isSwap ? older[column - 1] : Infinity] as number[];
-      next.push(Math.min(Math.min(...costs) + 1, (last[column] as number) + Number(letter !== other)));
+      const costs = [
+        last[column + 1],
+        next[column],
+        isSwap ? older[column - 1] : Infinity,
+      ] as number[];
+      next.push(
+        Math.min(Math.min(...costs) + 1, (last[column] as number) + Number(letter !== other)),
+      );
     }
     [older, last] = [last, next];
   }
@@ -94,13 +105,21 @@ export function jaroWinkler(first: string, second: string): number {
   const reach = Math.max(Math.floor(Math.max(a.length, b.length) / 2) - 1, 0);
   const isTaken = b.map(() => false);
   const shared = a.filter((letter, at) => {
-    const found = b.findIndex((other, place) => other === letter && !isTaken[place] && Math.abs(place - at) <= reach);
+    const found = b.findIndex(
+      (other, place) => other === letter && !isTaken[place] && Math.abs(place - at) <= reach,
+    );
     if (found >= 0) isTaken[found] = true;
     return found >= 0;
   });
   if (shared.length === 0) return 0;
-  const swaps = Math.floor(b.filter((_, at) => isTaken[at]).filter((letter, at) => letter !== shared[at]).length / 2);
-  const jaro = (shared.length / a.length + shared.length / b.length + (shared.length - swaps) / shared.length) / 3;
+  const swaps = Math.floor(
+    b.filter((_, at) => isTaken[at]).filter((letter, at) => letter !== shared[at]).length / 2,
+  );
+  const jaro =
+    (shared.length / a.length +
+      shared.length / b.length +
+      (shared.length - swaps) / shared.length) /
+    3;
   let prefix = 0;
   while (prefix < Math.min(4, a.length) && a[prefix] === b[prefix]) prefix++;
   return jaro > 0.7 ? jaro + 0.1 * prefix * (1 - jaro) : jaro;

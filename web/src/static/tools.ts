@@ -15,10 +15,16 @@ function run(context: Context, rule: Rule): Promise<Input> {
 }
 
 /** A wrong call gives a failure as its result. It rejects only if a file cannot be had. */
-export async function callTool(build: Build, name: string, given: Input, tab: Tab): Promise<unknown> {
+export async function callTool(
+  build: Build,
+  name: string,
+  given: Input,
+  tab: Tab,
+): Promise<unknown> {
   const site = await build.file<SiteFacts>("site.json");
   const names = Object.keys(site.tools);
-  if (!names.includes(name)) return failure("not_found", `there is no tool ${quoted(name)}; use ${names.join(", ")}`);
+  if (!names.includes(name))
+    return failure("not_found", `there is no tool ${quoted(name)}; use ${names.join(", ")}`);
   const rule = site.tools[name] as Rule;
   try {
     return await run({ build, site, tab, input: checked(rule.schema, given) }, rule);

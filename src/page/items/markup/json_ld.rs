@@ -7,9 +7,18 @@ use url::Url;
 use super::mend;
 use crate::page::items::graph::{Graph, Role, Source, Stored, local_name};
 
-pub(super) fn read(scripts: &[NodeRef<'_>], base: &Url, graph: &mut Graph, warnings: &mut Vec<String>) {
+pub(super) fn read(
+    scripts: &[NodeRef<'_>],
+    base: &Url,
+    graph: &mut Graph,
+    warnings: &mut Vec<String>,
+) {
     let is_json_ld = |script: &&NodeRef<'_>| {
-        script.attr("type").is_some_and(|kind| kind.trim().to_ascii_lowercase().starts_with("application/ld+json"))
+        script.attr("type").is_some_and(|kind| {
+            kind.trim()
+                .to_ascii_lowercase()
+                .starts_with("application/ld+json")
+        })
     };
     for (position, script) in scripts.iter().filter(is_json_ld).enumerate() {
         match mend::parse(&script.text()) {
@@ -39,8 +48,15 @@ impl Block<'_> {
                 _ => number.as_f64().map(Stored::Number),
             },
             Json::String(text) => Some(Stored::Text(text)),
-            Json::Array(values) => return values.into_iter().for_each(|value| self.add(value, holder, key, role)),
-            Json::Object(mut object) => match ["@value", "@list", "@set"].iter().find_map(|key| object.remove(*key)) {
+            Json::Array(values) => {
+                return values
+                    .into_iter()
+                    .for_each(|value| self.add(value, holder, key, role));
+            }
+            Json::Object(mut object) => match ["@value", "@list", "@set"]
+                .iter()
+                .find_map(|key| object.remove(*key))
+            {
                 Some(wrapped) => return self.add(wrapped, holder, key, role),
                 None if self.graph.is_full() => None,
                 None => Some(Stored::Node(self.add_node(object, holder, role))),
@@ -59,10 +75,14 @@ impl Block<'_> {
                 ("@graph", members) => self.add(members, None, "", role),
                 ("@type" | "type", Json::String(name)) => self.graph.add_type(node, &name),
                 ("@type" | "type", Json::Array(names)) => {
-                    names.iter().filter_map(Json::as_str).for_each(|name| self.graph.add_type(node, name));
+                    names
+                        .iter()
+                        .filter_map(Json::as_str)
+                        .for_each(|name| self.graph.add_type(node, name));
                 }
                 ("@id", Json::String(id)) if !id.trim().is_empty() => {
-                    self.graph.set_id(node, self.base.join(&id).map_or(id, String::from));
+                    self.graph
+                        .set_id(node, self.base.join(&id).map_or(id, String::from));
                 }
                 (key, value) => self.add(value, Some(node), key, role.under(key)),
             }

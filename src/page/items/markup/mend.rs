@@ -13,7 +13,9 @@ pub(crate) fn parse(block: &str) -> Result<Json, serde_json::Error> {
     serde_json::from_str(block).or_else(|error| {
         let mended = mend(block);
         // Some templates print several values in one block.
-        let values: Result<Vec<Json>, _> = serde_json::Deserializer::from_str(&mended).into_iter().collect();
+        let values: Result<Vec<Json>, _> = serde_json::Deserializer::from_str(&mended)
+            .into_iter()
+            .collect();
         match values {
             Ok(mut values) if values.len() == 1 => Ok(values.remove(0)),
             Ok(values) if !values.is_empty() => Ok(Json::Array(values)),
@@ -24,8 +26,14 @@ pub(crate) fn parse(block: &str) -> Result<Json, serde_json::Error> {
 
 /// `block` without wrappers, comments and stray punctuation, and with its strings escaped.
 pub(crate) fn mend(block: &str) -> String {
-    let escaped_throughout = block.find('&').is_some_and(|entity| block.find('"').is_none_or(|quote| entity < quote));
-    let block = if escaped_throughout { html_escape::decode_html_entities(block) } else { block.into() };
+    let escaped_throughout = block
+        .find('&')
+        .is_some_and(|entity| block.find('"').is_none_or(|quote| entity < quote));
+    let block = if escaped_throughout {
+        html_escape::decode_html_entities(block)
+    } else {
+        block.into()
+    };
     let mut mended = String::with_capacity(block.len());
     let (mut rest, mut depth) = (&*block, 0_usize);
     // Commas are written only between two values, which drops stray ones and adds forgotten ones.
@@ -71,7 +79,9 @@ pub(crate) fn mend(block: &str) -> String {
             _ => {
                 // Two bare words with no comma between are one broken value, such as 1 299.
                 mended.extend(after_value.then_some(if after_comma { ',' } else { ' ' }));
-                let end = rest.find(|c: char| c.is_whitespace() || ",:{}[]\"".contains(c)).unwrap_or(rest.len());
+                let end = rest
+                    .find(|c: char| c.is_whitespace() || ",:{}[]\"".contains(c))
+                    .unwrap_or(rest.len());
                 mended.push(next);
                 mended.push_str(&rest[..end]);
                 rest = &rest[end..];
@@ -90,7 +100,9 @@ fn skip_filler(text: &str, depth: usize) -> Option<&str> {
     }
     match text.strip_prefix("//") {
         Some(comment) if depth > 0 => Some(comment.split_once('\n').map_or("", |(_, after)| after)),
-        _ => text.strip_prefix("<![CDATA[").or_else(|| text.strip_prefix(char::is_whitespace)),
+        _ => text
+            .strip_prefix("<![CDATA[")
+            .or_else(|| text.strip_prefix(char::is_whitespace)),
     }
 }
 
@@ -116,11 +128,18 @@ fn copy_string<'t>(text: &'t str, quote: char, mended: &mut String) -> &'t str {
 
 fn copy_escape<'t>(text: &'t str, mended: &mut String) -> &'t str {
     let unit = |at: usize| {
-        let digits = text.get(at..at + 5)?.strip_prefix('u').filter(|digits| !digits.starts_with('+'))?;
+        let digits = text
+            .get(at..at + 5)?
+            .strip_prefix('u')
+            .filter(|digits| !digits.starts_with('+'))?;
         u16::from_str_radix(digits, 16).ok()
     };
     let length = match (text.chars().next(), unit(0)) {
-        (_, Some(0xD800..0xDC00)) if text[5..].starts_with('\\') && matches!(unit(6), Some(0xDC00..0xE000)) => 11,
+        (_, Some(0xD800..0xDC00))
+            if text[5..].starts_with('\\') && matches!(unit(6), Some(0xDC00..0xE000)) =>
+        {
+            11
+        }
         // Half of an emoji, left by a template that cut the text.
         (_, Some(0xD800..0xE000)) => return &text[5..],
         (_, Some(_)) => 5,
@@ -143,7 +162,9 @@ fn ends_string(text: &str) -> bool {
     match after.strip_prefix(',').map(str::trim_start) {
         Some(next) => {
             next.starts_with(|c: char| "\"'{}[],-".contains(c) || c.is_ascii_digit())
-                || ["true", "false", "null"].iter().any(|word| next.starts_with(word))
+                || ["true", "false", "null"]
+                    .iter()
+                    .any(|word| next.starts_with(word))
                 || starts_comment(next)
         }
         None => {
@@ -164,13 +185,21 @@ mod tests {
 
     fn text(rng: &mut Rng, alphabet: &str) -> String {
         let alphabet: Vec<char> = alphabet.chars().collect();
-        (0..rng.usize(..12)).map(|_| *rng.choice(&alphabet).unwrap()).collect()
+        (0..rng.usize(..12))
+            .map(|_| *rng.choice(&alphabet).unwrap())
+            .collect()
     }
 
     fn value(rng: &mut Rng, depth: u8) -> Json {
         let string = |rng: &mut Rng| text(rng, "ab é😀\n\t\"'\\/*,;:{}[]<>&-");
-        match if depth == 0 { 0 } else { rng.u8(if depth > 3 { 2..6 } else { 0..6 }) } {
-            0 => (0..rng.usize(1..4)).map(|_| (string(rng), value(rng, depth + 1))).collect(),
+        match if depth == 0 {
+            0
+        } else {
+            rng.u8(if depth > 3 { 2..6 } else { 0..6 })
+        } {
+            0 => (0..rng.usize(1..4))
+                .map(|_| (string(rng), value(rng, depth + 1)))
+                .collect(),
             1 => (0..rng.usize(..4)).map(|_| value(rng, depth + 1)).collect(),
             2 => json!(f64::from(rng.i16(..)) / 4.0),
             3 => json!(rng.bool().then_some(true)),
@@ -183,7 +212,11 @@ mod tests {
         let mut rng = Rng::with_seed(3);
         for _ in 0..1_000 {
             let value = value(&mut rng, 0);
-            let valid = if rng.bool() { format!("{value:#}") } else { value.to_string() };
+            let valid = if rng.bool() {
+                format!("{value:#}")
+            } else {
+                value.to_string()
+            };
             for damaged in [
                 format!("\u{FEFF}{valid};"),
                 format!("{valid},"),
@@ -212,7 +245,11 @@ mod tests {
     fn noise_stays_in_proportion() {
         let mut rng = Rng::with_seed(5);
         for _ in 0..5_000 {
-            let noise = format!("{{{}{}", text(&mut rng, "\"'\\ud83é{}[],:/*\n&;"), text(&mut rng, "\"\\ud8é0}"));
+            let noise = format!(
+                "{{{}{}",
+                text(&mut rng, "\"'\\ud83é{}[],:/*\n&;"),
+                text(&mut rng, "\"\\ud8é0}")
+            );
             assert!(mend(&noise).len() <= noise.len() * 6, "{noise}");
         }
     }
@@ -222,7 +259,10 @@ mod tests {
         for (damaged, expected) in [
             ("{\"a\": \"one\r\ntwo\"}", "one\r\ntwo"),
             (r#"{"a": "it\'s 5\% of C:\dir"}"#, r"it's 5% of C:\dir"),
-            (r#"{"a": "a 27" screen, "new", boxed"}"#, r#"a 27" screen, "new", boxed"#),
+            (
+                r#"{"a": "a 27" screen, "new", boxed"}"#,
+                r#"a 27" screen, "new", boxed"#,
+            ),
             (r#"{"a": "cut \ud83d", "b": "\ud83d\ude00"}"#, "cut "),
             ("{'a': 'x' // note\n, \"b\": , \"c\": 1}", "x"),
             ("{\"a\": \"x\"\n \"b\": 1}", "x"),
@@ -233,7 +273,12 @@ mod tests {
 
     #[test]
     fn damage_that_would_change_a_value_is_not_mended() {
-        for broken in [r#"{"price": 39,99}"#, r#"{"price": 1 299}"#, r#"{"a": {"b": 1}}, "price": 5}"#, "none"] {
+        for broken in [
+            r#"{"price": 39,99}"#,
+            r#"{"price": 1 299}"#,
+            r#"{"a": {"b": 1}}, "price": 5}"#,
+            "none",
+        ] {
             assert!(parse(broken).is_err(), "{broken}");
         }
     }

@@ -7,9 +7,20 @@ use crate::page::items::graph::{Graph, Role, Source, Stored};
 /// A schema.org property, and the tags that may hold it, best first.
 type Mapping = [(&'static str, &'static [&'static str])];
 
-const COMMON: &Mapping = &[("name", &["og:title"]), ("description", &["og:description"]), ("url", &["og:url"])];
+const COMMON: &Mapping = &[
+    ("name", &["og:title"]),
+    ("description", &["og:description"]),
+    ("url", &["og:url"]),
+];
 const ARTICLE: &Mapping = &[
-    ("datepublished", &["article:published_time", "og:article:published_time", "og:published_time"]),
+    (
+        "datepublished",
+        &[
+            "article:published_time",
+            "og:article:published_time",
+            "og:published_time",
+        ],
+    ),
     ("author", &["article:author", "og:article:author"]),
     ("articlesection", &["article:section", "og:article:section"]),
     ("keywords", &["article:tag", "og:article:tag"]),
@@ -17,31 +28,60 @@ const ARTICLE: &Mapping = &[
 const PRODUCT: &Mapping = &[
     ("brand", &["product:brand", "og:brand"]),
     ("category", &["product:category"]),
-    ("sku", &["product:retailer_item_id", "product:sku", "product:retailer_part_no"]),
+    (
+        "sku",
+        &[
+            "product:retailer_item_id",
+            "product:sku",
+            "product:retailer_part_no",
+        ],
+    ),
 ];
-const PRICES: &[&str] = &["product:price:amount", "og:price:amount", "og:product:price:amount", "product:price"];
-const CURRENCIES: &[&str] =
-    &["product:price:currency", "og:price:currency", "og:product:price:currency", "product:sale_price:currency"];
+const PRICES: &[&str] = &[
+    "product:price:amount",
+    "og:price:amount",
+    "og:product:price:amount",
+    "product:price",
+];
+const CURRENCIES: &[&str] = &[
+    "product:price:currency",
+    "og:price:currency",
+    "og:product:price:currency",
+    "product:sale_price:currency",
+];
 const SALE_PRICES: &[&str] = &["product:sale_price:amount"];
 const SALE: &Mapping = &[
     ("price", SALE_PRICES),
     ("validfrom", &["product:sale_price_dates:start"]),
     ("validthrough", &["product:sale_price_dates:end"]),
 ];
-const OFFER: &Mapping =
-    &[("pricecurrency", CURRENCIES), ("availability", &["product:availability", "og:availability"])];
+const OFFER: &Mapping = &[
+    ("pricecurrency", CURRENCIES),
+    ("availability", &["product:availability", "og:availability"]),
+];
 
 struct Tags(Vec<(String, String)>);
 
 pub(super) fn read(metas: &[NodeRef<'_>], graph: &mut Graph) {
     let tag = |meta: &NodeRef<'_>| {
-        let name = meta.attr("property").or_else(|| meta.attr("name"))?.trim().to_ascii_lowercase();
-        Some((name, meta.attr("content")?.trim().to_owned())).filter(|(_, content)| !content.is_empty())
+        let name = meta
+            .attr("property")
+            .or_else(|| meta.attr("name"))?
+            .trim()
+            .to_ascii_lowercase();
+        Some((name, meta.attr("content")?.trim().to_owned()))
+            .filter(|(_, content)| !content.is_empty())
     };
     let tags = Tags(metas.iter().filter_map(tag).collect());
-    let kind = tags.values(&["og:type"]).first().map(|kind| kind.to_ascii_lowercase()).unwrap_or_default();
+    let kind = tags
+        .values(&["og:type"])
+        .first()
+        .map(|kind| kind.to_ascii_lowercase())
+        .unwrap_or_default();
     let says_product = matches!(kind.as_str(), "product" | "og:product" | "product.item");
-    let has_price = [PRICES, SALE_PRICES].iter().any(|names| !tags.values(names).is_empty());
+    let has_price = [PRICES, SALE_PRICES]
+        .iter()
+        .any(|names| !tags.values(names).is_empty());
     if says_product || (kind != "product.group" && has_price) {
         let product = tags.add(graph, "Product", &[COMMON, PRODUCT]);
         for price in [&[("price", PRICES)], SALE] {
@@ -49,8 +89,16 @@ pub(super) fn read(metas: &[NodeRef<'_>], graph: &mut Graph) {
             graph.push(product, "offers", Stored::Node(offer));
         }
     // Many systems call every page an article, so the type alone proves nothing.
-    } else if kind == "article" && ARTICLE.iter().any(|(_, names)| !tags.values(names).is_empty()) {
-        tags.add(graph, "Article", &[COMMON, ARTICLE, &[("author", &["author"])]]);
+    } else if kind == "article"
+        && ARTICLE
+            .iter()
+            .any(|(_, names)| !tags.values(names).is_empty())
+    {
+        tags.add(
+            graph,
+            "Article",
+            &[COMMON, ARTICLE, &[("author", &["author"])]],
+        );
     }
 }
 
@@ -58,16 +106,26 @@ impl Tags {
     /// The values of the first of `names` that the page has.
     fn values(&self, names: &[&str]) -> Vec<&str> {
         let of = |wanted: &&str| -> Vec<&str> {
-            self.0.iter().filter(|(name, _)| name == wanted).map(|(_, value)| value.as_str()).collect()
+            self.0
+                .iter()
+                .filter(|(name, _)| name == wanted)
+                .map(|(_, value)| value.as_str())
+                .collect()
         };
-        names.iter().map(of).find(|values| !values.is_empty()).unwrap_or_default()
+        names
+            .iter()
+            .map(of)
+            .find(|values| !values.is_empty())
+            .unwrap_or_default()
     }
 
     fn add(&self, graph: &mut Graph, kind: &str, mappings: &[&Mapping]) -> usize {
         let node = graph.add(Source::Page, Role::Standalone, None);
         graph.add_type(node, kind);
         for (key, names) in mappings.iter().copied().flatten() {
-            self.values(names).into_iter().for_each(|value| graph.push(node, key, Stored::Text(value.into())));
+            self.values(names)
+                .into_iter()
+                .for_each(|value| graph.push(node, key, Stored::Text(value.into())));
         }
         node
     }

@@ -43,27 +43,42 @@ const COUNTRY_NAMES: [(&str, &[&str]); 29] = [
 static COUNTRIES: LazyLock<HashMap<String, CountryCode>> = LazyLock::new(|| {
     let names = |country: &CountryCode| {
         let country = *country;
-        everyday_names(country).into_iter().chain([country.name()]).map(move |name| (squeezed(name), country))
+        everyday_names(country)
+            .into_iter()
+            .chain([country.name()])
+            .map(move |name| (squeezed(name), country))
     };
     CountryCode::iter().flat_map(names).collect()
 });
 
 fn everyday_names(country: CountryCode) -> Vec<&'static str> {
-    let listed = COUNTRY_NAMES.iter().find(|(code, _)| *code == country.alpha2());
+    let listed = COUNTRY_NAMES
+        .iter()
+        .find(|(code, _)| *code == country.alpha2());
     listed.map_or_else(|| vec![country.name()], |(_, names)| names.to_vec())
 }
 
 /// A country as it was written, then its code and names. Outside a country's own property, `CA`
 /// and `Georgia` may be states, so they stay as they are.
 pub(super) fn country_spellings(written: String, is_country: bool) -> Vec<String> {
-    let by_code =
-        || CountryCode::for_alpha2_caseless(&written).or_else(|_| CountryCode::for_alpha3_caseless(&written)).ok();
+    let by_code = || {
+        CountryCode::for_alpha2_caseless(&written)
+            .or_else(|_| CountryCode::for_alpha3_caseless(&written))
+            .ok()
+    };
     let country = match COUNTRIES.get(&squeezed(&written)) {
         _ if !is_country && written == "Georgia" => None,
         None if is_country || written == "US" || written == "GB" => by_code(),
         named => named.copied(),
     };
-    let others = country.into_iter().flat_map(|country| [country.alpha2()].into_iter().chain(everyday_names(country)));
-    let others: Vec<String> = others.filter(|other| !other.eq_ignore_ascii_case(&written)).map(String::from).collect();
+    let others = country.into_iter().flat_map(|country| {
+        [country.alpha2()]
+            .into_iter()
+            .chain(everyday_names(country))
+    });
+    let others: Vec<String> = others
+        .filter(|other| !other.eq_ignore_ascii_case(&written))
+        .map(String::from)
+        .collect();
     [vec![written], others].concat()
 }

@@ -7,7 +7,12 @@ use super::text::{MAX_TEXT, clean, leading_word, squeezed, words};
 use crate::page::items::graph::{Found, Term};
 use crate::page::items::{Money, Period};
 
-const CURRENCY_KEYS: [&str; 4] = ["pricecurrency", "currency", "salarycurrency", "currencycode"];
+const CURRENCY_KEYS: [&str; 4] = [
+    "pricecurrency",
+    "currency",
+    "salarycurrency",
+    "currencycode",
+];
 /// Only signs that one currency has to itself: `$`, `¥` and `kr` are not among them.
 const SIGNS: [(&str, &str); 28] = [
     ("US$", "USD"),
@@ -39,8 +44,9 @@ const SIGNS: [(&str, &str); 28] = [
     ("Kč", "CZK"),
     ("円", "JPY"),
 ];
-const POINT_CURRENCIES: [&str; 12] =
-    ["USD", "GBP", "INR", "AUD", "NZD", "CNY", "HKD", "SGD", "MXN", "PHP", "MYR", "THB"];
+const POINT_CURRENCIES: [&str; 12] = [
+    "USD", "GBP", "INR", "AUD", "NZD", "CNY", "HKD", "SGD", "MXN", "PHP", "MYR", "THB",
+];
 /// These have cents in ISO 4217, but not in shops.
 const WHOLE_CURRENCIES: [&str; 3] = ["COP", "IDR", "HUF"];
 const RANGE_WORDS: [&str; 7] = ["to", "bis", "a", "à", "tot", "till", "até"];
@@ -59,16 +65,26 @@ pub(super) fn currency(text: &str) -> Option<Currency> {
     };
     code(&text.trim().to_ascii_uppercase())
         .or_else(beside_number)
-        .or_else(|| SIGNS.iter().find(|(sign, _)| text.contains(sign)).and_then(|(_, name)| code(name)))
+        .or_else(|| {
+            SIGNS
+                .iter()
+                .find(|(sign, _)| text.contains(sign))
+                .and_then(|(_, name)| code(name))
+        })
 }
 
 /// Whether `text` is one amount with its currency and no other word, as on a price tag.
 pub(in crate::page::items) fn is_bare_price(text: &str) -> bool {
     let text = clean(text, MAX_TEXT);
-    let Ok([span]) = <[_; 1]>::try_from(number::spans(&text)) else { return false };
+    let Ok([span]) = <[_; 1]>::try_from(number::spans(&text)) else {
+        return false;
+    };
     let unit = format!("{}{}", text[..span.start].trim(), text[span.end..].trim());
-    let is_shared_sign = unit.contains(['$', '¥', '元', '원']) || matches!(squeezed(&unit).as_str(), "kr" | "rs");
-    unit.chars().count() <= 4 && !unit.contains(['/', '+', '-']) && (is_shared_sign || currency(&text).is_some())
+    let is_shared_sign =
+        unit.contains(['$', '¥', '元', '원']) || matches!(squeezed(&unit).as_str(), "kr" | "rs");
+    unit.chars().count() <= 4
+        && !unit.contains(['/', '+', '-'])
+        && (is_shared_sign || currency(&text).is_some())
 }
 
 fn has_no_cents(currency: Currency) -> bool {
@@ -76,10 +92,19 @@ fn has_no_cents(currency: Currency) -> bool {
 }
 
 fn convention(currency: Option<Currency>, language: Option<&str>) -> Lone {
-    let by_currency = || currency.filter(|currency| POINT_CURRENCIES.contains(&currency.code())).map(|_| '.');
-    match (currency, number::decimal_mark(language).or_else(by_currency)) {
+    let by_currency = || {
+        currency
+            .filter(|currency| POINT_CURRENCIES.contains(&currency.code()))
+            .map(|_| '.')
+    };
+    match (
+        currency,
+        number::decimal_mark(language).or_else(by_currency),
+    ) {
         (Some(currency), _) if has_no_cents(currency) => Lone::Groups,
-        (Some(currency), mark) if currency.exponent() == Some(3) => Lone::DecimalIs(mark.unwrap_or('.')),
+        (Some(currency), mark) if currency.exponent() == Some(3) => {
+            Lone::DecimalIs(mark.unwrap_or('.'))
+        }
         // Three decimals would be as odd as a foreign separator, so only the native grouping is sure.
         (_, Some(mark)) => Lone::GroupsIs(if mark == '.' { ',' } else { '.' }),
         (_, None) => Lone::Unknown,
@@ -104,7 +129,11 @@ fn amounts(text: &str, lone: Lone) -> Option<Vec<f64>> {
     let scale = |end: usize| scale(&leading_word(&text[end..]).to_lowercase());
     let read = |span: &std::ops::Range<usize>, scale: f64| {
         let number = number::parse(&text[span.clone()], lone)?;
-        Some(if scale > 1.0 { (number * scale).round() } else { number })
+        Some(if scale > 1.0 {
+            (number * scale).round()
+        } else {
+            number
+        })
     };
     match spans.as_slice() {
         _ if text.contains('%') || text.starts_with(['-', '−']) => None,
@@ -113,10 +142,13 @@ fn amounts(text: &str, lone: Lone) -> Option<Vec<f64>> {
             let between = &text[low.end..high.start];
             let is_range = between.contains(['-', '–', '—', '~', '〜'])
                 || (between.contains(" and ") && text.to_lowercase().contains("between"))
-                || between.split_whitespace().any(|word| RANGE_WORDS.contains(&word));
+                || between
+                    .split_whitespace()
+                    .any(|word| RANGE_WORDS.contains(&word));
             let top = read(high, scale(high.end))?;
             // In `80-100k` the suffix serves both ends.
-            let shared = read(low, scale(high.end)).filter(|bottom| scale(low.end) == 1.0 && *bottom <= top);
+            let shared =
+                read(low, scale(high.end)).filter(|bottom| scale(low.end) == 1.0 && *bottom <= top);
             let bottom = shared.or_else(|| read(low, scale(low.end)))?;
             (is_range && bottom <= top).then(|| vec![bottom, top])
         }
@@ -134,14 +166,20 @@ pub(super) struct Amounts<'a> {
 
 impl<'a> Amounts<'a> {
     pub(super) fn new(found: &Found<'_>, language: Option<&'a str>) -> Self {
-        Self { currency: found.nearest(&CURRENCY_KEYS).and_then(currency), language, written: String::new() }
+        Self {
+            currency: found.nearest(&CURRENCY_KEYS).and_then(currency),
+            language,
+            written: String::new(),
+        }
     }
 
     pub(super) fn read(&mut self, term: Option<Term<'_>>) -> Result<Vec<f64>, Unclear> {
         match term {
             // 149.990 pesos written as a JSON number have become 149.99.
             Some(Term::Number(number))
-                if number.fract() != 0.0 && number < 1e3 && self.currency.is_some_and(has_no_cents) =>
+                if number.fract() != 0.0
+                    && number < 1e3
+                    && self.currency.is_some_and(has_no_cents) =>
             {
                 Err(Unclear(number.to_string()))
             }
@@ -149,7 +187,11 @@ impl<'a> Amounts<'a> {
             Some(Term::Text(text)) => {
                 let text = clean(text, MAX_TEXT);
                 if !text.contains(|c: char| c.is_ascii_digit()) {
-                    return Ok(if squeezed(&text) == "free" { vec![0.0] } else { Vec::new() });
+                    return Ok(if squeezed(&text) == "free" {
+                        vec![0.0]
+                    } else {
+                        Vec::new()
+                    });
                 }
                 self.currency = currency(&text).or(self.currency);
                 self.written.push_str(&format!("{text} "));
@@ -163,7 +205,17 @@ impl<'a> Amounts<'a> {
         !self.currency.is_some_and(has_no_cents)
     }
 
-    pub(super) fn money(&self, min: Option<f64>, max: Option<f64>, period: Option<Period>) -> Money {
-        Money { min, max, currency: self.currency.map(|currency| currency.code().into()), period }
+    pub(super) fn money(
+        &self,
+        min: Option<f64>,
+        max: Option<f64>,
+        period: Option<Period>,
+    ) -> Money {
+        Money {
+            min,
+            max,
+            currency: self.currency.map(|currency| currency.code().into()),
+            period,
+        }
     }
 }

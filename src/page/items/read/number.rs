@@ -39,7 +39,10 @@ pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
     while let Some(skipped) = text[end..].find(|c: char| c.is_ascii_digit()) {
         let mut start = end + skipped;
         end = start + digits(&text[start..]);
-        if text[..start].strip_suffix('.').is_some_and(|before| before.is_empty() || before.ends_with(['$', '£'])) {
+        if text[..start]
+            .strip_suffix('.')
+            .is_some_and(|before| before.is_empty() || before.ends_with(['$', '£']))
+        {
             start -= 1;
         }
         while let Some(mark) = text[end..].chars().next() {
@@ -64,7 +67,11 @@ pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
     let decimal = match written.rfind(['.', ',']) {
         None => None,
         Some(at) => {
-            let (before, mark, after) = (&written[..at], char::from(written.as_bytes()[at]), &written[at + 1..]);
+            let (before, mark, after) = (
+                &written[..at],
+                char::from(written.as_bytes()[at]),
+                &written[at + 1..],
+            );
             let could_group = after.len() == 3
                 && (1..=3).contains(&before.len())
                 && !before.starts_with('0')
@@ -81,36 +88,54 @@ pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
             is_decimal.then_some(at)
         }
     };
-    let (whole, fraction) = decimal.map_or((written, ""), |at| (&written[..at], &written[at + 1..]));
+    let (whole, fraction) =
+        decimal.map_or((written, ""), |at| (&written[..at], &written[at + 1..]));
     let groups: Vec<&str> = whole.split(|c: char| !c.is_ascii_digit()).collect();
     // Indian groups have two digits, except the last.
     if let [first, middle @ .., last] = groups.as_slice()
-        && (first.len() > 3 || last.len() != 3 || middle.iter().any(|group| !matches!(group.len(), 2 | 3)))
+        && (first.len() > 3
+            || last.len() != 3
+            || middle.iter().any(|group| !matches!(group.len(), 2 | 3)))
     {
         return None;
     }
-    format!("0{}.{fraction}0", groups.concat()).parse().ok().filter(|number: &f64| *number < 1e15)
+    format!("0{}.{fraction}0", groups.concat())
+        .parse()
+        .ok()
+        .filter(|number: &f64| *number < 1e15)
 }
 
 /// The only number in `text`.
 pub(super) fn single(text: &str, lone: Lone) -> Option<f64> {
     let [span] = spans(text).try_into().ok()?;
-    let sign = if matches!(&text[..span.start], "-" | "−") { -1.0 } else { 1.0 };
+    let sign = if matches!(&text[..span.start], "-" | "−") {
+        -1.0
+    } else {
+        1.0
+    };
     Some(sign * parse(&text[span], lone)?)
 }
 
 /// A rating such as `4,5`, `9/10` or `90%`, out of 5. `best` is the top of the scale, if it is stated apart.
 pub(super) fn rating(text: &str, best: Option<f64>) -> Option<f64> {
-    let numbers: Option<Vec<f64>> = spans(text).into_iter().map(|span| parse(&text[span], Lone::Decimal)).collect();
+    let numbers: Option<Vec<f64>> = spans(text)
+        .into_iter()
+        .map(|span| parse(&text[span], Lone::Decimal))
+        .collect();
     let (value, best) = match numbers?[..] {
         [value] if text.contains('%') => (value, 100.0),
         [value] => (value, best.unwrap_or(5.0)),
-        [value, best] if ["/", " of ", " von ", " sur ", " de ", " su "].iter().any(|of| text.contains(of)) => {
+        [value, best]
+            if ["/", " of ", " von ", " sur ", " de ", " su "]
+                .iter()
+                .any(|of| text.contains(of)) =>
+        {
             (value, best)
         }
         _ => return None,
     };
-    (value <= best && best > 0.0 && !text.starts_with('-')).then(|| (value / best * 500.0).round() / 100.0)
+    (value <= best && best > 0.0 && !text.starts_with('-'))
+        .then(|| (value / best * 500.0).round() / 100.0)
 }
 
 #[cfg(test)]
@@ -123,15 +148,32 @@ mod tests {
         for _ in 0..3_000 {
             let limit = 10_u64.pow(rng.u32(1..10));
             let (whole, cents) = (rng.u64(..limit), rng.u8(..100));
-            let (group, point) = rng.choice([(",", '.'), (".", ','), (" ", ','), ("'", '.'), ("", '.')]).unwrap();
+            let (group, point) = rng
+                .choice([(",", '.'), (".", ','), (" ", ','), ("'", '.'), ("", '.')])
+                .unwrap();
             let digits = whole.to_string();
-            let groups: Vec<_> =
-                digits.as_bytes().rchunks(3).rev().map(|group| str::from_utf8(group).unwrap()).collect();
+            let groups: Vec<_> = digits
+                .as_bytes()
+                .rchunks(3)
+                .rev()
+                .map(|group| str::from_utf8(group).unwrap())
+                .collect();
             let written = groups.join(group);
             let with_cents = format!("€ {written}{point}{cents:02}");
-            assert_eq!(single(&with_cents, Lone::Unknown), format!("{whole}.{cents:02}").parse().ok(), "{with_cents}");
-            assert_eq!(single(&written, Lone::DecimalIs(point)), Some(whole as f64), "{written}");
-            assert!(single(&written, Lone::Unknown).is_none_or(|read| read == whole as f64), "{written}");
+            assert_eq!(
+                single(&with_cents, Lone::Unknown),
+                format!("{whole}.{cents:02}").parse().ok(),
+                "{with_cents}"
+            );
+            assert_eq!(
+                single(&written, Lone::DecimalIs(point)),
+                Some(whole as f64),
+                "{written}"
+            );
+            assert!(
+                single(&written, Lone::Unknown).is_none_or(|read| read == whole as f64),
+                "{written}"
+            );
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::page::items::{Money, Period};
 const TOP_WORDS: &str = "up upto max maximum bis hasta jusqu fino até tot do до";
 const BOTTOM_WORDS: &str = "from starting least min minimum ab desde partir partire vanaf od от";
 const EXTRAS: &str = "bonus allowance car commission relocation sign signing";
-const BESIDE_A_FIGURE: &str = "euro euros dollar dollars pound pounds kr gross net brutto netto brut plus doe";
+const BESIDE_A_FIGURE: &str =
+    "euro euros dollar dollars pound pounds kr gross net brutto netto brut plus doe";
 
 /// The text before the first figure and after the last, in lower case.
 struct Wording {
@@ -21,7 +22,10 @@ impl Wording {
     fn of(text: &str) -> Option<Self> {
         let spans = number::spans(text);
         let (before, after) = (&text[..spans.first()?.start], &text[spans.last()?.end..]);
-        Some(Self { before: before.trim().to_lowercase(), after: after.to_lowercase() })
+        Some(Self {
+            before: before.trim().to_lowercase(),
+            after: after.to_lowercase(),
+        })
     }
 
     fn leads_with(&self, list: &str) -> bool {
@@ -32,9 +36,11 @@ impl Wording {
     /// One among words is pay only with a currency beside it.
     fn names_pay(&self, text: &str) -> bool {
         let has_currency = currency(text).is_some() || text.contains(['$', '¥', '元', '원', '万']);
-        let is_lead = self.before.is_empty() || self.leads_with(TOP_WORDS) || self.leads_with(BOTTOM_WORDS);
+        let is_lead =
+            self.before.is_empty() || self.leads_with(TOP_WORDS) || self.leads_with(BOTTOM_WORDS);
         let next = leading_word(&self.after);
-        let is_extra = self.before.contains('+') || self.leads_with("plus") || is_among(next, EXTRAS);
+        let is_extra =
+            self.before.contains('+') || self.leads_with("plus") || is_among(next, EXTRAS);
         (has_currency || is_lead || is_among(&squeezed(&self.before), "kr rs"))
             && !is_extra
             && !is_among(next, "days hours weeks months years")
@@ -48,39 +54,69 @@ impl Wording {
     }
 
     fn is_open_ended(&self) -> bool {
-        self.after.trim_start_matches('k').strip_prefix('+').is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        self.after
+            .trim_start_matches('k')
+            .strip_prefix('+')
+            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     }
 }
 
 /// A single figure is both ends of its range. Zero is how forms say that there is none.
 pub(super) fn pay(found: &Found<'_>, language: Option<&str>) -> Result<Option<Money>, Unclear> {
-    let mut found = Found { term: found.term, trail: found.trail.clone() };
+    let mut found = Found {
+        term: found.term,
+        trail: found.trail.clone(),
+    };
     if let Some(amount) = found.term.thing()
         && let Some(quantity @ Term::Thing(_)) = amount.first("value")
     {
         found.trail.push(amount);
         found.term = quantity;
     }
-    let holders = [found.term.thing(), found.trail.last().copied().filter(|_| found.trail.len() > 1)];
+    let holders = [
+        found.term.thing(),
+        found
+            .trail
+            .last()
+            .copied()
+            .filter(|_| found.trail.len() > 1),
+    ];
     let under = |key: &str| holders.iter().flatten().find_map(|thing| thing.first(key));
     let mut amounts = Amounts::new(&found, language);
-    let mut paid = |term| Ok(amounts.read(term)?.into_iter().filter(|amount| *amount > 0.0).collect::<Vec<_>>());
-    let (mut min, mut max) = (paid(under("minvalue"))?.first().copied(), paid(under("maxvalue"))?.last().copied());
-    let single =
-        if found.term.thing().is_some() { under("value").or_else(|| under("price")) } else { Some(found.term) };
+    let mut paid = |term| {
+        Ok(amounts
+            .read(term)?
+            .into_iter()
+            .filter(|amount| *amount > 0.0)
+            .collect::<Vec<_>>())
+    };
+    let (mut min, mut max) = (
+        paid(under("minvalue"))?.first().copied(),
+        paid(under("maxvalue"))?.last().copied(),
+    );
+    let single = if found.term.thing().is_some() {
+        under("value").or_else(|| under("price"))
+    } else {
+        Some(found.term)
+    };
     let figures = paid(single.filter(|_| min.is_none() || max.is_none()))?;
 
     let text = amounts.written.trim();
     let period = period::of_pay(text, found.nearest(&["unittext", "unitcode"]));
     let (mut bottom, mut top) = (figures.first().copied(), figures.last().copied());
     if let Some(wording) = Wording::of(text) {
-        let is_oddly_small = top.is_some_and(|top| top < 1e3) && period.is_none_or(|period| period >= Period::Month);
-        if (figures.len() == 1 && !wording.names_pay(text)) || (is_oddly_small && wording.has_unknown_unit()) {
+        let is_oddly_small =
+            top.is_some_and(|top| top < 1e3) && period.is_none_or(|period| period >= Period::Month);
+        if (figures.len() == 1 && !wording.names_pay(text))
+            || (is_oddly_small && wording.has_unknown_unit())
+        {
             return Err(Unclear(text.into()));
         }
         if figures.len() == 1 && wording.leads_with(TOP_WORDS) {
             bottom = None;
-        } else if figures.len() == 1 && (wording.leads_with(BOTTOM_WORDS) || wording.is_open_ended()) {
+        } else if figures.len() == 1
+            && (wording.leads_with(BOTTOM_WORDS) || wording.is_open_ended())
+        {
             top = None;
         }
     }

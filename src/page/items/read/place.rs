@@ -21,7 +21,11 @@ pub(super) fn places<'g>(terms: impl Iterator<Item = Term<'g>>) -> Vec<Place> {
         Term::Number(_) => Vec::new(),
     });
     let mut seen = HashSet::new();
-    named.filter_map(place).filter(|place| seen.insert(place.label.clone())).take(MAX_PLACES).collect()
+    named
+        .filter_map(place)
+        .filter(|place| seen.insert(place.label.clone()))
+        .take(MAX_PLACES)
+        .collect()
 }
 
 fn place(mut parts: Parts) -> Option<Place> {
@@ -33,14 +37,26 @@ fn place(mut parts: Parts) -> Option<Place> {
         }
         repeats
     });
-    let label = parts.iter().map(|spellings| spellings[0].as_str()).collect::<Vec<_>>().join(", ");
+    let label = parts
+        .iter()
+        .map(|spellings| spellings[0].as_str())
+        .collect::<Vec<_>>()
+        .join(", ");
     (!parts.is_empty()).then_some(Place { label, parts })
 }
 
 /// Every spelling must agree, or `Fresno, CA` would lie in Canada.
 pub(super) fn lies_in(place: &Place, area: &Place) -> bool {
-    let has = |part: &[String], name: &str| part.iter().any(|spelling| spelling.eq_ignore_ascii_case(name));
-    area.parts.iter().all(|names| place.parts.iter().any(|part| names.iter().all(|name| has(part, name))))
+    let has = |part: &[String], name: &str| {
+        part.iter()
+            .any(|spelling| spelling.eq_ignore_ascii_case(name))
+    };
+    area.parts.iter().all(|names| {
+        place
+            .parts
+            .iter()
+            .any(|part| names.iter().all(|name| has(part, name)))
+    })
 }
 
 fn real(text: &str) -> Option<String> {
@@ -49,7 +65,10 @@ fn real(text: &str) -> Option<String> {
 
 /// The places in `London, UK; Dublin, Ireland`.
 fn listed(text: &str) -> Vec<String> {
-    clean(&text.replace('\n', ","), MAX_LIST).split([';', '|']).filter_map(real).collect()
+    clean(&text.replace('\n', ","), MAX_LIST)
+        .split([';', '|'])
+        .filter_map(real)
+        .collect()
 }
 
 fn all_written(text: &str) -> Vec<Parts> {
@@ -60,7 +79,9 @@ fn all_written(text: &str) -> Vec<Parts> {
 fn written(text: &str) -> Parts {
     let spellings = |name: String| {
         let inner = Place::pieces(&name).filter(|piece| *piece != name);
-        let countries = inner.map(|piece| country_spellings(piece.into(), false)).filter(|names| names.len() > 1);
+        let countries = inner
+            .map(|piece| country_spellings(piece.into(), false))
+            .filter(|names| names.len() > 1);
         let countries: Vec<String> = countries.take(3).flatten().collect();
         [country_spellings(name, false), countries].concat()
     };
@@ -68,7 +89,10 @@ fn written(text: &str) -> Parts {
 }
 
 fn plain(text: &str) -> Parts {
-    text.split(',').filter_map(real).map(|name| vec![name]).collect()
+    text.split(',')
+        .filter_map(real)
+        .map(|name| vec![name])
+        .collect()
 }
 
 fn described(place: Thing<'_>) -> Vec<Parts> {
@@ -81,16 +105,31 @@ fn described(place: Thing<'_>) -> Vec<Parts> {
         Term::Number(_) => Vec::new(),
     };
     let addresses = place.all("address");
-    let found = if addresses.is_empty() { postal(place, None) } else { addresses.into_iter().flat_map(read).collect() };
+    let found = if addresses.is_empty() {
+        postal(place, None)
+    } else {
+        addresses.into_iter().flat_map(read).collect()
+    };
     let at_venue = |name: &str, parts: Parts| {
-        let is_known = |piece: &Vec<String>| parts.iter().flatten().any(|part| part.eq_ignore_ascii_case(&piece[0]));
-        let venue: Parts = plain(name).into_iter().filter(|piece| !is_known(piece)).collect();
+        let is_known = |piece: &Vec<String>| {
+            parts
+                .iter()
+                .flatten()
+                .any(|part| part.eq_ignore_ascii_case(&piece[0]))
+        };
+        let venue: Parts = plain(name)
+            .into_iter()
+            .filter(|piece| !is_known(piece))
+            .collect();
         [venue, parts].concat()
     };
     match place.name().and_then(real) {
         Some(name) if place.is_a("country") => vec![vec![country_spellings(name, true)]],
         Some(name) if found.is_empty() => all_written(&name),
-        Some(name) => found.into_iter().map(|parts| at_venue(&name, parts)).collect(),
+        Some(name) => found
+            .into_iter()
+            .map(|parts| at_venue(&name, parts))
+            .collect(),
         None => found,
     }
 }
@@ -98,12 +137,24 @@ fn described(place: Thing<'_>) -> Vec<Parts> {
 /// One address may have several towns, which share a region and a country or have one each.
 fn postal(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
     let values = |key: &str| -> Vec<String> {
-        address.all(key).into_iter().filter_map(Term::label).flat_map(|text| listed(&text)).collect()
+        address
+            .all(key)
+            .into_iter()
+            .filter_map(Term::label)
+            .flat_map(|text| listed(&text))
+            .collect()
     };
     let levels = ["addresslocality", "addressregion", "addresscountry"].map(values);
     let Some(count) = levels.iter().map(Vec::len).find(|count| *count > 0) else {
-        let street = address.first("streetaddress").and_then(Term::label).filter(|street| real(street).is_some());
-        return street.as_deref().or(name).map(all_written).unwrap_or_default();
+        let street = address
+            .first("streetaddress")
+            .and_then(Term::label)
+            .filter(|street| real(street).is_some());
+        return street
+            .as_deref()
+            .or(name)
+            .map(all_written)
+            .unwrap_or_default();
     };
     let nth = |position: usize| {
         let [locality, region, country] = levels.each_ref().map(|level| match level.len() {
@@ -112,8 +163,13 @@ fn postal(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
         });
         // Without a country of its own, a locality may hold the whole place: `Madrid, Spain`.
         let read = if country.is_some() { plain } else { written };
-        let narrow = [locality, region].into_iter().flatten().flat_map(|text| read(text));
-        narrow.chain(country.map(|country| country_spellings(country.clone(), true))).collect()
+        let narrow = [locality, region]
+            .into_iter()
+            .flatten()
+            .flat_map(|text| read(text));
+        narrow
+            .chain(country.map(|country| country_spellings(country.clone(), true)))
+            .collect()
     };
     (0..count).map(nth).collect()
 }

@@ -3,7 +3,8 @@
 use super::text::has_word;
 use crate::page::items::Place;
 
-const WORDS: &str = "remote remoto anywhere virtual telecommute télétravail teletrabajo homeoffice zdalnie zdalna";
+const WORDS: &str =
+    "remote remoto anywhere virtual telecommute télétravail teletrabajo homeoffice zdalnie zdalna";
 const PHRASES: [&str; 2] = ["work from home", "home based"];
 /// These name no place of work, yet do not say remote.
 const NOWHERE: &str = "distributed worldwide flexible";
@@ -13,17 +14,25 @@ const DENIALS: [&str; 4] = ["no remote", "not remote", "non remote", "hybrid rem
 /// True if a place says that it is remote, and false if all are physical. `None` without any, and
 /// where a place or the item's `title` leaves it in doubt.
 pub(super) fn is_remote(places: &[Place], title: &str) -> Option<bool> {
-    let verdicts: Vec<Option<bool>> = places.iter().map(|place| says_remote(&place.label)).collect();
+    let verdicts: Vec<Option<bool>> = places
+        .iter()
+        .map(|place| says_remote(&place.label))
+        .collect();
     if verdicts.contains(&Some(true)) {
         return Some(true);
     }
-    let is_physical = !places.is_empty() && !verdicts.contains(&None) && says_remote(title) != Some(true);
+    let is_physical =
+        !places.is_empty() && !verdicts.contains(&None) && says_remote(title) != Some(true);
     is_physical.then_some(false)
 }
 
 fn says_remote(text: &str) -> Option<bool> {
-    let text = text.to_lowercase().replace('-', " ").replace("virtual reality", "");
-    let mentions = |text: &str| has_word(text, WORDS) || PHRASES.iter().any(|phrase| text.contains(phrase));
+    let text = text
+        .to_lowercase()
+        .replace('-', " ")
+        .replace("virtual reality", "");
+    let mentions =
+        |text: &str| has_word(text, WORDS) || PHRASES.iter().any(|phrase| text.contains(phrase));
     if !mentions(&text) {
         // A home office is also a headquarters.
         return (!text.contains("home office") && !has_word(&text, NOWHERE)).then_some(false);
@@ -32,7 +41,12 @@ fn says_remote(text: &str) -> Option<bool> {
         return Some(false);
     }
     // What follows in brackets only narrows it: `Remote (non-US)`.
-    let claim = text.split('(').next().filter(|lead| mentions(lead)).unwrap_or(&text);
-    let is_qualified = has_word(claim, "not non") || (has_word(&text, "hybrid") && !has_word(&text, "or"));
+    let claim = text
+        .split('(')
+        .next()
+        .filter(|lead| mentions(lead))
+        .unwrap_or(&text);
+    let is_qualified =
+        has_word(claim, "not non") || (has_word(&text, "hybrid") && !has_word(&text, "or"));
     (!is_qualified).then_some(true)
 }

@@ -30,7 +30,10 @@ fn without_html(text: &str) -> String {
     if !twice.contains('<') {
         return twice.into_owned();
     }
-    let stripped = TAG.replace_all(&twice, |tag: &regex::Captures<'_>| if tag.get(1).is_some() { "\n" } else { "" });
+    let stripped = TAG.replace_all(
+        &twice,
+        |tag: &regex::Captures<'_>| if tag.get(1).is_some() { "\n" } else { "" },
+    );
     stripped.into_owned()
 }
 
@@ -40,22 +43,38 @@ pub(in crate::page::items) fn clean(text: &str, max_chars: usize) -> String {
 }
 
 fn one_line(text: &str, max_chars: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty());
     let mut line = words.collect::<Vec<_>>().join(" ");
     line.retain(
         |c| !matches!(c, '\u{AD}' | '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}'),
     );
     if line.chars().nth(max_chars).is_some() {
-        line = line.chars().take(max_chars - 1).collect::<String>().trim_end().to_owned() + "…";
+        line = line
+            .chars()
+            .take(max_chars - 1)
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+            + "…";
     }
     line
 }
 
 /// What templates print when they have no value.
 pub(super) fn is_placeholder(text: &str) -> bool {
-    ["", "-", "null", "undefined", "n/a", "unavailable", "[object object]"]
-        .iter()
-        .any(|word| text.eq_ignore_ascii_case(word))
+    [
+        "",
+        "-",
+        "null",
+        "undefined",
+        "n/a",
+        "unavailable",
+        "[object object]",
+    ]
+    .iter()
+    .any(|word| text.eq_ignore_ascii_case(word))
         || text.starts_with("{{")
 }
 
@@ -65,7 +84,8 @@ pub(super) fn is_among(word: &str, list: &str) -> bool {
 }
 
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
 }
 
 pub(super) fn has_word(text: &str, list: &str) -> bool {
@@ -74,7 +94,10 @@ pub(super) fn has_word(text: &str, list: &str) -> bool {
 
 /// Empty unless a letter is the first thing after any spaces.
 pub(super) fn leading_word(text: &str) -> &str {
-    text.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default()
+    text.trim_start()
+        .split(|c: char| !c.is_alphabetic())
+        .next()
+        .unwrap_or_default()
 }
 
 pub(super) fn is_address(text: &str) -> bool {
@@ -93,11 +116,21 @@ pub(super) fn split(text: &str) -> Vec<String> {
         let line = line.trim().trim_start_matches("- ");
         let parts: Vec<&str> = line.split(is_separator).map(str::trim).collect();
         let words = |part: &&str| part.split_whitespace().count();
-        let (longest, long) = (parts.iter().map(words).max(), parts.iter().filter(|part| words(part) > 5).count());
+        let (longest, long) = (
+            parts.iter().map(words).max(),
+            parts.iter().filter(|part| words(part) > 5).count(),
+        );
         let is_prose = long * 4 >= parts.len()
             || (line.ends_with('.') && longest > Some(2))
-            || (parts.iter().any(|part| part.starts_with("and ") || part.starts_with("or ")) && longest > Some(3));
-        entries.extend(if is_prose { vec![line] } else { parts }.iter().map(|entry| one_line(entry, MAX_TEXT)));
+            || (parts
+                .iter()
+                .any(|part| part.starts_with("and ") || part.starts_with("or "))
+                && longest > Some(3));
+        entries.extend(
+            if is_prose { vec![line] } else { parts }
+                .iter()
+                .map(|entry| one_line(entry, MAX_TEXT)),
+        );
     }
     entries
 }
@@ -105,23 +138,36 @@ pub(super) fn split(text: &str) -> Vec<String> {
 /// The real values among `texts`, each once whatever its letter case.
 pub(super) fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
     let mut seen = HashSet::new();
-    texts.filter(|text| !is_placeholder(text) && seen.insert(text.to_lowercase())).take(MAX_TEXTS).collect()
+    texts
+        .filter(|text| !is_placeholder(text) && seen.insert(text.to_lowercase()))
+        .take(MAX_TEXTS)
+        .collect()
 }
 
 /// Letters and digits alone, in lower case, for looking a word up however it is spelled.
 pub(super) fn squeezed(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A word for an event that does not take place as planned.
 pub(super) fn event_status(text: &str) -> Option<String> {
     let text = squeezed(text).replace("canceled", "cancelled");
-    ["cancelled", "postponed"].into_iter().find(|status| text.ends_with(status)).map(String::from)
+    ["cancelled", "postponed"]
+        .into_iter()
+        .find(|status| text.ends_with(status))
+        .map(String::from)
 }
 
 /// Yes or no, in the words that markup uses for stock and for remote work too.
 pub(super) fn boolean(text: &str) -> Option<bool> {
-    let word = if text.contains("schema.org") { text.trim_end_matches('/').rsplit('/').next()? } else { text };
+    let word = if text.contains("schema.org") {
+        text.trim_end_matches('/').rsplit('/').next()?
+    } else {
+        text
+    };
     match squeezed(word.trim_start_matches("schema:")).as_str() {
         "true"
         | "yes"
@@ -135,8 +181,9 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
         | "telecommute"
         | "remote"
         | "fullyremote" => Some(true),
-        "false" | "no" | "0" | "outofstock" | "oos" | "soldout" | "discontinued" | "unavailable" | "notavailable"
-        | "notinstock" | "preorder" | "presale" | "backorder" | "reserved" | "onsite" | "hybrid" => Some(false),
+        "false" | "no" | "0" | "outofstock" | "oos" | "soldout" | "discontinued"
+        | "unavailable" | "notavailable" | "notinstock" | "preorder" | "presale" | "backorder"
+        | "reserved" | "onsite" | "hybrid" => Some(false),
         _ => None,
     }
 }

@@ -20,22 +20,41 @@ struct Read {
 
 impl Read {
     fn titles(&self) -> Vec<(&str, bool)> {
-        self.items.iter().map(|item| (item.title.as_str(), item.main)).collect()
+        self.items
+            .iter()
+            .map(|item| (item.title.as_str(), item.main))
+            .collect()
     }
 }
 
 fn read_with(config: &str, path: &str, html: &str) -> Read {
     let config = Config::parse(config);
     let url = format!("https://example.com{path}").parse().unwrap();
-    let Page { items, warnings, .. } =
-        Page::parse(html.as_bytes(), Some("text/html; charset=utf-8"), &url, &config).unwrap();
+    let Page {
+        items, warnings, ..
+    } = Page::parse(
+        html.as_bytes(),
+        Some("text/html; charset=utf-8"),
+        &url,
+        &config,
+    )
+    .unwrap();
     let row = |item: &Item| {
-        let collection = config.collections.iter().find(|collection| collection.name == item.collection).unwrap();
+        let collection = config
+            .collections
+            .iter()
+            .find(|collection| collection.name == item.collection)
+            .unwrap();
         let mut row = item.to_json(collection, "", true);
         row.shift_remove("path");
         Json::Object(row)
     };
-    Read { rows: items.iter().map(row).collect(), items, warnings, config }
+    Read {
+        rows: items.iter().map(row).collect(),
+        items,
+        warnings,
+        config,
+    }
 }
 
 fn read(html: &str) -> Read {

@@ -18,8 +18,16 @@ fn prices_are_read_in_the_convention_of_their_currency_and_language() {
         ("", json!("0.00"), "EUR", json!([null, null])),
         ("", json!("On request"), "EUR", json!([null, null])),
     ] {
-        let page = item_in(language, "Product", json!({"offers": {"price": price, "priceCurrency": currency}}));
-        assert_eq!(json!([page.rows[0]["price"], page.rows[0]["currency"]]), expected, "{price}");
+        let page = item_in(
+            language,
+            "Product",
+            json!({"offers": {"price": price, "priceCurrency": currency}}),
+        );
+        assert_eq!(
+            json!([page.rows[0]["price"], page.rows[0]["currency"]]),
+            expected,
+            "{price}"
+        );
         assert_eq!(page.warnings, [""; 0], "{price}");
     }
 }
@@ -36,9 +44,16 @@ fn the_price_is_the_lowest_that_anyone_can_pay() {
         json!([{"price": 9, "priceCurrency": "EUR", "availability": "SoldOut"}, {"price": 12, "priceCurrency": "EUR"}]),
     ] {
         let row = &item("Product", json!({"offers": offers})).rows[0];
-        assert_eq!(json!([row["price"], row["currency"]]), json!([12, "EUR"]), "{offers}");
+        assert_eq!(
+            json!([row["price"], row["currency"]]),
+            json!([12, "EUR"]),
+            "{offers}"
+        );
     }
-    assert_eq!(item("Event", json!({"offers": {"price": "0"}})).rows[0]["price"], 0);
+    assert_eq!(
+        item("Event", json!({"offers": {"price": "0"}})).rows[0]["price"],
+        0
+    );
 }
 
 #[test]
@@ -51,7 +66,10 @@ fn availability_is_an_address_or_a_word() {
         (json!("PreOrder"), json!(false)),
         (json!("ask us"), Json::Null),
     ] {
-        assert_eq!(item("Product", json!({"offers": {"availability": written}})).rows[0]["in_stock"], expected);
+        assert_eq!(
+            item("Product", json!({"offers": {"availability": written}})).rows[0]["in_stock"],
+            expected
+        );
     }
 }
 
@@ -59,43 +77,107 @@ fn availability_is_an_address_or_a_word() {
 fn pay_is_normalised() {
     let pay = |min: u32, max: u32, period: &str| json!({"min": min, "max": max, "currency": "USD", "period": period});
     for (written, expected) in [
-        (json!({"value": {"minValue": 40, "maxValue": "45", "unitText": "HOUR"}}), pay(40, 45, "hour")),
-        (json!({"value": {"value": "80,000", "unitText": "YEARLY"}}), pay(80_000, 80_000, "year")),
-        (json!({"value": "80000", "unitCode": "ANN"}), pay(80_000, 80_000, "year")),
-        (json!({"minValue": 1, "maxValue": 2, "unitText": "p.a."}), pay(1, 2, "year")),
-        (json!({"minValue": 1, "maxValue": 2, "value": {"unitText": "Month"}}), pay(1, 2, "month")),
+        (
+            json!({"value": {"minValue": 40, "maxValue": "45", "unitText": "HOUR"}}),
+            pay(40, 45, "hour"),
+        ),
+        (
+            json!({"value": {"value": "80,000", "unitText": "YEARLY"}}),
+            pay(80_000, 80_000, "year"),
+        ),
+        (
+            json!({"value": "80000", "unitCode": "ANN"}),
+            pay(80_000, 80_000, "year"),
+        ),
+        (
+            json!({"minValue": 1, "maxValue": 2, "unitText": "p.a."}),
+            pay(1, 2, "year"),
+        ),
+        (
+            json!({"minValue": 1, "maxValue": 2, "value": {"unitText": "Month"}}),
+            pay(1, 2, "month"),
+        ),
         (json!("$80-100k per year"), pay(80_000, 100_000, "year")),
-        (json!({"value": "$25 per hour", "unitText": "YEAR"}), pay(25, 25, "hour")),
-        (json!("$45,000 + benefits per year"), pay(45_000, 45_000, "year")),
-        (json!("Up to $45,000 + benefits"), json!({"max": 45_000, "currency": "USD"})),
-        (json!("Starting at $20 per hour"), json!({"min": 20, "currency": "USD", "period": "hour"})),
-        (json!("Up to $30/hr"), json!({"max": 30, "currency": "USD", "period": "hour"})),
-        (json!({"currency": "INR", "value": {"minValue": 0, "maxValue": 9}}), json!({"max": 9, "currency": "INR"})),
-        (json!({"value": 9, "unitText": "BI-WEEKLY"}), json!({"min": 9, "max": 9, "currency": "USD"})),
-        (json!({"value": {"value": 0, "minValue": "", "unitText": "YEAR"}}), Json::Null),
+        (
+            json!({"value": "$25 per hour", "unitText": "YEAR"}),
+            pay(25, 25, "hour"),
+        ),
+        (
+            json!("$45,000 + benefits per year"),
+            pay(45_000, 45_000, "year"),
+        ),
+        (
+            json!("Up to $45,000 + benefits"),
+            json!({"max": 45_000, "currency": "USD"}),
+        ),
+        (
+            json!("Starting at $20 per hour"),
+            json!({"min": 20, "currency": "USD", "period": "hour"}),
+        ),
+        (
+            json!("Up to $30/hr"),
+            json!({"max": 30, "currency": "USD", "period": "hour"}),
+        ),
+        (
+            json!({"currency": "INR", "value": {"minValue": 0, "maxValue": 9}}),
+            json!({"max": 9, "currency": "INR"}),
+        ),
+        (
+            json!({"value": 9, "unitText": "BI-WEEKLY"}),
+            json!({"min": 9, "max": 9, "currency": "USD"}),
+        ),
+        (
+            json!({"value": {"value": 0, "minValue": "", "unitText": "YEAR"}}),
+            Json::Null,
+        ),
         (json!("Competitive"), Json::Null),
     ] {
-        let page = item("JobPosting", json!({"baseSalary": written, "salaryCurrency": "USD"}));
-        assert_eq!((&page.rows[0]["salary"], page.warnings.len()), (&expected, 0), "{written}");
+        let page = item(
+            "JobPosting",
+            json!({"baseSalary": written, "salaryCurrency": "USD"}),
+        );
+        assert_eq!(
+            (&page.rows[0]["salary"], page.warnings.len()),
+            (&expected, 0),
+            "{written}"
+        );
     }
 }
 
 #[test]
 fn a_price_with_conditions_counts_only_where_there_is_no_other() {
     let price = |specifications: Json| {
-        item("Product", json!({"offers": {"priceSpecification": specifications}})).rows[0]["price"].clone()
+        item(
+            "Product",
+            json!({"offers": {"priceSpecification": specifications}}),
+        )
+        .rows[0]["price"]
+            .clone()
     };
     for (key, condition) in [
-        ("referenceQuantity", json!({"value": 100, "unitCode": "GRM"})),
+        (
+            "referenceQuantity",
+            json!({"value": 100, "unitCode": "GRM"}),
+        ),
         ("eligibleQuantity", json!({"minValue": 100})),
         ("valueAddedTaxIncluded", json!(false)),
         ("validFrom", json!("2999-01-01")),
         ("validThrough", json!("2020-01-01")),
     ] {
         let conditional = json!({"price": 7, key: condition});
-        assert_eq!([price(json!([conditional, {"price": 12}])), price(conditional)], [12, 7], "{key}");
+        assert_eq!(
+            [
+                price(json!([conditional, {"price": 12}])),
+                price(conditional)
+            ],
+            [12, 7],
+            "{key}"
+        );
     }
-    assert_eq!(price(json!({"price": 7, "priceComponentType": "https://schema.org/Installment"})), Json::Null);
+    assert_eq!(
+        price(json!({"price": 7, "priceComponentType": "https://schema.org/Installment"})),
+        Json::Null
+    );
 }
 
 #[test]
@@ -108,15 +190,32 @@ fn a_lower_price_that_nobody_gets_is_passed_over() {
         json!({"lowPrice": 9, "offers": [sold_out, {"price": 12}]}),
         json!({"lowPrice": 12, "offers": [{"price": 50}]}),
     ] {
-        assert_eq!(item("Product", json!({"offers": offers})).rows[0]["price"], 12, "{offers}");
+        assert_eq!(
+            item("Product", json!({"offers": offers})).rows[0]["price"],
+            12,
+            "{offers}"
+        );
     }
-    let offer = |inner: &str| format!("<p itemprop=offers itemscope itemtype=//schema.org/Offer>{inner}</p>");
-    let product =
-        |inner: String| format!("<div itemscope itemtype=//schema.org/Product><h1 itemprop=name>Mug</h1>{inner}");
-    let tag = |name: &str, content: &str| format!("<meta property=product:{name} content={content}>");
-    let sale = |end| tag("price:amount", "12") + &tag("sale_price:amount", "9") + &tag("sale_price_dates:end", end);
+    let offer = |inner: &str| {
+        format!("<p itemprop=offers itemscope itemtype=//schema.org/Offer>{inner}</p>")
+    };
+    let product = |inner: String| {
+        format!("<div itemscope itemtype=//schema.org/Product><h1 itemprop=name>Mug</h1>{inner}")
+    };
+    let tag =
+        |name: &str, content: &str| format!("<meta property=product:{name} content={content}>");
+    let sale = |end| {
+        tag("price:amount", "12")
+            + &tag("sale_price:amount", "9")
+            + &tag("sale_price_dates:end", end)
+    };
     for (html, expected) in [
-        (product(offer("<del><b itemprop=price>9</b></del><b itemprop=price>12</b>")), 12),
+        (
+            product(offer(
+                "<del><b itemprop=price>9</b></del><b itemprop=price>12</b>",
+            )),
+            12,
+        ),
         (
             product(format!(
                 "{}<div class=related>{}",
@@ -134,8 +233,15 @@ fn a_lower_price_that_nobody_gets_is_passed_over() {
 
 #[test]
 fn three_decimals_in_markup_are_not_taken_for_thousands() {
-    let page = item_in("fr", "Product", json!({"offers": {"price": "12.396", "priceCurrency": "EUR"}}));
-    assert_eq!((&page.rows[0]["price"], page.warnings.len()), (&Json::Null, 1));
+    let page = item_in(
+        "fr",
+        "Product",
+        json!({"offers": {"price": "12.396", "priceCurrency": "EUR"}}),
+    );
+    assert_eq!(
+        (&page.rows[0]["price"], page.warnings.len()),
+        (&Json::Null, 1)
+    );
 }
 
 #[test]
@@ -144,13 +250,23 @@ fn the_variant_is_the_one_in_the_address_or_the_cheapest_in_stock() {
         json!({"url": format!("/hat?variant={number}"), "price": price, "availability": stock, "sku": number})
     });
     let hat = |offers: Json| json!({"@type": "Product", "name": "Hat", "offers": offers});
-    for (markup, sku) in [(hat(json!(offers)), Json::Null), (json!(offers.clone().map(hat)), json!("3"))] {
+    for (markup, sku) in [
+        (hat(json!(offers)), Json::Null),
+        (json!(offers.clone().map(hat)), json!("3")),
+    ] {
         let shown = |path: &str| {
-            let [row] = read_with("", path, &script(&markup)).rows.try_into().unwrap();
+            let [row] = read_with("", path, &script(&markup))
+                .rows
+                .try_into()
+                .unwrap();
             json!([row["price"], row["in_stock"], row["sku"]])
         };
         assert_eq!(shown("/hat"), json!([20, true, sku]), "{markup}");
-        assert_eq!(shown("/hat?variant=1&utm_source=mail"), json!([10, false, "1"]), "{markup}");
+        assert_eq!(
+            shown("/hat?variant=1&utm_source=mail"),
+            json!([10, false, "1"]),
+            "{markup}"
+        );
     }
 }
 
@@ -172,9 +288,17 @@ fn a_period_in_the_text_overrules_the_unit_only_if_it_is_that_of_the_pay() {
         ("35 000 € brut par an", "", json!("year")),
         ("時給1,200円", "YEAR", json!("hour")),
     ] {
-        let salary =
-            &item_in("en", "JobPosting", json!({"baseSalary": {"value": text, "unitText": unit}})).rows[0]["salary"];
-        assert_eq!((salary["min"].is_number(), &salary["period"]), (true, &expected), "{text}");
+        let salary = &item_in(
+            "en",
+            "JobPosting",
+            json!({"baseSalary": {"value": text, "unitText": unit}}),
+        )
+        .rows[0]["salary"];
+        assert_eq!(
+            (salary["min"].is_number(), &salary["period"]),
+            (true, &expected),
+            "{text}"
+        );
     }
 }
 

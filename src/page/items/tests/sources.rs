@@ -9,8 +9,19 @@ fn mendable_blocks_give_items_and_a_hopeless_one_a_warning() {
         r#"{"@type": "JobPosting", "title": "Valid, ] /* as is */"}"#,
     ];
     let page = read(&blocks.map(script).concat());
-    assert_eq!(page.titles(), [("Line break", false), ("Quoted", false), ("Valid, ] /* as is */", false)]);
-    assert!(matches!(&page.warnings[..], [warning] if warning.contains("block 3")), "{:?}", page.warnings);
+    assert_eq!(
+        page.titles(),
+        [
+            ("Line break", false),
+            ("Quoted", false),
+            ("Valid, ] /* as is */", false)
+        ]
+    );
+    assert!(
+        matches!(&page.warnings[..], [warning] if warning.contains("block 3")),
+        "{:?}",
+        page.warnings
+    );
 }
 
 #[test]
@@ -40,10 +51,20 @@ fn a_group_of_variants_is_one_product() {
         let offer = json!({"url": format!("/here?size={size}"), "price": price, "availability": availability});
         json!({"@type": "Product", "name": format!("Shirt {size}"), "offers": offer})
     };
-    let variants = [variant("s", 5, "OutOfStock"), variant("m", 20, "InStock"), variant("l", 25, "InStock")];
+    let variants = [
+        variant("s", 5, "OutOfStock"),
+        variant("m", 20, "InStock"),
+        variant("l", 25, "InStock"),
+    ];
     let html = script(json!({"@type": "ProductGroup", "name": "Shirt", "hasVariant": variants}));
-    assert_eq!(read(&html).rows, [json!({"title": "Shirt", "price": 20, "in_stock": true})]);
-    assert_eq!(read_with("", "/here?size=s", &html).rows, [json!({"title": "Shirt", "price": 5, "in_stock": false})]);
+    assert_eq!(
+        read(&html).rows,
+        [json!({"title": "Shirt", "price": 20, "in_stock": true})]
+    );
+    assert_eq!(
+        read_with("", "/here?size=s", &html).rows,
+        [json!({"title": "Shirt", "price": 5, "in_stock": false})]
+    );
 }
 
 #[test]
@@ -66,35 +87,52 @@ fn microdata_follows_scopes_and_itemref() {
             <link itemprop="availability" href="https://schema.org/InStock"></div></div>
         <p id="rated" itemprop="aggregateRating" itemscope><data itemprop="ratingValue" value="4">four</data></p>"#,
     );
-    let expected =
-        json!({"title": "Kettle", "brand": "Acme", "price": 19.99, "currency": "EUR", "in_stock": true, "rating": 4});
+    let expected = json!({"title": "Kettle", "brand": "Acme", "price": 19.99, "currency": "EUR", "in_stock": true, "rating": 4});
     assert_eq!(page.rows, [expected]);
 }
 
 fn tags(tags: &[(&str, &str)]) -> String {
-    tags.iter().map(|(name, content)| format!("<meta property='{name}' content='{content}'>")).collect()
+    tags.iter()
+        .map(|(name, content)| format!("<meta property='{name}' content='{content}'>"))
+        .collect()
 }
 
 #[test]
 fn open_graph_needs_more_than_a_type_to_make_an_article() {
     let bare = tags(&[("og:type", "article"), ("og:title", "News")]);
     assert_eq!(read(&bare).items, []);
-    let dated = bare + &tags(&[("article:published_time", "2024-03-15"), ("article:tag", "a"), ("article:tag", "b")]);
-    assert_eq!(read(&dated).rows, [json!({"title": "News", "tags": ["a", "b"], "published": "2024-03-15"})]);
+    let dated = bare
+        + &tags(&[
+            ("article:published_time", "2024-03-15"),
+            ("article:tag", "a"),
+            ("article:tag", "b"),
+        ]);
+    assert_eq!(
+        read(&dated).rows,
+        [json!({"title": "News", "tags": ["a", "b"], "published": "2024-03-15"})]
+    );
     let posting = script(json!({"@type": "JobPosting", "title": "Cook"}));
     assert_eq!(read(&(dated + &posting)).titles(), [("Cook", true)]);
 }
 
 #[test]
 fn one_item_is_completed_from_every_source() {
-    let open_graph =
-        tags(&[("og:title", "Kettle | Shop"), ("product:price:amount", "20"), ("product:price:currency", "EUR")]);
-    assert_eq!(read(&open_graph).rows, [json!({"title": "Kettle | Shop", "price": 20, "currency": "EUR"})]);
+    let open_graph = tags(&[
+        ("og:title", "Kettle | Shop"),
+        ("product:price:amount", "20"),
+        ("product:price:currency", "EUR"),
+    ]);
+    assert_eq!(
+        read(&open_graph).rows,
+        [json!({"title": "Kettle | Shop", "price": 20, "currency": "EUR"})]
+    );
     let json_ld = script(json!({"@type": "Product", "name": "Kettle", "offers": {"price": 20}}));
-    let microdata =
-        "<p itemscope itemtype='https://schema.org/Product'><b itemprop=name>Acme Kettle</b><i itemprop=sku>K1</i>";
+    let microdata = "<p itemscope itemtype='https://schema.org/Product'><b itemprop=name>Acme Kettle</b><i itemprop=sku>K1</i>";
     let page = read(&format!("{open_graph}{json_ld}{microdata}"));
-    assert_eq!(page.rows, [json!({"title": "Kettle", "sku": "K1", "price": 20, "currency": "EUR"})]);
+    assert_eq!(
+        page.rows,
+        [json!({"title": "Kettle", "sku": "K1", "price": 20, "currency": "EUR"})]
+    );
 }
 
 const COURSES: &str = r#"
@@ -113,23 +151,44 @@ const COURSES: &str = r#"
 fn selectors_make_items_and_beat_markup() {
     let html = "<h2 class=name>Knots</h2><p class=price>$30</p><i class=topic>Rope</i><i class=topic>Sea</i>";
     let page = read_with(COURSES, "/courses/knots", html);
-    assert_eq!(page.rows, [json!({"title": "Knots", "price": 30, "topics": ["Rope", "Sea"]})]);
+    assert_eq!(
+        page.rows,
+        [json!({"title": "Knots", "price": 30, "topics": ["Rope", "Sea"]})]
+    );
     assert!(page.items[0].main);
     assert_eq!(read_with(COURSES, "/about", html).items, []);
-    assert_eq!(read_with(COURSES, "/courses/none", "<h1>Not found</h1>").items, []);
+    assert_eq!(
+        read_with(COURSES, "/courses/none", "<h1>Not found</h1>").items,
+        []
+    );
 
     let offers = json!({"price": 99, "priceCurrency": "CAD"});
-    let markup = script(json!({"@type": "Course", "name": "Old", "provider": "Guild", "offers": offers}));
-    let expected =
-        json!({"title": "Knots", "provider": "Guild", "price": 30, "currency": "CAD", "topics": ["Rope", "Sea"]});
-    assert_eq!(read_with(COURSES, "/courses/knots", &(markup + html)).rows, [expected]);
+    let markup =
+        script(json!({"@type": "Course", "name": "Old", "provider": "Guild", "offers": offers}));
+    let expected = json!({"title": "Knots", "provider": "Guild", "price": 30, "currency": "CAD", "topics": ["Rope", "Sea"]});
+    assert_eq!(
+        read_with(COURSES, "/courses/knots", &(markup + html)).rows,
+        [expected]
+    );
 }
 
 #[test]
 fn a_plain_shop_page_needs_no_markup() {
-    let shop = |body: &str| read(&format!("<h1>Kettle</h1>{body}<button>Add to cart</button>"));
-    let page = shop("<p class=price><del>£30.00</del> <b class=price-now>£24.00</b></p><p class=shipping-price>£3</p>");
-    assert_eq!((&page.rows[0], page.warnings.len()), (&json!({"title": "Kettle", "price": 24, "currency": "GBP"}), 1));
+    let shop = |body: &str| {
+        read(&format!(
+            "<h1>Kettle</h1>{body}<button>Add to cart</button>"
+        ))
+    };
+    let page = shop(
+        "<p class=price><del>£30.00</del> <b class=price-now>£24.00</b></p><p class=shipping-price>£3</p>",
+    );
+    assert_eq!(
+        (&page.rows[0], page.warnings.len()),
+        (
+            &json!({"title": "Kettle", "price": 24, "currency": "GBP"}),
+            1
+        )
+    );
     for doubtful in [
         "<p class=price>£30</p><p class=price>£24</p>",
         "<p class=price>£3 a month</p>",
