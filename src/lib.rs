@@ -7,6 +7,7 @@
 // The layer shares its modules with the command, and uses only part of each.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod address;
 mod config;
 mod page;
 mod site;
@@ -19,6 +20,9 @@ mod publish;
 mod server;
 
 mod library;
+
+#[cfg(test)]
+mod shared_cases;
 
 #[cfg(feature = "cli")]
 mod browser;

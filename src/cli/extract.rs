@@ -10,11 +10,12 @@ use url::Url;
 
 use super::settings::Settings;
 use super::{Failure, print};
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::ingest::{RENDERED_TYPE, Rendered, Renderer};
 use crate::page::Page;
 use crate::page::items::Item;
-use crate::site::{Fetched, Site, SitePath};
+use crate::site::{Fetched, Site};
 
 const MOST_REDIRECTS: usize = 10;
 

@@ -5,6 +5,7 @@ use regex::{RegexSet, RegexSetBuilder};
 use serde::Deserialize;
 
 use super::BasePath;
+use crate::address;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
@@ -41,29 +42,9 @@ impl PathPatterns {
         if self.is_empty() {
             return false;
         }
-        let decoded = percent_decode_str(path.split(['?', '#']).next().unwrap_or_default())
-            .decode_utf8_lossy();
-        let mut segments = Vec::new();
-        for segment in decoded.split(['/', '\\']) {
-            match segment.split(';').next().unwrap_or_default().trim() {
-                "" | "." => {}
-                ".." => drop(segments.pop()),
-                segment => segments.push(segment),
-            }
-        }
-        let plain = format!("/{}", segments.join("/"));
-        let page = ["/index.html", "/index.htm", ".html", ".htm"]
+        address::lookalikes(path)
             .iter()
-            .find_map(|ending| plain.strip_suffix(ending))
-            .unwrap_or(&plain);
-        let spellings: [&str; 5] = [
-            &decoded,
-            plain.as_str(),
-            page,
-            &format!("{page}.html"),
-            &format!("{page}/index.html"),
-        ];
-        spellings.iter().any(|spelling| self.set.is_match(spelling))
+            .any(|lookalike| self.set.is_match(lookalike))
     }
 
     /// Reads `/admin/` as `/admin/**`, as robots.txt does. For patterns that forbid.
@@ -147,7 +128,7 @@ fn expression(glob: &str) -> Result<String, String> {
         }
     }
     // One page of a folder answers to `/a`, `/a.html` and `/a/index.html` alike.
-    Ok(expression + r"(\.html?|/index\.html?|/)?$")
+    Ok(format!("{expression}{}$", address::page_ending_pattern()))
 }
 
 #[cfg(test)]

@@ -14,9 +14,10 @@ use percent_encoding::percent_decode_str;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::address;
 use crate::config::Config;
 use crate::index::entry::PageRecord;
-use crate::index::{Index, IndexError, address};
+use crate::index::{Index, IndexError};
 use crate::publish::discovery::{self, Discovery, markdown_path};
 use crate::site::Site;
 use crate::tools::{Kind, Tool, definitions};

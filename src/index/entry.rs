@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::analysis::{Analyzer, document_words, fold, primary_language};
 use super::query::{Columns, Document};
 use super::{Validators, keys};
+use crate::address::SitePath;
 use crate::config::{Collection, Field, FieldType};
 use crate::page::items::{Item, Moment, Place, Value};
 use crate::page::{Page, Section, plain_text};
-use crate::site::SitePath;
 
 const CHARACTERS_PER_LINK_IN_A_LIST: usize = 60;
 /// A list of countries would multiply their spellings.
@@ -171,7 +171,7 @@ fn spellings(texts: [&str; 2]) -> String {
 }
 
 pub(crate) fn address_document(address: &SitePath, location: &Location) -> Document {
-    let depth = super::address::stem(address).matches('/').count()
+    let depth = crate::address::stem(address).matches('/').count()
         + usize::from(address.query().is_some())
         + 2 * location.subjects.len();
     Document {

@@ -1,7 +1,7 @@
 //! The keys that documents are filed under. Writing and asking both spell them here.
 
 use super::analysis::{Analyzer, fold, query_words};
-use crate::site::SitePath;
+use crate::address::SitePath;
 
 pub(crate) const PAGE: &str = "@page";
 /// The one among an item's translations that stands for all of them.

@@ -1,6 +1,5 @@
 //! Storing pages and items; one typed query in, rows out.
 
-pub(crate) mod address;
 pub(crate) mod analysis;
 mod catalog;
 mod embedded;
@@ -19,7 +18,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::site::SitePath;
+use crate::address::{self, SitePath};
 pub(crate) use catalog::{Catalog, CollectionFacts, unexpired};
 use entry::{Location, PageRecord};
 use query::Backend;

@@ -7,7 +7,8 @@ use http::{HeaderMap, StatusCode, header};
 use tokio::time::Instant;
 use url::Url;
 
-use crate::site::{FetchError, Fetched, Site, SitePath};
+use crate::address::SitePath;
+use crate::site::{FetchError, Fetched, Site};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);

@@ -19,9 +19,10 @@ use super::robots::Robots;
 use super::rules::Rules;
 use super::visit::{Outcome, Visited, Visitor};
 use super::{CrawlError, Event, Listener, Renderer, digest, sitemap};
+use crate::address::{self, SitePath};
 use crate::config::Config;
-use crate::index::{Draft, Index, Report, Store, address};
-use crate::site::{Site, SitePath};
+use crate::index::{Draft, Index, Report, Store};
+use crate::site::Site;
 
 const REMEMBERED_PAGES: usize = 10_000;
 const MOST_REDIRECTS: usize = 10;

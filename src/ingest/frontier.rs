@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::digest;
 use super::report::Skip;
+use crate::address::SitePath;
 use crate::page::items::{Item, Value};
-use crate::site::SitePath;
 
 /// Pages in a row that bring no new wording before we stop following the links of such pages.
 const LONGEST_DRY_RUN: usize = 100;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use url::Url;
 
+use crate::address::SitePath;
 use crate::config::BasePath;
-use crate::site::{Site, SitePath};
+use crate::site::Site;
 
 pub(super) struct Hosts {
     site: Site,

@@ -11,12 +11,12 @@ use super::digest;
 use super::hosts::Hosts;
 use super::identity::{Marks, agree, collection_of, is_another_start, marks, name, start};
 use super::rules::Rules;
+use crate::address::{self, SitePath};
 use crate::config::Config;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry::{self, ItemRow, Location, PageRecord, Translation};
-use crate::index::{Draft, IndexError, address};
+use crate::index::{Draft, IndexError};
 use crate::page::items::{Item, Moment};
-use crate::site::SitePath;
 
 const MOST_HOPS: usize = 8;
 
@@ -115,12 +115,10 @@ impl Ledger {
         draft: &mut Draft,
     ) -> Result<(), IndexError> {
         let (path, page) = (&record.path, &record.page);
-        let is_this_page = |other: &SitePath| {
-            address::stem(other) == address::stem(path) && other.query() == path.query()
-        };
         // A twin's host may not be known as ours yet, so that is decided at the end.
-        let names_another =
-            |url: &&url::Url| SitePath::of(url).is_some_and(|other| !is_this_page(&other));
+        let names_another = |url: &&url::Url| {
+            SitePath::of(url).is_some_and(|other| !address::is_same_page(&other, path))
+        };
         let twins: Vec<url::Url> = page
             .alternates
             .iter()

@@ -1,7 +1,7 @@
 //! Noting what a crawl left out, and why.
 
+use crate::address::SitePath;
 use crate::index::Report;
-use crate::site::SitePath;
 
 const EXAMPLES: usize = 3;
 const MOST_WARNINGS: usize = 200;

@@ -7,8 +7,8 @@ use texting_robots::Robot;
 
 use super::CrawlError;
 use super::client::Client;
+use crate::address::{self, SitePath};
 use crate::config::BasePath;
-use crate::site::SitePath;
 
 const AGENT: &str = "sitetools";
 const LARGEST_FILE: usize = 4 << 20;
@@ -52,11 +52,10 @@ impl Robots {
         let Some(rules) = &self.rules else {
             return true;
         };
-        let bare = path.without_query();
-        let other_spelling = match bare.strip_suffix(".html") {
-            _ if !self.is_folder => None,
-            Some(clean) => Some(clean.to_owned()),
-            None => bare.ends_with('/').then(|| format!("{bare}index.html")),
+        let other_spelling = if self.is_folder {
+            address::folder_alias(path)
+        } else {
+            None
         };
         [path.as_str()]
             .into_iter()

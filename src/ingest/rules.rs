@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::digest;
 use super::report::Skip;
 use super::robots::Robots;
+use crate::address::{self, SitePath};
 use crate::config::Config;
-use crate::index::{Report, address};
-use crate::site::SitePath;
+use crate::index::Report;
 
 pub(super) struct Rules<'a> {
     config: &'a Config,
@@ -34,8 +34,7 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn rule_out(&mut self, path: &SitePath) {
-        self.ruled_out
-            .insert(digest((address::stem(path), path.query())));
+        self.ruled_out.insert(digest(address::page_key(path)));
     }
 
     pub(super) fn has_ruled_out_any(&self) -> bool {
@@ -43,10 +42,7 @@ impl<'a> Rules<'a> {
     }
 
     pub(super) fn withholds(&self, path: &SitePath) -> bool {
-        self.objection(path).is_some()
-            || self
-                .ruled_out
-                .contains(&digest((address::stem(path), path.query())))
+        self.objection(path).is_some() || self.ruled_out.contains(&digest(address::page_key(path)))
     }
 
     /// In robots.txt `/admin` covers all below it, and owners expect the same here.

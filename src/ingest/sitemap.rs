@@ -10,9 +10,9 @@ use url::Url;
 use super::client::{Client, Trouble};
 use super::hosts::Hosts;
 use super::robots::Robots;
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Report;
-use crate::site::SitePath;
 
 /// The protocol's own limits.
 const LARGEST_FILE: usize = 50 << 20;

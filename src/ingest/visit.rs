@@ -10,11 +10,12 @@ use super::client::{Client, Trouble};
 use super::render::{RENDERED_TYPE, RenderError, Rendered, Rendering};
 use super::report::Skip;
 use super::{CrawlError, forbids_indexing, frontier};
+use crate::address::{self, SitePath};
 use crate::config::Config;
 use crate::index::entry::{self, PageRecord};
-use crate::index::{Document, Index, Validators, address};
+use crate::index::{Document, Index, Validators};
 use crate::page::Page;
-use crate::site::{Fetched, SitePath};
+use crate::site::Fetched;
 
 pub(super) struct Visitor {
     pub(super) client: Client,

@@ -4,10 +4,10 @@ use std::fmt::Write as _;
 
 use serde_json::{Value, json};
 
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::entry::Location;
 use crate::index::{Index, IndexError};
-use crate::site::SitePath;
 use crate::tools::Tool;
 
 pub(crate) const WEBMCP: &str = ".well-known/webmcp";

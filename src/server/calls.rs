@@ -13,7 +13,8 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::Value;
 
 use super::{State, accept, compress, validators};
-use crate::site::{SitePath, Visitor, has_media_type};
+use crate::address::SitePath;
+use crate::site::{Visitor, has_media_type};
 use crate::tools::{Caller, ErrorCode, ToolError};
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);

@@ -8,10 +8,11 @@ use http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use jiff::Timestamp;
 
 use super::{State, accept, calls, compress, validators};
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Index;
 use crate::publish::discovery::{ARD, Discovery, LLMS_TXT, WEBMCP, markdown_path};
-use crate::site::{SitePath, Visitor, has_media_type};
+use crate::site::{Visitor, has_media_type};
 
 /// Proxies in front refuse a response whose headers outgrow a few kilobytes.
 const LONGEST_LINKED_PATH: usize = 300;

@@ -8,8 +8,9 @@ use http::{HeaderMap, Method, StatusCode, Uri};
 
 use super::accept::{self, Purpose};
 use super::{State, discovery, markdown, pages};
+use crate::address::SitePath;
 use crate::publish::discovery::FILES;
-use crate::site::{SitePath, Visitor, has_media_type};
+use crate::site::{Visitor, has_media_type};
 
 /// Whether [`ours`] may have an answer for `route`, which follows the base path.
 pub(super) fn has_route(route: &str, request: &Request) -> bool {

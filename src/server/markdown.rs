@@ -13,7 +13,8 @@ use http::header::{
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
 use super::{State, accept, calls, compress, pages, validators};
-use crate::site::{FetchError, Fetched, SitePath, Visitor, has_media_type, tokens};
+use crate::address::SitePath;
+use crate::site::{FetchError, Fetched, Visitor, has_media_type, tokens};
 use crate::tools::{ErrorCode, ToolError};
 
 const MARKDOWN: &str = "text/markdown; charset=utf-8";

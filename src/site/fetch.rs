@@ -14,7 +14,8 @@ use tower::{Service, service_fn};
 use tower_http::decompression::Decompression;
 
 use super::visitor::{X_FORWARDED_FOR, X_FORWARDED_PROTO, host_header};
-use super::{Site, SitePath, root_cause};
+use super::{Site, root_cause};
+use crate::address::SitePath;
 
 const OUR_USER_AGENT: &str = concat!("sitetools/", env!("CARGO_PKG_VERSION"));
 /// Reserved for documentation. A site that trusts its own machine or network must take us for a stranger.

@@ -13,7 +13,8 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use tower::ServiceExt;
 use tower_http::services::ServeFile;
 
-use super::{SiteError, SitePath};
+use super::SiteError;
+use crate::address::SitePath;
 use crate::config::{BasePath, Config};
 
 const INDEX_FILES: [&str; 2] = ["index.html", "index.htm"];

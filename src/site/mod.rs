@@ -5,7 +5,6 @@ mod fetch;
 mod folder;
 mod forward;
 mod origin;
-mod path;
 mod pool;
 mod relocate;
 mod transport;
@@ -23,13 +22,13 @@ use tower::util::BoxCloneSyncService;
 use tower::{Service, ServiceExt};
 use url::Url;
 
+use crate::address::SitePath;
 use crate::config::{BasePath, Config};
 pub(crate) use client::{Client, root_cause};
 pub(crate) use fetch::{FetchError, Fetched, decompress, has_media_type};
 use folder::Folder;
 pub(crate) use forward::tokens;
 use origin::Origin;
-pub(crate) use path::SitePath;
 pub(crate) use visitor::Visitor;
 
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::Toolbox;
 use super::definition::{Kind, Tool};
-use crate::site::SitePath;
+use crate::address::SitePath;
 
 /// The runtime compares this with its own.
 const VERSION: u32 = 1;

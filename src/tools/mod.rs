@@ -26,9 +26,10 @@ use std::time::{Duration, Instant};
 use arc_swap::ArcSwapOption;
 use serde_json::Value;
 
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::{Catalog, Index, LiveIndex};
-use crate::site::{Site, SitePath};
+use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
 pub(crate) use definition::{Kind, Tool, definitions};
 pub(crate) use error::ErrorCode;

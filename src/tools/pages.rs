@@ -6,9 +6,9 @@ use super::arguments::Arguments;
 use super::budget::shortened;
 use super::error::{ErrorCode, ToolError, quoted};
 use super::{Caller, Reading, Toolbox, paging};
+use crate::address::SitePath;
 use crate::config::Collection;
 use crate::index::entry::Location;
-use crate::site::SitePath;
 
 const LONGEST_TITLE: usize = 200;
 

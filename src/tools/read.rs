@@ -9,10 +9,11 @@ use quick_cache::Weighter;
 
 use super::error::{ErrorCode, ToolError, quoted};
 use super::{Toolbox, freshness};
+use crate::address::{self, SitePath};
+use crate::index::Validators;
 use crate::index::entry::Location;
-use crate::index::{Validators, address};
 use crate::page::Page;
-use crate::site::{FetchError, Fetched, SitePath};
+use crate::site::{FetchError, Fetched};
 
 const CACHE_BYTES: u64 = 16 << 20;
 const MOST_REDIRECTS: usize = 5;

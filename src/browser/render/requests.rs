@@ -9,10 +9,11 @@ use http::{HeaderMap, Method, header};
 use serde_json::{Value, json};
 use url::Url;
 
+use crate::address::SitePath;
 use crate::browser::connection::{Session, text};
 use crate::browser::state::headers;
 use crate::config::Config;
-use crate::site::{Fetched, Site, SiteError, SitePath};
+use crate::site::{Fetched, Site, SiteError};
 
 /// The body is handed over whole and decoded, and nothing may be remembered or reported elsewhere.
 const WITHHELD: [&str; 6] = [

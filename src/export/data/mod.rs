@@ -13,12 +13,12 @@ use sha2::{Digest, Sha256};
 
 use super::ExportError;
 use super::output::write_file;
+use crate::address::{self, SitePath};
 use crate::config::{Collection, Config};
 use crate::index::analysis::primary_language;
 use crate::index::entry::{self, PageRecord};
-use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, address, keys};
+use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, keys};
 use crate::page::plain_text;
-use crate::site::SitePath;
 use crate::tools::{Kind, Tool, prepared};
 use shelf::Shelf;
 use table::Table;

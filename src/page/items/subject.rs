@@ -39,34 +39,6 @@ fn likeness(a: &[String], b: &[String]) -> f64 {
     shared as f64 / a.union(&b).count() as f64
 }
 
-/// Hosts are not compared, since a site read at its origin names its public address.
-fn plain_path(url: &Url) -> String {
-    let path = url
-        .path()
-        .trim_end_matches(".html")
-        .trim_end_matches(".htm");
-    path.strip_suffix("/index")
-        .unwrap_or(path)
-        .trim_end_matches('/')
-        .to_ascii_lowercase()
-}
-
-/// Query keys that pick a variant or track a visit, and so lead to the same item.
-fn is_incidental(key: &str) -> bool {
-    [
-        "utm_",
-        "variant",
-        "variation",
-        "attribute_",
-        "size",
-        "color",
-        "colour",
-        "currency",
-    ]
-    .iter()
-    .any(|start| key.starts_with(start))
-}
-
 impl<'a> Subject<'a> {
     pub(super) fn new(context: &'a Context<'a>, headings: &[String]) -> Self {
         let without_site = [" | ", " - ", " – ", " — ", " · "]
@@ -88,12 +60,7 @@ impl<'a> Subject<'a> {
         [Some(self.context.url), self.context.canonical]
             .into_iter()
             .flatten()
-            .any(|page| {
-                plain_path(page) == plain_path(address)
-                    && address.query_pairs().all(|pair| {
-                        is_incidental(&pair.0) || page.query_pairs().any(|own| own == pair)
-                    })
-            })
+            .any(|page| crate::address::names_page(address, page))
     }
 
     fn likeness(&self, item: &Item) -> f64 {
@@ -258,7 +225,7 @@ impl<'a> Subject<'a> {
             if self.is_here(url) {
                 String::new()
             } else {
-                format!("{}?{}", plain_path(url), url.query().unwrap_or(""))
+                crate::address::link_key(url)
             }
         };
         Described {

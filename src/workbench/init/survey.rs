@@ -7,10 +7,11 @@ use http::HeaderMap;
 use serde::Deserialize;
 
 use super::routes::{self, Route, Shape};
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::{Condition, Index, IndexError, Order, Query, keys};
 use crate::page::forms::{Form, FormKind, Markup};
-use crate::site::{Site, SitePath};
+use crate::site::Site;
 
 const MOST_PAGES: usize = 50_000;
 const PAGES_AT_ONCE: usize = 1000;

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::routes::Route;
 use super::survey::{SeenForm, Survey};
+use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Index;
 use crate::index::analysis::fold;
 use crate::page::forms::FormKind;
-use crate::site::SitePath;
 
 /// Every tool costs each agent tokens on each page, so only the largest patterns are switched on.
 const ACTIVE_ROUTES: usize = 4;

@@ -1,0 +1,24 @@
+//! Addresses on the site, and every rule for when two of them are the same page.
+//!
+//! | Question | Answered by |
+//! |---|---|
+//! | How is this address written, whatever its escapes? | [`SitePath`] |
+//! | Are these two the same page? | [`is_same_page`] and [`page_key`] |
+//! | Does this link in a page's markup mean that page? | [`names_page`] |
+//! | Which addresses may answer with this page? | [`spellings`] and [`pages_behind`] |
+//! | Which addresses must be refused with this one? | [`lookalikes`] and [`folder_alias`] |
+//!
+//! The tab has its own copy of some, and `tests/cases/addresses.json` holds both to one result.
+
+mod lookalike;
+mod parameters;
+mod path;
+mod same_page;
+
+pub(crate) use lookalike::{folder_alias, lookalikes};
+pub(crate) use parameters::{without_sorting, without_tracking};
+pub(crate) use path::SitePath;
+pub(crate) use same_page::{
+    is_same_page, link_key, names_page, page_ending_pattern, page_key, pages_behind, spellings,
+    stem,
+};
