@@ -11,6 +11,10 @@ pub(crate) fn lookalikes(address: &str) -> Vec<String> {
     let path = address.split(['?', '#']).next().unwrap_or_default();
     let decoded = percent_decode_str(path).decode_utf8_lossy();
     let resolved = as_a_lenient_server_reads(&decoded);
+    // A ban on `/index.html` spares the home page, since the crawl starts there.
+    if resolved == "/" {
+        return vec![decoded.into_owned(), resolved];
+    }
     let stem = without_ending(&resolved).to_owned();
     vec![
         decoded.into_owned(),

@@ -8,12 +8,15 @@
 //! | Which addresses may answer with this page? | [`spellings`] and [`pages_behind`] |
 //! | Which addresses must be refused with this one? | [`lookalikes`] and [`folder_alias`] |
 //!
-//! The tab has its own copy of some, and `tests/cases/addresses.json` holds both to one result.
+//! `web/src/address.ts` has some of these for the tab, and `tests/cases/addresses.json` holds both
+//! to one result.
 
 mod lookalike;
 mod parameters;
 mod path;
 mod same_page;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use lookalike::{folder_alias, lookalikes};
 pub(crate) use parameters::{without_sorting, without_tracking};

@@ -1,7 +1,5 @@
 //! One spelling for each address on the site.
 
-use std::fmt::Write as _;
-
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -26,7 +24,8 @@ impl SitePath {
     pub(crate) fn of(url: &Url) -> Option<Self> {
         let mut path = normalise_escapes(url.path());
         if let Some(query) = url.query().filter(|query| !query.is_empty()) {
-            path.extend(["?", &normalise_escapes(query)]);
+            path.push('?');
+            path.push_str(&normalise_escapes(query));
         }
         (path.starts_with('/') && !path.starts_with("//")).then_some(Self(path))
     }
@@ -54,19 +53,30 @@ impl std::fmt::Display for SitePath {
 fn normalise_escapes(text: &str) -> String {
     let mut parts = text.split('%');
     let mut normal = String::from(parts.next().unwrap_or_default());
-    for part in parts {
-        let digits = part
-            .get(..2)
-            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-        match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => {
-                normal.extend([&char::from(byte).to_string(), &part[2..]])
-            }
-            Some(byte) => drop(write!(normal, "%{byte:02X}{}", &part[2..])),
-            None => normal.extend(["%25", part]),
+    for after_percent in parts {
+        let Some(byte) = leading_hex_byte(after_percent) else {
+            normal.push_str("%25");
+            normal.push_str(after_percent);
+            continue;
+        };
+        let is_unreserved = byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
+        if is_unreserved {
+            normal.push(char::from(byte));
+        } else {
+            normal.push_str(percent_encoding::percent_encode_byte(byte));
         }
+        normal.push_str(&after_percent[2..]);
     }
     normal
+}
+
+fn leading_hex_byte(text: &str) -> Option<u8> {
+    let digits = text.get(..2)?;
+    // Check the digits first, since `from_str_radix` takes a sign too.
+    if !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return None;
+    }
+    u8::from_str_radix(digits, 16).ok()
 }
 
 #[cfg(test)]

@@ -21,9 +21,10 @@ async function bundle(module, options) {
   return outputFiles[0].text;
 }
 
-/** The exports of a module that needs no page, such as `static/addresses.ts`. */
+/** The exports of a module that needs no page, such as `address.ts`. */
 export async function importSource(module) {
-  const code = await bundle(module, { format: "esm" });
+  // Name the source, or a stack trace would spell out the whole `data:` address.
+  const code = `${await bundle(module, { format: "esm" })}//# sourceURL=${module}`;
   return import(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`);
 }
 

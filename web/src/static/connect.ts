@@ -1,5 +1,6 @@
 // Answers the runtime's questions from the files of a static build, as a server would.
-import { decode, isExcluded, matches } from "../call/paths.ts";
+import { decode, matches } from "../address.ts";
+import { isExcluded } from "../call/paths.ts";
 import type { Ask, Input, Tool } from "../types.ts";
 import { locateTab } from "./addresses.ts";
 import { type Build, openBuild } from "./data.ts";
@@ -8,12 +9,16 @@ async function manifestFor(build: Build, page: string): Promise<unknown> {
   const { tools, site, files } = build.manifest;
   const url = new URL(location.origin + page);
   const isHidden = isExcluded(site, url);
-  const hasItems = !isHidden && Object.keys(files.subjects).length > 0;
-  const subjects = (hasItems && (await locateTab(build, page))?.subjects) || [];
-  const fits = ({ name, run }: Tool) =>
-    !(isHidden && (run.kind === "current_page" || run.kind === "search_form")) &&
-    (!Object.hasOwn(files.subjects, name) || subjects.includes(files.subjects[name] as string)) &&
-    (!Object.hasOwn(files.when, name) || matches(files.when[name], decode(url.pathname)));
+  const hasItemTools = Object.keys(files.subjects).length > 0;
+  const shown = hasItemTools && !isHidden ? await locateTab(build, page) : undefined;
+
+  function fits({ name, run }: Tool): boolean {
+    const readsShownPage = run.kind === "current_page" || run.kind === "search_form";
+    if (readsShownPage && isHidden) return false;
+    const needsItem = Object.hasOwn(files.subjects, name);
+    if (needsItem && !shown?.subjects.includes(files.subjects[name] as string)) return false;
+    return !Object.hasOwn(files.when, name) || matches(files.when[name], decode(url.pathname));
+  }
   return { ...build.manifest, tools: tools.filter(fits) };
 }
 
@@ -33,7 +38,10 @@ export function connectFiles(script: string): Ask {
       throw error;
     }
   }
-  // A new build removes the files of the last one, so a failure gets a second try from a fresh tools.json.
-  return async (route, input) =>
-    route === "log" || answer(route, input).catch(() => answer(route, input));
+  return async (route, input) => {
+    // There is no server to keep a log.
+    if (route === "log") return true;
+    // Try once more from a fresh tools.json, since a new build removes the files of the last one.
+    return answer(route, input).catch(() => answer(route, input));
+  };
 }

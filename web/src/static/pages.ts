@@ -1,15 +1,19 @@
-// `read_page`, `open_page` and `current_<item>`, from parts that the build has cut. It follows src/tools/pages.rs.
+// `read_page`, `open_page` and `current_<item>`, from parts that the build has cut. It follows
+// src/tools/pages.rs.
+import { decode, normalise, onlyTracks } from "../address.ts";
 import { fail } from "../call/outcome.ts";
-import { decode, isExcluded, localUrl } from "../call/paths.ts";
+import { isExcluded, localUrl } from "../call/paths.ts";
 import type { Input } from "../types.ts";
-import { locate, locateTab, locateToRead, normalise } from "./addresses.ts";
+import { locate, locateTab, locateToRead } from "./addresses.ts";
 import type { Context } from "./arguments.ts";
 import type { ItemRule, Location, PageContent, Part } from "./data.ts";
 import { jaroWinkler, quoted, shortened } from "./text.ts";
 
-/** Parameters that only follow the visitor around. */
-const TRACKING =
-  /^(utm_[^=]*|fbclid|gclid|msclkid|mc_cid|mc_eid|_ga|phpsessid|j?sessionid|replytocom)(=|$)/i;
+const MOST_SUGGESTED_ANCHORS = 8;
+const LONGEST_SUGGESTED_ANCHOR = 60;
+const UP_TO_ANCHOR = /^[^#]*#?/;
+/** An offset is a position, and then a mark of the text there. */
+const OFFSET_WITH_MARK = /^\d+(-.*)/s;
 
 function refuse({ site }: Context, path: string): never {
   const advice = site.search ? `; find one with ${site.search}` : "";
@@ -25,14 +29,10 @@ async function target(
   const url = localUrl(input.path as string);
   const path = normalise(url.pathname + url.search);
   if (isExcluded(build.manifest.site, url)) refuse(context, path);
-  const isBare =
-    !url.search ||
-    url.search
-      .slice(1)
-      .split("&")
-      .every((pair) => TRACKING.test(pair));
-  const location = isBare ? await find(build, normalise(url.pathname)) : undefined;
-  return { path, anchor: (input.path as string).replace(/^[^#]*#?/, ""), location };
+  const anchor = (input.path as string).replace(UP_TO_ANCHOR, "");
+  // A build has no page with a query, so any other parameter names one that it lacks.
+  if (url.search && !onlyTracks(url.search.slice(1))) return { path, anchor };
+  return { path, anchor, location: await find(build, normalise(url.pathname)) };
 }
 
 const withAnchor = (path: string, anchor: string): string => (anchor ? `${path}#${anchor}` : path);
@@ -45,11 +45,11 @@ function sectionParts({ sections }: PageContent, anchor: string): Part[] {
   if (found) return found.parts;
   const choices = sections
     .map((one) => ({
-      shown: ` #${shortened(one.anchor, 60)}`,
+      shown: ` #${shortened(one.anchor, LONGEST_SUGGESTED_ANCHOR)}`,
       score: jaroWinkler(one.anchor, decode(anchor)),
     }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, 8);
+    .slice(0, MOST_SUGGESTED_ANCHORS);
   const advice =
     choices.length > 0 ? `, or use one of${choices.map(({ shown }) => shown).join("")}` : "";
   return fail(
@@ -58,10 +58,10 @@ function sectionParts({ sections }: PageContent, anchor: string): Part[] {
   );
 }
 
-/** An offset is a position and a mark of the text there, which finds the part again in a later build. */
+/** The part that `offset` leads to. Its mark finds the part again when a later build moved it. */
 function resume(parts: Part[], offset: string | undefined): Part {
   if (!offset || offset === "0") return parts[0] as Part;
-  const mark = /^\d+(-.*)/s.exec(offset)?.[1];
+  const mark = OFFSET_WITH_MARK.exec(offset)?.[1];
   if (!mark) {
     fail(
       "invalid_argument",
@@ -89,17 +89,15 @@ async function present(
   const page = (await build.entry<PageContent>(`page/${location.number}`)) as PageContent;
   const offset = input.offset as string | undefined;
   const { bytes, ...paging } = resume(anchor ? sectionParts(page, anchor) : page.parts, offset);
-  const item = page.items.find(
-    (one) => offset === undefined && (collection ?? one.collection) === one.collection,
-  );
-  const hasExpired = (item?.expires ?? Infinity) < Math.floor(Date.now() / 1000);
-  return {
-    path: withAnchor(location.path, anchor),
-    title: location.title,
-    ...(item && { item: { ...item.fields, ...(hasExpired && { expired: true }) } }),
-    markdown: new TextDecoder().decode(new TextEncoder().encode(page.markdown).subarray(...bytes)),
-    ...paging,
-  };
+  const result: Input = { path: withAnchor(location.path, anchor), title: location.title };
+  const item = page.items.find((one) => collection === undefined || one.collection === collection);
+  // Give the item only with the first part, since the agent has it from then on.
+  if (item && offset === undefined) {
+    const hasExpired = (item.expires ?? Infinity) < Math.floor(Date.now() / 1000);
+    result.item = hasExpired ? { ...item.fields, expired: true } : item.fields;
+  }
+  const text = new TextEncoder().encode(page.markdown).subarray(...bytes);
+  return { ...result, markdown: new TextDecoder().decode(text), ...paging };
 }
 
 export async function read(context: Context): Promise<Input> {

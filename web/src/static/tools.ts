@@ -9,9 +9,18 @@ import { search } from "./search.ts";
 import { quoted } from "./text.ts";
 
 function run(context: Context, rule: Rule): Promise<Input> {
-  if (rule.kind === "list") return list(context, rule);
-  if (rule.kind === "item") return currentItem(context, rule);
-  return { search, read, open }[rule.kind](context);
+  switch (rule.kind) {
+    case "search":
+      return search(context);
+    case "read":
+      return read(context);
+    case "open":
+      return open(context);
+    case "list":
+      return list(context, rule);
+    case "item":
+      return currentItem(context, rule);
+  }
 }
 
 /** A wrong call gives a failure as its result. It rejects only if a file cannot be had. */
