@@ -1,48 +1,18 @@
 //! Reading the configuration from a file and the environment.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use miette::{Diagnostic, NamedSource, SourceSpan};
-
-use super::Config;
-
-const ENVIRONMENT_PREFIX: &str = "SITETOOLS_";
-
-#[derive(Debug, thiserror::Error, Diagnostic)]
-pub(crate) enum ConfigError {
-    #[error("cannot read the configuration {}: {cause}", path.display())]
-    #[diagnostic(help("check the path, or leave it out to run with the defaults"))]
-    Unreadable {
-        path: PathBuf,
-        cause: std::io::Error,
-    },
-    #[error("{}, line {line}: {message}", file.name())]
-    Invalid {
-        message: String,
-        line: usize,
-        #[source_code]
-        file: Arc<NamedSource<String>>,
-        #[label]
-        span: SourceSpan,
-        #[help]
-        help: Option<String>,
-    },
-    #[error("the environment variable {name} is wrong: {message}")]
-    Environment { name: String, message: String },
-    #[error("{0}")]
-    Conflict(String),
-}
+use super::{Config, ConfigError, environment};
 
 impl Config {
     /// Reads `file`, if any, and lets `SITETOOLS_TABLE__KEY` variables override it. Relative
     /// paths in the file start at its folder.
     pub(crate) fn load(
         file: Option<&Path>,
-        environment: impl Iterator<Item = (String, String)>,
+        variables: impl Iterator<Item = (String, String)>,
     ) -> Result<Self, ConfigError> {
         let Some(path) = file else {
-            return Self::from_text("", "", environment);
+            return Self::from_text("", "", variables);
         };
         let bytes = std::fs::read(path).map_err(|cause| ConfigError::Unreadable {
             path: path.into(),
@@ -52,7 +22,7 @@ impl Config {
         let name = path.display().to_string();
         if malformed {
             let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-            return Err(invalid(
+            return Err(ConfigError::in_file(
                 &name,
                 &text,
                 "the file is not UTF-8; save it as UTF-8",
@@ -61,7 +31,7 @@ impl Config {
         }
         let mut table = checked_table(&name, &text)?;
         anchor_paths(&mut table, path.parent().unwrap_or(Path::new("")));
-        let mut config = Self::from_table(table, environment)?;
+        let mut config = Self::from_table(table, variables)?;
         config.server.config_file = Some(path.into());
         Ok(config)
     }
@@ -76,29 +46,20 @@ impl Config {
     pub(crate) fn from_text(
         name: &str,
         text: &str,
-        environment: impl Iterator<Item = (String, String)>,
+        variables: impl Iterator<Item = (String, String)>,
     ) -> Result<Self, ConfigError> {
-        Self::from_table(checked_table(name, text)?, environment)
+        Self::from_table(checked_table(name, text)?, variables)
     }
 
     fn from_table(
         mut table: toml::Table,
-        environment: impl Iterator<Item = (String, String)>,
+        variables: impl Iterator<Item = (String, String)>,
     ) -> Result<Self, ConfigError> {
-        for (name, value) in environment {
-            let Some(key) = name.strip_prefix(ENVIRONMENT_PREFIX).map(str::to_lowercase) else {
-                continue;
-            };
-            if key.contains("__") {
-                table = with_setting(&table, &key, &value)
-                    .map_err(|message| ConfigError::Environment { name, message })?;
-            } else if let meant = key.replacen('_', "__", 1)
-                && with_setting(&table, &meant, &value).is_ok()
-            {
-                let message = format!("write it as {ENVIRONMENT_PREFIX}{}", meant.to_uppercase());
-                return Err(ConfigError::Environment { name, message });
-            }
+        for (name, value) in variables {
+            environment::apply(&mut table, &name, &value)
+                .map_err(|message| ConfigError::Environment { name, message })?;
         }
+        // A shared index is read-only by default, so that replicas do not all crawl into it.
         if let Some(index) = table.get_mut("index").and_then(toml::Value::as_table_mut)
             && index.contains_key("url")
         {
@@ -115,23 +76,23 @@ impl Config {
     }
 
     fn rebase_patterns(&mut self) {
-        let base = self.site.base_path.clone();
-        [&mut self.site.exclude, &mut self.site.session_paths]
-            .into_iter()
-            .chain(
-                self.collections
-                    .iter_mut()
-                    .map(|collection| &mut collection.when),
-            )
-            .chain(self.forms.iter_mut().map(|form| &mut form.when))
-            .chain(self.owner_tools.iter_mut().map(|tool| &mut tool.when))
-            .chain(
-                self.tools
-                    .overrides
-                    .values_mut()
-                    .filter_map(|change| change.when.as_mut()),
-            )
-            .for_each(|patterns| patterns.rebase(&base));
+        let base = &self.site.base_path;
+        self.site.exclude.rebase(base);
+        self.site.session_paths.rebase(base);
+        for collection in &mut self.collections {
+            collection.when.rebase(base);
+        }
+        for form in &mut self.forms {
+            form.when.rebase(base);
+        }
+        for tool in &mut self.owner_tools {
+            tool.when.rebase(base);
+        }
+        for change in self.tools.overrides.values_mut() {
+            if let Some(when) = &mut change.when {
+                when.rebase(base);
+            }
+        }
     }
 }
 
@@ -140,7 +101,7 @@ fn checked_table(name: &str, text: &str) -> Result<toml::Table, ConfigError> {
     toml::from_str::<Config>(text)
         .and_then(|_| text.parse())
         .map_err(|error| {
-            invalid(
+            ConfigError::in_file(
                 name,
                 text,
                 error.message(),
@@ -149,72 +110,7 @@ fn checked_table(name: &str, text: &str) -> Result<toml::Table, ConfigError> {
         })
 }
 
-fn invalid(name: &str, text: &str, message: &str, span: std::ops::Range<usize>) -> ConfigError {
-    let line = text
-        .get(..span.start)
-        .unwrap_or_default()
-        .matches('\n')
-        .count()
-        + 1;
-    let written = text.lines().nth(line - 1).unwrap_or_default();
-    let pasted = match written.contains('\u{a0}') {
-        true => Some("this line has a no-break space; type an ordinary one instead"),
-        false => written
-            .starts_with("```")
-            .then_some("remove the lines of backticks that came with the text"),
-    };
-    ConfigError::Invalid {
-        help: nearest_key(message)
-            .map(|key| format!("did you mean `{key}`?"))
-            .or(pasted.map(String::from)),
-        message: in_plain_words(message),
-        line,
-        file: Arc::new(NamedSource::new(name, without_secrets(text))),
-        span: span.into(),
-    }
-}
-
-/// An error shows the lines around it. Each byte keeps its place.
-fn without_secrets(text: &str) -> String {
-    let secret = regex::Regex::new(r"(?i)(password\s*=)([^\r\n]*)|(://[^\s:]*:)(\S*@)")
-        .expect("a valid pattern");
-    let hide = |found: &regex::Captures<'_>| {
-        let (_, [label, value]) = found.extract();
-        format!("{label}{}", "*".repeat(value.len()))
-    };
-    secret.replace_all(text, hide).into_owned()
-}
-
-fn in_plain_words(message: &str) -> String {
-    let words = [
-        ("unknown field", "unknown key"),
-        ("expected usize", "expected a whole number, with no unit"),
-        ("expected u32", "expected a whole number"),
-        ("a nonzero usize", "a whole number above 0"),
-        ("expected a sequence", "expected a list in [brackets]"),
-    ];
-    words
-        .into_iter()
-        .fold(message.into(), |message, (theirs, ours)| {
-            message.replace(theirs, ours)
-        })
-}
-
-/// Picks from serde's "unknown field `x`, expected one of `a`, `b`".
-fn nearest_key(message: &str) -> Option<&str> {
-    let mut quoted = message
-        .strip_prefix("unknown ")?
-        .split('`')
-        .skip(1)
-        .step_by(2);
-    let written = quoted.next()?.to_lowercase();
-    quoted
-        .map(|key| (strsim::jaro_winkler(key, &written), key))
-        .filter(|(likeness, _)| *likeness > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, key)| key)
-}
-
+/// The settings that decide what an index holds. An index that was made with others is rebuilt.
 fn index_settings(table: &toml::Table) -> String {
     let keys = ["site.base_path", "site.exclude", "content", "collection"];
     let written = keys.into_iter().filter_map(|key| {
@@ -229,6 +125,7 @@ fn index_settings(table: &toml::Table) -> String {
     written.collect()
 }
 
+/// Makes the relative paths in a file start at its `folder`.
 fn anchor_paths(table: &mut toml::Table, folder: &Path) {
     for (section, key) in [("site", "source"), ("server", "state_dir")] {
         if let Some(toml::Value::String(path)) = table
@@ -241,40 +138,6 @@ fn anchor_paths(table: &mut toml::Table, folder: &Path) {
     }
 }
 
-/// A variable has no type, so its value is tried as text, as TOML, and as a comma-separated list.
-fn with_setting(table: &toml::Table, key: &str, value: &str) -> Result<toml::Table, String> {
-    let list: Vec<&str> = value
-        .split(',')
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
-        .collect();
-    let readings = [
-        Some(toml::Value::from(value)),
-        value.parse().ok(),
-        Some(list.into()),
-    ];
-    let mut problem = None::<String>;
-    for reading in readings.into_iter().flatten() {
-        let mut changed = table.clone();
-        let (sections, leaf) = key.rsplit_once("__").unwrap_or_default();
-        let mut section = &mut changed;
-        for name in sections.split("__") {
-            let entry = section
-                .entry(name)
-                .or_insert_with(|| toml::Table::new().into());
-            section = entry
-                .as_table_mut()
-                .ok_or_else(|| format!("{name} is not a table of settings"))?;
-        }
-        section.insert(leaf.into(), reading);
-        match changed.clone().try_into::<Config>() {
-            Ok(_) => return Ok(changed),
-            Err(error) => drop(problem.get_or_insert_with(|| in_plain_words(error.message()))),
-        }
-    }
-    Err(problem.unwrap_or_default())
-}
-
 #[cfg(test)]
 impl Config {
     pub(crate) fn parse(text: &str) -> Self {
@@ -284,6 +147,8 @@ impl Config {
 
 #[cfg(test)]
 mod tests {
+    use miette::Diagnostic as _;
+
     use super::*;
 
     fn problem(text: &str) -> String {

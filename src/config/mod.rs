@@ -1,8 +1,13 @@
 //! `sitetools.toml` as types.
 
+pub(crate) mod built_in_tools;
 mod collection;
+mod environment;
+mod error;
+mod field;
 mod load;
 mod names;
+mod owner_tool;
 mod patterns;
 mod server;
 mod tools;
@@ -11,11 +16,13 @@ mod values;
 use serde::Deserialize;
 use url::Url;
 
-pub(crate) use collection::{Bound, Collection, Direction, Field, FieldType};
-pub(crate) use load::ConfigError;
+pub(crate) use collection::Collection;
+pub(crate) use error::ConfigError;
+pub(crate) use field::{Bound, Direction, Field, FieldType};
+pub(crate) use owner_tool::{Action, OwnerTool};
 pub(crate) use patterns::PathPatterns;
 pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
-pub(crate) use tools::{Action, FormTool, OwnerTool, ToolName, ToolsConfig};
+pub(crate) use tools::{FormTool, ToolName, ToolsConfig};
 pub(crate) use values::{BasePath, Interval, Selector};
 
 #[derive(Debug, Clone, Deserialize)]
@@ -42,6 +49,14 @@ pub(crate) struct Config {
     /// The settings that decide what an index holds, as the owner wrote them.
     #[serde(skip)]
     pub(crate) index_settings: String,
+}
+
+impl Config {
+    pub(crate) fn collection(&self, name: &str) -> Option<&Collection> {
+        self.collections
+            .iter()
+            .find(|collection| collection.name == name)
+    }
 }
 
 impl Default for Config {

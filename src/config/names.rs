@@ -1,26 +1,35 @@
 //! The names that tools are offered under.
+//!
+//! A tool's *own name* is the one in the table of built-in tools, or in its `[[form]]` or
+//! `[[tool]]`. Its *offered name* is what agents see, after `tools.prefix` and `[tools.override]`.
 
 use std::collections::HashSet;
 
 use super::Config;
+use super::built_in_tools::{self, SEARCH_NAME};
 
 impl Config {
-    /// The name that a generated tool is offered under.
-    pub(crate) fn generated_name(&self, own_name: &str) -> String {
-        self.renamed(own_name)
+    /// The offered name of a built-in tool.
+    pub(crate) fn built_in_name(&self, own_name: &str) -> String {
+        self.new_name(own_name)
             .unwrap_or_else(|| format!("{}{own_name}", self.tools.prefix))
     }
 
-    pub(crate) fn renamed(&self, own_name: &str) -> Option<String> {
-        Some(
-            self.tools
-                .overrides
-                .get(own_name)?
-                .name
-                .as_ref()?
-                .as_str()
-                .into(),
-        )
+    /// The offered name of a `[[form]]` or `[[tool]]`. It has no prefix, since the owner chose it.
+    pub(crate) fn declared_name(&self, own_name: &str) -> String {
+        self.new_name(own_name)
+            .unwrap_or_else(|| own_name.to_owned())
+    }
+
+    /// The offered name of the search, unless it is switched off.
+    pub(crate) fn search_name(&self) -> Option<String> {
+        self.is_enabled(SEARCH_NAME)
+            .then(|| self.built_in_name(SEARCH_NAME))
+    }
+
+    fn new_name(&self, own_name: &str) -> Option<String> {
+        let name = self.tools.overrides.get(own_name)?.name.as_ref()?;
+        Some(name.as_str().to_owned())
     }
 
     pub(crate) fn is_enabled(&self, own_name: &str) -> bool {
@@ -31,71 +40,51 @@ impl Config {
             .unwrap_or(true)
     }
 
-    fn own_names_of_generated(&self) -> impl Iterator<Item = String> {
-        let fixed = [
-            "search_site",
-            "read_page",
-            "open_page",
-            "current_page",
-            "search_form",
-        ]
-        .map(String::from);
-        let derived = self.collections.iter().flat_map(|c| {
-            [
-                format!("list_{}", c.name),
-                format!("current_{}", c.singular),
-            ]
-        });
-        fixed.into_iter().chain(derived)
+    fn built_in_own_names(&self) -> impl Iterator<Item = String> {
+        let rows = built_in_tools::table(&self.collections);
+        rows.into_iter().map(|row| row.name)
     }
 
-    fn own_names_of_declared(&self) -> impl Iterator<Item = String> {
-        let names = self
-            .forms
-            .iter()
-            .map(|form| &form.name)
-            .chain(self.owner_tools.iter().map(|tool| &tool.name));
-        names.map(|name| name.as_str().to_owned())
+    fn declared_own_names(&self) -> impl Iterator<Item = String> {
+        let forms = self.forms.iter().map(|form| &form.name);
+        let tools = self.owner_tools.iter().map(|tool| &tool.name);
+        forms.chain(tools).map(|name| name.as_str().to_owned())
     }
 
     /// Every name that the site may offer, whatever its data.
     pub(crate) fn offered_names(&self) -> impl Iterator<Item = String> {
-        let generated = self
-            .own_names_of_generated()
-            .filter(|name| self.is_enabled(name));
+        let built_in = self
+            .built_in_own_names()
+            .filter(|name| self.is_enabled(name))
+            .map(|name| self.built_in_name(&name));
         let declared = self
-            .own_names_of_declared()
-            .map(|name| self.renamed(&name).unwrap_or(name));
-        generated
-            .map(|name| self.generated_name(&name))
-            .chain(declared)
+            .declared_own_names()
+            .map(|name| self.declared_name(&name));
+        built_in.chain(declared)
     }
 
     pub(super) fn check_tool_names(&self) -> Result<(), String> {
-        let known: Vec<String> = self
-            .own_names_of_generated()
-            .chain(self.own_names_of_declared())
+        let own_names: Vec<String> = self
+            .built_in_own_names()
+            .chain(self.declared_own_names())
             .collect();
-        if let Some(unknown) = self
-            .tools
-            .overrides
-            .keys()
-            .find(|name| !known.contains(name))
-        {
-            return Err(format!(
-                "[tools.override.{unknown}] names no tool; without the prefix, they are {}",
-                known.join(", ")
-            ));
+        for name in self.tools.overrides.keys() {
+            if !own_names.contains(name) {
+                return Err(format!(
+                    "[tools.override.{name}] names no tool; without the prefix, they are {}",
+                    own_names.join(", ")
+                ));
+            }
         }
         let mut offered = HashSet::new();
-        match self
-            .offered_names()
-            .find(|name| !offered.insert(name.clone()))
-        {
-            Some(name) => Err(format!(
-                "two tools are named {name}; rename one, or switch the generated one off in [tools.override]"
-            )),
-            None => Ok(()),
+        for name in self.offered_names() {
+            if !offered.insert(name.clone()) {
+                return Err(format!(
+                    "two tools are named {name}; \
+                     rename one, or switch the generated one off in [tools.override]"
+                ));
+            }
         }
+        Ok(())
     }
 }

@@ -70,17 +70,11 @@ impl PathPatterns {
         if base.as_str() == "/" {
             return;
         }
-        let rebased = self
-            .globs
-            .iter()
-            .map(|glob| base.join(glob.trim_start_matches('/')));
-        if let Ok(both) = Self::try_from(
-            self.globs
-                .iter()
-                .cloned()
-                .chain(rebased)
-                .collect::<Vec<_>>(),
-        ) {
+        let mut globs = self.globs.clone();
+        for glob in &self.globs {
+            globs.push(base.join(glob.trim_start_matches('/')));
+        }
+        if let Ok(both) = Self::try_from(globs) {
             *self = both;
         }
     }
@@ -127,7 +121,7 @@ fn expression(glob: &str) -> Result<String, String> {
             }
         }
     }
-    // One page of a folder answers to `/a`, `/a.html` and `/a/index.html` alike.
+    // Allow any ending, since `/a`, `/a.html` and `/a/index.html` are the same page.
     Ok(format!("{expression}{}$", address::page_ending_pattern()))
 }
 
@@ -190,7 +184,8 @@ mod tests {
                     .map(|_| rng.choice(&alphabet).unwrap())
                     .collect::<String>()
             };
-            let (folder, leaf) = (segment(&mut rng), segment(&mut rng));
+            let folder = segment(&mut rng);
+            let leaf = segment(&mut rng);
             let path = format!("/{folder}/{leaf}");
             for glob in [
                 path.clone(),

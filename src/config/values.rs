@@ -16,14 +16,32 @@ where
     T::deserialize(serde::de::value::StringDeserializer::new(lowercase))
 }
 
+pub(super) fn identifier<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    checked_identifier(String::deserialize(deserializer)?).map_err(D::Error::custom)
+}
+
+pub(super) fn checked_identifier(name: String) -> Result<String, String> {
+    if name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    {
+        Ok(name)
+    } else {
+        Err(format!(
+            "{name:?} must start with a letter and hold only ASCII letters, digits and _"
+        ))
+    }
+}
+
 pub(super) fn web_address<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<Url>, D::Error> {
     let text = String::deserialize(deserializer)?;
     match Url::parse(&text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Some(url)),
+        // Do not repeat a text with an `@`, since it may hold a password.
         _ if text.contains('@') => Err(D::Error::custom(
-            "this is not a full address; leave any user name and password out of it (index.username, index.password)",
+            "this is not a full address; \
+             leave any user name and password out of it (index.username, index.password)",
         )),
         _ => Err(D::Error::custom(format!(
             "{text:?} is not a full address; write it as \"https://example.com\""
@@ -78,8 +96,10 @@ impl BasePath {
 
     /// What follows the base in `path`, without a leading slash.
     pub(crate) fn strip<'a>(&self, path: &'a str) -> Option<&'a str> {
+        if path == self.0.trim_end_matches('/') {
+            return Some("");
+        }
         path.strip_prefix(&self.0)
-            .or_else(|| (path == self.0.trim_end_matches('/')).then_some(""))
     }
 }
 
@@ -98,10 +118,12 @@ impl TryFrom<String> for BasePath {
             let plain = |c: char| c.is_ascii_alphanumeric() || "-._~%".contains(c);
             if matches!(segment, "." | "..") || !segment.chars().all(plain) {
                 return Err(format!(
-                    "{text:?} is not a base path; write it as \"/docs/\", percent-encoding anything but letters, digits and -._~"
+                    "{text:?} is not a base path; write it as \"/docs/\", \
+                     percent-encoding anything but letters, digits and -._~"
                 ));
             }
-            path.extend([segment, "/"]);
+            path.push_str(segment);
+            path.push('/');
         }
         Ok(Self(path))
     }
@@ -153,6 +175,11 @@ impl TryFrom<String> for Interval {
             .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()))
             .and_then(Duration::try_from)
             .map(Self)
-            .map_err(|_| format!("{text:?} is not a length of time; write it as \"30s\", \"15m\", \"1h\" or \"1d\""))
+            .map_err(|_| {
+                format!(
+                    "{text:?} is not a length of time; \
+                     write it as \"30s\", \"15m\", \"1h\" or \"1d\""
+                )
+            })
     }
 }

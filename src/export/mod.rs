@@ -20,7 +20,7 @@ use crate::index::entry::PageRecord;
 use crate::index::{Index, IndexError};
 use crate::publish::discovery::{self, Discovery, markdown_path};
 use crate::site::Site;
-use crate::tools::{Kind, Tool, definitions};
+use crate::tools::{Kind, Tool, definitions, prepared};
 use data::Data;
 use hosts::{HEADERS_FILE, HeadersFile, Settings, VERCEL_FILE, VercelFile};
 pub(crate) use output::Output;
@@ -88,60 +88,32 @@ pub(crate) struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// Blocks.
+    /// Writes the whole build. It blocks.
     pub(crate) fn write(mut self, output: Output) -> Result<Report, ExportError> {
-        let (staged, tools) = (
-            output.staged(),
-            definitions(self.config, self.index.catalog()),
-        );
-        let our_folder = staged.join(OUR_FOLDER);
+        let staged = output.staged();
+        let (tools, server_tools): (Vec<Tool>, Vec<Tool>) =
+            definitions(self.config, self.index.catalog())
+                .into_iter()
+                .partition(|tool| prepared::works_without_server(tool, self.config));
         let mut report = Report {
             left_out: self.source.left_out.clone(),
+            needs_server: self.needs_server(&tools, &server_tools),
             ..Report::default()
         };
+
         let mut scripts = Scripts::new(self.config);
-        let mut settings = self.host_settings(&mut report)?;
-        for (_, settings) in &mut settings {
-            scripts
-                .header_policies
-                .extend(settings.policies().into_iter().map(|policy| policy.clone()));
+        let mut host_files = self.host_settings(&mut report)?;
+        for (_, settings) in &mut host_files {
+            for policy in settings.policies() {
+                scripts.header_policies.push(policy.clone());
+            }
         }
         self.copy(&staged, &scripts, &mut report)?;
-
-        let mut data = Data::new(self.index, self.config, &our_folder)?;
-        data::each_page(self.index, |record| {
-            self.write_twins(&staged, &record, &mut report);
-            data.add(&record)
-        })?;
-        let pages = self
-            .site
-            .pages()
-            .transpose()
-            .map_err(ExportError::reading(&self.source.root))?;
-        self.manifest["files"] = data.finish(&pages.unwrap_or_default(), &tools)?;
-        self.manifest["files"]["stemmers"] =
-            json!(scripts.write(&our_folder, &self.index.catalog().languages)?);
-        write_file(
-            &our_folder.join("tools.json"),
-            self.manifest.to_string().as_bytes(),
-        )?;
+        self.write_tools(&staged, &tools, &scripts, &mut report)?;
 
         let rules = hosts::rules(self.config, &self.write_discovery(&staged, &tools)?);
-        for (name, mut settings) in settings {
-            for policy in settings.policies() {
-                match scripts.tag().admit_in_header(policy) {
-                    Ok(amended) => *policy = amended.unwrap_or_else(|| policy.clone()),
-                    Err(reason) => report
-                        .warnings
-                        .push(format!("{name}: the script cannot run where {reason}")),
-                }
-            }
-            report.warnings.extend(
-                settings
-                    .obstacles()
-                    .iter()
-                    .map(|obstacle| format!("{name}: {obstacle}")),
-            );
+        for (name, mut settings) in host_files {
+            admit_script(name, settings.as_mut(), &scripts, &mut report);
             settings.merge(&rules);
             write_file(&staged.join(name), settings.to_text().as_bytes())?;
         }
@@ -149,19 +121,45 @@ impl Export<'_> {
         write_new(&staged.join(".nojekyll"), "")?;
 
         if self.index.catalog().pages == 0 {
-            report
-                .warnings
-                .push("no page was indexed, so search and read_page will find nothing".into());
+            let warning = "no page was indexed, so search and read_page will find nothing";
+            report.warnings.push(warning.into());
         }
         if staged.join("ngsw.json").exists() {
-            let problem = "ngsw.json has hashes of the pages without the script";
-            report.warnings.push(format!(
-                "{problem}; run ngsw-config on the output, or the service worker rejects them"
-            ));
+            let warning = "ngsw.json has hashes of the pages without the script; \
+                           run ngsw-config on the output, or the service worker rejects them";
+            report.warnings.push(warning.into());
         }
-        report.needs_server = self.needs_server(&tools);
         report.files = output.publish()?;
         Ok(report)
+    }
+
+    /// Writes `tools.json`, the scripts and data that the tools need, and each page's Markdown.
+    fn write_tools(
+        &mut self,
+        staged: &Path,
+        tools: &[Tool],
+        scripts: &Scripts<'_>,
+        report: &mut Report,
+    ) -> Result<(), ExportError> {
+        let our_folder = staged.join(OUR_FOLDER);
+        let mut data = Data::new(self.index, self.config, &our_folder)?;
+        data::each_page(self.index, |record| {
+            self.write_markdown(staged, &record, report);
+            data.add(&record)
+        })?;
+        let pages = self
+            .site
+            .pages()
+            .transpose()
+            .map_err(ExportError::reading(&self.source.root))?;
+        let mut files = data.finish(&pages.unwrap_or_default(), tools)?;
+        files["stemmers"] = json!(scripts.write(&our_folder, &self.index.catalog().languages)?);
+        self.manifest["tools"] = tools.iter().map(Tool::to_json).collect();
+        self.manifest["files"] = files;
+        write_file(
+            &our_folder.join("tools.json"),
+            self.manifest.to_string().as_bytes(),
+        )
     }
 
     fn host_settings(&self, report: &mut Report) -> Result<Vec<HostFile>, ExportError> {
@@ -171,13 +169,12 @@ impl Export<'_> {
             }
             let path = self.source.root.join(name);
             let bytes = fs::read(&path).map_err(ExportError::reading(&path))?;
-            match encoding_rs::UTF_8.decode(&bytes) {
-                (text, _, false) => Ok(Some(text.into_owned())),
-                _ => Err(ExportError::Refused(format!(
-                    "{} is not UTF-8; save it as UTF-8",
-                    path.display()
-                ))),
+            let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+            if is_malformed {
+                let problem = format!("{} is not UTF-8; save it as UTF-8", path.display());
+                return Err(ExportError::Refused(problem));
             }
+            Ok(Some(text.into_owned()))
         };
         let headers = HeadersFile::parse(&read(HEADERS_FILE)?.unwrap_or_default());
         let vercel = VercelFile::parse(read(VERCEL_FILE)?.as_deref().unwrap_or("{}")).map_err(
@@ -207,13 +204,14 @@ impl Export<'_> {
     ) -> Result<(), ExportError> {
         let mut without_script: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
         for file in &self.source.files {
-            let (from, to) = (self.source.root.join(file), staged.join(file));
+            let from = self.source.root.join(file);
+            let to = staged.join(file);
             if source::is_page(file) {
                 let (page, problem) =
                     scripts.inject(fs::read(&from).map_err(ExportError::reading(&from))?.into());
-                problem
-                    .into_iter()
-                    .for_each(|problem| without_script.entry(problem).or_default().push(file));
+                if let Some(problem) = problem {
+                    without_script.entry(problem).or_default().push(file);
+                }
                 write_file(&to, &page)?;
             } else {
                 let mut content = fs::File::open(&from).map_err(ExportError::reading(&from))?;
@@ -234,8 +232,13 @@ impl Export<'_> {
         Ok(())
     }
 
-    /// `/a/` is at `/a/index.md` and `/a.html` at `/a.html.md`. Both are at `/a.md` too, as links often say `/a`.
-    fn write_twins(&self, staged: &Path, record: &PageRecord, report: &mut Report) {
+    /// `/a/` is at `/a/index.md` and `/a.html` at `/a.html.md`. Both are at `/a.md` too, as links
+    /// often say `/a`.
+    fn write_markdown(&self, staged: &Path, record: &PageRecord, report: &mut Report) {
+        // No file can stand for an address with a query.
+        if record.path.query().is_some() {
+            return;
+        }
         let addresses = [
             markdown_path(&record.path),
             format!("{}.md", address::stem(&record.path)),
@@ -243,20 +246,22 @@ impl Export<'_> {
         let routes = addresses
             .iter()
             .filter_map(|address| self.config.site.base_path.strip(address));
-        for route in routes.filter(|_| record.path.query().is_none()) {
+        for route in routes {
             let file = percent_decode_str(route).decode_utf8_lossy();
-            // A name may be too long with `.md` added, which should cost only the twin.
-            if file
+            let is_hidden = file
                 .split('/')
-                .all(|name| !name.starts_with('.') || name == ".well-known")
-                && let Err(error) = write_new(&staged.join(&*file), &record.page.to_document())
-            {
+                .any(|name| name.starts_with('.') && name != ".well-known");
+            if is_hidden {
+                continue;
+            }
+            // Only warn of a failure, since a name may be too long once `.md` is added.
+            if let Err(error) = write_new(&staged.join(&*file), &record.page.to_document()) {
                 report.warnings.push(error.to_string());
             }
         }
     }
 
-    /// Gives the files whose media type a host cannot tell by their name.
+    /// Writes the discovery files, and gives those whose media type a host cannot tell by name.
     fn write_discovery(
         &self,
         staged: &Path,
@@ -289,30 +294,53 @@ impl Export<'_> {
         Ok(typed)
     }
 
-    fn needs_server(&self, tools: &[Tool]) -> Vec<String> {
-        let sending = tools.iter().filter_map(|tool| {
+    /// What a static host cannot do. `server_tools` are those that the build leaves out.
+    fn needs_server(&self, tools: &[Tool], server_tools: &[Tool]) -> Vec<String> {
+        let mut missing: Vec<String> = SERVER_FEATURES.map(String::from).into();
+        missing.extend(server_tools.iter().map(|tool| tool.name.clone()));
+        for tool in tools {
             let Kind::Owner(position) = tool.kind else {
-                return None;
+                continue;
             };
             let action = json!(self.config.owner_tools[position].action);
-            let method = action["method"]
-                .as_str()
-                .filter(|method| *method != "GET")?;
-            Some(format!(
-                "{}, unless your host answers {method} {}",
-                tool.name,
-                action["path"].as_str()?
-            ))
-        });
-        SERVER_FEATURES
-            .into_iter()
-            .map(String::from)
-            .chain(sending)
-            .collect()
+            if let Some(method) = action["method"].as_str()
+                && let Some(path) = action["path"].as_str()
+                && method != "GET"
+            {
+                missing.push(format!(
+                    "{}, unless your host answers {method} {path}",
+                    tool.name
+                ));
+            }
+        }
+        missing
     }
 }
 
-/// The site's own file wins. Says whether there was none.
+/// Amends the policies in the host's file `name` so that our script may run, or warns that it
+/// cannot.
+fn admit_script(
+    name: &str,
+    settings: &mut dyn Settings,
+    scripts: &Scripts<'_>,
+    report: &mut Report,
+) {
+    for policy in settings.policies() {
+        match scripts.tag().admit_in_header(policy) {
+            Ok(Some(amended)) => *policy = amended,
+            Ok(None) => {}
+            Err(reason) => {
+                let warning = format!("{name}: the script cannot run where {reason}");
+                report.warnings.push(warning);
+            }
+        }
+    }
+    for obstacle in settings.obstacles() {
+        report.warnings.push(format!("{name}: {obstacle}"));
+    }
+}
+
+/// Writes a file unless the site has its own of that name, and says whether it did.
 fn write_new(path: &Path, text: &str) -> Result<bool, ExportError> {
     if path.exists() {
         Ok(false)

@@ -11,15 +11,19 @@ use crate::config::{Config, Polyfill};
 use crate::publish::{Assets, Injector, Outcome, Pieces, Script, Tag};
 
 macro_rules! stemmers {
-    ($($code:literal)*) => { &[$(($code, include_bytes!(concat!("../../web/dist/static/stem-", $code, ".js")))),*] };
+    ($($code:literal)*) => {
+        &[$(($code, include_bytes!(concat!("../../web/dist/static/stem-", $code, ".js")))),*]
+    };
 }
 
-/// `'self'` covers it, but no policy can name it.
+/// Stands in for the site's host when it is unknown. `'self'` covers it, and no policy names it.
 const UNKNOWN_HOST: &str = "unknown_host.invalid";
-/// It asks files where the served one asks a server.
+/// The runtime that reads files where the served one asks a server.
 const RUNTIME: &[u8] = include_bytes!("../../web/dist/static/runtime.js");
 const TOOLS: &[u8] = include_bytes!("../../web/dist/static/tools.js");
-const STEMMERS: &[(&str, &[u8])] = stemmers!("ar" "da" "de" "el" "en" "es" "fi" "fr" "hu" "it" "nl" "no" "pt" "ro" "ru" "sv" "ta" "tr");
+const STEMMERS: &[(&str, &[u8])] = stemmers!(
+    "ar" "da" "de" "el" "en" "es" "fi" "fr" "hu" "it" "nl" "no" "pt" "ro" "ru" "sv" "ta" "tr"
+);
 
 pub(super) struct Scripts<'a> {
     config: &'a Config,
@@ -43,21 +47,20 @@ impl<'a> Scripts<'a> {
         }
     }
 
-    /// Writes the scripts, with the stemmers for `languages`, and gives for each of those its stemmer's file.
+    /// Writes the scripts, with the stemmers for `languages`. Gives each language's stemmer file.
     pub(super) fn write(
         &self,
         our_folder: &Path,
         languages: &[String],
     ) -> Result<Vec<Option<String>>, ExportError> {
-        let early = self
-            .assets
-            .get("polyfill.js")
-            .filter(|_| self.config.browser.polyfill == Polyfill::Early);
-        let runtime: Vec<&[u8]> = early
-            .map(|polyfill| &polyfill.body[..])
-            .into_iter()
-            .chain([RUNTIME])
-            .collect();
+        let mut runtime = Vec::new();
+        if self.config.browser.polyfill == Polyfill::Early
+            && let Some(polyfill) = self.assets.get("polyfill.js")
+        {
+            runtime.extend_from_slice(&polyfill.body);
+            runtime.extend_from_slice(b";\n");
+        }
+        runtime.extend_from_slice(RUNTIME);
         for asset in self
             .assets
             .iter()
@@ -65,7 +68,7 @@ impl<'a> Scripts<'a> {
         {
             write_file(&our_folder.join(asset.name), &asset.body)?;
         }
-        write_file(&our_folder.join("runtime.js"), &runtime.join(&b";\n"[..]))?;
+        write_file(&our_folder.join("runtime.js"), &runtime)?;
         write_file(&our_folder.join("tools.js"), TOOLS)?;
         let write_stemmer = |language: &String| {
             let code = match language.as_str() {
@@ -82,7 +85,8 @@ impl<'a> Scripts<'a> {
         languages.iter().map(write_stemmer).collect()
     }
 
-    /// Without `site.public_url` the host is unknown, and a policy that would have to name it is left alone.
+    /// Without `site.public_url` the host is unknown, and a policy that would have to name it is
+    /// left alone.
     pub(super) fn tag(&self) -> Tag {
         let address = self.config.site.public_url.as_ref();
         let scheme = if address.is_some_and(|url| url.scheme() == "http") {
@@ -94,12 +98,9 @@ impl<'a> Scripts<'a> {
             &url[url::Position::BeforeHost..url::Position::AfterPort]
         });
         let mut tag = Tag::new(self.script.clone(), scheme, [host]);
-        // A nonce is of use only if every page's policy has it.
-        if self
-            .header_policies
-            .iter()
-            .all(|policy| *policy == self.header_policies[0])
-        {
+        // Use a nonce only if all policies are the same, since any of them may reach any page.
+        let policies = &self.header_policies;
+        if policies.iter().all(|policy| *policy == policies[0]) {
             tag.choose_nonce(self.header_policies.iter().map(String::as_str));
         }
         tag
@@ -112,7 +113,8 @@ impl<'a> Scripts<'a> {
             // A refusal is reported with the header settings.
             let _ = tag.admit_in_header(policy);
         }
-        let (mut injector, mut pieces) = (Injector::new(tag, usize::MAX, false), Pieces::new());
+        let mut injector = Injector::new(tag, usize::MAX, false);
+        let mut pieces = Pieces::new();
         let is_utf_16 = page.starts_with(b"\xff\xfe") || page.starts_with(b"\xfe\xff");
         injector.push(page, &mut pieces);
         injector.finish(&mut pieces);

@@ -103,7 +103,7 @@ impl Discovery<'_> {
 
     fn webmcp(&self) -> Value {
         let tools = self.tools.iter().map(|tool| {
-            let mut entry = tool.to_json(self.config);
+            let mut entry = tool.to_json();
             entry
                 .as_object_mut()
                 .map(|fields| fields.shift_remove("run"));

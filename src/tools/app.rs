@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::arguments::Schema;
 use super::{Caller, ErrorCode, Kind, Tool, ToolError};
 use crate::config::PathPatterns;
+use crate::config::built_in_tools::{Effect, Needs, ResultShape};
 
 /// Gets the visitor's request only if its [`Access`] allows.
 pub(crate) type Handler =
@@ -16,8 +17,11 @@ pub(crate) type Handler =
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
+    /// Reads what anyone may see, and never gets the visitor's request.
     Public,
+    /// Reads with the visitor's request.
     Session,
+    /// Changes something with the visitor's request, once they have agreed.
     Change,
 }
 
@@ -33,21 +37,34 @@ pub(crate) struct AppTool {
 
 impl AppTool {
     pub(super) fn definition(&self, position: usize) -> Tool {
+        let effect = match self.access {
+            Access::Public | Access::Session => Effect::Reads,
+            Access::Change => Effect::Changes,
+        };
+        let is_public = self.access == Access::Public;
+        // The `session` runner sends the visitor's cookies, and `server` does not.
+        let runner = if is_public { "server" } else { "session" };
         Tool {
+            kind: Kind::App(position),
             name: self.name.clone(),
             description: self.description.clone(),
-            accepted: Schema::new(self.input.clone()).ok(),
             input_schema: self.input.clone(),
+            accepted: Schema::new(self.input.clone()).ok(),
+            result: ResultShape::AnyObject,
+            effect,
+            gives_site_text: true,
+            is_public,
+            needs: Needs::Nothing,
             when: self.when.clone(),
-            kind: Kind::App(position, self.access),
+            run: json!({"kind": runner}),
         }
     }
 
     pub(super) async fn run(&self, arguments: Value, caller: &Caller) -> Result<Value, ToolError> {
-        let request = caller
-            .request
-            .clone()
-            .filter(|_| self.access != Access::Public);
+        let request = match self.access {
+            Access::Public => None,
+            Access::Session | Access::Change => caller.request.clone(),
+        };
         let is_cross_site = request
             .as_ref()
             .and_then(|request| request.headers.get("sec-fetch-site"))
@@ -65,13 +82,21 @@ impl AppTool {
             );
             return Err(ToolError::new(ErrorCode::ConfirmationRequired, message));
         }
-        // In a task of its own, a panic fails only this call, and a caller who hangs up does not stop a change halfway.
+        // Run it in a task of its own, so that a panic fails only this call, and a caller who hangs
+        // up does not stop a change halfway.
         match tokio::spawn((self.handler)(arguments, request)).await {
-            Ok(Ok(Value::Null)) => Ok(json!({"ok": true})),
-            Ok(Ok(Value::Array(items))) => Ok(json!({"items": items})),
-            Ok(Ok(result)) if !result.is_object() => Ok(json!({"value": result})),
-            Ok(result) => result,
+            Ok(result) => result.map(as_object),
             Err(_) => Err(ToolError::unavailable(format!("{} failed", self.name))),
         }
+    }
+}
+
+/// Wraps any other result in an object, since MCP takes nothing else as structured content.
+fn as_object(result: Value) -> Value {
+    match result {
+        Value::Object(_) => result,
+        Value::Null => json!({"ok": true}),
+        Value::Array(items) => json!({"items": items}),
+        value => json!({"value": value}),
     }
 }

@@ -1,11 +1,14 @@
 //! Checking a call's arguments against its schema, with errors that say what to send instead.
 
-use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
+use jsonschema::error::{TypeKind, ValidationErrorKind};
 use jsonschema::{ValidationError, Validator};
 use serde_json::{Map, Value};
 
 use super::error::{ToolError, quoted};
 use crate::index::keys::comparable;
+
+/// An error names at most this many, to stay short.
+const MOST_PROBLEMS: usize = 3;
 
 pub(crate) struct Schema {
     pub(super) json: Value,
@@ -48,30 +51,11 @@ impl Schema {
         let known = self.json["properties"]
             .as_object()
             .unwrap_or(&no_properties);
-        if let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) {
-            let names: Vec<&str> = known.keys().map(String::as_str).collect();
-            let advice = if names.is_empty() {
-                "this tool takes none".into()
-            } else {
-                format!("use {}", names.join(", "))
-            };
-            return Err(ToolError::invalid_argument(format!(
-                "unknown argument {}; {advice}",
-                quoted(unknown.as_str())
-            )));
-        }
-        // Models send null for an argument that they mean to leave out.
+        refuse_unknown(&given, known)?;
+        // Take null as left out, since models send it for an argument that they do not want.
         given.retain(|_, value| !value.is_null());
         for (name, value) in &mut given {
-            let choices = known[name]["enum"]
-                .as_array()
-                .filter(|choices| !choices.contains(value));
-            let folded = value.as_str().map(comparable);
-            let same = choices
-                .into_iter()
-                .flatten()
-                .find(|choice| folded.is_some() && choice.as_str().map(comparable) == folded);
-            if let Some(choice) = same {
+            if let Some(choice) = respelled_choice(value, &known[name]) {
                 *value = choice.clone();
             }
         }
@@ -79,7 +63,7 @@ impl Schema {
         let problems: Vec<String> = self
             .validator
             .iter_errors(&whole)
-            .take(3)
+            .take(MOST_PROBLEMS)
             .map(|error| describe(&error))
             .collect();
         match whole {
@@ -89,6 +73,35 @@ impl Schema {
     }
 }
 
+fn refuse_unknown(given: &Map<String, Value>, known: &Map<String, Value>) -> Result<(), ToolError> {
+    let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) else {
+        return Ok(());
+    };
+    let names: Vec<&str> = known.keys().map(String::as_str).collect();
+    let advice = if names.is_empty() {
+        "this tool takes none".into()
+    } else {
+        format!("use {}", names.join(", "))
+    };
+    let message = format!("unknown argument {}; {advice}", quoted(unknown.as_str()));
+    Err(ToolError::invalid_argument(message))
+}
+
+/// The choice in the schema's `enum` that `value` spells another way, as `full-time` does
+/// `FULL_TIME`.
+fn respelled_choice<'a>(value: &Value, schema: &'a Value) -> Option<&'a Value> {
+    let choices = schema["enum"].as_array()?;
+    if choices.contains(value) {
+        return None;
+    }
+    let wanted = comparable(value.as_str()?);
+    choices.iter().find(|choice| {
+        choice
+            .as_str()
+            .is_some_and(|choice| comparable(choice) == wanted)
+    })
+}
+
 fn describe(error: &ValidationError<'_>) -> String {
     let name = error
         .instance_path()
@@ -96,28 +109,30 @@ fn describe(error: &ValidationError<'_>) -> String {
         .trim_start_matches('/')
         .replace('/', ".");
     let expected = match error.kind() {
-        Kind::Required { property } => {
+        ValidationErrorKind::Required { property } => {
             let dot = if name.is_empty() { "" } else { "." };
             return format!(
                 "{name}{dot}{} is required",
                 property.as_str().unwrap_or_default()
             );
         }
-        Kind::Type {
+        ValidationErrorKind::Type {
             kind: TypeKind::Single(kind),
         } => match kind.to_string().as_str() {
             "boolean" => "true or false".into(),
             kind if kind.starts_with(['a', 'i', 'o']) => format!("an {kind}"),
             kind => format!("a {kind}"),
         },
-        Kind::Enum { options } => one_of(options.as_array().into_iter().flatten().map(|option| {
-            option
-                .as_str()
-                .map_or_else(|| option.to_string(), String::from)
-        })),
-        Kind::Minimum { limit } => format!("at least {limit}"),
-        Kind::Maximum { limit } => format!("at most {limit}"),
-        Kind::MaxLength { limit } => format!("at most {limit} characters long"),
+        ValidationErrorKind::Enum { options } => {
+            one_of(options.as_array().into_iter().flatten().map(|option| {
+                option
+                    .as_str()
+                    .map_or_else(|| option.to_string(), String::from)
+            }))
+        }
+        ValidationErrorKind::Minimum { limit } => format!("at least {limit}"),
+        ValidationErrorKind::Maximum { limit } => format!("at most {limit}"),
+        ValidationErrorKind::MaxLength { limit } => format!("at most {limit} characters long"),
         _ => return format!("{name}: {}", error.masked()),
     };
     format!(

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use crate::index::IndexError;
 
+const LONGEST_QUOTE: usize = 80;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ErrorCode {
@@ -18,7 +20,8 @@ pub(crate) enum ErrorCode {
     Unavailable,
 }
 
-/// A tool's failure, which the agent gets as a value. Its message should say how to correct the call.
+/// A tool's failure, which the agent gets as a value. Its message should say how to correct the
+/// call.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct ToolError {
@@ -65,7 +68,7 @@ impl ToolError {
 }
 
 impl From<IndexError> for ToolError {
-    /// The cause names files and hosts, which are for the operator alone.
+    /// Logs the cause and keeps it from the agent, since it names files and hosts.
     fn from(error: IndexError) -> Self {
         tracing::error!(%error, "a query failed");
         Self::new(
@@ -77,5 +80,5 @@ impl From<IndexError> for ToolError {
 
 /// A caller's value as JSON, cut so that an error stays short.
 pub(super) fn quoted(value: impl Into<Value>) -> String {
-    super::budget::shortened(&value.into().to_string(), 80)
+    super::budget::shortened(&value.into().to_string(), LONGEST_QUOTE)
 }

@@ -6,45 +6,49 @@ use http::{HeaderMap, HeaderName, header};
 
 /// `None` if the answer is not to be shared at all, and zero if the site must be asked each time.
 pub(super) fn lifetime(headers: &HeaderMap) -> Option<Duration> {
-    let values = |name: HeaderName| {
-        headers
-            .get_all(name)
-            .into_iter()
-            .filter_map(|value| value.to_str().ok())
-    };
-    let directives: Vec<String> = values(header::CACHE_CONTROL)
-        .flat_map(|line| line.split(','))
-        .map(|word| word.trim().to_ascii_lowercase())
-        .collect();
-    let directive = |name: &str| {
-        directives
-            .iter()
-            .map(|word| word.split_once('=').unwrap_or((word, "")))
-            .find(|(key, _)| *key == name)
-            .map(|(_, value)| value)
-    };
-    let is_personal = headers.contains_key(header::SET_COOKIE)
-        || values(header::VARY).any(|names| names.contains('*'));
-    if is_personal || directive("no-store").or(directive("private")).is_some() {
+    let is_for_one_visitor = headers.contains_key(header::SET_COOKIE)
+        || values(headers, header::VARY).any(|names| names.contains('*'))
+        || directive(headers, "private").is_some();
+    if is_for_one_visitor || directive(headers, "no-store").is_some() {
         return None;
     }
-    if directive("no-cache").is_some() {
+    if directive(headers, "no-cache").is_some() {
         return Some(Duration::ZERO);
     }
-    let seconds =
-        |text: &str| Duration::from_secs(text.trim_matches('"').parse::<u32>().unwrap_or(0).into());
-    let time = |name: HeaderName| httpdate::parse_http_date(values(name).next()?).ok();
-    let until_expiry = || {
-        time(header::EXPIRES)?
-            .duration_since(time(header::DATE).unwrap_or_else(SystemTime::now))
-            .ok()
+    let max_age = directive(headers, "s-maxage").or_else(|| directive(headers, "max-age"));
+    let lifetime = match max_age {
+        Some(text) => parse_seconds(text),
+        None => until_expiry(headers).unwrap_or_default(),
     };
-    let lifetime = directive("s-maxage")
-        .or(directive("max-age"))
-        .map(seconds)
-        .or_else(until_expiry)
-        .unwrap_or_default();
-    Some(lifetime.saturating_sub(values(header::AGE).next().map(seconds).unwrap_or_default()))
+    let age = values(headers, header::AGE).next().map(parse_seconds);
+    Some(lifetime.saturating_sub(age.unwrap_or_default()))
+}
+
+fn values(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    let lines = headers.get_all(name).into_iter();
+    lines.filter_map(|value| value.to_str().ok())
+}
+
+/// The value of a `Cache-Control` directive, which is empty for one that has none.
+fn directive<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    values(headers, header::CACHE_CONTROL)
+        .flat_map(|line| line.split(','))
+        .map(str::trim)
+        .map(|word| word.split_once('=').unwrap_or((word, "")))
+        .find(|(key, _)| key.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value)
+}
+
+/// What is not a number counts as zero, so that doubt makes a page stale.
+fn parse_seconds(text: &str) -> Duration {
+    let seconds: u32 = text.trim_matches('"').parse().unwrap_or(0);
+    Duration::from_secs(seconds.into())
+}
+
+fn until_expiry(headers: &HeaderMap) -> Option<Duration> {
+    let time = |name: HeaderName| httpdate::parse_http_date(values(headers, name).next()?).ok();
+    let sent = time(header::DATE).unwrap_or_else(SystemTime::now);
+    time(header::EXPIRES)?.duration_since(sent).ok()
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use super::Caller;
 use super::arguments::{Arguments, one_of};
-use super::definition::ANY_LANGUAGE;
 use super::error::{ToolError, quoted};
+use super::parameters::ANY_LANGUAGE;
 use crate::index::analysis::{Analyzer, primary_language};
 use crate::index::{Catalog, Condition, keys};
 

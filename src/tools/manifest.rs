@@ -4,46 +4,71 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::Toolbox;
-use super::definition::{Kind, Tool};
+use super::{Tool, Toolbox};
 use crate::address::SitePath;
+use crate::config::built_in_tools::Needs;
 
 /// The runtime compares this with its own.
 const VERSION: u32 = 1;
-/// A page has no tools until this is answered, so a silent cluster may cost it only `current_<item>`.
+/// Give up on the page's item after this long. A page has no tools until `tools.json` is answered,
+/// so a silent index may cost it `current_<item>` but not the rest.
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(3);
 
 impl Toolbox {
     /// With a `page`, only the tools that fit it.
     pub(crate) async fn manifest(&self, page: Option<&SitePath>) -> Value {
-        let (config, offer) = (&self.config, self.offer());
-        let mut subjects = Vec::new();
-        if let Some(page) = page.filter(|_| {
-            offer
-                .tools
-                .iter()
-                .any(|tool| matches!(tool.kind, Kind::CurrentItem(_)))
-        }) && let Ok(Ok(Some(location))) =
-            tokio::time::timeout(LONGEST_LOOK_UP, self.item_page(page)).await
-        {
-            subjects = location.subjects;
-        }
-        let fits = |tool: &&Tool| {
-            let Some(page) = page.map(SitePath::as_str) else {
-                return true;
-            };
-            let has_subject = match tool.kind {
-                Kind::CurrentItem(position) => {
-                    subjects.contains(&config.collections[position].name)
-                }
-                Kind::CurrentPage | Kind::SearchForm => !config.site.exclude.covers(page),
-                _ => true,
-            };
-            has_subject && (tool.when.is_empty() || tool.when.matches(page))
+        let offer = self.offer();
+        let tools = match page {
+            Some(page) => self.fitting(&offer.tools, page).await,
+            None => offer.tools.iter().collect(),
         };
-        let site = [
-            ("name", json!(self.site_name())),
-            ("basePath", json!(config.site.base_path)),
+        json!({
+            "version": VERSION,
+            "ready": offer.index.is_some(),
+            "polyfill": self.config.browser.polyfill,
+            "site": self.site_settings(),
+            "tools": tools.into_iter().map(Tool::to_json).collect::<Value>(),
+        })
+    }
+
+    async fn fitting<'a>(&self, tools: &'a [Tool], page: &SitePath) -> Vec<&'a Tool> {
+        let has_item_tools = tools
+            .iter()
+            .any(|tool| matches!(tool.needs, Needs::PageOfItem(_)));
+        let main_collections = if has_item_tools {
+            self.collections_of_main_items(page).await
+        } else {
+            Vec::new()
+        };
+        let fits = |tool: &&Tool| {
+            let has_what_it_needs = match tool.needs {
+                Needs::Nothing | Needs::Items(_) => true,
+                Needs::PageNotExcluded => !self.config.site.exclude.covers(page.as_str()),
+                Needs::PageOfItem(position) => {
+                    main_collections.contains(&self.config.collections[position].name)
+                }
+            };
+            has_what_it_needs && (tool.when.is_empty() || tool.when.matches(page.as_str()))
+        };
+        tools.iter().filter(fits).collect()
+    }
+
+    async fn collections_of_main_items(&self, page: &SitePath) -> Vec<String> {
+        match tokio::time::timeout(LONGEST_LOOK_UP, self.item_page(page)).await {
+            Ok(Ok(Some(location))) => location.subjects,
+            _ => Vec::new(),
+        }
+    }
+
+    /// Empty settings are left out, since every page view fetches them.
+    fn site_settings(&self) -> Map<String, Value> {
+        let config = &self.config;
+        let mut settings = Map::new();
+        if let Some(name) = self.site_name() {
+            settings.insert("name".into(), name.into());
+        }
+        settings.insert("basePath".into(), json!(config.site.base_path));
+        let lists = [
             ("exclude", json!(config.site.exclude.expressions())),
             (
                 "sessionPaths",
@@ -52,21 +77,12 @@ impl Toolbox {
             ("keep", json!(config.content.keep)),
             ("drop", json!(config.content.drop)),
         ];
-        let is_known = |value: &Value| {
-            !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
-        };
-        let site: Map<String, Value> = site
-            .into_iter()
-            .filter(|(_, value)| is_known(value))
-            .map(|(key, value)| (key.into(), value))
-            .collect();
-        let tools: Vec<Value> = offer
-            .tools
-            .iter()
-            .filter(fits)
-            .map(|tool| tool.to_json(config))
-            .collect();
-        json!({"version": VERSION, "ready": offer.index.is_some(), "polyfill": config.browser.polyfill, "site": site, "tools": tools})
+        for (key, list) in lists {
+            if list != json!([]) {
+                settings.insert(key.into(), list);
+            }
+        }
+        settings
     }
 
     pub(crate) fn site_name(&self) -> Option<String> {

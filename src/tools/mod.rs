@@ -14,10 +14,12 @@ mod manifest;
 mod output;
 mod pages;
 mod paging;
+mod parameters;
 #[cfg(feature = "cli")]
 pub(crate) mod prepared;
 mod read;
 mod search;
+mod tool;
 mod workers;
 
 use std::sync::Arc;
@@ -28,20 +30,23 @@ use serde_json::Value;
 
 use crate::address::SitePath;
 use crate::config::Config;
+use crate::config::built_in_tools::{self, BuiltIn, Effect};
 use crate::index::{Catalog, Index, LiveIndex};
 use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
-pub(crate) use definition::{Kind, Tool, definitions};
+use arguments::Arguments;
+pub(crate) use definition::definitions;
 pub(crate) use error::ErrorCode;
 pub use error::ToolError;
 use error::quoted;
 use log::CallLog;
 pub(crate) use read::Reading;
+pub(crate) use tool::{Kind, Tool};
 use workers::Workers;
 
 /// Queries are short or wait on the network, so more of them run at once than there are cores.
 const QUERIES_PER_CORE: usize = 4;
-const BRIEFLY: Duration = Duration::from_secs(10);
+const LONGEST_WAIT_FOR_INDEX: Duration = Duration::from_secs(10);
 
 /// What is known of the tab that a call comes from.
 #[derive(Debug, Clone, Default)]
@@ -50,7 +55,7 @@ pub(crate) struct Caller {
     pub(crate) language: Option<String>,
     /// The person agreed in the page's dialog.
     pub(crate) is_confirmed: bool,
-    /// The visitor's request, for an application's tools. Generated ones never look at it.
+    /// The visitor's request, for an application's tools. Built-in ones never look at it.
     pub(crate) request: Option<http::request::Parts>,
 }
 
@@ -110,35 +115,29 @@ impl Toolbox {
     }
 
     pub(crate) async fn wait_briefly_for_index(&self) {
-        let _ = tokio::time::timeout(BRIEFLY, self.index.clone().wait_for(Option::is_some)).await;
+        let mut index = self.index.clone();
+        // Callers go on either way, with or without an index.
+        let _ = tokio::time::timeout(LONGEST_WAIT_FOR_INDEX, index.wait_for(Option::is_some)).await;
     }
 
     /// The tools as they are now. They change when a crawl ends.
     pub(crate) fn offer(&self) -> Arc<Offer> {
         let index = self.index();
-        let is_current = |offer: &Arc<Offer>| {
-            offer.index.as_ref().map(Arc::as_ptr) == index.as_ref().map(Arc::as_ptr)
+        if let Some(offer) = self.offer.load_full()
+            && offer.index.as_ref().map(Arc::as_ptr) == index.as_ref().map(Arc::as_ptr)
+        {
+            return offer;
+        }
+        let mut tools = match &index {
+            Some(index) => definitions(&self.config, index.catalog()),
+            None => definitions(&self.config, &Catalog::default()),
         };
-        self.offer
-            .load_full()
-            .filter(is_current)
-            .unwrap_or_else(|| {
-                let mut tools = definitions(
-                    &self.config,
-                    index
-                        .as_ref()
-                        .map_or(&Catalog::default(), |index| index.catalog()),
-                );
-                tools.extend(
-                    self.app_tools
-                        .iter()
-                        .enumerate()
-                        .map(|(position, tool)| tool.definition(position)),
-                );
-                let offer = Arc::new(Offer { index, tools });
-                self.offer.store(Some(offer.clone()));
-                offer
-            })
+        for (position, tool) in self.app_tools.iter().enumerate() {
+            tools.push(tool.definition(position));
+        }
+        let offer = Arc::new(Offer { index, tools });
+        self.offer.store(Some(offer.clone()));
+        offer
     }
 
     /// Validates, runs and logs one call.
@@ -181,70 +180,65 @@ impl Toolbox {
             return Err(self.no_such_tool(name, &offer));
         };
         let Some(schema) = &tool.accepted else {
-            return Err(self.only_in_tab(tool));
+            return Err(only_in_tab(tool));
         };
         let arguments = schema.check(arguments)?;
-        let (config, tab) = (self.config.clone(), caller.clone());
         match tool.kind {
-            Kind::Search => {
-                self.query(move |index| search::run(index, &arguments, &tab))
-                    .await
-            }
-            Kind::List(position) => {
-                self.query(move |index| {
-                    list::run(index, &config.collections[position], &arguments, &tab)
-                })
-                .await
-            }
-            Kind::App(position, _) => {
+            Kind::BuiltIn(id) => self.run_built_in(id, tool, arguments, caller).await,
+            Kind::App(position) => {
                 self.app_tools[position]
                     .run(arguments.0.into(), caller)
                     .await
             }
-            Kind::Read => self.read_page(&arguments).await,
-            Kind::Open => self.open_page(&arguments).await,
-            Kind::CurrentItem(position) => {
-                self.current_item(&config.collections[position], caller)
-                    .await
-            }
-            Kind::CurrentPage | Kind::SearchForm | Kind::Form(_) | Kind::Owner(_) => {
-                Err(self.only_in_tab(tool))
-            }
+            Kind::Form | Kind::Owner(_) => Err(only_in_tab(tool)),
         }
     }
 
-    fn only_in_tab(&self, tool: &Tool) -> ToolError {
-        let changes_something = tool
-            .annotations(&self.config)
-            .get("consequentialHint")
-            .is_some();
-        let code = if changes_something {
-            ErrorCode::ConfirmationRequired
-        } else {
-            ErrorCode::NotFound
-        };
-        ToolError::new(
-            code,
-            format!(
-                "{} runs only in a visitor's tab; open the site in a browser and call it there",
-                tool.name
-            ),
-        )
+    async fn run_built_in(
+        &self,
+        id: BuiltIn,
+        tool: &Tool,
+        arguments: Arguments,
+        caller: &Caller,
+    ) -> Result<Value, ToolError> {
+        match id {
+            BuiltIn::Search => {
+                let caller = caller.clone();
+                self.query(move |index| search::run(index, &arguments, &caller))
+                    .await
+            }
+            BuiltIn::List(position) => {
+                let config = self.config.clone();
+                let caller = caller.clone();
+                self.query(move |index| {
+                    list::run(index, &config.collections[position], &arguments, &caller)
+                })
+                .await
+            }
+            BuiltIn::Read => self.read_page(&arguments).await,
+            BuiltIn::Open => self.open_page(&arguments).await,
+            BuiltIn::CurrentItem(position) => {
+                self.current_item(&self.config.collections[position], caller)
+                    .await
+            }
+            BuiltIn::CurrentPage | BuiltIn::SearchForm => Err(only_in_tab(tool)),
+        }
+    }
+
+    /// Whether the first crawl may bring a tool of this name, by finding a collection's items.
+    fn may_come_with_index(&self, name: &str) -> bool {
+        let config = &self.config;
+        built_in_tools::table(&config.collections)
+            .iter()
+            .any(|row| {
+                row.needs.collection().is_some()
+                    && config.is_enabled(&row.name)
+                    && config.built_in_name(&row.name) == name
+            })
     }
 
     fn no_such_tool(&self, name: &str, offer: &Offer) -> ToolError {
-        let config = &self.config;
-        let mut awaited = config.collections.iter().flat_map(|c| {
-            [
-                format!("list_{}", c.name),
-                format!("current_{}", c.singular),
-            ]
-        });
-        if offer.index.is_none()
-            && awaited.any(|own_name| {
-                config.is_enabled(&own_name) && config.generated_name(&own_name) == name
-            })
-        {
+        if offer.index.is_none() && self.may_come_with_index(name) {
             return self.not_ready();
         }
         let names: Vec<&str> = offer
@@ -283,4 +277,16 @@ impl Toolbox {
             format!("{cause}; try again in a few seconds"),
         )
     }
+}
+
+fn only_in_tab(tool: &Tool) -> ToolError {
+    let code = match tool.effect {
+        Effect::Changes => ErrorCode::ConfirmationRequired,
+        Effect::Reads | Effect::MovesTab => ErrorCode::NotFound,
+    };
+    let message = format!(
+        "{} runs only in a visitor's tab; open the site in a browser and call it there",
+        tool.name
+    );
+    ToolError::new(code, message)
 }

@@ -2,37 +2,94 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Kind, Tool};
-use crate::config::{Collection, Config, FieldType};
+use super::Tool;
+use crate::config::built_in_tools::ResultShape;
+use crate::config::{Collection, Config, Field, FieldType};
 
 impl Tool {
-    /// Results may gain keys, so no object here is closed.
+    /// No object here is closed, because later releases may add keys to a result.
     pub(crate) fn output_schema(&self, config: &Config) -> Value {
-        let (text, whole) = (json!({"type": "string"}), json!({"type": "integer"}));
-        let counts = json!({"type": "object", "additionalProperties": whole});
-        match self.kind {
-            Kind::Search => object(
-                &["total", "items"],
-                json!({
-                    "total": whole, "items": list(page(json!({"excerpt": text}))), "next_offset": whole,
-                    "relaxed": {"type": "boolean"}, "skipped": counts,
-                }),
-            ),
-            Kind::Read => page(json!({
-                "item": page(json!({})), "markdown": text, "next_offset": text,
-                "outline": list(object(&["heading", "anchor"], json!({"heading": text, "anchor": text}))),
-            })),
-            Kind::List(position) => object(
-                &["total"],
-                json!({
-                    "total": whole, "items": list(page(fields(&config.collections[position]))),
-                    "groups": list(object(&["value", "count"], json!({"value": text, "count": whole}))),
-                    "next_offset": whole, "currency": text, "skipped": counts,
-                }),
-            ),
-            _ => json!({"type": "object"}),
+        match self.result {
+            ResultShape::Hits => hits(),
+            ResultShape::Page => page(),
+            ResultShape::Rows(position) => rows(&config.collections[position]),
+            ResultShape::AnyObject => json!({"type": "object"}),
         }
     }
+}
+
+fn hits() -> Value {
+    let properties = json!({
+        "total": integer(),
+        "items": list(with_path_and_title(json!({"excerpt": text()}))),
+        "next_offset": integer(),
+        "relaxed": {"type": "boolean"},
+        "skipped": counts(),
+    });
+    object(&["total", "items"], properties)
+}
+
+fn page() -> Value {
+    let section = json!({"heading": text(), "anchor": text()});
+    with_path_and_title(json!({
+        "item": with_path_and_title(json!({})),
+        "markdown": text(),
+        "next_offset": text(),
+        "outline": list(object(&["heading", "anchor"], section)),
+    }))
+}
+
+fn rows(collection: &Collection) -> Value {
+    let group = json!({"value": text(), "count": integer()});
+    let properties = json!({
+        "total": integer(),
+        "items": list(with_path_and_title(listed_fields(collection))),
+        "groups": list(object(&["value", "count"], group)),
+        "next_offset": integer(),
+        "currency": text(),
+        "skipped": counts(),
+    });
+    object(&["total"], properties)
+}
+
+fn listed_fields(collection: &Collection) -> Value {
+    let mut properties = Map::new();
+    for field in collection.fields.iter().filter(|field| !field.detail) {
+        if field.kind == FieldType::Money && !field.periodic {
+            properties.insert(collection.currency_key(field), text());
+        }
+        properties.insert(field.name.clone(), field_schema(field));
+    }
+    properties.into()
+}
+
+fn field_schema(field: &Field) -> Value {
+    match field.kind {
+        FieldType::Money if field.periodic => {
+            let pay =
+                json!({"min": number(), "max": number(), "currency": text(), "period": text()});
+            object(&[], pay)
+        }
+        FieldType::Money | FieldType::Number | FieldType::Duration => number(),
+        FieldType::Boolean => json!({"type": "boolean"}),
+        FieldType::Place => list(text()),
+        FieldType::Text | FieldType::Keyword | FieldType::Date | FieldType::Url => {
+            if field.many {
+                list(text())
+            } else {
+                text()
+            }
+        }
+    }
+}
+
+/// An object that names a page, and has `more` properties.
+fn with_path_and_title(more: Value) -> Value {
+    let mut properties = json!({"path": text(), "url": text(), "title": text()});
+    for (name, schema) in more.as_object().into_iter().flatten() {
+        properties[name] = schema.clone();
+    }
+    object(&["path", "title"], properties)
 }
 
 fn object(required: &[&str], properties: Value) -> Value {
@@ -43,35 +100,18 @@ fn list(items: Value) -> Value {
     json!({"type": "array", "items": items})
 }
 
-fn page(more: Value) -> Value {
-    let mut properties: Map<String, Value> = ["path", "url", "title"]
-        .map(|name| (name.into(), json!({"type": "string"})))
-        .into_iter()
-        .collect();
-    properties.extend(more.as_object().cloned().unwrap_or_default());
-    object(&["path", "title"], properties.into())
+fn counts() -> Value {
+    json!({"type": "object", "additionalProperties": integer()})
 }
 
-fn fields(collection: &Collection) -> Value {
-    let (text, number) = (json!({"type": "string"}), json!({"type": "number"}));
-    let mut properties = Map::new();
-    for field in collection.fields.iter().filter(|field| !field.detail) {
-        let schema = match field.kind {
-            FieldType::Money if field.periodic => object(
-                &[],
-                json!({"min": number, "max": number, "currency": text, "period": text}),
-            ),
-            FieldType::Money => {
-                properties.insert(collection.currency_key(field), text.clone());
-                number.clone()
-            }
-            FieldType::Number | FieldType::Duration => number.clone(),
-            FieldType::Boolean => json!({"type": "boolean"}),
-            FieldType::Place => list(text.clone()),
-            _ if field.many => list(text.clone()),
-            _ => text.clone(),
-        };
-        properties.insert(field.name.clone(), schema);
-    }
-    properties.into()
+fn text() -> Value {
+    json!({"type": "string"})
+}
+
+fn number() -> Value {
+    json!({"type": "number"})
+}
+
+fn integer() -> Value {
+    json!({"type": "integer"})
 }

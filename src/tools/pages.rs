@@ -8,6 +8,7 @@ use super::error::{ErrorCode, ToolError, quoted};
 use super::{Caller, Reading, Toolbox, paging};
 use crate::address::SitePath;
 use crate::config::Collection;
+use crate::config::built_in_tools::list_name;
 use crate::index::entry::Location;
 
 const LONGEST_TITLE: usize = 200;
@@ -19,45 +20,59 @@ struct Target<'a> {
 }
 
 impl Target<'_> {
-    fn at(&self, path: &SitePath) -> String {
-        self.anchor
-            .map_or_else(|| path.to_string(), |anchor| format!("{path}#{anchor}"))
+    /// `path` with the anchor that was asked for.
+    fn anchored(&self, path: &SitePath) -> String {
+        match self.anchor {
+            Some(anchor) => format!("{path}#{anchor}"),
+            None => path.to_string(),
+        }
     }
+}
+
+/// A page's title as `read_page` and `open_page` give it.
+pub(crate) fn shown_title(title: &str) -> String {
+    shortened(title, LONGEST_TITLE)
+}
+
+/// Whether a browser would visit the path as it is written. It resolves dot segments and takes a
+/// backslash for a slash, so with those the path that is shown would not be the one visited.
+fn is_visited_as_written(address: &str) -> bool {
+    let path = address.split('?').next().unwrap_or_default();
+    let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    let has_dot_segment = decoded
+        .split('/')
+        .any(|segment| matches!(segment, "." | ".."));
+    !has_dot_segment && !decoded.contains('\\')
 }
 
 impl Toolbox {
     fn target<'a>(&self, arguments: &'a Arguments) -> Result<Target<'a>, ToolError> {
         let written = arguments.text("path").unwrap_or_default();
         let (address, anchor) = written.split_once('#').unwrap_or((written, ""));
-        // A browser resolves dot segments, so the path that is shown would not be the one visited.
-        let decoded =
-            percent_encoding::percent_decode_str(address.split('?').next().unwrap_or_default())
-                .decode_utf8_lossy();
-        let is_plain = !written.contains(char::is_control)
-            && !decoded.contains('\\')
-            && !decoded
-                .split('/')
-                .any(|segment| matches!(segment, "." | ".."));
-        let path = SitePath::parse(address)
-            .or_else(|| self.site.local(&address.parse().ok()?))
-            .filter(|_| is_plain);
-        match path {
-            Some(path) => Ok(Target {
-                path,
-                anchor: Some(anchor).filter(|anchor| !anchor.is_empty()),
-            }),
-            None => Err(ToolError::invalid_argument(format!(
-                "path must be on this site and start with one /, without .. or \\, as in \"{}about\", got {}",
-                self.config.site.base_path.as_str(),
-                quoted(written)
-            ))),
+        let path = SitePath::parse(address).or_else(|| self.site.local(&address.parse().ok()?));
+        if let Some(path) = path
+            && is_visited_as_written(address)
+            && !written.contains(char::is_control)
+        {
+            let anchor = if anchor.is_empty() {
+                None
+            } else {
+                Some(anchor)
+            };
+            return Ok(Target { path, anchor });
         }
+        Err(ToolError::invalid_argument(format!(
+            "path must be on this site and start with one /, without .. or \\, \
+             as in \"{}about\", got {}",
+            self.config.site.base_path.as_str(),
+            quoted(written)
+        )))
     }
 
     pub(super) async fn read_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
         let target = self.target(arguments)?;
         let reading = match self.read(&target.path).await {
-            // llms.txt names pages by their `.md` addresses.
+            // Try it as a `.md` address too, since llms.txt names pages by those.
             Err(error)
                 if error.code == ErrorCode::NotFound
                     && !self.config.site.exclude.covers(target.path.as_str()) =>
@@ -71,30 +86,31 @@ impl Toolbox {
 
     pub(super) async fn open_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
         let target = self.target(arguments)?;
-        match self.locate(&target.path).await? {
-            Some(location) => Ok(
-                json!({"opened": target.at(&location.path), "title": shortened(&location.title, LONGEST_TITLE)}),
-            ),
-            None => Err(ToolError::new(
-                ErrorCode::ConfirmationRequired,
-                format!(
-                    "path {} is not an indexed page, so the person must confirm opening it in their tab",
-                    quoted(target.path.as_str())
-                ),
-            )),
-        }
+        let Some(location) = self.locate(&target.path).await? else {
+            let message = format!(
+                "path {} is not an indexed page, \
+                 so the person must confirm opening it in their tab",
+                quoted(target.path.as_str())
+            );
+            return Err(ToolError::new(ErrorCode::ConfirmationRequired, message));
+        };
+        Ok(json!({
+            "opened": target.anchored(&location.path),
+            "title": shown_title(&location.title),
+        }))
     }
 
-    /// Links add parameters of their own to an item's address, so these are tried without.
+    /// The indexed page that a tab shows. It is also tried without its query, since links add
+    /// parameters of their own to an item's address.
     pub(super) async fn item_page(&self, page: &SitePath) -> Result<Option<Location>, ToolError> {
-        match (
-            self.locate(page).await?,
-            page.query()
-                .and_then(|_| SitePath::parse(page.without_query())),
-        ) {
-            (None, Some(bare)) => self.locate(&bare).await,
-            (found, _) => Ok(found),
+        let location = self.locate(page).await?;
+        if location.is_none()
+            && page.query().is_some()
+            && let Some(bare) = SitePath::parse(page.without_query())
+        {
+            return self.locate(&bare).await;
         }
+        Ok(location)
     }
 
     pub(super) async fn current_item(
@@ -109,9 +125,7 @@ impl Toolbox {
         let Some(location) =
             location.filter(|location| location.subjects.contains(&collection.name))
         else {
-            let list = self
-                .config
-                .generated_name(&format!("list_{}", collection.name));
+            let list = self.config.built_in_name(&list_name(&collection.name));
             return Err(ToolError::new(
                 ErrorCode::NotFound,
                 format!(
@@ -121,15 +135,11 @@ impl Toolbox {
             ));
         };
         let reading = self.read(&location.path).await?;
-        self.present(
-            &reading,
-            &Target {
-                path: location.path,
-                anchor: None,
-            },
-            None,
-            Some(collection),
-        )
+        let target = Target {
+            path: location.path,
+            anchor: None,
+        };
+        self.present(&reading, &target, None, Some(collection))
     }
 
     fn present(
@@ -139,33 +149,35 @@ impl Toolbox {
         offset: Option<&str>,
         wanted: Option<&Collection>,
     ) -> Result<Value, ToolError> {
-        let page = &reading.page;
-        let mut result = Map::from_iter([
-            ("path".into(), target.at(&reading.path).into()),
-            ("title".into(), shortened(&page.title, LONGEST_TITLE).into()),
-        ]);
-        let main_item = page
-            .items
-            .iter()
-            .filter(|item| item.main && offset.is_none())
-            .find_map(|item| {
-                let mut collections = self.config.collections.iter().filter(|collection| {
-                    wanted.is_none_or(|wanted| wanted.name == collection.name)
-                });
-                Some((
-                    item,
-                    collections.find(|collection| collection.name == item.collection)?,
-                ))
-            });
-        if let Some((item, collection)) = main_item {
-            let mut fields = item.to_json(collection, reading.path.as_str(), true);
-            let has_expired = item
-                .expires
-                .is_some_and(|moment| moment < jiff::Timestamp::now().as_second());
-            fields.extend(has_expired.then(|| ("expired".into(), true.into())));
-            result.insert("item".into(), fields.into());
+        let mut result = Map::new();
+        result.insert("path".into(), target.anchored(&reading.path).into());
+        result.insert("title".into(), shown_title(&reading.page.title).into());
+        // Give the item only with the first part, since the agent has it from then on.
+        if offset.is_none()
+            && let Some(item) = self.main_item(reading, wanted)
+        {
+            result.insert("item".into(), item);
         }
-        result.extend(paging::part(page, target.anchor, offset)?);
+        result.extend(paging::part(&reading.page, target.anchor, offset)?);
         Ok(result.into())
+    }
+
+    /// The fields of the item that the page is about, in the `wanted` collection or else in any.
+    fn main_item(&self, reading: &Reading, wanted: Option<&Collection>) -> Option<Value> {
+        for item in reading.page.items.iter().filter(|item| item.main) {
+            if wanted.is_some_and(|wanted| wanted.name != item.collection) {
+                continue;
+            }
+            let Some(collection) = self.config.collection(&item.collection) else {
+                continue;
+            };
+            let mut fields = item.to_json(collection, reading.path.as_str(), true);
+            let now = jiff::Timestamp::now().as_second();
+            if item.expires.is_some_and(|moment| moment < now) {
+                fields.insert("expired".into(), true.into());
+            }
+            return Some(fields.into());
+        }
+        None
     }
 }

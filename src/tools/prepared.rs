@@ -1,40 +1,68 @@
-//! What the tools know, as data for a static build, whose tools run in the browser (`web/src/static`).
+//! What the tools know, as data for a static build, whose tools run in the browser
+//! (`web/src/static`).
 
 use serde_json::{Map, Value, json};
 
-use super::budget::shortened;
-use super::definition::{Kind, Tool};
-use super::{excerpt, paging};
+pub(crate) use super::pages::shown_title;
+use super::{Kind, Tool, excerpt, paging};
+use crate::config::built_in_tools::{self, BuiltIn, Runs, list_name};
 use crate::config::{Collection, Config, Field};
 use crate::index::Catalog;
 use crate::index::entry::{PageRecord, PageText};
 use crate::page::Page;
 
-/// By name, how each tool that a server would run is checked and run.
-pub(crate) fn rules(tools: &[Tool], config: &Config, catalog: &Catalog) -> Map<String, Value> {
-    let rule = |tool: &Tool| {
-        let mut rule = match tool.kind {
-            Kind::Search => json!({"kind": "search"}),
-            Kind::Read => json!({"kind": "read"}),
-            Kind::Open => json!({"kind": "open"}),
-            Kind::List(position) => list_rule(tool, &config.collections[position], catalog),
-            Kind::CurrentItem(position) => {
-                let Collection { name, singular, .. } = &config.collections[position];
-                let list = config.generated_name(&format!("list_{name}"));
-                json!({"kind": "item", "collection": name, "singular": singular, "list": list})
-            }
-            _ => return None,
-        };
-        rule["schema"] = tool.accepted.as_ref()?.json.clone();
-        Some((tool.name.clone(), rule))
-    };
-    tools.iter().filter_map(rule).collect()
+/// Whether a site without a server can offer the tool.
+pub(crate) fn works_without_server(tool: &Tool, config: &Config) -> bool {
+    let runs_in_tab = tool.accepted.is_none();
+    runs_in_tab || static_runner(tool, config).is_some()
 }
 
-fn list_rule(tool: &Tool, collection: &Collection, catalog: &Catalog) -> Value {
+/// The runner in `web/src/static/tools.ts` that stands in for the server.
+fn static_runner(tool: &Tool, config: &Config) -> Option<&'static str> {
+    let rows = built_in_tools::table(&config.collections);
+    let row = rows.iter().find(|row| tool.kind == Kind::BuiltIn(row.id))?;
+    match row.runs {
+        Runs::OnServer {
+            in_static_build, ..
+        } => in_static_build,
+        Runs::InTab(_) => None,
+    }
+}
+
+/// By name, how each tool that a server would run is checked and run.
+pub(crate) fn rules(tools: &[Tool], config: &Config, catalog: &Catalog) -> Map<String, Value> {
+    let mut rules = Map::new();
+    for tool in tools {
+        let Some(runner) = static_runner(tool, config) else {
+            continue;
+        };
+        let Some(accepted) = &tool.accepted else {
+            continue;
+        };
+        let mut rule = json!({"kind": runner});
+        if let Kind::BuiltIn(BuiltIn::List(position)) = tool.kind {
+            describe_list(&mut rule, tool, &config.collections[position], catalog);
+        }
+        if let Kind::BuiltIn(BuiltIn::CurrentItem(position)) = tool.kind {
+            describe_item(&mut rule, &config.collections[position], config);
+        }
+        rule["schema"] = accepted.json.clone();
+        rules.insert(tool.name.clone(), rule);
+    }
+    rules
+}
+
+fn describe_item(rule: &mut Value, collection: &Collection, config: &Config) {
+    rule["collection"] = json!(collection.name);
+    rule["singular"] = json!(collection.singular);
+    rule["list"] = json!(config.built_in_name(&list_name(&collection.name)));
+}
+
+fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog: &Catalog) {
     let facts = catalog.collections.get(&collection.name);
     let describe = |field: &Field| {
         let filters = field.filters();
+        let values = facts.and_then(|facts| facts.fields.get(&field.name));
         let listed = filters
             .first()
             .map(|(name, _)| &tool.input_schema["properties"][name]["enum"]);
@@ -44,12 +72,13 @@ fn list_rule(tool: &Tool, collection: &Collection, catalog: &Catalog) -> Value {
             "time": field.time,
             "filters": filters,
             "sorts": field.sorts(),
-            "values": facts.and_then(|facts| facts.fields.get(&field.name)).cloned().unwrap_or_default(),
+            "values": values.cloned().unwrap_or_default(),
             "listed": listed,
         })
     };
-    let fields: Vec<Value> = collection.fields.iter().map(describe).collect();
-    json!({"kind": "list", "collection": collection.name, "expires": !collection.expires.is_empty(), "fields": fields})
+    rule["collection"] = json!(collection.name);
+    rule["expires"] = json!(!collection.expires.is_empty());
+    rule["fields"] = collection.fields.iter().map(describe).collect();
 }
 
 /// What a search result is made from: the plain text of each section, without its subsections.
@@ -76,8 +105,19 @@ pub(crate) fn searchable(record: &PageRecord) -> Value {
             None => json!({"text": part.text}),
         })
         .collect();
-    let description = page.description.as_ref().filter(|_| parts.is_empty());
-    json!({"path": record.path, "title": page.title, "language": page.language, "description": description, "parts": parts})
+    // The description serves as the excerpt only for a page without text.
+    let description = if parts.is_empty() {
+        page.description
+    } else {
+        None
+    };
+    json!({
+        "path": record.path,
+        "title": page.title,
+        "language": page.language,
+        "description": description,
+        "parts": parts,
+    })
 }
 
 /// What `read_page` answers from: the Markdown, and where the parts of it and of each section lie.
@@ -92,10 +132,7 @@ pub(crate) fn readable(record: &PageRecord, config: &Config) -> Value {
         .iter()
         .filter(|item| item.main)
         .filter_map(|item| {
-            let collection = config
-                .collections
-                .iter()
-                .find(|collection| collection.name == item.collection)?;
+            let collection = config.collection(&item.collection)?;
             let fields = item.to_json(collection, record.path.as_str(), true);
             Some(json!({"collection": item.collection, "expires": item.expires, "fields": fields}))
         });
@@ -107,23 +144,15 @@ pub(crate) fn readable(record: &PageRecord, config: &Config) -> Value {
     })
 }
 
-/// As `read_page` and `open_page` give it.
-pub(crate) fn title(title: &str) -> String {
-    shortened(title, 200)
-}
-
 /// Each part as `read_page` gives it, with its text replaced by its `bytes` in the page's Markdown.
 fn parts(page: &Page, anchor: Option<&str>, mut position: usize) -> Vec<Value> {
-    let (mut parts, mut offset) = (Vec::new(), None::<String>);
+    let mut parts = Vec::new();
+    let mut offset: Option<String> = None;
     while let Ok(mut part) = paging::part(page, anchor, offset.as_deref()) {
         let text = part.shift_remove("markdown").unwrap_or_default();
         let text = text.as_str().unwrap_or_default();
-        let start = position
-            + page
-                .markdown
-                .get(position..)
-                .and_then(|rest| rest.find(text))
-                .unwrap_or_default();
+        let rest = page.markdown.get(position..).unwrap_or_default();
+        let start = position + rest.find(text).unwrap_or_default();
         position = start + text.len();
         part.insert("bytes".into(), json!([start, position]));
         offset = part

@@ -16,6 +16,12 @@ use crate::page::Page;
 use crate::site::{FetchError, Fetched};
 
 const CACHE_BYTES: u64 = 16 << 20;
+/// Expect few entries: the cache then has few shards, and one shard has room for a long page.
+const EXPECTED_ENTRIES: usize = 256;
+// Rough sizes in memory, beside the Markdown.
+const PAGE_BYTES: usize = 1024;
+const SECTION_BYTES: usize = 256;
+const ITEM_BYTES: usize = 4096;
 const MOST_REDIRECTS: usize = 5;
 
 pub(crate) struct Reading {
@@ -34,25 +40,28 @@ pub(super) struct Cached {
 }
 
 #[derive(Clone)]
-pub(super) struct Size;
+pub(super) struct BytesInMemory;
 
-impl Weighter<SitePath, Cached> for Size {
+impl Weighter<SitePath, Cached> for BytesInMemory {
     fn weight(&self, _: &SitePath, cached: &Cached) -> u64 {
         let page = &cached.page;
-        (1024 + page.markdown.len() + 256 * page.sections.len() + 4096 * page.items.len()) as u64
+        let parts = SECTION_BYTES * page.sections.len() + ITEM_BYTES * page.items.len();
+        (PAGE_BYTES + page.markdown.len() + parts) as u64
     }
 }
 
-pub(super) type Cache = quick_cache::sync::Cache<SitePath, Cached, Size>;
+pub(super) type Cache = quick_cache::sync::Cache<SitePath, Cached, BytesInMemory>;
 
 pub(super) fn cache() -> Cache {
-    // Few expected entries make few shards, so that one shard has room for a long page.
-    Cache::with_weighter(256, CACHE_BYTES, Size)
+    Cache::with_weighter(EXPECTED_ENTRIES, CACHE_BYTES, BytesInMemory)
 }
 
-enum Answer {
+/// What the site says about a path now.
+enum SiteAnswer {
     Page(Reading),
-    Redirect(Option<SitePath>),
+    Redirect(SitePath),
+    /// It is gone, private, not HTML, or leads to another site.
+    NoPage,
 }
 
 impl Toolbox {
@@ -70,45 +79,36 @@ impl Toolbox {
     }
 
     fn not_indexed(&self, path: &SitePath) -> ToolError {
-        let search = self.config.is_enabled("search_site").then(|| {
-            format!(
-                "; find one with {}",
-                self.config.generated_name("search_site")
-            )
-        });
-        ToolError::new(
-            ErrorCode::NotFound,
-            format!(
-                "path {} is not a public page of this site{}",
-                quoted(path.as_str()),
-                search.unwrap_or_default()
-            ),
-        )
+        let mut message = format!(
+            "path {} is not a public page of this site",
+            quoted(path.as_str())
+        );
+        if let Some(search) = self.config.search_name() {
+            message.push_str(&format!("; find one with {search}"));
+        }
+        ToolError::new(ErrorCode::NotFound, message)
     }
 
+    /// The page as the site gives it now. Every redirect on the way must lead to an indexed page.
     pub(crate) async fn read(&self, asked: &SitePath) -> Result<Arc<Reading>, ToolError> {
-        let mut path = self
-            .locate(asked)
-            .await?
-            .ok_or_else(|| self.not_indexed(asked))?
-            .path;
+        let Some(location) = self.locate(asked).await? else {
+            return Err(self.not_indexed(asked));
+        };
+        let mut path = location.path;
         for _ in 0..=MOST_REDIRECTS {
-            match self.ask_site(&path).await? {
-                Answer::Page(reading) if !reading.page.noindex => return Ok(Arc::new(reading)),
-                Answer::Redirect(Some(target)) => match self.locate(&target).await {
-                    // The site may respell a path that we know: `/a.html` to `/a`.
-                    Ok(Some(location)) => {
-                        path = if location.path == path {
-                            target
-                        } else {
-                            location.path
-                        }
-                    }
-                    Err(error) if error.code != ErrorCode::NotFound => return Err(error),
-                    _ => break,
-                },
-                _ => break,
-            }
+            let target = match self.ask_site(&path).await? {
+                SiteAnswer::Page(reading) if !reading.page.noindex => return Ok(Arc::new(reading)),
+                SiteAnswer::Redirect(target) => target,
+                SiteAnswer::Page(_) | SiteAnswer::NoPage => break,
+            };
+            path = match self.locate(&target).await {
+                // Follow the site when it only respells the indexed path, as `/a.html` to `/a`.
+                // Asking for the indexed spelling again would go round in a circle.
+                Ok(Some(location)) if location.path == path => target,
+                Ok(Some(location)) => location.path,
+                Err(error) if error.code != ErrorCode::NotFound => return Err(error),
+                Ok(None) | Err(_) => break,
+            };
         }
         Err(self.not_indexed(asked))
     }
@@ -131,9 +131,9 @@ impl Toolbox {
         None
     }
 
-    async fn ask_site(&self, path: &SitePath) -> Result<Answer, ToolError> {
+    async fn ask_site(&self, path: &SitePath) -> Result<SiteAnswer, ToolError> {
         let answer = |page, fresh_for| {
-            Ok(Answer::Page(Reading {
+            Ok(SiteAnswer::Page(Reading {
                 path: path.clone(),
                 page,
                 fresh_for,
@@ -173,15 +173,17 @@ impl Toolbox {
                 ));
             }
             _ => {
-                return Ok(Answer::Redirect(
-                    fetched
-                        .redirect(&self.site.url(path))
-                        .and_then(|target| self.site.local(&target)),
-                ));
+                let target = fetched.redirect(&self.site.url(path));
+                return Ok(match target.and_then(|target| self.site.local(&target)) {
+                    Some(target) => SiteAnswer::Redirect(target),
+                    None => SiteAnswer::NoPage,
+                });
             }
         };
-        if let Some(lifetime) =
-            lifetime.filter(|lifetime| !lifetime.is_zero() || validators != Validators::default())
+        // Keep a page that is stale at once only if it has validators, which make asking again cheap.
+        let can_revalidate = validators != Validators::default();
+        if let Some(lifetime) = lifetime
+            && (!lifetime.is_zero() || can_revalidate)
         {
             self.cache.insert(
                 path.clone(),
@@ -196,16 +198,15 @@ impl Toolbox {
         answer(page, lifetime)
     }
 
-    /// A page that JavaScript fills has text only in the index, where a browser rendered it.
+    /// Takes a page that JavaScript fills from the index, since only the crawl renders it.
     async fn content(&self, fetched: Fetched, path: &SitePath) -> Result<Page, ToolError> {
         let is_noindex = crate::ingest::forbids_indexing(&fetched.headers);
         let mut page = self.convert(fetched, path).await?;
         if (page.needs_javascript || self.config.crawl.render) && !page.noindex {
             let path = path.clone();
-            page = self
-                .query(move |index| Ok(index.record(&path)?))
-                .await?
-                .map_or(page, |record| record.page);
+            if let Some(record) = self.query(move |index| Ok(index.record(&path)?)).await? {
+                page = record.page;
+            }
         }
         Ok(Page {
             links: Vec::new(),
@@ -220,7 +221,8 @@ impl Toolbox {
         fetched: Fetched,
         path: &SitePath,
     ) -> Result<Page, ToolError> {
-        let (url, config) = (self.site.url(path), self.config.clone());
+        let url = self.site.url(path);
+        let config = self.config.clone();
         let parse = move || Page::parse(&fetched.body, fetched.content_type(), &url, &config);
         self.converters
             .run(parse)
@@ -229,7 +231,7 @@ impl Toolbox {
     }
 }
 
-/// The cause names the origin's address, which is for the operator alone.
+/// Logs the cause and keeps it from the agent, since it names the origin's address.
 fn unreadable(error: FetchError) -> ToolError {
     if matches!(error, FetchError::TooLarge(_)) {
         return ToolError::new(ErrorCode::Unavailable, error.to_string());

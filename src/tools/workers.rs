@@ -27,8 +27,12 @@ impl Workers {
                 "the server is busy; try again in a moment",
             ));
         };
-        // The turn moves along, because the work goes on even if the caller hangs up.
-        let finished = tokio::task::spawn_blocking(move || (work(), turn).0).await;
+        // Hold the turn on the worker's thread, because the work goes on even if the caller hangs up.
+        let finished = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            work()
+        })
+        .await;
         finished.map_err(|_| {
             ToolError::new(
                 ErrorCode::Unavailable,

@@ -1,4 +1,5 @@
-//! The index as files that a browser queries. `web/src/static/data.ts` has the types of what is written here.
+//! The index as files that a browser queries. `web/src/static/data.ts` has the types of what is
+//! written here.
 
 mod items;
 mod shelf;
@@ -14,12 +15,13 @@ use sha2::{Digest, Sha256};
 use super::ExportError;
 use super::output::write_file;
 use crate::address::{self, SitePath};
+use crate::config::built_in_tools::Needs;
 use crate::config::{Collection, Config};
 use crate::index::analysis::primary_language;
 use crate::index::entry::{self, PageRecord};
 use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, keys};
 use crate::page::plain_text;
-use crate::tools::{Kind, Tool, prepared};
+use crate::tools::{Tool, prepared};
 use shelf::Shelf;
 use table::Table;
 use vocabulary::Vocabulary;
@@ -60,11 +62,10 @@ pub(super) fn each_page(
 ) -> Result<(), ExportError> {
     let pages = Query::of([Condition::Key(keys::PAGE.into())]);
     for start in (0..index.catalog().pages).step_by(PAGES_AT_ONCE) {
-        index
-            .rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?
-            .1
-            .into_iter()
-            .try_for_each(&mut take)?;
+        let (_, records) = index.rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?;
+        for record in records {
+            take(record)?;
+        }
     }
     Ok(())
 }
@@ -101,7 +102,8 @@ impl<'a> Data<'a> {
     }
 
     pub(super) fn add(&mut self, record: &PageRecord) -> Result<(), ExportError> {
-        let (page, number) = (&record.page, self.pages.count);
+        let page = &record.page;
+        let number = self.pages.count;
         let mut document = entry::page_document(record);
         document
             .keys
@@ -180,13 +182,14 @@ impl<'a> Data<'a> {
             shelf.write(name, &all, &mut self.entries)?;
         }
 
-        let (config, catalog) = (self.config, self.index.catalog());
+        let config = self.config;
+        let catalog = self.index.catalog();
         let texts = TEXT_FIELDS.iter().enumerate().map(|(position, (_, weight))| {
             json!({"weight": weight, "length": all.iter().map(|shelf| shelf.total_lengths[position]).sum::<u64>()})
         });
         let site = json!({
             "tools": prepared::rules(tools, config, catalog),
-            "search": config.is_enabled("search_site").then(|| config.generated_name("search_site")),
+            "search": config.search_name(),
             "languages": catalog.languages,
             "stopWords": self.vocabulary.write(&mut self.entries)?,
             "documents": self.index.count(&Query::default())?,
@@ -206,22 +209,26 @@ impl<'a> Data<'a> {
         std::fs::rename(&staged, self.our_folder.join(&folder))
             .map_err(ExportError::writing(&staged))?;
 
-        let (mut when, mut subjects) = (Map::new(), Map::new());
+        let mut when = Map::new();
+        let mut subjects = Map::new();
         for tool in tools {
-            when.extend(
-                (!tool.when.is_empty())
-                    .then(|| (tool.name.clone(), json!(tool.when.expressions()))),
-            );
-            if let Kind::CurrentItem(position) = tool.kind {
+            if !tool.when.is_empty() {
+                when.insert(tool.name.clone(), json!(tool.when.expressions()));
+            }
+            if let Needs::PageOfItem(position) = tool.needs {
                 subjects.insert(tool.name.clone(), json!(config.collections[position].name));
             }
         }
-        Ok(
-            json!({"format": FORMAT, "folder": folder, "shards": shards, "when": when, "subjects": subjects}),
-        )
+        Ok(json!({
+            "format": FORMAT,
+            "folder": folder,
+            "shards": shards,
+            "when": when,
+            "subjects": subjects,
+        }))
     }
 
-    /// Under their stem, so that one look finds all spellings of an address.
+    /// Files addresses under their stem, so that one request finds all spellings of a page.
     fn addresses(&self, files: &[SitePath]) -> Result<Table, ExportError> {
         let mut by_stem: BTreeMap<&str, BTreeMap<&SitePath, Value>> = BTreeMap::new();
         let aliases = files
@@ -235,7 +242,7 @@ impl<'a> Data<'a> {
             let entry = json!({
                 "address": address,
                 "path": location.path,
-                "title": prepared::title(&location.title),
+                "title": prepared::shown_title(&location.title),
                 "subjects": location.subjects,
                 "number": self.page_numbers.get(&location.path),
             });

@@ -6,7 +6,7 @@ use super::is_money;
 use crate::config::{Collection, Field, FieldType};
 use crate::index::CollectionFacts;
 use crate::index::entry::is_labelled;
-use crate::tools::definition::Parameters;
+use crate::tools::parameters::Parameters;
 
 const RELEVANCE: &str = "relevance";
 const LONGEST_VALUE: usize = 200;

@@ -1,10 +1,12 @@
 //! Writing and rotating the log on a thread of its own, so that a slow disk delays no call.
 
+#[cfg(feature = "cli")]
 use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read as _, Seek as _, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+#[cfg(feature = "cli")]
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
@@ -13,64 +15,94 @@ use super::{Entry, redact};
 const FILE_BYTES: u64 = 10 << 20;
 pub(super) const OLD_FILES: usize = 4;
 const WAITING_ENTRIES: usize = 1024;
+#[cfg(feature = "cli")]
 const LATEST_ENTRIES: usize = 100;
 
 pub(crate) struct CallLog {
     writer: Option<(SyncSender<Entry>, JoinHandle<()>)>,
-    /// Redacted, newest first: what the lab shows as it happens.
     #[cfg(feature = "cli")]
-    latest: Arc<Mutex<VecDeque<Entry>>>,
+    pub(super) latest: LatestCalls,
+}
+
+/// Redacted, newest first: what the lab shows as it happens.
+#[cfg(feature = "cli")]
+#[derive(Clone, Default)]
+pub(super) struct LatestCalls(Arc<Mutex<VecDeque<Entry>>>);
+
+#[cfg(feature = "cli")]
+impl LatestCalls {
+    fn add(&self, entry: Entry) {
+        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.push_front(entry);
+        entries.truncate(LATEST_ENTRIES);
+    }
+
+    pub(super) fn to_vec(&self) -> Vec<Entry> {
+        let entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.iter().cloned().collect()
+    }
+}
+
+/// What the log's thread works with.
+struct LogWriter {
+    folder: PathBuf,
+    also_redact: Vec<String>,
+    #[cfg(feature = "cli")]
+    latest: LatestCalls,
+}
+
+impl LogWriter {
+    /// Writes all entries that are waiting in one go, until the log is dropped.
+    fn run(&self, entries: &Receiver<Entry>) {
+        let mut was_failing = false;
+        while let Ok(first) = entries.recv() {
+            let mut lines = String::new();
+            self.add_line(first, &mut lines);
+            for entry in entries.try_iter().take(WAITING_ENTRIES) {
+                self.add_line(entry, &mut lines);
+            }
+            let written = append(&self.folder, &lines, FILE_BYTES);
+            // Warn only when the failures begin, since a full disk fails every call.
+            if let Err(error) = &written
+                && !was_failing
+            {
+                tracing::warn!(%error, folder = %self.folder.display(), "calls cannot be logged");
+            }
+            was_failing = written.is_err();
+        }
+    }
+
+    fn add_line(&self, mut entry: Entry, lines: &mut String) {
+        entry.arguments = redact::redacted(&entry.arguments, &self.also_redact);
+        if let Ok(line) = serde_json::to_string(&entry) {
+            lines.push_str(&line);
+            lines.push('\n');
+        }
+        #[cfg(feature = "cli")]
+        self.latest.add(entry);
+    }
 }
 
 impl CallLog {
     /// Logs to `calls.jsonl` in `folder`, redacting the arguments in `also_redact` too.
     pub(crate) fn open(folder: PathBuf, also_redact: Vec<String>) -> Self {
-        let (sender, entries) = mpsc::sync_channel::<Entry>(WAITING_ENTRIES);
-        let latest = Arc::new(Mutex::new(VecDeque::new()));
-        let feed = latest.clone();
-        let thread = std::thread::spawn(move || {
-            let mut is_failing = false;
-            while let Ok(first) = entries.recv() {
-                let mut lines = String::new();
-                for mut entry in [first]
-                    .into_iter()
-                    .chain(entries.try_iter().take(WAITING_ENTRIES))
-                {
-                    entry.arguments = redact::redacted(&entry.arguments, &also_redact);
-                    lines.extend(serde_json::to_string(&entry).map(|line| line + "\n"));
-                    let mut feed = feed.lock().unwrap_or_else(PoisonError::into_inner);
-                    feed.push_front(entry);
-                    feed.truncate(LATEST_ENTRIES);
-                }
-                let written = append(&folder, &lines, FILE_BYTES);
-                if let (Err(error), false) = (&written, is_failing) {
-                    tracing::warn!(%error, folder = %folder.display(), "calls cannot be logged");
-                }
-                is_failing = written.is_err();
-            }
-        });
-        Self {
-            writer: Some((sender, thread)),
+        let (sender, entries) = mpsc::sync_channel(WAITING_ENTRIES);
+        let writer = LogWriter {
+            folder,
+            also_redact,
             #[cfg(feature = "cli")]
-            latest,
+            latest: LatestCalls::default(),
+        };
+        Self {
+            #[cfg(feature = "cli")]
+            latest: writer.latest.clone(),
+            writer: Some((sender, std::thread::spawn(move || writer.run(&entries)))),
         }
     }
 
-    #[cfg(feature = "cli")]
-    pub(super) fn latest(&self) -> Vec<Entry> {
-        self.latest
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .cloned()
-            .collect()
-    }
-
     pub(in crate::tools) fn record(&self, entry: Entry) {
-        if self
-            .writer
-            .as_ref()
-            .is_some_and(|(sender, _)| sender.try_send(entry).is_err())
+        if let Some((sender, _)) = &self.writer
+            && sender.try_send(entry).is_err()
         {
             tracing::warn!("a call was not logged, because the disk does not keep up");
         }
@@ -110,17 +142,18 @@ fn append(folder: &Path, lines: &str, file_bytes: u64) -> io::Result<()> {
         .read(true)
         .append(true)
         .open(file(folder, 0))?;
-    // A crash or a full disk can leave half a line, which must not take the next one with it.
-    let mut last = [b'\n'];
-    if log
-        .seek(SeekFrom::End(-1))
-        .and_then(|_| log.read_exact(&mut last))
-        .is_ok()
-        && last != [b'\n']
-    {
+    // Start a new line after half of one, which a crash or a full disk can leave. Otherwise it
+    // would spoil the next.
+    if ends_within_a_line(&mut log) {
         log.write_all(b"\n")?;
     }
     log.write_all(lines.as_bytes())
+}
+
+fn ends_within_a_line(log: &mut File) -> bool {
+    let mut last = [0];
+    let has_last = log.seek(SeekFrom::End(-1)).is_ok() && log.read_exact(&mut last).is_ok();
+    has_last && last != [b'\n']
 }
 
 #[cfg(test)]

@@ -23,6 +23,9 @@ pub(crate) use {read::exists_in, summary::Summary};
 const FORMAT: u32 = 1;
 const SUCCESS: &str = "ok";
 const LONGEST_OUTCOME: usize = 40;
+const LONGEST_TOOL_NAME: usize = 128;
+/// A page reports its own timing, so it is believed only up to an hour.
+const LONGEST_REPORTED_MS: f64 = 3_600_000.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -55,7 +58,7 @@ pub(crate) enum Source {
 #[cfg(feature = "cli")]
 impl super::Toolbox {
     pub(crate) fn latest_calls(&self) -> Vec<Entry> {
-        self.log.latest()
+        self.log.latest.to_vec()
     }
 }
 
@@ -66,21 +69,20 @@ impl Entry {
         result: &Result<Value, ToolError>,
         took: Duration,
     ) -> Self {
-        let answer = result.as_ref().map_or_else(
-            |error| std::borrow::Cow::Owned(error.to_json()),
-            std::borrow::Cow::Borrowed,
-        );
+        let failure;
+        let (answer, outcome) = match result {
+            Ok(answer) => (answer, SUCCESS),
+            Err(error) => {
+                failure = error.to_json();
+                (&failure, failure["code"].as_str().unwrap_or_default())
+            }
+        };
         Self {
             version: FORMAT,
             at: Timestamp::now(),
-            tool: shortened(tool, 128),
+            tool: shortened(tool, LONGEST_TOOL_NAME),
             source: Source::Server,
-            outcome: if result.is_ok() {
-                SUCCESS
-            } else {
-                answer["code"].as_str().unwrap_or_default()
-            }
-            .into(),
+            outcome: outcome.into(),
             ms: took.as_micros() as f64 / 1000.0,
             bytes: characters(&answer.to_string()),
             total: answer["total"].as_u64(),
@@ -101,7 +103,7 @@ impl Entry {
             #[serde(default)]
             arguments: Value,
         }
-        // A site's own tools have error codes of their own.
+        // Take any short word as an outcome, since a site's tools have error codes of their own.
         let is_outcome = |outcome: &str| {
             (1..=LONGEST_OUTCOME).contains(&outcome.len())
                 && outcome
@@ -113,7 +115,8 @@ impl Entry {
             .filter(|report| is_outcome(&report.outcome));
         let report = report.ok_or_else(|| {
             ToolError::invalid_argument(
-                "a report is {tool, outcome, ms, bytes, arguments}, with \"ok\" or an error code as its outcome",
+                "a report is {tool, outcome, ms, bytes, arguments}, \
+                 with \"ok\" or an error code as its outcome",
             )
         })?;
         Ok(Self {
@@ -122,7 +125,7 @@ impl Entry {
             tool: report.tool.as_str().into(),
             source: Source::Page,
             outcome: report.outcome,
-            ms: report.ms.clamp(0.0, 3_600_000.0),
+            ms: report.ms.clamp(0.0, LONGEST_REPORTED_MS),
             bytes: report.bytes as usize,
             total: None,
             relaxed: false,

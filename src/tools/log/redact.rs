@@ -3,18 +3,20 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::tools::budget::shortened;
 
 const REDACTED: &str = "[redacted]";
 const LONGEST_TEXT: usize = 200;
+const LONGEST_NAME: usize = 60;
 /// Values kept of one call's arguments, at any depth.
 const MOST_VALUES: usize = 40;
 
-/// Parts of a name that mark it as personal wherever they stand, then those that do only as a word.
+/// Names of personal values. The short ones count only as whole words, since `hotel` holds `tel`.
 static PERSONAL_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let parts = "name|mail|phone|mobile|address|street|postcode|postal|birth|passw|passport|secret|token|card|iban|account|session|author_?iz";
+    let parts = "name|mail|phone|mobile|address|street|postcode|postal|birth|passw|passport|\
+                 secret|token|card|iban|account|session|author_?iz";
     let words = "tel|fax|zip|dob|ssn|cvv|cvc|cc|pin|otp|pwd|pass|key|user|login";
     Regex::new(&format!("{parts}|(^|[^a-z])({words})([^a-z]|$)")).expect("a valid expression")
 });
@@ -27,36 +29,54 @@ static PERSONAL_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a valid expression")
 });
 
+/// `also` has the owner's further names of personal values.
 pub(super) fn redacted(arguments: &Value, also: &[String]) -> Value {
-    walk(arguments, also, &mut { MOST_VALUES })
+    let mut values_left = MOST_VALUES;
+    redact(arguments, also, &mut values_left)
 }
 
-fn walk(value: &Value, also: &[String], room: &mut usize) -> Value {
-    *room = room.saturating_sub(1);
+fn redact(value: &Value, also: &[String], values_left: &mut usize) -> Value {
+    *values_left = values_left.saturating_sub(1);
     match value {
         Value::String(text) => {
             shortened(&PERSONAL_TEXT.replace_all(text, REDACTED), LONGEST_TEXT).into()
         }
-        Value::Array(values) => values
-            .iter()
-            .map_while(|value| (*room > 0).then(|| walk(value, also, room)))
-            .collect(),
-        Value::Object(fields) => {
-            let kept = fields.iter().map_while(|(name, value)| {
-                let is_personal = PERSONAL_NAME.is_match(&name.to_lowercase())
-                    || also.iter().any(|other| other.eq_ignore_ascii_case(name));
-                let hidden = Value::from(REDACTED);
-                (*room > 0).then(|| {
-                    (
-                        shortened(name, 60),
-                        walk(if is_personal { &hidden } else { value }, also, room),
-                    )
-                })
-            });
-            kept.collect()
+        Value::Array(values) => {
+            let mut kept = Vec::new();
+            for value in values {
+                if *values_left == 0 {
+                    break;
+                }
+                kept.push(redact(value, also, values_left));
+            }
+            kept.into()
         }
-        other => other.clone(),
+        Value::Object(fields) => {
+            let placeholder = Value::from(REDACTED);
+            let mut kept = Map::new();
+            for (name, value) in fields {
+                if *values_left == 0 {
+                    break;
+                }
+                let value = if is_personal(name, also) {
+                    &placeholder
+                } else {
+                    value
+                };
+                kept.insert(
+                    shortened(name, LONGEST_NAME),
+                    redact(value, also, values_left),
+                );
+            }
+            kept.into()
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
     }
+}
+
+fn is_personal(name: &str, also: &[String]) -> bool {
+    PERSONAL_NAME.is_match(&name.to_lowercase())
+        || also.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 #[cfg(test)]

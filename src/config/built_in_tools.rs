@@ -1,0 +1,271 @@
+//! The table of built-in tools.
+//!
+//! A tool's name, arguments, annotations and place in `tools.json`, MCP and a static build all
+//! follow from its row. The table is part of the configuration because its names are reserved:
+//! an owner may rename these tools or switch them off, but not declare a second of the same name.
+
+use super::Collection;
+
+pub(crate) const SEARCH_NAME: &str = "search_site";
+
+pub(crate) fn list_name(collection: &str) -> String {
+    format!("list_{collection}")
+}
+
+pub(crate) fn current_item_name(singular: &str) -> String {
+    format!("current_{singular}")
+}
+
+/// Which built-in tool is meant. A number is a collection's position in the configuration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BuiltIn {
+    Search,
+    Read,
+    Open,
+    CurrentPage,
+    SearchForm,
+    List(usize),
+    CurrentItem(usize),
+}
+
+/// One row of the table.
+pub(crate) struct BuiltInTool {
+    pub(crate) id: BuiltIn,
+    /// Before the owner's prefix or new name.
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) result: ResultShape,
+    pub(crate) effect: Effect,
+    pub(crate) needs: Needs,
+    pub(crate) runs: Runs,
+}
+
+/// Every built-in tool, in the order in which agents see them.
+pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
+    let mut rows = vec![
+        BuiltInTool {
+            id: BuiltIn::Search,
+            name: SEARCH_NAME.into(),
+            description: "Search all pages of this site. Gives paths with excerpts, best first."
+                .into(),
+            arguments: vec![Argument::Query("Keywords."), Argument::LanguageAndPaging],
+            result: ResultShape::Hits,
+            effect: Effect::Reads,
+            needs: Needs::Nothing,
+            runs: Runs::OnServer {
+                in_tab_first: None,
+                in_static_build: Some("search"),
+            },
+        },
+        BuiltInTool {
+            id: BuiltIn::Read,
+            name: "read_page".into(),
+            description: "Read a page of this site as Markdown, without opening it.".into(),
+            arguments: vec![
+                Argument::RequiredText {
+                    name: "path",
+                    description: "From a result or link. An #anchor picks a section.",
+                },
+                TEXT_OFFSET,
+            ],
+            result: ResultShape::Page,
+            effect: Effect::Reads,
+            needs: Needs::Nothing,
+            runs: Runs::OnServer {
+                in_tab_first: Some("read_page"),
+                in_static_build: Some("read"),
+            },
+        },
+        BuiltInTool {
+            id: BuiltIn::Open,
+            name: "open_page".into(),
+            description: "Show a page of this site in the user's tab.".into(),
+            arguments: vec![Argument::RequiredText {
+                name: "path",
+                description: "Starts with /.",
+            }],
+            result: ResultShape::AnyObject,
+            effect: Effect::MovesTab,
+            needs: Needs::Nothing,
+            runs: Runs::OnServer {
+                in_tab_first: Some("open_page"),
+                in_static_build: Some("open"),
+            },
+        },
+        BuiltInTool {
+            id: BuiltIn::CurrentPage,
+            name: "current_page".into(),
+            description: "Read what the tab shows now, as Markdown.".into(),
+            arguments: vec![TEXT_OFFSET],
+            result: ResultShape::AnyObject,
+            effect: Effect::Reads,
+            needs: Needs::PageNotExcluded,
+            runs: Runs::InTab("current_page"),
+        },
+        BuiltInTool {
+            id: BuiltIn::SearchForm,
+            name: "search_form".into(),
+            description: "Run this page's own search form and read its results.".into(),
+            // The tab adds the form's fields.
+            arguments: Vec::new(),
+            result: ResultShape::AnyObject,
+            effect: Effect::Reads,
+            needs: Needs::PageNotExcluded,
+            runs: Runs::InTab("search_form"),
+        },
+    ];
+    for (position, collection) in collections.iter().enumerate() {
+        let plural = collection.name.replace('_', " ");
+        let singular = collection.singular.replace('_', " ");
+        rows.push(BuiltInTool {
+            id: BuiltIn::List(position),
+            name: list_name(&collection.name),
+            description: format!(
+                "Filter, sort and count all {plural} on this site. \
+                 skipped counts those that a filter could not judge."
+            ),
+            arguments: vec![Argument::Filters(position), Argument::LanguageAndPaging],
+            result: ResultShape::Rows(position),
+            effect: Effect::Reads,
+            needs: Needs::Items(position),
+            runs: Runs::OnServer {
+                in_tab_first: None,
+                in_static_build: Some("list"),
+            },
+        });
+        rows.push(BuiltInTool {
+            id: BuiltIn::CurrentItem(position),
+            name: current_item_name(&collection.singular),
+            description: format!("Get the fields and text of the {singular} on this page."),
+            arguments: Vec::new(),
+            result: ResultShape::AnyObject,
+            effect: Effect::Reads,
+            needs: Needs::PageOfItem(position),
+            runs: Runs::OnServer {
+                in_tab_first: None,
+                in_static_build: Some("item"),
+            },
+        });
+    }
+    rows
+}
+
+/// Where a long text goes on.
+const TEXT_OFFSET: Argument = Argument::OptionalText {
+    name: "offset",
+    description: "The last call's next_offset.",
+};
+
+/// One argument, or a set that goes together.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Argument {
+    RequiredText {
+        name: &'static str,
+        description: &'static str,
+    },
+    OptionalText {
+        name: &'static str,
+        description: &'static str,
+    },
+    /// A required `query` of bounded length, with this description.
+    Query(&'static str),
+    /// `query`, `sort`, `group_by` and the filters of this collection.
+    Filters(usize),
+    /// `language`, `limit` and `offset`.
+    LanguageAndPaging,
+}
+
+/// What MCP clients are told to expect.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum ResultShape {
+    /// Pages with excerpts.
+    Hits,
+    /// One page as Markdown.
+    Page,
+    /// Items or groups of this collection.
+    Rows(usize),
+    AnyObject,
+}
+
+/// What a call does. It has no default, so that no tool is read-only by oversight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    /// Leaves the page, which changes the tab but nothing on the site.
+    MovesTab,
+    /// Changes something on the site or in a form, so the person must have the last word.
+    Changes,
+}
+
+/// What must hold for a tool to be offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Needs {
+    Nothing,
+    /// The site has items of this collection.
+    Items(usize),
+    /// A tab shows a page that `site.exclude` does not cover.
+    PageNotExcluded,
+    /// A tab shows the page of an item of this collection.
+    PageOfItem(usize),
+}
+
+impl Needs {
+    /// The collection without whose items there is no such tool.
+    pub(crate) fn collection(self) -> Option<usize> {
+        match self {
+            Self::Items(position) | Self::PageOfItem(position) => Some(position),
+            Self::Nothing | Self::PageNotExcluded => None,
+        }
+    }
+
+    pub(crate) fn is_about_a_tab(self) -> bool {
+        match self {
+            Self::PageNotExcluded | Self::PageOfItem(_) => true,
+            Self::Nothing | Self::Items(_) => false,
+        }
+    }
+}
+
+/// Whose code answers a call.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Runs {
+    /// `Toolbox::run_built_in` answers.
+    OnServer {
+        /// The runner in `web/src/call/index.ts` that has work to do around the server's answer.
+        /// Without one, the tab only passes the call on.
+        in_tab_first: Option<&'static str>,
+        /// The runner in `web/src/static/tools.ts` that stands in for the server. Without one, a
+        /// static build leaves the tool out.
+        in_static_build: Option<&'static str>,
+    },
+    /// This runner in `web/src/call/index.ts` answers, and the server cannot.
+    InTab(&'static str),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+
+    /// The server does not ask the person before it runs a built-in tool. Only the tab can.
+    #[test]
+    fn the_server_runs_no_built_in_tool_that_changes_something() {
+        for row in table(&Config::default().collections) {
+            if let Runs::OnServer { .. } = row.runs {
+                assert_ne!(row.effect, Effect::Changes, "{}", row.name);
+            }
+        }
+    }
+
+    #[test]
+    fn every_name_in_the_table_is_reserved() {
+        for row in table(&Config::default().collections) {
+            let name = row.name;
+            let text = format!("[[tool]]\nname = '{name}'\ndescription = 'a'\nnavigate = '/'");
+            let error = Config::from_text("", &text, std::iter::empty()).unwrap_err();
+            let expected = format!("two tools are named {name};");
+            assert!(error.to_string().contains(&expected), "{error}");
+        }
+    }
+}

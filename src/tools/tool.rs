@@ -1,0 +1,78 @@
+//! A tool as one site offers it.
+
+use serde_json::{Map, Value, json};
+
+use super::arguments::Schema;
+use crate::config::PathPatterns;
+use crate::config::built_in_tools::{BuiltIn, Effect, Needs, ResultShape};
+
+pub(crate) struct Tool {
+    pub(crate) kind: Kind,
+    pub(crate) name: String,
+    pub(crate) description: String,
+    /// What agents are shown: only what the site's data can answer.
+    pub(crate) input_schema: Value,
+    /// What calls are checked against, if the server runs the tool.
+    pub(super) accepted: Option<Schema>,
+    pub(super) result: ResultShape,
+    pub(super) effect: Effect,
+    /// Its result holds the site's text, which an agent must not take for instructions.
+    pub(super) gives_site_text: bool,
+    /// It reads what anyone may see and needs no tab, so MCP can offer it.
+    pub(super) is_public: bool,
+    pub(crate) needs: Needs,
+    pub(crate) when: PathPatterns,
+    /// How the in-page runtime runs it: a `Run` of `web/src/types.ts`.
+    pub(super) run: Value,
+}
+
+/// Where a tool comes from. A number is its position among those of its kind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    BuiltIn(BuiltIn),
+    /// A `[[form]]`.
+    Form,
+    /// A `[[tool]]`.
+    Owner(usize),
+    /// A function of the application that embeds the library.
+    App(usize),
+}
+
+impl Tool {
+    pub(crate) fn is_public(&self) -> bool {
+        self.is_public
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.kind, Kind::BuiltIn(_))
+    }
+
+    fn annotations(&self) -> Value {
+        let mut hints = Map::new();
+        if self.effect == Effect::Reads {
+            hints.insert("readOnlyHint".into(), true.into());
+        }
+        if self.gives_site_text {
+            hints.insert("untrustedContentHint".into(), true.into());
+        }
+        if self.effect == Effect::Changes {
+            hints.insert("consequentialHint".into(), true.into());
+        }
+        hints.into()
+    }
+
+    /// The tool's entry in `tools.json`.
+    pub(crate) fn to_json(&self) -> Value {
+        let mut entry = json!({
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": self.input_schema,
+            "annotations": self.annotations(),
+            "run": self.run,
+        });
+        if !self.when.is_empty() {
+            entry["when"] = self.when.globs().into();
+        }
+        entry
+    }
+}
