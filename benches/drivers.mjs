@@ -5,11 +5,11 @@ import { once } from "node:events";
 import { connectTo, servePages, toolPage } from "../tests/browser/support/command.mjs";
 import { startSitetools } from "../tests/browser/support/server.mjs";
 import { ask, chromium, openDevtools } from "./drivers-support.mjs";
-import { releaseBinary } from "./support.mjs";
+import { distBinary } from "./support.mjs";
 
 const [ROUNDS, TURNS, CALLS_PER_TURN] = [3, 10, 20];
 const [TOOL, INPUT] = ["search_site", { query: "rust" }];
-const binary = releaseBinary();
+const binary = distBinary();
 
 async function timed(list, work) {
   const start = performance.now();

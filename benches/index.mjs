@@ -1,26 +1,21 @@
 // Indexes folders of generated job pages beside Pagefind, then times a typed list over HTTP.
 // Usage: node benches/index.mjs [PAGES...]
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { measure, page, posting, timeLists } from "./jobs.mjs";
-import { peer, releaseBinary, serveStored } from "./support.mjs";
+import { measure, timeLists, writeJobPages } from "./jobs.mjs";
+import { distBinary, peer, serveStored } from "./support.mjs";
 
-const binary = releaseBinary();
+const binary = distBinary();
 const pagefind = peer("pagefind");
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000];
 
 for (const pages of sizes) {
   const scratch = mkdtempSync(join(tmpdir(), "sitetools-bench-"));
-  const [site, state] = [join(scratch, "site"), join(scratch, "state")];
+  const site = join(scratch, "site");
+  const state = join(scratch, "state");
   try {
-    for (let number = 0; number < pages; number++) {
-      const job = posting(number, 200);
-      const folder = join(site, "jobs", String(Math.floor(number / 1000)));
-      if (number % 1000 === 0) mkdirSync(folder, { recursive: true });
-      const paragraphs = job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
-      writeFileSync(join(folder, `${number}.html`), page(job.title, job, paragraphs));
-    }
+    writeJobPages(site, pages);
     const ours = await measure(binary, ["index", site, "--state-dir", state]);
     const server = await serveStored(binary, [site, "--state-dir", state]);
     console.log(

@@ -1,8 +1,9 @@
 // Invented job postings for the index benchmarks, and the calls that are timed against them.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
+import { join } from "node:path";
 
 const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(
   " ",
@@ -122,4 +123,15 @@ export async function timeLists(url, calls) {
   times.sort((a, b) => a - b);
   const at = (share) => Number(times[Math.ceil(times.length * share) - 1].toFixed(2));
   return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / calls) };
+}
+
+/** Fills the folder `site` with this many job pages of 200 words. */
+export function writeJobPages(site, pages) {
+  for (let number = 0; number < pages; number++) {
+    const job = posting(number, 200);
+    const folder = join(site, "jobs", String(Math.floor(number / 1000)));
+    if (number % 1000 === 0) mkdirSync(folder, { recursive: true });
+    const paragraphs = job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
+    writeFileSync(join(folder, `${number}.html`), page(job.title, job, paragraphs));
+  }
 }

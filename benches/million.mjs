@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startOpenSearch } from "../tests/slow/support/opensearch.mjs";
 import { measure, page, peakMegabytes, posting, timeLists } from "./jobs.mjs";
-import { releaseBinary, serveStored } from "./support.mjs";
+import { distBinary, serveStored } from "./support.mjs";
 
 const ITEMS_PER_PAGE = 1000;
-const binary = releaseBinary();
+const binary = distBinary();
 const items = Number(process.argv[2] ?? 1_000_000);
 const scratch = mkdtempSync(join(tmpdir(), "sitetools-bench-"));
 const site = join(scratch, "site");

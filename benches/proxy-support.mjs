@@ -14,7 +14,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { startNginx } from "../tests/browser/support/nginx.mjs";
 import { repository, startSitetools } from "../tests/browser/support/server.mjs";
-import { releaseBinary } from "./support.mjs";
+import { distBinary } from "./support.mjs";
 
 const DOCS = "/usr/share/doc/python3.11/html";
 /** Keeps nginx from closing a connection after 1,000 requests. */
@@ -27,7 +27,7 @@ execFileSync(
     stdio: "inherit",
   },
 );
-const program = releaseBinary();
+const program = distBinary();
 export const scratch = mkdtempSync(join(tmpdir(), "sitetools-bench-"));
 chmodSync(scratch, 0o755);
 process.on("SIGINT", () => process.exit(1));

@@ -13,7 +13,7 @@ import {
 } from "../tests/browser/support/index.mjs";
 import { startBuilt } from "../tests/browser/support/static.mjs";
 import { page, posting } from "./jobs.mjs";
-import { peer, releaseBinary } from "./support.mjs";
+import { distBinary, peer } from "./support.mjs";
 
 const JOBS = Number(process.argv[2] ?? 10_000);
 const WORDS = 300;
@@ -78,7 +78,7 @@ for (let number = 0; number < JOBS; number++) {
 const strict = `if ($cookie_strict) { set $policy "script-src 'self'"; } add_header Content-Security-Policy $policy;`;
 const built = await startBuilt({
   site,
-  program: releaseBinary(),
+  program: distBinary(),
   directives: `access_log ${log}; set $policy ""; ${strict}`,
 });
 built.takeRequests = () => {

@@ -6,11 +6,14 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { repository } from "../tests/browser/support/server.mjs";
 
-/** SITETOOLS_BIN, or a fresh release build. */
-export function releaseBinary() {
+/** SITETOOLS_BIN, or a fresh build with the `dist` profile. */
+export function distBinary() {
   if (process.env.SITETOOLS_BIN) return process.env.SITETOOLS_BIN;
-  execFileSync("cargo", ["build", "--release", "--locked"], { cwd: repository, stdio: "inherit" });
-  return join(repository, "target/release/sitetools");
+  execFileSync("cargo", ["build", "--profile", "dist", "--locked"], {
+    cwd: repository,
+    stdio: "inherit",
+  });
+  return join(repository, "target/dist/sitetools");
 }
 
 /** The path of a command from benches/package.json, which is installed on first use. */

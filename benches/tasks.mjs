@@ -11,7 +11,7 @@ import {
 } from "../tests/browser/support/browser.mjs";
 import { startNginx } from "../tests/browser/support/nginx.mjs";
 import { repository, startSitetools } from "../tests/browser/support/server.mjs";
-import { releaseBinary } from "./support.mjs";
+import { distBinary } from "./support.mjs";
 import { chart } from "./tasks/chart.mjs";
 import { checkAgainstSources, folders, questions } from "./tasks/questions.mjs";
 import { cost, report } from "./tasks/report.mjs";
@@ -20,7 +20,7 @@ import { throughTools } from "./tasks/through-tools.mjs";
 
 // The tests' helpers choose their binary as they load.
 if (!process.env.SITETOOLS_BIN) {
-  const env = { ...process.env, SITETOOLS_BIN: releaseBinary() };
+  const env = { ...process.env, SITETOOLS_BIN: distBinary() };
   process.exit(
     spawnSync(process.execPath, process.argv.slice(1), { env, stdio: "inherit" }).status ?? 1,
   );
