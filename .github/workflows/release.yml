@@ -28,10 +28,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --release --locked --target "$TARGET"
+      - run: cargo +stable build --profile dist --locked --target "$TARGET"
       - name: Check that it starts, and has the tag's version
         if: matrix.target != 'x86_64-apple-darwin'
-        run: test "$("target/$TARGET/release/sitetools" --version)" = "sitetools ${GITHUB_REF_NAME#v}"
+        run: test "$("target/$TARGET/dist/sitetools" --version)" = "sitetools ${GITHUB_REF_NAME#v}"
       - name: Pack
         run: |
           name="sitetools-$GITHUB_REF_NAME-$TARGET"
@@ -41,10 +41,10 @@ jobs:
           find vendor -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
             -exec tail -n +1 {} + > "$name/THIRD-PARTY-LICENSES"
           if [[ $TARGET == *windows* ]]; then
-            cp "target/$TARGET/release/sitetools.exe" "$name"
+            cp "target/$TARGET/dist/sitetools.exe" "$name"
             7z a "packed/$name.zip" "$name"
           else
-            cp "target/$TARGET/release/sitetools" "$name"
+            cp "target/$TARGET/dist/sitetools" "$name"
             tar -czf "packed/$name.tar.gz" "$name"
           fi
       - uses: actions/upload-artifact@v4
