@@ -12,6 +12,7 @@ interface Options {
 }
 
 const HINTS = ["consequentialHint", "debugging", "readOnlyHint", "untrustedContentHint"];
+/** HTTPS, WSS, or any scheme on this machine. */
 const SECURE_ORIGIN = /^(http|ws)s:|\/\/((.*\.)?localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
 
 function expect(condition: unknown, what: string): asserts condition {
@@ -25,7 +26,7 @@ function optionalObject<T>(value: T, what: string): T {
 
 function signalOf(options?: Options | null): AbortSignal | undefined {
   const signal = options?.signal;
-  // Unlike `instanceof`, the browser's own check accepts a signal from another frame.
+  // Let the browser check the type: `instanceof` would refuse a signal from another frame.
   if (signal !== undefined) AbortSignal.any([signal]);
   return signal;
 }
@@ -47,6 +48,21 @@ function toJson(value: unknown, what: string): string {
   return json;
 }
 
+/** By code unit, as in Chromium, where `localeCompare` would follow the language. */
+function byName(a: ListedTool, b: ListedTool): number {
+  if (a.name < b.name) return -1;
+  if (a.name > b.name) return 1;
+  return 0;
+}
+
+function listedTools({ tools, window }: Registry): ListedTool[] {
+  return [...tools.values()].map(({ json }) => ({
+    ...JSON.parse(json),
+    origin: location.origin,
+    window,
+  }));
+}
+
 class ToolEvent extends Event {
   readonly toolName: string;
 
@@ -61,6 +77,7 @@ class ToolCancelEvent extends ToolEvent {}
 class ModelContext extends EventTarget {
   constructor() {
     super();
+    // Allow only our one instance: a page cannot construct the native class either.
     expect(!context, "constructor");
   }
 
@@ -105,13 +122,7 @@ class ModelContext extends EventTarget {
     checkSecure(originsOf(options?.fromOrigins));
     await formsLoaded;
     await nextTask();
-    return registries()
-      .flatMap(({ tools, window }) =>
-        [...tools.values()].map(
-          ({ json }): ListedTool => ({ ...JSON.parse(json), origin: location.origin, window }),
-        ),
-      )
-      .sort((a, b) => +(a.name > b.name) - +(a.name < b.name));
+    return registries().flatMap(listedTools).sort(byName);
   }
 
   async executeTool(
@@ -123,9 +134,9 @@ class ModelContext extends EventTarget {
     // As in Chromium, `undefined` counts as left out only if nothing follows it.
     const input = given === undefined && options === undefined ? {} : given;
     const signal = signalOf(options);
-    const isWhole =
+    const isComplete =
       name !== undefined && description !== undefined && origin !== undefined && frame?.window;
-    expect(isWhole, "tool: pass one from getTools()");
+    expect(isComplete, "tool: pass one from getTools()");
     const inputJson = toJson(typeof input === "string" ? parseOlderInput(input) : input, "input");
     signal?.throwIfAborted();
 
@@ -150,11 +161,14 @@ class ModelContext extends EventTarget {
 function parseOlderInput(json: string): unknown {
   try {
     return JSON.parse(json);
-  } catch {}
+  } catch {
+    return undefined;
+  }
 }
 
 export const context: ModelContext = new ModelContext();
 
+// Handler properties, such as `ontoolchange`.
 for (const type of ["toolchange", "toolactivated", "toolcancel"]) {
   const handlers = context as unknown as Record<string, EventListener | null>;
   handlers[`on${type}`] = null;
@@ -169,10 +183,10 @@ const registry: Registry = {
   async run({ json, load }, inputJson, callerSignal) {
     const toolName: string = JSON.parse(json).name;
     const running = new AbortController();
-    let settled = false;
+    let isSettled = false;
     const cancel = async () => {
       await nextTask();
-      if (settled) return;
+      if (isSettled) return;
       running.abort();
       context.dispatchEvent(new ToolCancelEvent("toolcancel", { toolName }));
     };
@@ -187,7 +201,7 @@ const registry: Registry = {
       context.dispatchEvent(new ToolActivatedEvent("toolactivated", { toolName }));
       return await result;
     } finally {
-      settled = true;
+      isSettled = true;
       callerSignal?.removeEventListener("abort", cancel);
     }
   },

@@ -1,7 +1,11 @@
 // Which of a form's controls are a tool's parameters.
 import type { Control, Group } from "./types.ts";
 
-/** Through the prototype, because a control named "getAttribute" hides its form's method. */
+const TYPE_IGNORING_READONLY = /range|color|checkbox|radio|hidden/;
+const GROUPED_TYPE = /radio|checkbox/;
+const UNFILLED_TYPE = /submit|reset|button|file/;
+
+/** Reads through the prototype: a control named "getAttribute" hides its form's method. */
 export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name);
 }
@@ -15,19 +19,19 @@ export function formProperty<K extends "elements" | "isConnected">(
 }
 
 function isActive(control: Control): boolean {
-  // `:read-only` would also match the types on which the attribute means nothing.
+  // Avoid `:read-only`: it also matches the types on which the attribute means nothing.
   const isLocked =
-    (control as HTMLInputElement).readOnly &&
-    !/range|color|checkbox|radio|hidden/.test(control.type);
+    (control as HTMLInputElement).readOnly && !TYPE_IGNORING_READONLY.test(control.type);
   return !isLocked && !control.matches(":disabled");
 }
 
 function isParameter([first, ...others]: Group): boolean {
   const { type } = first;
-  if (others.length)
-    return /radio|checkbox/.test(type) && others.every((other) => other.type === type);
+  if (others.length > 0) {
+    return GROUPED_TYPE.test(type) && others.every((other) => other.type === type);
+  }
   if (type === "hidden") return !!attribute(first, "toolparamdescription");
-  return first.matches("input,select,textarea") && !/submit|reset|button|file/.test(type);
+  return first.matches("input,select,textarea") && !UNFILLED_TYPE.test(type);
 }
 
 /** The form's parameters by name, in document order. */

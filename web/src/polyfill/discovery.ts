@@ -1,4 +1,5 @@
-// Notices forms that have a `toolname`. The code that makes tools of them is fetched only if there is one.
+// Notices forms that have a `toolname`. The code that makes tools of them is fetched only if there
+// is one.
 import { attribute } from "./controls.ts";
 import { add, checkName } from "./registry.ts";
 import { nextTask } from "./tasks.ts";
@@ -8,17 +9,20 @@ const watched = new Map<HTMLFormElement, FormTool>();
 const closedRoots = new WeakMap<Node, ShadowRoot>();
 let isRefreshDue = false;
 
-/** Settles when the code for forms has arrived or failed to. Undefined on a page without such forms. */
+/** Settles when the code for forms has arrived or failed to. Undefined until a form needs it. */
 export let formsLoaded: Promise<unknown> | undefined;
+
+/** Ignore `style` and `class`: animations change them on every frame, and no schema uses them. */
+function mayChangeSchema({ attributeName }: MutationRecord): boolean {
+  return attributeName !== "style" && attributeName !== "class";
+}
 
 const observer = new MutationObserver((records) => {
   for (const { addedNodes, attributeName, target } of records) {
     addedNodes.forEach(search);
     if (attributeName === "toolname") search(target);
   }
-  // Animations change these two on every frame, and no schema depends on them.
-  if (records.some(({ attributeName }) => attributeName !== "style" && attributeName !== "class"))
-    refreshSoon();
+  if (records.some(mayChangeSchema)) refreshSoon();
 });
 
 function observe(root: Document | ShadowRoot): void {
@@ -41,7 +45,7 @@ function search(node: Node): void {
 }
 
 async function refreshSoon(): Promise<void> {
-  if (isRefreshDue || !watched.size) return;
+  if (isRefreshDue || watched.size === 0) return;
   isRefreshDue = true;
   const loading = import("./forms.ts");
   formsLoaded ??= Promise.allSettled([loading]);
@@ -52,6 +56,7 @@ async function refreshSoon(): Promise<void> {
 }
 
 export function watchForms(): void {
+  // Note each shadow root as it is made: a closed one cannot be found later.
   const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function (init) {
     const root = attachShadow.call(this, init);

@@ -6,19 +6,27 @@ import type { Control, Group, Input } from "./types.ts";
 /** Applies a value that was found acceptable. */
 type Change = () => void;
 
+const TRUE_TEXT = /^(true|1)$/i;
+const FALSE_TEXT = /^(false|0)$/i;
+
 /** Fills in all of `input`, or throws and fills in nothing. */
 export function fill(form: HTMLFormElement, input: Input): void {
   if (Array.isArray(input)) fail("Unknown", "JSON input arguments must be an object");
   const groups = new Map(parameters(form));
   const changes = Object.entries(input).map(([name, value]) => {
     const group = groups.get(name);
-    if (!group)
+    if (!group) {
       fail(
         "Unknown",
         `Input contains a parameter "${name}" but there is no such parameter for the tool`,
       );
-    const shown = scalarText(value) === undefined ? "" : ` "${value}"`;
-    return plan(group, value) ?? fail("Unknown", `Invalid value${shown} for parameter ${name}`);
+    }
+    const change = plan(group, value);
+    if (!change) {
+      const shown = scalarText(value) === undefined ? "" : ` "${value}"`;
+      fail("Unknown", `Invalid value${shown} for parameter ${name}`);
+    }
+    return change;
   });
   for (const change of changes) change();
 }
@@ -27,6 +35,7 @@ function scalarText(value: unknown): string | undefined {
   return value === null || isObject(value) ? undefined : String(value);
 }
 
+/** Undefined if the group cannot take the value. */
 function plan(group: Group, value: unknown): Change | undefined {
   const [control] = group;
   if (control instanceof HTMLSelectElement) return planSelect(control, value);
@@ -53,24 +62,33 @@ function planSelect(select: HTMLSelectElement, value: unknown): Change | undefin
     // Read again: a listener on an earlier control may have rebuilt the options.
     const options = [...select.options];
     const before = options.map((option) => option.selected);
-    if (select.multiple) for (const option of options) option.selected = chosen.has(option.value);
-    else assign(select, "value", String(value));
-    if (options.some((option, i) => option.selected !== before[i]))
-      notify(select, "input", "change");
+    if (select.multiple) {
+      for (const option of options) option.selected = chosen.has(option.value);
+    } else {
+      assign(select, "value", String(value));
+    }
+    const hasChanged = options.some((option, index) => option.selected !== before[index]);
+    if (hasChanged) notify(select, "input", "change");
   };
 }
 
 function planRadio(radios: HTMLInputElement[], value: unknown): Change | undefined {
   const radio = radios.find((radio) => radio.value === scalarText(value));
-  return radio && (() => check(radio, true));
+  if (!radio) return undefined;
+  return () => check(radio, true);
+}
+
+function planLoneCheckbox(box: HTMLInputElement, value: unknown): Change | undefined {
+  if (Number.isInteger(value)) return () => check(box, value !== 0);
+  const text = scalarText(value) ?? "";
+  if (TRUE_TEXT.test(text)) return () => check(box, true);
+  if (FALSE_TEXT.test(text)) return () => check(box, false);
+  return undefined;
 }
 
 function planCheckboxes(boxes: HTMLInputElement[], value: unknown): Change | undefined {
   const [box] = boxes;
-  if (box && boxes.length === 1) {
-    const text = Number.isInteger(value) ? String(value !== 0) : (scalarText(value) ?? "");
-    return /^(true|false|1|0)$/i.test(text) ? () => check(box, /true|1/i.test(text)) : undefined;
-  }
+  if (box && boxes.length === 1) return planLoneCheckbox(box, value);
   const chosen = chosenValues(value, boxes);
   if (!chosen) return undefined;
   return () => {
@@ -86,14 +104,19 @@ function check(box: HTMLInputElement, checked: boolean): void {
   notify(box, "change");
 }
 
-function planText(control: Control, value: unknown): Change | undefined {
-  const text = scalarText(value);
-  if (text === undefined) return undefined;
-  // The browser empties a value that the type cannot hold, which a detached copy shows without side effects.
+/** Whether the control's type allows `text`. */
+function canHold(control: Control, text: string): boolean {
+  if (text === "") return control.type !== "number" && control.type !== "range";
+  // Try it on a detached copy, for no side effects: the browser empties a value that does not fit.
   const copy = document.createElement(control.localName) as HTMLInputElement;
   copy.setAttribute("type", control.type);
   copy.value = text;
-  if (text ? !copy.value : /number|range/.test(control.type)) return undefined;
+  return copy.value !== "";
+}
+
+function planText(control: Control, value: unknown): Change | undefined {
+  const text = scalarText(value);
+  if (text === undefined || !canHold(control, text)) return undefined;
   return () => {
     const before = control.value;
     assign(control, "value", text);
@@ -101,7 +124,10 @@ function planText(control: Control, value: unknown): Change | undefined {
   };
 }
 
-/** Skips a setter on the element itself, by which React would take the change for its own and ignore the events. */
+/**
+ * Uses the prototype's setter: through the one on the element, React would take the change for its
+ * own and ignore the events.
+ */
 function assign(control: Control, property: "value" | "checked", value: string | boolean): void {
   Reflect.set(Object.getPrototypeOf(control), property, value, control);
 }

@@ -1,10 +1,14 @@
-// One call of a form tool, from filling to the result. A bundle of its own, fetched on the first such call.
+// polyfill-call.js: one call of a form tool, from filling to the result. It is fetched on the first
+// such call.
 import { attribute, formProperty } from "./controls.ts";
 import { fill } from "./fill.ts";
 import { fail, resultText } from "./platform.ts";
 import type { Control, FormTool, Input, Run } from "./types.ts";
 
 type Button = HTMLButtonElement | HTMLInputElement;
+
+/** An `anyOf` or `enum` member in JSON text, with its whole array. */
+const CHOICE_LIST = /"(anyOf|enum)":\[("(\\.|[^"\\])*"|[^"\]])*\]/g;
 
 const { submit, requestSubmit } = HTMLFormElement.prototype;
 const calls = new WeakMap<EventTarget, FormCall>();
@@ -22,14 +26,14 @@ function isSubmitButton(target: EventTarget, form: HTMLFormElement): target is B
   return (
     isButton &&
     target.form === form &&
-    /submit|image/.test(target.type) &&
+    (target.type === "submit" || target.type === "image") &&
     !target.matches(":disabled")
   );
 }
 
-/** An outline without the lists of choices, which a page may well reload in answer to being filled in. */
+/** Drops an outline's lists of choices: a page may well reload them as it is filled in. */
 function withoutChoices(outline = ""): string {
-  return outline.replace(/"(anyOf|enum)":\[("(\\.|[^"\\])*"|[^"\]])*\]/g, "");
+  return outline.replace(CHOICE_LIST, "");
 }
 
 class FormCall {
@@ -74,7 +78,7 @@ class FormCall {
       this.ended,
     );
     this.watch(root === document ? window : root);
-    // Looked up again, because filling may have enabled or replaced it.
+    // Look the button up again: filling may have enabled or replaced it.
     const button = firstButton();
     this.mark(form, "data-tool-form-active");
     if (button) this.mark(button, "data-tool-submit-active");
@@ -104,11 +108,11 @@ class FormCall {
     const on = (type: string, listener: (event: Event) => void) =>
       root.addEventListener(type, listener, { capture: true, signal: this.ended.signal });
 
-    on("submit", isAgentInvoked);
+    on("submit", claimForCall);
     on("click", (event) => {
       if (event.composedPath().some((target) => isSubmitButton(target, form))) this.noteAttempt();
     });
-    // `checkValidity` fires this event too, and must not end the call.
+    // End the call only during a submit: `checkValidity` fires this event too.
     on("invalid", ({ target }) => {
       if (this.isAttemptingSubmit && (target as Control).form === form) this.reportInvalid();
     });
@@ -120,7 +124,7 @@ class FormCall {
     });
     this.tool.onRedefined = async (before, after) => {
       if (withoutChoices(before) === withoutChoices(after)) return;
-      // Lets `claim` go first, if it is a submit that changed the form.
+      // Let `claim` go first, in case it was a submit that changed the form.
       await this.nextTask();
       if (!this.wasRemovedOnSubmit)
         this.abandon("Tool execution cancelled, since tool definition was updated");
@@ -132,7 +136,7 @@ class FormCall {
       this.abandon("Tool execution cancelled by a form reset");
   }
 
-  /** Someone is submitting the form. It ends in a `submit` event or in `invalid` events, within this task. */
+  /** Notes an attempt to submit, which ends in `submit` or `invalid` events within this task. */
   async noteAttempt(): Promise<void> {
     this.isAttemptingSubmit = true;
     await this.nextTask();
@@ -153,7 +157,7 @@ class FormCall {
     this.isAttemptingSubmit = false;
     agentSubmits.set(event, this);
 
-    // Only after the last listener is it known what the page did.
+    // Wait for the last listener: only then is it known what the page did.
     await this.nextTask();
     this.endIfReset();
     if (!event.defaultPrevented) return this.finish(null);
@@ -167,7 +171,7 @@ class FormCall {
     }
   }
 
-  /** `form.submit()` navigates without an event. */
+  /** Ends the call on `form.submit()`, which navigates without an event. */
   noteDirectSubmit(): void {
     if (!this.response) this.finish(null);
   }
@@ -190,9 +194,15 @@ class FormCall {
   }
 }
 
-/** Also claims the event, because a listener of the page's may run before ours. */
+/** Gives a real submit that is being dispatched to the call that waits on its form, if any. */
+function claimForCall(event: Event): void {
+  const isRealSubmit = event.isTrusted && event.eventPhase !== Event.NONE;
+  if (isRealSubmit && event.target) calls.get(event.target)?.claim(event);
+}
+
 function isAgentInvoked(event: Event): boolean {
-  if (event.isTrusted && event.eventPhase && event.target) calls.get(event.target)?.claim(event);
+  // Claim here too: a listener of the page's may run before ours.
+  claimForCall(event);
   return agentSubmits.has(event);
 }
 
@@ -208,16 +218,17 @@ define(SubmitEvent.prototype, {
 
   respondWith(response: unknown): void {
     const event = this as unknown as Event;
-    const call = isAgentInvoked(event) && agentSubmits.get(event);
+    claimForCall(event);
+    const call = agentSubmits.get(event);
     if (!call) fail("InvalidState", "No agent invoked this submit");
-    if (!event.eventPhase || !event.defaultPrevented) {
+    if (event.eventPhase === Event.NONE || !event.defaultPrevented) {
       fail(
         "InvalidState",
         "Call respondWith() while the event is dispatched, after preventDefault()",
       );
     }
     call.response = Promise.resolve(response);
-    // The call reports a rejection, so the console need not.
+    // Keep a rejection out of the console: the call reports it.
     call.response.catch(() => {});
   },
 });

@@ -1,4 +1,5 @@
-// Keeps a tool registered for each connected form that has `toolname` and `tooldescription`. A bundle of its own.
+// polyfill-forms.js: keeps a tool registered for each connected form that has `toolname` and
+// `tooldescription`.
 import { attribute, formProperty } from "./controls.ts";
 import { formSchema, labelText } from "./schema.ts";
 import type { Control, Core, FormTool } from "./types.ts";
@@ -22,7 +23,7 @@ function register(tool: FormTool, { add, checkName, nextTask }: Core): void {
   try {
     checkName(name);
   } catch {
-    // A form with an illegal or taken name is no tool, and Chromium says nothing of it either.
+    // Pass over a form with an illegal or taken name in silence, as Chromium does.
     return;
   }
   tool.remove = add(name, {
@@ -43,6 +44,6 @@ export function refresh(watched: Map<HTMLFormElement, FormTool>, core: Core): vo
     tool.outline = outline;
     if (outline) changed.push(tool);
   }
-  // After all the removals, so that a form which replaces another finds the name free.
+  // Register after all the removals, so that a form which replaces another finds the name free.
   for (const tool of changed) register(tool, core);
 }

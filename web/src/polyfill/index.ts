@@ -1,9 +1,10 @@
-// WebMCP for browsers that lack it. Runs as a classic script or as a module, and installs at once.
+// WebMCP for browsers that lack it. Runs as a classic script or a module, and installs at once.
 import { context, globals } from "./context.ts";
 import { watchForms } from "./discovery.ts";
 import { fail } from "./platform.ts";
 
-// An agent that comes with the older API on `navigator` would not see tools registered here.
+// Stand back for the older API on `navigator` too: an agent that brings it would not see tools
+// registered here.
 if (!("modelContext" in document || "modelContext" in navigator)) {
   Object.assign(window, globals);
   Object.assign(document, { modelContext: context });

@@ -14,9 +14,14 @@ export interface Registry {
 /** The number is the version of `Registry`: frames may have cached different releases. */
 export const REGISTRY = Symbol.for("sitetools.polyfill.1");
 
+const LEGAL_NAME = /^[\w.-]{1,128}$/;
+
 export const tools = new Map<string, Registration>();
 
-/** Every registry in this tab that is ours to see. A frame in a shadow tree cannot be reached from the top. */
+/**
+ * Every registry in this tab that is ours to see. The search starts from this window as well as the
+ * top, because a frame in a shadow tree cannot be reached from above.
+ */
 export function registries(): Registry[] {
   return [...new Set([top, window].flatMap(registriesUnder))];
 }
@@ -29,10 +34,12 @@ function registriesUnder(frame: Window | null | undefined): Registry[] {
   } catch {
     // A frame of another origin, which may still hold frames of ours.
   }
-  // Not `length`, which a page's own global of that name replaces. Past the end, another origin's frame throws.
   try {
+    // Count without `length`: a page's own global of that name replaces it.
     for (let i = 0; frame?.[i]; i++) found.push(...registriesUnder(frame[i]));
-  } catch {}
+  } catch {
+    // A frame of another origin throws past its last child.
+  }
   return found;
 }
 
@@ -42,7 +49,7 @@ async function announce(): Promise<void> {
 }
 
 export function checkName(name: string): void {
-  if (!/^[\w.-]{1,128}$/.test(name)) fail("InvalidState", "Invalid tool name");
+  if (!LEGAL_NAME.test(name)) fail("InvalidState", "Invalid tool name");
   if (tools.has(name)) fail("InvalidState", "Duplicate tool name");
 }
 

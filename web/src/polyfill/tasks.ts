@@ -1,4 +1,5 @@
-// Timers are slowed to one a second in background tabs, where agents often work. Messages are not.
+// Queues tasks by message: timers are slowed to one a second in background tabs, where agents often
+// work.
 const queue: (() => void)[] = [];
 const channel = new MessageChannel();
 channel.port1.onmessage = () => queue.shift()?.();

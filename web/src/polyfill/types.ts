@@ -32,7 +32,10 @@ export type Group = [Control, ...Control[]];
 
 export interface FormTool {
   form: HTMLFormElement;
-  /** The definition without label text, which may change without a new registration. Empty if it is no tool. */
+  /**
+   * The definition without label text, which may change without a new registration. Empty if the
+   * form is no tool.
+   */
   outline?: string;
   remove?: () => void;
   /** Tells the call that is under way of a new outline. */
