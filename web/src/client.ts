@@ -1,4 +1,4 @@
-// client.js: validation, errors as values, confirmation and logging for a site's hand-written tools.
+// client.js: validation, errors as values, confirmation and logging for a site's own tools.
 import { failure as makeFailure } from "./call/outcome.ts";
 import type * as Client from "./client-types.ts";
 import { connect, findContext, hostOf, register } from "./host.ts";
@@ -6,7 +6,7 @@ import type { Definition, Input } from "./types.ts";
 
 export const failure: typeof Client.failure = makeFailure;
 
-/** An `async` script can run before the deferred runtime, which brings the polyfill. */
+/** Waits for the runtime, which brings the polyfill: an `async` script can run before it. */
 async function runtimeStarted(): Promise<void> {
   if (!hostOf(window) && document.readyState !== "complete") {
     await new Promise((resolve) => addEventListener("load", resolve));
@@ -30,11 +30,11 @@ export const registerTool: typeof Client.registerTool = async (tool, { signal } 
     given: Input = {},
     options?: { signal?: AbortSignal },
   ): Promise<unknown> => {
-    const lazy = await import("./call/index.ts").catch(() => undefined);
-    if (!lazy) return failure("unavailable", "the tool did not load; reload the page");
+    const caller = await import("./call/index.ts").catch(() => undefined);
+    if (!caller) return failure("unavailable", "the tool did not load; reload the page");
     const ask = hostOf(window)?.ask ?? connect(import.meta.url);
     const signal = options?.signal ?? new AbortController().signal;
-    return lazy.runHandWritten(ask, definition, given, signal, (input) =>
+    return caller.runHandWritten(ask, definition, given, signal, (input) =>
       tool.execute(input as never, { signal }),
     );
   };

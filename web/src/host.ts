@@ -1,6 +1,7 @@
 // What a page offers: the browser's API, our one global and the server.
 import type { Ask, Host, ModelContext, Registration } from "./types.ts";
 
+const NO_CONTENT = 204;
 const HOST = Symbol.for("sitetools");
 type HostWindow = Window & { [HOST]?: Host };
 
@@ -25,7 +26,7 @@ export async function register(
   await pending;
 }
 
-/** Past the browser's cache, a call takes a tenth less time. */
+/** Bypass the browser's cache: a call then takes a tenth less time. */
 const POST: RequestInit = {
   method: "POST",
   cache: "no-store",
@@ -33,16 +34,18 @@ const POST: RequestInit = {
 };
 
 /** All contact with the server goes through the function that this returns. */
-export const connect =
-  (script: string): Ask =>
-  async (route, body, signal, credentials = "omit") => {
+export function connect(script: string): Ask {
+  return async (route, body, signal, credentials = "omit") => {
     const response = await fetch(new URL(route, script), {
       credentials,
+      // Let a report outlive the page: the call that it reports may have navigated.
       keepalive: route === "log",
       signal,
       ...(body ? { ...POST, body: JSON.stringify(body) } : {}),
     });
-    return response.status === 204 || response.json();
+    if (response.status === NO_CONTENT) return true;
+    return response.json();
   };
+}
 
 export const currentPath = (): string => location.pathname + location.search;

@@ -1,16 +1,30 @@
-// parse.js: HTML text to an inert document. The browser's parsers throw under Trusted Types, and report a
-// fetched page's styles as violations of this page's policy.
+// parse.js: HTML text to an inert document. It brings its own parser, because the browser's throw
+// under Trusted Types, and report a fetched page's styles as violations of this page's policy.
 import { parse as parseTree, type DefaultTreeAdapterMap as Tree } from "parse5";
 
 const DEEPEST = 512;
 const WITHOUT_TEXT = /^(script|style|link|meta|template|iframe|object|embed|noscript|svg)$/;
+const PLAIN_TAG = /^[a-z][\w-]*$/;
+/** Any attribute with a plain name, except those that run, style or load something. */
 const INERT_ATTRIBUTE = /^(?!on|style$|src)[a-z][\w-]*$/;
 const HIDING_STYLE =
   /display\s*:\s*none|visibility\s*:\s*hidden|(opacity|font-size)\s*:\s*0[a-z]*\s*(;|!|$)/i;
 const HIDING_CLASS = /^(((md|lg):|is-|u-)?hidden|hide|d-((md|lg)-)?none|(w-condition-)?invisible)$/;
+/** Shows the element again on some screens, as `md:block` and `d-lg-flex` do. */
 const SHOWING_CLASS = /:!?(block|flex|grid|inline|table|contents)[^:]*$|^d-.+-(?!none$)[^-]+$/;
 const PANEL = `[role=tabpanel],[role=region][aria-labelledby],
   :is([class*=accordion],[class*=tab-pane],[class*=faq]):not(span,a)`;
+
+function inertCopy(source: Tree["element"], page: Document): HTMLElement {
+  // Rename `base`: a real one would be judged by this page's `base-uri` policy.
+  const tag = source.tagName === "base" ? "page-base" : source.tagName;
+  const element = page.createElement(PLAIN_TAG.test(tag) ? tag : "span");
+  for (const { name, value } of source.attrs) {
+    if (INERT_ATTRIBUTE.test(name)) element.setAttribute(name, value);
+    if (name === "style" && HIDING_STYLE.test(value)) element.hidden = true;
+  }
+  return element;
+}
 
 function copyChildren(
   source: Tree["parentNode"],
@@ -22,30 +36,25 @@ function copyChildren(
   for (const node of source.childNodes) {
     if ("value" in node) target.append(node.value);
     if (!("tagName" in node) || WITHOUT_TEXT.test(node.tagName)) continue;
-    // A real `base` would be judged by the page's `base-uri` policy.
-    const tag = node.tagName === "base" ? "page-base" : node.tagName;
-    const element = page.createElement(/^[a-z][\w-]*$/.test(tag) ? tag : "span");
-    for (const { name, value } of node.attrs) {
-      if (INERT_ATTRIBUTE.test(name)) element.setAttribute(name, value);
-      if (name === "style" && HIDING_STYLE.test(value)) element.hidden = true;
-    }
+    const element = inertCopy(node, page);
     target.append(element);
     copyChildren(node, element, page, depth + 1);
   }
 }
 
-/** A fetched page has no styles, so utility classes are judged by name, as the server does. */
+const hasClass = (element: Element, pattern: RegExp): boolean =>
+  [...element.classList].some((name) => pattern.test(name));
+
+/** Judges utility classes by name, as the server does: a fetched page comes without its styles. */
 function hideByClass(page: Document): void {
   const togglers = [
     ...page.querySelectorAll("[aria-expanded][aria-controls]:not([aria-haspopup])"),
   ];
   const toggled = new Set(togglers.map((toggler) => toggler.getAttribute("aria-controls")));
-  // A closed tab or accordion is one click from being read.
+  // Keep a closed tab or accordion: it is one click from being read.
   for (const element of page.querySelectorAll(`body [class]:not(${PANEL})`)) {
-    const has = (pattern: RegExp): boolean =>
-      [...element.classList].some((name) => pattern.test(name));
-    if (has(HIDING_CLASS) && !has(SHOWING_CLASS) && !toggled.has(element.id))
-      element.setAttribute("hidden", "");
+    const isHidden = hasClass(element, HIDING_CLASS) && !hasClass(element, SHOWING_CLASS);
+    if (isHidden && !toggled.has(element.id)) element.setAttribute("hidden", "");
   }
 }
 

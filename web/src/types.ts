@@ -74,7 +74,10 @@ export interface Manifest {
   tools: Tool[];
 }
 
-/** Asks a route under `/_sitetools/`: a GET, or with `body` a POST. Gives the answer's JSON, whatever its status. */
+/**
+ * Asks a route under `/_sitetools/`: a GET, or with `body` a POST. Gives the answer's JSON,
+ * whatever its status.
+ */
 export type Ask = (
   route: string,
   body?: unknown,

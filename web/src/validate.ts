@@ -1,4 +1,4 @@
-// validate.js: checks arguments against a JSON Schema without `eval`, and says how to correct them.
+// validate.js: checks arguments against a schema without `eval`, and says how to correct them.
 import { type OutputUnit, Validator, type Schema as ValidatorSchema } from "@cfworker/json-schema";
 import type { Input, Schema } from "./types.ts";
 
@@ -14,9 +14,11 @@ const OPENING_KEYWORDS = [
   "dependentSchemas",
   "$ref",
 ];
-/** These only announce the errors that follow them. */
-const WRAPPERS =
+/** Errors of these keywords are passed over: they only announce the errors that follow. */
+const WRAPPING_KEYWORD =
   /^(properties|items|prefixItems|allOf|if|\$ref|(pattern|additional|unevaluated)Properties)$/;
+const STARTS_WITH_VOWEL = /^[aeiou]/;
+const LONGEST_SHOWN_VALUE = 80;
 
 const pointerSteps = (pointer: string): string[] =>
   pointer
@@ -29,10 +31,11 @@ const follow = (root: unknown, steps: string[]): unknown =>
 
 function show(value: unknown): string {
   const text = JSON.stringify(value);
-  return text.length > 80 ? `${text.slice(0, 80)}…` : text;
+  return text.length > LONGEST_SHOWN_VALUE ? `${text.slice(0, LONGEST_SHOWN_VALUE)}…` : text;
 }
 
-const withArticle = (type: string): string => (/^[aeiou]/.test(type) ? `an ${type}` : `a ${type}`);
+const withArticle = (type: string): string =>
+  STARTS_WITH_VOWEL.test(type) ? `an ${type}` : `a ${type}`;
 
 function requirement(keyword: string, bound: unknown): string | undefined {
   const list = [bound].flat();
@@ -79,11 +82,12 @@ export function findProblem(schema: Schema, input: Input): string | undefined {
   const unknown = Object.keys(input).find((name) => !known.includes(name));
   const isOpen = OPENING_KEYWORDS.some((keyword) => schema[keyword]);
   if (unknown !== undefined && !isOpen) {
-    return `unknown argument ${show(unknown)}; ${known.length ? `use ${known.join(", ")}` : "this tool takes none"}`;
+    const advice = known.length > 0 ? `use ${known.join(", ")}` : "this tool takes none";
+    return `unknown argument ${show(unknown)}; ${advice}`;
   }
-  // The validator writes notes on its schema, which may be the site's own object.
+  // Give the validator a copy: it writes notes on its schema, which may be the site's own object.
   const copy = JSON.parse(JSON.stringify(schema)) as ValidatorSchema;
   const { errors } = new Validator(copy, "2020-12").validate(input);
-  const unit = errors.find(({ keyword }) => !WRAPPERS.test(keyword)) ?? errors[0];
+  const unit = errors.find(({ keyword }) => !WRAPPING_KEYWORD.test(keyword)) ?? errors[0];
   return unit && explain(unit, schema, input);
 }
