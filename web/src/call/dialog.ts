@@ -3,7 +3,9 @@ import type { Definition, Input } from "../types.ts";
 import styles from "./dialog.css";
 import { failure } from "./outcome.ts";
 
-const PATIENCE_MS = 120_000;
+const ANSWER_TIMEOUT_MS = 120_000;
+/** Control and format characters, except the line break. */
+const INVISIBLE = /[^\P{Cc}\n]|\p{Cf}/gu;
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -17,23 +19,34 @@ function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Spells out invisible characters, which could hide or reorder what the person is agreeing to. */
-function exactly(value: unknown): string {
+function spelledOut(value: unknown): string {
   const text = typeof value === "string" && value ? value : JSON.stringify(value, null, 1);
-  return text.replace(
-    /[^\P{Cc}\n]|\p{Cf}/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  return text.replace(INVISIBLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
+/** What the person is asked to allow. */
+function details(tool: Definition, input: Input, action: string): HTMLElement {
+  const name = element("code", {}, tool.name);
+  const box = element(
+    "div",
+    { id: "details" },
+    element("p", {}, "An AI agent asks to run ", name, " on this site."),
+    element("p", { lang: "", dir: "auto" }, tool.description),
   );
+  if (action) box.append(element("p", {}, element("code", {}, action)));
+  const rows = Object.entries(input).flatMap(([name, value]) => [
+    element("dt", {}, spelledOut(name)),
+    element("dd", {}, spelledOut(value)),
+  ]);
+  box.append(element("dl", {}, ...rows));
+  return box;
 }
 
 function build(tool: Definition, input: Input, action: string) {
   const decline = element("button", { value: "decline" }, "Decline");
   const allow = element("button", { value: "allow" }, "Allow");
-  const rows = Object.entries(input).flatMap(([name, value]) => [
-    element("dt", {}, exactly(name)),
-    element("dd", {}, exactly(value)),
-  ]);
-  // Focus starts on the heading: a key that the person was already pressing answers nothing, and long
-  // arguments are shown from their start.
+  // Start the focus on the heading: a key that the person was already pressing then answers
+  // nothing, and long arguments are shown from their start.
   const dialog = element(
     "dialog",
     {
@@ -44,30 +57,34 @@ function build(tool: Definition, input: Input, action: string) {
       "aria-describedby": "details",
     },
     element("h2", { id: "title", tabindex: "-1", autofocus: "" }, "Allow this action?"),
-    element(
-      "div",
-      { id: "details" },
-      element(
-        "p",
-        {},
-        "An AI agent asks to run ",
-        element("code", {}, tool.name),
-        " on this site.",
-      ),
-      element("p", { lang: "", dir: "auto" }, tool.description),
-      action && element("p", {}, element("code", {}, action)),
-      element("dl", {}, ...rows),
-    ),
+    details(tool, input, action),
     element("footer", {}, decline, allow),
   );
   const host = element("div", { "data-sitetools-dialog": "" });
   const shadow = host.attachShadow({ mode: "open" });
-  // A constructed sheet needs no leave from the page's style policy.
+  // Use a constructed sheet: the page's style policy does not apply to one.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(styles);
   shadow.adoptedStyleSheets = [sheet];
   shadow.append(dialog);
   return { host, dialog, decline, allow };
+}
+
+/** Calls `listener` for a click that the person made on `button` and meant for it. */
+function onRealClick(button: HTMLButtonElement, listener: () => void): void {
+  // Ask for a press before the click: a script can make a label pass a trusted click on, but it
+  // cannot press a button or a key.
+  let isPressed = false;
+  for (const type of ["mousedown", "keydown"]) {
+    button.addEventListener(type, (event) => {
+      if (event.isTrusted) isPressed = true;
+    });
+  }
+  button.addEventListener("click", (event) => {
+    // Ignore the second half of a double click: it was meant for whatever was here before.
+    const isRepeat = event.detail > 1;
+    if (event.isTrusted && isPressed && !isRepeat) listener();
+  });
 }
 
 /** Resolves after a real click on Allow, and otherwise rejects with the call's failure. */
@@ -86,9 +103,11 @@ export function confirm(
     "declined",
     `the person declined ${tool.name}; ask them before trying again`,
   );
-  // A driver with no person behind it cancels this event. That can only refuse a call, never allow one.
-  if (!dispatchEvent(new Event("sitetools:confirm", { cancelable: true })))
-    return Promise.reject(unanswered);
+  // Let a driver with no person behind it cancel this event. That can only refuse a call, never
+  // allow one.
+  const announcement = new Event("sitetools:confirm", { cancelable: true });
+  dispatchEvent(announcement);
+  if (announcement.defaultPrevented) return Promise.reject(unanswered);
 
   const { host, dialog, decline, allow } = build(tool, input, action);
   return new Promise((resolve, reject) => {
@@ -100,19 +119,11 @@ export function confirm(
       if (refusal) reject(refusal);
       else resolve();
     };
-    const timer = setTimeout(finish, PATIENCE_MS, unanswered);
-    const removal = new MutationObserver(() => host.isConnected || finish(unanswered));
-    // A script can make a label pass a trusted click on, but it cannot press a button or a key.
-    let isPressed = false;
-    for (const type of ["mousedown", "keydown"]) {
-      allow.addEventListener(type, (event) => {
-        isPressed ||= event.isTrusted;
-      });
-    }
-    allow.addEventListener("click", (event) => {
-      // The second half of a double click was meant for whatever was here before.
-      if (event.isTrusted && isPressed && event.detail < 2) finish();
+    const timer = setTimeout(finish, ANSWER_TIMEOUT_MS, unanswered);
+    const removal = new MutationObserver(() => {
+      if (!host.isConnected) finish(unanswered);
     });
+    onRealClick(allow, finish);
     decline.onclick = () => finish(declined);
     dialog.onclose = () => finish(declined);
     signal?.addEventListener("abort", () =>

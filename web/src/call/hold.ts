@@ -12,15 +12,18 @@ export interface Attempts {
   destination?: URL;
 }
 
-/** Long enough for a handler's timer. For longer, it would stop what the page does for other reasons. */
+/** A time in which the page's scripts may not take the tab elsewhere. */
+interface Stay {
+  form: HTMLFormElement;
+  until: number;
+  onAttempt?: (attempt: Attempts) => void;
+}
+
+/** Long enough for a handler's timer. Any longer would stop what the page does for other ends. */
 const STAY_MS = 1000;
 
-const { prototype } = HTMLFormElement;
 const heldForms = new Set<EventTarget | null>();
-/** Set while the page may not leave, and told of each attempt. */
-let keeper:
-  | { form: HTMLFormElement; until: number; note?: (attempt: Attempts) => void }
-  | undefined;
+let stay: Stay | undefined;
 let isGuarding = false;
 
 function block(event: Event): void {
@@ -28,43 +31,62 @@ function block(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-function stay(event: Event): void {
-  const { destination, userInitiated, formData } = event as NavigateEvent;
-  if (!keeper || performance.now() > keeper.until || destination.sameDocument || userInitiated)
-    return;
-  event.preventDefault();
-  keeper.note?.(formData ? { submitted: true } : { destination: new URL(destination.url) });
+function blockIfHeld(event: Event): void {
+  if (heldForms.has(event.target)) block(event);
 }
 
-/** A button outside the form may send it, but typing or scrolling elsewhere is no consent. */
-function notePerson(event: Event): void {
+function blockNavigation(event: Event): void {
+  if (!stay || performance.now() > stay.until) return;
+  const { destination, userInitiated, formData } = event as NavigateEvent;
+  if (destination.sameDocument || userInitiated) return;
+  event.preventDefault();
+  stay.onAttempt?.(formData ? { submitted: true } : { destination: new URL(destination.url) });
+}
+
+/**
+ * Releases every form on a click or Enter, since a button outside a form may send it. Any other key
+ * or touch releases only the form that it is in: typing or scrolling elsewhere is no consent.
+ */
+function releaseForPerson(event: Event): void {
   if (!event.isTrusted) return;
   const { form } = event.target as Partial<HTMLInputElement>;
-  if (event.type === "click" || (event as KeyboardEvent).key === "Enter") heldForms.clear();
-  else if (!heldForms.delete(form ?? null)) return;
-  letPageLeave();
+  if (event.type === "click" || (event as KeyboardEvent).key === "Enter") {
+    heldForms.clear();
+    letPageLeave();
+  } else if (form && heldForms.has(form)) {
+    release(form);
+    letPageLeave();
+  }
 }
 
-/** Stays in place, since the page may wrap `submit` in its turn. It does nothing while no form is held. */
+/**
+ * Installs the guards for good: the page may wrap `submit` in its turn, and unwrapping would undo
+ * that. They do nothing while no form is held.
+ */
 function guard(): void {
   if (isGuarding) return;
   isGuarding = true;
-  const { submit } = prototype;
-  prototype.submit = function (this: HTMLFormElement): void {
-    if (keeper?.note && keeper.form === this) keeper.note({ submitted: true });
+  const { submit } = HTMLFormElement.prototype;
+  HTMLFormElement.prototype.submit = function (this: HTMLFormElement): void {
+    if (stay?.onAttempt && stay.form === this) stay.onAttempt({ submitted: true });
     else if (!heldForms.has(this)) submit.call(this);
   };
-  addEventListener("submit", (event) => heldForms.has(event.target) && block(event), true);
-  // Assistive technology may click without a key or a pointer.
-  for (const type of ["keydown", "pointerdown", "click"]) addEventListener(type, notePerson, true);
-  (window as { navigation?: EventTarget }).navigation?.addEventListener?.("navigate", stay);
+  addEventListener("submit", blockIfHeld, true);
+  // Listen for clicks too: assistive technology may click without a key or a pointer.
+  for (const type of ["keydown", "pointerdown", "click"]) {
+    addEventListener(type, releaseForPerson, true);
+  }
+  (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
+    "navigate",
+    blockNavigation,
+  );
 }
 
-/** Stops the form until the person acts, because a handler may submit it, or go elsewhere, from a timer. */
+/** Stops the form until the person acts: a handler may submit it, or go elsewhere, from a timer. */
 export function hold(form: HTMLFormElement): void {
   guard();
   heldForms.add(form);
-  keeper = { form, until: performance.now() + STAY_MS };
+  stay = { form, until: performance.now() + STAY_MS };
 }
 
 export function release(form: HTMLFormElement): void {
@@ -72,10 +94,13 @@ export function release(form: HTMLFormElement): void {
 }
 
 export function letPageLeave(): void {
-  keeper = undefined;
+  stay = undefined;
 }
 
-/** Runs `work` while the page's handlers, such as `onchange="form.submit()"`, cannot submit `form` or leave. */
+/**
+ * Runs `work` while the page's handlers, such as `onchange="form.submit()"`, cannot submit `form`
+ * or leave the page.
+ */
 export async function holdingPage(
   form: HTMLFormElement,
   work: (attempts: Attempts, attempted: Promise<unknown>) => Promise<void>,
@@ -83,11 +108,11 @@ export async function holdingPage(
   guard();
   const attempts: Attempts = {};
   const attempted = new Promise((resolve) => {
-    keeper = {
-      form,
-      until: Infinity,
-      note: (attempt) => resolve(Object.assign(attempts, attempt)),
+    const onAttempt = (attempt: Attempts): void => {
+      Object.assign(attempts, attempt);
+      resolve(attempts);
     };
+    stay = { form, until: Infinity, onAttempt };
   });
   await work(attempts, attempted).finally(letPageLeave);
   return attempts;
@@ -99,7 +124,8 @@ export async function withoutSubmitting(
   work: () => Promise<void> | void,
 ): Promise<void> {
   guard();
-  // A handler may copy the values into another form, and send that.
+  // Block every form meanwhile: a handler may copy the values into another one, and send that.
+  const { prototype } = HTMLFormElement;
   const { submit } = prototype;
   prototype.submit = () => undefined;
   addEventListener("submit", block, true);

@@ -9,11 +9,10 @@ import { askServer, askWithSession, openPage, readPage, readShownPage } from "./
 async function runInTab(call: Call): Promise<unknown> {
   const { run, inputSchema } = call.tool;
   switch (run.kind) {
-    case "current_page":
-      return readShownPage(
-        call,
-        (await validated(call.input, inputSchema)).offset as string | undefined,
-      );
+    case "current_page": {
+      const { offset } = await validated(call.input, inputSchema);
+      return readShownPage(call, offset as string | undefined);
+    }
     case "form":
     case "search_form":
       return runForm(call, call.form as HTMLFormElement, run);
@@ -34,15 +33,19 @@ async function runInTab(call: Call): Promise<unknown> {
 /** Never rejects: a failure is a result. */
 export function run(call: Call): Promise<unknown> {
   const { tool, input, host } = call;
-  const onServer = {
-    server: askServer,
-    session: askWithSession,
-    read_page: readPage,
-    open_page: openPage,
-  }[tool.run.kind as string];
-  return onServer
-    ? asValue(() => onServer(call))
-    : reported(host.ask, tool, input, () => runInTab(call));
+  // The server logs the calls that reach it, so only those that stay in the tab are reported here.
+  switch (tool.run.kind) {
+    case "server":
+      return asValue(() => askServer(call));
+    case "session":
+      return asValue(() => askWithSession(call));
+    case "read_page":
+      return asValue(() => readPage(call));
+    case "open_page":
+      return asValue(() => openPage(call));
+    default:
+      return reported(host.ask, tool, input, () => runInTab(call));
+  }
 }
 
 /** Runs a tool that the site registered through client.js. */

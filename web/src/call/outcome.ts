@@ -1,4 +1,4 @@
-// The steps around any tool that runs in the tab: validation, confirmation, errors as values and the log.
+// The steps around any tool that runs in the tab: validation, errors as values and the log.
 import type { ErrorCode, Failure } from "../client-types.ts";
 import type { Ask, Definition, Input, Schema } from "../types.ts";
 
@@ -16,17 +16,16 @@ export function fail(code: ErrorCode, error: string): never {
   throw failure(code, error);
 }
 
-/** Browsers drop a thrown message, so whatever `work` throws becomes its result. */
+/** Makes a result of whatever `work` throws: browsers drop a thrown message. */
 export async function asValue(work: () => Promise<unknown>): Promise<unknown> {
   try {
     const result = (await work()) ?? { ok: true };
-    // A result that is not JSON would fail later, in the browser, without a message.
+    // Fail here on a result that is not JSON: the browser would do so later, without a message.
     JSON.stringify(result);
     return result;
   } catch (error) {
-    return isFailure(error)
-      ? error
-      : failure("unavailable", error instanceof Error ? error.message : String(error));
+    if (isFailure(error)) return error;
+    return failure("unavailable", error instanceof Error ? error.message : String(error));
   }
 }
 

@@ -1,9 +1,10 @@
 // The owner's `[[tool]]` entries.
 import type { Call, FetchRun, Input } from "../types.ts";
 import { confirm } from "./dialog.ts";
+import { describeRequest } from "./fetch-request.ts";
 import { fail, validated } from "./outcome.ts";
 import { appendArguments, expand, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
-import { describeRequest, resultOf, send } from "./request.ts";
+import { resultOf, send } from "./request.ts";
 
 async function confirmIfNeeded(
   { tool, signal }: Call,
@@ -17,21 +18,29 @@ export async function runFetch(call: Call, run: FetchRun): Promise<unknown> {
   const input = await validated(call.input, call.tool.inputSchema);
   const { url, unused } = expand(run.path, input);
   refuseExcluded(call.host.site, url);
-  // The person is not asked about a request that cannot be made. It is described again after the
-  // dialog, as the token may have changed meanwhile.
+  // Try describing the request first, so that the person is not asked about one that cannot be
+  // made. It is described again after the dialog, as the token may have changed meanwhile.
   describeRequest(run, new URL(url), unused);
   await confirmIfNeeded(call, input, `${run.method} ${pathOf(url)}`);
-  return resultOf(call, await send(call, url, describeRequest(run, url, unused)));
+  const request = describeRequest(run, url, unused);
+  return resultOf(call, await send(call, url, request));
+}
+
+/** Puts the query after a route such as `#/jobs`: an app that routes there reads it there too. */
+function appendQuery(url: URL, input: Input): void {
+  const query = appendArguments(new URLSearchParams(), input).toString();
+  if (query && url.hash.startsWith("#/")) {
+    const separator = url.hash.includes("?") ? "&" : "?";
+    url.hash += separator + query;
+  } else {
+    appendArguments(url.searchParams, input);
+  }
 }
 
 export async function runNavigate(call: Call, template: string): Promise<unknown> {
   const input = await validated(call.input, call.tool.inputSchema);
   const { url, unused } = expand(template, input);
-  // An app that routes by the anchor reads its query there too.
-  const query =
-    url.hash.startsWith("#/") && appendArguments(new URLSearchParams(), unused).toString();
-  if (query) url.hash += (url.hash.includes("?") ? "&" : "?") + query;
-  else appendArguments(url.searchParams, unused);
+  appendQuery(url, unused);
   refuseExcluded(call.host.site, url);
   await confirmIfNeeded(call, input, `Open ${pathOf(url)}`);
   navigateAfterAnswer(url, call.signal);
@@ -41,7 +50,7 @@ export async function runNavigate(call: Call, template: string): Promise<unknown
 export async function runModule(call: Call, template: string): Promise<unknown> {
   const input = await validated(call.input, call.tool.inputSchema);
   const { url } = expand(template, input);
-  // Loading a module runs its code, so that too waits for the person.
+  // Ask before the import: loading a module already runs its code.
   await confirmIfNeeded(call, input);
   const { default: execute } = await import(url.href);
   if (typeof execute !== "function")

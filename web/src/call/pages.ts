@@ -13,51 +13,53 @@ import {
 } from "./paths.ts";
 import { documentOf, refuseFailed, send } from "./request.ts";
 
-/** The server validates these calls and logs them. */
+/** Logs a call that was refused in the tab, which the server would otherwise never hear of. */
+function reportRefusal({ host, tool, input }: Call, refusal: unknown): Promise<unknown> {
+  return reported(host.ask, tool, input, () => Promise.reject(refusal));
+}
+
+/** Has the server run the call, which it also validates and logs. */
 export function askServer(
   { tool, input, host, signal }: Call,
   isConfirmed = false,
 ): Promise<unknown> {
   const query = new URLSearchParams({ page: currentPath(), lang: document.documentElement.lang });
   if (isConfirmed) query.set("confirmed", "1");
+  const credentials = tool.run.kind === "session" ? "same-origin" : "omit";
   return host
-    .ask(
-      `tools/${tool.name}?${query}`,
-      input,
-      signal,
-      tool.run.kind === "session" ? "same-origin" : "omit",
-    )
+    .ask(`tools/${tool.name}?${query}`, input, signal, credentials)
     .catch(() => failure("unavailable", "the site's tools did not answer; try again shortly"));
 }
 
 /** A tool of the application's own, which the server runs with the visitor's cookies. */
 export async function askWithSession(call: Call): Promise<unknown> {
-  const { tool, host, signal } = call;
+  const { tool, signal } = call;
   if (!tool.annotations?.consequentialHint) return askServer(call);
   let input: Input;
   try {
     input = await validated(call.input, tool.inputSchema);
     await confirm(tool, input, signal);
   } catch (refusal) {
-    return reported(host.ask, tool, call.input, () => Promise.reject(refusal));
+    return reportRefusal(call, refusal);
   }
   return askServer({ ...call, input }, true);
 }
 
-/** Runs `work` on the address in the `path` argument. One that is not a text is left to the server's message. */
+/** Runs `work` on the address in the `path` argument, with the call in that address's spelling. */
 async function withPath(
   call: Call,
   work: (url: URL, call: Call) => Promise<unknown>,
 ): Promise<unknown> {
   const { path } = call.input;
+  // Leave a missing or mistyped path to the server, whose message says how to correct it.
   if (typeof path !== "string") return askServer(call);
   let url: URL;
   try {
     url = localUrl(path);
-    // The server judges the rest, and takes all after the `#` for an anchor.
+    // Judge a path with a `#` here: the server takes a route after it for a mere anchor.
     if (url.hash) refuseExcluded(call.host.site, url);
   } catch (refusal) {
-    return reported(call.host.ask, call.tool, call.input, () => Promise.reject(refusal));
+    return reportRefusal(call, refusal);
   }
   return work(url, { ...call, input: { ...call.input, path: pathOf(url) } });
 }
@@ -84,28 +86,30 @@ async function readWithSession(url: URL, call: Call): Promise<unknown> {
   return read(page, answer.url, call.host.site, offset as string | undefined, url.hash);
 }
 
-export const readPage = (original: Call): Promise<unknown> =>
-  withPath(original, (url, call) =>
-    isSessionPath(call.host.site, url)
-      ? reported(call.host.ask, call.tool, call.input, () => readWithSession(url, call))
-      : askServer(call),
-  );
+function readAddress(url: URL, call: Call): Promise<unknown> {
+  if (!isSessionPath(call.host.site, url)) return askServer(call);
+  return reported(call.host.ask, call.tool, call.input, () => readWithSession(url, call));
+}
 
-export const openPage = (original: Call): Promise<unknown> =>
-  withPath(original, async (url, call) => {
-    const { tool, input, host, signal } = call;
-    const result = await askServer(call);
-    if (!isFailure(result)) {
-      navigateAfterAnswer(localUrl((result as { opened: string }).opened), signal);
-      return result;
-    }
-    if (result.code !== "confirmation_required") return result;
-    return reported(host.ask, tool, input, async () => {
-      await confirm(tool, input, signal, `Open ${pathOf(url)}`);
-      navigateAfterAnswer(url, signal);
-      return { opened: pathOf(url) };
-    });
+/** Opens a page that the server knows at once, and any other once the person allows it. */
+async function openAddress(url: URL, call: Call): Promise<unknown> {
+  const { tool, input, host, signal } = call;
+  const result = await askServer(call);
+  if (!isFailure(result)) {
+    navigateAfterAnswer(localUrl((result as { opened: string }).opened), signal);
+    return result;
+  }
+  if (result.code !== "confirmation_required") return result;
+  return reported(host.ask, tool, input, async () => {
+    await confirm(tool, input, signal, `Open ${pathOf(url)}`);
+    navigateAfterAnswer(url, signal);
+    return { opened: pathOf(url) };
   });
+}
+
+export const readPage = (call: Call): Promise<unknown> => withPath(call, readAddress);
+
+export const openPage = (call: Call): Promise<unknown> => withPath(call, openAddress);
 
 export async function readShownPage({ host }: Call, offset?: string): Promise<Input> {
   refuseExcluded(host.site, location);

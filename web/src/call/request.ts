@@ -1,13 +1,19 @@
 // Requests that the tab makes to the site itself, and their answers as results.
-
 import type { ErrorCode } from "../client-types.ts";
-import type { Call, Csrf, FetchRun, Input } from "../types.ts";
+import type { Call, Input } from "../types.ts";
 import { fail } from "./outcome.ts";
-import { appendArguments, isExcluded, pathOf, refuseExcluded } from "./paths.ts";
+import { isExcluded, pathOf, refuseExcluded } from "./paths.ts";
 
 const MOST_CHARACTERS = 7500;
+const LONGEST_QUOTED_ERROR = 300;
+const CHARSET = /charset="?([\w-]+)/;
+/** A content type that is missing, or is some kind of text. */
+const TEXT_TYPE = /^$|^text\/|json|xml|javascript/;
+const WHOLE_NUMBER = /^-?\d+$/;
+/** A path such as `/login`, `/users/sign_in` or `/wp-login.php`. */
 const SIGN_IN = /[/_-](log|sign)[_-]?[io]n($|[/.])/i;
-const CODES: Record<number, ErrorCode> = {
+const SIGN_IN_STATUSES = [401, 403];
+const CODES_BY_STATUS: Record<number, ErrorCode> = {
   400: "invalid_argument",
   404: "not_found",
   410: "not_found",
@@ -20,6 +26,23 @@ export interface Answer {
   status: number;
   type: string;
   text: string;
+}
+
+function charsetOf(type: string): string {
+  const declared = CHARSET.exec(type)?.[1];
+  if (declared) return declared;
+  // Take this page's encoding for another page: one that names it only in its markup most likely
+  // shares it.
+  return type.includes("html") ? document.characterSet : "utf-8";
+}
+
+/** Empty for a body that is no text, which is not downloaded. */
+async function textOf(response: Response, type: string): Promise<string> {
+  if (!TEXT_TYPE.test(type)) {
+    await response.body?.cancel();
+    return "";
+  }
+  return new TextDecoder(charsetOf(type)).decode(await response.arrayBuffer());
 }
 
 /** Sends a request that cannot leave the site, even by a redirect. */
@@ -35,20 +58,14 @@ export async function send({ host, signal }: Call, url: URL, init: RequestInit):
       `${url.pathname} redirects to ${final.pathname}; the person may need to sign in`,
     );
   }
-  // The request has had its effect, and an error would invite a second one.
+  // Withhold an excluded page that a change redirects to, but do not fail: the request has had its
+  // effect, and an error would invite a second one.
   const isChange = (init.method ?? "GET") !== "GET";
   if (isChange && isExcluded(host.site, final))
     return { url, status: response.status, type: "", text: "" };
   refuseExcluded(host.site, final);
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
-  // A page that names its encoding only in its markup most likely shares this page's.
-  const charset =
-    /charset="?([\w-]+)/.exec(type)?.[1] ??
-    (type.includes("html") ? document.characterSet : "utf-8");
-  const isText = /^$|^text\/|json|xml|javascript/.test(type);
-  if (!isText) await response.body?.cancel();
-  const text = isText ? new TextDecoder(charset).decode(await response.arrayBuffer()) : "";
-  return { url: final, status: response.status, type, text };
+  return { url: final, status: response.status, type, text: await textOf(response, type) };
 }
 
 export async function documentOf({ text }: Answer): Promise<Document> {
@@ -60,21 +77,38 @@ export async function documentOf({ text }: Answer): Promise<Document> {
 export async function refuseFailed(call: Call, answer: Answer): Promise<void> {
   if (answer.status < 400) return;
   const content = await contentOf(call, answer);
-  const said = String(content.markdown ?? answer.text).slice(0, 300);
-  const hint = [401, 403].includes(answer.status) ? " (the person may need to sign in)" : "";
+  const said = String(content.markdown ?? answer.text).slice(0, LONGEST_QUOTED_ERROR);
+  const hint = SIGN_IN_STATUSES.includes(answer.status) ? " (the person may need to sign in)" : "";
+  const quote = said ? `: ${said}` : "";
   fail(
-    CODES[answer.status] ?? "unavailable",
-    `${answer.url.pathname} answered ${answer.status}${hint}${said && `: ${said}`}`,
+    CODES_BY_STATUS[answer.status] ?? "unavailable",
+    `${answer.url.pathname} answered ${answer.status}${hint}${quote}`,
   );
 }
 
-/** As a number, a 64-bit id would lose its last digits. */
+/** Keeps a long whole number as text: as a number, a 64-bit id would lose its last digits. */
 function keepLongIds(
   _: string,
   value: unknown,
   { source = "" }: { source?: string } = {},
 ): unknown {
-  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
+  const wouldLoseDigits = WHOLE_NUMBER.test(source) && !Number.isSafeInteger(value);
+  return wouldLoseDigits ? source : value;
+}
+
+/** JSON as an object, or undefined if it is too long or malformed. */
+function jsonContent(text: string): Input | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(text, keepLongIds);
+    if (JSON.stringify(value).length > MOST_CHARACTERS) return undefined;
+  } catch {
+    // Do not fail: the request has had its effect, so the agent gets the text instead.
+    return undefined;
+  }
+  if (Array.isArray(value)) return { items: value };
+  if (value && typeof value === "object") return value as Input;
+  return { value };
 }
 
 async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
@@ -88,63 +122,16 @@ async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
     return { path: pathOf(url), ...excerpt(page, url, host.site) };
   }
   if (type.includes("json")) {
-    try {
-      const value: unknown = JSON.parse(text, keepLongIds);
-      if (JSON.stringify(value).length <= MOST_CHARACTERS) {
-        if (Array.isArray(value)) return { items: value };
-        return value && typeof value === "object" ? (value as Input) : { value };
-      }
-    } catch {
-      // The request has had its effect, so the agent gets the text rather than an error.
-    }
+    const content = jsonContent(text);
+    if (content) return content;
   }
   return {
     text: text.slice(0, MOST_CHARACTERS),
-    truncated: text.length > MOST_CHARACTERS || undefined,
+    truncated: text.length > MOST_CHARACTERS ? true : undefined,
   };
 }
 
 export async function resultOf(call: Call, answer: Answer): Promise<Input> {
   await refuseFailed(call, answer);
   return contentOf(call, answer);
-}
-
-function csrfToken({ meta, cookie, field }: Csrf): string {
-  const named = (tag: string, name: string): string => `${tag}[name="${CSS.escape(name)}"]`;
-  const stored = document.cookie.split("; ").find((pair) => pair.startsWith(`${cookie}=`));
-  const token =
-    (meta && document.querySelector<HTMLMetaElement>(named("meta", meta))?.content) ||
-    (field && document.querySelector<HTMLInputElement>(named("input", field))?.value) ||
-    (cookie && stored && decodeURIComponent(stored.slice(cookie.length + 1)));
-  return (
-    token ||
-    fail(
-      "unavailable",
-      `this page has no CSRF token ${meta ?? cookie ?? field}; the person may need to sign in`,
-    )
-  );
-}
-
-/** The request of a `fetch` tool. Arguments that its path did not use go in the query of a GET, else in the body. */
-export function describeRequest(
-  { method, body, csrf }: FetchRun,
-  url: URL,
-  unused: Input,
-): RequestInit {
-  const headers = new Headers({ accept: "application/json, text/html;q=0.9, */*;q=0.1" });
-  const values = { ...unused };
-  if (csrf) {
-    const token = csrfToken(csrf);
-    const parameter = csrf.param ?? (csrf.header ? undefined : csrf.field);
-    if (csrf.header) headers.set(csrf.header, token);
-    if (parameter) values[parameter] = token;
-  }
-  if (method === "GET") {
-    appendArguments(url.searchParams, values);
-    return { headers };
-  }
-  if (body === "form")
-    return { method, headers, body: appendArguments(new URLSearchParams(), values) };
-  headers.set("content-type", "application/json");
-  return { method, headers, body: JSON.stringify(values) };
 }

@@ -1,5 +1,6 @@
 // Submits a form that only looks something up, and returns its results without moving the tab.
-import { type Control, controlsOf, fieldsOf } from "../fields.ts";
+import { type Control, controlsOf } from "../fields/controls.ts";
+import { fieldsOf } from "../fields/offered.ts";
 import type { Call, FormRun, Input } from "../types.ts";
 import { fill, forgetTyping, remember } from "./fill.ts";
 import { type Attempts, hold, holdingPage, release, withoutSubmitting } from "./hold.ts";
@@ -8,35 +9,52 @@ import { readShownPage } from "./pages.ts";
 import { isSessionPath } from "./paths.ts";
 import { resultOf, send } from "./request.ts";
 import { type Watch, watchPage } from "./settle.ts";
+import { type Submission, type Submitter, submissionOf } from "./submission.ts";
 
-type Submitter = HTMLButtonElement | HTMLInputElement;
+const isButton = (control: Control): boolean => control.type === "submit";
 
-/** A form around a whole page has other buttons too, such as "Log out". Ours follows the field. */
+/** The index of the control that the tool's selector names, or else of the first argument's. */
+function startingIndex(form: HTMLFormElement, run: FormRun, input: Input): number {
+  const controls = controlsOf(form);
+  if (run.selector) {
+    const index = controls.indexOf(document.querySelector(run.selector) as Control);
+    if (index >= 0) return index;
+  }
+  const [firstArgument = ""] = Object.keys(input);
+  const field = fieldsOf(form).get(firstArgument);
+  return field ? controls.indexOf(field[0]) : 0;
+}
+
+/** Takes the button after the field: a form around a whole page has others, such as "Log out". */
 function submitterOf(form: HTMLFormElement, run: FormRun, input: Input): Submitter | undefined {
   const controls = controlsOf(form);
-  const selected = run.selector && document.querySelector(run.selector);
-  const filled = fieldsOf(form).get(Object.keys(input)[0] ?? "")?.[0];
-  const start = controls.indexOf(selected as Control);
-  const following = controls.slice(
-    start < 0 && filled ? controls.indexOf(filled) : Math.max(start, 0),
-  );
-  const isButton = (control: Element): boolean => (control as Submitter).type === "submit";
+  const following = controls.slice(startingIndex(form, run, input));
   const own = following.find((control) => isButton(control) && !control.hasAttribute("formmethod"));
   return (own ?? controls.find(isButton)) as Submitter | undefined;
 }
 
-/** Lets the page's handlers see a press of the button. Says whether the browser would go on to send the form. */
-function offerSubmission(form: HTMLFormElement, submitter: Submitter | undefined): boolean {
-  const invalid =
-    !form.hasAttribute("novalidate") &&
-    controlsOf(form).find((control) => control.matches(":invalid"));
-  if (invalid) fail("invalid_argument", `${invalid.name}: ${invalid.validationMessage}`);
-  if (submitter?.disabled)
+/** Fails where the browser would not let a person send the form. */
+function refuseInvalid(form: HTMLFormElement, submitter: Submitter | undefined): void {
+  if (!form.hasAttribute("novalidate")) {
+    const invalid = controlsOf(form).find((control) => control.matches(":invalid"));
+    if (invalid) fail("invalid_argument", `${invalid.name}: ${invalid.validationMessage}`);
+  }
+  if (submitter?.disabled) {
     fail("invalid_argument", "the form's button stays disabled with these values");
-  // A browser acts only on a click that is a MouseEvent.
-  if (submitter?.dispatchEvent(new Event("click", { bubbles: true, cancelable: true })) === false)
-    return false;
-  // Firefox acts even on a synthetic event, so it is cancelled after the page's handlers have had it.
+  }
+}
+
+/**
+ * Lets the page's handlers see a press of the button. Says whether the browser would go on to send
+ * the form.
+ */
+function offerSubmission(form: HTMLFormElement, submitter: Submitter | undefined): boolean {
+  // Send a plain Event: the browser itself acts only on a click that is a MouseEvent.
+  const click = new Event("click", { bubbles: true, cancelable: true });
+  submitter?.dispatchEvent(click);
+  if (click.defaultPrevented) return false;
+
+  // Cancel the event once the page's handlers have had it: Firefox acts even on a synthetic one.
   let isHandled: boolean | undefined;
   const cancel = (event: Event): void => {
     isHandled = event.defaultPrevented;
@@ -49,7 +67,10 @@ function offerSubmission(form: HTMLFormElement, submitter: Submitter | undefined
   return !(isHandled ?? event.defaultPrevented);
 }
 
-/** A script that takes over may show the results itself, or send the form after all, as analytics do. */
+/**
+ * Presses the button, and waits if a script takes over: it may show the results itself, or send the
+ * form after all, as analytics do.
+ */
 function press(
   form: HTMLFormElement,
   submitter: Submitter | undefined,
@@ -57,47 +78,36 @@ function press(
 ): Promise<Attempts> {
   release(form);
   return holdingPage(form, async (attempts, attempted) => {
+    refuseInvalid(form, submitter);
     if (offerSubmission(form, submitter)) attempts.submitted = true;
     else await Promise.race([attempted, watch.settled()]);
   });
 }
 
-/** A form is sent in its page's encoding, and so is the query of a link. */
-function urlEncoded(data: FormData, charset: string): string {
-  const query = new URLSearchParams(
-    [...data].filter(([, value]) => typeof value === "string") as string[][],
-  );
-  if (/utf-?8/i.test(charset || document.characterSet)) return query.toString();
-  const link = document.createElement("a");
-  link.href = `/?${query.toString().replace(/(%[89A-F].)+/g, decodeURIComponent)}`;
-  return link.search.slice(1);
+/** The results that the page's script has put in the tab, which showed `before` until then. */
+async function shownResults(call: Call, before: Input): Promise<Input> {
+  const shown = await readShownPage(call);
+  if (shown.markdown !== before.markdown) return shown;
+  return { note: "the page did not change, so these may not be the results", ...shown };
 }
 
-/** The request that the browser would make of the form. */
-function submission(
-  form: HTMLFormElement,
-  submitter: Submitter | undefined,
-): { url: URL; init: RequestInit } {
-  const read = (name: string): string =>
-    submitter?.getAttribute(`form${name}`) ?? Reflect.get(HTMLFormElement.prototype, name, form);
-  const url = new URL(read("action"), document.baseURI);
-  const data = new FormData(form, submitter);
-  const encoded = urlEncoded(data, read("acceptCharset"));
-  if (read("method").toLowerCase() === "post") {
-    const plain = new Blob([encoded], { type: "application/x-www-form-urlencoded" });
-    return {
-      url,
-      init: { method: "POST", body: read("enctype") === "multipart/form-data" ? data : plain },
-    };
-  }
-  url.search = encoded;
-  return { url, init: {} };
+async function fetchResults(call: Call, run: FormRun, { url, init }: Submission): Promise<Input> {
+  if (url.origin !== location.origin) fail("unavailable", "this form is sent to another site");
+  // A form that the owner declared has the visitor's session, like their other tools.
+  const hasSession = run.kind === "form" || isSessionPath(call.host.site, url);
+  const answer = await send(call, url, {
+    ...init,
+    credentials: hasSession ? "same-origin" : "omit",
+    headers: { accept: "text/html,*/*" },
+  });
+  return resultOf(call, answer);
 }
 
 export async function search(call: Call, form: HTMLFormElement, run: FormRun): Promise<Input> {
   const before = await readShownPage(call);
-  const [restore, watch] = [remember(form), watchPage()];
-  let isShown = false;
+  const restore = remember(form);
+  const watch = watchPage();
+  let isShownInTab = false;
   try {
     await withoutSubmitting(form, () => {
       forgetTyping(form, call.input);
@@ -105,29 +115,15 @@ export async function search(call: Call, form: HTMLFormElement, run: FormRun): P
     });
     const submitter = submitterOf(form, run, call.input);
     const { submitted, destination } = await press(form, submitter, watch);
-    if (!submitted && !destination) {
-      isShown = true;
-      const shown = await readShownPage(call);
-      const isUnchanged = shown.markdown === before.markdown;
-      return isUnchanged
-        ? { note: "the page did not change, so these may not be the results", ...shown }
-        : shown;
-    }
+    isShownInTab = !submitted && !destination;
+    if (isShownInTab) return await shownResults(call, before);
+
     hold(form);
-    const { url, init } = destination
-      ? { url: destination, init: {} }
-      : submission(form, submitter);
-    if (url.origin !== location.origin) fail("unavailable", "this form is sent to another site");
-    // A form that the owner declared has the visitor's session, like their other tools.
-    const credentials =
-      run.kind === "form" || isSessionPath(call.host.site, url) ? "same-origin" : "omit";
-    return await resultOf(
-      call,
-      await send(call, url, { ...init, credentials, headers: { accept: "text/html,*/*" } }),
-    );
+    const submission = destination ? { url: destination, init: {} } : submissionOf(form, submitter);
+    return await fetchResults(call, run, submission);
   } finally {
     watch.stop();
-    // The tab has not moved, so the person gets back what they had typed.
-    if (!isShown) await withoutSubmitting(form, restore);
+    // Give the person back what they had typed, unless the tab now shows this search.
+    if (!isShownInTab) await withoutSubmitting(form, restore);
   }
 }

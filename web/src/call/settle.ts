@@ -3,11 +3,20 @@
 const FIRST_CHANGE_MS = 2000;
 const QUIET_MS = 400;
 const MOST_WAIT_MS = 8000;
+const CHANGES = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ["aria-busy"],
+};
 
 let onRequest: ((ending: Promise<unknown>) => void) | undefined;
 let isWatching = false;
 
-/** Stays in place, since the page may wrap these in its turn. It does nothing while nobody waits. */
+/**
+ * Wraps `fetch` and `XMLHttpRequest` for good: the page may wrap them in its turn, and unwrapping
+ * would undo that. The wrappers do nothing while nobody waits.
+ */
 function watchRequests(): void {
   isWatching = true;
   const { fetch } = window;
@@ -32,44 +41,43 @@ export interface Watch {
 /** Starts before the page is set to work, so as to see its first request. */
 export function watchPage(): Watch {
   if (!isWatching) watchRequests();
-  let requests = 0;
-  let quiet: number | undefined;
-  let limit: number | undefined;
+  let openRequests = 0;
+  let quietTimer: number | undefined;
+  let limitTimer: number | undefined;
   let finish: (() => void) | undefined;
-  const waitFor = (ms: number): void => {
-    clearTimeout(quiet);
-    quiet = setTimeout(
-      () => requests > 0 || document.querySelector("[aria-busy=true]") || finish?.(),
-      ms,
-    );
-  };
-  const ended = (): void => {
-    requests--;
-    waitFor(QUIET_MS);
-  };
+
+  function finishIfIdle(): void {
+    const isBusy = openRequests > 0 || document.querySelector("[aria-busy=true]");
+    if (!isBusy) finish?.();
+  }
+
+  function waitForQuiet(ms: number): void {
+    clearTimeout(quietTimer);
+    quietTimer = setTimeout(finishIfIdle, ms);
+  }
+
+  function requestEnded(): void {
+    openRequests--;
+    waitForQuiet(QUIET_MS);
+  }
+
   onRequest = (ending) => {
-    requests++;
-    ending.then(ended, ended);
+    openRequests++;
+    ending.then(requestEnded, requestEnded);
   };
-  const observer = new MutationObserver(() => waitFor(QUIET_MS));
+  const observer = new MutationObserver(() => waitForQuiet(QUIET_MS));
   return {
     settled: () =>
       new Promise((resolve) => {
         finish = resolve;
-        limit = setTimeout(finish, MOST_WAIT_MS);
-        waitFor(FIRST_CHANGE_MS);
-        const changes = {
-          subtree: true,
-          childList: true,
-          characterData: true,
-          attributeFilter: ["aria-busy"],
-        };
-        observer.observe(document, changes);
+        limitTimer = setTimeout(finish, MOST_WAIT_MS);
+        waitForQuiet(FIRST_CHANGE_MS);
+        observer.observe(document, CHANGES);
       }),
     stop: () => {
       onRequest = undefined;
       observer.disconnect();
-      clearTimeout(limit);
+      clearTimeout(limitTimer);
     },
   };
 }

@@ -1,61 +1,32 @@
 // Finds the form behind a tool.
-import { controlsOf, isSearchField } from "../fields.ts";
+import { controlsOf } from "../fields/controls.ts";
 import type { FormRun, Tool } from "../types.ts";
+import { searchRank } from "./search-rank.ts";
 
+/** A live list of the page's forms. */
 export const forms = document.getElementsByTagName("form");
 
-/** 0 for a form that may not be a search. GET counts for most, then the kind of field. */
-function searchRank(form: HTMLFormElement): number {
-  const controls = controlsOf(form);
-  const read = (property: string): string => Reflect.get(HTMLFormElement.prototype, property, form);
-  const has = (types: RegExp): boolean => controls.some((control) => types.test(control.type));
-  const button = controls.find((control) => control.type === "submit") as
-    | HTMLInputElement
-    | undefined;
-  const isGet = (button?.formMethod || read("method")) === "get";
-  const isTyped = has(/search/);
-  const hasField = controls.some(isSearchField);
-  const is = (selector: string): boolean => Element.prototype.matches.call(form, selector);
-  const isMarked = is("[role=search],search *,[role=search] *");
-  // A form with no action is its script's, which may send anything, as with a button that says "Invite".
-  const hasAction = is('[action]:not([action=""],[action^="#"])');
-  const saysSearch = /^\W*$|search|find|go\b|such|busc|cherch|cerca|[検搜]/i.test(
-    button ? button.textContent || button.value : "",
-  );
-  const isSearch = isGet
-    ? isMarked
-      ? has(/text|search/)
-      : hasField && (hasAction || (isTyped && saysSearch))
-    : isMarked && (isTyped || (hasField && is("[role=search]")));
-  return isSearch &&
-    !form.hasAttribute("toolname") &&
-    read("action").startsWith(`${location.origin}/`) &&
-    // Some sign-ups use GET and carry a search field or its role.
-    !has(/password|email|file|textarea/) &&
-    // A list with a search box and bulk actions.
-    !form.querySelector("select[name=action],select[name$=_action]")
-    ? (isGet ? 4 : 1) + +hasField + +isTyped
-    : 0;
-}
-
-/** The form that `run` selects, or else the surest, then fullest, search form that no other tool has. */
-export function findForm(run: FormRun, tools: Tool[]): HTMLFormElement | undefined {
+/** The form that `selector` names, or that holds the element it names. */
+function selectedForm(selector: string): HTMLFormElement | undefined {
   try {
-    if (run.selector)
-      return Element.prototype.closest.call(
-        document.querySelector(run.selector),
-        "form",
-      ) as HTMLFormElement;
+    const selected = document.querySelector(selector);
+    return Element.prototype.closest.call(selected, "form") as HTMLFormElement;
   } catch {
-    // Nothing matches, or it is in the server's selectors, a wider language than the browser's.
+    // Either nothing matches, or the selector is one that the server reads and this browser cannot.
     return undefined;
   }
+}
+
+/** The form that `run` selects, or else the best search form that no other tool has. */
+export function findForm(run: FormRun, tools: Tool[]): HTMLFormElement | undefined {
+  if (run.selector) return selectedForm(run.selector);
   const taken = tools.map((tool) => tool.run.kind === "form" && findForm(tool.run, tools));
-  return [...forms]
-    .filter((form) => !taken.includes(form) && searchRank(form))
-    .sort(
-      (a, b) => searchRank(b) - searchRank(a) || controlsOf(b).length - controlsOf(a).length,
-    )[0];
+  const searches = [...forms].filter((form) => !taken.includes(form) && searchRank(form));
+  // Of two with one rank, take the one with more controls: it has the filters.
+  searches.sort(
+    (a, b) => searchRank(b) - searchRank(a) || controlsOf(b).length - controlsOf(a).length,
+  );
+  return searches[0];
 }
 
 /** Hands a form to the browser through the standard attributes, until `signal` aborts. */

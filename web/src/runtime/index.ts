@@ -1,4 +1,5 @@
-// runtime.js: offers the tools that fit the page, and follows it as it changes. Running one is left to call.js.
+// runtime.js: offers the tools that fit the page, and follows the page as it changes. Running a
+// tool is left to call.js.
 import { connect, currentPath, findContext, hostOf, setHost } from "../host.ts";
 import { connectFiles } from "../static/connect.ts";
 import type { Host, Manifest, ModelContext, Tool } from "../types.ts";
@@ -8,17 +9,35 @@ import { reconcile, yieldToForms, yieldToScripts } from "./registry.ts";
 declare const IS_STATIC: boolean;
 
 const MANIFEST_VERSION = 1;
+/** Changes to the page within this time make one update. */
 const SETTLE_MS = 100;
 const FIRST_RETRY_MS = 500;
-const LAST_RETRY_MS = 30_000;
+const RETRY_GROWTH = 1.5;
+const LONGEST_RETRY_MS = 30_000;
 
-/** The browser lists a frame's tools beside its parent's, which would show ours twice. */
+/** Whether this is a frame in a page that has the runtime too. */
 function isInsideOurPage(): boolean {
   try {
     return parent !== window && !!hostOf(parent);
   } catch {
+    // The parent is of another origin.
     return false;
   }
+}
+
+/** Calls `schedule` whenever the page's markup, address or tools change. */
+function watchPage(context: ModelContext, schedule: () => void): void {
+  yieldToScripts(context, schedule);
+  new MutationObserver(() => {
+    yieldToForms();
+    schedule();
+  }).observe(document, { subtree: true, childList: true, attributes: true });
+  // Without the Navigation API, a new route is noticed by the changes that it makes to the page.
+  (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
+    "currententrychange",
+    schedule,
+  );
+  addEventListener("popstate", schedule);
 }
 
 function start(script: string): void {
@@ -32,13 +51,14 @@ function start(script: string): void {
 
   function update(): void {
     isScheduled = false;
-    if (route !== currentPath()) void load();
-    else if (context)
-      reconcile(
-        context,
-        host,
-        isInsideOurPage() ? tools.filter(({ run }) => run.kind === "form") : tools,
-      );
+    if (route !== currentPath()) {
+      void load();
+    } else if (context) {
+      // In a frame, offer only its forms: the browser lists a frame's tools beside its parent's,
+      // which would show the others twice.
+      const offered = isInsideOurPage() ? tools.filter((tool) => tool.run.kind === "form") : tools;
+      reconcile(context, host, offered);
+    }
   }
 
   function schedule(): void {
@@ -46,6 +66,7 @@ function start(script: string): void {
     isScheduled = true;
   }
 
+  /** Fetches the tools for this address, and again later until the server's index is ready. */
   async function load(): Promise<void> {
     const page = currentPath();
     route = page;
@@ -53,9 +74,8 @@ function start(script: string): void {
     try {
       const manifest = (await host.ask(`tools.json?page=${encodeURIComponent(page)}`)) as Manifest;
       if (manifest.version > MANIFEST_VERSION) {
-        console.warn(
-          `sitetools: tools.json is version ${manifest.version}, not ${MANIFEST_VERSION}; reload the page`,
-        );
+        const versions = `version ${manifest.version}, not ${MANIFEST_VERSION}`;
+        console.warn(`sitetools: tools.json is ${versions}; reload the page`);
         return;
       }
       if (!findContext() && manifest.polyfill !== "off") await import("../polyfill/index.ts");
@@ -65,31 +85,21 @@ function start(script: string): void {
       if (!context) {
         context = findContext();
         if (!context) return;
-        yieldToScripts(context, schedule);
-        new MutationObserver(() => {
-          yieldToForms();
-          schedule();
-        }).observe(document, { subtree: true, childList: true, attributes: true });
-        // Without the Navigation API, a new route is noticed through the changes that it makes to the page.
-        (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
-          "currententrychange",
-          schedule,
-        );
-        addEventListener("popstate", schedule);
+        watchPage(context, schedule);
       }
       update();
       if (manifest.ready) return;
     } catch {
-      // The server may be restarting; the page must not notice.
+      // Try again in silence: the server may be restarting, which is no fault of the page's.
     }
     retryTimer = setTimeout(load, retryDelay);
-    retryDelay = Math.min(retryDelay * 1.5, LAST_RETRY_MS);
+    retryDelay = Math.min(retryDelay * RETRY_GROWTH, LONGEST_RETRY_MS);
   }
 
   setHost(host);
   host.started = load();
 }
 
-// `src` resolves against a <base> that came after the tag, so only its path can be trusted.
+// Take only the path of `src`: it resolves against a <base> that came after the tag.
 const script = document.currentScript as HTMLScriptElement | null;
 if (script && !hostOf(window)) start(location.origin + new URL(script.src).pathname);

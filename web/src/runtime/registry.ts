@@ -1,43 +1,57 @@
-// Keeps our registrations equal to the tools that fit the page, and out of the way of the site's own.
-import { formSchema } from "../fields.ts";
+// Keeps the tools that fit the page registered, and out of the way of the site's own.
+import { formSchema } from "../fields/schema.ts";
 import { register } from "../host.ts";
 import type { FormRun, Host, ModelContext, Tool } from "../types.ts";
 import { declare, findForm, forms } from "./forms.ts";
 
 interface Entry {
+  /** The tool as it was registered. */
   json: string;
   form?: HTMLFormElement;
   controller: AbortController;
+  /** The browser would not register it, most likely because its name is taken. */
   isRefused?: boolean;
 }
 
 const entries = new Map<string, Entry>();
-let isOurTurn = false;
+/** Tells our own calls of `registerTool` from the site's. */
+let isRegistering = false;
 
 function withdraw(name: string): void {
   entries.get(name)?.controller.abort();
   entries.delete(name);
 }
 
-/** The browser keeps the earlier of two tools with one name, so ours must go before it meets the site's form. */
-export function yieldToForms(): (string | undefined)[] {
-  return [...forms].map((form) => {
+/**
+ * Withdraws our tools whose names the site's forms have, and gives the names of those forms. Ours
+ * must go first, because the browser keeps the earlier of two tools with one name.
+ */
+export function yieldToForms(): string[] {
+  const names = [];
+  for (const form of forms) {
     const name = form.getAttribute("toolname");
-    if (!name || entries.get(name)?.form === form) return undefined;
-    withdraw(name);
-    return name;
-  });
+    if (name && entries.get(name)?.form !== form) {
+      withdraw(name);
+      names.push(name);
+    }
+  }
+  return names;
 }
 
-/** Withdraws our tool just before the site registers one of the same name, and tries again when tools change. */
+/**
+ * Withdraws our tool just before the site registers one of the same name. Whenever the page's tools
+ * change, those that were refused get another try.
+ */
 export function yieldToScripts(context: ModelContext, schedule: () => void): void {
   const original = context.registerTool;
   context.registerTool = (tool, options) => {
-    if (!isOurTurn) withdraw(tool?.name);
+    if (!isRegistering) withdraw(tool?.name);
     return original.call(context, tool, options);
   };
   context.addEventListener?.("toolchange", () => {
-    for (const [name, entry] of entries) if (entry.isRefused) entries.delete(name);
+    for (const [name, entry] of entries) {
+      if (entry.isRefused) entries.delete(name);
+    }
     schedule();
   });
 }
@@ -58,28 +72,34 @@ function offer(context: ModelContext, host: Host, entry: Entry): void {
         error: "the tool did not load; reload the page",
       }),
     );
-  isOurTurn = true;
+  isRegistering = true;
   register(context, { ...tool, execute }, controller.signal).catch(() => {
     entry.isRefused = true;
   });
-  isOurTurn = false;
+  isRegistering = false;
 }
 
+/** Registers those of `tools` that are new or have changed, and withdraws all that are gone. */
 export function reconcile(context: ModelContext, host: Host, tools: Tool[]): void {
-  const taken = yieldToForms();
+  const sitesNames = yieldToForms();
   const stale = new Set(entries.keys());
   for (const tool of tools) {
+    if (sitesNames.includes(tool.name)) continue;
     const run = tool.run as FormRun;
-    const isForm = run.kind.endsWith("form");
-    const form = isForm ? findForm(run, tools) : undefined;
     const previous = entries.get(tool.name);
-    const isTheSites =
-      form?.hasAttribute("toolname") && !(run.declarative && previous?.form === form);
-    if (taken.includes(tool.name) || (isForm && !form) || isTheSites) continue;
+    let definition = tool;
+    let form: HTMLFormElement | undefined;
+    if (run.kind.endsWith("form")) {
+      form = findForm(run, tools);
+      if (!form) continue;
+      // Leave a form with a `toolname` alone, unless we set it: it is the site's own tool.
+      const isDeclaredByUs = run.declarative && previous?.form === form;
+      if (form.hasAttribute("toolname") && !isDeclaredByUs) continue;
+      definition = { ...tool, inputSchema: formSchema(form, run.fields) };
+    }
     stale.delete(tool.name);
-    const json = JSON.stringify(
-      form ? { ...tool, inputSchema: formSchema(form, run.fields) } : tool,
-    );
+
+    const json = JSON.stringify(definition);
     if (previous?.json === json && previous.form === form) continue;
     withdraw(tool.name);
     const entry = { json, form, controller: new AbortController() };
