@@ -5,126 +5,142 @@ use std::collections::HashSet;
 use url::Url;
 
 use super::Page;
-use super::tree::{Node, Tree, one_line};
+use super::tree::{Node, ROOT, Tree, one_line};
 
-/// A refresh that waits longer than this leaves time to read the page, so it is no redirect.
-const REDIRECT_SECONDS: f32 = 5.0;
+/// A refresh that waits longer than this is no redirect: it leaves time to read the page.
+const MAX_REDIRECT_SECONDS: f32 = 5.0;
 
 /// What relative addresses resolve against.
 pub(super) fn base(tree: &Tree<'_>, url: &Url) -> Url {
-    let href = (0..tree.len())
-        .filter(|&node| tree[node].tag() == "base")
-        .find_map(|node| tree[node].attr("href"));
+    let href = tree
+        .nodes()
+        .filter(|node| node.tag() == "base")
+        .find_map(|node| node.attr("href"));
     href.and_then(|href| web_address(url, href))
         .unwrap_or_else(|| url.clone())
 }
 
 /// A page with only its metadata. The title is as written, with any site name still in it.
 pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
-    let mut reader = Reader {
+    let mut metadata = Metadata {
         url,
         base,
         page: Page::default(),
         fallback: Page::default(),
+        hrefs: Vec::new(),
         nofollow: false,
     };
-    let mut targets = Vec::new();
-    reader.page.language = tree[0]
-        .attr("lang")
-        .or_else(|| tree[0].attr("xml:lang"))
-        .and_then(language_tag);
-    for index in tree.walk(0..tree.len(), |node| tree[node].tag() == "svg") {
+    let html = &tree[ROOT];
+    let language = html.attr("lang").or_else(|| html.attr("xml:lang"));
+    metadata.page.language = language.and_then(language_tag);
+    // Skip drawings: they have `<title>` and `<a>` elements of their own.
+    for index in tree.walk(tree.span(ROOT), |node| tree[node].tag() == "svg") {
         let node = &tree[index];
         match node.tag() {
-            "title" if reader.page.title.is_empty() => {
-                reader.page.title = tree.text(index, |_| false)
+            "title" if metadata.page.title.is_empty() => {
+                metadata.page.title = tree.text(index, |_| false);
             }
-            "meta" => reader.meta(node),
-            "link" if node.attr_has("rel", "next") => targets.extend(node.attr("href")),
-            "link" => reader.link(node),
-            "a" | "area" if !node.attr_has("rel", "nofollow") => targets.extend(node.attr("href")),
-            "frame" => targets.extend(node.attr("src")),
+            "meta" => metadata.read_meta(node),
+            "link" => metadata.read_link(node),
+            "a" | "area" if !node.attr_has("rel", "nofollow") => metadata.follow(node, "href"),
+            "frame" => metadata.follow(node, "src"),
             _ => {}
         }
     }
-    let Reader {
-        mut page,
-        fallback,
-        nofollow,
-        ..
-    } = reader;
-    if page.title.is_empty() {
-        page.title = fallback.title;
-    }
-    page.site_name = page.site_name.or(fallback.site_name);
-    page.description = page.description.or(fallback.description);
-    page.language = page.language.or(fallback.language);
-    if !nofollow {
-        page.links = distinct_addresses(base, &targets);
-    }
-    page
+    metadata.into_page()
 }
 
-struct Reader<'a> {
+/// What has been read of a page so far.
+struct Metadata<'a> {
     url: &'a Url,
     base: &'a Url,
     page: Page,
     /// Values from second-best sources.
     fallback: Page,
+    /// The links to follow, as written.
+    hrefs: Vec<&'a str>,
     nofollow: bool,
 }
 
-impl Reader<'_> {
-    fn meta(&mut self, node: &Node<'_>) {
-        let Some(content) = node.attr("content").filter(|content| !content.is_empty()) else {
+impl<'a> Metadata<'a> {
+    fn read_meta(&mut self, node: &Node<'_>) {
+        let content = node.attr("content").unwrap_or_default();
+        if content.is_empty() {
             return;
-        };
-        let fill = |field: &mut Option<String>| {
-            field.get_or_insert_with(|| one_line(content));
-        };
-        for name in ["name", "property", "http-equiv"]
-            .into_iter()
-            .filter_map(|key| node.attr(key))
-        {
-            match name.to_ascii_lowercase().as_str() {
-                "description" => fill(&mut self.page.description),
-                "og:description" => fill(&mut self.fallback.description),
-                "og:site_name" => fill(&mut self.page.site_name),
-                "application-name" => fill(&mut self.fallback.site_name),
-                "og:title" => self.fallback.title = one_line(content),
-                "content-language" | "og:locale" if self.fallback.language.is_none() => {
-                    self.fallback.language = language_tag(content);
-                }
-                "robots" | "sitetools" => {
-                    for rule in content
-                        .to_ascii_lowercase()
-                        .replace(": ", ":")
-                        .split([',', ';', ' ', '\t', '\n'])
-                    {
-                        self.page.noindex |= matches!(rule, "noindex" | "none");
-                        self.nofollow |= matches!(rule, "nofollow" | "none");
-                    }
-                }
-                "refresh" if self.page.redirect.is_none() => {
-                    let target =
-                        refresh_target(content).and_then(|target| web_address(self.base, target));
-                    self.page.redirect = target.filter(|target| target != self.url);
-                }
-                _ => {}
+        }
+        for attribute in ["name", "property", "http-equiv"] {
+            if let Some(name) = node.attr(attribute) {
+                self.read_named(&name.to_ascii_lowercase(), content);
             }
         }
     }
 
-    fn link(&mut self, node: &Node<'_>) {
-        let address = || web_address(self.base, node.attr("href")?);
-        if node.attr_has("rel", "canonical") && self.page.canonical.is_none() {
-            self.page.canonical = address();
-        } else if node.attr_has("rel", "alternate") {
-            let language = node.attr("hreflang").map(str::to_owned);
-            self.page
-                .alternates
-                .extend(language.and_then(|language| Some((language, address()?))));
+    fn read_named(&mut self, name: &str, content: &str) {
+        match name {
+            "description" => set_once(&mut self.page.description, content),
+            "og:description" => set_once(&mut self.fallback.description, content),
+            "og:site_name" => set_once(&mut self.page.site_name, content),
+            "application-name" => set_once(&mut self.fallback.site_name, content),
+            "og:title" => self.fallback.title = one_line(content),
+            "content-language" | "og:locale" if self.fallback.language.is_none() => {
+                self.fallback.language = language_tag(content);
+            }
+            "robots" | "sitetools" => self.read_robots_rules(content),
+            "refresh" if self.page.redirect.is_none() => {
+                let target = refresh_target(content).and_then(|href| web_address(self.base, href));
+                self.page.redirect = target.filter(|target| target != self.url);
+            }
+            _ => {}
         }
+    }
+
+    fn read_robots_rules(&mut self, content: &str) {
+        // Join a rule to its value, so that `max-image-preview: none` is not read as `none`.
+        let rules = content.to_ascii_lowercase().replace(": ", ":");
+        for rule in rules.split([',', ';', ' ', '\t', '\n']) {
+            self.page.noindex |= matches!(rule, "noindex" | "none");
+            self.nofollow |= matches!(rule, "nofollow" | "none");
+        }
+    }
+
+    fn read_link(&mut self, node: &'a Node<'_>) {
+        let address = || web_address(self.base, node.attr("href")?);
+        if node.attr_has("rel", "next") {
+            self.follow(node, "href");
+        } else if node.attr_has("rel", "canonical") && self.page.canonical.is_none() {
+            self.page.canonical = address();
+        } else if node.attr_has("rel", "alternate")
+            && let Some(language) = node.attr("hreflang")
+            && let Some(address) = address()
+        {
+            self.page.alternates.push((language.to_owned(), address));
+        }
+    }
+
+    fn follow(&mut self, node: &'a Node<'_>, attribute: &str) {
+        if let Some(href) = node.attr(attribute) {
+            self.hrefs.push(href);
+        }
+    }
+
+    fn into_page(self) -> Page {
+        let mut page = self.page;
+        if page.title.is_empty() {
+            page.title = self.fallback.title;
+        }
+        page.site_name = page.site_name.or(self.fallback.site_name);
+        page.description = page.description.or(self.fallback.description);
+        page.language = page.language.or(self.fallback.language);
+        if !self.nofollow {
+            page.links = distinct_addresses(self.base, &self.hrefs);
+        }
+        page
+    }
+}
+
+fn set_once(field: &mut Option<String>, text: &str) {
+    if field.is_none() {
+        *field = Some(one_line(text));
     }
 }
 
@@ -136,28 +152,39 @@ fn refresh_target(content: &str) -> Option<&str> {
         _ => rest,
     };
     let target = target.trim().trim_matches(['\'', '"']);
-    (seconds.trim().parse::<f32>().ok()? <= REDIRECT_SECONDS && !target.is_empty())
-        .then_some(target)
+    let is_prompt = seconds.trim().parse::<f32>().ok()? <= MAX_REDIRECT_SECONDS;
+    (is_prompt && !target.is_empty()).then_some(target)
 }
 
-/// `EN_us` as `en-US`.
+/// Enough for a script, a region and a variant.
+const MAX_SUBTAGS: usize = 3;
+
+/// `EN_us` as `en-US`. Of a list, only the first language is read.
 fn language_tag(text: &str) -> Option<String> {
     let mut parts = text.split(',').next()?.trim().split(['-', '_']);
-    let mut tag = parts.next()?.to_ascii_lowercase();
-    if !(2..=3).contains(&tag.len()) || !tag.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+    let language = parts.next()?;
+    if !is_language(language) {
         return None;
     }
-    for part in parts.take(3).take_while(|part| {
-        (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    }) {
+    let mut tag = language.to_ascii_lowercase();
+    for subtag in parts.take(MAX_SUBTAGS).take_while(|part| is_subtag(part)) {
         tag.push('-');
-        tag.push_str(&if part.len() == 2 {
-            part.to_ascii_uppercase()
+        let is_region = subtag.len() == 2;
+        if is_region {
+            tag.push_str(&subtag.to_ascii_uppercase());
         } else {
-            part.to_owned()
-        });
+            tag.push_str(subtag);
+        }
     }
     Some(tag)
+}
+
+fn is_language(part: &str) -> bool {
+    (2..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+fn is_subtag(part: &str) -> bool {
+    (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 fn web_address(base: &Url, href: &str) -> Option<Url> {
@@ -166,13 +193,21 @@ fn web_address(base: &Url, href: &str) -> Option<Url> {
         .filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-fn distinct_addresses(base: &Url, targets: &[&str]) -> Vec<Url> {
-    let (mut written, mut resolved) = (HashSet::new(), HashSet::new());
-    targets
-        .iter()
-        .map(|href| href.split_once('#').map_or(*href, |(address, _)| address))
-        .filter(|href| !href.is_empty() && written.insert(*href))
-        .filter_map(|href| web_address(base, href))
-        .filter(|url| resolved.insert(url.clone()))
-        .collect()
+fn distinct_addresses(base: &Url, hrefs: &[&str]) -> Vec<Url> {
+    let mut addresses = Vec::new();
+    // Skip repeats as written too, since resolving an address costs far more than looking it up.
+    let mut written = HashSet::new();
+    let mut resolved = HashSet::new();
+    for &href in hrefs {
+        let href = href.split_once('#').map_or(href, |(address, _)| address);
+        if href.is_empty() || !written.insert(href) {
+            continue;
+        }
+        if let Some(url) = web_address(base, href)
+            && resolved.insert(url.clone())
+        {
+            addresses.push(url);
+        }
+    }
+    addresses
 }

@@ -90,7 +90,7 @@ impl Page {
         let mut page = metadata::read(&tree, url, &base);
 
         let content = Content::select(&tree, &document, url, &config.content);
-        let links = markdown::Links {
+        let links = markdown::LinkResolver {
             page: url,
             base: &base,
             public: config.site.public_url.as_ref(),

@@ -8,7 +8,10 @@ use html5ever::tendril::StrTendril;
 
 use super::PageError;
 
-/// Elements and text. Node 0 is `<html>`, and a node's descendants follow it directly.
+/// The index of `<html>`, which is its own parent.
+pub(super) const ROOT: usize = 0;
+
+/// Elements and text. A node's descendants follow it directly.
 pub(super) struct Tree<'a> {
     nodes: Vec<Node<'a>>,
 }
@@ -30,6 +33,7 @@ enum Data<'a> {
 impl<'a> Tree<'a> {
     pub(super) fn new(document: &'a Document, max_depth: usize) -> Result<Self, PageError> {
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(document.tree.len());
+        // The elements that the walk is inside, outermost first.
         let mut open: Vec<(usize, NodeRef<'a>)> = Vec::new();
         let mut next = document.root().first_element_child();
         loop {
@@ -41,7 +45,8 @@ impl<'a> Tree<'a> {
                 next = finished.next_sibling();
                 continue;
             };
-            let (index, parent) = (nodes.len(), open.last().map_or(0, |(parent, _)| *parent));
+            let index = nodes.len();
+            let parent = open.last().map_or(ROOT, |(parent, _)| *parent);
             let node = |data, is_block| Node {
                 source: source.id,
                 parent,
@@ -58,10 +63,9 @@ impl<'a> Tree<'a> {
                 next = source.first_child();
                 open.push((index, source));
             } else {
-                nodes.extend(source.query_or(None, |found| match &found.data {
-                    NodeData::Text { contents } => Some(node(Data::Text(contents.clone()), false)),
-                    _ => None,
-                }));
+                if let Some(text) = text_of(&source) {
+                    nodes.push(node(Data::Text(text), false));
+                }
                 next = source.next_sibling();
             }
         }
@@ -69,6 +73,11 @@ impl<'a> Tree<'a> {
 
     pub(super) fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Every node, in reading order.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.nodes.iter()
     }
 
     /// The node and its descendants.
@@ -84,7 +93,8 @@ impl<'a> Tree<'a> {
 
     /// Nearest first.
     pub(super) fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(index), |&node| (node > 0).then(|| self[node].parent)).skip(1)
+        let parent = |node: usize| (node != ROOT).then(|| self[node].parent);
+        std::iter::successors(parent(index), move |&node| parent(node))
     }
 
     /// The nodes of `range`, less the subtrees whose root `skip` accepts.
@@ -98,26 +108,36 @@ impl<'a> Tree<'a> {
             while next < range.end && skip(next) {
                 next = self[next].end;
             }
+            if next >= range.end {
+                return None;
+            }
+            let node = next;
             next += 1;
-            (next <= range.end).then_some(next - 1)
+            Some(node)
         })
     }
 
     /// The text under a node on one line, less the subtrees that `skip` accepts.
     pub(super) fn text(&self, index: usize, skip: impl Fn(usize) -> bool) -> String {
-        let pieces = self.walk(self.span(index), skip).map(|node| &self[node]);
-        one_line(
-            &pieces
-                .map(|node| {
-                    if node.is_block || node.tag() == "br" {
-                        " "
-                    } else {
-                        node.text()
-                    }
-                })
-                .collect::<String>(),
-        )
+        let mut text = String::new();
+        for inner in self.walk(self.span(index), skip) {
+            let node = &self[inner];
+            if node.is_block || node.tag() == "br" {
+                text.push(' ');
+            } else {
+                text.push_str(node.text());
+            }
+        }
+        one_line(&text)
     }
+}
+
+/// `None` for a comment, or anything else that is not a text node.
+fn text_of(source: &NodeRef<'_>) -> Option<StrTendril> {
+    source.query_or(None, |node| match &node.data {
+        NodeData::Text { contents } => Some(contents.clone()),
+        _ => None,
+    })
 }
 
 impl<'a> Index<usize> for Tree<'a> {
@@ -200,19 +220,28 @@ impl Node<'_> {
 fn is_block(tag: &str) -> bool {
     matches!(
         tag,
-        "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd" | "details" | "dialog"
-            | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "form" | "h1" | "h2" | "h3"
-            | "h4" | "h5" | "h6" | "header" | "hgroup" | "hr" | "html" | "legend" | "li" | "main" | "menu" | "nav"
-            | "ol" | "p" | "pre" | "search" | "section" | "summary" | "table" | "tbody" | "td" | "tfoot" | "th"
+        "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd"
+            | "details" | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure"
+            | "footer" | "form" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "header" | "hgroup"
+            | "hr" | "html" | "legend" | "li" | "main" | "menu" | "nav" | "ol" | "p" | "pre"
+            | "search" | "section" | "summary" | "table" | "tbody" | "td" | "tfoot" | "th"
             | "thead" | "tr" | "ul"
     )
 }
 
 /// Characters that show nothing: controls, and those that can smuggle text past a reader.
 pub(super) fn is_invisible(c: char) -> bool {
-    (c.is_control() && !c.is_whitespace())
-        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{e0000}'..='\u{e007f}')
-        || ('\u{e000}'..='\u{f8ff}').contains(&c)
+    match c {
+        // The soft hyphen, and the spaces and joiners of no width.
+        '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => true,
+        // Changes of writing direction.
+        '\u{202a}'..='\u{202e}' => true,
+        // The private use area, where icon fonts keep their pictures.
+        '\u{e000}'..='\u{f8ff}' => true,
+        // Tags, which are an unseen copy of ASCII.
+        '\u{e0000}'..='\u{e007f}' => true,
+        _ => c.is_control() && !c.is_whitespace(),
+    }
 }
 
 /// `text` with single spaces and nothing invisible.

@@ -1,62 +1,103 @@
-//! What an element's tag, role and names say about whether it is part of the page's content.
+//! Marking the elements whose tag, role or names say that they are not content.
+//!
+//! An element's mark is the strongest that any of these gives it:
+//!
+//! | Source | Example | Rule |
+//! |---|---|---|
+//! | Its tag | `<nav>`, `<cookie-banner>` | [`by_tag`] |
+//! | Its role | `role="dialog"`, `aria-modal="true"` | [`by_role`] |
+//! | A class, its id or its `data-testid` | `class="site-footer"` | [`by_name`], [`by_word`] |
+//!
+//! The exceptions are [`is_code`], [`is_never_clutter`], [`id_is_made_from_text`] and
+//! [`is_in_sentence`]. A mark omits nothing by itself: [`super::overlays`] and [`super::declutter`]
+//! weigh it against what the element holds.
 
-use crate::page::tree::Node;
+use super::Content;
+use crate::page::tree::{Node, ROOT};
 
-/// Ordered by how much content it takes to overrule the verdict.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The marks, from the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Clutter {
     No,
-    /// The site's header or footer, unless it is inside the content.
-    Frame,
-    /// A table of contents, if it is mostly links.
-    Contents,
-    /// Beside the content, unless it states facts about it.
+    /// The site's, unless it is inside the content.
+    HeaderOrFooter,
+    /// Omitted if it is mostly links.
+    TableOfContents,
+    /// Beside the content. Kept if it is a note or states facts.
     Aside,
-    /// Readers' comments, which on a forum are the content.
+    /// Readers' comments and reviews, which on a forum are the content.
     Comments,
     /// On a forum, what surrounds each post: its author's record and its buttons.
-    Poster,
-    /// By a name that sites also give to wrappers of their content.
+    AroundPost,
+    /// Kept if it is most of the page, since sites also give such names to wrappers.
     Likely,
-    /// A dialog by its name, however long, where the page has something else to show.
+    /// A dialog by its name. Omitted however long, where the page has something else to show.
     Overlay,
-    /// However long it is.
+    /// Omitted however long, unless it wraps the page.
     Certain,
 }
 
-pub(super) fn classify(node: &Node<'_>) -> Clutter {
-    let by_tag = match node.tag() {
-        "" | "html" | "body" | "main" => return Clutter::No,
-        "nav" | "search" => Clutter::Likely,
+pub(super) fn by_node(content: &Content<'_>) -> Vec<Clutter> {
+    let tree = content.tree;
+    let mut clutter = vec![Clutter::No; tree.len()];
+    let skip = |node: usize| content.omitted[node] || is_code(&tree[node]);
+    for node in tree.walk(tree.span(ROOT), skip) {
+        if is_never_clutter(&tree[node]) {
+            continue;
+        }
+        let mark = by_tag(tree[node].tag()).max(by_attributes(&tree[node]));
+        if mark == Clutter::Certain || !is_in_sentence(content, node) {
+            clutter[node] = mark;
+        }
+    }
+    clutter
+}
+
+/// Mark nothing in code: highlighters use classes such as `comment`.
+fn is_code(node: &Node<'_>) -> bool {
+    matches!(node.tag(), "pre" | "code")
+}
+
+/// Never mark the elements that hold the page, whose classes describe its layout and state. Nor a
+/// footnote, which is part of the text though it is written as an `<aside>`.
+fn is_never_clutter(node: &Node<'_>) -> bool {
+    match node.tag() {
+        "html" | "body" | "main" => true,
+        "aside" => node.classes().any(|class| class.starts_with("footnote")),
+        _ => node.is_text(),
+    }
+}
+
+/// Mark an inline element in a paragraph of prose only if it is certain clutter: omitting a
+/// `<span class="tooltip">` would take words out of a sentence.
+fn is_in_sentence(content: &Content<'_>, index: usize) -> bool {
+    let node = &content.tree[index];
+    !node.is_block
+        && content.tree[node.parent].tag() == "p"
+        && content.measures[node.parent].prose > content.measures[index].text
+}
+
+fn by_tag(tag: &str) -> Clutter {
+    match tag {
         "dialog" => Clutter::Certain,
-        "aside" if node.classes().any(|class| class.starts_with("footnote")) => return Clutter::No,
+        "nav" | "search" => Clutter::Likely,
         "aside" => Clutter::Aside,
-        "header" | "footer" => Clutter::Frame,
+        "header" | "footer" => Clutter::HeaderOrFooter,
+        custom if custom.contains('-') => by_name(custom),
         _ => Clutter::No,
-    };
-    // The ids of headings, sections and terms are made from their text, so they tell nothing of their job.
-    let id_is_text = node.heading_level().is_some()
-        || matches!(node.tag(), "dt" | "a" | "span" | "p" | "dl" | "table")
-        || (node.tag() == "section" && node.attr("class").is_none())
-        || node.attr_has("class", "section");
-    let by_attribute = node.attributes().map(|(name, value)| match name {
+    }
+}
+
+fn by_attributes(node: &Node<'_>) -> Clutter {
+    let marks = node.attributes().map(|(name, value)| match name {
         "role" => by_role(value),
         "aria-modal" if value == "true" => Clutter::Certain,
-        "class" => value
-            .split_ascii_whitespace()
-            .map(by_name)
-            .max()
-            .unwrap_or(Clutter::No),
-        "id" if !id_is_text => by_name(value),
+        "class" => by_classes(value),
+        "id" if !id_is_made_from_text(node) => by_name(value),
         "data-testid" => by_name(value),
         _ => Clutter::No,
     });
-    let by_custom_tag = if node.tag().contains('-') {
-        by_name(node.tag())
-    } else {
-        Clutter::No
-    };
-    by_attribute.fold(by_tag.max(by_custom_tag), Clutter::max)
+    marks.max().unwrap_or(Clutter::No)
 }
 
 fn by_role(role: &str) -> Clutter {
@@ -69,75 +110,163 @@ fn by_role(role: &str) -> Clutter {
     }
 }
 
-/// Judges one class or id by its words and pairs of words: `siteFooter`, `site-footer__links`.
+fn by_classes(classes: &str) -> Clutter {
+    let marks = classes.split_ascii_whitespace().map(by_name);
+    marks.max().unwrap_or(Clutter::No)
+}
+
+/// Ignore the ids of headings, sections, terms and link targets: generators make them from the
+/// text, so `id="cookies"` is a chapter about cookies.
+fn id_is_made_from_text(node: &Node<'_>) -> bool {
+    node.heading_level().is_some()
+        || matches!(node.tag(), "dt" | "a" | "span" | "p" | "dl" | "table")
+        || (node.tag() == "section" && node.attr("class").is_none())
+        || node.attr_has("class", "section")
+}
+
+/// Only this much of a name is read, so that it fits on the stack: every class of every element
+/// comes through here.
+const MAX_NAME_BYTES: usize = 96;
+
+/// Marks one name by each of its words, each pair of neighbouring words, and all of them joined.
+/// For `siteFooter__links` those are `site`, `footer`, `links`, `sitefooter`, `footerlinks` and
+/// `sitefooterlinks`.
 fn by_name(name: &str) -> Clutter {
-    // Utility classes with variants or values, and the tags of a post, describe no part of the page.
-    let is_label = ["tag-", "category-", "_cat-", "_type-"]
-        .iter()
-        .any(|label| name.contains(label));
-    if is_label || name.contains([':', '[']) || name.starts_with("is-") {
+    if is_topic(name) || is_style_or_state(name) {
         return Clutter::No;
     }
-    let mut buffer = [0; 96];
-    let (mut length, mut word_start, mut pair_start) = (0, 0, 0);
-    let mut verdict = Clutter::No;
-    let mut previous = b' ';
-    for byte in name.bytes().take(buffer.len()).chain([b' ']) {
-        let ends_word = !byte.is_ascii_alphabetic()
-            || (byte.is_ascii_uppercase() && previous.is_ascii_lowercase());
-        if ends_word && length > word_start {
-            if matches!(
-                &buffer[word_start..length],
-                b"with" | b"has" | b"no" | b"without"
-            ) {
-                return verdict;
-            }
-            verdict = verdict
-                .max(by_word(&buffer[word_start..length]))
-                .max(by_word(&buffer[pair_start..length]));
-            (pair_start, word_start) = (word_start, length);
+    let name = &name.as_bytes()[..name.len().min(MAX_NAME_BYTES)];
+    let mut joined = [0; MAX_NAME_BYTES];
+    let mut previous_start = 0;
+    let mut end = 0;
+    let mut mark = Clutter::No;
+    for written in words(name) {
+        let start = end;
+        end += written.len();
+        joined[start..end].copy_from_slice(written);
+        joined[start..end].make_ascii_lowercase();
+
+        let word = &joined[start..end];
+        if starts_modifier(word) {
+            return mark;
         }
-        if byte.is_ascii_alphabetic() {
-            buffer[length] = byte.to_ascii_lowercase();
-            length += 1;
-        }
-        previous = byte;
+        let pair = &joined[previous_start..end];
+        mark = mark.max(by_word(word)).max(by_word(pair));
+        previous_start = start;
     }
-    match &buffer[..length] {
-        b"header" | b"pageheader" | b"masthead" => verdict.max(Clutter::Frame),
-        _ => verdict,
+    mark.max(by_whole_name(&joined[..end]))
+}
+
+/// The runs of ASCII letters, split again where a capital follows a small letter.
+fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let is_same_word = |a: &u8, b: &u8| !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
+    name.split(|byte| !byte.is_ascii_alphabetic())
+        .flat_map(move |letters| letters.chunk_by(is_same_word))
+}
+
+const TOPIC_MARKERS: [&str; 4] = ["tag-", "category-", "_cat-", "_type-"];
+
+/// Ignore a name such as `tag-social`: blogs and shops list a post's topics among its classes.
+fn is_topic(name: &str) -> bool {
+    TOPIC_MARKERS.iter().any(|marker| name.contains(marker))
+}
+
+/// Ignore `md:sidebar`, `top-[--nav]` and `is-menu-open`: they say how an element looks, not what
+/// it is.
+fn is_style_or_state(name: &str) -> bool {
+    name.contains([':', '[']) || name.starts_with("is-")
+}
+
+/// Stop reading a name at these words: `layout-with-sidebar` is not a sidebar.
+fn starts_modifier(word: &[u8]) -> bool {
+    matches!(word, b"with" | b"has" | b"no" | b"without")
+}
+
+/// Count these only as the whole name: `header` is the site's, but `card-header` is content.
+fn by_whole_name(joined: &[u8]) -> Clutter {
+    match joined {
+        b"header" | b"pageheader" | b"masthead" => Clutter::HeaderOrFooter,
+        _ => Clutter::No,
     }
 }
 
-#[rustfmt::skip]
+/// Each entry is one word, or two joined, in lower case: `sitefooter` matches `site-footer`.
 fn by_word(word: &[u8]) -> Clutter {
     match word {
-        b"cookiebanner" | b"cookiebar" | b"cookienotice" | b"cookieconsent" | b"cookielaw" | b"cookiedialog"
-        | b"cookiepopup" | b"cookiebot" | b"onetrust" | b"cky" | b"cmplz" | b"didomi" | b"consentbanner"
-        | b"breadcrumb" | b"breadcrumbs" | b"navheader" | b"navfooter" | b"skiplink" | b"skipto" | b"editsection" => Clutter::Certain,
-
-        b"nav" | b"navbar" | b"navigation" | b"subnav" | b"topnav" | b"sidenav" | b"megamenu" | b"submenu"
-        | b"mainmenu" | b"mobilemenu" | b"topbar" | b"toolbar" | b"siteheader" | b"sitefooter" | b"globalheader"
-        | b"announcementbar" | b"dropdownmenu" | b"offcanvas" | b"drawer" | b"minicart"
-        | b"popover" | b"lightbox"
-        | b"share" | b"sharing" | b"sharedaddy" | b"social" | b"socials" | b"newsletter" | b"subscribe" | b"signup" | b"login"
-        | b"ad" | b"ads" | b"advert" | b"advertisement" | b"adsbygoogle"
-        | b"related" | b"relatedposts" | b"similar" | b"recommended" | b"recommendations" | b"upsell" | b"upsells"
-        | b"crosssell" | b"recentlyviewed" | b"recentposts" | b"popularposts" | b"readnext" | b"trending"
-        | b"authorbio" | b"authorbox" | b"aboutauthor" | b"signature" | b"respond" | b"commentform" | b"disqus"
-        | b"tableofcontents" | b"ofcontents" | b"backtotop" | b"noprint" | b"feedback"
-        | b"quickview" | b"wishlist" | b"popper" | b"tooltip" | b"swatches"
-        | b"filters" | b"filter" | b"facet" | b"facets" | b"sortby" | b"pagination" | b"pager" => Clutter::Likely,
+        // Cookie banners, and the products that make them.
+        b"cookiebanner" | b"cookiebar" | b"cookienotice" | b"cookieconsent" | b"cookielaw"
+        | b"cookiedialog" | b"cookiepopup" | b"consentbanner" | b"cookiebot" | b"onetrust"
+        | b"cky" | b"cmplz" | b"didomi" => Clutter::Certain,
+        // Links for getting about, under names that no site gives to a wrapper.
+        b"breadcrumb" | b"breadcrumbs" | b"navheader" | b"navfooter" | b"skiplink" | b"skipto"
+        | b"editsection" => Clutter::Certain,
 
         b"modal" | b"popup" | b"cookie" | b"cookies" | b"consent" | b"gdpr" => Clutter::Overlay,
-b"comments" | b"comment" | b"commentlist" | b"reviews" | b"reviewlist" | b"yotpo" | b"jdgm" => Clutter::Comments,
-        b"userextras" | b"userstats" | b"authorstats" | b"userinfo" | b"postprofile" | b"authorpane" | b"usertitle"
-        | b"userbanner" | b"reactions" | b"actionbar" | b"actions" | b"controls" | b"badges" | b"flair"
-        | b"postmenu" | b"avatar" => Clutter::Poster,
-        b"toc"  => Clutter::Contents,
+
+        // Navigation.
+        b"nav" | b"navbar" | b"navigation" | b"subnav" | b"topnav" | b"sidenav" | b"megamenu"
+        | b"submenu" | b"mainmenu" | b"mobilemenu" | b"dropdownmenu" | b"tableofcontents"
+        | b"ofcontents" | b"backtotop" => Clutter::Likely,
+        // The bars around every page, and what the site itself would not print.
+        b"topbar" | b"toolbar" | b"siteheader" | b"sitefooter" | b"globalheader"
+        | b"announcementbar" | b"noprint" => Clutter::Likely,
+        // What opens over the page.
+        b"offcanvas" | b"drawer" | b"minicart" | b"popover" | b"lightbox" | b"quickview"
+        | b"popper" | b"tooltip" => Clutter::Likely,
+        // Invitations to act.
+        b"share" | b"sharing" | b"sharedaddy" | b"social" | b"socials" | b"newsletter"
+        | b"subscribe" | b"signup" | b"login" | b"feedback" | b"wishlist" | b"respond"
+        | b"commentform" | b"disqus" => Clutter::Likely,
+        // Advertisements.
+        b"ad" | b"ads" | b"advert" | b"advertisement" | b"adsbygoogle" => Clutter::Likely,
+        // Suggestions.
+        b"related" | b"relatedposts" | b"similar" | b"recommended" | b"recommendations"
+        | b"upsell" | b"upsells" | b"crosssell" | b"recentlyviewed" | b"recentposts"
+        | b"popularposts" | b"readnext" | b"trending" => Clutter::Likely,
+        // About the author.
+        b"authorbio" | b"authorbox" | b"aboutauthor" | b"signature" => Clutter::Likely,
+        // The controls of a listing or a product.
+        b"filters" | b"filter" | b"facet" | b"facets" | b"sortby" | b"pagination" | b"pager"
+        | b"swatches" => Clutter::Likely,
+
+        b"userextras" | b"userstats" | b"authorstats" | b"userinfo" | b"postprofile"
+        | b"authorpane" | b"usertitle" | b"userbanner" | b"reactions" | b"actionbar"
+        | b"actions" | b"controls" | b"badges" | b"flair" | b"postmenu" | b"avatar" => {
+            Clutter::AroundPost
+        }
+
+        b"comments" | b"comment" | b"commentlist" | b"reviews" | b"reviewlist" | b"yotpo"
+        | b"jdgm" => Clutter::Comments,
+
         b"sidebar" | b"sphinxsidebar" | b"aside" | b"rail" | b"menu" => Clutter::Aside,
-        
- b"footer" => Clutter::Frame,
+
+        b"toc" => Clutter::TableOfContents,
+
+        b"footer" => Clutter::HeaderOrFooter,
+
         _ => Clutter::No,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Clutter, by_name};
+
+    #[test]
+    fn a_name_is_marked_by_its_words() {
+        for (name, mark) in [
+            ("footer", Clutter::HeaderOrFooter),
+            ("siteFooter__links", Clutter::Likely),
+            ("COOKIE-BANNER", Clutter::Certain),
+            ("download", Clutter::No),
+            ("page-header", Clutter::HeaderOrFooter),
+            ("card-header", Clutter::No),
+            ("layout-with-sidebar", Clutter::No),
+            ("sidebar-with-ads", Clutter::Aside),
+            ("tag-social", Clutter::No),
+            ("is-menu-open", Clutter::No),
+        ] {
+            assert_eq!(by_name(name), mark, "{name}");
+        }
     }
 }

@@ -1,134 +1,190 @@
-//! What a reader of the page does not see as text.
+//! Omits what a reader of the page does not see as text.
+//!
+//! [`hiding`] tells how each element is hidden. One that is surely hidden is omitted. For each
+//! other way of hiding, [`omit`] has a rule that says when the element is content all the same.
 
 use std::collections::HashSet;
 
-use super::style::{self, HiddenNames};
-use crate::page::tree::{Node, Tree};
+use super::Content;
+use super::css::{self, HiddenNames};
+use super::share::Share;
+use crate::page::tree::{Node, ROOT, Tree};
 
-/// How an element is kept from readers, the surest way last.
+/// How an element is kept from readers. Where several ways apply, the last of them counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Hiding {
     Shown,
-    /// Decoration, a duplicate, or the page behind an open dialog.
+    /// `aria-hidden`: decoration, a duplicate, or the page behind an open dialog.
     FromScreenReaders,
-    /// Unless a script or another sheet shows it.
+    /// By a `<style>` of the page, which a script or another sheet may override.
     ByStyleSheet,
     /// Invisible, or a part of the page that has yet to fade in.
     Transparent,
+    /// For screen readers only.
     FromSight,
+    /// `<noscript>`.
     WithJavascript,
     Hidden,
 }
 
-pub(super) fn by_node(tree: &Tree<'_>) -> Vec<Hiding> {
-    let nodes = || (0..tree.len()).map(|node| &tree[node]);
-    let togglers = nodes().filter(|node| {
-        node.attr("aria-expanded").is_some() && node.attr("aria-haspopup").is_none()
+/// Also takes the first measures of `content`.
+pub(super) fn omit(content: &mut Content<'_>) {
+    let tree = content.tree;
+    let hiding = hiding_by_node(tree);
+    for (node, &hiding) in hiding.iter().enumerate() {
+        if hiding == Hiding::Hidden {
+            content.omitted[node] = true;
+        }
+    }
+    content.remeasure();
+
+    let has_text_for_eyes = has_text_for_eyes_by_node(content, &hiding);
+    content.omit(|content, node| match hiding[node] {
+        Hiding::Shown => false,
+        Hiding::FromScreenReaders | Hiding::ByStyleSheet => !is_the_page(content, node),
+        Hiding::Transparent => !is_about_to_fade_in(content, node),
+        Hiding::FromSight => !is_spoken_twin(content, node, &has_text_for_eyes),
+        Hiding::WithJavascript => !is_page_without_javascript(content, node),
+        Hiding::Hidden => true,
     });
-    let toggled: HashSet<&str> = togglers
-        .filter_map(|node| node.attr("aria-controls"))
-        .collect();
-    let is_panel = |node: &Node<'_>| {
-        node.attr_has("role", "tabpanel")
-            || (node.attr_has("role", "region") && node.attr("aria-labelledby").is_some())
-            || node.attr("id").is_some_and(|id| toggled.contains(id))
-            || (node.is_block
-                && node.classes().any(|class| {
-                    ["accordion", "tab-pane", "faq"]
-                        .iter()
-                        .any(|name| class.contains(name))
-                }))
-    };
-    let names = HiddenNames::of(tree);
-    nodes()
-        .map(|node| hiding(node, &names, || is_panel(node)))
+}
+
+const MIN_HIDDEN_CONTENT_PAGE_SHARE: Share = Share::percent(50);
+
+/// Keep an element that holds `<main>`, or an `<h1>` and half the text: the page was hidden behind
+/// a dialog, or until a script shows it.
+fn is_the_page(content: &Content<'_>, node: usize) -> bool {
+    let own = &content.measures[node];
+    own.mains > 0
+        || (own.top_headings > 0 && content.page_share(node) >= MIN_HIDDEN_CONTENT_PAGE_SHARE)
+}
+
+/// Keep a transparent element that holds `<main>`, a heading or an image: it is a part of the page
+/// that a script fades in, not text that was planted out of sight.
+fn is_about_to_fade_in(content: &Content<'_>, node: usize) -> bool {
+    let own = &content.measures[node];
+    own.mains > 0 || own.headings > 0 || own.images > 0
+}
+
+const MAX_SPOKEN_TWIN_LENGTH: u32 = 80;
+
+/// Keep a short text for screen readers beside one that is only for the eye: a price is often
+/// written both ways, and the other is omitted.
+fn is_spoken_twin(content: &Content<'_>, node: usize, has_text_for_eyes: &[bool]) -> bool {
+    has_text_for_eyes[content.tree[node].parent]
+        && content.measures[node].text <= MAX_SPOKEN_TWIN_LENGTH
+}
+
+/// A text this short is a separator or an icon.
+const MAX_SYMBOL_LENGTH: u32 = 1;
+
+/// By node, whether a child of it is inline text that is hidden from screen readers.
+fn has_text_for_eyes_by_node(content: &Content<'_>, hiding: &[Hiding]) -> Vec<bool> {
+    let mut has_text_for_eyes = vec![false; content.tree.len()];
+    for node in content.present(ROOT) {
+        let own = &content.measures[node];
+        let is_inline_text = own.text > MAX_SYMBOL_LENGTH && own.blocks == 0;
+        if hiding[node] == Hiding::FromScreenReaders && is_inline_text {
+            has_text_for_eyes[content.tree[node].parent] = true;
+        }
+    }
+    has_text_for_eyes
+}
+
+/// A `<noscript>` with less text than this is a notice.
+const MIN_NOSCRIPT_LENGTH: u32 = 250;
+const MIN_NOSCRIPT_PAGE_SHARE: Share = Share::percent(50);
+
+/// Keep a long `<noscript>` that has half the text: some apps serve crawlers their content in it.
+fn is_page_without_javascript(content: &Content<'_>, node: usize) -> bool {
+    content.measures[node].text >= MIN_NOSCRIPT_LENGTH
+        && content.page_share(node) >= MIN_NOSCRIPT_PAGE_SHARE
+}
+
+fn hiding_by_node(tree: &Tree<'_>) -> Vec<Hiding> {
+    let hidden_names = HiddenNames::of(tree);
+    let toggled_ids = toggled_ids(tree);
+    tree.nodes()
+        .map(|node| hiding(node, &hidden_names, &toggled_ids))
         .collect()
 }
 
-/// A closed tab or accordion, which `is_panel` recognises, is one click from being read and counts as shown.
-fn hiding(node: &Node<'_>, names: &HiddenNames<'_>, is_panel: impl Fn() -> bool) -> Hiding {
-    match node.tag() {
-        // Pages hide their whole body until fonts or styles have loaded.
-        "" | "html" | "body" => return Hiding::Shown,
-        "head" | "title" | "script" | "style" | "template" | "svg" | "canvas" | "iframe"
-        | "object" | "embed" | "audio" | "video" | "map" | "input" | "select" | "textarea"
-        | "datalist" | "option" | "output" | "noframes" | "noembed" | "annotation"
-        | "annotation-xml" | "rp" => return Hiding::Hidden,
-        "dialog" if node.attr("open").is_none() => return Hiding::Hidden,
-        _ => {}
+fn hiding(node: &Node<'_>, hidden_names: &HiddenNames<'_>, toggled_ids: &HashSet<&str>) -> Hiding {
+    if is_always_shown(node) {
+        return Hiding::Shown;
     }
-    if node.attr("contenteditable").is_some() && node.attr_has("role", "textbox") {
+    if is_never_read(node) || is_text_editor(node) {
         return Hiding::Hidden;
     }
-    let by_attribute = node.attributes().map(|(name, value)| match name {
-        "hidden" if !value.eq_ignore_ascii_case("until-found") && !is_streamed(node) => {
-            Hiding::Hidden
-        }
-        "style" => style::hiding(value),
-        "class" if class_hides(value) => Hiding::Hidden,
-        "class" if value.split_ascii_whitespace().any(is_for_screen_readers) => Hiding::FromSight,
-        "class"
-            if value
-                .split_ascii_whitespace()
-                .any(|class| names.classes.contains(class)) =>
-        {
-            Hiding::ByStyleSheet
-        }
-        "id" if names.ids.contains(value) => Hiding::ByStyleSheet,
-        "aria-hidden" if value.eq_ignore_ascii_case("true") => Hiding::FromScreenReaders,
-        _ => Hiding::Shown,
-    });
-    match by_attribute.max() {
-        _ if node.tag() == "noscript" => Hiding::WithJavascript,
-        Some(hiding) if hiding != Hiding::Shown && !is_panel() => hiding,
-        _ => Hiding::Shown,
+    if node.tag() == "noscript" {
+        return Hiding::WithJavascript;
+    }
+    let hiding = by_attributes(node, hidden_names);
+    if hiding != Hiding::Shown && is_panel(node, toggled_ids) {
+        return Hiding::Shown;
+    }
+    hiding
+}
+
+/// Never count the whole page as hidden: sites hide it until their fonts or styles have loaded.
+fn is_always_shown(node: &Node<'_>) -> bool {
+    node.is_text() || matches!(node.tag(), "html" | "body")
+}
+
+fn is_never_read(node: &Node<'_>) -> bool {
+    match node.tag() {
+        // Not drawn.
+        "head" | "title" | "script" | "style" | "template" | "noframes" | "noembed"
+        | "annotation" | "annotation-xml" | "rp" => true,
+        "dialog" => node.attr("open").is_none(),
+        // Drawn, but not as text.
+        "svg" | "canvas" | "iframe" | "object" | "embed" | "audio" | "video" | "map" => true,
+        // Fields, whose values may be private.
+        "input" | "select" | "textarea" | "datalist" | "option" | "output" => true,
+        _ => false,
     }
 }
 
-/// React sends late parts of a page hidden, and moves them into place as they arrive.
+/// Omit a rich-text editor: it is a field too.
+fn is_text_editor(node: &Node<'_>) -> bool {
+    node.attr("contenteditable").is_some() && node.attr_has("role", "textbox")
+}
+
+fn by_attributes(node: &Node<'_>, hidden_names: &HiddenNames<'_>) -> Hiding {
+    let ways = node.attributes().map(|(name, value)| match name {
+        "hidden" if !value.eq_ignore_ascii_case("until-found") && !is_streamed(node) => {
+            Hiding::Hidden
+        }
+        "style" => css::hiding_by_declarations(value),
+        "class" => css::hiding_by_classes(value, hidden_names),
+        "id" if hidden_names.ids.contains(value) => Hiding::ByStyleSheet,
+        "aria-hidden" if value.eq_ignore_ascii_case("true") => Hiding::FromScreenReaders,
+        _ => Hiding::Shown,
+    });
+    ways.max().unwrap_or(Hiding::Shown)
+}
+
+/// Ignore `hidden` on an id such as `S:1`: React sends the late parts of a page like that, and
+/// moves them into place as they arrive.
 fn is_streamed(node: &Node<'_>) -> bool {
     node.attr("id").is_some_and(|id| id.starts_with("S:"))
 }
 
-/// Utility classes, unless another shows the element on wider screens.
-fn class_hides(classes: &str) -> bool {
-    let classes = || classes.split_ascii_whitespace();
-    let shows_when_wide = |class: &str| match class.rsplit_once(':') {
-        Some((_, display)) => ["block", "flex", "grid", "inline", "table", "contents"]
-            .iter()
-            .any(|shown| display.trim_start_matches('!').starts_with(shown)),
-        None => {
-            class.starts_with("d-") && class.matches('-').count() > 1 && !class.ends_with("none")
-        }
-    };
-    classes().any(|class| {
-        matches!(
-            class,
-            "hidden"
-                | "hide"
-                | "d-none"
-                | "is-hidden"
-                | "u-hidden"
-                | "invisible"
-                | "w-condition-invisible"
-                | "md:hidden"
-                | "lg:hidden"
-                | "d-md-none"
-                | "d-lg-none"
-        )
-    }) && !classes().any(shows_when_wide)
+const PANEL_CLASS_PARTS: [&str; 3] = ["accordion", "tab-pane", "faq"];
+
+/// Count a closed tab or accordion as shown: it is one click from being read.
+fn is_panel(node: &Node<'_>, toggled_ids: &HashSet<&str>) -> bool {
+    let is_panel_class = |class: &str| PANEL_CLASS_PARTS.iter().any(|part| class.contains(part));
+    node.attr_has("role", "tabpanel")
+        || (node.attr_has("role", "region") && node.attr("aria-labelledby").is_some())
+        || node.attr("id").is_some_and(|id| toggled_ids.contains(id))
+        || (node.is_block && node.classes().any(is_panel_class))
 }
 
-fn is_for_screen_readers(class: &str) -> bool {
-    let endings = [
-        "sr-only",
-        "visually-hidden",
-        "visuallyhidden",
-        "screen-reader-text",
-        "screen-reader-only",
-        "offscreen",
-        "show-for-sr",
-        "element-invisible",
-    ];
-    !class.contains(':') && endings.iter().any(|ending| class.ends_with(ending))
+/// The ids of the elements that a button expands, other than pop-up menus.
+fn toggled_ids<'a>(tree: &'a Tree<'_>) -> HashSet<&'a str> {
+    tree.nodes()
+        .filter(|node| node.attr("aria-expanded").is_some() && node.attr("aria-haspopup").is_none())
+        .filter_map(|node| node.attr("aria-controls"))
+        .collect()
 }

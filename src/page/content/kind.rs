@@ -1,11 +1,14 @@
 //! The kinds of page whose content is told from its surroundings by rules of their own.
+//!
+//! The first element that declares a kind decides. Failing that, the first telling word of the
+//! page's address does.
 
 use url::Url;
 
 use crate::page::tree::Tree;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum PageKind {
     /// Comments are its content.
     Discussion,
     /// Cards for other products are not its content.
@@ -15,55 +18,64 @@ pub(super) enum Kind {
     Other,
 }
 
-impl Kind {
+impl PageKind {
     pub(super) fn of(tree: &Tree<'_>, url: &Url) -> Self {
-        let words = url
-            .domain()
-            .unwrap_or_default()
-            .split('.')
-            .take(1)
-            .chain(url.path().split(['/', '.']));
-        let by_address = || words.into_iter().find_map(Self::named);
         (0..tree.len())
-            .find_map(|node| Self::declared(tree, node))
-            .or_else(by_address)
+            .find_map(|node| by_element(tree, node))
+            .or_else(|| by_address(url))
             .unwrap_or(Self::Other)
     }
+}
 
-    #[rustfmt::skip]
-    fn named(word: &str) -> Option<Self> {
-        match word {
-            "forum" | "forums" | "topic" | "thread" | "threads" | "discussion" | "discussions" | "questions"
-            | "comments" | "viewtopic" | "showthread" => Some(Self::Discussion),
-            "job" | "jobs" | "careers" | "vacancy" | "vacancies" | "positions" => Some(Self::Vacancy),
-            _ => None,
-        }
+fn by_element(tree: &Tree<'_>, index: usize) -> Option<PageKind> {
+    let node = &tree[index];
+    if node.tag() == "meta" && node.attr("property") == Some("og:type") {
+        return by_open_graph_type(node.attr("content")?);
     }
+    if node.tag() == "script" && node.attr_has("type", "application/ld+json") {
+        let json = tree.children(index).next()?;
+        return by_schema_type(tree[json].text());
+    }
+    // Take `job-description` as a declaration too: many vacancies have no structured data.
+    if node.classes().any(|class| class.starts_with("job-desc")) {
+        return Some(PageKind::Vacancy);
+    }
+    by_schema_type(node.attr("itemtype")?)
+}
 
-    fn declared(tree: &Tree<'_>, index: usize) -> Option<Self> {
-        let node = &tree[index];
-        let types = [
-            ("JobPosting", Self::Vacancy),
-            ("DiscussionForumPosting", Self::Discussion),
-            ("QAPage", Self::Discussion),
-        ];
-        let named_in = |text: &str| {
-            types
-                .iter()
-                .find(|(name, _)| text.contains(name))
-                .map(|(_, kind)| *kind)
-        };
-        match node.tag() {
-            "meta" if node.attr("property") == Some("og:type") => matches!(
-                node.attr("content")?,
-                "product" | "og:product" | "product.item"
-            )
-            .then_some(Self::Product),
-            "script" if node.attr_has("type", "application/ld+json") => {
-                named_in(tree[tree.children(index).next()?].text())
-            }
-            _ if node.classes().any(|class| class.starts_with("job-desc")) => Some(Self::Vacancy),
-            _ => named_in(node.attr("itemtype")?),
+fn by_open_graph_type(name: &str) -> Option<PageKind> {
+    match name {
+        "product" | "og:product" | "product.item" => Some(PageKind::Product),
+        _ => None,
+    }
+}
+
+/// `markup` is JSON-LD or an `itemtype`. A mention anywhere in it counts.
+fn by_schema_type(markup: &str) -> Option<PageKind> {
+    if markup.contains("JobPosting") {
+        Some(PageKind::Vacancy)
+    } else if markup.contains("DiscussionForumPosting") || markup.contains("QAPage") {
+        Some(PageKind::Discussion)
+    } else {
+        None
+    }
+}
+
+/// Reads the host's first label, as in `forum.example.com`, and then the path, as in `/jobs/12` or
+/// `/viewtopic.php`.
+fn by_address(url: &Url) -> Option<PageKind> {
+    let first_label = url.domain().unwrap_or_default().split('.').take(1);
+    let path_words = url.path().split(['/', '.']);
+    first_label.chain(path_words).find_map(by_address_word)
+}
+
+fn by_address_word(word: &str) -> Option<PageKind> {
+    match word {
+        "forum" | "forums" | "topic" | "thread" | "threads" | "discussion" | "discussions"
+        | "questions" | "comments" | "viewtopic" | "showthread" => Some(PageKind::Discussion),
+        "job" | "jobs" | "careers" | "vacancy" | "vacancies" | "positions" => {
+            Some(PageKind::Vacancy)
         }
+        _ => None,
     }
 }

@@ -1,33 +1,68 @@
-//! How much of what each node holds.
+//! How much of what each node holds: the figures that the rules for content compare.
 
-use crate::page::tree::Tree;
+use super::share::Share;
+use crate::page::tree::{Node, ROOT, Tree};
 
 /// Totals over a node and its descendants. Lengths are bytes other than white space.
 #[derive(Clone, Copy, Default)]
 pub(in crate::page) struct Measure {
+    /// The length of all text.
     pub(in crate::page) text: u32,
-    /// Text in links, other than the headings and blocks of cards.
+    /// The length of the text in links. Headings and cards (see [`is_card`]) count as unlinked.
     pub(in crate::page) linked: u32,
-    /// Text outside links, in blocks long enough to be sentences.
+    /// The length of the unlinked text, in blocks that have [`MIN_PROSE_LENGTH`] of their own.
     pub(in crate::page) prose: u32,
+    /// `<a href>`.
     pub(in crate::page) links: u32,
+    /// Block elements with text.
     pub(in crate::page) blocks: u32,
+    /// `<h1>` to `<h6>` with text.
     pub(in crate::page) headings: u32,
+    /// `<h1>` with text.
     pub(in crate::page) top_headings: u32,
     pub(in crate::page) images: u32,
     pub(in crate::page) tables: u32,
-    pub(in crate::page) listings: u32,
+    /// `<pre>`.
+    pub(in crate::page) code_blocks: u32,
+    /// `<dd>`.
     pub(in crate::page) definitions: u32,
-    pub(in crate::page) items: u32,
+    /// `<li>` with text.
+    pub(in crate::page) list_items: u32,
+    /// `<main>`, and blocks with `role="main"`.
     pub(in crate::page) mains: u32,
 }
 
-/// A block's text counts as prose from this length on.
-const SENTENCE: u32 = 50;
+/// A block's text counts as prose from this length on, which is about that of a sentence.
+const MIN_PROSE_LENGTH: u32 = 50;
+
+/// A table with more links than this is a menu.
+const MAX_FACTS_LINK_SHARE: Share = Share::percent(50);
 
 impl Measure {
-    pub(in crate::page) fn unlinked(&self) -> u32 {
+    /// Whether there is neither text nor an image.
+    pub(in crate::page) fn is_empty(&self) -> bool {
+        self.text == 0 && self.images == 0
+    }
+
+    pub(super) fn unlinked(&self) -> u32 {
         self.text - self.linked
+    }
+
+    /// How much of the text is linked.
+    pub(super) fn link_share(&self) -> Share {
+        Share::of(self.linked, self.text)
+    }
+
+    /// How much of the text is prose.
+    pub(super) fn prose_share(&self) -> Share {
+        Share::of(self.prose, self.text)
+    }
+
+    /// Whether there is a table, code or a definition list, and not mostly links. Rules keep such
+    /// an element even beside the content: specifications and terms are set apart like that.
+    pub(super) fn states_facts(&self) -> bool {
+        let is_structured = self.tables > 0 || self.code_blocks > 0 || self.definitions > 0;
+        is_structured && self.link_share() <= MAX_FACTS_LINK_SHARE
     }
 
     fn add(&mut self, inner: &Self) {
@@ -40,9 +75,9 @@ impl Measure {
         self.top_headings += inner.top_headings;
         self.images += inner.images;
         self.tables += inner.tables;
-        self.listings += inner.listings;
+        self.code_blocks += inner.code_blocks;
         self.definitions += inner.definitions;
-        self.items += inner.items;
+        self.list_items += inner.list_items;
         self.mains += inner.mains;
     }
 }
@@ -50,49 +85,73 @@ impl Measure {
 /// Measures every node, counting nothing for those that are `omitted`.
 pub(super) fn measure(tree: &Tree<'_>, omitted: &[bool]) -> Vec<Measure> {
     let mut measures = vec![Measure::default(); tree.len()];
-    // Unlinked text that no block has claimed yet.
+    // By node, the length of the unlinked text in it that no block has counted yet.
     let mut loose = vec![0; tree.len()];
-    let present: Vec<usize> = tree.walk(0..tree.len(), |node| omitted[node]).collect();
+    let present: Vec<usize> = tree.walk(tree.span(ROOT), |node| omitted[node]).collect();
+    // Go backwards, so that a node has the totals of its descendants when its turn comes.
     for &index in present.iter().rev() {
-        let (node, own) = (&tree[index], &mut measures[index]);
-        match node.tag() {
-            "" => {
-                own.text = node
-                    .text()
-                    .bytes()
-                    .filter(|byte| !byte.is_ascii_whitespace())
-                    .count() as u32;
-                loose[index] = own.text;
+        let node = &tree[index];
+        let own = &mut measures[index];
+        if node.is_text() {
+            own.text = length(node.text());
+            loose[index] = own.text;
+        } else if node.is_link() {
+            own.links += 1;
+            if !is_card(own) {
+                own.linked = own.text;
+                loose[index] = 0;
             }
-            "a" if node.is_link() => {
-                own.links += 1;
-                if own.headings == 0 && own.prose == 0 && own.blocks < 2 {
-                    (own.linked, loose[index]) = (own.text, 0);
-                }
-            }
-            "img" => own.images += 1,
-            "table" => own.tables += 1,
-            "pre" => own.listings += 1,
-            "li" => own.items += u32::from(own.text > 0),
-            "dd" => own.definitions += 1,
-            _ => {}
+        } else if node.is_block {
+            count_block(node, own, loose[index]);
+            loose[index] = 0;
+        } else if node.tag() == "img" {
+            own.images += 1;
         }
-        if node.is_block {
-            own.blocks += u32::from(own.text > 0);
-            own.mains += u32::from(node.is_main());
-            let text = std::mem::take(&mut loose[index]);
-            own.prose += if text >= SENTENCE { text } else { 0 };
-            if let Some(level) = node.heading_level().filter(|_| own.text > 0) {
-                own.headings += 1;
-                own.top_headings += u32::from(level == 1);
-                own.linked = 0;
-            }
-        }
-        if index > 0 {
+        if index != ROOT {
             let own = *own;
             measures[node.parent].add(&own);
             loose[node.parent] += loose[index];
         }
     }
     measures
+}
+
+fn length(text: &str) -> u32 {
+    let visible = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    visible.count() as u32
+}
+
+/// Count a link around a heading, prose or several blocks as unlinked: it is a card in a listing,
+/// and would otherwise look like a menu.
+fn is_card(link: &Measure) -> bool {
+    link.headings > 0 || link.prose > 0 || link.blocks > 1
+}
+
+/// Adds a block to `own`, the totals of its descendants. `loose` is its own unlinked text.
+fn count_block(node: &Node<'_>, own: &mut Measure, loose: u32) {
+    match node.tag() {
+        "table" => own.tables += 1,
+        "pre" => own.code_blocks += 1,
+        "dd" => own.definitions += 1,
+        "li" if own.text > 0 => own.list_items += 1,
+        _ => {}
+    }
+    if node.is_main() {
+        own.mains += 1;
+    }
+    if own.text == 0 {
+        return;
+    }
+    own.blocks += 1;
+    if loose >= MIN_PROSE_LENGTH {
+        own.prose += loose;
+    }
+    if let Some(level) = node.heading_level() {
+        own.headings += 1;
+        if level == 1 {
+            own.top_headings += 1;
+        }
+        // Count a heading as unlinked: the titles in a listing are links, but they are no menu.
+        own.linked = 0;
+    }
 }

@@ -1,11 +1,26 @@
 //! Choosing the part of a page that is its main content.
+//!
+//! The whole page is content at first. Each step omits some nodes, and the page is then measured
+//! again (see [`measure`]), so "the page" in a rule means what the earlier steps left of it.
+//!
+//! 1. What the owner's `content.drop` selectors match is omitted.
+//! 2. What a reader does not see is omitted: [`hidden`].
+//! 3. If the owner's `content.keep` selectors match any text, the matches are the content.
+//! 4. Otherwise the content is detected, by the steps listed in [`detect`].
 
 mod clutter;
+mod container;
+mod copies;
+mod css;
+mod declutter;
 mod detect;
 mod hidden;
 mod kind;
+mod main_element;
 mod measure;
-mod style;
+mod overlays;
+mod share;
+mod suggestions;
 mod trim;
 
 use std::collections::HashSet;
@@ -13,13 +28,15 @@ use std::collections::HashSet;
 use dom_query::{Document, NodeId};
 use url::Url;
 
-use super::tree::Tree;
+use super::tree::{ROOT, Tree};
 use crate::config::{ContentConfig, Selector};
-use hidden::Hiding;
 pub(super) use measure::Measure;
+use share::Share;
 
-/// A `<noscript>` with less text than this is a notice, not a version of the page.
-const NOSCRIPT_PAGE: u32 = 250;
+/// A search for a tag reads this many nodes of an element, so that no page takes quadratic time.
+const MAX_SEARCHED_NODES: usize = 200;
+/// For the same reason, a rule that judges a node by its siblings reads only the first of them.
+const MAX_SEARCHED_SIBLINGS: usize = 20;
 
 /// A tree with all but its main content marked as omitted.
 pub(super) struct Content<'a> {
@@ -42,12 +59,13 @@ impl<'a> Content<'a> {
             omitted: matching(tree, document, &config.drop),
             measures: Vec::new(),
         };
-        content.omit_hidden();
+        hidden::omit(&mut content);
+
         let kept = matching(tree, document, &config.keep);
-        if content
-            .present(0)
-            .any(|node| kept[node] && content.measures[node].text > 0)
-        {
+        let owner_keeps_text = content
+            .present(ROOT)
+            .any(|node| kept[node] && content.measures[node].text > 0);
+        if owner_keeps_text {
             content.keep_only(&kept);
         } else {
             detect::omit_surroundings(&mut content, url);
@@ -71,88 +89,87 @@ impl<'a> Content<'a> {
         self.tree.text(index, |node| self.omitted[node])
     }
 
+    /// The totals of all that is not omitted.
+    fn page(&self) -> &Measure {
+        &self.measures[ROOT]
+    }
+
+    /// How much of the page's text is in the node.
+    fn page_share(&self, node: usize) -> Share {
+        Share::of(self.measures[node].text, self.page().text)
+    }
+
     /// The first `<h1>` with text.
-    fn title(&self) -> Option<usize> {
-        self.present(0)
+    fn top_heading(&self) -> Option<usize> {
+        self.present(ROOT)
             .find(|&node| self.measures[node].top_headings > 0 && self.tree[node].tag() == "h1")
+    }
+
+    /// The top heading, unless it has a link or is in one: that is how sites mark up their logo.
+    fn headline(&self) -> Option<usize> {
+        let heading = self.top_heading()?;
+        let parent = &self.tree[self.tree[heading].parent];
+        let is_logo = self.measures[heading].links > 0 || parent.is_link();
+        if is_logo { None } else { Some(heading) }
+    }
+
+    /// Whether one of `tags` is among the node's first descendants, omitted ones included.
+    fn has_tag(&self, node: usize, tags: &[&str]) -> bool {
+        self.tree
+            .span(node)
+            .take(MAX_SEARCHED_NODES)
+            .any(|inner| tags.contains(&self.tree[inner].tag()))
     }
 
     fn remeasure(&mut self) {
         self.measures = measure::measure(self.tree, &self.omitted);
     }
 
-    /// Omits each outermost node that `is_unwanted` accepts.
+    /// Omits each outermost node that `is_unwanted` accepts. The measures change only at the end,
+    /// so every node is judged against the same page.
     fn omit(&mut self, is_unwanted: impl Fn(&Self, usize) -> bool) {
-        let (mut index, mut changed) = (0, false);
+        let mut changed = false;
+        let mut index = ROOT;
         while index < self.tree.len() {
             if !self.omitted[index] && is_unwanted(self, index) {
-                (self.omitted[index], changed) = (true, true);
+                self.omitted[index] = true;
+                changed = true;
             }
-            index = if self.omitted[index] {
-                self.tree[index].end
+            if self.omitted[index] {
+                index = self.tree[index].end;
             } else {
-                index + 1
-            };
+                index += 1;
+            }
         }
         if changed {
             self.remeasure();
         }
     }
 
-    fn omit_hidden(&mut self) {
-        let tree = self.tree;
-        let hiding = hidden::by_node(tree);
-        for (omitted, hiding) in self.omitted.iter_mut().zip(&hiding) {
-            *omitted |= *hiding == Hiding::Hidden;
-        }
-        self.remeasure();
-        // A price is often written twice, once for the eye and once for screen readers. One must stay.
-        let mut has_twin = vec![false; tree.len()];
-        for node in self
-            .present(0)
-            .filter(|&node| hiding[node] == Hiding::FromScreenReaders)
-        {
-            has_twin[tree[node].parent] |=
-                self.measures[node].text > 1 && self.measures[node].blocks == 0;
-        }
-        self.omit(|content, node| {
-            let (own, page) = (&content.measures[node], &content.measures[0]);
-            match hiding[node] {
-                Hiding::Shown | Hiding::Hidden => false,
-                Hiding::FromScreenReaders | Hiding::ByStyleSheet => {
-                    own.mains == 0 && (own.top_headings == 0 || own.text * 2 < page.text)
-                }
-                Hiding::Transparent => own.mains == 0 && own.headings + own.images == 0,
-                Hiding::FromSight => !has_twin[tree[node].parent] || own.text > 80,
-                Hiding::WithJavascript => own.text < NOSCRIPT_PAGE || own.text * 2 < page.text,
-            }
-        });
-    }
-
     /// Omits all but the `kept` nodes, their descendants and the ancestors that hold them.
     fn keep_only(&mut self, kept: &[bool]) {
         let tree = self.tree;
-        let (mut holds, mut inside) = (kept.to_vec(), kept.to_vec());
+        let mut holds_kept = kept.to_vec();
         for node in (1..tree.len()).rev() {
-            holds[tree[node].parent] |= holds[node];
+            holds_kept[tree[node].parent] |= holds_kept[node];
         }
+        let mut is_in_kept = kept.to_vec();
         for node in 1..tree.len() {
-            inside[node] |= inside[tree[node].parent];
+            is_in_kept[node] |= is_in_kept[tree[node].parent];
         }
-        self.omit(|_, node| !holds[node] && !inside[node]);
+        self.omit(|_, node| !holds_kept[node] && !is_in_kept[node]);
     }
 }
 
 /// By node, whether any of the owner's selectors matches it.
 fn matching(tree: &Tree<'_>, document: &Document, selectors: &[Selector]) -> Vec<bool> {
-    let selections = selectors
-        .iter()
-        .filter_map(|selector| document.try_select(selector.as_str()));
-    let matches: HashSet<NodeId> = selections
-        .flat_map(|found| found.into_iter())
-        .flat_map(|one| one.nodes().first().map(|node| node.id))
-        .collect();
-    (0..tree.len())
-        .map(|node| matches.contains(&tree[node].source))
+    let mut matches: HashSet<NodeId> = HashSet::new();
+    for selector in selectors {
+        if let Some(selection) = document.try_select(selector.as_str()) {
+            matches.extend(selection.nodes().iter().map(|node| node.id));
+        }
+    }
+    tree.nodes()
+        .map(|node| matches.contains(&node.source))
         .collect()
 }

@@ -1,181 +1,102 @@
-//! Removing what is inside the main content but no part of it, where no name gives it away.
+//! Omits blocks inside the content that are no part of it, and that only their shape gives away.
 
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use super::kind::PageKind;
+use super::share::Share;
+use super::{Content, MAX_SEARCHED_SIBLINGS, Measure};
 
-use super::Content;
-use super::kind::Kind;
-
-/// How many of an element's children are looked at to judge one of them.
-const NEIGHBOURS: usize = 20;
-
-/// How headings over suggestions and invitations start, or what they have in them.
-#[rustfmt::skip]
-const OPENINGS: [&str; 24] = [
-    "related", "similar ", "recommended for", "recommended products", "more from", "more like", "more articles",
-    "more stories", "more posts", "read next", "keep reading", "continue reading", "recently viewed", "popular posts",
-    "frequently bought", "share this", "subscribe", "sign up for", "join our newsletter", "leave a ", "about the author",
-    "on this page", "table of contents", "join the conversation",
-];
-const PHRASES: [&str; 8] = [
-    "may also",
-    "might also",
-    "might like",
-    "may like",
-    "also bought",
-    "also viewed",
-    "also like",
-    "our newsletter",
-];
-const BESIDE_PRODUCTS: [&str; 5] = [
-    "reviews",
-    "customers",
-    "accessories",
-    "compare",
-    "complete ",
-];
-
-/// Parts headed "Related articles", "You may also like" and so on.
-pub(super) fn omit_suggestions(content: &mut Content<'_>, kind: Kind) {
-    let (tree, measures) = (content.tree, &content.measures);
-    let mut unwanted = vec![false; tree.len()];
-    let headings = content.present(0).filter(|&node| {
-        tree[node].heading_level() > Some(1) && (1..80).contains(&measures[node].text)
-    });
-    for heading in headings {
-        let text = content.text(heading).to_lowercase();
-        let suggests = OPENINGS.iter().any(|opening| text.starts_with(opening))
-            || PHRASES.iter().any(|phrase| text.contains(phrase))
-            || text.ends_with("customer reviews")
-            || (kind == Kind::Product && BESIDE_PRODUCTS.iter().any(|word| text.contains(word)));
-        if !suggests {
-            continue;
-        }
-        // The part is the widest element that starts with this heading and has no other of its rank.
-        let mut part = heading;
-        for parent in tree.ancestors(heading).take(8) {
-            let is_first = tree
-                .children(parent)
-                .take(NEIGHBOURS)
-                .find(|&child| measures[child].text > 0)
-                == Some(part);
-            if !is_first
-                || measures[parent].top_headings > 0
-                || measures[parent].text * 10 > measures[0].text * 7
-            {
-                break;
-            }
-            part = parent;
-            if measures[part].text > measures[heading].text * 3 {
-                break;
-            }
-        }
-        let (own, node) = (&measures[part], &tree[part]);
-        // Documentation has real sections with such headings, and gives each an id.
-        let is_chapter =
-            node.attr("id").is_some() && node.attr("class").is_none_or(|class| class == "section");
-        // "Related experience" over plain bullets suggests nothing.
-        let leads_away = own.links > 0
-            || text.contains("reviews")
-            || tree
-                .span(part)
-                .take(200)
-                .any(|inner| tree[inner].tag() == "form");
-        unwanted[part] =
-            own.text > measures[heading].text && own.listings == 0 && !is_chapter && leads_away;
-    }
-
-    // A page of nothing but suggestions is a list of them.
-    let rest = tree.walk(0..tree.len(), |node| {
-        content.omitted[node] || unwanted[node]
-    });
-    if rest
-        .filter(|&node| tree[node].is_text())
-        .map(|node| measures[node].text)
-        .sum::<u32>()
-        > 100
-    {
-        content.omit(|_, node| unwanted[node]);
-    }
-}
-
-/// Menus that nothing marks as such on a page that is mostly prose, and other products beside a product.
-pub(super) fn omit_link_lists(content: &mut Content<'_>, kind: Kind) {
-    let (tree, page) = (content.tree, content.measures[0]);
-    let is_prose = page.linked * 3 < page.text && page.prose > 1000;
+pub(super) fn omit(content: &mut Content<'_>, kind: PageKind) {
     content.omit(|content, node| {
-        let own = &content.measures[node];
-        if !tree[node].is_block || own.top_headings > 0 {
+        // Keep any block with an `<h1>`, whatever its shape: it holds the start of the content.
+        if !content.tree[node].is_block || content.measures[node].top_headings > 0 {
             return false;
         }
-        let in_text = || {
-            let is_text = |sibling: usize| {
-                tree[sibling].heading_level().is_some()
-                    || (tree[sibling].tag() == "p" && content.measures[sibling].prose > 0)
-            };
-            let parent = tree[node].parent;
-            matches!(tree[parent].tag(), "dd" | "td" | "li")
-                || tree.children(parent).take(NEIGHBOURS).any(is_text)
-        };
-        let is_small = own.text * 5 < page.text;
-        let is_links = own.links >= 3 && own.linked * 5 > own.text * 4;
-        let is_menu = is_prose
-            && is_small
-            && is_links
-            && matches!(tree[node].tag(), "div" | "section" | "ul")
-            && !in_text();
-        let is_cards = own.images >= 3
-            && own.links >= 3
-            && own.prose * 5 < own.text
-            && own.linked * 4 > own.text;
-        let is_shelf = kind == Kind::Product && is_cards && own.text * 5 < page.text * 4;
-        let is_form =
-            tree[node].tag() == "form" && is_small && own.text < 400 && kind != Kind::Product;
-        let is_application = kind == Kind::Vacancy
-            && tree[node].tag() == "form"
-            && own.text + 300 < page.text
-            && tree
-                .span(node)
-                .any(|field| tree[field].attr_has("type", "file"));
-        is_menu || is_shelf || is_form || is_application
+        is_unmarked_menu(content, node)
+            || is_row_of_other_products(content, node, kind)
+            || is_small_form(content, node, kind)
+            || is_application_form(content, node, kind)
     });
 }
 
-/// Second copies of a whole block, made for another screen size or for an endless carousel.
-pub(super) fn omit_copies(content: &mut Content<'_>) {
-    let (tree, measures) = (content.tree, &content.measures);
-    let mut digests = vec![0u64; tree.len()];
-    let present: Vec<usize> = content.present(0).collect();
-    for &node in present.iter().rev() {
-        // A sum does not depend on how the copy is nested.
-        for piece in [
-            tree[node].text().trim(),
-            tree[node].attr("href").unwrap_or_default(),
-        ] {
-            if !piece.is_empty() {
-                let mut hasher = DefaultHasher::new();
-                piece.hash(&mut hasher);
-                digests[node] = digests[node].wrapping_add(hasher.finish());
-            }
-        }
-        if node > 0 {
-            digests[tree[node].parent] = digests[tree[node].parent].wrapping_add(digests[node]);
-        }
-    }
-    let (mut seen, mut is_copy) = (HashSet::new(), vec![false; tree.len()]);
-    for &node in present.iter().skip(1) {
-        let (own, parent) = (&measures[node], tree[node].parent);
-        if tree[node].is_block
-            && own.text >= 30
-            && own.blocks > 1
-            && digests[node] != digests[parent]
-            && own.listings == 0
-            && !matches!(tree[node].tag(), "tr" | "td" | "th" | "dd" | "dt" | "p")
-        {
-            // Under different parents, the same words may be true of different things.
+const MIN_MENU_LINKS: u32 = 3;
+const MIN_MENU_LINK_SHARE: Share = Share::percent(80);
+const MAX_MENU_PAGE_SHARE: Share = Share::percent(20);
 
-            is_copy[node] = !seen.insert((parent, digests[node]));
-        }
+/// On a page of prose, omit a small block of little but links that stands apart from the text: it
+/// is a menu that nothing marks as one. On any other page the links may be the content.
+fn is_unmarked_menu(content: &Content<'_>, node: usize) -> bool {
+    let own = &content.measures[node];
+    is_page_of_prose(content.page())
+        && matches!(content.tree[node].tag(), "div" | "section" | "ul")
+        && own.links >= MIN_MENU_LINKS
+        && own.link_share() > MIN_MENU_LINK_SHARE
+        && content.page_share(node) < MAX_MENU_PAGE_SHARE
+        && !stands_in_text(content, node)
+}
+
+/// Of prose.
+const MIN_PROSE_PAGE_LENGTH: u32 = 1000;
+const MAX_PROSE_PAGE_LINK_SHARE: Share = Share::one_in(3);
+
+fn is_page_of_prose(page: &Measure) -> bool {
+    page.prose > MIN_PROSE_PAGE_LENGTH && page.link_share() < MAX_PROSE_PAGE_LINK_SHARE
+}
+
+/// Keep links in a definition, a cell or a list item, or beside a heading or a paragraph of prose:
+/// the author put them there.
+fn stands_in_text(content: &Content<'_>, node: usize) -> bool {
+    let tree = content.tree;
+    let parent = tree[node].parent;
+    if matches!(tree[parent].tag(), "dd" | "td" | "li") {
+        return true;
     }
-    content.omit(|_, node| is_copy[node]);
+    let mut siblings = tree.children(parent).take(MAX_SEARCHED_SIBLINGS);
+    siblings.any(|sibling| {
+        let is_prose = tree[sibling].tag() == "p" && content.measures[sibling].prose > 0;
+        is_prose || tree[sibling].heading_level().is_some()
+    })
+}
+
+/// Of images, and of links.
+const MIN_PRODUCTS_IN_ROW: u32 = 3;
+const MIN_PRODUCT_ROW_LINK_SHARE: Share = Share::percent(25);
+const MAX_PRODUCT_ROW_PROSE_SHARE: Share = Share::percent(20);
+const MAX_PRODUCT_ROW_PAGE_SHARE: Share = Share::percent(80);
+
+/// On a product's page, omit a block of images and links with little prose, unless it is nearly the
+/// whole page: it shows other products, whose prices would be taken for this one's.
+fn is_row_of_other_products(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
+    let own = &content.measures[node];
+    kind == PageKind::Product
+        && own.images >= MIN_PRODUCTS_IN_ROW
+        && own.links >= MIN_PRODUCTS_IN_ROW
+        && own.link_share() > MIN_PRODUCT_ROW_LINK_SHARE
+        && own.prose_share() < MAX_PRODUCT_ROW_PROSE_SHARE
+        && content.page_share(node) < MAX_PRODUCT_ROW_PAGE_SHARE
+}
+
+const MAX_SMALL_FORM_LENGTH: u32 = 400;
+const MAX_SMALL_FORM_PAGE_SHARE: Share = Share::percent(20);
+
+/// Omit a small form: it is for searching or signing up. A large one may wrap the content, and on
+/// a product's page a small one holds the price and the options.
+fn is_small_form(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
+    kind != PageKind::Product
+        && content.tree[node].tag() == "form"
+        && content.measures[node].text < MAX_SMALL_FORM_LENGTH
+        && content.page_share(node) < MAX_SMALL_FORM_PAGE_SHARE
+}
+
+/// With more text than this outside a form, the vacancy is described there.
+const MIN_LENGTH_BESIDE_APPLICATION: u32 = 300;
+
+/// On a vacancy, omit a form that takes a file, however long: it is the application, and its
+/// questions can outweigh the description.
+fn is_application_form(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
+    let tree = content.tree;
+    kind == PageKind::Vacancy
+        && tree[node].tag() == "form"
+        && content.measures[node].text + MIN_LENGTH_BESIDE_APPLICATION < content.page().text
+        && tree
+            .span(node)
+            .any(|field| tree[field].attr_has("type", "file"))
 }

@@ -1,36 +1,24 @@
 //! Keeping page text from being read as Markdown or HTML, with as few backslashes as will do.
 
+/// How far after a `<` an `@` is looked for. The part of a mail address before it is shorter.
+const MAX_MAILBOX_BYTES: usize = 80;
+/// The longest name of an HTML entity, with room for its `;`.
+const MAX_ENTITY_BYTES: usize = 33;
+
 /// Appends a word. Marks that only count at the start of a line are left to [`line_start`].
 pub(super) fn push_word(out: &mut String, word: &str, in_brackets: bool, in_table: bool) {
     for (at, c) in word.char_indices() {
-        let after = || word[at + 1..].chars().next();
-        let before = || out.chars().next_back();
+        let rest = &word[at..];
         let is_markup = match c {
             '`' | '*' => true,
-            '\\' => after().is_none_or(|next| next.is_ascii_punctuation()),
-            '_' => {
-                !(before().is_some_and(char::is_alphanumeric)
-                    && word[at..]
-                        .trim_start_matches('_')
-                        .starts_with(char::is_alphanumeric))
-            }
-            '~' => {
-                !after().is_some_and(|next| next.is_ascii_digit())
-                    || before().is_some_and(|c| !c.is_whitespace())
-            }
-            '<' => after().is_none_or(|next| {
-                !next.is_ascii_digit() || word[at..].bytes().take(80).any(|byte| byte == b'@')
-            }),
-            '&' => {
-                word[at + 1..]
-                    .bytes()
-                    .take(33)
-                    .find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#')
-                    == Some(b';')
-            }
+            '\\' => could_escape(rest),
+            '_' => !is_inside_word(out, rest),
+            '~' => !means_about(out, rest),
+            '<' => could_open_tag(rest),
+            '&' => is_entity(rest),
             '[' | ']' => in_brackets,
-            // Brackets are harmless unless they make a link or define one.
-            '(' | ':' => before() == Some(']'),
+            // Other brackets stay as they are: only `](` makes a link, and only `]:` defines one.
+            '(' | ':' => out.ends_with(']'),
             '|' => in_table,
             _ => false,
         };
@@ -39,6 +27,51 @@ pub(super) fn push_word(out: &mut String, word: &str, in_brackets: bool, in_tabl
         }
         out.push(c);
     }
+}
+
+// In the rules below, `before` is all that has been written, and `rest` is the word from the
+// character in question on. The end of a word counts as unsafe, since more may be joined to it.
+
+fn could_escape(rest: &str) -> bool {
+    rest.chars()
+        .nth(1)
+        .is_none_or(|next| next.is_ascii_punctuation())
+}
+
+/// As in `snake_case`.
+fn is_inside_word(before: &str, rest: &str) -> bool {
+    before.ends_with(char::is_alphanumeric)
+        && rest
+            .trim_start_matches('_')
+            .starts_with(char::is_alphanumeric)
+}
+
+/// As in `~10`.
+fn means_about(before: &str, rest: &str) -> bool {
+    let starts_word = before.is_empty() || before.ends_with(char::is_whitespace);
+    starts_word && is_before_digit(rest)
+}
+
+/// Anything but `<5%` and the like. `<5@example.com>` would be a link.
+fn could_open_tag(rest: &str) -> bool {
+    !is_before_digit(rest)
+        || rest
+            .bytes()
+            .take(MAX_MAILBOX_BYTES)
+            .any(|byte| byte == b'@')
+}
+
+fn is_before_digit(rest: &str) -> bool {
+    rest.chars()
+        .nth(1)
+        .is_some_and(|next| next.is_ascii_digit())
+}
+
+/// As in `&amp;` and `&#38;`, but not `R&D`.
+fn is_entity(rest: &str) -> bool {
+    let mut name = rest.bytes().skip(1).take(MAX_ENTITY_BYTES);
+    let end = name.find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#');
+    end == Some(b';')
 }
 
 /// Where a backslash must go so that a line that starts with `word` opens no block.
@@ -57,7 +90,7 @@ pub(super) fn line_start(word: &str) -> Option<usize> {
     }
 }
 
-/// Whether marks around `text` would be read as emphasis. In `**note:**this` they would show instead.
+/// Whether marks around `text` would be read as emphasis. In `**note:**this` they would show.
 pub(super) fn can_emphasise(before: &str, text: &str, word_goes_on: bool) -> bool {
     let opens = text.starts_with(char::is_alphanumeric) || !before.ends_with(char::is_alphanumeric);
     let closes = text.ends_with(char::is_alphanumeric) || !word_goes_on;

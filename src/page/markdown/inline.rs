@@ -1,22 +1,27 @@
-//! Text, links, images and emphasis.
+//! Text, links and emphasis.
 
 use super::writer::Gap;
-use super::{Converter, Exit};
-use crate::page::tree::one_line;
+use super::{CardLink, Converter, Exit};
 
-/// How many nodes around an image are searched for text that repeats its description.
-const REACH: usize = 80;
+/// The previous sibling is looked for this many levels up from the node before an element.
+const MAX_SIBLING_LEVELS: usize = 8;
+/// Two elements with no more text than this between them are letters of one word, styled apart.
+const MAX_SPLIT_WORD_LENGTH: u32 = 2;
+/// Enough for two characters of any kind.
+const MAX_PERMALINK_LENGTH: u32 = 8;
 
 impl Converter<'_> {
     pub(super) fn enter_inline(&mut self, index: usize) -> Exit {
-        let (node, own) = (&self.tree[index], &self.content.measures[index]);
-        let (one_line, style) = (self.writer.one_line, &mut self.writer.style);
-        // Headings and terms stand out already.
-        let takes_emphasis = !style.code && (!one_line || self.writer.in_table);
+        let node = &self.tree[index];
+        let own = &self.content.measures[index];
+        let is_in_heading_or_term = self.writer.one_line && !self.writer.in_table;
+        let style = &mut self.writer.style;
+        // Leave emphasis out of headings and terms, which stand out already.
+        let takes_emphasis = !style.code && !is_in_heading_or_term;
         match node.tag() {
             "" => {
                 if own.text > 0 {
-                    self.outline.text();
+                    self.outline.note_text();
                 }
                 self.writer.text(node.text());
             }
@@ -40,131 +45,115 @@ impl Converter<'_> {
         Exit::Gap(Gap::None)
     }
 
-    /// Without a mark, 10² would read as 102, $9⁹⁹ as $999, and 1¹/₂ as 11/2.
+    /// Sets a raised number apart from the number before it: otherwise 10² would read as 102, $9⁹⁹
+    /// as $999, and 1¹/₂ as 11/2.
     fn superscript(&mut self, index: usize) {
-        let (before, raised) = (self.writer.last_word(), self.tree[index + 1].text());
-        if before.ends_with(|c: char| c.is_ascii_digit())
-            && raised.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
-        {
-            let is_cents = raised.len() == 2 && before.contains(['$', '€', '£']);
-            match (self.is_numerator(index), is_cents) {
-                (true, _) => self.writer.gap(Gap::Space),
-                (false, true) => self.writer.text("."),
-                (false, false) => self.writer.text("^"),
-            }
+        let before = self.writer.last_word();
+        let raised = self.tree[index + 1].text();
+        let follows_digit = before.ends_with(|c: char| c.is_ascii_digit());
+        let is_number = raised.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c));
+        if !follows_digit || !is_number {
+            return;
+        }
+        let is_cents = raised.len() == 2 && before.contains(['$', '€', '£']);
+        if self.is_numerator(index) {
+            self.writer.gap(Gap::Space);
+        } else if is_cents {
+            self.writer.text(".");
+        } else {
+            self.writer.text("^");
         }
     }
 
+    /// Whether a slash and a lowered number come next.
     fn is_numerator(&self, index: usize) -> bool {
-        let (tree, slash) = (self.tree, self.tree.span(index).end);
-        slash + 2 < tree.len()
+        let tree = self.tree;
+        let slash = tree[index].end;
+        let sub = slash + 1;
+        let denominator = slash + 2;
+        denominator < tree.len()
             && matches!(tree[slash].text(), "/" | "⁄")
-            && tree[slash + 1].tag() == "sub"
-            && tree[slash + 2]
+            && tree[sub].tag() == "sub"
+            && tree[denominator]
                 .text()
                 .starts_with(|c: char| c.is_ascii_digit())
     }
 
-    /// Tags and badges stand side by side with nothing between them but their style.
+    /// Keep an element apart from one directly before it: tags and badges stand side by side with
+    /// only their style between them.
     fn follows_element(&self, index: usize) -> bool {
-        let (tree, measures) = (self.tree, &self.content.measures);
+        let Some(previous) = self.previous_sibling(index) else {
+            return false;
+        };
+        let measures = &self.content.measures;
+        !self.tree[previous].is_text()
+            && measures[previous].text + measures[index].text > MAX_SPLIT_WORD_LENGTH
+    }
+
+    fn previous_sibling(&self, index: usize) -> Option<usize> {
+        let tree = self.tree;
         let parent = tree[index].parent;
-        let previous = std::iter::once(index - 1)
-            .chain(tree.ancestors(index - 1))
-            .take(8)
-            .find(|&node| tree[node].parent == parent);
-        previous.is_some_and(|previous| {
-            previous > parent
-                && !tree[previous].is_text()
-                && measures[previous].text + measures[index].text > 2
-        })
+        // The node before is the parent, the previous sibling, or that sibling's last descendant.
+        let before = index - 1;
+        if before == parent {
+            return None;
+        }
+        std::iter::once(before)
+            .chain(tree.ancestors(before))
+            .take(MAX_SIBLING_LEVELS)
+            .find(|&node| tree[node].parent == parent)
     }
 
     /// A link to a place on the page whose text is only a mark, such as ¶ or #.
     pub(super) fn is_permalink(&self, index: usize) -> bool {
-        let (node, own) = (&self.tree[index], &self.content.measures[index]);
+        let node = &self.tree[index];
+        let own = &self.content.measures[index];
+        let is_picture = own.text == 0 && own.images > 0;
         node.tag() == "a"
-            && own.text <= 8
+            && own.text <= MAX_PERMALINK_LENGTH
             && node.attr("href").is_some_and(|href| href.contains('#'))
-            && (own.text > 0 || own.images == 0)
+            && !is_picture
             && !self.content.text(index).contains(char::is_alphanumeric)
     }
 
     fn link(&mut self, index: usize) {
-        let (tree, measures) = (self.tree, &self.content.measures);
-        let href = tree[index].attr("href").unwrap_or_default();
-        let is_own_anchor =
-            href.starts_with('#') && tree[tree[index].parent].heading_level().is_some();
-        let Some(target) = self.links.target(href).filter(|_| !is_own_anchor) else {
-            return;
-        };
-        if measures[index].blocks == 0 || self.writer.one_line {
-            self.writer.style.link = Some(target.into());
-            return;
-        }
-        // A Markdown link cannot span blocks, so a card's heading or first text carries it.
-        let inside = || {
-            self.content
-                .present(index)
-                .filter(|&node| measures[node].text > 0)
-        };
-        let heading = inside().find(|&node| tree[node].heading_level().is_some());
-        let first =
-            || inside().find(|&node| measures[node].blocks <= u32::from(tree[node].is_block));
-        self.card = heading
-            .or_else(first)
-            .map(|carrier| (carrier, target.into()));
-    }
-
-    fn image(&mut self, index: usize) {
         let node = &self.tree[index];
-        let alt = one_line(node.attr("alt").unwrap_or_default());
-        if alt.is_empty()
-            || alt == self.last_alt
-            || self.is_thumbnail(index)
-            || self.is_captioned(index, &alt)
-        {
+        let href = node.attr("href").unwrap_or_default();
+        // Write a heading that links to its own anchor as plain text: the link leads nowhere new.
+        if href.starts_with('#') && self.tree[node.parent].heading_level().is_some() {
             return;
         }
-        let sources = ["data-src", "data-lazy-src", "src"]
-            .into_iter()
-            .filter_map(|name| node.attr(name));
-        let target = sources
-            .filter_map(|source| self.links.target(source))
-            .next();
-        self.outline.text();
-        self.writer.image(&alt, &target.unwrap_or_default());
-        self.last_alt = alt;
-    }
-
-    fn near(&self, index: usize) -> std::ops::Range<usize> {
-        index.saturating_sub(REACH / 2)..self.tree.len().min(index + REACH)
-    }
-
-    /// Whether the image is an avatar, or illustrates a link that text beside it names already.
-    fn is_thumbnail(&self, index: usize) -> bool {
-        let (tree, measures) = (self.tree, &self.content.measures);
-        let link = tree
-            .ancestors(index)
-            .take(6)
-            .find(|&node| tree[node].is_link());
-        let is_named = |link: usize| {
-            let href = tree[link].attr("href");
-            measures[link].text > 0
-                || self.near(index).any(|node| {
-                    measures[node].text > 0
-                        && tree[node].tag() == "a"
-                        && tree[node].attr("href") == href
-                })
+        let Some(target) = self.links.target(href) else {
+            return;
         };
-        link.is_some_and(is_named) || tree[index].classes().any(|class| class.contains("avatar"))
+        let target = target.into();
+        if self.content.measures[index].blocks == 0 || self.writer.one_line {
+            self.writer.style.link = Some(target);
+        } else {
+            let carrier = self.carrier(index);
+            self.card_link = carrier.map(|carrier| CardLink { carrier, target });
+        }
     }
 
-    /// Whether text near the image says the same as its description.
-    fn is_captioned(&self, index: usize, alt: &str) -> bool {
-        let (tree, measures) = (self.tree, &self.content.measures);
-        self.near(index).any(|node| {
-            measures[node].text > 0 && tree[node].text().trim().eq_ignore_ascii_case(alt)
-        })
+    /// Move a card's link to its heading, or else its first text: in Markdown a link cannot span
+    /// blocks.
+    fn carrier(&self, link: usize) -> Option<usize> {
+        let with_text = || {
+            self.content
+                .present(link)
+                .filter(|&node| self.content.measures[node].text > 0)
+        };
+        with_text()
+            .find(|&node| self.tree[node].heading_level().is_some())
+            .or_else(|| with_text().find(|&node| !self.has_inner_blocks(node)))
+    }
+
+    fn has_inner_blocks(&self, index: usize) -> bool {
+        let blocks = self.content.measures[index].blocks;
+        if self.tree[index].is_block {
+            blocks > 1
+        } else {
+            blocks > 0
+        }
     }
 }

@@ -2,52 +2,69 @@
 
 use url::{Position, Url};
 
-pub(in crate::page) struct Links<'a> {
+/// Markdown parsers need not support parentheses in a target that nest much deeper than this.
+const MAX_PARENTHESIS_DEPTH: usize = 2;
+
+pub(in crate::page) struct LinkResolver<'a> {
+    /// Where the page was served from.
     pub(in crate::page) page: &'a Url,
+    /// What its relative addresses resolve against.
     pub(in crate::page) base: &'a Url,
+    /// The site's public address.
     pub(in crate::page) public: Option<&'a Url>,
 }
 
-impl Links<'_> {
-    /// Root-relative on this site, absolute elsewhere, and nothing for what would run or embed something.
+impl LinkResolver<'_> {
+    /// Root-relative on this site, absolute elsewhere, and nothing for what would run or embed
+    /// something.
     pub(super) fn target(&self, href: &str) -> Option<String> {
         if matches!(href, "" | "#") {
             return None;
         }
         let url = self.base.join(href).ok()?;
-        let is_local = [Some(self.page), self.public]
-            .into_iter()
-            .flatten()
-            .any(|site| site.host() == url.host() && site.port() == url.port());
+        let root_relative = &url[Position::BeforePath..];
+        // Keep a path that starts with two slashes absolute: alone it would name another host.
+        let can_be_relative = self.is_on_site(&url) && !url.path().starts_with("//");
         let target = match url.scheme() {
-            // A path that starts with two slashes would name another host.
-            "http" | "https" if is_local && !url.path().starts_with("//") => {
-                &url[Position::BeforePath..]
-            }
-            "file" if self.page.scheme() == "file" => &url[Position::BeforePath..],
+            "http" | "https" if can_be_relative => root_relative,
+            "file" if self.page.scheme() == "file" => root_relative,
             "http" | "https" | "mailto" | "tel" | "ftp" => url.as_str(),
             _ => return None,
         };
-        let mut written = String::with_capacity(target.len());
-        let keeps_brackets = has_balanced_brackets(target);
-        for c in target.chars() {
-            match c {
-                '(' | ')' if keeps_brackets => written.push(c),
-                '(' | ')' | ' ' | '<' | '>' | '\\' | '|' | '`' => {
-                    written.push_str(&format!("%{:02X}", c as u8))
-                }
-                _ => written.push(c),
-            }
-        }
-        Some(written)
+        Some(encode(target))
+    }
+
+    fn is_on_site(&self, url: &Url) -> bool {
+        let has_host_of = |site: &Url| site.host() == url.host() && site.port() == url.port();
+        has_host_of(self.page) || self.public.is_some_and(has_host_of)
     }
 }
 
-fn has_balanced_brackets(target: &str) -> bool {
-    let depth = target.bytes().try_fold(0u8, |depth, byte| match byte {
-        b'(' => (depth < 2).then_some(depth + 1),
-        b')' => depth.checked_sub(1),
-        _ => Some(depth),
-    });
-    depth == Some(0)
+/// Percent-encodes what would end the target, or the table cell or code around it.
+fn encode(target: &str) -> String {
+    let mut encoded = String::with_capacity(target.len());
+    let keeps_parentheses = has_balanced_parentheses(target);
+    for c in target.chars() {
+        match c {
+            '(' | ')' if keeps_parentheses => encoded.push(c),
+            '(' | ')' | ' ' | '<' | '>' | '\\' | '|' | '`' => {
+                encoded.push_str(&format!("%{:02X}", c as u8));
+            }
+            _ => encoded.push(c),
+        }
+    }
+    encoded
+}
+
+fn has_balanced_parentheses(target: &str) -> bool {
+    let mut depth = 0;
+    for byte in target.bytes() {
+        match byte {
+            b'(' if depth < MAX_PARENTHESIS_DEPTH => depth += 1,
+            b')' if depth > 0 => depth -= 1,
+            b'(' | b')' => return false,
+            _ => {}
+        }
+    }
+    depth == 0
 }

@@ -3,8 +3,10 @@
 mod blocks;
 mod code;
 mod escape;
+mod image;
 mod inline;
 mod links;
+mod lists;
 mod outline;
 mod plain;
 mod table;
@@ -14,13 +16,16 @@ use std::rc::Rc;
 
 use super::Section;
 use super::content::Content;
-use super::tree::Tree;
-pub(super) use links::Links;
+use super::tree::{ROOT, Tree};
+pub(super) use links::LinkResolver;
 use outline::Outline;
 pub(crate) use plain::plain_text;
 use writer::{Gap, Style, Writer};
 
-pub(super) fn write<'a>(content: &'a Content<'a>, links: &'a Links<'a>) -> (String, Vec<Section>) {
+pub(super) fn write<'a>(
+    content: &'a Content<'a>,
+    links: &'a LinkResolver<'a>,
+) -> (String, Vec<Section>) {
     let mut converter = Converter {
         content,
         tree: content.tree,
@@ -28,10 +33,10 @@ pub(super) fn write<'a>(content: &'a Content<'a>, links: &'a Links<'a>) -> (Stri
         writer: Writer::default(),
         outline: Outline::default(),
         lists: Vec::new(),
-        card: None,
+        card_link: None,
         last_alt: String::new(),
     };
-    converter.convert(0);
+    converter.convert(ROOT);
     let markdown = converter.writer.finish();
     let sections = converter.outline.finish(&markdown);
     (markdown, sections)
@@ -49,14 +54,29 @@ pub(super) fn title(text: &str) -> String {
 struct Converter<'a> {
     content: &'a Content<'a>,
     tree: &'a Tree<'a>,
-    links: &'a Links<'a>,
+    links: &'a LinkResolver<'a>,
     writer: Writer,
     outline: Outline<'a>,
     /// The lists that are open, outermost first.
-    lists: Vec<blocks::List>,
-    /// Inside a link around several blocks: the one node that carries it, and its target.
-    card: Option<(usize, Rc<str>)>,
+    lists: Vec<lists::List>,
+    card_link: Option<CardLink>,
+    /// The description of the last image that was written.
     last_alt: String,
+}
+
+/// A link around several blocks, until the one node inside it that carries it is reached.
+struct CardLink {
+    carrier: usize,
+    target: Rc<str>,
+}
+
+/// An element that has been entered and not yet left.
+struct OpenElement {
+    /// The index after its last descendant.
+    end: usize,
+    exit: Exit,
+    /// The style to go back to.
+    outer_style: Style,
 }
 
 /// What is left to do when an element ends.
@@ -74,12 +94,12 @@ enum Exit {
 impl Converter<'_> {
     /// Recurses only into the cells of data tables, which hold no further tables.
     fn convert(&mut self, root: usize) {
-        let mut open: Vec<(usize, Exit, Style)> = Vec::new();
+        let mut open: Vec<OpenElement> = Vec::new();
         let mut index = root;
         loop {
-            while let Some((_, exit, style)) = open.pop_if(|(end, ..)| *end <= index) {
-                self.leave(exit);
-                self.writer.style = style;
+            while let Some(element) = open.pop_if(|element| element.end <= index) {
+                self.leave(element.exit);
+                self.writer.style = element.outer_style;
             }
             if index >= self.tree[root].end {
                 return;
@@ -90,9 +110,9 @@ impl Converter<'_> {
                 index = node.end;
                 continue;
             }
-            let style = self.writer.style.clone();
-            if let Some((_, target)) = self.card.take_if(|(carrier, _)| *carrier == index) {
-                self.writer.style.link = Some(target);
+            let outer_style = self.writer.style.clone();
+            if let Some(link) = self.card_link.take_if(|link| link.carrier == index) {
+                self.writer.style.link = Some(link.target);
             }
             self.note_ids(index);
             let exit = if node.is_block {
@@ -105,25 +125,31 @@ impl Converter<'_> {
             } else {
                 index + 1
             };
-            open.push((node.end, exit, style));
+            open.push(OpenElement {
+                end: node.end,
+                exit,
+                outer_style,
+            });
         }
     }
 
     /// Keeps the words on both sides of an omitted node apart.
     fn pass_over(&mut self, index: usize) {
         let node = &self.tree[index];
-        if node.is_block {
-            self.writer.gap(Gap::Space);
-        } else if node.is_text()
+        let takes_room = node.is_text()
             || matches!(
                 node.tag(),
                 "input" | "select" | "textarea" | "button" | "svg"
-            )
-        {
+            );
+        if node.is_block {
+            self.writer.gap(Gap::Space);
+        } else if takes_room {
             self.writer.gap(Gap::Seam);
         }
     }
 
+    /// Passes the node's ids to the outline. The id of a section, an anchor or an empty element may
+    /// become the anchor of a heading that follows: pages put it there as often as on the heading.
     fn note_ids(&mut self, index: usize) {
         let node = &self.tree[index];
         let is_empty = self.content.measures[index].text == 0;
@@ -131,7 +157,7 @@ impl Converter<'_> {
             if name == "id" || (name == "name" && node.tag() == "a") {
                 let is_section = matches!(node.tag(), "section" | "article" | "a")
                     || node.attr_has("class", "section");
-                self.outline.id(value, is_section || is_empty);
+                self.outline.note_id(value, is_section || is_empty);
             }
         }
     }

@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use crate::page::Section;
 
+/// The level of an outermost defined term, which is below every heading's.
 pub(super) const TERM_LEVEL: u8 = 7;
+
+const MAX_SLUG_WORDS: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -15,12 +18,13 @@ pub(super) struct Outline<'a> {
     waiting: Vec<&'a str>,
     /// The last of those that can name a section.
     waiting_anchor: Option<&'a str>,
+    /// Every id of the content so far.
     seen: HashSet<&'a str>,
 }
 
 impl<'a> Outline<'a> {
-    /// Notes an id. As in a browser, only its first use counts.
-    pub(super) fn id(&mut self, id: &'a str, can_name_section: bool) {
+    /// As in a browser, only the first use of an id counts.
+    pub(super) fn note_id(&mut self, id: &'a str, can_name_section: bool) {
         if !id.is_empty() && self.seen.insert(id) {
             self.waiting.push(id);
             if can_name_section {
@@ -30,7 +34,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Text follows, so the waiting ids lead into the current section.
-    pub(super) fn text(&mut self) {
+    pub(super) fn note_text(&mut self) {
         self.waiting_anchor = None;
         let ids = self.waiting.drain(..).map(str::to_owned);
         if let Some(&current) = self.open.last() {
@@ -64,7 +68,7 @@ impl<'a> Outline<'a> {
             aliases: Vec::new(),
             range: at..at,
         });
-        self.text();
+        self.note_text();
     }
 
     /// Ends the open sections of `level` and below at byte `at`.
@@ -78,34 +82,43 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn finish(mut self, markdown: &str) -> Vec<Section> {
-        self.text();
+        self.note_text();
         self.end(0, markdown.len());
-        let mut made: HashSet<String> = HashSet::new();
-        let mut uses: HashMap<String, usize> = HashMap::new();
         for section in &mut self.sections {
-            // A section is noted before the gap that precedes it is written.
+            // Skip the gap before the heading, which was written after the section had started.
             let text = &markdown[section.range.clone()];
             section.range.start += text.len() - text.trim_start_matches('\n').len();
-            if section.anchor.is_empty() {
-                let slug = slug(&section.heading);
-                let count = uses.entry(slug.clone()).or_default();
-                section.anchor = loop {
-                    *count += 1;
-                    let anchor = if *count == 1 {
-                        slug.clone()
-                    } else {
-                        format!("{slug}-{count}")
-                    };
-                    let is_free = !self.seen.contains(anchor.as_str())
-                        || (*count == 1 && section.aliases.contains(&anchor));
-                    if is_free && made.insert(anchor.clone()) {
-                        break anchor;
-                    }
-                };
-                section.aliases.retain(|alias| *alias != section.anchor);
-            }
         }
+        self.make_missing_anchors();
         self.sections
+    }
+
+    /// Gives each section that has no anchor the first of `slug`, `slug-2`, `slug-3`… that is free.
+    fn make_missing_anchors(&mut self) {
+        let mut made: HashSet<String> = HashSet::new();
+        // Remember how far each slug has counted, so that many like headings take linear time.
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        for section in &mut self.sections {
+            if !section.anchor.is_empty() {
+                continue;
+            }
+            let slug = slug(&section.heading);
+            let count = counts.entry(slug.clone()).or_default();
+            section.anchor = loop {
+                *count += 1;
+                let anchor = match *count {
+                    1 => slug.clone(),
+                    number => format!("{slug}-{number}"),
+                };
+                // An id of the page is taken, unless it leads into this very section.
+                let is_own_id = *count == 1 && section.aliases.contains(&anchor);
+                let is_free = is_own_id || !self.seen.contains(anchor.as_str());
+                if is_free && made.insert(anchor.clone()) {
+                    break anchor;
+                }
+            };
+            section.aliases.retain(|alias| *alias != section.anchor);
+        }
     }
 }
 
@@ -114,7 +127,7 @@ fn slug(heading: &str) -> String {
     let words: Vec<&str> = lowercase
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
-        .take(10)
+        .take(MAX_SLUG_WORDS)
         .collect();
     if words.is_empty() {
         "section".into()

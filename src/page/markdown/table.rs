@@ -1,93 +1,191 @@
-//! Telling tables of data from tables for layout, and laying the former out as a grid.
+//! Telling tables of data from tables for layout, and writing the former as a grid.
 
-use crate::page::content::Content;
+use super::writer::Gap;
+use super::{Converter, Exit};
+use crate::page::content::{Content, Measure};
 
 /// Spans are honoured up to this many columns, which bounds the padding that a cell can cause.
 const MAX_SPANNED_COLUMNS: usize = 32;
 
+/// By column, the cell that starts there. A place that a neighbour spans has none.
+type Row = Vec<Option<usize>>;
+
 pub(super) struct Grid {
-    pub(super) caption: Option<usize>,
-    /// A place that a neighbour spans has no cell.
-    pub(super) rows: Vec<Vec<Option<usize>>>,
-    pub(super) columns: usize,
-    pub(super) has_header: bool,
+    caption: Option<usize>,
+    rows: Vec<Row>,
+    columns: usize,
+    has_header: bool,
 }
 
 /// `None` for a table that only arranges other content.
 pub(super) fn grid(content: &Content<'_>, table: usize) -> Option<Grid> {
-    let (tree, measures) = (content.tree, &content.measures);
-    let own = &measures[table];
-    if own.tables > 1
-        || own.listings + own.top_headings > 0
-        || matches!(tree[table].attr("role"), Some("presentation" | "none"))
-    {
+    if is_for_layout(content, table) {
         return None;
     }
+    let tree = content.tree;
     let mut rows = Vec::new();
     let mut has_header = false;
-    // By column, the first row that no cell above reaches into.
-    let mut free_from = [0; MAX_SPANNED_COLUMNS];
-    for (number, row) in content
+    let mut spans = Spans::default();
+    for tr in content
         .present(table)
         .filter(|&node| tree[node].tag() == "tr")
-        .enumerate()
     {
-        let mut cells = Vec::new();
-        for cell in content
-            .children(row)
-            .filter(|&node| matches!(tree[node].tag(), "td" | "th"))
-        {
-            while free_from
-                .get(cells.len())
-                .is_some_and(|&free| free > number)
-            {
-                cells.push(None);
-            }
-            let span = |name| {
-                tree[cell]
-                    .attr(name)
-                    .and_then(|span| span.parse::<u16>().ok())
-                    .map_or(1, usize::from)
-            };
-            let first = cells.len();
-            cells.push(Some(cell));
-            cells.resize(
-                cells
-                    .len()
-                    .max(MAX_SPANNED_COLUMNS.min(first + span("colspan"))),
-                None,
-            );
-            free_from
-                .iter_mut()
-                .take(cells.len())
-                .skip(first)
-                .for_each(|free| *free = number + span("rowspan"));
-        }
-        if measures[row].text + measures[row].images == 0 {
+        let row = spans.place_row(content, tr);
+        if content.measures[tr].is_empty() {
             continue;
         }
         if rows.is_empty() {
-            let is_label = |&cell: &usize| tree[cell].tag() == "th" || measures[cell].text == 0;
-            has_header =
-                tree[tree[row].parent].tag() == "thead" || cells.iter().flatten().all(is_label);
+            has_header = is_header(content, tr, &row);
         }
-        rows.push(cells);
+        rows.push(row);
     }
-    let cells = || rows.iter().flatten().flatten().map(|&cell| &measures[cell]);
-    let columns = rows
+
+    let last_cells = rows
         .iter()
-        .filter_map(|row| row.iter().rposition(Option::is_some))
-        .max()?
-        + 1;
-    let holds_layout = cells().any(|cell| cell.headings > 0 || cell.blocks > 6 || cell.text > 600);
-    let is_data = columns > 1 && (has_header || !holds_layout);
+        .filter_map(|row| row.iter().rposition(Option::is_some));
+    let columns = last_cells.max()? + 1;
+    let mut cells = rows.iter().flatten().flatten();
+    let has_layout_cell = cells.any(|&cell| is_layout_cell(&content.measures[cell]));
+    if columns == 1 || (has_layout_cell && !has_header) {
+        return None;
+    }
     let caption = content
         .children(table)
         .find(|&node| tree[node].tag() == "caption");
-    is_data.then_some(Grid {
+    Some(Grid {
         caption,
         rows,
         columns,
         has_header,
     })
+}
+
+/// Take a table for layout if it says so, or holds what no cell of a Markdown table can.
+fn is_for_layout(content: &Content<'_>, table: usize) -> bool {
+    let own = &content.measures[table];
+    let has_inner_table = own.tables > 1;
+    has_inner_table
+        || own.code_blocks > 0
+        || own.top_headings > 0
+        || matches!(
+            content.tree[table].attr("role"),
+            Some("presentation" | "none")
+        )
+}
+
+const MAX_DATA_CELL_BLOCKS: u32 = 6;
+const MAX_DATA_CELL_LENGTH: u32 = 600;
+
+/// Take a table with no header for layout if a cell has a heading or much text: that cell is a
+/// column of the page.
+fn is_layout_cell(cell: &Measure) -> bool {
+    cell.headings > 0 || cell.blocks > MAX_DATA_CELL_BLOCKS || cell.text > MAX_DATA_CELL_LENGTH
+}
+
+/// Whether the row is in `<thead>`, or has text only in `<th>` cells.
+fn is_header(content: &Content<'_>, tr: usize, row: &Row) -> bool {
+    let tree = content.tree;
+    let is_label = |&cell: &usize| tree[cell].tag() == "th" || content.measures[cell].text == 0;
+    tree[tree[tr].parent].tag() == "thead" || row.iter().flatten().all(is_label)
+}
+
+/// Which places the cells of earlier rows reach into.
+#[derive(Default)]
+struct Spans {
+    /// The number of the row to place next.
+    row: usize,
+    /// By column, the first row that no cell above reaches into.
+    free_from: [usize; MAX_SPANNED_COLUMNS],
+}
+
+impl Spans {
+    fn place_row(&mut self, content: &Content<'_>, tr: usize) -> Row {
+        let mut row = Row::new();
+        for cell in content.children(tr) {
+            if !matches!(content.tree[cell].tag(), "td" | "th") {
+                continue;
+            }
+            while self.is_taken(row.len()) {
+                row.push(None);
+            }
+            let start = row.len();
+            let end = MAX_SPANNED_COLUMNS.min(start + span(content, cell, "colspan"));
+            row.push(Some(cell));
+            while row.len() < end {
+                row.push(None);
+            }
+            for free_from in self.free_from.iter_mut().take(row.len()).skip(start) {
+                *free_from = self.row + span(content, cell, "rowspan");
+            }
+        }
+        self.row += 1;
+        row
+    }
+
+    fn is_taken(&self, column: usize) -> bool {
+        self.free_from
+            .get(column)
+            .is_some_and(|&free_from| free_from > self.row)
+    }
+}
+
+fn span(content: &Content<'_>, cell: usize, attribute: &str) -> usize {
+    let written = content.tree[cell].attr(attribute).unwrap_or_default();
+    written.parse::<u16>().map_or(1, usize::from)
+}
+
+const EMPTY_CELL: &str = " |";
+const DELIMITER_CELL: &str = " --- |";
+
+impl Converter<'_> {
+    pub(super) fn table(&mut self, grid: &Grid) -> Exit {
+        if let Some(caption) = grid.caption {
+            self.convert(caption);
+        }
+        self.outline.note_text();
+        self.writer.gap(Gap::Block);
+
+        let mut rows = grid.rows.iter();
+        // A Markdown table must have a header as wide as itself, even if that is empty.
+        if grid.has_header
+            && let Some(header) = rows.next()
+        {
+            self.row(header, grid.columns);
+        } else {
+            self.uniform_row(EMPTY_CELL, grid.columns);
+        }
+        self.uniform_row(DELIMITER_CELL, grid.columns);
+        for row in rows {
+            self.row(row, row.len().min(grid.columns));
+        }
+        self.writer.gap(Gap::Block);
+        Exit::Skip
+    }
+
+    fn row(&mut self, row: &Row, columns: usize) {
+        if let Some(&cell) = row.iter().flatten().next() {
+            let tr = self.tree[cell].parent;
+            self.note_ids(tr);
+        }
+        self.writer.markup("|");
+        self.writer.one_line = true;
+        self.writer.in_table = true;
+        for column in 0..columns {
+            self.writer.markup(" ");
+            let start = self.writer.len();
+            if let Some(&Some(cell)) = row.get(column) {
+                self.convert(cell);
+            }
+            let is_empty = self.writer.len() <= start;
+            self.writer.markup(if is_empty { "|" } else { " |" });
+        }
+        self.writer.one_line = false;
+        self.writer.in_table = false;
+        self.writer.gap(Gap::Line);
+    }
+
+    fn uniform_row(&mut self, cell: &str, columns: usize) {
+        self.writer.markup(&format!("|{}", cell.repeat(columns)));
+        self.writer.gap(Gap::Line);
+    }
 }

@@ -1,4 +1,4 @@
-//! Writing Markdown. Gaps, list markers and inline marks wait for text, so that none is left empty.
+//! Writing Markdown. Gaps, list markers and inline marks wait for text, so that none stays empty.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -8,7 +8,16 @@ use crate::page::tree::is_invisible;
 
 /// Lists and quotes are indented no further than this, which bounds the size of the output.
 const MAX_INDENTS: usize = 12;
+/// [`Writer::last_word`] gives this many bytes at most, which is enough for a price.
+const MAX_LAST_WORD_BYTES: usize = 16;
+/// A word that starts this far into a line cannot open a block: a list's number has 9 digits at
+/// most.
+const MAX_BLOCK_MARKER_BYTES: usize = 10;
 
+pub(super) const BULLET: &str = "- ";
+pub(super) const QUOTE: &str = "> ";
+
+/// What separates two texts. Where several gaps meet, the widest counts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
     #[default]
@@ -32,32 +41,51 @@ pub(super) struct Style {
 
 #[derive(PartialEq)]
 enum Mark {
+    /// The same characters before and after, as in `**strong**`.
     Pair(&'static str),
     Link(Rc<str>),
     Code,
 }
 
 impl Style {
-    fn marks(&self) -> impl Iterator<Item = Mark> {
-        let pairs = [
-            (self.strong, "**"),
-            (self.emphasis, "*"),
-            (self.struck, "~~"),
-        ];
-        let pairs = pairs
-            .into_iter()
-            .filter(|(on, _)| *on)
-            .map(|(_, mark)| Mark::Pair(mark));
-        pairs
-            .chain(self.link.clone().map(Mark::Link))
-            .chain(self.code.then_some(Mark::Code))
+    /// Outermost first.
+    fn marks(&self) -> Vec<Mark> {
+        let mut marks = Vec::new();
+        if self.strong {
+            marks.push(Mark::Pair("**"));
+        }
+        if self.emphasis {
+            marks.push(Mark::Pair("*"));
+        }
+        if self.struck {
+            marks.push(Mark::Pair("~~"));
+        }
+        if let Some(target) = &self.link {
+            marks.push(Mark::Link(Rc::clone(target)));
+        }
+        if self.code {
+            marks.push(Mark::Code);
+        }
+        marks
     }
 }
 
 /// A list item or a quote.
 struct Indent {
     marker: String,
+    /// Whether its first line, which has the marker, has been written.
     is_started: bool,
+}
+
+impl Indent {
+    /// Writes what starts each of its lines after the first.
+    fn write_continuation(&self, out: &mut String) {
+        if self.marker == QUOTE {
+            out.push_str(QUOTE);
+        } else {
+            out.extend(std::iter::repeat_n(' ', self.marker.len()));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -67,6 +95,7 @@ pub(super) struct Writer {
     /// Inside a heading, a term or a table cell, where every gap is a space.
     pub(super) one_line: bool,
     pub(super) in_table: bool,
+    /// What goes between the last text and the next.
     gap: Gap,
     indents: Vec<Indent>,
     /// Markup that goes before the next text.
@@ -93,13 +122,14 @@ impl Writer {
 
     /// The end of the word that the next text would join.
     pub(super) fn last_word(&self) -> &str {
-        let recent = &self.out[self
-            .out
-            .floor_char_boundary(self.out.len().saturating_sub(16))..];
+        if self.gap != Gap::None {
+            return "";
+        }
+        let start = self.out.len().saturating_sub(MAX_LAST_WORD_BYTES);
+        let recent = &self.out[self.out.floor_char_boundary(start)..];
         recent
             .rsplit(char::is_whitespace)
             .next()
-            .filter(|_| self.gap == Gap::None)
             .unwrap_or_default()
     }
 
@@ -119,17 +149,17 @@ impl Writer {
         self.gap = self.gap.max(gap);
     }
 
-    /// `<br>`: two in a row end a paragraph.
+    /// `<br>`. Outside lists and quotes, two in a row end a paragraph.
     pub(super) fn line_break(&mut self) {
-        self.gap(if self.gap == Gap::Line && self.indents.is_empty() {
-            Gap::Block
+        if self.gap == Gap::Line && self.indents.is_empty() {
+            self.gap(Gap::Block);
         } else {
-            Gap::Line
-        });
+            self.gap(Gap::Line);
+        }
     }
 
     /// Keeps the items of a list apart where they share a line.
-    pub(super) fn separate_items(&mut self) {
+    pub(super) fn separate_list_items(&mut self) {
         if self.lead.is_empty() && !self.out.ends_with(' ') {
             self.close_marks(0);
             self.lead = ", ".into();
@@ -164,6 +194,7 @@ impl Writer {
     }
 
     fn space(&mut self) {
+        // Close code that has ended now, so that the space falls outside its backticks.
         if !self.style.code && matches!(self.open_marks.last(), Some((Mark::Code, _))) {
             self.close_marks(self.open_marks.len() - 1);
         }
@@ -172,34 +203,25 @@ impl Writer {
 
     fn word(&mut self, word: &str) {
         self.prepare(word);
-        if self.style.code {
-            self.out.push_str(&if self.in_table {
-                word.replace('|', "\\|").into()
-            } else {
-                Cow::from(word)
-            });
-            return;
+        if self.style.code && self.in_table {
+            // A bar ends a cell even in code.
+            self.out.push_str(&word.replace('|', "\\|"));
+        } else if self.style.code || word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            self.out.push_str(word);
+        } else {
+            self.escaped_word(word);
         }
+    }
+
+    fn escaped_word(&mut self, word: &str) {
         let start = self.out.len();
-        if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return self.out.push_str(word);
-        }
-        // At the end of a heading, these would be read as closing it.
-        if self.one_line
-            && !self.in_table
-            && self.out.ends_with(' ')
-            && word.bytes().all(|byte| byte == b'#')
-        {
+        if self.could_close_heading(word) {
             self.out.push('\\');
         }
-        escape::push_word(
-            &mut self.out,
-            word,
-            self.style.link.is_some(),
-            self.in_table,
-        );
-        // The line's first word may have come in pieces.
-        if start - self.line_text < 10
+        let is_in_link = self.style.link.is_some();
+        escape::push_word(&mut self.out, word, is_in_link, self.in_table);
+        // Check the whole line so far, since its first word may have come in pieces.
+        if start - self.line_text < MAX_BLOCK_MARKER_BYTES
             && !self.in_table
             && self.open_marks.is_empty()
             && let Some(at) = escape::line_start(&self.out[self.line_text..])
@@ -208,13 +230,25 @@ impl Writer {
         }
     }
 
+    /// Markdown drops a word of `#`s from the end of a heading.
+    fn could_close_heading(&self, word: &str) -> bool {
+        self.one_line
+            && !self.in_table
+            && self.out.ends_with(' ')
+            && word.bytes().all(|byte| byte == b'#')
+    }
+
     pub(super) fn image(&mut self, alt: &str, target: &str) {
-        let code = std::mem::take(&mut self.style.code);
+        // Write the image outside any backticks, where its markup would show as text.
+        let is_in_code = self.style.code;
+        self.style.code = false;
         self.prepare("!");
-        self.style.code = code;
+        self.style.code = is_in_code;
         self.out.push_str("![");
         for (position, word) in alt.split(' ').enumerate() {
-            self.out.push_str(if position > 0 { " " } else { "" });
+            if position > 0 {
+                self.out.push(' ');
+            }
             escape::push_word(&mut self.out, word, true, self.in_table);
         }
         self.out.extend(["](", target, ")"]);
@@ -229,7 +263,8 @@ impl Writer {
     }
 
     pub(super) fn code_block(&mut self, code: &str, language: &str) {
-        let (code, fence) = (visible(code), escape::fence(code, 3));
+        let fence = escape::fence(code, 3);
+        let code = visible(code);
         self.gap(Gap::Block);
         self.markup(&format!("{fence}{language}"));
         for line in code.split(['\n', '\r']).chain([fence.as_str()]) {
@@ -239,36 +274,37 @@ impl Writer {
         self.gap(Gap::Block);
     }
 
-    /// Writes all that must come before `next`: closing marks, the gap, markers and opening marks.
+    /// Writes what must come before `next`: closing marks, the gap, markers and opening marks.
     fn prepare(&mut self, next: &str) {
-        let unchanged = self
-            .open_marks
-            .iter()
-            .zip(self.style.marks())
-            .take_while(|((open, _), wanted)| open == wanted)
+        let marks = self.style.marks();
+        let pairs = self.open_marks.iter().zip(&marks);
+        let unchanged = pairs
+            .take_while(|((open, _), wanted)| open == *wanted)
             .count();
-        if self.gap == Gap::Seam
-            && self.out.ends_with(char::is_alphanumeric)
-            && next.starts_with(char::is_alphanumeric)
-        {
+
+        let starts_word = next.starts_with(char::is_alphanumeric);
+        if self.gap == Gap::Seam && starts_word && self.out.ends_with(char::is_alphanumeric) {
             self.gap = Gap::Space;
         }
-        self.close_marks_before(
-            unchanged,
-            self.gap < Gap::Space && next.starts_with(char::is_alphanumeric),
-        );
+        let word_goes_on = self.gap < Gap::Space && starts_word;
+        self.close_marks_before(unchanged, word_goes_on);
         self.write_gap(next);
-        for mark in self.style.marks().skip(unchanged) {
-            match mark {
-                Mark::Link(_) if self.out.ends_with('!') => {
-                    self.out.pop();
-                    self.out.push_str("\\![");
-                }
-                Mark::Link(_) => self.out.push('['),
-                Mark::Pair(_) | Mark::Code => {}
-            }
-            self.open_marks.push((mark, self.out.len()));
+        for mark in marks.into_iter().skip(unchanged) {
+            self.open_mark(mark);
         }
+    }
+
+    /// Only a link is written now. The other marks depend on their text, and are inserted when they
+    /// close.
+    fn open_mark(&mut self, mark: Mark) {
+        if matches!(mark, Mark::Link(_)) {
+            // Escape a `!` before the link, which would make it an image.
+            if self.out.ends_with('!') {
+                self.out.insert(self.out.len() - 1, '\\');
+            }
+            self.out.push('[');
+        }
+        self.open_marks.push((mark, self.out.len()));
     }
 
     fn write_gap(&mut self, next: &str) {
@@ -283,64 +319,67 @@ impl Writer {
             self.out.push(' ');
         }
         self.out.push_str(&self.lead);
-        if std::mem::take(&mut self.lead) == "- " {
+        // A block can open after a bullet as it can at the start of a line.
+        if self.lead == BULLET {
             self.line_text = self.out.len();
         }
+        self.lead.clear();
     }
 
     fn start_line(&mut self, gap: Gap) {
-        let indents = self.indents.len().min(MAX_INDENTS);
-        let indents = &mut self.indents[..indents];
-        let continue_in = |out: &mut String, indent: &Indent| match indent.marker.as_str() {
-            "> " => out.push_str("> "),
-            marker => out.extend(std::iter::repeat_n(' ', marker.len())),
-        };
         if !self.out.is_empty() {
-            if gap == Gap::Block {
-                self.out.push('\n');
-                indents
-                    .iter()
-                    .filter(|indent| indent.is_started)
-                    .for_each(|indent| continue_in(&mut self.out, indent));
-            }
-            self.out.truncate(self.out.trim_end_matches(' ').len());
-            self.out.push('\n');
+            self.end_line(gap);
         }
-        for indent in indents {
-            if std::mem::replace(&mut indent.is_started, true) {
-                continue_in(&mut self.out, indent);
+        for indent in self.indents.iter_mut().take(MAX_INDENTS) {
+            if indent.is_started {
+                indent.write_continuation(&mut self.out);
             } else {
                 self.out.push_str(&indent.marker);
+                indent.is_started = true;
             }
         }
         self.line_text = self.out.len();
     }
 
+    fn end_line(&mut self, gap: Gap) {
+        if gap == Gap::Block {
+            self.out.push('\n');
+            for indent in self.indents.iter().take(MAX_INDENTS) {
+                if indent.is_started {
+                    indent.write_continuation(&mut self.out);
+                }
+            }
+        }
+        self.out.truncate(self.out.trim_end_matches(' ').len());
+        self.out.push('\n');
+    }
+
+    /// Closes all but the outermost `keep` marks.
     fn close_marks(&mut self, keep: usize) {
         self.close_marks_before(keep, false);
     }
 
+    /// The same, where `word_goes_on` says whether a letter or digit follows directly.
     fn close_marks_before(&mut self, keep: usize, word_goes_on: bool) {
-        while self.open_marks.len() > keep {
-            match self.open_marks.pop() {
-                Some((Mark::Pair(pair), start))
-                    if escape::can_emphasise(
-                        &self.out[..start],
-                        &self.out[start..],
-                        word_goes_on,
-                    ) =>
-                {
-                    self.out.insert_str(start, pair);
-                    self.out.push_str(pair);
+        while self.open_marks.len() > keep
+            && let Some((mark, start)) = self.open_marks.pop()
+        {
+            match mark {
+                Mark::Pair(pair) => {
+                    let (before, text) = self.out.split_at(start);
+                    if escape::can_emphasise(before, text, word_goes_on) {
+                        self.out.insert_str(start, pair);
+                        self.out.push_str(pair);
+                    }
                 }
-                Some((Mark::Link(target), _)) => self.out.extend(["](", &target, ")"]),
-                Some((Mark::Code, start)) => {
+                Mark::Link(target) => self.out.extend(["](", &target, ")"]),
+                Mark::Code => {
                     let code = self.out.split_off(start);
                     let fence = escape::fence(&code, 1);
+                    // Pad code that has backticks, so that none of them joins the fence.
                     let padding = if fence.len() > 1 { " " } else { "" };
                     self.out.extend([&fence, padding, &code, padding, &fence]);
                 }
-                Some((Mark::Pair(_), _)) | None => {}
             }
         }
     }

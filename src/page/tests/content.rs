@@ -2,7 +2,8 @@ use super::*;
 
 const HEADER: &str =
     "<header><a href=/>Acme</a><nav><a href=/jobs>Jobs</a> <a href=/blog>Blog</a></nav></header>";
-const FOOTER: &str = "<footer><p>Acme is a company that was invented for these tests, as was all that it says.</footer>";
+const FOOTER: &str = "<footer><p>Acme is a company that was invented for these tests, \
+                      as was all that it says.</footer>";
 
 fn framed(body: &str) -> String {
     markdown(&format!("{HEADER}{body}{FOOTER}"))
@@ -21,7 +22,8 @@ fn each_card_is_an_entry_with_one_link() {
     for class in ["card", "job-ad"] {
         let card = |n| {
             format!(
-                "<a class={class} href=/jobs/{n}><h3>Job {n}</h3><p>Acme, Oslo</p><p>Full time</p></a>"
+                "<a class={class} href=/jobs/{n}><h3>Job {n}</h3><p>Acme, Oslo</p>\
+                 <p>Full time</p></a>"
             )
         };
         let entries: Vec<_> = (0..12)
@@ -71,7 +73,8 @@ fn a_short_notice_beats_a_long_cookie_dialog() {
 #[test]
 fn a_vacancy_keeps_its_bullets_and_facts() {
     let html = format!(
-        "<div><h1>Cook</h1><div class=about>{}</div><div><h2>You have</h2><ul><li>Knives<li>Patience</ul></div>
+        "<div><h1>Cook</h1><div class=about>{}</div><div><h2>You have</h2><ul>\
+         <li>Knives<li>Patience</ul></div>
          <aside><dl><dt>Pay<dd>€20 an hour</dl></aside></div>",
         prose(20)
     );
@@ -86,7 +89,8 @@ fn a_vacancy_keeps_its_bullets_and_facts() {
 #[test]
 fn a_vacancy_keeps_its_boxes_and_loses_its_application_form() {
     let html = format!(
-        "<h1>Cook</h1><div class=job-description>{}<div><h2>Related experience</h2><ul><li>Baking</ul></div></div>
+        "<h1>Cook</h1><div class=job-description>{}<div><h2>Related experience</h2><ul>\
+         <li>Baking</ul></div></div>
          <div class=sidebar><h2>Pay</h2><p>€20 an hour</div><form>{}<input type=file></form>",
         prose(10),
         prose(12)
@@ -97,8 +101,10 @@ fn a_vacancy_keeps_its_boxes_and_loses_its_application_form() {
 #[test]
 fn a_page_in_one_form_is_kept_without_its_values() {
     let html = format!(
-        "<form>{HEADER}<h1>Account</h1><p>Your details.</p><input value=secret><textarea>secret</textarea>
-         <select><option selected>secret</select><output>secret</output><button>Save</button>{FOOTER}</form>"
+        "<form>{HEADER}<h1>Account</h1><p>Your details.</p><input value=secret>\
+         <textarea>secret</textarea>
+         <select><option selected>secret</select><output>secret</output>\
+         <button>Save</button>{FOOTER}</form>"
     );
     assert_eq!(markdown(&html), "# Account\n\nYour details.");
 }
@@ -118,7 +124,8 @@ fn hidden_text_is_left_out() {
         "class=unseen",
     ] {
         let html = format!(
-            "<style>p{{margin:0}} .unseen{{display:none}}</style><p>seen</p><p {attribute}>secret</p>"
+            "<style>p{{margin:0}} .unseen{{display:none}}</style><p>seen</p>\
+             <p {attribute}>secret</p>"
         );
         assert_eq!(markdown(&html), "seen", "{attribute}");
     }
@@ -147,8 +154,10 @@ fn text_that_a_reader_can_see_or_open_stays() {
 #[test]
 fn an_article_loses_what_surrounds_it() {
     let html = format!(
-        "<div class='page has-sidebar'><div class=breadcrumbs><a href=/>Home</a></div><h1>Title</h1>{}
-         <div class=shareButtons>Share</div><div><h2>You may also like</h2><a href=/b>Another article</a></div>
+        "<div class='page has-sidebar'><div class=breadcrumbs><a href=/>Home</a></div>\
+         <h1>Title</h1>{}
+         <div class=shareButtons>Share</div><div><h2>You may also like</h2>\
+         <a href=/b>Another article</a></div>
          <div id=comments>{}</div><div class=sidebar>Archive</div></div>",
         prose(5),
         prose(8)
@@ -174,7 +183,8 @@ fn the_owner_chooses_what_to_keep_and_drop() {
         let mut config = Config::default();
         config.content.keep = vec![keep.to_owned().try_into().unwrap()];
         config.content.drop = vec![".offer".to_owned().try_into().unwrap()];
-        let html = b"<nav>a<p class=offer>b<p hidden>c</nav><main>d<p class=offer>e</main><footer>f</footer>";
+        let html = b"<nav>a<p class=offer>b<p hidden>c</nav><main>d\
+                     <p class=offer>e</main><footer>f</footer>";
         parse_with(html, None, &config).unwrap().markdown
     };
     assert_eq!(read("nav, footer"), "a\n\nf");

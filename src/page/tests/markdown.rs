@@ -35,7 +35,8 @@ fn short_definitions_take_a_line_each() {
 fn tables_keep_their_grid() {
     assert_eq!(
         markdown(
-            "<table><caption>Pay</caption><tr><th>A<th>B<tr><td rowspan=2>a|b<td><p>1<p>2<tr><td><b>3</b></table>"
+            "<table><caption>Pay</caption><tr><th>A<th>B<tr><td rowspan=2>a|b<td><p>1\
+             <p>2<tr><td><b>3</b></table>"
         ),
         "Pay\n\n| A | B |\n| --- | --- |\n| a\\|b | 1 2 |\n| | **3** |"
     );
@@ -61,7 +62,8 @@ fn layout_tables_are_unwrapped() {
 fn code_keeps_its_language_and_its_text() {
     assert_eq!(
         markdown(
-            "<pre><code class=language-rust><span class=comment>// ```</span>\n  a * &lt;b></code></pre>"
+            "<pre><code class=language-rust>\
+             <span class=comment>// ```</span>\n  a * &lt;b></code></pre>"
         ),
         "````rust\n// ```\n  a * <b>\n````"
     );
@@ -146,7 +148,8 @@ fn text_is_escaped_only_where_it_would_be_markup() {
 
 #[test]
 fn plain_text_has_no_markup() {
-    let html = "<h2>A <code>b_*</code></h2><ul><li><a href=/x>c</a> <b>d*</b></ul><table><tr><td>e<td>f</table><pre>g</pre>";
+    let html = "<h2>A <code>b_*</code></h2><ul><li><a href=/x>c</a> <b>d*</b></ul>\
+                <table><tr><td>e<td>f</table><pre>g</pre>";
     assert_eq!(plain_text(&markdown(html)), "A b_*\nc d*\ne f\ng");
 }
 

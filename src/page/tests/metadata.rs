@@ -8,7 +8,8 @@ fn links(html: &str) -> Vec<String> {
 fn reads_the_head() {
     let page = page(
         "<html lang=EN_gb><base href=/en/><meta name=Description content=' Two\n lines '>
-         <link rel=Canonical href=a><link rel=alternate hreflang=es href=/es/a><svg><title>Icon</title></svg>",
+         <link rel=Canonical href=a><link rel=alternate hreflang=es href=/es/a><svg>\
+         <title>Icon</title></svg>",
     );
     assert_eq!(page.title, "");
     assert_eq!(page.language.as_deref(), Some("en-GB"));
@@ -61,7 +62,8 @@ fn the_site_name_leaves_the_title_only_where_that_is_clear() {
 
 #[test]
 fn links_are_absolute_and_distinct() {
-    let html = "<nav><a href=a#x>1</a><a href=./a>2</a><a href=#top>3</a></nav><a href=mailto:a@example.com>4</a>
+    let html = "<nav><a href=a#x>1</a><a href=./a>2</a><a href=#top>3</a></nav>\
+                <a href=mailto:a@example.com>4</a>
                 <a rel='ugc nofollow' href=/no>5</a><a hidden href=//example.org/>6</a>";
     assert_eq!(
         links(html),
@@ -121,7 +123,8 @@ fn shells_are_told_from_short_pages() {
         ("<h1>Closed today</h1>", false),
         ("<div id=root><h1>Closed today</h1></div>", false),
         (
-            "<h1>Contact</h1><p>Write to us, or come to the shop on any weekday morning.</p><div id=app></div>",
+            "<h1>Contact</h1>\
+             <p>Write to us, or come to the shop on any weekday morning.</p><div id=app></div>",
             false,
         ),
         ("<img src=/poster.png>", false),

@@ -1,4 +1,4 @@
-//! Whole pages in, pages out. All sample text is invented.
+//! Tests that parse whole pages. All sample text is invented.
 
 mod content;
 mod document;

@@ -7,14 +7,14 @@ use pulldown_cmark::{Event, Parser, Tag};
 use super::*;
 use crate::page::plain_text;
 
-const MARKS: [&str; 32] = [
+const PIECES: [&str; 32] = [
     "a", "é", "1", " ", " ", "*", "_", "`", "~", "[", "]", "(", ")", "!", "<", ">", "&", "#", "-",
     "+", "=", "|", "\\", ".", ":", ";", "amp;", "<b>", "[x](y)", "```", "---", "1.",
 ];
 
 fn text(random: &mut fastrand::Rng) -> String {
     (0..random.usize(1..7))
-        .map(|_| MARKS[random.usize(..MARKS.len())])
+        .map(|_| PIECES[random.usize(..PIECES.len())])
         .collect()
 }
 
@@ -39,7 +39,8 @@ fn page_text_stays_text() {
     ];
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     for _ in 0..3000 {
-        let (start, text) = (starts[random.usize(..starts.len())], text(&mut random));
+        let start = starts[random.usize(..starts.len())];
+        let text = text(&mut random);
         let markdown = markdown(&format!("{start}{}", as_html(&text)));
         let before = if start.contains(">a<") { "a" } else { "" };
         assert_eq!(
@@ -86,12 +87,16 @@ fn tag_soup_gives_sound_markdown_and_sections() {
         "section id=c",
     ];
     for _ in 0..2000 {
-        let piece = |_| match (random.u8(..5), tags[random.usize(..tags.len())]) {
-            (0 | 1, tag) => format!("<{tag}>"),
-            (2, tag) => format!("</{tag}>"),
-            _ => as_html(&text(&mut random)),
-        };
-        let html: String = (0..30).map(piece).collect();
+        let mut html = String::new();
+        for _ in 0..30 {
+            let choice = random.u8(..5);
+            let tag = tags[random.usize(..tags.len())];
+            html += &match choice {
+                0 | 1 => format!("<{tag}>"),
+                2 => format!("</{tag}>"),
+                _ => as_html(&text(&mut random)),
+            };
+        }
         let page = page(&html);
         for event in Parser::new_ext(&page.markdown, pulldown_cmark::Options::ENABLE_TABLES) {
             let is_ours = match &event {

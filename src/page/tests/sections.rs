@@ -10,8 +10,10 @@ fn anchors(html: &str) -> Vec<String> {
 
 #[test]
 fn a_heading_takes_the_anchor_that_the_page_gives_it() {
-    let html = "<h2 id=own>A</h2><section id=outer><h2>B</h2></section><a name=before></a><h2>C</h2>
-                <h2><a name=inner></a>D</h2><section id=link><span id=old></span><h2>E<a href=#link>¶</a></h2></section>";
+    let html =
+        "<h2 id=own>A</h2><section id=outer><h2>B</h2></section><a name=before></a><h2>C</h2>
+         <h2><a name=inner></a>D</h2><section id=link><span id=old></span><h2>E\
+         <a href=#link>¶</a></h2></section>";
     assert_eq!(anchors(html), ["own", "outer", "before", "inner", "link"]);
     let page = page(html);
     assert!(page.markdown.ends_with("## E"));
@@ -40,7 +42,8 @@ fn a_call_outs_title_starts_no_section() {
 #[test]
 fn a_section_runs_to_the_next_of_its_rank() {
     let page = page(
-        "<p>intro<h2>A</h2><p id=note>a<dl><dt id=f>f(<em>x</em>)<a href=#f>¶</a><dt id=g>g()<dd><p>both
+        "<p>intro<h2>A</h2><p id=note>a<dl><dt id=f>f(<em>x</em>)<a href=#f>¶</a>\
+         <dt id=g>g()<dd><p>both
          <dl><dt id=f.y>y<dd>inner</dl><dt id=h>h()<dd>last</dl><p>after<h2>B</h2>b",
     );
     let texts: Vec<_> = page

@@ -1,14 +1,19 @@
 // Copies what a page shows of its main content, without anything that the person typed.
 import type { Site } from "../types.ts";
 
-const NEVER = `script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist,[hidden],[aria-hidden=true],
-  input,textarea,select,output,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],
-  dialog:not([open])`;
+const NOT_TEXT = "script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist";
+const HIDDEN = "[hidden],[aria-hidden=true],dialog:not([open])";
+const EDITABLE = "[contenteditable]:not([contenteditable=false])";
+const FIELDS = `input,textarea,select,output,${EDITABLE},[role=textbox],[role=searchbox]`;
 const CLUTTER =
   "nav,search,[role=navigation],[role=search],[role=banner],[role=contentinfo],a.headerlink";
-/** Clutter too, where the page does not mark its main content. */
-const FRAME = `aside,[role=complementary],:is(dialog,[role=dialog],[role=alertdialog]):not(:modal),
-  :is(header,footer):not(article *,section *,:has(h1))`;
+/** Dropped only where the page does not mark its main content: inside that, these belong to it. */
+const SURROUNDINGS = [
+  "aside,[role=complementary]",
+  ":is(dialog,[role=dialog],[role=alertdialog]):not(:modal)",
+  ":is(header,footer):not(article *,section *,:has(h1))",
+].join();
+
 const KEPT_ATTRIBUTES = [
   "id",
   "class",
@@ -21,26 +26,40 @@ const KEPT_ATTRIBUTES = [
   "rowspan",
 ];
 
-/** Only a page that is on screen has styles to ask. */
+/** Nothing for a fetched page: only the one on screen has computed styles. */
 function styleOf(element: Element): CSSStyleDeclaration | undefined {
   return element.ownerDocument.defaultView?.getComputedStyle(element);
 }
 
 function isUnseen(style: CSSStyleDeclaration): boolean {
-  // What fades in as the person scrolls is content.
-  const willAppear = parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
-  return (
-    style.display === "none" ||
-    (style.opacity === "0" && !willAppear) ||
-    (style.position !== "static" &&
-      [style.left, style.top].some((offset) => parseFloat(offset) < -999)) ||
-    (style.overflow !== "visible" && parseFloat(style.width) < 2 && parseFloat(style.height) < 2)
-  );
+  return style.display === "none" || isTransparent(style) || isOffScreen(style) || isClipped(style);
 }
 
-/** On a form, a field named `matches` hides the method. */
-const is = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
+/** Ignore `opacity: 0` with a transition or an animation: that fades in as the person scrolls. */
+function isTransparent(style: CSSStyleDeclaration): boolean {
+  const fadesIn = parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
+  return style.opacity === "0" && !fadesIn;
+}
+
+const OFF_SCREEN_PIXELS = -999;
+
+function isOffScreen(style: CSSStyleDeclaration): boolean {
+  if (style.position === "static") return false;
+  return parseFloat(style.left) < OFF_SCREEN_PIXELS || parseFloat(style.top) < OFF_SCREEN_PIXELS;
+}
+
+/** Text for screen readers is clipped to a box of one pixel. */
+const MIN_SEEN_PIXELS = 2;
+
+function isClipped(style: CSSStyleDeclaration): boolean {
+  if (style.overflow === "visible") return false;
+  return parseFloat(style.width) < MIN_SEEN_PIXELS && parseFloat(style.height) < MIN_SEEN_PIXELS;
+}
+
+/** Calls the prototype's method, because on a form a field named `matches` hides it. */
+function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
 
 /** Children as they are drawn: through open shadow roots and their slots. */
 function childrenOf(element: Element): Iterable<Node> {
@@ -48,13 +67,18 @@ function childrenOf(element: Element): Iterable<Node> {
   return slotted.length > 0 ? slotted : (element.shadowRoot ?? element).childNodes;
 }
 
+const CUSTOM_TAG = /[^a-z\d]/;
+
+/** A custom element becomes a `<span>` or a `<div>`, since Turndown tells blocks by their tags. */
+function tagOfCopy(element: Element, style: CSSStyleDeclaration | undefined): string {
+  if (!CUSTOM_TAG.test(element.localName)) return element.localName;
+  return style?.display === "inline" ? "span" : "div";
+}
+
 function copy(element: Element, target: Element, isDropped: (element: Element) => boolean): void {
   const style = styleOf(element);
   if (style && isUnseen(style)) return;
-  const isCustom = /[^a-z\d]/.test(element.localName);
-  const clone = target.ownerDocument.createElement(
-    isCustom ? (style?.display === "inline" ? "span" : "div") : element.localName,
-  );
+  const clone = target.ownerDocument.createElement(tagOfCopy(element, style));
   for (const name of KEPT_ATTRIBUTES) {
     const value = element.getAttribute(name);
     if (value !== null) clone.setAttribute(name, value);
@@ -64,8 +88,10 @@ function copy(element: Element, target: Element, isDropped: (element: Element) =
     if (child instanceof Text && showsText) clone.append(child.data);
     else if (child instanceof Element && !isDropped(child)) copy(child, clone, isDropped);
   }
-  // Styles can set apart inline elements whose texts would otherwise run together.
-  const gap = style && !style.display.startsWith("inline") && !is(element, "pre,pre *") ? " " : "";
+  // Put spaces around what is drawn as a block: it may be a `<span>`, whose text would run on.
+  const needsSpaces =
+    style && !style.display.startsWith("inline") && !matches(element, "pre,pre *");
+  const gap = needsSpaces ? " " : "";
   target.append(gap, clone, gap);
 }
 
@@ -73,35 +99,49 @@ function select(page: Document, selector: string): Element[] {
   try {
     return [...page.querySelectorAll(selector)];
   } catch {
-    // The server's selectors are a wider language than the browser's.
+    // Match nothing: the owner's selector may be one that only the server understands.
     return [];
   }
 }
 
+/** Whether neither the element nor an ancestor is hidden or editable. */
+function isShown(element: Element): boolean {
+  if (matches(element, `[hidden],${EDITABLE}`) || styleOf(element)?.display === "none")
+    return false;
+  return !element.parentElement || isShown(element.parentElement);
+}
+
 function outermostShown(elements: Element[]): Element[] {
-  const isShown = (element: Element | null): boolean =>
-    !element ||
-    (!is(element, "[hidden],[contenteditable]:not([contenteditable=false])") &&
-      styleOf(element)?.display !== "none" &&
-      isShown(element.parentElement));
   const shown = [...new Set(elements)].filter(isShown);
-  return shown.filter(
-    (element) => !shown.some((other) => other !== element && other.contains(element)),
-  );
+  const isInsideAnother = (element: Element): boolean =>
+    shown.some((other) => other !== element && other.contains(element));
+  return shown.filter((element) => !isInsideAnother(element));
+}
+
+/** What the owner's `content.keep` selectors match, or else the page's `<main>`. */
+function markedContent(page: Document, site: Site): Element[] {
+  const kept = outermostShown(select(page, site.keep?.join() ?? ""));
+  return kept.length > 0 ? kept : outermostShown(select(page, "main,[role=main]"));
 }
 
 export function mainContent(page: Document, site: Site): HTMLElement {
-  const kept = outermostShown(select(page, site.keep?.join() ?? ""));
-  const marked = kept.length > 0 ? kept : outermostShown(select(page, "main,[role=main]"));
-  // A modal dialog stands in front of the content.
-  const roots = outermostShown(
-    marked.length > 0 ? [...select(page, "dialog:modal"), ...marked] : select(page, "body"),
-  );
-  const unwanted = [NEVER, CLUTTER, ...(marked.length > 0 ? [] : [FRAME])].join();
-  const dropped = new Set(site.drop?.flatMap((selector) => select(page, selector)));
-  // An inert document loads no image and runs no custom element.
+  const marked = markedContent(page, site);
+  const unwanted = [NOT_TEXT, HIDDEN, FIELDS, CLUTTER];
+  let roots: Element[];
+  if (marked.length > 0) {
+    // Put a modal dialog first: it stands in front of the content.
+    roots = [...select(page, "dialog:modal"), ...marked];
+  } else {
+    roots = select(page, "body");
+    unwanted.push(SURROUNDINGS);
+  }
+  const unwantedSelector = unwanted.join();
+  const droppedByOwner = new Set(site.drop?.flatMap((selector) => select(page, selector)));
+  const isDropped = (element: Element): boolean =>
+    droppedByOwner.has(element) || matches(element, unwantedSelector);
+
+  // Copy into an inert document, which loads no image and runs no custom element.
   const { body } = document.implementation.createHTMLDocument();
-  for (const root of roots)
-    copy(root, body, (element) => dropped.has(element) || is(element, unwanted));
+  for (const root of outermostShown(roots)) copy(root, body, isDropped);
   return body;
 }

@@ -2,55 +2,76 @@
 import { fail } from "../call/outcome.ts";
 import type { Input, Site } from "../types.ts";
 import { mainContent } from "./content.ts";
-import { HEADINGS, oneLine, toMarkdown } from "./convert.ts";
+import { toMarkdown } from "./convert.ts";
 import { offsetFor, partEnd, positionOf } from "./paging.ts";
+import { HEADINGS, oneLine } from "./text.ts";
 
-const MOST_HEADINGS = 30;
+const MAX_OUTLINE_HEADINGS = 30;
+const MAX_HEADING_LENGTH = 80;
+const LEADING_NEWLINES = /^\n+/;
 
 function baseOf(page: Document, url: URL): URL {
+  // `parse.ts` renames `<base>` to `<page-base>`.
   const href = page.querySelector(":is(base,page-base)[href]")?.getAttribute("href") ?? "";
   return URL.canParse(href, url) ? new URL(href, url) : url;
 }
 
-/** Its own id, or that of the section that it opens. */
+/** The heading's own id, one inside it, or that of the section that it opens. */
 function anchorOf(heading: Element): string | undefined {
-  const section = heading.previousElementSibling ? undefined : heading.parentElement?.id;
-  return heading.id || heading.querySelector("[id]")?.id || section || undefined;
+  const id = heading.id || heading.querySelector("[id]")?.id;
+  if (id) return id;
+  const opensSection = !heading.previousElementSibling;
+  if (!opensSection) return undefined;
+  return heading.parentElement?.id || undefined;
 }
 
 function outlineOf(content: Element): Input[] | undefined {
-  const headings = [...content.querySelectorAll("h1,h2,h3")].filter((heading) =>
-    oneLine(heading.textContent),
-  );
-  const outline = headings.map((node) => ({
-    heading: oneLine(node.textContent).slice(0, 80),
-    anchor: anchorOf(node),
-  }));
-  return outline.length > 0 ? outline.slice(0, MOST_HEADINGS) : undefined;
+  const outline: Input[] = [];
+  for (const heading of content.querySelectorAll("h1,h2,h3")) {
+    const text = oneLine(heading.textContent).slice(0, MAX_HEADING_LENGTH);
+    if (text) outline.push({ heading: text, anchor: anchorOf(heading) });
+  }
+  return outline.length > 0 ? outline.slice(0, MAX_OUTLINE_HEADINGS) : undefined;
 }
 
-/** Keeps the element with this id, or for a heading all up to the next one of its rank. */
+/** The next heading of the same rank or a higher one. */
+function endOfSection(content: Element, heading: Element): Element | undefined {
+  const headings = [...content.querySelectorAll(HEADINGS)];
+  const later = headings.slice(headings.indexOf(heading) + 1);
+  return later.find((other) => other.localName <= heading.localName);
+}
+
+/** Keeps only the element that `hash` names, or for a heading its whole section. */
 function narrow(content: HTMLElement, hash: string): void {
-  const start = [...content.querySelectorAll("[id]")].find(
-    ({ id }) => hash === new URL(`#${id}`, location.href).hash,
-  );
-  if (!start)
+  // Compare each id as the hash of an address, since `hash` is percent-encoded.
+  const isNamed = ({ id }: Element): boolean => new URL(`#${id}`, location.href).hash === hash;
+  const start = [...content.querySelectorAll("[id]")].find(isNamed);
+  if (!start) {
     fail("not_found", `this page has no section ${hash}; leave the anchor out to read all of it`);
+  }
   const heading = start.closest(HEADINGS);
   const range = content.ownerDocument.createRange();
   range.selectNode(heading ?? start);
   if (heading) {
-    const headings = [...content.querySelectorAll(HEADINGS)];
-    const next = headings
-      .slice(headings.indexOf(heading) + 1)
-      .find((other) => other.localName <= heading.localName);
-    if (next) range.setEndBefore(next);
+    const end = endOfSection(content, heading);
+    if (end) range.setEndBefore(end);
     else range.setEnd(content, content.childNodes.length);
   }
   content.replaceChildren(range.cloneContents());
 }
 
-const titleOf = (page: Document): string | undefined => oneLine(page.title) || undefined;
+/** The place in `markdown` that `offset` names. It must have been made for the same page. */
+function startOf(offset: string, identity: string, markdown: string): number {
+  const start = positionOf(offset);
+  const isValid = offset === offsetFor(identity, start) && start > 0 && start < markdown.length;
+  if (!isValid) {
+    fail(
+      "invalid_argument",
+      "offset must be the next_offset of this page as it is now; leave it out to start again",
+    );
+  }
+  return start;
+}
 
 /** The result of `current_page` and `read_page`. `hash` picks a section. */
 export function read(page: Document, url: URL, site: Site, offset?: string, hash?: string): Input {
@@ -58,21 +79,15 @@ export function read(page: Document, url: URL, site: Site, offset?: string, hash
   const content = mainContent(page, site);
   if (hash) narrow(content, hash);
   const markdown = toMarkdown(content, baseOf(page, url));
-  // The tab's anchor may move as the person scrolls, which does not make it another page.
+  // Leave the tab's own anchor out of the page's identity: it may move as the person scrolls.
   const identity = url.pathname + url.search + (hash ?? "");
-  const start = offset ? positionOf(offset) : 0;
-  if (offset && !(offset === offsetFor(identity, start) && start > 0 && start < markdown.length)) {
-    fail(
-      "invalid_argument",
-      "offset must be the next_offset of this page as it is now; leave it out to start again",
-    );
-  }
+  const start = offset ? startOf(offset, identity, markdown) : 0;
   const end = partEnd(markdown, start);
   const isCut = end < markdown.length;
   return {
     path,
-    title: titleOf(page),
-    markdown: markdown.slice(start, end).replace(/^\n+/, ""),
+    title: oneLine(page.title) || undefined,
+    markdown: markdown.slice(start, end).replace(LEADING_NEWLINES, ""),
     outline: isCut && !offset ? outlineOf(content) : undefined,
     next_offset: isCut ? offsetFor(identity, end) : undefined,
   };

@@ -1,0 +1,9 @@
+// What the steps from a page to Markdown share.
+
+export const HEADINGS = "h1,h2,h3,h4,h5,h6";
+
+const WHITE_SPACE = /\s+/g;
+
+export function oneLine(text: string | null): string {
+  return (text ?? "").replace(WHITE_SPACE, " ").trim();
+}
