@@ -17,7 +17,7 @@ use super::items::Ledger;
 use super::report::Skip;
 use super::robots::Robots;
 use super::rules::Rules;
-use super::visit::{Outcome, Visited, Visitor};
+use super::visit::{Outcome, PageLoader, Visited};
 use super::{CrawlError, Event, Listener, Renderer, digest, sitemap};
 use crate::address::{self, SitePath};
 use crate::config::Config;
@@ -118,15 +118,15 @@ impl Crawler {
             ),
             None => None,
         };
-        let visitor = Arc::new(Visitor {
+        let loader = Arc::new(PageLoader {
             client,
             config: config.clone(),
             previous,
             rendering,
         });
-        crawl.visit_all(&visitor, &self.listener).await?;
+        crawl.visit_all(&loader, &self.listener).await?;
         if crawl.queue_second_pass() {
-            crawl.visit_all(&visitor, &self.listener).await?;
+            crawl.visit_all(&loader, &self.listener).await?;
         }
         // A site that has closed its doors must lose its index, but one in the middle of a deploy must not.
         if had_pages && crawl.contents.is_empty() && !crawl.rules.has_ruled_out_any() {
@@ -203,7 +203,7 @@ impl Crawl<'_> {
         let pages = match client.site.pages() {
             Some(files) => files.map_err(CrawlError::Folder)?,
             None => {
-                let listing = sitemap::read(
+                let sitemaps = sitemap::read(
                     client,
                     &self.rules.robots,
                     self.config,
@@ -212,15 +212,15 @@ impl Crawl<'_> {
                 )
                 .await;
                 let base = &self.config.site.base_path;
-                let listed: Vec<SitePath> = listing
+                let listed: Vec<SitePath> = sitemaps
                     .pages
                     .into_iter()
                     .filter(|path| base.strip(path.without_query()).is_some())
                     .collect();
-                self.follows_links = listing.is_partial || listed.len() <= 1;
+                self.follows_links = sitemaps.is_partial || listed.len() <= 1;
                 // What the unread sitemap listed may have no link to it.
                 let known = previous
-                    .filter(|_| listing.is_partial)
+                    .filter(|_| sitemaps.is_partial)
                     .map(|index| index.top_pages(REMEMBERED_PAGES))
                     .transpose()?;
                 let known = known.into_iter().flatten().map(|page| page.path);
@@ -264,7 +264,7 @@ impl Crawl<'_> {
     /// Outcomes are taken in the order of the requests, so the same site gives the same index.
     async fn visit_all(
         &mut self,
-        visitor: &Arc<Visitor>,
+        loader: &Arc<PageLoader>,
         listener: &Listener,
     ) -> Result<(), CrawlError> {
         let mut visits = FuturesOrdered::new();
@@ -274,7 +274,7 @@ impl Crawl<'_> {
             {
                 self.visited += 1;
                 let visit =
-                    AbortOnDropHandle::new(tokio::spawn(visitor.clone().visit(path.clone())));
+                    AbortOnDropHandle::new(tokio::spawn(loader.clone().visit(path.clone())));
                 visits.push_back(async move { (path, visit.await) });
             }
             let Some((path, outcome)) = visits.next().await else {
@@ -329,7 +329,7 @@ impl Crawl<'_> {
             .iter()
             .filter(is_own_address)
             .for_each(|url| self.hosts.learn(url));
-        let has_subject = page.items.iter().any(|item| item.main);
+        let has_main_item = page.items.iter().any(|item| item.main);
         self.frontier
             .note_page(wording, page.items.iter().find(|item| item.main));
         // A sitemap may leave out an item's own page, and a folder has no pages but its files.
@@ -354,7 +354,7 @@ impl Crawl<'_> {
             );
         }
 
-        if page.noindex || (page.needs_javascript && !has_subject) {
+        if page.noindex || (page.needs_javascript && !has_main_item) {
             // They may say why a rendered page stayed empty.
             let reasons = page
                 .warnings
@@ -383,7 +383,7 @@ impl Crawl<'_> {
             self.deferred.push(Deferred {
                 path: path.clone(),
                 canonical,
-                content: (!has_subject).then_some(text),
+                content: (!has_main_item).then_some(text),
             });
             return Ok(());
         }
@@ -394,7 +394,7 @@ impl Crawl<'_> {
             .filter(|item| item.main)
             .map(|item| (&item.title, &item.description, &item.values))
             .collect();
-        let essence = if has_subject {
+        let essence = if has_main_item {
             digest(serde_json::to_string(&subjects).ok())
         } else {
             text
@@ -466,7 +466,7 @@ impl Crawl<'_> {
             }
             // A template may name the list on each item's page.
             let Some(original) = original
-                .filter(|original| content.is_some() || self.ledger.has_subject(original))
+                .filter(|original| content.is_some() || self.ledger.has_main_item(original))
                 .cloned()
             else {
                 self.frontier.push(path);

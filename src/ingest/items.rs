@@ -79,7 +79,7 @@ impl Ledger {
         })
     }
 
-    pub(super) fn has_subject(&self, page: &SitePath) -> bool {
+    pub(super) fn has_main_item(&self, page: &SitePath) -> bool {
         self.pages
             .get(page)
             .is_some_and(|page| !page.location.subjects.is_empty())

@@ -20,7 +20,7 @@ const MOST_FILES: usize = 50_000;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct SitemapPages {
     pub(super) pages: Vec<SitePath>,
     /// A sitemap exists but could not be read, so pages are missing here.
     pub(super) is_partial: bool,
@@ -33,10 +33,10 @@ pub(super) async fn read(
     config: &Config,
     hosts: &mut Hosts,
     report: &mut Report,
-) -> Listing {
+) -> SitemapPages {
     let path_of = |from: &SitePath, address: &str| client.site.url(from).join(address).ok();
     let Some(usual) = SitePath::parse(&config.site.base_path.join("sitemap.xml")) else {
-        return Listing::default();
+        return SitemapPages::default();
     };
     let declared = robots
         .sitemaps()
@@ -46,10 +46,10 @@ pub(super) async fn read(
     let is_guess = waiting.is_empty();
     waiting.extend(is_guess.then(|| usual.clone()));
 
-    let (mut listing, mut seen) = (Listing::default(), HashSet::new());
+    let (mut found, mut seen) = (SitemapPages::default(), HashSet::new());
     while let Some(path) = waiting
         .pop_front()
-        .filter(|_| listing.pages.len() <= config.limits.crawl_pages && seen.len() < MOST_FILES)
+        .filter(|_| found.pages.len() <= config.limits.crawl_pages && seen.len() < MOST_FILES)
     {
         if !seen.insert(path.clone()) {
             continue;
@@ -76,7 +76,7 @@ pub(super) async fn read(
                         .get(pages.len() / 2)
                         .into_iter()
                         .for_each(|typical| hosts.learn(typical));
-                    listing.pages.extend(pages.iter().filter_map(SitePath::of));
+                    found.pages.extend(pages.iter().filter_map(SitePath::of));
                     waiting.extend(resolve(&entries.sitemaps).iter().filter_map(SitePath::of));
                     continue;
                 }
@@ -87,10 +87,10 @@ pub(super) async fn read(
                 (trouble.to_string(), true)
             }
         };
-        listing.is_partial |= has_pages;
+        found.is_partial |= has_pages;
         report.warn(format!("the sitemap {path} was skipped: {problem}"));
     }
-    listing
+    found
 }
 
 fn may_be_sitemap(body: &[u8]) -> bool {

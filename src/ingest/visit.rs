@@ -17,7 +17,7 @@ use crate::index::{Document, Index, Validators};
 use crate::page::Page;
 use crate::site::Fetched;
 
-pub(super) struct Visitor {
+pub(super) struct PageLoader {
     pub(super) client: Client,
     pub(super) config: Arc<Config>,
     /// The last index, whose pages stand where the site says that they have not changed.
@@ -37,7 +37,7 @@ pub(super) struct Visited {
     pub(super) wording: u64,
 }
 
-impl Visitor {
+impl PageLoader {
     pub(super) async fn visit(self: Arc<Self>, path: SitePath) -> Result<Outcome, CrawlError> {
         let known = match self.previous.clone() {
             Some(index) => {

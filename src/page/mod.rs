@@ -100,7 +100,7 @@ impl Page {
             page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
         title::refine(&mut page, url);
 
-        let context = items::Context {
+        let context = items::PageInfo {
             url,
             base: &base,
             canonical: page.canonical.as_ref(),

@@ -12,16 +12,16 @@ const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_VALUE: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum MarkupKind {
     JsonLd,
     Microdata,
     /// Tags that describe the page as a whole, such as Open Graph's.
-    Page,
+    PageLevel,
 }
 
 /// How the page presents a node. A node is never more prominent than the one that holds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
+pub(super) enum Placement {
     Standalone,
     /// In a list, or recommended beside something else.
     Listed,
@@ -29,7 +29,7 @@ pub(super) enum Role {
     Part,
 }
 
-impl Role {
+impl Placement {
     pub(super) fn under(self, key: &str) -> Self {
         self.max(match key {
             "hasvariant" | "isvariantof" | "model" | "addon" | "includesobject" | "citation"
@@ -71,8 +71,8 @@ pub(super) enum Stored {
 }
 
 struct Node {
-    source: Source,
-    role: Role,
+    markup: MarkupKind,
+    placement: Placement,
     holder: Option<usize>,
     id: Option<String>,
     types: Vec<String>,
@@ -100,11 +100,16 @@ pub(super) fn local_name(name: &str) -> String {
 }
 
 impl Graph {
-    pub(super) fn add(&mut self, source: Source, role: Role, holder: Option<usize>) -> usize {
+    pub(super) fn add(
+        &mut self,
+        markup: MarkupKind,
+        placement: Placement,
+        holder: Option<usize>,
+    ) -> usize {
         let (types, properties) = (Vec::new(), Vec::new());
         self.nodes.push(Node {
-            source,
-            role,
+            markup,
+            placement,
             holder,
             id: None,
             types,
@@ -167,23 +172,25 @@ impl Graph {
                 continue;
             }
             self.nodes[index].definition = Some(definition);
-            let (role, holder) = (self.nodes[index].role, self.nodes[index].holder);
+            let (placement, holder) = (self.nodes[index].placement, self.nodes[index].holder);
             let is_group = self.thing(definition).is_a("productgroup");
             let holder_is = |kind: &str| holder.is_some_and(|holder| self.thing(holder).is_a(kind));
             match holder {
                 // A variant that points at its group is read as if the group held it.
-                Some(variant) if role == Role::Part && is_group && holder_is("product") => {
-                    self.nodes[variant].role = Role::Part;
+                Some(variant)
+                    if placement == Placement::Part && is_group && holder_is("product") =>
+                {
+                    self.nodes[variant].placement = Placement::Part;
                     self.push(definition, "hasvariant", Stored::Node(variant));
                 }
                 // Other references, such as a review's to its product, say nothing of prominence.
                 Some(_)
                     if holder_is("listitem")
                         || holder_is("itemlist")
-                        || (role == Role::Part && !is_group) =>
+                        || (placement == Placement::Part && !is_group) =>
                 {
                     let defined = &mut self.nodes[definition];
-                    defined.role = defined.role.max(role);
+                    defined.placement = defined.placement.max(placement);
                     defined.holder = defined.holder.or(holder);
                 }
                 _ => {}
@@ -269,12 +276,12 @@ impl<'g> Thing<'g> {
             .chain(self.node().definition.map(|index| &self.graph.nodes[index]))
     }
 
-    pub(super) fn source(self) -> Source {
-        self.node().source
+    pub(super) fn markup(self) -> MarkupKind {
+        self.node().markup
     }
 
-    pub(super) fn role(self) -> Role {
-        self.node().role
+    pub(super) fn placement(self) -> Placement {
+        self.node().placement
     }
 
     pub(super) fn id(self) -> Option<&'g str> {

@@ -16,8 +16,8 @@ use dom_query::Document;
 use url::Url;
 
 use crate::config::Collection;
-use graph::{Graph, Role, Source, Thing, local_name};
-use read::Reader;
+use graph::{Graph, MarkupKind, Placement, Thing, local_name};
+use read::FieldReader;
 use read::text::{MAX_TEXT, clean};
 use subject::{Candidate, Subject};
 pub(crate) use value::{Item, Moment, Money, Period, Place, Value};
@@ -26,7 +26,7 @@ const MAX_ITEMS: usize = 1_000;
 const MAX_WARNINGS: usize = 10;
 
 /// What the page says about itself, for choosing and completing its main item.
-pub(super) struct Context<'a> {
+pub(super) struct PageInfo<'a> {
     pub(super) url: &'a Url,
     /// What relative addresses resolve against.
     pub(super) base: &'a Url,
@@ -38,27 +38,27 @@ pub(super) struct Context<'a> {
 /// The page's items, its main one first. `document` is whole and stays unchanged.
 pub(super) fn extract(
     document: &Document,
-    context: &Context<'_>,
+    page: &PageInfo<'_>,
     collections: &[Collection],
     warnings: &mut Vec<String>,
 ) -> Vec<Item> {
     let mut problems = Vec::new();
     let elements = markup::Elements::of(document);
-    let graph = elements.read(document, context.base, &mut problems);
+    let graph = elements.read(document, page.base, &mut problems);
     let headings = elements
         .headings
         .iter()
         .take(3)
         .map(|heading| clean(&markup::shown_text(heading), MAX_TEXT));
     let headings: Vec<String> = headings.filter(|heading| !heading.is_empty()).collect();
-    let subject = Subject::new(context, &headings);
+    let subject = Subject::new(page, &headings);
     let page_name = match headings.as_slice() {
         [only] => only.clone(),
-        _ => clean(context.title, MAX_TEXT),
+        _ => clean(page.title, MAX_TEXT),
     };
 
-    let mut reader = Reader {
-        context,
+    let mut reader = FieldReader {
+        page,
         warnings: &mut problems,
     };
     let mut found = Vec::new();
@@ -86,26 +86,31 @@ pub(super) fn extract(
     in_order(found, &page_name)
 }
 
-fn candidates(graph: &Graph, collection: &Collection, reader: &mut Reader<'_>) -> Vec<Candidate> {
+fn candidates(
+    graph: &Graph,
+    collection: &Collection,
+    reader: &mut FieldReader<'_>,
+) -> Vec<Candidate> {
     let types: Vec<String> = collection
         .types
         .iter()
         .map(|name| local_name(name))
         .collect();
-    let belongs =
-        |thing: &Thing<'_>| thing.role() != Role::Part && types.iter().any(|name| thing.is_a(name));
+    let belongs = |thing: &Thing<'_>| {
+        thing.placement() != Placement::Part && types.iter().any(|name| thing.is_a(name))
+    };
     let candidate = |thing: Thing<'_>| {
         let item = reader.item(thing, collection);
         let is_stub = item.values.is_empty() && item.description.is_empty();
-        let declared = thing.role() == Role::Standalone && thing.is_main_entity();
+        let declared = thing.placement() == Placement::Standalone && thing.is_main_entity();
         let is_mention = is_stub
             && (item.title.is_empty()
                 || (!declared && thing.holder().is_some_and(Thing::has_type)));
         // An item that was read as the budget ran out may lack its expiry or its lowest price.
         (!is_mention && !graph.is_exhausted()).then(|| Candidate {
             item,
-            source: thing.source(),
-            role: thing.role(),
+            markup: thing.markup(),
+            placement: thing.placement(),
             declared,
         })
     };
@@ -121,10 +126,10 @@ fn candidates(graph: &Graph, collection: &Collection, reader: &mut Reader<'_>) -
 fn add_selected(
     document: &Document,
     collection: &Collection,
-    reader: &mut Reader<'_>,
+    reader: &mut FieldReader<'_>,
     found: &mut Vec<Candidate>,
 ) {
-    let is_named = collection.when.matches(reader.context.url.path());
+    let is_named = collection.when.matches(reader.page.url.path());
     if !is_named && !collection.when.is_empty() {
         return;
     }
@@ -143,8 +148,8 @@ fn add_selected(
         if selectors::apply(document, collection, reader, &mut item) {
             found.push(Candidate {
                 item,
-                source: Source::Page,
-                role: Role::Standalone,
+                markup: MarkupKind::PageLevel,
+                placement: Placement::Standalone,
                 declared: true,
             });
         }
@@ -161,7 +166,9 @@ fn in_order(mut found: Vec<(&Collection, Candidate)>, page_name: &str) -> Vec<It
         .any(|(collection, candidate)| candidate.item.main && !is_article(collection))
     {
         found.retain(|(collection, candidate)| {
-            !is_article(collection) || candidate.source != Source::Page || candidate.declared
+            !is_article(collection)
+                || candidate.markup != MarkupKind::PageLevel
+                || candidate.declared
         });
     }
     found.sort_by_key(|(collection, candidate)| {

@@ -2,10 +2,10 @@
 
 use dom_query::{Document, NodeRef};
 
-use super::graph::{Graph, Role, Source, Stored};
+use super::graph::{Graph, MarkupKind, Placement, Stored};
 use super::markup::element_value;
 use super::read::text::{MAX_TEXT, clean};
-use super::read::{Reader, last_key};
+use super::read::{FieldReader, last_key};
 use super::{Item, Value};
 use crate::config::{Collection, Field, FieldType};
 
@@ -15,7 +15,7 @@ const MAX_MATCHES: usize = 500;
 pub(super) fn apply(
     document: &Document,
     collection: &Collection,
-    reader: &mut Reader<'_>,
+    reader: &mut FieldReader<'_>,
     item: &mut Item,
 ) -> bool {
     let title = collection
@@ -39,7 +39,7 @@ pub(super) fn apply(
             .filter(|path| !path.contains('+'))
             .map_or("value".into(), |path| last_key(path));
         let mut graph = Graph::default();
-        let node = graph.add(Source::Page, Role::Standalone, None);
+        let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
         texts
             .into_iter()
             .for_each(|text| graph.push(node, &key, Stored::Text(text)));

@@ -4,21 +4,21 @@ use std::collections::HashSet;
 
 use url::Url;
 
-use super::graph::{Role, Source};
-use super::{Context, Item, Value};
+use super::graph::{MarkupKind, Placement};
+use super::{Item, PageInfo, Value};
 
 /// One description of an item.
 pub(super) struct Candidate {
     pub(super) item: Item,
-    pub(super) source: Source,
-    pub(super) role: Role,
+    pub(super) markup: MarkupKind,
+    pub(super) placement: Placement,
     /// The page names it as its `mainEntity`.
     pub(super) declared: bool,
 }
 
 /// What the page is called, and where it is.
 pub(super) struct Subject<'a> {
-    context: &'a Context<'a>,
+    page: &'a PageInfo<'a>,
     names: Vec<Vec<String>>,
 }
 
@@ -40,13 +40,13 @@ fn likeness(a: &[String], b: &[String]) -> f64 {
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn new(context: &'a Context<'a>, headings: &[String]) -> Self {
+    pub(super) fn new(page: &'a PageInfo<'a>, headings: &[String]) -> Self {
         let without_site = [" | ", " - ", " – ", " — ", " · "]
             .iter()
-            .filter_map(|mark| context.title.rsplit_once(mark));
-        let titles = without_site.map(|(title, _)| title).chain([context.title]);
+            .filter_map(|mark| page.title.rsplit_once(mark));
+        let titles = without_site.map(|(title, _)| title).chain([page.title]);
         Self {
-            context,
+            page,
             names: headings
                 .iter()
                 .map(String::as_str)
@@ -57,7 +57,7 @@ impl<'a> Subject<'a> {
     }
 
     fn is_here(&self, address: &Url) -> bool {
-        [Some(self.context.url), self.context.canonical]
+        [Some(self.page.url), self.page.canonical]
             .into_iter()
             .flatten()
             .any(|page| crate::address::names_page(address, page))
@@ -111,7 +111,7 @@ impl<'a> Subject<'a> {
             };
             tied[1..].iter().all(is_variant).then_some(first)
         };
-        let standalone = |candidate: &Candidate| candidate.role == Role::Standalone;
+        let standalone = |candidate: &Candidate| candidate.placement == Placement::Standalone;
         let here = all(&|candidate| {
             let address = candidate.item.url.as_ref();
             address.is_some_and(|address| {
@@ -134,7 +134,7 @@ impl<'a> Subject<'a> {
             .or_else(|| {
                 best_named(
                     &all(&|candidate| {
-                        candidate.item.url.is_none() && candidate.source == Source::Microdata
+                        candidate.item.url.is_none() && candidate.markup == MarkupKind::Microdata
                     }),
                     1.0,
                 )
@@ -144,8 +144,8 @@ impl<'a> Subject<'a> {
 
     /// A posting whose address is its application form on another site is still this page's.
     fn is_hosted_here(&self, item: &Item) -> bool {
-        let hosts = [Some(self.context.url), self.context.canonical]
-            .map(|page| page.and_then(Url::host_str));
+        let hosts =
+            [Some(self.page.url), self.page.canonical].map(|page| page.and_then(Url::host_str));
         let is_foreign = item
             .url
             .as_ref()
@@ -157,14 +157,15 @@ impl<'a> Subject<'a> {
     pub(super) fn settle(&self, candidates: Vec<Candidate>) -> Vec<Candidate> {
         let (page_tags, marked_up): (Vec<_>, Vec<_>) = candidates
             .into_iter()
-            .partition(|candidate| candidate.source == Source::Page);
+            .partition(|candidate| candidate.markup == MarkupKind::PageLevel);
         let mut distinct = self.merge(marked_up);
         let mut main = self.choose(&distinct);
         for tags in page_tags {
             let title = words(&tags.item.title);
             let is_named = |other: &Candidate| words(&other.item.title) == title;
             let is_alike = |other: &Candidate| {
-                other.role == Role::Standalone && likeness(&words(&other.item.title), &title) > 0.0
+                other.placement == Placement::Standalone
+                    && likeness(&words(&other.item.title), &title) > 0.0
             };
             main = main.or_else(|| distinct.iter().position(is_named));
             main = main.or_else(|| (distinct.len() == 1 && is_alike(&distinct[0])).then_some(0));
@@ -194,15 +195,15 @@ impl<'a> Subject<'a> {
             .into_iter()
             .map(|candidate| self.describe(candidate))
             .collect();
-        let count = |source| {
+        let count = |markup| {
             described
                 .iter()
                 .filter(|one| {
-                    one.could_be_main && !one.title.is_empty() && one.candidate.source == source
+                    one.could_be_main && !one.title.is_empty() && one.candidate.markup == markup
                 })
                 .count()
         };
-        let one_of_each = count(Source::JsonLd) <= 1 && count(Source::Microdata) <= 1;
+        let one_of_each = count(MarkupKind::JsonLd) <= 1 && count(MarkupKind::Microdata) <= 1;
         let mut distinct: Vec<Described> = Vec::new();
         for next in described {
             match distinct
@@ -231,11 +232,8 @@ impl<'a> Subject<'a> {
         Described {
             title: words(&item.title),
             address: item.url.as_ref().map(address),
-            is_selected: item
-                .url
-                .as_ref()
-                .is_some_and(|url| self.context.selects(url)),
-            could_be_main: candidate.role == Role::Standalone && !self.is_elsewhere(item),
+            is_selected: item.url.as_ref().is_some_and(|url| self.page.selects(url)),
+            could_be_main: candidate.placement == Placement::Standalone && !self.is_elsewhere(item),
             candidate,
         }
     }
@@ -254,7 +252,7 @@ struct Described {
 impl Described {
     /// `one_of_each` says that no kind of markup has two items that the page could be about.
     fn is_same(&self, other: &Self, one_of_each: bool) -> bool {
-        let other_source = self.candidate.source != other.candidate.source;
+        let other_source = self.candidate.markup != other.candidate.markup;
         let both_main = self.could_be_main && other.could_be_main;
         let twins = other_source && one_of_each && both_main;
         let same_address = || {
@@ -303,7 +301,7 @@ impl Described {
             .as_ref()
             .and_then(Url::query)
             .zip(others.item.url.as_ref().and_then(Url::query));
-        if own.source == others.source
+        if own.markup == others.markup
             && queries.is_some_and(|(a, b)| a != b)
             && other.rank() < self.rank()
         {
@@ -314,7 +312,7 @@ impl Described {
         }
         self.address = self.address.take().or(other.address);
         self.could_be_main |= other.could_be_main;
-        self.candidate.role = self.candidate.role.min(other.candidate.role);
+        self.candidate.placement = self.candidate.placement.min(other.candidate.placement);
         self.candidate.declared |= other.candidate.declared;
         complete(&mut self.candidate.item, other.candidate.item);
     }

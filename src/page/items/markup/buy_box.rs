@@ -5,7 +5,7 @@ use dom_query::NodeRef;
 
 use super::microdata::is_aside;
 use super::shown_text;
-use crate::page::items::graph::{Graph, Role, Source, Stored};
+use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored};
 
 const BUY_NAMES: [&str; 8] = [
     "addtocart",
@@ -128,7 +128,7 @@ pub(super) fn read(
     if agreeing * 2 <= prices.len() || card.descendants_it().any(is_linked_title) {
         return None;
     }
-    let product = graph.add(Source::Page, Role::Standalone, None);
+    let product = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
     graph.add_type(product, "Product");
     graph.push(product, "name", Stored::Text(shown_text(heading)));
     graph.push(product, "price", Stored::Text(price.clone()));

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use url::Url;
 
 use super::mend;
-use crate::page::items::graph::{Graph, Role, Source, Stored, local_name};
+use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored, local_name};
 
 pub(super) fn read(
     scripts: &[NodeRef<'_>],
@@ -22,7 +22,7 @@ pub(super) fn read(
     };
     for (position, script) in scripts.iter().filter(is_json_ld).enumerate() {
         match mend::parse(&script.text()) {
-            Ok(json) => Block { graph, base }.add(json, None, "", Role::Standalone),
+            Ok(json) => Block { graph, base }.add(json, None, "", Placement::Standalone),
             Err(error) => warnings.push(format!(
                 "JSON-LD block {} is not valid JSON and could not be mended, so it was skipped: {error}",
                 position + 1
@@ -38,7 +38,7 @@ struct Block<'a> {
 
 impl Block<'_> {
     /// The JSON parser's depth limit bounds this recursion.
-    fn add(&mut self, json: Json, holder: Option<usize>, key: &str, role: Role) {
+    fn add(&mut self, json: Json, holder: Option<usize>, key: &str, placement: Placement) {
         let value = match json {
             Json::Null => None,
             Json::Bool(value) => Some(Stored::Text(value.to_string())),
@@ -51,15 +51,15 @@ impl Block<'_> {
             Json::Array(values) => {
                 return values
                     .into_iter()
-                    .for_each(|value| self.add(value, holder, key, role));
+                    .for_each(|value| self.add(value, holder, key, placement));
             }
             Json::Object(mut object) => match ["@value", "@list", "@set"]
                 .iter()
                 .find_map(|key| object.remove(*key))
             {
-                Some(wrapped) => return self.add(wrapped, holder, key, role),
+                Some(wrapped) => return self.add(wrapped, holder, key, placement),
                 None if self.graph.is_full() => None,
-                None => Some(Stored::Node(self.add_node(object, holder, role))),
+                None => Some(Stored::Node(self.add_node(object, holder, placement))),
             },
         };
         if let (Some(holder), Some(value)) = (holder, value) {
@@ -67,12 +67,17 @@ impl Block<'_> {
         }
     }
 
-    fn add_node(&mut self, object: Map<String, Json>, holder: Option<usize>, role: Role) -> usize {
-        let node = self.graph.add(Source::JsonLd, role, holder);
+    fn add_node(
+        &mut self,
+        object: Map<String, Json>,
+        holder: Option<usize>,
+        placement: Placement,
+    ) -> usize {
+        let node = self.graph.add(MarkupKind::JsonLd, placement, holder);
         for (key, value) in object {
             match (local_name(&key).as_str(), value) {
                 ("@context", _) => {}
-                ("@graph", members) => self.add(members, None, "", role),
+                ("@graph", members) => self.add(members, None, "", placement),
                 ("@type" | "type", Json::String(name)) => self.graph.add_type(node, &name),
                 ("@type" | "type", Json::Array(names)) => {
                     names
@@ -84,7 +89,7 @@ impl Block<'_> {
                     self.graph
                         .set_id(node, self.base.join(&id).map_or(id, String::from));
                 }
-                (key, value) => self.add(value, Some(node), key, role.under(key)),
+                (key, value) => self.add(value, Some(node), key, placement.under(key)),
             }
         }
         node

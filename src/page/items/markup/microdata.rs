@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use dom_query::{Document, NodeId, NodeRef};
 
 use super::element_value;
-use crate::page::items::graph::{Graph, Role, Source, Stored, local_name};
+use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored, local_name};
 
 /// `itemref` and nested properties can make each element count many times over.
 const MAX_STEPS: usize = 2_000_000;
@@ -32,7 +32,7 @@ pub(super) fn is_scope(element: &NodeRef<'_>) -> bool {
 }
 
 pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Graph) {
-    let mut nodes = HashMap::<NodeId, (usize, Role)>::new();
+    let mut nodes = HashMap::<NodeId, (usize, Placement)>::new();
     for scope in scopes {
         if graph.is_full() {
             break;
@@ -40,21 +40,25 @@ pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Grap
         let holder = scope
             .ancestors_it(None)
             .find_map(|ancestor| nodes.get(&ancestor.id).copied());
-        let inherited = holder.map_or(Role::Standalone, |(_, role)| role);
-        let role = keys(scope)
+        let inherited = holder.map_or(Placement::Standalone, |(_, placement)| placement);
+        let placement = keys(scope)
             .iter()
-            .fold(inherited, |role, key| role.under(key));
-        let role = if is_aside(scope) {
-            role.max(Role::Listed)
+            .fold(inherited, |placement, key| placement.under(key));
+        let placement = if is_aside(scope) {
+            placement.max(Placement::Listed)
         } else {
-            role
+            placement
         };
-        let node = graph.add(Source::Microdata, role, holder.map(|(node, _)| node));
+        let node = graph.add(
+            MarkupKind::Microdata,
+            placement,
+            holder.map(|(node, _)| node),
+        );
         scope
             .attr_or("itemtype", "")
             .split_whitespace()
             .for_each(|name| graph.add_type(node, name));
-        nodes.insert(scope.id, (node, role));
+        nodes.insert(scope.id, (node, placement));
     }
     let mut by_id = HashMap::new();
     if scopes.iter().any(|scope| scope.has_attr("itemref")) {

@@ -9,7 +9,7 @@ mod open_graph;
 use dom_query::{Document, NodeRef};
 use url::Url;
 
-use super::graph::{Graph, Role, Thing};
+use super::graph::{Graph, Placement, Thing};
 
 /// The elements that carry markup, gathered in one walk over the page.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl<'d> Elements<'d> {
         open_graph::read(&self.metas, &mut graph);
         graph.link();
         let has_price = |thing: Thing<'_>| {
-            thing.role() != Role::Listed
+            thing.placement() != Placement::Listed
                 && ["price", "lowprice"]
                     .iter()
                     .any(|key| thing.first(key).is_some())

@@ -2,7 +2,7 @@
 
 use dom_query::NodeRef;
 
-use crate::page::items::graph::{Graph, Role, Source, Stored};
+use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored};
 
 /// A schema.org property, and the tags that may hold it, best first.
 type Mapping = [(&'static str, &'static [&'static str])];
@@ -120,7 +120,7 @@ impl Tags {
     }
 
     fn add(&self, graph: &mut Graph, kind: &str, mappings: &[&Mapping]) -> usize {
-        let node = graph.add(Source::Page, Role::Standalone, None);
+        let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
         graph.add_type(node, kind);
         for (key, names) in mappings.iter().copied().flatten() {
             self.values(names)

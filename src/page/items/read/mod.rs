@@ -15,17 +15,17 @@ mod time;
 use url::Url;
 
 use super::graph::{Found, Term, Thing, local_name};
-use super::{Context, Item, Place, Value};
+use super::{Item, PageInfo, Place, Value};
 use crate::config::{Collection, Field, FieldType};
 use money::Unclear;
-use number::Lone;
+use number::LoneSeparator;
 use text::{MAX_TEXT, clean};
 
 const MAX_DESCRIPTION: usize = 2_000;
 const MAX_URL_BYTES: usize = 2_000;
 
-pub(super) struct Reader<'a> {
-    pub(super) context: &'a Context<'a>,
+pub(super) struct FieldReader<'a> {
+    pub(super) page: &'a PageInfo<'a>,
     pub(super) warnings: &'a mut Vec<String>,
 }
 
@@ -34,7 +34,7 @@ pub(super) fn last_key(path: &str) -> String {
     local_name(path.rsplit('.').next().unwrap_or_default())
 }
 
-impl Reader<'_> {
+impl FieldReader<'_> {
     /// The title is empty if the thing has none.
     pub(super) fn item(&mut self, thing: Thing<'_>, collection: &Collection) -> Item {
         let mut paths = collection.title.iter().flat_map(|title| &title.from);
@@ -120,7 +120,7 @@ impl Reader<'_> {
             );
         }
         let terms = || found.iter().map(|found| found.term);
-        let language = self.context.language;
+        let language = self.page.language;
         Ok(match field.kind {
             // Each variant has its own, and the first need not be that of the price.
             FieldType::Text if key == "sku" => {
@@ -193,7 +193,7 @@ impl Reader<'_> {
             Term::Number(_) => return None,
         };
         let is_real = written.len() <= MAX_URL_BYTES && !text::is_placeholder(written);
-        let address = self.context.base.join(&written.replace("&amp;", "&")).ok();
+        let address = self.page.base.join(&written.replace("&amp;", "&")).ok();
         address.filter(|address| is_real && matches!(address.scheme(), "http" | "https"))
     }
 
@@ -213,13 +213,13 @@ impl Reader<'_> {
         // An id with an anchor names a node, and may be on any page.
         let id = || {
             self.address(Term::Text(thing.id().filter(|id| {
-                !id.contains('#') && thing.role() != super::graph::Role::Standalone
+                !id.contains('#') && thing.placement() != super::graph::Placement::Standalone
             })?))
         };
         // An event's offer leads to a ticket shop, which is not the event's page.
         let is_near = |address: &Url| {
             !thing.is_a("event")
-                || [Some(self.context.url), self.context.canonical]
+                || [Some(self.page.url), self.page.canonical]
                     .iter()
                     .flatten()
                     .any(|page| *page == address)
@@ -289,7 +289,8 @@ fn number(term: Term<'_>, language: Option<&str>) -> Result<Option<f64>, Unclear
         term => parsed(term, |text| {
             number::single(
                 text,
-                number::decimal_mark(language).map_or(Lone::Unknown, Lone::DecimalIs),
+                number::decimal_mark(language)
+                    .map_or(LoneSeparator::Unknown, LoneSeparator::DecimalIs),
             )
         }),
     }
@@ -297,10 +298,12 @@ fn number(term: Term<'_>, language: Option<&str>) -> Result<Option<f64>, Unclear
 
 /// Zero is what shops print before the first review.
 fn rating(found: &Found<'_>) -> Result<Option<f64>, Unclear> {
-    let best = found
-        .trail
-        .last()
-        .and_then(|rating| number::single(&rating.first("bestrating")?.label()?, Lone::Decimal));
+    let best = found.trail.last().and_then(|rating| {
+        number::single(
+            &rating.first("bestrating")?.label()?,
+            LoneSeparator::Decimal,
+        )
+    });
     Ok(parsed(found.term, |text| number::rating(text, best))?.filter(|rating| *rating > 0.0))
 }
 

@@ -2,7 +2,7 @@
 
 use iso_currency::Currency;
 
-use super::number::{self, Lone};
+use super::number::{self, LoneSeparator};
 use super::text::{MAX_TEXT, clean, leading_word, squeezed, words};
 use crate::page::items::graph::{Found, Term};
 use crate::page::items::{Money, Period};
@@ -91,7 +91,7 @@ fn has_no_cents(currency: Currency) -> bool {
     currency.exponent() == Some(0) || WHOLE_CURRENCIES.contains(&currency.code())
 }
 
-fn convention(currency: Option<Currency>, language: Option<&str>) -> Lone {
+fn convention(currency: Option<Currency>, language: Option<&str>) -> LoneSeparator {
     let by_currency = || {
         currency
             .filter(|currency| POINT_CURRENCIES.contains(&currency.code()))
@@ -101,13 +101,13 @@ fn convention(currency: Option<Currency>, language: Option<&str>) -> Lone {
         currency,
         number::decimal_mark(language).or_else(by_currency),
     ) {
-        (Some(currency), _) if has_no_cents(currency) => Lone::Groups,
+        (Some(currency), _) if has_no_cents(currency) => LoneSeparator::Groups,
         (Some(currency), mark) if currency.exponent() == Some(3) => {
-            Lone::DecimalIs(mark.unwrap_or('.'))
+            LoneSeparator::DecimalIs(mark.unwrap_or('.'))
         }
         // Three decimals would be as odd as a foreign separator, so only the native grouping is sure.
-        (_, Some(mark)) => Lone::GroupsIs(if mark == '.' { ',' } else { '.' }),
-        (_, None) => Lone::Unknown,
+        (_, Some(mark)) => LoneSeparator::GroupsIs(if mark == '.' { ',' } else { '.' }),
+        (_, None) => LoneSeparator::Unknown,
     }
 }
 
@@ -124,7 +124,7 @@ pub(super) fn scale(word: &str) -> f64 {
 }
 
 /// The one amount or the two ends of a range in `text`, with `80k` spelled out.
-fn amounts(text: &str, lone: Lone) -> Option<Vec<f64>> {
+fn amounts(text: &str, lone: LoneSeparator) -> Option<Vec<f64>> {
     let spans = number::spans(text);
     let scale = |end: usize| scale(&leading_word(&text[end..]).to_lowercase());
     let read = |span: &std::ops::Range<usize>, scale: f64| {

@@ -10,7 +10,7 @@ const POINT_REGIONS: &str = "ch li mx us pr do gt hn ni pa sv pe";
 
 /// What a lone separator before three digits means, as in `1.234` and `1,234`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Lone {
+pub(super) enum LoneSeparator {
     Groups,
     Decimal,
     /// This mark is the decimal one, and the other groups.
@@ -63,7 +63,7 @@ pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Reads one of [`spans`]. `None` if it is malformed or can be read in two ways.
-pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
+pub(super) fn parse(written: &str, lone: LoneSeparator) -> Option<f64> {
     let decimal = match written.rfind(['.', ',']) {
         None => None,
         Some(at) => {
@@ -79,11 +79,11 @@ pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
             let is_decimal = match lone {
                 _ if before.contains(mark) => false,
                 _ if !could_group => true,
-                Lone::Groups => false,
-                Lone::Decimal => true,
-                Lone::DecimalIs(decimal) => mark == decimal,
-                Lone::GroupsIs(grouping) if mark == grouping => false,
-                Lone::GroupsIs(_) | Lone::Unknown => return None,
+                LoneSeparator::Groups => false,
+                LoneSeparator::Decimal => true,
+                LoneSeparator::DecimalIs(decimal) => mark == decimal,
+                LoneSeparator::GroupsIs(grouping) if mark == grouping => false,
+                LoneSeparator::GroupsIs(_) | LoneSeparator::Unknown => return None,
             };
             is_decimal.then_some(at)
         }
@@ -106,7 +106,7 @@ pub(super) fn parse(written: &str, lone: Lone) -> Option<f64> {
 }
 
 /// The only number in `text`.
-pub(super) fn single(text: &str, lone: Lone) -> Option<f64> {
+pub(super) fn single(text: &str, lone: LoneSeparator) -> Option<f64> {
     let [span] = spans(text).try_into().ok()?;
     let sign = if matches!(&text[..span.start], "-" | "−") {
         -1.0
@@ -120,7 +120,7 @@ pub(super) fn single(text: &str, lone: Lone) -> Option<f64> {
 pub(super) fn rating(text: &str, best: Option<f64>) -> Option<f64> {
     let numbers: Option<Vec<f64>> = spans(text)
         .into_iter()
-        .map(|span| parse(&text[span], Lone::Decimal))
+        .map(|span| parse(&text[span], LoneSeparator::Decimal))
         .collect();
     let (value, best) = match numbers?[..] {
         [value] if text.contains('%') => (value, 100.0),
@@ -161,17 +161,17 @@ mod tests {
             let written = groups.join(group);
             let with_cents = format!("€ {written}{point}{cents:02}");
             assert_eq!(
-                single(&with_cents, Lone::Unknown),
+                single(&with_cents, LoneSeparator::Unknown),
                 format!("{whole}.{cents:02}").parse().ok(),
                 "{with_cents}"
             );
             assert_eq!(
-                single(&written, Lone::DecimalIs(point)),
+                single(&written, LoneSeparator::DecimalIs(point)),
                 Some(whole as f64),
                 "{written}"
             );
             assert!(
-                single(&written, Lone::Unknown).is_none_or(|read| read == whole as f64),
+                single(&written, LoneSeparator::Unknown).is_none_or(|read| read == whole as f64),
                 "{written}"
             );
         }

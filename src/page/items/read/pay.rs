@@ -13,12 +13,12 @@ const BESIDE_A_FIGURE: &str =
     "euro euros dollar dollars pound pounds kr gross net brutto netto brut plus doe";
 
 /// The text before the first figure and after the last, in lower case.
-struct Wording {
+struct Surroundings {
     before: String,
     after: String,
 }
 
-impl Wording {
+impl Surroundings {
     fn of(text: &str) -> Option<Self> {
         let spans = number::spans(text);
         let (before, after) = (&text[..spans.first()?.start], &text[spans.last()?.end..]);
@@ -104,18 +104,17 @@ pub(super) fn pay(found: &Found<'_>, language: Option<&str>) -> Result<Option<Mo
     let text = amounts.written.trim();
     let period = period::of_pay(text, found.nearest(&["unittext", "unitcode"]));
     let (mut bottom, mut top) = (figures.first().copied(), figures.last().copied());
-    if let Some(wording) = Wording::of(text) {
+    if let Some(around) = Surroundings::of(text) {
         let is_oddly_small =
             top.is_some_and(|top| top < 1e3) && period.is_none_or(|period| period >= Period::Month);
-        if (figures.len() == 1 && !wording.names_pay(text))
-            || (is_oddly_small && wording.has_unknown_unit())
+        if (figures.len() == 1 && !around.names_pay(text))
+            || (is_oddly_small && around.has_unknown_unit())
         {
             return Err(Unclear(text.into()));
         }
-        if figures.len() == 1 && wording.leads_with(TOP_WORDS) {
+        if figures.len() == 1 && around.leads_with(TOP_WORDS) {
             bottom = None;
-        } else if figures.len() == 1
-            && (wording.leads_with(BOTTOM_WORDS) || wording.is_open_ended())
+        } else if figures.len() == 1 && (around.leads_with(BOTTOM_WORDS) || around.is_open_ended())
         {
             top = None;
         }

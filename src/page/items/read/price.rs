@@ -4,24 +4,24 @@ use jiff::Timestamp;
 use url::Url;
 
 use super::money::{Amounts, Unclear};
-use super::number::{self, Lone};
-use super::{Reader, text, time};
+use super::number::{self, LoneSeparator};
+use super::{FieldReader, text, time};
 use crate::page::items::graph::{Found, Term, Thing, local_name};
-use crate::page::items::{Context, Money};
+use crate::page::items::{Money, PageInfo};
 
 /// UN/CEFACT's codes for one piece.
 const PIECES: [&str; 4] = ["C62", "H87", "EA", "PCE"];
 
-impl Reader<'_> {
+impl FieldReader<'_> {
     /// The values of the variant that the page's query selects, or else all.
     pub(super) fn selected<'f, 'g>(&self, found: &'f [Found<'g>]) -> Vec<&'f Found<'g>> {
         let is_selected = |found: &&Found<'_>| {
             let address = self
-                .context
+                .page
                 .url
                 .query()
                 .and_then(|_| self.address(Term::Text(found.nearest(&["url"])?)));
-            address.is_some_and(|address| self.context.selects(&address))
+            address.is_some_and(|address| self.page.selects(&address))
         };
         let selected: Vec<_> = found.iter().filter(is_selected).collect();
         if selected.is_empty() {
@@ -54,10 +54,10 @@ impl Reader<'_> {
             }
             let has_conditions = offer
                 .iter()
-                .any(|thing| has_conditions(*thing) || thing.role() > item.role());
+                .any(|thing| has_conditions(*thing) || thing.placement() > item.placement());
             let is_sold_out =
                 found.nearest(&["availability"]).and_then(text::boolean) == Some(false);
-            let price = amount(found, self.context.language)?.filter(is_real);
+            let price = amount(found, self.page.language)?.filter(is_real);
             offers.extend(price.map(|price| ((has_conditions, is_sold_out), price)));
         }
         let currency = offers.first().and_then(|(_, price)| price.currency.clone());
@@ -73,7 +73,7 @@ impl Reader<'_> {
     }
 }
 
-impl Context<'_> {
+impl PageInfo<'_> {
     /// Whether `address` is that of the variant that the page's own query picks.
     pub(in crate::page::items) fn selects(&self, address: &Url) -> bool {
         let is_this_page = [Some(self.url), self.canonical]
@@ -108,7 +108,7 @@ fn amount(found: &Found<'_>, language: Option<&str>) -> Result<Option<Money>, Un
 }
 
 fn figure(term: Option<Term<'_>>) -> Option<f64> {
-    number::single(&term?.label()?, Lone::Decimal)
+    number::single(&term?.label()?, LoneSeparator::Decimal)
 }
 
 /// The offers within an aggregate also say whether its lowest price is in stock.

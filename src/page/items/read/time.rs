@@ -7,7 +7,7 @@ use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use regex::Regex;
 
-use super::number::{self, Lone};
+use super::number::{self, LoneSeparator};
 use super::text::{is_among, leading_word, words};
 use crate::page::items::Moment;
 
@@ -176,7 +176,7 @@ pub(super) fn minutes(text: &str) -> Option<f64> {
     let spans = number::spans(&text);
     let numbers: Vec<f64> = spans
         .iter()
-        .map(|span| number::parse(&text[span.clone()], Lone::Unknown))
+        .map(|span| number::parse(&text[span.clone()], LoneSeparator::Unknown))
         .collect::<Option<_>>()?;
     if text.contains(['-', '–', '/', '½', '¼', '¾']) || numbers.is_empty() {
         return None;
