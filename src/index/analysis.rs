@@ -8,6 +8,8 @@ use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, StopWordFilter, TextAn
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub(crate) use crate::page::items::fold;
+
 /// Longer runs are hashes and encoded data, which nobody types.
 const LONGEST_WORD: usize = 64;
 
@@ -18,41 +20,6 @@ type TermsByWord = HashMap<Box<str>, Box<str>>;
 thread_local! {
     /// Stemming is much of a crawl's work, and a site uses the same words again and again.
     static REMEMBERED: RefCell<HashMap<Option<Language>, TermsByWord>> = RefCell::default();
-}
-
-/// Lower case without accents, and with single spaces.
-pub(crate) fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        if !folded.is_empty() {
-            folded.push(' ');
-        }
-        if word.is_ascii() {
-            folded.extend(word.chars().map(|c| c.to_ascii_lowercase()));
-            continue;
-        }
-        // Only the accents of European scripts: other marks, such as Japanese voicing, change the word.
-        let bare = word
-            .nfkd()
-            .flat_map(char::to_lowercase)
-            .filter(|c| !('\u{300}'..='\u{36f}').contains(c));
-        for c in bare.nfc() {
-            match c {
-                'ß' => folded.push_str("ss"),
-                'æ' => folded.push_str("ae"),
-                'œ' => folded.push_str("oe"),
-                'ø' => folded.push('o'),
-                'ł' => folded.push('l'),
-                'đ' => folded.push('d'),
-                'ı' => folded.push('i'),
-                'ς' => folded.push('σ'),
-                '’' => folded.push('\''),
-                '\u{ad}' => {}
-                c => folded.push(c),
-            }
-        }
-    }
-    folded
 }
 
 /// `pt` for `pt-BR`.

@@ -1,6 +1,6 @@
 //! Fetching politely: when the site is in trouble, all of the crawl's requests wait.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use http::{HeaderMap, StatusCode, header};
@@ -52,36 +52,26 @@ impl Client {
         loop {
             self.wait_for_turn().await;
             tried += 1;
-            let (cause, asked_pause, is_throttled) =
-                match self.site.fetch(path, headers.clone(), max_bytes).await {
-                    Ok(fetched)
-                        if fetched.status.is_server_error()
-                            || fetched.status == StatusCode::TOO_MANY_REQUESTS =>
-                    {
-                        (
-                            format!("it answered {}", fetched.status),
-                            retry_after(&fetched.headers),
-                            !fetched.status.is_server_error(),
-                        )
+            let mut tries = TRIES;
+            let mut asked_pause = Duration::ZERO;
+            let cause = match self.site.fetch(path, headers.clone(), max_bytes).await {
+                Ok(fetched) => {
+                    if fetched.status == StatusCode::TOO_MANY_REQUESTS {
+                        tries = TRIES_WHEN_THROTTLED;
+                    } else if !fetched.status.is_server_error() {
+                        return Ok(fetched);
                     }
-                    Ok(fetched) => return Ok(fetched),
-                    Err(FetchError::TooLarge(limit)) => return Err(Trouble::TooLarge(limit)),
-                    Err(FetchError::Unreachable(cause)) => (cause, None, false),
-                };
-            if tried
-                >= if is_throttled {
-                    TRIES_WHEN_THROTTLED
-                } else {
-                    TRIES
+                    asked_pause = retry_after(&fetched.headers).unwrap_or_default();
+                    format!("it answered {}", fetched.status)
                 }
-            {
+                Err(FetchError::TooLarge(limit)) => return Err(Trouble::TooLarge(limit)),
+                Err(FetchError::Unreachable(cause)) => cause,
+            };
+            if tried >= tries {
                 return Err(Trouble::Failing(cause));
             }
-            let resume = Instant::now()
-                + asked_pause
-                    .unwrap_or_default()
-                    .clamp(FIRST_PAUSE * (1 << (tried - 1)), LONGEST_PAUSE);
-            self.schedule(|next| *next = resume.max(*next));
+            let shortest_pause = FIRST_PAUSE * 2_u32.pow(tried - 1);
+            self.pause(asked_pause.clamp(shortest_pause, LONGEST_PAUSE));
         }
     }
 
@@ -91,16 +81,15 @@ impl Client {
         path: &SitePath,
         max_bytes: usize,
     ) -> Result<Fetched, Trouble> {
-        let (mut path, mut redirects) = (path.clone(), 0);
+        let mut path = path.clone();
+        let mut redirects = 0;
         loop {
             let fetched = self.get(&path, HeaderMap::new(), max_bytes).await?;
-            match fetched
-                .redirect(&self.site.url(&path))
-                .as_ref()
-                .and_then(SitePath::of)
-            {
+            let location = fetched.redirect(&self.site.url(&path));
+            match location.as_ref().and_then(SitePath::of) {
                 Some(target) if redirects < MOST_REDIRECTS => {
-                    (path, redirects) = (target, redirects + 1)
+                    path = target;
+                    redirects += 1;
                 }
                 _ => return Ok(fetched),
             }
@@ -108,52 +97,51 @@ impl Client {
     }
 
     async fn wait_for_turn(&self) {
-        loop {
-            let now = Instant::now();
-            let turn = self.schedule(|next| {
-                std::mem::replace(
-                    next,
-                    if *next <= now {
-                        now + self.delay
-                    } else {
-                        *next
-                    },
-                )
-            });
-            if turn <= now {
-                return;
-            }
-            tokio::time::sleep_until(turn).await;
+        while let Err(next_turn) = self.take_turn() {
+            tokio::time::sleep_until(next_turn).await;
         }
     }
 
-    fn schedule<T>(&self, change: impl FnOnce(&mut Instant) -> T) -> T {
-        change(
-            &mut self
-                .next_request
-                .lock()
-                .unwrap_or_else(std::sync::PoisonError::into_inner),
-        )
+    /// The error says when to try again.
+    fn take_turn(&self) -> Result<(), Instant> {
+        let mut next_request = self.next_request();
+        let now = Instant::now();
+        if *next_request > now {
+            return Err(*next_request);
+        }
+        *next_request = now + self.delay;
+        Ok(())
+    }
+
+    /// Holds back every request for at least this long.
+    fn pause(&self, length: Duration) {
+        let mut next_request = self.next_request();
+        *next_request = (Instant::now() + length).max(*next_request);
+    }
+
+    fn next_request(&self) -> MutexGuard<'_, Instant> {
+        self.next_request
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Fetched {
     /// Where the answer to a request for `url` redirects to.
     pub(crate) fn redirect(&self, url: &Url) -> Option<Url> {
-        let location = self
-            .headers
-            .get(header::LOCATION)
-            .filter(|_| self.status.is_redirection())?;
+        if !self.status.is_redirection() {
+            return None;
+        }
+        let location = self.headers.get(header::LOCATION)?;
         url.join(&String::from_utf8_lossy(location.as_bytes())).ok()
     }
 }
 
 pub(crate) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let text = headers.get(header::RETRY_AFTER)?.to_str().ok()?.trim();
-    text.parse().map(Duration::from_secs).ok().or_else(|| {
-        httpdate::parse_http_date(text)
-            .ok()?
-            .duration_since(SystemTime::now())
-            .ok()
-    })
+    if let Ok(seconds) = text.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(text).ok()?;
+    date.duration_since(SystemTime::now()).ok()
 }

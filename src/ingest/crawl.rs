@@ -21,7 +21,9 @@ use super::visit::{Outcome, PageLoader, Visited};
 use super::{CrawlError, Event, Listener, Renderer, digest, sitemap};
 use crate::address::{self, SitePath};
 use crate::config::Config;
+use crate::index::entry::PageRecord;
 use crate::index::{Draft, Index, Report, Store};
+use crate::page::Page;
 use crate::site::Site;
 
 const REMEMBERED_PAGES: usize = 10_000;
@@ -42,7 +44,8 @@ impl Crawler {
         &self,
         previous: Option<Arc<Index>>,
     ) -> Result<Option<Index>, CrawlError> {
-        let (crawler, stop) = (self.clone(), CancellationToken::new());
+        let crawler = self.clone();
+        let stop = CancellationToken::new();
         let _stop_if_dropped = stop.clone().drop_guard();
         // Writing the index blocks, so the crawl is led from a thread that serves no pages.
         let lead = move || {
@@ -70,13 +73,12 @@ impl Crawler {
         );
         let previous = previous.filter(|index| index.summary.report.extractor == extractor);
         let folder_stamp = self.site.folder().map(folder_stamp);
-        // What scripts make of a folder can change while its pages do not.
-        if folder_stamp.is_some()
-            && self.renderer.is_none()
+        let is_folder_unchanged = folder_stamp.is_some()
             && previous
                 .as_ref()
-                .is_some_and(|index| index.summary.report.folder_stamp == folder_stamp)
-        {
+                .is_some_and(|index| index.summary.report.folder_stamp == folder_stamp);
+        // Crawl an unchanged folder all the same if it is rendered: its scripts may fetch new data.
+        if is_folder_unchanged && self.renderer.is_none() {
             return Ok(None);
         }
 
@@ -128,7 +130,8 @@ impl Crawler {
         if crawl.queue_second_pass() {
             crawl.visit_all(&loader, &self.listener).await?;
         }
-        // A site that has closed its doors must lose its index, but one in the middle of a deploy must not.
+        // Keep the last index if all pages are gone, as in the middle of a deploy. A site that now
+        // withholds its pages must lose it, though.
         if had_pages && crawl.contents.is_empty() && !crawl.rules.has_ruled_out_any() {
             return Err(CrawlError::Emptied);
         }
@@ -198,44 +201,66 @@ struct Deferred {
     content: Option<u64>,
 }
 
+/// How the crawl came by an address.
+#[derive(Clone, Copy, PartialEq)]
+enum Lead {
+    /// A link on a page, which may be one of an endless series.
+    Link,
+    /// A file, a sitemap, a redirect or a canonical address.
+    Named,
+}
+
 impl Crawl<'_> {
+    fn is_of_a_folder(&self) -> bool {
+        self.report.folder_stamp.is_some()
+    }
+
     async fn seed(&mut self, client: &Client, previous: Option<&Index>) -> Result<(), CrawlError> {
         let pages = match client.site.pages() {
             Some(files) => files.map_err(CrawlError::Folder)?,
-            None => {
-                let sitemaps = sitemap::read(
-                    client,
-                    &self.rules.robots,
-                    self.config,
-                    &mut self.hosts,
-                    &mut self.report,
-                )
-                .await;
-                let base = &self.config.site.base_path;
-                let listed: Vec<SitePath> = sitemaps
-                    .pages
-                    .into_iter()
-                    .filter(|path| base.strip(path.without_query()).is_some())
-                    .collect();
-                self.follows_links = sitemaps.is_partial || listed.len() <= 1;
-                // What the unread sitemap listed may have no link to it.
-                let known = previous
-                    .filter(|_| sitemaps.is_partial)
-                    .map(|index| index.top_pages(REMEMBERED_PAGES))
-                    .transpose()?;
-                let known = known.into_iter().flatten().map(|page| page.path);
-                SitePath::parse(base.as_str())
-                    .into_iter()
-                    .chain(listed)
-                    .chain(known)
-                    .collect()
-            }
+            None => self.first_pages_of_origin(client, previous).await?,
         };
-        pages.into_iter().for_each(|path| self.offer(path, false));
+        for path in pages {
+            self.offer(path, Lead::Named);
+        }
         Ok(())
     }
 
-    fn offer(&mut self, path: SitePath, is_link: bool) {
+    /// The home page and what the sitemaps list. Links are followed too if those are not enough.
+    async fn first_pages_of_origin(
+        &mut self,
+        client: &Client,
+        previous: Option<&Index>,
+    ) -> Result<Vec<SitePath>, CrawlError> {
+        let mut sitemaps = sitemap::read(
+            client,
+            &self.rules.robots,
+            self.config,
+            &mut self.hosts,
+            &mut self.report,
+        )
+        .await;
+        let base = &self.config.site.base_path;
+        sitemaps
+            .pages
+            .retain(|path| base.strip(path.without_query()).is_some());
+        self.follows_links = sitemaps.is_partial || sitemaps.pages.len() <= 1;
+
+        let mut pages = sitemaps.pages;
+        if let Some(home) = SitePath::parse(base.as_str()) {
+            pages.insert(0, home);
+        }
+        // Add the pages of the last index: what an unread sitemap lists may have no link to it.
+        if sitemaps.is_partial
+            && let Some(index) = previous
+        {
+            let known = index.top_pages(REMEMBERED_PAGES)?;
+            pages.extend(known.into_iter().map(|page| page.path));
+        }
+        Ok(pages)
+    }
+
+    fn offer(&mut self, path: SitePath, lead: Lead) {
         if !self.frontier.is_new(&path) {
             return;
         }
@@ -243,8 +268,10 @@ impl Crawl<'_> {
             Some(why)
         } else if self.visited + self.frontier.waiting() >= self.config.limits.crawl_pages {
             Some(Skip::CrawlLimit)
+        } else if lead == Lead::Link {
+            self.frontier.objection(&path)
         } else {
-            is_link.then(|| self.frontier.objection(&path)).flatten()
+            None
         };
         match objection {
             Some(why) => self.skip(&path, why),
@@ -284,9 +311,9 @@ impl Crawl<'_> {
                 Outcome::Read(visited) => self.take_page(*visited)?,
                 Outcome::Redirect(target) => self.take_redirect(path, &target),
                 Outcome::Skipped(why, cause) => {
-                    cause
-                        .into_iter()
-                        .for_each(|cause| self.report.warn(format!("{path}: {cause}")));
+                    if let Some(cause) = cause {
+                        self.report.warn(format!("{path}: {cause}"));
+                    }
                     self.skip(&path, why);
                 }
             }
@@ -301,15 +328,17 @@ impl Crawl<'_> {
         self.report.skip(&path, Skip::Redirect);
         let local = self.hosts.local(target).filter(|local| *local != path);
         if path.as_str() == self.config.site.base_path.as_str() && local.is_none() {
-            self.report
-                .warn(format!("the home page redirects to {target}; serve that origin, or set site.public_url to it"));
+            self.report.warn(format!(
+                "the home page redirects to {target}; serve that origin, or set \
+                 site.public_url to it"
+            ));
         }
         if let Some(target) = local {
             let target = address::without_tracking(&target);
             let hops = self.redirects.get(&path).map_or(1, |hops| hops + 1);
             if hops <= MOST_REDIRECTS {
                 self.redirects.insert(target.clone(), hops);
-                self.offer(target.clone(), false);
+                self.offer(target.clone(), Lead::Named);
             }
             self.ledger.note_alias(path, target);
         }
@@ -321,54 +350,28 @@ impl Crawl<'_> {
             document,
             wording,
         } = visited;
-        let (path, page) = (&record.path, &record.page);
-        let is_own_address = |url: &&Url| {
-            SitePath::of(url).is_some_and(|named| address::stem(&named) == address::stem(path))
-        };
-        page.canonical
-            .iter()
-            .filter(is_own_address)
-            .for_each(|url| self.hosts.learn(url));
-        let has_main_item = page.items.iter().any(|item| item.main);
-        self.frontier
-            .note_page(wording, page.items.iter().find(|item| item.main));
-        // A sitemap may leave out an item's own page, and a folder has no pages but its files.
-        let item_pages = page
-            .items
-            .iter()
-            .filter_map(|item| item.url.as_ref())
-            .filter(|_| self.report.folder_stamp.is_none());
-        let links = page
-            .links
-            .iter()
-            .chain(page.alternates.iter().map(|(_, url)| url))
-            .filter(|_| self.follows_links);
-        for link in links
-            .chain(item_pages)
-            .filter_map(|url| self.hosts.local(url))
-            .collect::<Vec<_>>()
+        let PageRecord { path, page, .. } = &record;
+        if let Some(canonical) = &page.canonical
+            && SitePath::of(canonical)
+                .is_some_and(|named| address::stem(&named) == address::stem(path))
         {
-            self.offer(
-                address::without_sorting(&address::without_tracking(&link)),
-                true,
-            );
+            self.hosts.learn(canonical);
         }
+        let main_item = page.items.iter().find(|item| item.main);
+        let has_main_item = main_item.is_some();
+        self.frontier.note_page(wording, main_item);
+        self.offer_links(page);
 
-        if page.noindex || (page.needs_javascript && !has_main_item) {
-            // They may say why a rendered page stayed empty.
-            let reasons = page
-                .warnings
-                .iter()
-                .filter(|_| self.config.crawl.render && !page.noindex);
-            reasons.for_each(|warning| self.report.warn(format!("{path}: {warning}")));
-            self.skip(
-                path,
-                if page.noindex {
-                    Skip::Noindex
-                } else {
-                    Skip::NeedsJavascript
-                },
-            );
+        if page.noindex {
+            self.skip(path, Skip::Noindex);
+            return Ok(());
+        }
+        if page.needs_javascript && !has_main_item {
+            // Pass on the warnings of a rendered page, which may say why it stayed empty.
+            if self.config.crawl.render {
+                self.pass_on_warnings(path, page);
+            }
+            self.skip(path, Skip::NeedsJavascript);
             return Ok(());
         }
         let text = digest((&page.title, &page.markdown));
@@ -377,8 +380,8 @@ impl Crawl<'_> {
             .as_ref()
             .and_then(|url| self.other_canonical(path, url))
         {
-            if self.report.folder_stamp.is_none() {
-                self.offer(canonical.clone(), false);
+            if !self.is_of_a_folder() {
+                self.offer(canonical.clone(), Lead::Named);
             }
             self.deferred.push(Deferred {
                 path: path.clone(),
@@ -387,15 +390,16 @@ impl Crawl<'_> {
             });
             return Ok(());
         }
-        // A page may echo its query in a link, and still be about the same item.
-        let subjects: Vec<_> = page
+        // Compare pages that are about an item by the item alone, since their text may echo the
+        // query in a link.
+        let main_items: Vec<_> = page
             .items
             .iter()
             .filter(|item| item.main)
             .map(|item| (&item.title, &item.description, &item.values))
             .collect();
         let essence = if has_main_item {
-            digest(serde_json::to_string(&subjects).ok())
+            digest(serde_json::to_string(&main_items).ok())
         } else {
             text
         };
@@ -407,9 +411,7 @@ impl Crawl<'_> {
         }
         self.contents.insert(content, path.clone());
 
-        page.warnings
-            .iter()
-            .for_each(|warning| self.report.warn(format!("{path}: {warning}")));
+        self.pass_on_warnings(path, page);
         if self.is_home(path) || self.report.site_name.is_none() {
             self.report.site_name = page
                 .site_name
@@ -427,19 +429,48 @@ impl Crawl<'_> {
         Ok(self.draft.add(document)?)
     }
 
+    fn offer_links(&mut self, page: &Page) {
+        let mut links: Vec<&Url> = Vec::new();
+        if self.follows_links {
+            links.extend(&page.links);
+            links.extend(page.alternates.iter().map(|(_, url)| url));
+        }
+        // Follow an item's address in any case, since a sitemap may leave its page out. A folder
+        // has no pages but its files.
+        if !self.is_of_a_folder() {
+            links.extend(page.items.iter().filter_map(|item| item.url.as_ref()));
+        }
+        for link in links {
+            if let Some(path) = self.hosts.local(link) {
+                let path = address::without_sorting(&address::without_tracking(&path));
+                self.offer(path, Lead::Link);
+            }
+        }
+    }
+
+    fn pass_on_warnings(&mut self, path: &SitePath, page: &Page) {
+        for warning in &page.warnings {
+            self.report.warn(format!("{path}: {warning}"));
+        }
+    }
+
     fn is_home(&self, path: &SitePath) -> bool {
         path.query().is_none()
             && address::stem(path) == self.config.site.base_path.as_str().trim_end_matches('/')
     }
 
-    /// The page that this one is a copy of. Templates often name the home page on every page.
+    /// The page that this one is a copy of. A canonical link to the home page is ignored, since
+    /// templates often put it on every page.
     fn other_canonical(&self, path: &SitePath, canonical: &Url) -> Option<SitePath> {
+        if !self.honours_canonical {
+            return None;
+        }
         let canonical = self
             .hosts
             .local(canonical)
-            .filter(|canonical| canonical != path && self.honours_canonical)?;
+            .filter(|canonical| canonical != path)?;
         let is_respelling = address::stem(&canonical) == address::stem(path);
-        let is_same_file = is_respelling && self.report.folder_stamp.is_some();
+        let is_same_file = is_respelling && self.is_of_a_folder();
         (!is_same_file && (is_respelling || !self.is_home(&canonical))).then_some(canonical)
     }
 
@@ -464,7 +495,8 @@ impl Crawl<'_> {
                 self.rules.rule_out(&path);
                 continue;
             }
-            // A template may name the list on each item's page.
+            // Ignore a canonical link from an item to a listing: some templates put it on every
+            // page.
             let Some(original) = original
                 .filter(|original| content.is_some() || self.ledger.has_main_item(original))
                 .cloned()
@@ -473,7 +505,8 @@ impl Crawl<'_> {
                 continue;
             };
             self.report.skip(&path, Skip::Duplicate);
-            // Page 2 of a list may name page 1, but to read one for the other would mislead.
+            // Make it an alias only if it has the same content: page 2 of a list may name page 1,
+            // and to read one for the other would mislead.
             if content.is_none_or(|text| {
                 self.contents
                     .contains_key(&digest((text, address::stem(&original))))

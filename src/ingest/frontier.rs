@@ -27,6 +27,7 @@ pub(super) struct Frontier {
     seen: HashSet<u64>,
     combinations: HashMap<u64, usize>,
     wordings: HashSet<u64>,
+    /// How many pages in a row have brought no new wording.
     dry_run: usize,
 }
 
@@ -50,8 +51,8 @@ impl Frontier {
 
     /// Notes a visited page. A calendar's months differ only in numbers and dates, so they soon
     /// stop counting as new.
-    pub(super) fn note_page(&mut self, wording: u64, subject: Option<&Item>) {
-        let is_new_subject = subject.is_some_and(|item| {
+    pub(super) fn note_page(&mut self, wording: u64, main_item: Option<&Item>) {
+        let is_new_item = main_item.is_some_and(|item| {
             let undated: Vec<&Value> = item
                 .values
                 .values()
@@ -60,7 +61,7 @@ impl Frontier {
             self.wordings
                 .insert(digest((&item.title, serde_json::to_string(&undated).ok())))
         });
-        self.dry_run = if self.wordings.insert(wording) || is_new_subject {
+        self.dry_run = if self.wordings.insert(wording) || is_new_item {
             0
         } else {
             self.dry_run + 1

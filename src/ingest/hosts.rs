@@ -1,4 +1,5 @@
-//! The names that a site goes by. Behind a proxy it uses its public one, which nobody has to configure.
+//! The names that a site goes by. Behind a proxy it uses its public one, which is learned from
+//! its pages so that nobody has to configure it.
 
 use std::collections::HashSet;
 
@@ -30,7 +31,8 @@ impl Hosts {
         }
     }
 
-    /// The path of `url`, if it is on this site. It is then fetched from the site, never from its host.
+    /// The path of `url`, if it is on this site. It is then fetched from the site, never from its
+    /// host.
     pub(super) fn local(&self, url: &Url) -> Option<SitePath> {
         if !self.learned.contains(url.authority()) {
             return self.site.local(url);

@@ -9,16 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::digest;
 use super::hosts::Hosts;
-use super::identity::{Marks, agree, collection_of, is_another_start, marks, name, start};
 use super::rules::Rules;
 use crate::address::{self, SitePath};
-use crate::config::Config;
+use crate::config::{Collection, Config};
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry::{self, ItemRow, Location, PageRecord, Translation};
 use crate::index::{Draft, IndexError};
-use crate::page::items::{Item, Moment};
+use crate::page::items::Item;
+use crate::page::items::identity::{self, Fingerprint, Start, name_key};
 
 const MOST_HOPS: usize = 8;
+/// An item that is moved to another page comes after all of that page's own.
+const FIRST_MOVED_POSITION: usize = 10_000_000;
 
 pub(super) struct Ledger {
     pages: HashMap<SitePath, PageFacts>,
@@ -26,8 +28,8 @@ pub(super) struct Ledger {
     missing: HashSet<SitePath>,
     /// The collections in which some item has a page of its own.
     with_pages: HashSet<String>,
-    /// By [`name`], the [`marks`] of the items that have a page of their own.
-    main_items: HashMap<u64, Vec<Marks>>,
+    /// The items that have a page of their own, by [`name_key`].
+    main_items: HashMap<u64, Vec<Fingerprint>>,
     waiting: BufWriter<File>,
 }
 
@@ -36,10 +38,10 @@ struct PageFacts {
     language: Option<String>,
     has_items: bool,
     has_twins: bool,
-    /// The [`name`] of each main item that was indexed at once.
+    /// The [`name_key`] of each main item that was indexed at once.
     settled: Vec<u64>,
     /// When its main item takes place.
-    start: Option<Moment>,
+    start: Option<Start>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,19 +52,32 @@ struct Waiting {
     page_terms: String,
 }
 
+fn collection_of<'a>(item: &Item, config: &'a Config) -> Option<&'a Collection> {
+    config
+        .collections
+        .iter()
+        .find(|collection| collection.name == item.collection)
+}
+
+fn start_of(item: &Item, config: &Config) -> Option<Start> {
+    Start::of(item, collection_of(item, config)?)
+}
+
 fn own_path(item: &Item, hosts: &Hosts) -> Option<SitePath> {
     Some(address::without_tracking(&hosts.local(item.url.as_ref()?)?))
 }
 
 impl PageFacts {
-    /// The page of a play may describe only the first of the performances that a listing has.
+    /// Whether this page, which a listed item links to, stands for it. It does not for another
+    /// start: the page of a play may describe only the first of the performances in a list.
     fn is_about(&self, item: &Item, config: &Config) -> bool {
-        let is_another = self
-            .start
-            .as_ref()
-            .zip(start(item, config))
-            .is_some_and(|(a, b)| is_another_start(a, b));
-        self.location.subjects.contains(&item.collection) && !is_another
+        if let Some(own) = self.start
+            && let Some(listed) = start_of(item, config)
+            && own.is_other_than_listed(listed)
+        {
+            return false;
+        }
+        self.location.subjects.contains(&item.collection)
     }
 }
 
@@ -114,8 +129,8 @@ impl Ledger {
         hosts: &Hosts,
         draft: &mut Draft,
     ) -> Result<(), IndexError> {
-        let (path, page) = (&record.path, &record.page);
-        // A twin's host may not be known as ours yet, so that is decided at the end.
+        let PageRecord { path, page, .. } = record;
+        // Compare paths alone: a twin's host may not be known as ours until the crawl ends.
         let names_another = |url: &&url::Url| {
             SitePath::of(url).is_some_and(|other| !address::is_same_page(&other, path))
         };
@@ -142,11 +157,12 @@ impl Ledger {
             };
             if item.main {
                 self.main_items
-                    .entry(name(item))
+                    .entry(name_key(item))
                     .or_insert_with(|| Vec::with_capacity(1))
-                    .push(marks(item, collection));
+                    .push(Fingerprint::of(item, collection));
             }
-            if item.main && twins.is_empty() && item.url.as_ref().filter(names_another).is_none() {
+            let links_elsewhere = item.url.iter().any(|url| names_another(&url));
+            if item.main && twins.is_empty() && !links_elsewhere {
                 let translation = Translation {
                     language: language.clone(),
                     ..Translation::default()
@@ -158,7 +174,7 @@ impl Ledger {
                     &translation,
                     terms,
                 ))?;
-                settled.push(name(item));
+                settled.push(name_key(item));
             } else if item.main || !self.has_own_page(item, config, hosts) {
                 let waiting = Waiting {
                     row,
@@ -178,14 +194,12 @@ impl Ledger {
             .items
             .iter()
             .filter(|item| item.main)
-            .find_map(|item| start(item, config))
-            .cloned();
-        let (has_items, has_twins) = (!page.items.is_empty(), !twins.is_empty());
+            .find_map(|item| start_of(item, config));
         let facts = PageFacts {
             location,
             language,
-            has_items,
-            has_twins,
+            has_items: !page.items.is_empty(),
+            has_twins: !twins.is_empty(),
             settled,
             start,
         };
@@ -219,16 +233,16 @@ impl Ledger {
                 draft.add(entry::address_document(alias, &page.location))?;
             }
         }
-        let mut pages_by_language: HashMap<Option<&str>, usize> = HashMap::new();
         let reopened = self
             .waiting
             .rewind()
             .and_then(|()| self.waiting.get_ref().try_clone());
-        self.pages.values().for_each(|page| {
+        let mut pages_by_language: HashMap<Option<&str>, usize> = HashMap::new();
+        for page in self.pages.values() {
             *pages_by_language
                 .entry(page.language.as_deref())
-                .or_default() += 1
-        });
+                .or_default() += 1;
+        }
 
         let mut seen = HashSet::new();
         let reader = BufReader::new(reopened.map_err(|cause| draft.failure(cause))?);
@@ -243,38 +257,27 @@ impl Ledger {
             let Some(page) = self.home_of(&waiting.row, config, rules, hosts) else {
                 continue;
             };
+            let is_moved = page.location.path != waiting.row.path;
+            if is_moved {
+                // They are the twins of the page that it was found on.
+                waiting.twins.clear();
+            }
             let twins = waiting
                 .twins
                 .iter()
-                .filter(|_| page.location.path == waiting.row.path);
-            let twins = twins.filter_map(|url| self.pages.get(self.locate(&hosts.local(url)?)?));
+                .filter_map(|url| self.pages.get(self.locate(&hosts.local(url)?)?));
             let translation = translation(&waiting.row.item, page, twins, &pages_by_language);
 
-            let item = &waiting.row.item;
-            let identity = match (&item.url, item.main, translation.twin_languages.is_empty()) {
-                (_, true, false) => digest((name(item), &page.location.path)),
-                (Some(url), _, true) => {
-                    let whole = item
-                        .main
-                        .then(|| serde_json::to_string(&(&item.description, &item.values)));
-                    digest((
-                        name(item),
-                        url.as_str(),
-                        marks(item, collection),
-                        whole.transpose()?,
-                    ))
-                }
-                _ => digest((
-                    name(item),
-                    serde_json::to_string(&item.values)?,
-                    translation.is_secondary.then_some(&page.location.path),
-                )),
-            };
-            if seen.insert(identity) {
-                let position = if page.location.path == waiting.row.path {
-                    waiting.position
+            if seen.insert(repeat_key(
+                &waiting.row.item,
+                collection,
+                page,
+                &translation,
+            )) {
+                let position = if is_moved {
+                    FIRST_MOVED_POSITION + number
                 } else {
-                    10_000_000 + number
+                    waiting.position
                 };
                 waiting.row.path = page.location.path.clone();
                 draft.add(entry::item_document(
@@ -304,7 +307,8 @@ impl Ledger {
         }
     }
 
-    /// The page to list a waiting item under, or `None` if it repeats another, is gone or is kept from agents.
+    /// The page to list a waiting item under, or `None` if it repeats another, is gone or is kept
+    /// from agents.
     fn home_of(
         &self,
         row: &ItemRow,
@@ -313,43 +317,71 @@ impl Ledger {
         hosts: &Hosts,
     ) -> Option<&PageFacts> {
         let item = &row.item;
-        let (shown_on, named) = (self.pages.get(&row.path)?, self.named_page(item, hosts));
+        let shown_on = self.pages.get(&row.path)?;
+        let named = self.named_page(item, hosts);
         if item.main {
             let is_copy = !shown_on.has_twins
                 && named.is_some_and(|page| {
-                    page.location.path != row.path && page.settled.contains(&name(item))
+                    page.location.path != row.path && page.settled.contains(&name_key(item))
                 });
             return (!is_copy).then_some(shown_on);
         }
-        // Whatever host the markup names, a withheld path stays out.
-        let written = item
-            .url
-            .as_ref()
-            .and_then(SitePath::of)
-            .filter(|_| named.is_none());
-        let written = written.map(|path| address::without_tracking(&path));
-        let is_withheld = written
-            .iter()
-            .flat_map(|path| self.hops(path))
-            .any(|path| rules.withholds(path));
-        // A listing may lag behind a job that was filled. Where no item has a page, it is the addresses that are wrong.
-        let leads_nowhere = self.leads_nowhere(item, named, hosts);
-        let is_withdrawn = leads_nowhere && self.with_pages.contains(&item.collection);
-        match named.filter(|page| page.location.path != row.path && !leads_nowhere) {
-            _ if is_withheld || is_withdrawn => None,
-            Some(page) => (!page.is_about(item, config)).then_some(page),
-            None => {
-                let (namesakes, own) = (
-                    self.main_items.get(&name(item)),
-                    marks(item, collection_of(item, config)?),
-                );
-                (!namesakes
-                    .into_iter()
-                    .flatten()
-                    .any(|other| agree(&own, other)))
-                .then_some(shown_on)
-            }
+        if named.is_none() && self.links_to_withheld(item, rules) {
+            return None;
         }
+        // Drop an item whose page is gone, since a list may lag behind a job that was filled. But
+        // where no item has a page, it is the addresses that are wrong.
+        let leads_nowhere = self.leads_nowhere(item, named, hosts);
+        if leads_nowhere && self.with_pages.contains(&item.collection) {
+            return None;
+        }
+        if let Some(page) = named
+            && page.location.path != row.path
+            && !leads_nowhere
+        {
+            return (!page.is_about(item, config)).then_some(page);
+        }
+        let is_repeat = self.is_some_pages_main_item(item, collection_of(item, config)?);
+        (!is_repeat).then_some(shown_on)
+    }
+
+    /// Judges by the path alone, so that a withheld page stays out whatever host the markup names.
+    fn links_to_withheld(&self, item: &Item, rules: &Rules<'_>) -> bool {
+        let Some(path) = item.url.as_ref().and_then(SitePath::of) else {
+            return false;
+        };
+        let path = address::without_tracking(&path);
+        self.hops(&path).any(|hop| rules.withholds(hop))
+    }
+
+    fn is_some_pages_main_item(&self, item: &Item, collection: &Collection) -> bool {
+        let Some(namesakes) = self.main_items.get(&name_key(item)) else {
+            return false;
+        };
+        let own = Fingerprint::of(item, collection);
+        namesakes.iter().any(|namesake| !own.differs_from(namesake))
+    }
+}
+
+/// Equal for waiting items of which only the first is indexed. Translations differ by their page,
+/// since each must be found in its own language.
+fn repeat_key(
+    item: &Item,
+    collection: &Collection,
+    page: &PageFacts,
+    translation: &Translation,
+) -> u64 {
+    let has_twins = !translation.twin_languages.is_empty();
+    if item.main && has_twins {
+        digest((name_key(item), &page.location.path))
+    } else if let Some(link) = &item.url
+        && !has_twins
+    {
+        identity::linked_key(item, link, collection)
+    } else if translation.is_secondary {
+        digest((identity::content_key(item), &page.location.path))
+    } else {
+        identity::content_key(item)
     }
 }
 

@@ -4,7 +4,6 @@ mod client;
 mod crawl;
 mod frontier;
 mod hosts;
-mod identity;
 mod items;
 mod refresh;
 mod render;
@@ -35,11 +34,13 @@ pub(crate) enum CrawlError {
     #[error("the site stopped answering: {0}")]
     SiteDown(String),
     #[error(
-        "the site has no pages any more, so its last index stays; check that it is built and deployed"
+        "the site has no pages any more, so its last index stays; check that it is built and \
+         deployed"
     )]
     Emptied,
     #[error(
-        "robots.txt cannot be read ({0}), so it is not known what may be indexed; make it answer 200 or 404"
+        "robots.txt cannot be read ({0}), so it is not known what may be indexed; make it answer \
+         200 or 404"
     )]
     Robots(String),
     #[error("the folder cannot be read: {0}")]

@@ -23,6 +23,16 @@ pub(crate) struct Schedule {
     pub(crate) at_start: bool,
 }
 
+impl Schedule {
+    /// When an index of this age is to be replaced, if ever.
+    fn due(self, age: Duration) -> Option<Instant> {
+        if self.refresh.is_zero() {
+            return None;
+        }
+        Some(Instant::now() + self.refresh.saturating_sub(age))
+    }
+}
+
 /// Crawls in the background until it is dropped.
 pub(crate) struct Indexer {
     pub(crate) index: LiveIndex,
@@ -44,72 +54,75 @@ impl Indexer {
     }
 }
 
+fn age(index: &Index) -> Duration {
+    let age = jiff::Timestamp::now().duration_since(index.summary.crawled_at);
+    age.try_into().unwrap_or_default()
+}
+
 async fn keep_fresh(
     crawler: Crawler,
     live: watch::Sender<Option<Arc<Index>>>,
     trigger: Arc<Notify>,
     schedule: Schedule,
 ) {
-    let after = |age: Duration| {
-        (!schedule.refresh.is_zero()).then(|| Instant::now() + schedule.refresh.saturating_sub(age))
-    };
-    let age = |index: &Index| {
-        jiff::Timestamp::now()
-            .duration_since(index.summary.crawled_at)
-            .try_into()
-            .unwrap_or_default()
-    };
     let put_in_service = |index: Index| {
         let index = Arc::new(index);
         live.send_replace(Some(index.clone()));
         (crawler.listener)(Event::Indexed(&index));
     };
     let crawls = !crawler.config.index.read_only;
-    let mut due = live
-        .borrow()
-        .as_deref()
-        .filter(|_| !schedule.at_start)
-        .map_or(Some(Instant::now()), |index| after(age(index)));
-    let (mut retry, mut last_problem) = (FIRST_RETRY, None);
+    let mut due = match live.borrow().as_deref() {
+        Some(index) if !schedule.at_start => schedule.due(age(index)),
+        _ => Some(Instant::now()),
+    };
+    let mut retry = FIRST_RETRY;
+    let mut last_problem = None;
     loop {
-        let (store, known) = (
-            crawler.store.clone(),
-            live.borrow()
-                .as_ref()
-                .map(|index| index.summary.generation.clone()),
-        );
+        let store = crawler.store.clone();
+        let known = live
+            .borrow()
+            .as_ref()
+            .map(|index| index.summary.generation.clone());
         let Ok(published) =
             tokio::task::spawn_blocking(move || store.open_unless(known.as_deref())).await
         else {
             return;
         };
-        // A process that crawls mends the problem by itself.
-        let problem = published
-            .as_ref()
-            .err()
-            .filter(|_| !crawls)
-            .map(IndexError::to_string);
-        if let Some(problem) = problem.as_ref().filter(|_| problem != last_problem) {
-            tracing::warn!("cannot look for a new index: {problem}");
+        match published {
+            Ok(index) => {
+                last_problem = None;
+                if let Some(index) = index {
+                    put_in_service(index);
+                }
+            }
+            // Say nothing in a process that crawls, since its next crawl mends the problem.
+            Err(_) if crawls => {}
+            Err(error) => {
+                let problem = error.to_string();
+                if last_problem.as_ref() != Some(&problem) {
+                    tracing::warn!("cannot look for a new index: {problem}");
+                }
+                last_problem = Some(problem);
+            }
         }
-        last_problem = problem;
-        published.into_iter().flatten().for_each(put_in_service);
 
         if crawls && due.is_some_and(|due| due <= Instant::now()) {
             let current = live.borrow().clone();
             match crawler.crawl(current).await {
                 Ok(index) => {
-                    index.into_iter().for_each(put_in_service);
-                    (due, retry) = (after(Duration::ZERO), FIRST_RETRY);
+                    if let Some(index) = index {
+                        put_in_service(index);
+                    }
+                    due = schedule.due(Duration::ZERO);
+                    retry = FIRST_RETRY;
                 }
                 Err(CrawlError::Index(IndexError::Busy)) => {}
                 Err(error) => {
                     (crawler.listener)(Event::Failed(&error));
-                    let soonest = after(Duration::ZERO)
-                        .into_iter()
-                        .chain([Instant::now() + retry])
-                        .min();
-                    (due, retry) = (soonest, (retry * 2).min(LONGEST_RETRY));
+                    let retry_at = Instant::now() + retry;
+                    let refresh_at = schedule.due(Duration::ZERO).unwrap_or(retry_at);
+                    due = Some(retry_at.min(refresh_at));
+                    retry = (retry * 2).min(LONGEST_RETRY);
                 }
             }
         }

@@ -57,9 +57,9 @@ impl Report {
     pub(super) fn skip(&mut self, path: &SitePath, why: Skip) {
         let skipped = self.skipped.entry(why.reason().into()).or_default();
         skipped.count += 1;
-        skipped
-            .examples
-            .extend((skipped.count <= EXAMPLES).then(|| path.to_string()));
+        if skipped.count <= EXAMPLES {
+            skipped.examples.push(path.to_string());
+        }
     }
 
     pub(super) fn warn(&mut self, warning: String) {

@@ -26,7 +26,7 @@ pub(super) struct Robots {
 
 impl Robots {
     pub(super) async fn read(client: &Client, base: &BasePath) -> Result<Self, CrawlError> {
-        // A site under a base path may have only its own file, as a folder does.
+        // Look under the base path too: a site there may have only its own file, as a folder does.
         let mut places = vec!["/robots.txt".to_owned(), base.join("robots.txt")];
         places.dedup();
         for path in places.iter().filter_map(|place| SitePath::parse(place)) {
@@ -49,22 +49,21 @@ impl Robots {
     }
 
     pub(super) fn allows(&self, path: &SitePath) -> bool {
+        if self.is_folder
+            && let Some(alias) = address::folder_alias(path)
+            && !self.allows_spelling(&alias)
+        {
+            return false;
+        }
+        self.allows_spelling(path.as_str())
+    }
+
+    fn allows_spelling(&self, path: &str) -> bool {
         let Some(rules) = &self.rules else {
             return true;
         };
-        let other_spelling = if self.is_folder {
-            address::folder_alias(path)
-        } else {
-            None
-        };
-        [path.as_str()]
-            .into_iter()
-            .chain(other_spelling.as_deref())
-            .all(|spelling| {
-                let within = self.base.as_ref().and_then(|base| base.strip(spelling));
-                rules.allowed(spelling)
-                    && within.is_none_or(|rest| rules.allowed(&format!("/{rest}")))
-            })
+        let below_base = self.base.as_ref().and_then(|base| base.strip(path));
+        rules.allowed(path) && below_base.is_none_or(|rest| rules.allowed(&format!("/{rest}")))
     }
 
     pub(super) fn sitemaps(&self) -> &[String] {
@@ -84,34 +83,38 @@ impl Robots {
 /// Whether `X-Robots-Tag` says `noindex`, to everyone or to us.
 pub(crate) fn forbids_indexing(headers: &HeaderMap) -> bool {
     headers.get_all("x-robots-tag").iter().any(|line| {
-        let mut is_for_us = true;
-        String::from_utf8_lossy(line.as_bytes())
-            .to_ascii_lowercase()
-            .split(',')
-            .any(|directive| {
-                let rule = match directive
-                    .split_once(':')
-                    .map(|(name, rest)| (name.trim(), rest))
-                {
-                    Some((name, _))
-                        if name.starts_with("max-")
-                            || name == "unavailable_after"
-                            || name.contains(' ') =>
-                    {
-                        ""
-                    }
-                    Some((agent, rule)) => {
-                        is_for_us = [AGENT, "*", "robots"].contains(&agent);
-                        rule
-                    }
-                    None => directive,
-                };
-                is_for_us
-                    && rule
-                        .split([' ', ';'])
-                        .any(|word| matches!(word, "noindex" | "none"))
-            })
+        line_forbids_indexing(&String::from_utf8_lossy(line.as_bytes()).to_ascii_lowercase())
     })
+}
+
+/// The name of a crawler, as in `otherbot: nofollow, noindex`, holds for the rest of the line.
+fn line_forbids_indexing(line: &str) -> bool {
+    let mut is_for_us = true;
+    for directive in line.split(',') {
+        let mut rule = directive;
+        if let Some((name, rest)) = directive.split_once(':') {
+            let name = name.trim();
+            if !names_a_crawler(name) {
+                continue;
+            }
+            is_for_us = [AGENT, "*", "robots"].contains(&name);
+            rule = rest;
+        }
+        if is_for_us
+            && rule
+                .split([' ', ';'])
+                .any(|word| matches!(word, "noindex" | "none"))
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// A colon also follows a directive that takes a value, and stands within the time of a date.
+fn names_a_crawler(before_colon: &str) -> bool {
+    let takes_a_value = before_colon.starts_with("max-") || before_colon == "unavailable_after";
+    !takes_a_value && !before_colon.contains(' ')
 }
 
 #[cfg(test)]

@@ -45,20 +45,17 @@ impl<'a> Rules<'a> {
         self.objection(path).is_some() || self.ruled_out.contains(&digest(address::page_key(path)))
     }
 
-    /// In robots.txt `/admin` covers all below it, and owners expect the same here.
+    /// Warns where `/admin` is excluded and pages below it are not. In robots.txt it would cover
+    /// them, and owners expect the same here.
     pub(super) fn warn_of_narrow_exclusions<'p>(
         &self,
         indexed: impl Iterator<Item = &'p SitePath> + Clone,
         report: &mut Report,
     ) {
-        for glob in self
-            .config
-            .site
-            .exclude
-            .globs()
-            .iter()
-            .filter(|glob| !glob.contains('*') && *glob != "/")
-        {
+        for glob in self.config.site.exclude.globs() {
+            if glob.contains('*') || glob == "/" {
+                continue;
+            }
             let folder = format!("{glob}/");
             if let Some(below) = indexed
                 .clone()
@@ -66,7 +63,8 @@ impl<'a> Rules<'a> {
                 .min()
             {
                 report.warn(format!(
-                    "site.exclude has {glob:?}, which leaves {below} indexed; write \"{glob}/**\" for all below it"
+                    "site.exclude has {glob:?}, which leaves {below} indexed; write \"{glob}/**\" \
+                     for all below it"
                 ));
             }
         }

@@ -7,7 +7,7 @@ use http::StatusCode;
 use quick_xml::events::Event;
 use url::Url;
 
-use super::client::{Client, Trouble};
+use super::client::Client;
 use super::hosts::Hosts;
 use super::robots::Robots;
 use crate::address::SitePath;
@@ -18,6 +18,8 @@ use crate::index::Report;
 const LARGEST_FILE: usize = 50 << 20;
 const MOST_FILES: usize = 50_000;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+/// How much of a file is searched for the start of an HTML page.
+const SNIFFED_BYTES: usize = 512;
 
 #[derive(Default)]
 pub(super) struct SitemapPages {
@@ -34,67 +36,74 @@ pub(super) async fn read(
     hosts: &mut Hosts,
     report: &mut Report,
 ) -> SitemapPages {
-    let path_of = |from: &SitePath, address: &str| client.site.url(from).join(address).ok();
+    let resolve = |from: &SitePath, addresses: &[String]| -> Vec<Url> {
+        let base = client.site.url(from);
+        addresses
+            .iter()
+            .filter_map(|address| base.join(address).ok())
+            .collect()
+    };
     let Some(usual) = SitePath::parse(&config.site.base_path.join("sitemap.xml")) else {
         return SitemapPages::default();
     };
-    let declared = robots
-        .sitemaps()
-        .iter()
-        .filter_map(|address| SitePath::of(&path_of(&usual, address)?));
-    let mut waiting: VecDeque<SitePath> = declared.collect();
+    let declared = resolve(&usual, robots.sitemaps());
+    let mut waiting: VecDeque<SitePath> = declared.iter().filter_map(SitePath::of).collect();
     let is_guess = waiting.is_empty();
-    waiting.extend(is_guess.then(|| usual.clone()));
+    if is_guess {
+        waiting.push_back(usual.clone());
+    }
 
-    let (mut found, mut seen) = (SitemapPages::default(), HashSet::new());
-    while let Some(path) = waiting
-        .pop_front()
-        .filter(|_| found.pages.len() <= config.limits.crawl_pages && seen.len() < MOST_FILES)
+    let mut found = SitemapPages::default();
+    let mut seen = HashSet::new();
+    while found.pages.len() <= config.limits.crawl_pages
+        && seen.len() < MOST_FILES
+        && let Some(path) = waiting.pop_front()
     {
         if !seen.insert(path.clone()) {
             continue;
         }
-        let (problem, has_pages) = match client.get_following(&path, LARGEST_FILE).await {
-            // Single-page apps answer every path with their shell.
-            Ok(fetched)
-                if is_guess
-                    && path == usual
-                    && (fetched.status != StatusCode::OK || !may_be_sitemap(&fetched.body)) =>
-            {
-                continue;
-            }
-            Ok(fetched) if fetched.status == StatusCode::OK => match parse(&fetched.body) {
-                Ok(entries) => {
-                    let resolve = |addresses: &[String]| {
-                        addresses
-                            .iter()
-                            .filter_map(|address| path_of(&path, address))
-                            .collect::<Vec<Url>>()
-                    };
-                    let pages = resolve(&entries.pages);
-                    pages
-                        .get(pages.len() / 2)
-                        .into_iter()
-                        .for_each(|typical| hosts.learn(typical));
-                    found.pages.extend(pages.iter().filter_map(SitePath::of));
-                    waiting.extend(resolve(&entries.sitemaps).iter().filter_map(SitePath::of));
+        let mut warn =
+            |problem: String| report.warn(format!("the sitemap {path} was skipped: {problem}"));
+        let entries = match client.get_following(&path, LARGEST_FILE).await {
+            Ok(fetched) => {
+                let is_there = fetched.status == StatusCode::OK;
+                // Pass over a wrong guess in silence. That includes a page of HTML, since
+                // single-page apps answer every path with their shell.
+                if is_guess && path == usual && !(is_there && may_be_sitemap(&fetched.body)) {
                     continue;
                 }
-                Err(problem) => (problem, true),
-            },
-            Ok(fetched) => (format!("it answered {}", fetched.status), false),
-            Err(trouble @ (Trouble::TooLarge(_) | Trouble::Failing(_))) => {
-                (trouble.to_string(), true)
+                if !is_there {
+                    warn(format!("it answered {}", fetched.status));
+                    continue;
+                }
+                parse(&fetched.body)
             }
+            Err(trouble) => Err(trouble.to_string()),
         };
-        found.is_partial |= has_pages;
-        report.warn(format!("the sitemap {path} was skipped: {problem}"));
+        match entries {
+            Ok(entries) => {
+                let pages = resolve(&path, &entries.pages);
+                if let Some(typical) = pages.get(pages.len() / 2) {
+                    hosts.learn(typical);
+                }
+                found.pages.extend(pages.iter().filter_map(SitePath::of));
+                waiting.extend(
+                    resolve(&path, &entries.sitemaps)
+                        .iter()
+                        .filter_map(SitePath::of),
+                );
+            }
+            Err(problem) => {
+                found.is_partial = true;
+                warn(problem);
+            }
+        }
     }
     found
 }
 
 fn may_be_sitemap(body: &[u8]) -> bool {
-    !body[..body.len().min(512)]
+    !body[..body.len().min(SNIFFED_BYTES)]
         .to_ascii_lowercase()
         .windows(5)
         .any(|bytes| bytes == b"<html" || bytes == b"<!doc")
@@ -135,12 +144,13 @@ fn parse(body: &[u8]) -> Result<Entries, String> {
 fn parse_xml(text: &str) -> Result<Entries, quick_xml::Error> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().allow_dangling_amp = true;
-    let (mut entries, mut open) = (Entries::default(), Vec::new());
+    let mut entries = Entries::default();
+    let mut open = Vec::new();
     loop {
         match reader.read_event()? {
             Event::Start(element) => {
                 let name = element.local_name().as_ref().to_ascii_lowercase();
-                // Images and videos have a `loc` too, but deeper.
+                // Go by the parent too, since images and videos also have a `loc`.
                 let list = match (open.last().map(String::as_str), name.as_str()) {
                     (Some("url"), "loc") => &mut entries.pages,
                     (Some("sitemap"), "loc") => &mut entries.sitemaps,
@@ -150,21 +160,23 @@ fn parse_xml(text: &str) -> Result<Entries, quick_xml::Error> {
                     }
                 };
                 let written = reader.read_text(element.name())?.into_inner();
-                let literal = written
-                    .trim()
-                    .strip_prefix("<![CDATA[")
-                    .and_then(|rest| rest.strip_suffix("]]>"));
-                list.push(
-                    literal
-                        .map_or_else(|| html_escape::decode_html_entities(&written), Into::into)
-                        .trim()
-                        .to_owned(),
-                );
+                list.push(unescaped(&written));
             }
-            Event::End(_) => drop(open.pop()),
+            Event::End(_) => {
+                open.pop();
+            }
             Event::Eof => return Ok(entries),
             _ => {}
         }
+    }
+}
+
+/// An element's text, which is either escaped or wrapped in CDATA.
+fn unescaped(written: &str) -> String {
+    let wrapped = written.trim().strip_prefix("<![CDATA[");
+    match wrapped.and_then(|rest| rest.strip_suffix("]]>")) {
+        Some(literal) => literal.trim().to_owned(),
+        None => html_escape::decode_html_entities(written).trim().to_owned(),
     }
 }
 
@@ -192,7 +204,8 @@ mod tests {
                     format!("\r\n {page} "),
                 ];
                 text += &format!(
-                    "<url><image:image><image:loc>x</image:loc></image:image><loc>{}</loc></url>",
+                    "<url><image:image><image:loc>x</image:loc></image:image>\
+                     <loc>{}</loc></url>",
                     rng.choice(written).unwrap()
                 );
             }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use http::StatusCode;
+use http::{HeaderMap, StatusCode};
 use tokio::sync::Semaphore;
 use url::Url;
 
@@ -17,6 +17,7 @@ use crate::index::{Document, Index, Validators};
 use crate::page::Page;
 use crate::site::Fetched;
 
+/// What all visits of one crawl share.
 pub(super) struct PageLoader {
     pub(super) client: Client,
     pub(super) config: Arc<Config>,
@@ -48,11 +49,11 @@ impl PageLoader {
             }
             None => None,
         };
-        // An unchanged page may still be filled with other data.
-        let unchanging = known.as_ref().filter(|_| self.rendering.is_none());
-        let conditions = unchanging
-            .map(|record| record.validators.request_headers())
-            .unwrap_or_default();
+        // Fetch a page in full if it is to be rendered: its scripts may fill it with new data.
+        let conditions = match &known {
+            Some(record) if self.rendering.is_none() => record.validators.request_headers(),
+            _ => HeaderMap::new(),
+        };
         let answer = self
             .client
             .get(&path, conditions, self.config.limits.page_bytes)
@@ -87,7 +88,7 @@ impl PageLoader {
                 analysed(record)
             }
             (Ok(fetched), _) => self.read(path, &fetched, rendered),
-            // One bad moment should not take a page out of the index.
+            // Keep the last version: one bad moment should not take a page out of the index.
             (Err(Trouble::Failing(_)), Some(record)) => analysed(record),
             (Err(Trouble::Failing(cause)), None) => Outcome::Skipped(Skip::Failing, Some(cause)),
             (Err(trouble), _) => Outcome::Skipped(
@@ -102,25 +103,25 @@ impl PageLoader {
 
     /// Tells one broken page from a site that has gone down, which must end the crawl.
     async fn confirm_site_is_up(&self, failing: &SitePath, cause: &str) -> Result<(), CrawlError> {
-        let home =
-            SitePath::parse(self.config.site.base_path.as_str()).filter(|home| home != failing);
-        let is_up = match home {
-            Some(home) => !matches!(
-                self.client
-                    .get(&home, http::HeaderMap::new(), self.config.limits.page_bytes)
-                    .await,
-                Err(Trouble::Failing(_))
-            ),
-            None => false,
-        };
-        if is_up {
-            Ok(())
-        } else {
-            Err(CrawlError::SiteDown(format!("at {failing}, {cause}")))
+        if let Some(home) = SitePath::parse(self.config.site.base_path.as_str())
+            && home != *failing
+        {
+            let is_failing_too = matches!(self.fetch(&home).await, Err(Trouble::Failing(_)));
+            if !is_failing_too {
+                return Ok(());
+            }
         }
+        Err(CrawlError::SiteDown(format!("at {failing}, {cause}")))
     }
 
-    /// A router that moves to another page's address shows that page, which must pass the crawl's rules itself.
+    async fn fetch(&self, path: &SitePath) -> Result<Fetched, Trouble> {
+        self.client
+            .get(path, HeaderMap::new(), self.config.limits.page_bytes)
+            .await
+    }
+
+    /// Takes a router's move to another page's address for a redirect, so that the other page has
+    /// to pass the crawl's rules itself.
     async fn render(
         &self,
         rendering: &dyn Rendering,
@@ -135,16 +136,11 @@ impl PageLoader {
             None => false,
             Some(shown) if self.config.site.exclude.covers(shown.as_str()) => false,
             Some(shown) if address::stem(&shown) == address::stem(path) => true,
-            // A route that only the router knows can be reached through this page alone.
-            Some(shown) => (self
-                .client
-                .get(
-                    &shown,
-                    http::HeaderMap::new(),
-                    self.config.limits.page_bytes,
-                )
-                .await)
-                .is_ok_and(|answer| answer.status == StatusCode::NOT_FOUND),
+            // Keep a route that only the router knows: it can be reached through this page alone.
+            Some(shown) => {
+                let answer = self.fetch(&shown).await;
+                answer.is_ok_and(|answer| answer.status == StatusCode::NOT_FOUND)
+            }
         };
         Ok(if is_own {
             rendered
@@ -161,6 +157,7 @@ impl PageLoader {
         match fetched.status {
             StatusCode::OK if fetched.is_html() => {}
             StatusCode::OK => return Outcome::Skipped(Skip::NotHtml, None),
+            // An unchanged page gets this far only if its headers now forbid indexing.
             StatusCode::NOT_MODIFIED => return Outcome::Skipped(Skip::Noindex, None),
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
                 return Outcome::Skipped(Skip::Guarded, None);
@@ -226,7 +223,9 @@ async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
         Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))
     });
     let turn = CORES.acquire().await.ok()?;
-    tokio::task::spawn_blocking(move || (work(), turn).0)
-        .await
-        .ok()
+    let work_in_turn = move || {
+        let _held_until_done = turn;
+        work()
+    };
+    tokio::task::spawn_blocking(work_in_turn).await.ok()
 }

@@ -10,18 +10,22 @@ const MAX_NODES: usize = 100_000;
 /// property looked at and each byte of text handed out.
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_VALUE: usize = 32;
+const MAX_TYPES: usize = 16;
+const MAX_KEY_BYTES: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum MarkupKind {
     JsonLd,
     Microdata,
-    /// Tags that describe the page as a whole, such as Open Graph's.
+    /// What describes the page as a whole: Open Graph, the buy box and the owner's selectors.
     PageLevel,
 }
 
-/// How the page presents a node. A node is never more prominent than the one that holds it.
+/// How the page presents a node, from the most prominent to the least. A node is never more
+/// prominent than the one that holds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Placement {
+    /// By itself, as the item that a page is about is.
     Standalone,
     /// In a list, or recommended beside something else.
     Listed,
@@ -30,6 +34,7 @@ pub(super) enum Placement {
 }
 
 impl Placement {
+    /// The placement of a node that one with this placement holds under the property `key`.
     pub(super) fn under(self, key: &str) -> Self {
         self.max(match key {
             "hasvariant" | "isvariantof" | "model" | "addon" | "includesobject" | "citation"
@@ -64,6 +69,7 @@ impl Placement {
     }
 }
 
+/// A property's value as the graph keeps it. [`Term`] is the same as it is handed out.
 pub(super) enum Stored {
     Text(String),
     Number(f64),
@@ -86,7 +92,7 @@ pub(super) struct Graph {
     nodes: Vec<Node>,
     definitions: HashMap<String, usize>,
     steps: Cell<usize>,
-    cut: bool,
+    is_cut: bool,
 }
 
 /// A type or property without its vocabulary or letter case: `http://schema.org/Offer` is `offer`.
@@ -106,26 +112,25 @@ impl Graph {
         placement: Placement,
         holder: Option<usize>,
     ) -> usize {
-        let (types, properties) = (Vec::new(), Vec::new());
         self.nodes.push(Node {
             markup,
             placement,
             holder,
             id: None,
-            types,
-            properties,
+            types: Vec::new(),
+            properties: Vec::new(),
             definition: None,
         });
         self.nodes.len() - 1
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.cut || self.nodes.len() >= MAX_NODES
+        self.is_cut || self.nodes.len() >= MAX_NODES
     }
 
     /// Records that a reader gave up before the end of the markup.
     pub(super) fn mark_cut(&mut self) {
-        self.cut = true;
+        self.is_cut = true;
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
@@ -134,7 +139,7 @@ impl Graph {
 
     pub(super) fn add_type(&mut self, node: usize, name: &str) {
         let types = &mut self.nodes[node].types;
-        if types.len() < 16 {
+        if types.len() < MAX_TYPES {
             types.push(local_name(name));
         }
     }
@@ -145,7 +150,8 @@ impl Graph {
 
     /// `key` is a [`local_name`].
     pub(super) fn push(&mut self, node: usize, key: &str, value: Stored) {
-        if key.len() <= 64 && !matches!(&value, Stored::Text(text) if text.trim().is_empty()) {
+        let is_blank = matches!(&value, Stored::Text(text) if text.trim().is_empty());
+        if key.len() <= MAX_KEY_BYTES && !is_blank {
             self.nodes[node].properties.push((key.into(), value));
         }
     }
@@ -160,41 +166,43 @@ impl Graph {
             }
         }
         for index in 0..self.nodes.len() {
-            let Some(&definition) = self.nodes[index]
-                .id
-                .as_ref()
-                .and_then(|id| self.definitions.get(id))
-            else {
-                continue;
-            };
-            // Templates repeat one id on different things, which must not borrow from each other.
-            if definition == index || self.thing(index).name().is_some() {
-                continue;
+            if let Some(definition) = self.definition_of(index) {
+                self.nodes[index].definition = Some(definition);
+                self.pass_on_placement(index, definition);
             }
-            self.nodes[index].definition = Some(definition);
-            let (placement, holder) = (self.nodes[index].placement, self.nodes[index].holder);
-            let is_group = self.thing(definition).is_a("productgroup");
-            let holder_is = |kind: &str| holder.is_some_and(|holder| self.thing(holder).is_a(kind));
-            match holder {
-                // A variant that points at its group is read as if the group held it.
-                Some(variant)
-                    if placement == Placement::Part && is_group && holder_is("product") =>
-                {
-                    self.nodes[variant].placement = Placement::Part;
-                    self.push(definition, "hasvariant", Stored::Node(variant));
-                }
-                // Other references, such as a review's to its product, say nothing of prominence.
-                Some(_)
-                    if holder_is("listitem")
-                        || holder_is("itemlist")
-                        || (placement == Placement::Part && !is_group) =>
-                {
-                    let defined = &mut self.nodes[definition];
-                    defined.placement = defined.placement.max(placement);
-                    defined.holder = defined.holder.or(holder);
-                }
-                _ => {}
-            }
+        }
+    }
+
+    /// The node that `index` refers to, if it is only a reference.
+    fn definition_of(&self, index: usize) -> Option<usize> {
+        let definition = *self.definitions.get(self.nodes[index].id.as_ref()?)?;
+        // Let a node with a name stand for itself: templates repeat one id on different things.
+        if definition == index || self.thing(index).name().is_some() {
+            return None;
+        }
+        Some(definition)
+    }
+
+    /// Applies what the place of a reference says about the prominence of the nodes that it joins.
+    /// Most references, such as a review's to its product, say nothing.
+    fn pass_on_placement(&mut self, reference: usize, definition: usize) {
+        let Some(holder) = self.nodes[reference].holder else {
+            return;
+        };
+        let placement = self.nodes[reference].placement;
+        let is_part = placement == Placement::Part;
+        let is_group = self.thing(definition).is_a("productgroup");
+        let is_variant_of_group = is_part && is_group && self.thing(holder).is_a("product");
+        let is_in_a_list =
+            self.thing(holder).is_a("listitem") || self.thing(holder).is_a("itemlist");
+        if is_variant_of_group {
+            // Read a variant that points at its group as if the group held it.
+            self.nodes[holder].placement = Placement::Part;
+            self.push(definition, "hasvariant", Stored::Node(holder));
+        } else if is_in_a_list || (is_part && !is_group) {
+            let defined = &mut self.nodes[definition];
+            defined.placement = defined.placement.max(placement);
+            defined.holder = defined.holder.or(Some(holder));
         }
     }
 
@@ -209,18 +217,50 @@ impl Graph {
             .map(|index| self.thing(index))
     }
 
+    /// As many of a property's values as the budget allows.
+    fn values<'g>(&'g self, node: &'g Node, key: &str) -> Vec<Term<'g>> {
+        let mut values = Vec::new();
+        if !self.spend(node.properties.len()) {
+            return values;
+        }
+        for (_, stored) in node.properties.iter().filter(|(name, _)| name == key) {
+            let (term, text_bytes) = match stored {
+                Stored::Text(text) => (Term::Text(text), text.len()),
+                Stored::Number(number) => (Term::Number(*number), 0),
+                Stored::Node(index) => (Term::Thing(self.thing(*index)), 0),
+            };
+            if !self.spend(STEPS_PER_VALUE + text_bytes) {
+                break;
+            }
+            values.push(term);
+        }
+        values
+    }
+
+    /// The thing that a value is, or that it names by its id.
+    fn resolve<'g>(&'g self, term: Term<'g>) -> Option<Thing<'g>> {
+        match term {
+            Term::Thing(thing) => Some(thing),
+            Term::Text(id) => self.definitions.get(id).map(|&index| self.thing(index)),
+            Term::Number(_) => None,
+        }
+    }
+
+    /// Counts `steps` against the budget, and says whether reading may go on.
     fn spend(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
         !self.is_exhausted()
     }
 }
 
+/// A node, read through to its definition if it is a reference.
 #[derive(Clone, Copy)]
 pub(super) struct Thing<'g> {
     graph: &'g Graph,
     index: usize,
 }
 
+/// A property's value.
 #[derive(Clone, Copy)]
 pub(super) enum Term<'g> {
     Text(&'g str),
@@ -236,14 +276,26 @@ pub(super) struct Found<'g> {
 }
 
 impl<'g> Found<'g> {
-    /// The nearest text under one of `keys`: on the value itself, else on what holds it.
-    pub(super) fn nearest(&self, keys: &[&str]) -> Option<&'g str> {
-        let mut things = self
-            .term
+    /// The value if it is a thing, then what holds it, and so on out to the item.
+    pub(super) fn outwards(&self) -> impl Iterator<Item = Thing<'g>> {
+        self.term
             .thing()
             .into_iter()
-            .chain(self.trail.iter().rev().copied());
-        things.find_map(|thing| keys.iter().find_map(|key| thing.text(key)))
+            .chain(self.trail.iter().rev().copied())
+    }
+
+    /// The thing that holds the value, such as an offer, unless that is the item itself.
+    pub(super) fn inner_holder(&self) -> Option<Thing<'g>> {
+        match self.trail.as_slice() {
+            [_item, .., holder] => Some(*holder),
+            _ => None,
+        }
+    }
+
+    /// The nearest text under one of `keys`: on the value itself, else on what holds it.
+    pub(super) fn nearest(&self, keys: &[&str]) -> Option<&'g str> {
+        self.outwards()
+            .find_map(|thing| keys.iter().find_map(|key| thing.text(key)))
     }
 }
 
@@ -271,6 +323,7 @@ impl<'g> Thing<'g> {
         &self.graph.nodes[self.index]
     }
 
+    /// The node, then its definition if it has one.
     fn layers(self) -> impl Iterator<Item = &'g Node> {
         std::iter::once(self.node())
             .chain(self.node().definition.map(|index| &self.graph.nodes[index]))
@@ -297,12 +350,16 @@ impl<'g> Thing<'g> {
         let Some(holder) = self.holder().map(Self::node) else {
             return false;
         };
+        if !self.graph.spend(holder.properties.len()) {
+            return false;
+        }
         let mut entities = holder
             .properties
             .iter()
             .filter(|(key, _)| key == "mainentity");
-        self.graph.spend(holder.properties.len())
-            && matches!((entities.next(), entities.next()), (Some((_, Stored::Node(index))), None) if *index == self.index)
+        let is_first =
+            matches!(entities.next(), Some((_, Stored::Node(index))) if *index == self.index);
+        is_first && entities.next().is_none()
     }
 
     pub(super) fn has_type(self) -> bool {
@@ -316,31 +373,10 @@ impl<'g> Thing<'g> {
             .any(|name| types::is_a(name, wanted))
     }
 
+    /// The values of a property: the node's own, or else those of its definition.
     pub(super) fn all(self, key: &str) -> Vec<Term<'g>> {
-        let graph = self.graph;
-        let own = |node: &'g Node| -> Vec<Term<'g>> {
-            if !graph.spend(node.properties.len()) {
-                return Vec::new();
-            }
-            let values = node.properties.iter().filter(|(name, _)| name == key).map(
-                |(_, value)| match value {
-                    Stored::Text(text) => Term::Text(text),
-                    Stored::Number(number) => Term::Number(*number),
-                    Stored::Node(index) => Term::Thing(graph.thing(*index)),
-                },
-            );
-            let cost = |term: &Term<'_>| {
-                STEPS_PER_VALUE
-                    + if let Term::Text(text) = term {
-                        text.len()
-                    } else {
-                        0
-                    }
-            };
-            values.take_while(|term| graph.spend(cost(term))).collect()
-        };
         self.layers()
-            .map(own)
+            .map(|node| self.graph.values(node, key))
             .find(|values| !values.is_empty())
             .unwrap_or_default()
     }
@@ -360,7 +396,7 @@ impl<'g> Thing<'g> {
     }
 
     pub(super) fn name(self) -> Option<&'g str> {
-        // A posting's `name` is often its company, and an article's its site.
+        // Try `name` second: a posting's is often its company, and an article's its site.
         let first = if self.is_a("jobposting") {
             "title"
         } else {
@@ -380,15 +416,7 @@ impl<'g> Thing<'g> {
         for key in path.split('.').map(local_name) {
             let mut next = Vec::new();
             for Found { term, mut trail } in found {
-                let thing = match term {
-                    Term::Text(text) => self
-                        .graph
-                        .definitions
-                        .get(text)
-                        .map(|&index| self.graph.thing(index)),
-                    other => other.thing(),
-                };
-                if let Some(thing) = thing {
+                if let Some(thing) = self.graph.resolve(term) {
                     trail.push(thing);
                     next.extend(thing.all(&key).into_iter().map(|term| Found {
                         term,

@@ -1,9 +1,12 @@
 //! Fields that the owner points at with CSS selectors.
 
+use std::collections::BTreeMap;
+
 use dom_query::{Document, NodeRef};
 
+use super::candidate::Candidate;
 use super::graph::{Graph, MarkupKind, Placement, Stored};
-use super::markup::element_value;
+use super::markup::{element_address, element_value, is_crossed_out};
 use super::read::text::{MAX_TEXT, clean};
 use super::read::{FieldReader, last_key};
 use super::{Item, Value};
@@ -11,85 +14,130 @@ use crate::config::{Collection, Field, FieldType};
 
 const MAX_MATCHES: usize = 500;
 
-/// Sets the fields of `item` whose selectors match, and says whether any did.
+/// Applies the owner's selectors to the main item. On a page named by `when` they can make one.
 pub(super) fn apply(
+    document: &Document,
+    collection: &Collection,
+    reader: &mut FieldReader<'_>,
+    candidates: &mut Vec<Candidate>,
+) {
+    let is_named_by_when = collection.when.matches(reader.page.url.path());
+    if !is_named_by_when && !collection.when.is_empty() {
+        return;
+    }
+    if let Some(main) = candidates.iter_mut().find(|candidate| candidate.item.main) {
+        set_fields(document, collection, reader, &mut main.item);
+    } else if is_named_by_when {
+        let mut item = Item {
+            collection: collection.name.clone(),
+            title: String::new(),
+            main: true,
+            url: None,
+            description: String::new(),
+            expires: None,
+            values: BTreeMap::new(),
+        };
+        if set_fields(document, collection, reader, &mut item) {
+            candidates.push(Candidate {
+                item,
+                markup: MarkupKind::PageLevel,
+                placement: Placement::Standalone,
+                is_declared_main: true,
+            });
+        }
+    }
+}
+
+/// Sets the fields of `item` whose selectors match, and says whether any did.
+fn set_fields(
     document: &Document,
     collection: &Collection,
     reader: &mut FieldReader<'_>,
     item: &mut Item,
 ) -> bool {
-    let title = collection
-        .title
-        .as_ref()
-        .and_then(|field| matches(document, field).into_iter().next());
-    let mut matched = title.is_some();
-    if let Some(title) = title {
-        item.title = clean(&title, MAX_TEXT);
+    let mut has_matched = false;
+    if let Some(field) = &collection.title
+        && let Some(title) = selected_texts(document, field).first()
+    {
+        item.title = clean(title, MAX_TEXT);
+        has_matched = true;
     }
     for field in &collection.fields {
-        let texts = matches(document, field);
-        if texts.is_empty() {
-            continue;
+        let texts = selected_texts(document, field);
+        if !texts.is_empty() {
+            set_field(field, texts, reader, item);
+            has_matched = true;
         }
-        matched = true;
-        // Under the property's usual name, a rating or a kind of employment is read as in markup.
-        let key = field
-            .from
-            .first()
-            .filter(|path| !path.contains('+'))
-            .map_or("value".into(), |path| last_key(path));
-        let mut graph = Graph::default();
-        let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
-        texts
-            .into_iter()
-            .for_each(|text| graph.push(node, &key, Stored::Text(text)));
-        // The markup's price may be stale, but its currency tells which dollar the page means.
-        if let Some(Value::Money(money)) = item.values.remove(&field.name)
-            && let Some(currency) = money.currency
-        {
-            graph.push(node, "currency", Stored::Text(currency));
-        }
-        item.values.extend(
-            reader
-                .value(graph.thing(node), &key, field)
-                .map(|value| (field.name.clone(), value)),
-        );
     }
-    matched
+    has_matched
 }
 
-fn matches(document: &Document, field: &Field) -> Vec<String> {
-    let Some(selection) = field
-        .selector
-        .as_ref()
-        .and_then(|selector| document.try_select(selector.as_str()))
-    else {
+/// Replaces the markup's value with what `texts` say, read as if they were markup.
+fn set_field(field: &Field, texts: Vec<String>, reader: &mut FieldReader<'_>, item: &mut Item) {
+    // Use the property's usual name, since a rating or a kind of employment is known by it.
+    let key = match field.from.first() {
+        Some(path) if !path.contains('+') => last_key(path),
+        _ => "value".into(),
+    };
+    let mut graph = Graph::default();
+    let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
+    for text in texts {
+        graph.push(node, &key, Stored::Text(text));
+    }
+    // Keep the markup's currency though its price may be stale: it tells which dollar is meant.
+    if let Some(Value::Money(money)) = item.values.remove(&field.name)
+        && let Some(currency) = money.currency
+    {
+        graph.push(node, "currency", Stored::Text(currency));
+    }
+    if let Some(value) = reader.value(graph.thing(node), &key, field) {
+        item.values.insert(field.name.clone(), value);
+    }
+}
+
+fn selected_texts(document: &Document, field: &Field) -> Vec<String> {
+    let Some(selector) = &field.selector else {
         return Vec::new();
     };
-    let texts = selection.nodes().iter().take(MAX_MATCHES).map(|node| {
-        let sale_price = (field.kind == FieldType::Money)
-            .then(|| without_crossed_out(node))
-            .flatten();
-        sale_price.unwrap_or_else(|| element_value(node, field.kind == FieldType::Url))
-    });
-    let wanted = if field.many || field.kind == FieldType::Place {
-        MAX_MATCHES
-    } else {
-        1
+    let Some(selection) = document.try_select(selector.as_str()) else {
+        return Vec::new();
     };
-    texts.filter(|text| !text.is_empty()).take(wanted).collect()
+    let is_list = field.many || field.kind == FieldType::Place;
+    let wanted = if is_list { MAX_MATCHES } else { 1 };
+    selection
+        .nodes()
+        .iter()
+        .take(MAX_MATCHES)
+        .map(|element| text_of(element, field.kind))
+        .filter(|text| !text.is_empty())
+        .take(wanted)
+        .collect()
+}
+
+fn text_of(element: &NodeRef<'_>, kind: FieldType) -> String {
+    match kind {
+        FieldType::Money => sale_price(element).unwrap_or_else(|| element_value(element)),
+        FieldType::Url => element_address(element),
+        FieldType::Text
+        | FieldType::Keyword
+        | FieldType::Number
+        | FieldType::Date
+        | FieldType::Duration
+        | FieldType::Place
+        | FieldType::Boolean => element_value(element),
+    }
 }
 
 /// The text beside a crossed-out price, if there is one.
-fn without_crossed_out(node: &NodeRef<'_>) -> Option<String> {
-    let is_crossed_out = |element: &NodeRef<'_>| element.is("del, s, strike");
-    node.descendants_it().find(is_crossed_out)?;
-    let standing = node.descendants_it().find(|element| element.is("ins"));
-    let beside = || {
-        node.children_it(false)
-            .filter(|child| !is_crossed_out(child))
-            .map(|child| child.text().to_string())
-            .collect()
-    };
-    Some(standing.map_or_else(beside, |price| price.text().to_string()))
+fn sale_price(element: &NodeRef<'_>) -> Option<String> {
+    if !element.descendants_it().any(|inner| is_crossed_out(&inner)) {
+        return None;
+    }
+    if let Some(inserted) = element.descendants_it().find(|inner| inner.has_name("ins")) {
+        return Some(inserted.text().to_string());
+    }
+    let standing = element
+        .children_it(false)
+        .filter(|child| !is_crossed_out(child));
+    Some(standing.map(|child| child.text().to_string()).collect())
 }

@@ -8,42 +8,37 @@ use std::sync::LazyLock;
 const SUBTYPES: &[(&str, &str)] = &[
     (
         "article",
-        "advertisercontentarticle newsarticle report satiricalarticle scholarlyarticle techarticle blogposting",
+        "advertisercontentarticle newsarticle report satiricalarticle scholarlyarticle \
+         techarticle blogposting",
     ),
     (
         "newsarticle",
-        "analysisnewsarticle askpublicnewsarticle backgroundnewsarticle opinionnewsarticle",
+        "analysisnewsarticle askpublicnewsarticle backgroundnewsarticle opinionnewsarticle \
+         reportagenewsarticle reviewnewsarticle",
     ),
-    ("newsarticle", "reportagenewsarticle reviewnewsarticle"),
     ("scholarlyarticle", "medicalscholarlyarticle"),
     ("techarticle", "apireference"),
     ("blogposting", "liveblogposting"),
     ("socialmediaposting", "discussionforumposting"),
     (
         "product",
-        "dietarysupplement drug individualproduct productcollection productgroup productmodel someproducts vehicle",
+        "dietarysupplement drug individualproduct productcollection productgroup productmodel \
+         someproducts vehicle",
     ),
     ("vehicle", "busorcoach car motorcycle motorizedbicycle"),
     (
         "event",
-        "businessevent childrensevent comedyevent conferenceevent courseinstance danceevent deliveryevent",
-    ),
-    (
-        "event",
-        "educationevent eventseries exhibitionevent festival foodevent hackathon literaryevent musicevent",
-    ),
-    (
-        "event",
-        "performingartsevent saleevent screeningevent socialevent sportsevent theaterevent visualartsevent",
+        "businessevent childrensevent comedyevent conferenceevent courseinstance danceevent \
+         deliveryevent educationevent eventseries exhibitionevent festival foodevent hackathon \
+         literaryevent musicevent performingartsevent saleevent screeningevent socialevent \
+         sportsevent theaterevent visualartsevent",
     ),
     ("howto", "recipe"),
     (
         "creativework",
-        "article book course dataset episode game howto mediaobject movie musicplaylist musicrecording",
-    ),
-    (
-        "creativework",
-        "creativeworkseries photograph review socialmediaposting softwareapplication visualartwork",
+        "article book course dataset episode game howto mediaobject movie musicplaylist \
+         musicrecording creativeworkseries photograph review socialmediaposting \
+         softwareapplication visualartwork",
     ),
     ("book", "audiobook"),
     ("episode", "podcastepisode radioepisode tvepisode"),
@@ -67,9 +62,9 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "webpage",
-        "aboutpage collectionpage contactpage faqpage itempage medicalwebpage profilepage qapage",
+        "aboutpage collectionpage contactpage faqpage itempage medicalwebpage profilepage qapage \
+         realestatelisting searchresultspage",
     ),
-    ("webpage", "realestatelisting searchresultspage"),
     ("offer", "aggregateoffer offerforlease offerforpurchase"),
     (
         "service",
@@ -77,11 +72,8 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "organization",
-        "airline corporation educationalorganization governmentorganization localbusiness ngo",
-    ),
-    (
-        "organization",
-        "medicalorganization newsmediaorganization onlinestore performinggroup sportsorganization",
+        "airline corporation educationalorganization governmentorganization localbusiness ngo \
+         medicalorganization newsmediaorganization onlinestore performinggroup sportsorganization",
     ),
     (
         "educationalorganization",
@@ -89,7 +81,8 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "place",
-        "accommodation administrativearea civicstructure localbusiness residence touristattraction",
+        "accommodation administrativearea civicstructure localbusiness residence \
+         touristattraction",
     ),
     ("administrativearea", "city country state"),
     ("accommodation", "apartment campingpitch house room suite"),
@@ -102,15 +95,10 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "localbusiness",
-        "automotivebusiness childcare entertainmentbusiness financialservice foodestablishment",
-    ),
-    (
-        "localbusiness",
-        "healthandbeautybusiness homeandconstructionbusiness legalservice library lodgingbusiness",
-    ),
-    (
-        "localbusiness",
-        "medicalbusiness professionalservice realestateagent sportsactivitylocation store travelagency",
+        "automotivebusiness childcare entertainmentbusiness financialservice foodestablishment \
+         healthandbeautybusiness homeandconstructionbusiness legalservice library lodgingbusiness \
+         medicalbusiness professionalservice realestateagent sportsactivitylocation store \
+         travelagency",
     ),
     (
         "automotivebusiness",
@@ -118,7 +106,8 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "foodestablishment",
-        "bakery barorpub brewery cafeorcoffeeshop fastfoodrestaurant icecreamshop restaurant winery",
+        "bakery barorpub brewery cafeorcoffeeshop fastfoodrestaurant icecreamshop restaurant \
+         winery",
     ),
     (
         "healthandbeautybusiness",
@@ -138,25 +127,23 @@ const SUBTYPES: &[(&str, &str)] = &[
     ),
     (
         "store",
-        "bikestore bookstore clothingstore conveniencestore departmentstore electronicsstore florist",
-    ),
-    (
-        "store",
-        "furniturestore gardenstore grocerystore hardwarestore jewelrystore petstore shoestore toystore",
+        "bikestore bookstore clothingstore conveniencestore departmentstore electronicsstore \
+         florist furniturestore gardenstore grocerystore hardwarestore jewelrystore petstore \
+         shoestore toystore",
     ),
 ];
 
 static PARENTS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
     let mut parents = HashMap::<_, Vec<_>>::new();
     for (parent, subtypes) in SUBTYPES {
-        subtypes
-            .split(' ')
-            .for_each(|subtype| parents.entry(subtype).or_default().push(*parent));
+        for subtype in subtypes.split(' ') {
+            parents.entry(subtype).or_default().push(*parent);
+        }
     }
     parents
 });
 
-/// Both names are in lower case.
+/// Whether the type `name` is `wanted` or one of its subtypes. Both are in lower case.
 pub(super) fn is_a(name: &str, wanted: &str) -> bool {
     name == wanted
         || PARENTS

@@ -6,7 +6,27 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use url::Url;
 
-use crate::config::Collection;
+use crate::config::{Collection, Field};
+
+/// How much of a long value is shown.
+#[derive(Clone, Copy)]
+struct Room {
+    entries: usize,
+    chars: usize,
+}
+
+const ROOM_IN_A_LIST: Room = Room {
+    entries: 10,
+    chars: 160,
+};
+const ROOM_IN_DETAIL: Room = Room {
+    entries: 60,
+    chars: 3_000,
+};
+/// An entry's two quotes and its comma.
+const CHARS_AROUND_AN_ENTRY: usize = 3;
+/// Below this, a float holds every whole number exactly.
+pub(super) const MAX_NUMBER: f64 = 1e15;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Item {
@@ -85,49 +105,104 @@ impl Item {
             ("path".into(), path.into()),
             ("title".into(), self.title.as_str().into()),
         ]);
-        for field in collection
-            .fields
-            .iter()
-            .filter(|field| with_detail || !field.detail)
-        {
-            let (mut currency, mut more) = (None, 0);
-            let mut list = |entries: Vec<&str>| {
-                let shown = shortened(&entries, with_detail);
-                more = entries.len() - shown.len();
-                shown
+        let room = if with_detail {
+            ROOM_IN_DETAIL
+        } else {
+            ROOM_IN_A_LIST
+        };
+        for field in &collection.fields {
+            if field.detail && !with_detail {
+                continue;
+            }
+            let Some(value) = self.values.get(&field.name) else {
+                continue;
             };
-            let shown = match self.values.get(&field.name) {
-                None => continue,
-                Some(Value::Texts(texts)) if field.many => {
-                    json!(list(texts.iter().map(String::as_str).collect()))
-                }
-                Some(Value::Texts(texts)) => list(texts.iter().map(String::as_str).collect())
-                    .join(", ")
-                    .into(),
-                Some(Value::Number(value)) => number(*value),
-                Some(Value::Boolean(value)) => (*value).into(),
-                Some(Value::Money(pay)) if field.periodic => pay.to_json(),
-                Some(Value::Money(price)) => {
-                    currency = price.currency.clone();
-                    let Some(amount) = price.min else { continue };
-                    number(amount)
-                }
-                Some(Value::Date(moment)) if field.time => moment.to_string().into(),
-                Some(Value::Date(moment)) => moment.day.to_string().into(),
-                Some(Value::Places(places)) => json!(list(
-                    places.iter().map(|place| place.label.as_str()).collect()
-                )),
+            let Some(shown) = value.shown(field, room) else {
+                continue;
             };
-            row.insert(field.name.clone(), shown);
-            row.extend((more > 0).then(|| (format!("{}_more", field.name), more.into())));
-            row.extend(currency.map(|code| (collection.currency_key(field), code.into())));
+            row.insert(field.name.clone(), shown.json);
+            if shown.left_out > 0 {
+                row.insert(format!("{}_more", field.name), shown.left_out.into());
+            }
+            if let Some(code) = shown.currency {
+                row.insert(collection.currency_key(field), code.into());
+            }
         }
         row
     }
 }
 
+/// A value as agents see it, and what goes beside it under keys of its own.
+struct Shown<'a> {
+    json: Json,
+    /// How many entries did not fit.
+    left_out: usize,
+    currency: Option<&'a str>,
+}
+
+impl Shown<'_> {
+    fn whole(json: impl Into<Json>) -> Self {
+        Self {
+            json: json.into(),
+            left_out: 0,
+            currency: None,
+        }
+    }
+}
+
+impl Value {
+    fn shown(&self, field: &Field, room: Room) -> Option<Shown<'_>> {
+        Some(match self {
+            Self::Texts(texts) => {
+                let entries = room.leading(texts.iter().map(String::as_str));
+                let json = if field.many {
+                    json!(entries)
+                } else {
+                    json!(entries.join(", "))
+                };
+                Shown {
+                    left_out: texts.len() - entries.len(),
+                    ..Shown::whole(json)
+                }
+            }
+            Self::Places(places) => {
+                let labels = room.leading(places.iter().map(|place| place.label.as_str()));
+                Shown {
+                    left_out: places.len() - labels.len(),
+                    ..Shown::whole(labels)
+                }
+            }
+            Self::Number(value) => Shown::whole(number(*value)),
+            Self::Boolean(value) => Shown::whole(*value),
+            Self::Money(pay) if field.periodic => Shown::whole(pay.to_json()),
+            Self::Money(price) => Shown {
+                currency: price.currency.as_deref(),
+                ..Shown::whole(number(price.min?))
+            },
+            Self::Date(moment) if field.time => Shown::whole(moment.to_string()),
+            Self::Date(moment) => Shown::whole(moment.day.to_string()),
+        })
+    }
+}
+
+impl Room {
+    /// The leading entries that fit. Always at least one.
+    fn leading<'a>(self, entries: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut fitting = Vec::new();
+        let mut chars = 0;
+        for entry in entries.take(self.entries) {
+            chars += entry.chars().count() + CHARS_AROUND_AN_ENTRY;
+            if chars > self.chars && !fitting.is_empty() {
+                break;
+            }
+            fitting.push(entry);
+        }
+        fitting
+    }
+}
+
 impl Place {
-    /// Free text holds more than one name in a part: `Remote - US`, `Toronto / Vancouver`.
+    /// The names in one part. Free text may hold several: `Remote - US`, `Toronto / Vancouver`.
     pub(crate) fn pieces(part: &str) -> impl Iterator<Item = &str> {
         part.split(" - ")
             .flat_map(|piece| piece.split(['(', ')', '/', '–']))
@@ -138,7 +213,7 @@ impl Place {
 impl Money {
     /// The top of the range as a yearly amount.
     pub(crate) fn yearly_top(&self) -> Option<f64> {
-        let periods = match self.period? {
+        let periods_per_year = match self.period? {
             Period::Hour => 2080.0,
             Period::Day => 260.0,
             Period::Week => 52.0,
@@ -146,20 +221,24 @@ impl Money {
             Period::Year => 1.0,
         };
         // Rounded to cents, or 19.3 an hour would miss an inclusive bound of 40,144.
-        Some((self.max.or(self.min)? * periods * 100.0).round() / 100.0)
+        Some((self.max.or(self.min)? * periods_per_year * 100.0).round() / 100.0)
     }
 
     fn to_json(&self) -> Json {
-        let parts = [
-            ("min", self.min.map(number)),
-            ("max", self.max.map(number)),
-            ("currency", self.currency.as_deref().map(Json::from)),
-            ("period", self.period.map(|period| json!(period))),
-        ];
-        parts
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?)))
-            .collect()
+        let mut json = Map::new();
+        if let Some(min) = self.min {
+            json.insert("min".into(), number(min));
+        }
+        if let Some(max) = self.max {
+            json.insert("max".into(), number(max));
+        }
+        if let Some(currency) = &self.currency {
+            json.insert("currency".into(), json!(currency));
+        }
+        if let Some(period) = self.period {
+            json.insert("period".into(), json!(period));
+        }
+        Json::Object(json)
     }
 }
 
@@ -172,33 +251,17 @@ impl std::fmt::Display for Moment {
             None => Ok(()),
             Some(0) => write!(formatter, "Z"),
             Some(offset) => {
-                let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60);
+                let sign = if offset < 0 { '-' } else { '+' };
+                let minutes = offset.abs() / 60;
                 write!(formatter, "{sign}{:02}:{:02}", minutes / 60, minutes % 60)
             }
         }
     }
 }
 
-/// The leading entries that fit a row, or a page's item. Always at least one.
-fn shortened(entries: &[&str], with_detail: bool) -> Vec<String> {
-    let (max_entries, max_chars) = if with_detail { (60, 3_000) } else { (10, 160) };
-    let mut chars = 0;
-    let fits = |(position, entry): &(usize, &&str)| {
-        chars += entry.chars().count() + 3;
-        *position == 0 || chars <= max_chars
-    };
-    entries
-        .iter()
-        .enumerate()
-        .take(max_entries)
-        .take_while(fits)
-        .map(|(_, entry)| (*entry).to_owned())
-        .collect()
-}
-
 /// Whole numbers go without `.0`, which costs tokens.
 fn number(value: f64) -> Json {
-    if value.fract() == 0.0 && value.abs() < 1e15 {
+    if value.fract() == 0.0 && value.abs() < MAX_NUMBER {
         (value as i64).into()
     } else {
         value.into()

@@ -3,10 +3,12 @@
 
 use dom_query::NodeRef;
 
-use super::microdata::is_aside;
-use super::shown_text;
+use super::element::{class_and_id, is_aside, is_crossed_out, is_one_of, shown_text};
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored};
+use crate::page::items::read::money::is_bare_price;
+use crate::page::items::read::text::squeezed;
 
+/// Parts of the class, id or name of a button that buys.
 const BUY_NAMES: [&str; 8] = [
     "addtocart",
     "addtobasket",
@@ -52,136 +54,172 @@ const OTHER_AMOUNTS: [&str; 20] = [
     "monthly",
 ];
 const MAX_CONTROLS: usize = 50;
+const MAX_HEADINGS: usize = 20;
 const MAX_PRICES: usize = 200;
+/// A second button is often the same one for small screens. More make a list of products.
+const MAX_CONTROLS_OF_ONE_PRODUCT: usize = 2;
 
-pub(super) fn is_buy_control(element: &NodeRef<'_>) -> bool {
-    let squeezed = |text: &str| {
-        text.chars()
-            .filter(|c| c.is_alphanumeric())
-            .collect::<String>()
-            .to_lowercase()
-    };
-    let is_button = element.has_name("button")
-        || element.has_name("input")
-            && matches!(&*element.attr_or("type", ""), "submit" | "button" | "image");
-    is_button && {
-        let names = squeezed(&format!(
-            "{} {}",
-            names(element),
-            element.attr_or("name", "")
-        ));
-        let label = element.attr("value").filter(|_| element.has_name("input"));
-        let label = squeezed(&label.map_or_else(|| shown_text(element), |label| label.to_string()));
-        BUY_NAMES.iter().any(|name| names.contains(name)) || BUY_LABELS.contains(&label.as_str())
+pub(super) struct Product {
+    name: String,
+    price: String,
+}
+
+impl Product {
+    pub(super) fn add_to(self, graph: &mut Graph) {
+        let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
+        graph.add_type(node, "Product");
+        graph.push(node, "name", Stored::Text(self.name));
+        graph.push(node, "price", Stored::Text(self.price));
     }
 }
 
-/// Adds the product, if the page plainly sells one.
-pub(super) fn read(
-    controls: &[NodeRef<'_>],
-    headings: &[NodeRef<'_>],
-    graph: &mut Graph,
-) -> Option<()> {
+/// An element that is named as a price, and shows one amount with its currency and nothing else.
+struct PriceTag<'d> {
+    element: NodeRef<'d>,
+    text: String,
+}
+
+pub(super) fn is_buy_control(element: &NodeRef<'_>) -> bool {
+    if !is_button(element) {
+        return false;
+    }
+    let names = squeezed(&format!(
+        "{} {}",
+        class_and_id(element),
+        element.attr_or("name", "")
+    ));
+    BUY_NAMES.iter().any(|name| names.contains(name))
+        || BUY_LABELS.contains(&squeezed(&label(element)).as_str())
+}
+
+fn is_button(element: &NodeRef<'_>) -> bool {
+    if element.has_name("input") {
+        return matches!(&*element.attr_or("type", ""), "submit" | "button" | "image");
+    }
+    element.has_name("button")
+}
+
+fn label(button: &NodeRef<'_>) -> String {
+    if button.has_name("input") {
+        return button.attr_or("value", "").to_string();
+    }
+    shown_text(button)
+}
+
+/// The product, if the page plainly sells one.
+pub(super) fn find(controls: &[NodeRef<'_>], headings: &[NodeRef<'_>]) -> Option<Product> {
     let controls: Vec<_> = controls
         .iter()
         .take(MAX_CONTROLS)
         .filter(|control| !is_aside(control))
         .collect();
     let control = controls.first()?;
-    let holds = |outer: &NodeRef<'_>, inner: &NodeRef<'_>| {
-        inner.ancestors_it(None).any(|node| node.id == outer.id)
-    };
-    let headings: Vec<_> = headings
-        .iter()
-        .take(20)
-        .filter(|heading| !shown_text(heading).is_empty())
-        .collect();
-    let (area, heading) = control
-        .ancestors_it(None)
-        .find_map(|area| Some((area, headings.iter().find(|heading| holds(&area, heading))?)))?;
-    // A second button is often the same one for small screens; more make a list.
-    if controls
+    let (area, heading) = area_with_heading(control, headings)?;
+    let controls_in_area = controls
         .iter()
         .filter(|control| holds(&area, control))
-        .count()
-        > 2
-    {
+        .count();
+    if controls_in_area > MAX_CONTROLS_OF_ONE_PRODUCT {
         return None;
     }
-    let prices = prices(&area);
-    let (element, price) = prices.first()?;
-    let digits = |text: &str| {
-        text.chars()
-            .filter(char::is_ascii_digit)
-            .collect::<String>()
-    };
-    let agreeing = prices
-        .iter()
-        .filter(|(_, other)| digits(other) == digits(price))
-        .count();
-    // A card in a list has a linked title of its own beside its price and button.
-    let card = element
+    let tags = price_tags(&area);
+    let price = tags.first()?;
+    if !is_shown_by_most(price, &tags) {
+        return None;
+    }
+    // Refuse a card in a list, which has a linked title of its own beside its price and button.
+    let card = price
+        .element
         .ancestors_it(None)
         .find(|card| holds(card, control))?;
-    let is_linked_title =
-        |node: NodeRef<'_>| node.has_name("a") && node.is(":is(h2, h3, h4) a, a:has(h2, h3, h4)");
-    if agreeing * 2 <= prices.len() || card.descendants_it().any(is_linked_title) {
+    if card.descendants_it().any(is_linked_title) {
         return None;
     }
-    let product = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
-    graph.add_type(product, "Product");
-    graph.push(product, "name", Stored::Text(shown_text(heading)));
-    graph.push(product, "price", Stored::Text(price.clone()));
-    Some(())
+    Some(Product {
+        name: shown_text(&heading),
+        price: price.text.clone(),
+    })
 }
 
-fn names(element: &NodeRef<'_>) -> String {
-    format!(
-        "{} {}",
-        element.attr_or("class", ""),
-        element.attr_or("id", "")
-    )
-}
-
-fn is_other_amount(element: &NodeRef<'_>) -> bool {
-    let names = names(element).to_ascii_lowercase();
-    ["del", "s", "strike", "a", "select", "template"]
+/// The smallest element that holds both the button and a heading, and that heading.
+fn area_with_heading<'c, 'h>(
+    control: &NodeRef<'c>,
+    headings: &[NodeRef<'h>],
+) -> Option<(NodeRef<'c>, NodeRef<'h>)> {
+    let headings: Vec<_> = headings
         .iter()
-        .any(|name| element.has_name(name))
-        || element.has_attr("hidden")
-        || element.attr("style").is_some_and(|style| {
-            style.contains("line-through") || style.replace(' ', "").contains("display:none")
-        })
-        || names
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .any(|word| OTHER_AMOUNTS.contains(&word))
+        .take(MAX_HEADINGS)
+        .filter(|heading| !shown_text(heading).is_empty())
+        .collect();
+    for area in control.ancestors_it(None) {
+        if let Some(&&heading) = headings.iter().find(|heading| holds(&area, heading)) {
+            return Some((area, heading));
+        }
+    }
+    None
 }
 
-/// The elements that are named as a price and show one amount and its currency, and nothing else.
-fn prices<'d>(area: &NodeRef<'d>) -> Vec<(NodeRef<'d>, String)> {
-    let mut prices = Vec::new();
+fn holds(outer: &NodeRef<'_>, inner: &NodeRef<'_>) -> bool {
+    inner.ancestors_it(None).any(|node| node.id == outer.id)
+}
+
+fn is_shown_by_most(price: &PriceTag<'_>, tags: &[PriceTag<'_>]) -> bool {
+    let digits =
+        |tag: &PriceTag<'_>| -> String { tag.text.chars().filter(char::is_ascii_digit).collect() };
+    let agreeing = tags
+        .iter()
+        .filter(|tag| digits(tag) == digits(price))
+        .count();
+    agreeing * 2 > tags.len()
+}
+
+fn is_linked_title(node: NodeRef<'_>) -> bool {
+    node.has_name("a") && node.is(":is(h2, h3, h4) a, a:has(h2, h3, h4)")
+}
+
+fn price_tags<'d>(area: &NodeRef<'d>) -> Vec<PriceTag<'d>> {
+    let mut tags = Vec::new();
     let mut pending: Vec<_> = area.children_it(true).collect();
     let mut looked_at = 0;
-    while let Some(element) = pending.pop().filter(|_| looked_at < MAX_PRICES) {
+    while looked_at < MAX_PRICES
+        && let Some(element) = pending.pop()
+    {
         if !element.is_element() || is_other_amount(&element) {
             continue;
         }
-        if names(&element).to_ascii_lowercase().contains("price")
-            || element.attr("itemprop").as_deref() == Some("price")
-        {
+        if is_named_as_price(&element) {
             looked_at += 1;
             let text = shown_text(&element);
-            let is_struck = |inner: NodeRef<'_>| {
-                inner.is_element() && is_other_amount(&inner) && !inner.text().trim().is_empty()
-            };
-            if crate::page::items::read::money::is_bare_price(&text)
-                && !element.descendants_it().any(is_struck)
-            {
-                prices.extend((!is_aside(&element)).then_some((element, text)));
+            if is_bare_price(&text) && !element.descendants_it().any(shows_other_amount) {
+                if !is_aside(&element) {
+                    tags.push(PriceTag { element, text });
+                }
                 continue;
             }
         }
         pending.extend(element.children_it(true));
     }
-    prices
+    tags
+}
+
+fn is_named_as_price(element: &NodeRef<'_>) -> bool {
+    class_and_id(element).contains("price") || element.attr("itemprop").as_deref() == Some("price")
+}
+
+fn shows_other_amount(node: NodeRef<'_>) -> bool {
+    node.is_element() && is_other_amount(&node) && !node.text().trim().is_empty()
+}
+
+/// Whether an amount in this element would be something else than what the item costs now.
+fn is_other_amount(element: &NodeRef<'_>) -> bool {
+    let is_styled_away = element.attr("style").is_some_and(|style| {
+        style.contains("line-through") || style.replace(' ', "").contains("display:none")
+    });
+    is_crossed_out(element)
+        || is_one_of(element, &["a", "select", "template"])
+        || element.has_attr("hidden")
+        || is_styled_away
+        || class_and_id(element)
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| OTHER_AMOUNTS.contains(&word))
 }

@@ -7,28 +7,36 @@ use url::Url;
 use super::mend;
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored, local_name};
 
+/// From here on, a float does not hold every whole number.
+const FIRST_INEXACT_FLOAT: u64 = 1 << 53;
+/// Objects with one of these keys only wrap their value.
+const WRAPPER_KEYS: [&str; 3] = ["@value", "@list", "@set"];
+
 pub(super) fn read(
     scripts: &[NodeRef<'_>],
     base: &Url,
     graph: &mut Graph,
     warnings: &mut Vec<String>,
 ) {
-    let is_json_ld = |script: &&NodeRef<'_>| {
-        script.attr("type").is_some_and(|kind| {
-            kind.trim()
-                .to_ascii_lowercase()
-                .starts_with("application/ld+json")
-        })
-    };
-    for (position, script) in scripts.iter().filter(is_json_ld).enumerate() {
+    for (position, script) in scripts
+        .iter()
+        .filter(|script| is_json_ld(script))
+        .enumerate()
+    {
         match mend::parse(&script.text()) {
             Ok(json) => Block { graph, base }.add(json, None, "", Placement::Standalone),
             Err(error) => warnings.push(format!(
-                "JSON-LD block {} is not valid JSON and could not be mended, so it was skipped: {error}",
+                "JSON-LD block {} is not valid JSON and could not be mended, so it was \
+                 skipped: {error}",
                 position + 1
             )),
         }
     }
+}
+
+fn is_json_ld(script: &NodeRef<'_>) -> bool {
+    let kind = script.attr_or("type", "").trim().to_ascii_lowercase();
+    kind.starts_with("application/ld+json")
 }
 
 struct Block<'a> {
@@ -43,24 +51,29 @@ impl Block<'_> {
             Json::Null => None,
             Json::Bool(value) => Some(Stored::Text(value.to_string())),
             Json::Number(number) => match number.as_u64() {
-                // A long article number would lose digits as a float.
-                Some(whole) if whole >= 1 << 53 => Some(Stored::Text(whole.to_string())),
+                // Keep a long article number as text, since it would lose digits as a float.
+                Some(whole) if whole >= FIRST_INEXACT_FLOAT => {
+                    Some(Stored::Text(whole.to_string()))
+                }
                 _ => number.as_f64().map(Stored::Number),
             },
             Json::String(text) => Some(Stored::Text(text)),
             Json::Array(values) => {
-                return values
-                    .into_iter()
-                    .for_each(|value| self.add(value, holder, key, placement));
+                for value in values {
+                    self.add(value, holder, key, placement);
+                }
+                return;
             }
-            Json::Object(mut object) => match ["@value", "@list", "@set"]
-                .iter()
-                .find_map(|key| object.remove(*key))
-            {
-                Some(wrapped) => return self.add(wrapped, holder, key, placement),
-                None if self.graph.is_full() => None,
-                None => Some(Stored::Node(self.add_node(object, holder, placement))),
-            },
+            Json::Object(mut object) => {
+                if let Some(wrapped) = WRAPPER_KEYS.iter().find_map(|key| object.remove(*key)) {
+                    self.add(wrapped, holder, key, placement);
+                    return;
+                }
+                if self.graph.is_full() {
+                    return;
+                }
+                Some(Stored::Node(self.add_node(object, holder, placement)))
+            }
         };
         if let (Some(holder), Some(value)) = (holder, value) {
             self.graph.push(holder, key, value);
@@ -80,10 +93,9 @@ impl Block<'_> {
                 ("@graph", members) => self.add(members, None, "", placement),
                 ("@type" | "type", Json::String(name)) => self.graph.add_type(node, &name),
                 ("@type" | "type", Json::Array(names)) => {
-                    names
-                        .iter()
-                        .filter_map(Json::as_str)
-                        .for_each(|name| self.graph.add_type(node, name));
+                    for name in names.iter().filter_map(Json::as_str) {
+                        self.graph.add_type(node, name);
+                    }
                 }
                 ("@id", Json::String(id)) if !id.trim().is_empty() => {
                     self.graph

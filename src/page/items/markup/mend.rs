@@ -1,9 +1,14 @@
 //! Repairs the damage that templates do to JSON-LD. It never invents what is missing: a block
 //! that was cut short stays broken, since its last value may be cut too.
 
-use std::fmt::Write as _;
+use std::ops::Range;
 
 use serde_json::Value as Json;
+
+/// The length of `u00e9`: a Unicode escape without its backslash.
+const UNICODE_ESCAPE: usize = 5;
+const HIGH_SURROGATES: Range<u16> = 0xD800..0xDC00;
+const LOW_SURROGATES: Range<u16> = 0xDC00..0xE000;
 
 /// The block's value: as it is if it is valid, else mended. The error is that of the original.
 pub(crate) fn parse(block: &str) -> Result<Json, serde_json::Error> {
@@ -12,7 +17,7 @@ pub(crate) fn parse(block: &str) -> Result<Json, serde_json::Error> {
     }
     serde_json::from_str(block).or_else(|error| {
         let mended = mend(block);
-        // Some templates print several values in one block.
+        // Read a series of values, since some templates print several in one block.
         let values: Result<Vec<Json>, _> = serde_json::Deserializer::from_str(&mended)
             .into_iter()
             .collect();
@@ -35,9 +40,11 @@ pub(crate) fn mend(block: &str) -> String {
         block.into()
     };
     let mut mended = String::with_capacity(block.len());
-    let (mut rest, mut depth) = (&*block, 0_usize);
-    // Commas are written only between two values, which drops stray ones and adds forgotten ones.
-    let (mut after_value, mut after_comma) = (false, false);
+    let mut rest = &*block;
+    let mut depth = 0_usize;
+    // Write commas only between two values, which drops stray ones and adds forgotten ones.
+    let mut after_value = false;
+    let mut after_comma = false;
     while let Some(next) = rest.chars().next() {
         if let Some(after) = skip_filler(rest, depth) {
             rest = after;
@@ -51,12 +58,14 @@ pub(crate) fn mend(block: &str) -> String {
                 after_value = depth > 0;
             }
             '{' | '[' => {
-                mended.extend(after_value.then_some(','));
+                if after_value {
+                    mended.push(',');
+                }
                 mended.push(next);
                 depth += 1;
                 after_value = false;
             }
-            // A brace too many closed the block early, and there is no telling which.
+            // Give up on a key outside all braces: one brace is too many, and any could be it.
             '"' if depth == 0 => return block.to_string(),
             _ if depth == 0 => {}
             ',' => {
@@ -72,13 +81,17 @@ pub(crate) fn mend(block: &str) -> String {
                 after_value = false;
             }
             '"' | '\'' => {
-                mended.extend(after_value.then_some(','));
+                if after_value {
+                    mended.push(',');
+                }
                 rest = copy_string(rest, next, &mut mended);
                 after_value = true;
             }
             _ => {
-                // Two bare words with no comma between are one broken value, such as 1 299.
-                mended.extend(after_value.then_some(if after_comma { ',' } else { ' ' }));
+                // Add no comma between two bare words: `1 299` is one broken value, and not two.
+                if after_value {
+                    mended.push(if after_comma { ',' } else { ' ' });
+                }
                 let end = rest
                     .find(|c: char| c.is_whitespace() || ",:{}[]\"".contains(c))
                     .unwrap_or(rest.len());
@@ -98,12 +111,13 @@ fn skip_filler(text: &str, depth: usize) -> Option<&str> {
     if let Some(comment) = text.strip_prefix("/*") {
         return Some(comment.split_once("*/").map_or("", |(_, after)| after));
     }
-    match text.strip_prefix("//") {
-        Some(comment) if depth > 0 => Some(comment.split_once('\n').map_or("", |(_, after)| after)),
-        _ => text
-            .strip_prefix("<![CDATA[")
-            .or_else(|| text.strip_prefix(char::is_whitespace)),
+    if depth > 0
+        && let Some(comment) = text.strip_prefix("//")
+    {
+        return Some(comment.split_once('\n').map_or("", |(_, after)| after));
     }
+    text.strip_prefix("<![CDATA[")
+        .or_else(|| text.strip_prefix(char::is_whitespace))
 }
 
 /// Copies the string whose opening `quote` came before `text`, and returns what follows it.
@@ -112,68 +126,87 @@ fn copy_string<'t>(text: &'t str, quote: char, mended: &mut String) -> &'t str {
     let mut rest = text;
     while let Some(next) = rest.chars().next() {
         rest = &rest[next.len_utf8()..];
+        if next == quote && ends_string(rest) {
+            mended.push('"');
+            break;
+        }
         match next {
             '\\' => rest = copy_escape(rest, mended),
-            _ if next == quote && ends_string(rest) => {
-                mended.push('"');
-                break;
-            }
             '"' => mended.push_str("\\\""),
-            '\0'..' ' => drop(write!(mended, "\\u{:04x}", u32::from(next))),
+            '\0'..' ' => mended.push_str(&format!("\\u{:04x}", u32::from(next))),
             _ => mended.push(next),
         }
     }
     rest
 }
 
+/// Copies the escape whose backslash came before `text`, and returns what follows it.
 fn copy_escape<'t>(text: &'t str, mended: &mut String) -> &'t str {
-    let unit = |at: usize| {
-        let digits = text
-            .get(at..at + 5)?
-            .strip_prefix('u')
-            .filter(|digits| !digits.starts_with('+'))?;
-        u16::from_str_radix(digits, 16).ok()
-    };
-    let length = match (text.chars().next(), unit(0)) {
-        (_, Some(0xD800..0xDC00))
-            if text[5..].starts_with('\\') && matches!(unit(6), Some(0xDC00..0xE000)) =>
-        {
-            11
+    let length = if starts_with_surrogate_pair(text) {
+        UNICODE_ESCAPE + 1 + UNICODE_ESCAPE
+    } else if let Some(unit) = code_unit(text) {
+        // Drop half of an emoji, which a template leaves when it cuts a text.
+        if HIGH_SURROGATES.contains(&unit) || LOW_SURROGATES.contains(&unit) {
+            return &text[UNICODE_ESCAPE..];
         }
-        // Half of an emoji, left by a template that cut the text.
-        (_, Some(0xD800..0xE000)) => return &text[5..],
-        (_, Some(_)) => 5,
-        (Some('"' | '\\' | '/' | 'b' | 'f' | 'n' | 'r' | 't'), _) => 1,
-        (Some(other), _) if other.is_alphanumeric() => {
+        UNICODE_ESCAPE
+    } else if text.starts_with(['"', '\\', '/', 'b', 'f', 'n', 'r', 't']) {
+        1
+    } else {
+        // Keep the backslash in `C:\dir`, and drop the needless one in `it\'s`.
+        if text.starts_with(char::is_alphanumeric) {
             mended.push_str("\\\\");
-            return text;
         }
-        _ => return text,
+        return text;
     };
     mended.push('\\');
     mended.push_str(&text[..length]);
     &text[length..]
 }
 
+/// The UTF-16 code unit of the `u00e9` that `text` starts with.
+fn code_unit(text: &str) -> Option<u16> {
+    let digits = text.get(..UNICODE_ESCAPE)?.strip_prefix('u')?;
+    if digits.starts_with('+') {
+        return None;
+    }
+    u16::from_str_radix(digits, 16).ok()
+}
+
+fn starts_with_surrogate_pair(text: &str) -> bool {
+    if !code_unit(text).is_some_and(|unit| HIGH_SURROGATES.contains(&unit)) {
+        return false;
+    }
+    let second = text[UNICODE_ESCAPE..]
+        .strip_prefix('\\')
+        .and_then(code_unit);
+    second.is_some_and(|unit| LOW_SURROGATES.contains(&unit))
+}
+
 /// Whether a quote before `text` closes its string, as opposed to being an unescaped `27" screen`.
 fn ends_string(text: &str) -> bool {
     let after = text.trim_start();
-    let starts_comment = |text: &str| text.starts_with("/*") || text.starts_with("//");
-    match after.strip_prefix(',').map(str::trim_start) {
-        Some(next) => {
-            next.starts_with(|c: char| "\"'{}[],-".contains(c) || c.is_ascii_digit())
-                || ["true", "false", "null"]
-                    .iter()
-                    .any(|word| next.starts_with(word))
-                || starts_comment(next)
-        }
-        None => {
-            let gap = &text[..text.len() - after.len()];
-            after.starts_with([':', '}', ']'])
-                || (after.starts_with('"') && gap.contains('\n'))
-                || (!gap.is_empty() && starts_comment(after))
-        }
+    if let Some(after_comma) = after.strip_prefix(',') {
+        return may_follow_a_comma(after_comma.trim_start());
     }
+    let gap = &text[..text.len() - after.len()];
+    let lacks_its_comma = after.starts_with('"') && gap.contains('\n');
+    after.starts_with([':', '}', ']'])
+        || lacks_its_comma
+        || (!gap.is_empty() && starts_comment(after))
+}
+
+/// Whether `text` starts as JSON does, and not as the rest of a sentence.
+fn may_follow_a_comma(text: &str) -> bool {
+    text.starts_with(|c: char| "\"'{}[],-".contains(c) || c.is_ascii_digit())
+        || ["true", "false", "null"]
+            .iter()
+            .any(|word| text.starts_with(word))
+        || starts_comment(text)
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with("/*") || text.starts_with("//")
 }
 
 #[cfg(test)]
@@ -192,11 +225,13 @@ mod tests {
 
     fn value(rng: &mut Rng, depth: u8) -> Json {
         let string = |rng: &mut Rng| text(rng, "ab é😀\n\t\"'\\/*,;:{}[]<>&-");
-        match if depth == 0 {
-            0
-        } else {
-            rng.u8(if depth > 3 { 2..6 } else { 0..6 })
-        } {
+        // An object at the top, and no deeper nesting than four levels.
+        let kind = match depth {
+            0 => 0,
+            1..=3 => rng.u8(0..6),
+            _ => rng.u8(2..6),
+        };
+        match kind {
             0 => (0..rng.usize(1..4))
                 .map(|_| (string(rng), value(rng, depth + 1)))
                 .collect(),

@@ -4,11 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use dom_query::{Document, NodeId, NodeRef};
 
-use super::element_value;
+use super::element::{element_address, element_value, is_aside, is_crossed_out};
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored, local_name};
 
-/// `itemref` and nested properties can make each element count many times over.
+/// Reading is metered, since `itemref` and nested properties can make each element count many
+/// times over.
 const MAX_STEPS: usize = 2_000_000;
+const STEPS_PER_TEXT: usize = 50;
+const TEXT_BYTES_PER_STEP: usize = 10;
+/// How many names in one `itemprop` are read.
+const MAX_KEYS: usize = 8;
+/// Properties that hold an address, besides those that end in `url`.
 const ADDRESS_KEYS: [&str; 5] = [
     "image",
     "mainentityofpage",
@@ -16,23 +22,33 @@ const ADDRESS_KEYS: [&str; 5] = [
     "item",
     "sameas",
 ];
-const ASIDE_WORDS: [&str; 8] = [
-    "related",
-    "recommend",
-    "upsell",
-    "up-sell",
-    "crosssell",
-    "cross-sell",
-    "similar",
-    "recently",
-];
 
 pub(super) fn is_scope(element: &NodeRef<'_>) -> bool {
     element.has_attr("itemscope") || element.has_attr("itemtype")
 }
 
 pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Graph) {
-    let mut nodes = HashMap::<NodeId, (usize, Placement)>::new();
+    let mut walk = Walk {
+        nodes: add_nodes(scopes, graph),
+        graph,
+        by_id: HashMap::new(),
+        steps: 0,
+    };
+    if scopes.iter().any(|scope| scope.has_attr("itemref")) {
+        walk.by_id = elements_by_id(document);
+    }
+    for scope in scopes {
+        walk.read_properties(scope);
+        if walk.is_exhausted() {
+            walk.graph.mark_cut();
+            return;
+        }
+    }
+}
+
+/// Adds an empty node for each scope that fits in the graph, and gives the node of each.
+fn add_nodes(scopes: &[NodeRef<'_>], graph: &mut Graph) -> HashMap<NodeId, usize> {
+    let mut nodes = HashMap::new();
     for scope in scopes {
         if graph.is_full() {
             break;
@@ -40,93 +56,102 @@ pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Grap
         let holder = scope
             .ancestors_it(None)
             .find_map(|ancestor| nodes.get(&ancestor.id).copied());
-        let inherited = holder.map_or(Placement::Standalone, |(_, placement)| placement);
-        let placement = keys(scope)
-            .iter()
-            .fold(inherited, |placement, key| placement.under(key));
-        let placement = if is_aside(scope) {
-            placement.max(Placement::Listed)
-        } else {
-            placement
-        };
-        let node = graph.add(
-            MarkupKind::Microdata,
-            placement,
-            holder.map(|(node, _)| node),
-        );
-        scope
-            .attr_or("itemtype", "")
-            .split_whitespace()
-            .for_each(|name| graph.add_type(node, name));
-        nodes.insert(scope.id, (node, placement));
+        let mut placement =
+            holder.map_or(Placement::Standalone, |node| graph.thing(node).placement());
+        for key in keys(scope) {
+            placement = placement.under(&key);
+        }
+        if is_aside(scope) {
+            placement = placement.max(Placement::Listed);
+        }
+        let node = graph.add(MarkupKind::Microdata, placement, holder);
+        for name in scope.attr_or("itemtype", "").split_whitespace() {
+            graph.add_type(node, name);
+        }
+        nodes.insert(scope.id, node);
     }
+    nodes
+}
+
+fn elements_by_id(document: &Document) -> HashMap<String, NodeRef<'_>> {
     let mut by_id = HashMap::new();
-    if scopes.iter().any(|scope| scope.has_attr("itemref")) {
-        for element in document.root().descendants() {
-            if let Some(id) = element.id_attr() {
-                by_id.entry(id.to_string()).or_insert(element);
-            }
+    for element in document.root().descendants() {
+        if let Some(id) = element.id_attr() {
+            by_id.entry(id.to_string()).or_insert(element);
         }
     }
-    let mut steps = 0;
-    for scope in scopes {
-        let Some(&(node, _)) = nodes.get(&scope.id) else {
-            break;
+    by_id
+}
+
+/// Fills the nodes with their properties.
+struct Walk<'a, 'd> {
+    graph: &'a mut Graph,
+    nodes: HashMap<NodeId, usize>,
+    /// What `itemref` can point at.
+    by_id: HashMap<String, NodeRef<'d>>,
+    steps: usize,
+}
+
+impl<'d> Walk<'_, 'd> {
+    fn is_exhausted(&self) -> bool {
+        self.steps > MAX_STEPS
+    }
+
+    fn read_properties(&mut self, scope: &NodeRef<'d>) {
+        let Some(&node) = self.nodes.get(&scope.id) else {
+            return;
         };
-        let references = scope.attr_or("itemref", "");
-        let mut pending: Vec<_> = references
+        let mut pending: Vec<_> = scope
+            .attr_or("itemref", "")
             .split_whitespace()
             .rev()
-            .filter_map(|id| by_id.get(id).copied())
+            .filter_map(|id| self.by_id.get(id).copied())
             .collect();
         pending.extend(scope.children_it(true));
         let mut seen = HashSet::from([scope.id]);
-        while let Some(element) = pending.pop() {
-            let is_crossed_out = ["del", "s", "strike"]
-                .iter()
-                .any(|name| element.has_name(name));
-            if !element.is_element() || is_crossed_out || !seen.insert(element.id) {
+        while !self.is_exhausted()
+            && let Some(element) = pending.pop()
+        {
+            if !element.is_element() || is_crossed_out(&element) || !seen.insert(element.id) {
                 continue;
             }
-            let inner = nodes.get(&element.id).map(|(inner, _)| *inner);
-            for key in keys(&element) {
-                let value = inner.map_or_else(
-                    || {
-                        Stored::Text(element_value(
-                            &element,
-                            key.ends_with("url") || ADDRESS_KEYS.contains(&key.as_str()),
-                        ))
-                    },
-                    Stored::Node,
-                );
-                steps += if let Stored::Text(text) = &value {
-                    50 + text.len() / 10
-                } else {
-                    1
-                };
-                graph.push(node, &key, value);
+            if let Some(&inner) = self.nodes.get(&element.id) {
+                self.add_inner_scope(node, &element, inner);
+                continue;
             }
-            match inner {
-                // Themes often forget the `itemprop` that ties an offer or a rating to its product.
-                Some(inner) if !element.has_attr("itemprop") => {
-                    let implied = [("offer", "offers"), ("aggregaterating", "aggregaterating")];
-                    if let Some((_, key)) = implied
-                        .iter()
-                        .find(|(kind, _)| graph.thing(inner).is_a(kind))
-                    {
-                        graph.push(node, key, Stored::Node(inner));
-                    }
-                }
-                Some(_) => {}
-                None => {
-                    let before = pending.len();
-                    pending.extend(element.children_it(true));
-                    steps += pending.len() - before;
-                }
-            }
-            if steps > MAX_STEPS {
-                return graph.mark_cut();
-            }
+            self.add_texts(node, &element);
+            let before = pending.len();
+            pending.extend(element.children_it(true));
+            self.steps += pending.len() - before;
+        }
+    }
+
+    fn add_texts(&mut self, node: usize, element: &NodeRef<'_>) {
+        for key in keys(element) {
+            let text = if key.ends_with("url") || ADDRESS_KEYS.contains(&key.as_str()) {
+                element_address(element)
+            } else {
+                element_value(element)
+            };
+            self.steps += STEPS_PER_TEXT + text.len() / TEXT_BYTES_PER_STEP;
+            self.graph.push(node, &key, Stored::Text(text));
+        }
+    }
+
+    fn add_inner_scope(&mut self, node: usize, element: &NodeRef<'_>, inner: usize) {
+        for key in keys(element) {
+            self.steps += 1;
+            self.graph.push(node, &key, Stored::Node(inner));
+        }
+        if element.has_attr("itemprop") {
+            return;
+        }
+        // Tie an offer or a rating to the item around it: themes often forget the `itemprop`.
+        if self.graph.thing(inner).is_a("offer") {
+            self.graph.push(node, "offers", Stored::Node(inner));
+        } else if self.graph.thing(inner).is_a("aggregaterating") {
+            self.graph
+                .push(node, "aggregaterating", Stored::Node(inner));
         }
     }
 }
@@ -134,22 +159,11 @@ pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Grap
 fn keys(element: &NodeRef<'_>) -> Vec<String> {
     element
         .attr("itemprop")
-        .map(|keys| keys.split_whitespace().take(8).map(local_name).collect())
-        .unwrap_or_default()
-}
-
-/// Whether the element stands in a sidebar or a strip of recommendations.
-pub(super) fn is_aside(element: &NodeRef<'_>) -> bool {
-    element
-        .ancestors_it(Some(12))
-        .take_while(|ancestor| !ancestor.has_name("body"))
-        .any(|ancestor| {
-            let names = format!(
-                "{} {}",
-                ancestor.attr_or("class", ""),
-                ancestor.attr_or("id", "")
-            )
-            .to_ascii_lowercase();
-            ancestor.has_name("aside") || ASIDE_WORDS.iter().any(|word| names.contains(word))
+        .map(|keys| {
+            keys.split_whitespace()
+                .take(MAX_KEYS)
+                .map(local_name)
+                .collect()
         })
+        .unwrap_or_default()
 }

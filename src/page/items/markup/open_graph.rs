@@ -25,6 +25,8 @@ const ARTICLE: &Mapping = &[
     ("articlesection", &["article:section", "og:article:section"]),
     ("keywords", &["article:tag", "og:article:tag"]),
 ];
+/// Adds to an article, but does not make one: any page may have `<meta name="author">`.
+const PLAIN_AUTHOR: &Mapping = &[("author", &["author"])];
 const PRODUCT: &Mapping = &[
     ("brand", &["product:brand", "og:brand"]),
     ("category", &["product:category"]),
@@ -50,6 +52,7 @@ const CURRENCIES: &[&str] = &[
     "product:sale_price:currency",
 ];
 const SALE_PRICES: &[&str] = &["product:sale_price:amount"];
+const REGULAR: &Mapping = &[("price", PRICES)];
 const SALE: &Mapping = &[
     ("price", SALE_PRICES),
     ("validfrom", &["product:sale_price_dates:start"]),
@@ -60,49 +63,45 @@ const OFFER: &Mapping = &[
     ("availability", &["product:availability", "og:availability"]),
 ];
 
+/// Each tag's name, in lower case, and its content.
 struct Tags(Vec<(String, String)>);
 
 pub(super) fn read(metas: &[NodeRef<'_>], graph: &mut Graph) {
-    let tag = |meta: &NodeRef<'_>| {
-        let name = meta
-            .attr("property")
-            .or_else(|| meta.attr("name"))?
-            .trim()
-            .to_ascii_lowercase();
-        Some((name, meta.attr("content")?.trim().to_owned()))
-            .filter(|(_, content)| !content.is_empty())
-    };
-    let tags = Tags(metas.iter().filter_map(tag).collect());
+    let tags = Tags(metas.iter().filter_map(name_and_content).collect());
     let kind = tags
         .values(&["og:type"])
         .first()
         .map(|kind| kind.to_ascii_lowercase())
         .unwrap_or_default();
     let says_product = matches!(kind.as_str(), "product" | "og:product" | "product.item");
-    let has_price = [PRICES, SALE_PRICES]
-        .iter()
-        .any(|names| !tags.values(names).is_empty());
-    if says_product || (kind != "product.group" && has_price) {
+    let has_price = tags.has(PRICES) || tags.has(SALE_PRICES);
+    // Ask more of an article than its type, since many systems call every page one.
+    let is_article = kind == "article" && ARTICLE.iter().any(|(_, names)| tags.has(names));
+    if says_product || (has_price && kind != "product.group") {
         let product = tags.add(graph, "Product", &[COMMON, PRODUCT]);
-        for price in [&[("price", PRICES)], SALE] {
+        for price in [REGULAR, SALE] {
             let offer = tags.add(graph, "Offer", &[OFFER, price]);
             graph.push(product, "offers", Stored::Node(offer));
         }
-    // Many systems call every page an article, so the type alone proves nothing.
-    } else if kind == "article"
-        && ARTICLE
-            .iter()
-            .any(|(_, names)| !tags.values(names).is_empty())
-    {
-        tags.add(
-            graph,
-            "Article",
-            &[COMMON, ARTICLE, &[("author", &["author"])]],
-        );
+    } else if is_article {
+        tags.add(graph, "Article", &[COMMON, ARTICLE, PLAIN_AUTHOR]);
     }
 }
 
+fn name_and_content(meta: &NodeRef<'_>) -> Option<(String, String)> {
+    let name = meta.attr("property").or_else(|| meta.attr("name"))?;
+    let content = meta.attr("content")?;
+    if content.trim().is_empty() {
+        return None;
+    }
+    Some((name.trim().to_ascii_lowercase(), content.trim().to_owned()))
+}
+
 impl Tags {
+    fn has(&self, names: &[&str]) -> bool {
+        !self.values(names).is_empty()
+    }
+
     /// The values of the first of `names` that the page has.
     fn values(&self, names: &[&str]) -> Vec<&str> {
         let of = |wanted: &&str| -> Vec<&str> {
@@ -123,9 +122,9 @@ impl Tags {
         let node = graph.add(MarkupKind::PageLevel, Placement::Standalone, None);
         graph.add_type(node, kind);
         for (key, names) in mappings.iter().copied().flatten() {
-            self.values(names)
-                .into_iter()
-                .for_each(|value| graph.push(node, key, Stored::Text(value.into())));
+            for value in self.values(names) {
+                graph.push(node, key, Stored::Text(value.into()));
+            }
         }
         node
     }

@@ -41,14 +41,14 @@ const COUNTRY_NAMES: [(&str, &[&str]); 29] = [
 ];
 
 static COUNTRIES: LazyLock<HashMap<String, CountryCode>> = LazyLock::new(|| {
-    let names = |country: &CountryCode| {
-        let country = *country;
-        everyday_names(country)
-            .into_iter()
-            .chain([country.name()])
-            .map(move |name| (squeezed(name), country))
-    };
-    CountryCode::iter().flat_map(names).collect()
+    let mut countries = HashMap::new();
+    for &country in CountryCode::iter() {
+        for name in everyday_names(country) {
+            countries.insert(squeezed(name), country);
+        }
+        countries.insert(squeezed(country.name()), country);
+    }
+    countries
 });
 
 fn everyday_names(country: CountryCode) -> Vec<&'static str> {
@@ -58,27 +58,42 @@ fn everyday_names(country: CountryCode) -> Vec<&'static str> {
     listed.map_or_else(|| vec![country.name()], |(_, names)| names.to_vec())
 }
 
-/// A country as it was written, then its code and names. Outside a country's own property, `CA`
-/// and `Georgia` may be states, so they stay as they are.
-pub(super) fn country_spellings(written: String, is_country: bool) -> Vec<String> {
-    let by_code = || {
-        CountryCode::for_alpha2_caseless(&written)
-            .or_else(|_| CountryCode::for_alpha3_caseless(&written))
-            .ok()
+/// A text that is known to name a country: as it was written, then the country's code and names.
+pub(super) fn spellings(written: String) -> Vec<String> {
+    let country = by_name(&written).or_else(|| by_code(&written));
+    with_spellings_of(written, country)
+}
+
+/// As [`spellings`], for a text that may name any place. `Georgia` and most codes, such as `CA`,
+/// stay as they are, since they may be states.
+pub(super) fn spellings_if_country(written: String) -> Vec<String> {
+    let country = match written.as_str() {
+        "Georgia" => None,
+        "US" | "GB" => by_code(&written),
+        _ => by_name(&written),
     };
-    let country = match COUNTRIES.get(&squeezed(&written)) {
-        _ if !is_country && written == "Georgia" => None,
-        None if is_country || written == "US" || written == "GB" => by_code(),
-        named => named.copied(),
+    with_spellings_of(written, country)
+}
+
+fn by_name(name: &str) -> Option<CountryCode> {
+    COUNTRIES.get(&squeezed(name)).copied()
+}
+
+fn by_code(code: &str) -> Option<CountryCode> {
+    CountryCode::for_alpha2_caseless(code)
+        .or_else(|_| CountryCode::for_alpha3_caseless(code))
+        .ok()
+}
+
+fn with_spellings_of(written: String, country: Option<CountryCode>) -> Vec<String> {
+    let mut spellings = vec![written];
+    let Some(country) = country else {
+        return spellings;
     };
-    let others = country.into_iter().flat_map(|country| {
-        [country.alpha2()]
-            .into_iter()
-            .chain(everyday_names(country))
-    });
-    let others: Vec<String> = others
-        .filter(|other| !other.eq_ignore_ascii_case(&written))
-        .map(String::from)
-        .collect();
-    [vec![written], others].concat()
+    for other in std::iter::once(country.alpha2()).chain(everyday_names(country)) {
+        if !other.eq_ignore_ascii_case(&spellings[0]) {
+            spellings.push(other.into());
+        }
+    }
+    spellings
 }

@@ -7,45 +7,58 @@ const FILLERS: &str =
     "permanent regular employee salary salaried hourly exempt position role and or";
 
 fn known(word: &str) -> Option<&'static str> {
-    Some(
-        match word
-            .replace("permanent", "")
-            .replace("regular", "")
-            .as_str()
-        {
-            "fulltime" | "vollzeit" | "tempsplein" | "tiempocompleto" | "jornadacompleta"
-            | "voltijd" => "FULL_TIME",
-            "parttime" | "teilzeit" | "tempspartiel" | "tiempoparcial" | "mediajornada"
-            | "deeltijd" => "PART_TIME",
-            "contractor" | "contract" | "freelance" | "freelancer" => "CONTRACTOR",
-            "temporary" | "temp" | "seasonal" | "fixedterm" => "TEMPORARY",
-            "intern" | "internship" | "praktikum" => "INTERN",
-            "volunteer" | "voluntary" => "VOLUNTEER",
-            "perdiem" => "PER_DIEM",
-            "other" => "OTHER",
-            _ => return None,
-        },
-    )
+    let bare = word.replace("permanent", "").replace("regular", "");
+    Some(match bare.as_str() {
+        "fulltime" | "vollzeit" | "tempsplein" | "tiempocompleto" | "jornadacompleta"
+        | "voltijd" => "FULL_TIME",
+        "parttime" | "teilzeit" | "tempspartiel" | "tiempoparcial" | "mediajornada"
+        | "deeltijd" => "PART_TIME",
+        "contractor" | "contract" | "freelance" | "freelancer" => "CONTRACTOR",
+        "temporary" | "temp" | "seasonal" | "fixedterm" => "TEMPORARY",
+        "intern" | "internship" | "praktikum" => "INTERN",
+        "volunteer" | "voluntary" => "VOLUNTEER",
+        "perdiem" => "PER_DIEM",
+        "other" => "OTHER",
+        _ => return None,
+    })
 }
 
-/// The kinds that `text` names. If it says more than that, it stays, after the hours that it gives.
+/// The kind that the first two words name, or else the first alone, and how many words that took.
+fn leading_kind(words: &[&str]) -> Option<(&'static str, usize)> {
+    for length in [2, 1] {
+        if let Some(leading) = words.get(..length)
+            && let Some(kind) = known(&leading.concat())
+        {
+            return Some((kind, length));
+        }
+    }
+    None
+}
+
+/// The kinds that `text` names. A text that says more is kept whole, after `FULL_TIME` or
+/// `PART_TIME` if it gives those: `Part-time nights` is `PART_TIME` and itself.
 pub(super) fn kinds(text: String) -> Vec<String> {
     let lower = text.to_lowercase();
-    // An employee's contract does not make a contractor.
+    // Ignore `contract` beside these words: an employee's contract does not make a contractor.
     let is_employed = has_word(&lower, "permanent employee fixed");
     let is_filler = |word: &&str| is_among(word, FILLERS) || (is_employed && *word == "contract");
     let telling: Vec<&str> = words(&lower).filter(|word| !is_filler(word)).collect();
-    let (mut kinds, mut rest, mut says_more) = (Vec::new(), telling.as_slice(), false);
+
+    let mut kinds = Vec::new();
+    let mut says_more = false;
+    let mut rest = telling.as_slice();
     while !rest.is_empty() {
-        let found = [2, 1]
-            .into_iter()
-            .find_map(|length| Some((length, known(&rest.get(..length)?.concat())?)));
-        kinds.extend(found.map(|(_, kind)| kind.to_owned()));
-        says_more |= found.is_none();
-        rest = &rest[found.map_or(1, |(length, _)| length)..];
+        if let Some((kind, length)) = leading_kind(rest) {
+            kinds.push(kind.to_owned());
+            rest = &rest[length..];
+        } else {
+            says_more = true;
+            rest = &rest[1..];
+        }
     }
     if says_more || kinds.is_empty() {
-        kinds.retain(|kind| kind.ends_with("_TIME") && !has_word(&lower, "no not"));
+        let is_denied = has_word(&lower, "no not");
+        kinds.retain(|kind| kind.ends_with("_TIME") && !is_denied);
         kinds.push(text);
     }
     kinds

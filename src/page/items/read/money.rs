@@ -1,10 +1,14 @@
 //! Amounts and their currencies.
 
+use std::ops::Range;
+
 use iso_currency::Currency;
 
+use super::Unclear;
 use super::number::{self, LoneSeparator};
-use super::text::{MAX_TEXT, clean, leading_word, squeezed, words};
+use super::text::{MAX_TEXT, clean, has_digits, is_among, leading_word, squeezed, words};
 use crate::page::items::graph::{Found, Term};
+use crate::page::items::value::MAX_NUMBER;
 use crate::page::items::{Money, Period};
 
 const CURRENCY_KEYS: [&str; 4] = [
@@ -44,6 +48,12 @@ const SIGNS: [(&str, &str); 28] = [
     ("Kč", "CZK"),
     ("円", "JPY"),
 ];
+/// These say that a figure is money, but not in which currency.
+pub(super) const SHARED_SIGNS: [char; 4] = ['$', '¥', '元', '원'];
+pub(super) const SHARED_UNITS: &str = "kr rs";
+/// The longest currency that a price tag shows, as in `руб.`.
+const MAX_UNIT_CHARS: usize = 4;
+/// Written with a decimal point wherever they are used.
 const POINT_CURRENCIES: [&str; 12] = [
     "USD", "GBP", "INR", "AUD", "NZD", "CNY", "HKD", "SGD", "MXN", "PHP", "MYR", "THB",
 ];
@@ -51,26 +61,28 @@ const POINT_CURRENCIES: [&str; 12] = [
 const WHOLE_CURRENCIES: [&str; 3] = ["COP", "IDR", "HUF"];
 const RANGE_WORDS: [&str; 7] = ["to", "bis", "a", "à", "tot", "till", "até"];
 
-/// The value is there but can be read in several ways, or in none.
-pub(super) struct Unclear(pub(super) String);
-
 /// The currency that `text` names by its code or its sign.
 pub(super) fn currency(text: &str) -> Option<Currency> {
-    let code = |word: &str| Currency::from_code(word).filter(|currency| !currency.is_special());
-    let beside_number = || {
-        let spans = number::spans(text);
-        let before = words(&text[..spans.first()?.start]).next_back();
-        let after = words(&text[spans.last()?.end..]).find(|word| word.len() > 1);
-        before.and_then(code).or_else(|| after.and_then(code))
-    };
-    code(&text.trim().to_ascii_uppercase())
-        .or_else(beside_number)
-        .or_else(|| {
-            SIGNS
-                .iter()
-                .find(|(sign, _)| text.contains(sign))
-                .and_then(|(_, name)| code(name))
-        })
+    by_code(&text.trim().to_ascii_uppercase())
+        .or_else(|| by_code_beside_number(text))
+        .or_else(|| by_sign(text))
+}
+
+fn by_code(code: &str) -> Option<Currency> {
+    Currency::from_code(code).filter(|currency| !currency.is_special())
+}
+
+fn by_code_beside_number(text: &str) -> Option<Currency> {
+    let spans = number::spans(text);
+    let before = words(&text[..spans.first()?.start]).next_back();
+    // Pass over a single letter, such as the `k` in `80k USD`.
+    let after = words(&text[spans.last()?.end..]).find(|word| word.len() > 1);
+    before.and_then(by_code).or_else(|| after.and_then(by_code))
+}
+
+fn by_sign(text: &str) -> Option<Currency> {
+    let (_, code) = SIGNS.iter().find(|(sign, _)| text.contains(sign))?;
+    by_code(code)
 }
 
 /// Whether `text` is one amount with its currency and no other word, as on a price tag.
@@ -80,9 +92,8 @@ pub(in crate::page::items) fn is_bare_price(text: &str) -> bool {
         return false;
     };
     let unit = format!("{}{}", text[..span.start].trim(), text[span.end..].trim());
-    let is_shared_sign =
-        unit.contains(['$', '¥', '元', '원']) || matches!(squeezed(&unit).as_str(), "kr" | "rs");
-    unit.chars().count() <= 4
+    let is_shared_sign = unit.contains(SHARED_SIGNS) || is_among(&squeezed(&unit), SHARED_UNITS);
+    unit.chars().count() <= MAX_UNIT_CHARS
         && !unit.contains(['/', '+', '-'])
         && (is_shared_sign || currency(&text).is_some())
 }
@@ -91,23 +102,25 @@ fn has_no_cents(currency: Currency) -> bool {
     currency.exponent() == Some(0) || WHOLE_CURRENCIES.contains(&currency.code())
 }
 
+/// What a lone separator means in an amount.
 fn convention(currency: Option<Currency>, language: Option<&str>) -> LoneSeparator {
-    let by_currency = || {
-        currency
-            .filter(|currency| POINT_CURRENCIES.contains(&currency.code()))
-            .map(|_| '.')
-    };
-    match (
-        currency,
-        number::decimal_mark(language).or_else(by_currency),
-    ) {
-        (Some(currency), _) if has_no_cents(currency) => LoneSeparator::Groups,
-        (Some(currency), mark) if currency.exponent() == Some(3) => {
-            LoneSeparator::DecimalIs(mark.unwrap_or('.'))
+    let mut decimal_mark = number::decimal_mark(language);
+    if let Some(currency) = currency {
+        if has_no_cents(currency) {
+            return LoneSeparator::Groups;
         }
-        // Three decimals would be as odd as a foreign separator, so only the native grouping is sure.
-        (_, Some(mark)) => LoneSeparator::GroupsIs(if mark == '.' { ',' } else { '.' }),
-        (_, None) => LoneSeparator::Unknown,
+        if currency.exponent() == Some(3) {
+            return LoneSeparator::DecimalIs(decimal_mark.unwrap_or('.'));
+        }
+        if decimal_mark.is_none() && POINT_CURRENCIES.contains(&currency.code()) {
+            decimal_mark = Some('.');
+        }
+    }
+    // Trust only the native grouping: three decimals would be as odd as a foreign separator.
+    match decimal_mark {
+        Some('.') => LoneSeparator::GroupsIs(','),
+        Some(_) => LoneSeparator::GroupsIs('.'),
+        None => LoneSeparator::Unknown,
     }
 }
 
@@ -125,35 +138,59 @@ pub(super) fn scale(word: &str) -> f64 {
 
 /// The one amount or the two ends of a range in `text`, with `80k` spelled out.
 fn amounts(text: &str, lone: LoneSeparator) -> Option<Vec<f64>> {
-    let spans = number::spans(text);
-    let scale = |end: usize| scale(&leading_word(&text[end..]).to_lowercase());
-    let read = |span: &std::ops::Range<usize>, scale: f64| {
-        let number = number::parse(&text[span.clone()], lone)?;
-        Some(if scale > 1.0 {
-            (number * scale).round()
-        } else {
-            number
-        })
-    };
-    match spans.as_slice() {
-        _ if text.contains('%') || text.starts_with(['-', '−']) => None,
-        [only] => Some(vec![read(only, scale(only.end))?]),
-        [low, high] => {
-            let between = &text[low.end..high.start];
-            let is_range = between.contains(['-', '–', '—', '~', '〜'])
-                || (between.contains(" and ") && text.to_lowercase().contains("between"))
-                || between
-                    .split_whitespace()
-                    .any(|word| RANGE_WORDS.contains(&word));
-            let top = read(high, scale(high.end))?;
-            // In `80-100k` the suffix serves both ends.
-            let shared =
-                read(low, scale(high.end)).filter(|bottom| scale(low.end) == 1.0 && *bottom <= top);
-            let bottom = shared.or_else(|| read(low, scale(low.end)))?;
-            (is_range && bottom <= top).then(|| vec![bottom, top])
-        }
+    if text.contains('%') || text.starts_with(['-', '−']) {
+        return None;
+    }
+    match number::spans(text).as_slice() {
+        [only] => Some(vec![scaled(
+            &text[only.clone()],
+            scale_after(text, only),
+            lone,
+        )?]),
+        [low, high] if is_range(text, &text[low.end..high.start]) => range(text, low, high, lone),
         _ => None,
     }
+}
+
+fn is_range(text: &str, between_figures: &str) -> bool {
+    between_figures.contains(['-', '–', '—', '~', '〜'])
+        || (between_figures.contains(" and ") && text.to_lowercase().contains("between"))
+        || between_figures
+            .split_whitespace()
+            .any(|word| RANGE_WORDS.contains(&word))
+}
+
+fn range(
+    text: &str,
+    low: &Range<usize>,
+    high: &Range<usize>,
+    lone: LoneSeparator,
+) -> Option<Vec<f64>> {
+    let low_scale = scale_after(text, low);
+    let high_scale = scale_after(text, high);
+    let top = scaled(&text[high.clone()], high_scale, lone)?;
+    let mut bottom = scaled(&text[low.clone()], low_scale, lone)?;
+    // Let one suffix serve both ends where that makes a range: `80-100k`, but not `900-1.2k`.
+    if low_scale == 1.0
+        && let Some(scaled_bottom) = scaled(&text[low.clone()], high_scale, lone)
+        && scaled_bottom <= top
+    {
+        bottom = scaled_bottom;
+    }
+    (bottom <= top).then(|| vec![bottom, top])
+}
+
+fn scale_after(text: &str, figure: &Range<usize>) -> f64 {
+    scale(&leading_word(&text[figure.end..]).to_lowercase())
+}
+
+fn scaled(figure: &str, scale: f64, lone: LoneSeparator) -> Option<f64> {
+    let number = number::parse(figure, lone)?;
+    Some(if scale > 1.0 {
+        (number * scale).round()
+    } else {
+        number
+    })
 }
 
 /// Reads amounts in the currency that the markup states, or else the one that their text names.
@@ -175,30 +212,32 @@ impl<'a> Amounts<'a> {
 
     pub(super) fn read(&mut self, term: Option<Term<'_>>) -> Result<Vec<f64>, Unclear> {
         match term {
-            // 149.990 pesos written as a JSON number have become 149.99.
-            Some(Term::Number(number))
-                if number.fract() != 0.0
-                    && number < 1e3
-                    && self.currency.is_some_and(has_no_cents) =>
-            {
-                Err(Unclear(number.to_string()))
-            }
-            Some(Term::Number(number)) if (0.0..1e15).contains(&number) => Ok(vec![number]),
-            Some(Term::Text(text)) => {
-                let text = clean(text, MAX_TEXT);
-                if !text.contains(|c: char| c.is_ascii_digit()) {
-                    return Ok(if squeezed(&text) == "free" {
-                        vec![0.0]
-                    } else {
-                        Vec::new()
-                    });
-                }
-                self.currency = currency(&text).or(self.currency);
-                self.written.push_str(&format!("{text} "));
-                amounts(&text, convention(self.currency, self.language)).ok_or(Unclear(text))
-            }
-            _ => Ok(Vec::new()),
+            Some(Term::Number(number)) => self.read_number(number),
+            Some(Term::Text(text)) => self.read_text(clean(text, MAX_TEXT)),
+            Some(Term::Thing(_)) | None => Ok(Vec::new()),
         }
+    }
+
+    fn read_number(&self, number: f64) -> Result<Vec<f64>, Unclear> {
+        // Doubt cents where there are none: 149.990 pesos, written as a JSON number, become 149.99.
+        if !self.has_cents() && number.fract() != 0.0 && number < 1_000.0 {
+            return Err(Unclear(number.to_string()));
+        }
+        if !(0.0..MAX_NUMBER).contains(&number) {
+            return Ok(Vec::new());
+        }
+        Ok(vec![number])
+    }
+
+    fn read_text(&mut self, text: String) -> Result<Vec<f64>, Unclear> {
+        if !has_digits(&text) {
+            let is_free = squeezed(&text) == "free";
+            return Ok(if is_free { vec![0.0] } else { Vec::new() });
+        }
+        self.currency = currency(&text).or(self.currency);
+        self.written.push_str(&text);
+        self.written.push(' ');
+        amounts(&text, convention(self.currency, self.language)).ok_or(Unclear(text))
     }
 
     pub(super) fn has_cents(&self) -> bool {

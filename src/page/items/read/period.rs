@@ -6,7 +6,8 @@ use crate::page::items::Period;
 const NAMES: [(Period, &str); 5] = [
     (
         Period::Hour,
-        "hour hours hourly hr h ph stunde stündlich stundenlohn std heure horaire hora ora uur timme godz час 時給 时薪 時薪",
+        "hour hours hourly hr h ph stunde stündlich stundenlohn std heure horaire hora ora \
+         uur timme godz час 時給 时薪 時薪",
     ),
     (
         Period::Day,
@@ -18,16 +19,17 @@ const NAMES: [(Period, &str); 5] = [
     ),
     (
         Period::Month,
-        "month months monthly mo pcm pm monat monatlich monatsgehalt mtl mois mensuel mensuels mes mensual mensuales mês \
-         mensal mese mensili maand månad miesiąc miesięcznie месяц 月給 月収 月薪 月",
+        "month months monthly mo pcm pm monat monatlich monatsgehalt mtl mois mensuel \
+         mensuels mes mensual mensuales mês mensal mese mensili maand månad miesiąc \
+         miesięcznie месяц 月給 月収 月薪 月",
     ),
     (
         Period::Year,
-        "year years yearly yr annum annual annually pa lpa jahr jährlich jahresgehalt année annuel annuels año anual \
-         anuales ano anno annui jaar år rok rocznie год 年収 年俸 年薪 年",
+        "year years yearly yr annum annual annually pa lpa jahr jährlich jahresgehalt année \
+         annuel annuels año anual anuales ano anno annui jaar år rok rocznie год 年収 年俸 年薪 年",
     ),
 ];
-/// UN/CEFACT's codes. In running text `Mon` is Monday.
+/// UN/CEFACT's codes. They count only in a unit, since in running text `Mon` is Monday.
 const CODES: [(Period, &str); 4] = [
     (Period::Hour, "hur"),
     (Period::Week, "wee"),
@@ -45,6 +47,7 @@ const ABBREVIATIONS: [(&str, &str); 9] = [
     ("par an", "par année "),
     ("/an", "/année "),
 ];
+/// Signs of a period that there is no [`Period`] for, such as two weeks.
 const OTHER_PERIODS: [&str; 7] = [
     "bi-",
     "bi_",
@@ -56,6 +59,8 @@ const OTHER_PERIODS: [&str; 7] = [
 ];
 const BEFORE_A_PERIOD: &str = "/ per a an pro im par al por à в";
 const AFTER_A_PERIOD: &str = "rate salary pay wage gross base plus brutto brut from up ab";
+/// A name this short, such as `pa`, is never an adjective for the word after it.
+const MAX_ABBREVIATION_BYTES: usize = 2;
 
 fn named(word: &str, names: &[(Period, &str)]) -> Option<Period> {
     names
@@ -70,66 +75,89 @@ pub(super) fn is_period(word: &str) -> bool {
 
 /// Words, and every other character but the space on its own.
 fn pieces(text: &str) -> Vec<String> {
-    let spelled = ABBREVIATIONS
-        .iter()
-        .fold(text.to_lowercase(), |text, (short, long)| {
-            text.replace(short, long)
-        });
-    let spaced = spelled.chars().map(|c| {
+    let mut spelled = text.to_lowercase();
+    for (short, long) in ABBREVIATIONS {
+        spelled = spelled.replace(short, long);
+    }
+    let mut spaced = String::new();
+    for c in spelled.chars() {
         if c.is_alphabetic() {
-            c.to_string()
+            spaced.push(c);
         } else {
-            format!(" {c} ")
+            spaced.extend([' ', c, ' ']);
         }
-    });
-    spaced
-        .collect::<String>()
-        .split_whitespace()
-        .map(String::from)
-        .collect()
+    }
+    spaced.split_whitespace().map(String::from).collect()
 }
 
 fn is_other_period(text: &str) -> bool {
-    OTHER_PERIODS
-        .iter()
-        .any(|start| text.to_lowercase().contains(start))
+    let text = text.to_lowercase();
+    OTHER_PERIODS.iter().any(|sign| text.contains(sign))
 }
 
+/// The one period that a `unitText` or `unitCode` names.
 fn of_unit(unit: &str) -> Option<Period> {
+    if is_other_period(unit) {
+        return None;
+    }
     let mut periods = pieces(unit)
         .into_iter()
         .filter_map(|word| named(&word, &NAMES).or(named(&word, &CODES)));
-    periods
-        .next()
-        .filter(|first| !is_other_period(unit) && periods.all(|other| other == *first))
+    let first = periods.next()?;
+    periods.all(|other| other == first).then_some(first)
 }
 
-/// Plugins fill in a unit by default, so the text comes first. But in `weekly bonus` or `paid weekly`
-/// the period may be that of something else, and only casts doubt on the unit.
-pub(super) fn of_pay(text: &str, unit: Option<&str>) -> Option<Period> {
+/// A period that the text names.
+struct Mention {
+    period: Period,
+    /// Not so in `weekly bonus` or `paid weekly`.
+    is_of_the_pay: bool,
+}
+
+fn mentions(text: &str) -> Vec<Mention> {
     let pieces = pieces(text);
-    let is_of_the_pay = |at: usize| {
-        let before = at.checked_sub(1).map_or("", |before| &pieces[before]);
-        let describes_next = pieces.get(at + 1).is_some_and(|next| {
-            next.starts_with(char::is_alphabetic)
-                && !is_among(next, AFTER_A_PERIOD)
-                && pieces[at].len() > 2
-        });
-        is_among(before, BEFORE_A_PERIOD) || (before != "paid" && !describes_next)
-    };
-    let said: Vec<(Period, bool)> = pieces
-        .iter()
-        .enumerate()
-        .filter_map(|(at, word)| Some((named(word, &NAMES)?, is_of_the_pay(at))))
-        .collect();
-    let period = match said.first() {
-        Some((first, true)) => said
+    let mut mentions = Vec::new();
+    for (at, word) in pieces.iter().enumerate() {
+        if let Some(period) = named(word, &NAMES) {
+            mentions.push(Mention {
+                period,
+                is_of_the_pay: is_of_the_pay(&pieces, at),
+            });
+        }
+    }
+    mentions
+}
+
+fn is_of_the_pay(pieces: &[String], at: usize) -> bool {
+    let before = pieces[..at].last().map_or("", String::as_str);
+    if is_among(before, BEFORE_A_PERIOD) {
+        return true;
+    }
+    let next = pieces.get(at + 1).map_or("", String::as_str);
+    let describes_next_word = next.starts_with(char::is_alphabetic)
+        && !is_among(next, AFTER_A_PERIOD)
+        && pieces[at].len() > MAX_ABBREVIATION_BYTES;
+    before != "paid" && !describes_next_word
+}
+
+/// The text overrules the unit, which plugins fill in by default. A period in the text that may be
+/// that of something else does not, but casts doubt on a unit that differs.
+pub(super) fn of_pay(text: &str, unit: Option<&str>) -> Option<Period> {
+    if is_other_period(text) {
+        return None;
+    }
+    let mentions = mentions(text);
+    if let Some(first) = mentions.first()
+        && first.is_of_the_pay
+    {
+        let is_contradicted = mentions
             .iter()
-            .all(|(other, is_sure)| other == first || !is_sure)
-            .then_some(*first),
-        _ => unit
-            .and_then(of_unit)
-            .filter(|unit| said.iter().all(|(period, _)| period == unit)),
-    };
-    period.filter(|_| !is_other_period(text))
+            .any(|other| other.is_of_the_pay && other.period != first.period);
+        return (!is_contradicted).then_some(first.period);
+    }
+    let period = of_unit(unit?)?;
+    mentions
+        .iter()
+        .all(|mention| mention.period == period)
+        .then_some(period)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::country::country_spellings;
+use super::country;
 use super::text::{MAX_TEXT, clean, is_address, is_placeholder};
 use crate::page::items::Place;
 use crate::page::items::graph::{Term, Thing};
@@ -10,6 +10,7 @@ use crate::page::items::graph::{Term, Thing};
 const MAX_PLACES: usize = 2_000;
 /// Characters of one text that names several places.
 const MAX_LIST: usize = 5_000;
+const MAX_COUNTRIES_IN_A_PART: usize = 3;
 
 /// As in [`Place::parts`].
 type Parts = Vec<Vec<String>>;
@@ -29,7 +30,8 @@ pub(super) fn places<'g>(terms: impl Iterator<Item = Term<'g>>) -> Vec<Place> {
 }
 
 fn place(mut parts: Parts) -> Option<Place> {
-    // Berlin in the region of Berlin is named once, and Singapore keeps its code.
+    // Name Berlin in the region of Berlin once. Of two such parts keep the one with more spellings,
+    // so that Singapore in Singapore is still found by its code.
     parts.dedup_by(|wider, narrower| {
         let repeats = wider[0].eq_ignore_ascii_case(&narrower[0]);
         if repeats && wider.len() > narrower.len() {
@@ -45,7 +47,8 @@ fn place(mut parts: Parts) -> Option<Place> {
     (!parts.is_empty()).then_some(Place { label, parts })
 }
 
-/// Every spelling must agree, or `Fresno, CA` would lie in Canada.
+/// Whether `place` has every part of `area`. Every spelling must agree, or `Fresno, CA` would
+/// lie in Canada.
 pub(super) fn lies_in(place: &Place, area: &Place) -> bool {
     let has = |part: &[String], name: &str| {
         part.iter()
@@ -59,15 +62,17 @@ pub(super) fn lies_in(place: &Place, area: &Place) -> bool {
     })
 }
 
-fn real(text: &str) -> Option<String> {
-    Some(clean(text, MAX_TEXT)).filter(|text| !is_placeholder(text) && !is_address(text))
+/// `text` cleaned, unless it is a placeholder or a web address.
+fn real_name(text: &str) -> Option<String> {
+    let name = clean(text, MAX_TEXT);
+    (!is_placeholder(&name) && !is_address(&name)).then_some(name)
 }
 
 /// The places in `London, UK; Dublin, Ireland`.
 fn listed(text: &str) -> Vec<String> {
     clean(&text.replace('\n', ","), MAX_LIST)
         .split([';', '|'])
-        .filter_map(real)
+        .filter_map(real_name)
         .collect()
 }
 
@@ -77,20 +82,30 @@ fn all_written(text: &str) -> Vec<Parts> {
 
 /// A country may stand anywhere in free text: `Lyon, France`, `US, CA, Fresno`, `Remote - US`.
 fn written(text: &str) -> Parts {
-    let spellings = |name: String| {
-        let inner = Place::pieces(&name).filter(|piece| *piece != name);
-        let countries = inner
-            .map(|piece| country_spellings(piece.into(), false))
-            .filter(|names| names.len() > 1);
-        let countries: Vec<String> = countries.take(3).flatten().collect();
-        [country_spellings(name, false), countries].concat()
-    };
-    text.split(',').filter_map(real).map(spellings).collect()
+    text.split(',')
+        .filter_map(real_name)
+        .map(with_countries)
+        .collect()
 }
 
+/// The spellings of one part of free text, then those of the countries that it names in passing.
+fn with_countries(part: String) -> Vec<String> {
+    let named_within: Vec<String> = Place::pieces(&part)
+        .filter(|piece| *piece != part)
+        .map(|piece| country::spellings_if_country(piece.into()))
+        .filter(|spellings| spellings.len() > 1)
+        .take(MAX_COUNTRIES_IN_A_PART)
+        .flatten()
+        .collect();
+    let mut spellings = country::spellings_if_country(part);
+    spellings.extend(named_within);
+    spellings
+}
+
+/// The parts of a text in which no country is looked for.
 fn plain(text: &str) -> Parts {
     text.split(',')
-        .filter_map(real)
+        .filter_map(real_name)
         .map(|name| vec![name])
         .collect()
 }
@@ -110,21 +125,9 @@ fn described(place: Thing<'_>) -> Vec<Parts> {
     } else {
         addresses.into_iter().flat_map(read).collect()
     };
-    let at_venue = |name: &str, parts: Parts| {
-        let is_known = |piece: &Vec<String>| {
-            parts
-                .iter()
-                .flatten()
-                .any(|part| part.eq_ignore_ascii_case(&piece[0]))
-        };
-        let venue: Parts = plain(name)
-            .into_iter()
-            .filter(|piece| !is_known(piece))
-            .collect();
-        [venue, parts].concat()
-    };
-    match place.name().and_then(real) {
-        Some(name) if place.is_a("country") => vec![vec![country_spellings(name, true)]],
+
+    match place.name().and_then(real_name) {
+        Some(name) if place.is_a("country") => vec![vec![country::spellings(name)]],
         Some(name) if found.is_empty() => all_written(&name),
         Some(name) => found
             .into_iter()
@@ -134,42 +137,84 @@ fn described(place: Thing<'_>) -> Vec<Parts> {
     }
 }
 
-/// One address may have several towns, which share a region and a country or have one each.
-fn postal(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
-    let values = |key: &str| -> Vec<String> {
+/// Puts the venue's name before its address, less what the address says already.
+fn at_venue(name: &str, address: Parts) -> Parts {
+    let is_in_address = |name: &str| {
         address
-            .all(key)
-            .into_iter()
-            .filter_map(Term::label)
-            .flat_map(|text| listed(&text))
-            .collect()
-    };
-    let levels = ["addresslocality", "addressregion", "addresscountry"].map(values);
-    let Some(count) = levels.iter().map(Vec::len).find(|count| *count > 0) else {
-        let street = address
-            .first("streetaddress")
-            .and_then(Term::label)
-            .filter(|street| real(street).is_some());
-        return street
-            .as_deref()
-            .or(name)
-            .map(all_written)
-            .unwrap_or_default();
-    };
-    let nth = |position: usize| {
-        let [locality, region, country] = levels.each_ref().map(|level| match level.len() {
-            length if length == count => level.get(position),
-            length => level.first().filter(|_| length == 1 || count == 1),
-        });
-        // Without a country of its own, a locality may hold the whole place: `Madrid, Spain`.
-        let read = if country.is_some() { plain } else { written };
-        let narrow = [locality, region]
-            .into_iter()
+            .iter()
             .flatten()
-            .flat_map(|text| read(text));
-        narrow
-            .chain(country.map(|country| country_spellings(country.clone(), true)))
-            .collect()
+            .any(|known| known.eq_ignore_ascii_case(name))
     };
-    (0..count).map(nth).collect()
+    let mut parts = plain(name);
+    parts.retain(|spellings| !is_in_address(&spellings[0]));
+    parts.extend(address);
+    parts
+}
+
+/// The places in a `PostalAddress`. It may have several towns, which share a region and a country
+/// or have one each.
+fn postal(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
+    let localities = names_under(address, "addresslocality");
+    let regions = names_under(address, "addressregion");
+    let countries = names_under(address, "addresscountry");
+    // The narrowest level that is given says how many places there are.
+    let counts = [localities.len(), regions.len(), countries.len()];
+    let Some(count) = counts.into_iter().find(|count| *count > 0) else {
+        return by_street_or_name(address, name);
+    };
+    (0..count)
+        .map(|position| {
+            postal_parts(
+                name_for(&localities, position, count),
+                name_for(&regions, position, count),
+                name_for(&countries, position, count),
+            )
+        })
+        .collect()
+}
+
+fn names_under(address: Thing<'_>, key: &str) -> Vec<String> {
+    address
+        .all(key)
+        .into_iter()
+        .filter_map(Term::label)
+        .flat_map(|text| listed(&text))
+        .collect()
+}
+
+fn by_street_or_name(address: Thing<'_>, name: Option<&str>) -> Vec<Parts> {
+    let street = address
+        .first("streetaddress")
+        .and_then(Term::label)
+        .filter(|street| real_name(street).is_some());
+    street
+        .as_deref()
+        .or(name)
+        .map(all_written)
+        .unwrap_or_default()
+}
+
+/// Which of one level's names goes with the place at `position` of `count`, if that can be told.
+fn name_for(names: &[String], position: usize, count: usize) -> Option<&str> {
+    if names.len() == count {
+        Some(&names[position])
+    } else if names.len() == 1 || count == 1 {
+        names.first().map(String::as_str)
+    } else {
+        None
+    }
+}
+
+fn postal_parts(locality: Option<&str>, region: Option<&str>, country: Option<&str>) -> Parts {
+    // Look for a country in the other levels only if none is given: `Madrid, Spain` as a locality.
+    let read = if country.is_some() { plain } else { written };
+    let mut parts: Parts = [locality, region]
+        .into_iter()
+        .flatten()
+        .flat_map(read)
+        .collect();
+    if let Some(country) = country {
+        parts.push(country::spellings(country.into()));
+    }
+    parts
 }

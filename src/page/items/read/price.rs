@@ -1,175 +1,169 @@
 //! Which of an item's offers and prices is the one that anyone pays now.
 
 use jiff::Timestamp;
-use url::Url;
 
-use super::money::{Amounts, Unclear};
-use super::number::{self, LoneSeparator};
-use super::{FieldReader, text, time};
+use super::money::Amounts;
+use super::{Reading, Unclear, number, of_selected_variant, text, time, values_at};
 use crate::page::items::graph::{Found, Term, Thing, local_name};
-use crate::page::items::{Money, PageInfo};
+use crate::page::items::{Moment, Money, PageInfo};
 
+/// Where a thing keeps its amount, the best first.
+const AMOUNT_KEYS: [&str; 5] = ["price", "lowprice", "minprice", "value", "minvalue"];
+/// Values of `priceType` that nobody pays.
+const FORMER_PRICES: [&str; 4] = ["listprice", "strikethroughprice", "msrp", "srp"];
+/// Values of `priceComponentType` that are only a part of what is paid.
+const PARTIAL_PRICES: [&str; 5] = [
+    "installment",
+    "downpayment",
+    "activationfee",
+    "cleaningfee",
+    "distancefee",
+];
 /// UN/CEFACT's codes for one piece.
 const PIECES: [&str; 4] = ["C62", "H87", "EA", "PCE"];
 
-impl FieldReader<'_> {
-    /// The values of the variant that the page's query selects, or else all.
-    pub(super) fn selected<'f, 'g>(&self, found: &'f [Found<'g>]) -> Vec<&'f Found<'g>> {
-        let is_selected = |found: &&Found<'_>| {
-            let address = self
-                .page
-                .url
-                .query()
-                .and_then(|_| self.address(Term::Text(found.nearest(&["url"])?)));
-            address.is_some_and(|address| self.page.selects(&address))
-        };
-        let selected: Vec<_> = found.iter().filter(is_selected).collect();
-        if selected.is_empty() {
-            found.iter().collect()
-        } else {
-            selected
-        }
-    }
+struct Offer {
+    price: Money,
+    has_conditions: bool,
+    is_sold_out: bool,
+}
 
-    /// Of several offers, the lowest that can be bought without conditions, in the currency of the first.
-    pub(super) fn price(
-        &self,
-        found: &[Found<'_>],
-        item: Thing<'_>,
-    ) -> Result<Option<Money>, Unclear> {
-        // An event can be free, but a shop prints 0 where it has no price.
-        let is_real = |price: &Money| price.min != Some(0.0) || !item.is_a("product");
-        let mut offers = Vec::new();
-        for found in self.selected(found) {
-            let holders: Vec<Thing<'_>> = found
-                .term
-                .thing()
-                .into_iter()
-                .chain(found.trail.iter().rev().copied())
-                .collect();
-            let offer = &holders[..holders.len().saturating_sub(1)];
-            if offer.iter().any(|thing| is_never_the_price(*thing)) || repeats_a_nested_offer(found)
-            {
-                continue;
-            }
-            let has_conditions = offer
-                .iter()
-                .any(|thing| has_conditions(*thing) || thing.placement() > item.placement());
-            let is_sold_out =
-                found.nearest(&["availability"]).and_then(text::boolean) == Some(false);
-            let price = amount(found, self.page.language)?.filter(is_real);
-            offers.extend(price.map(|price| ((has_conditions, is_sold_out), price)));
-        }
-        let currency = offers.first().and_then(|(_, price)| price.currency.clone());
-        offers.retain(|(_, price)| price.currency == currency);
-        let lowest = offers.into_iter().reduce(|a, b| {
-            if (b.0, b.1.min) < (a.0, a.1.min) {
-                b
-            } else {
-                a
-            }
-        });
-        Ok(lowest.map(|(_, price)| price))
+impl Offer {
+    /// No conditions count most, then being in stock, then the lower price.
+    fn is_better_than(&self, other: &Self) -> bool {
+        let rank = |offer: &Self| (offer.has_conditions, offer.is_sold_out, offer.price.min);
+        rank(self) < rank(other)
     }
 }
 
-impl PageInfo<'_> {
-    /// Whether `address` is that of the variant that the page's own query picks.
-    pub(in crate::page::items) fn selects(&self, address: &Url) -> bool {
-        let is_this_page = [Some(self.url), self.canonical]
-            .iter()
-            .flatten()
-            .any(|page| page.path() == address.path());
-        let is_asked_for = |pair| self.url.query_pairs().any(|own| own == pair);
-        is_this_page && address.query().is_some() && address.query_pairs().all(is_asked_for)
+/// Of several offers, the lowest that can be bought without conditions, in the first's currency.
+pub(super) fn read(item: Thing<'_>, path: &str, page: &PageInfo<'_>) -> Reading<Money> {
+    let found = values_at(item, path);
+    let mut best: Option<Offer> = None;
+    for found in of_selected_variant(&found, page) {
+        let Some(offer) = offer(found, item, page.language)? else {
+            continue;
+        };
+        let is_best = best.as_ref().is_none_or(|best| {
+            offer.price.currency == best.price.currency && offer.is_better_than(best)
+        });
+        if is_best {
+            best = Some(offer);
+        }
     }
+    Ok(best.map(|offer| offer.price))
+}
+
+fn offer(found: &Found<'_>, item: Thing<'_>, language: Option<&str>) -> Reading<Offer> {
+    // Conditions may stand on anything between the amount and the item, which comes last.
+    let mut layers: Vec<Thing<'_>> = found.outwards().collect();
+    layers.pop();
+    if layers.iter().copied().any(is_never_the_price) || repeats_a_nested_offer(found) {
+        return Ok(None);
+    }
+    let Some(price) = amount(found, language)? else {
+        return Ok(None);
+    };
+    // Take a product's 0 for no price, as shops print it. An event can really be free.
+    if price.min == Some(0.0) && item.is_a("product") {
+        return Ok(None);
+    }
+    // An offer that is less prominent than the item may be that of a recommendation.
+    let is_aside = layers
+        .iter()
+        .any(|layer| layer.placement() > item.placement());
+    Ok(Some(Offer {
+        price,
+        has_conditions: is_aside || layers.iter().copied().any(has_conditions),
+        is_sold_out: found.nearest(&["availability"]).and_then(text::boolean) == Some(false),
+    }))
 }
 
 /// Of a range, its low end.
-fn amount(found: &Found<'_>, language: Option<&str>) -> Result<Option<Money>, Unclear> {
+fn amount(found: &Found<'_>, language: Option<&str>) -> Reading<Money> {
     let term = match found.term {
-        Term::Thing(thing) => ["price", "lowprice", "minprice", "value", "minvalue"]
-            .iter()
-            .find_map(|key| thing.first(key)),
+        Term::Thing(thing) => AMOUNT_KEYS.iter().find_map(|key| thing.first(key)),
         term => Some(term),
     };
     let mut amounts = Amounts::new(found, language);
     let low = amounts.read(term)?.first().copied();
-    // Markup should have a decimal point in any language, and shops print unrounded prices there.
+    // Doubt an offer's `12.396` that the language makes thousands of: markup should have a decimal
+    // point in any language, and shops print unrounded prices there.
     let written = amounts.written.trim();
-    let is_in_an_offer = found.trail.len() > 1;
-    if is_in_an_offer
-        && amounts.has_cents()
-        && written.parse().is_ok_and(|plain: f64| Some(plain) != low)
-    {
+    let has_two_readings = written.parse().is_ok_and(|plain: f64| Some(plain) != low);
+    if has_two_readings && amounts.has_cents() && found.inner_holder().is_some() {
         return Err(Unclear(written.into()));
     }
     Ok(low.map(|low| amounts.money(Some(low), None, None)))
 }
 
-fn figure(term: Option<Term<'_>>) -> Option<f64> {
-    number::single(&term?.label()?, LoneSeparator::Decimal)
+fn figure(thing: Thing<'_>, key: &str) -> Option<f64> {
+    number::of_term(thing.first(key)?)
 }
 
-/// The offers within an aggregate also say whether its lowest price is in stock.
+/// Whether this is an aggregate's lowest price that an offer within it has too. That offer is read
+/// in its place, since it also says whether it is in stock.
 fn repeats_a_nested_offer(found: &Found<'_>) -> bool {
-    let (Some(aggregate), Some(low)) = (found.trail.last(), figure(Some(found.term))) else {
+    let (Some(&aggregate), Some(low)) = (found.trail.last(), number::of_term(found.term)) else {
         return false;
     };
-    figure(aggregate.first("lowprice")) == Some(low)
+    figure(aggregate, "lowprice") == Some(low)
         && aggregate.first("price").is_none()
         && aggregate
             .find("offers.price")
             .iter()
-            .any(|nested| figure(Some(nested.term)) == Some(low))
+            .any(|nested| number::of_term(nested.term) == Some(low))
 }
 
 fn is_never_the_price(price: Thing<'_>) -> bool {
-    let is = |key: &str, kinds: &[&str]| {
+    let is_among = |key: &str, kinds: &[&str]| {
         price
             .text(key)
             .is_some_and(|kind| kinds.contains(&local_name(kind).as_str()))
     };
-    is(
-        "pricetype",
-        &["listprice", "strikethroughprice", "msrp", "srp"],
-    ) || is(
-        "pricecomponenttype",
-        &[
-            "installment",
-            "downpayment",
-            "activationfee",
-            "cleaningfee",
-            "distancefee",
-        ],
-    ) || price.first("validformembertier").is_some()
+    is_among("pricetype", &FORMER_PRICES)
+        || is_among("pricecomponenttype", &PARTIAL_PRICES)
+        || price.first("validformembertier").is_some()
         || price.is_a("deliverychargespecification")
 }
 
-/// A price by weight, in bulk, before tax or for another time counts only where there is no other.
+/// A price with conditions counts only where there is no other.
 fn has_conditions(price: Thing<'_>) -> bool {
-    let quantity = |key: &str| price.first(key).and_then(Term::thing);
-    let is_by_measure = quantity("referencequantity").is_some_and(|per| {
-        figure(per.first("value")).is_some_and(|count| count != 1.0)
-            || per
-                .text("unitcode")
-                .is_some_and(|unit| !PIECES.contains(&unit))
-    });
-    let is_in_bulk = quantity("eligiblequantity")
-        .and_then(|bought| figure(bought.first("minvalue")))
-        > Some(1.0);
-    let is_net = price.text("valueaddedtaxincluded").and_then(text::boolean) == Some(false);
-    let moment = |key: &str| {
-        price
-            .text(key)
-            .filter(|text| !time::is_placeholder(text))
-            .and_then(time::moment)
+    is_by_measure(price) || is_in_bulk(price) || is_before_tax(price) || is_for_another_time(price)
+}
+
+fn is_by_measure(price: Thing<'_>) -> bool {
+    let Some(per) = price.first("referencequantity").and_then(Term::thing) else {
+        return false;
     };
+    figure(per, "value").is_some_and(|count| count != 1.0)
+        || per
+            .text("unitcode")
+            .is_some_and(|unit| !PIECES.contains(&unit))
+}
+
+fn is_in_bulk(price: Thing<'_>) -> bool {
+    let Some(bought) = price.first("eligiblequantity").and_then(Term::thing) else {
+        return false;
+    };
+    figure(bought, "minvalue").is_some_and(|least| least > 1.0)
+}
+
+fn is_before_tax(price: Thing<'_>) -> bool {
+    price.text("valueaddedtaxincluded").and_then(text::boolean) == Some(false)
+}
+
+fn is_for_another_time(price: Thing<'_>) -> bool {
     let now = Timestamp::now().as_second();
     let has_ended = ["validthrough", "pricevaliduntil"]
         .iter()
-        .filter_map(|key| time::last_second(&moment(key)?))
+        .filter_map(|key| time::last_second(&moment(price, key)?))
         .any(|end| end < now);
-    let is_to_come = moment("validfrom").and_then(|start| time::first_second(&start)) > Some(now);
-    is_by_measure || is_in_bulk || is_net || has_ended || is_to_come
+    let start = moment(price, "validfrom").and_then(|start| time::first_second(&start));
+    has_ended || start.is_some_and(|start| start > now)
+}
+
+fn moment(thing: Thing<'_>, key: &str) -> Option<Moment> {
+    let text = thing.text(key).filter(|text| !time::is_placeholder(text))?;
+    time::moment(text)
 }

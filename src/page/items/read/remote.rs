@@ -8,7 +8,7 @@ const WORDS: &str =
 const PHRASES: [&str; 2] = ["work from home", "home based"];
 /// These name no place of work, yet do not say remote.
 const NOWHERE: &str = "distributed worldwide flexible";
-/// A bare `NO` is Norway.
+/// Whole phrases, since a bare `no` may be Norway, as in `Remote, NO`.
 const DENIALS: [&str; 4] = ["no remote", "not remote", "non remote", "hybrid remote"];
 
 /// True if a place says that it is remote, and false if all are physical. `None` without any, and
@@ -23,9 +23,10 @@ pub(super) fn is_remote(places: &[Place], title: &str) -> Option<bool> {
     }
     let is_physical =
         !places.is_empty() && !verdicts.contains(&None) && says_remote(title) != Some(true);
-    is_physical.then_some(false)
+    if is_physical { Some(false) } else { None }
 }
 
+/// `None` where the text leaves it in doubt.
 fn says_remote(text: &str) -> Option<bool> {
     let text = text
         .to_lowercase()
@@ -34,13 +35,14 @@ fn says_remote(text: &str) -> Option<bool> {
     let mentions =
         |text: &str| has_word(text, WORDS) || PHRASES.iter().any(|phrase| text.contains(phrase));
     if !mentions(&text) {
-        // A home office is also a headquarters.
-        return (!text.contains("home office") && !has_word(&text, NOWHERE)).then_some(false);
+        // Leave `Home Office` in doubt, since it may also be a headquarters.
+        let is_in_doubt = text.contains("home office") || has_word(&text, NOWHERE);
+        return if is_in_doubt { None } else { Some(false) };
     }
     if DENIALS.iter().any(|denial| text.contains(denial)) {
         return Some(false);
     }
-    // What follows in brackets only narrows it: `Remote (non-US)`.
+    // Look for a denial only before the brackets, since they just narrow it: `Remote (non-US)`.
     let claim = text
         .split('(')
         .next()
@@ -48,5 +50,5 @@ fn says_remote(text: &str) -> Option<bool> {
         .unwrap_or(&text);
     let is_qualified =
         has_word(claim, "not non") || (has_word(&text, "hybrid") && !has_word(&text, "or"));
-    (!is_qualified).then_some(true)
+    if is_qualified { None } else { Some(true) }
 }

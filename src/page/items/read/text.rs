@@ -10,16 +10,27 @@ pub(in crate::page::items) const MAX_TEXT: usize = 200;
 const MAX_TEXTS: usize = 200;
 const MAX_INPUT_BYTES: usize = 50_000;
 
-/// Only HTML's own elements are taken for tags, so `Vec<T>` and `a < b` survive.
+/// An entry with more words reads as a clause.
+const MAX_ENTRY_WORDS: usize = 5;
+/// A line is prose if at least one in this many of its parts reads as a clause.
+const PARTS_PER_CLAUSE: usize = 4;
+/// Fewer words make a clause in a line that ends with a full stop, or that has `, and`.
+const MAX_ENTRY_WORDS_BEFORE_FULL_STOP: usize = 2;
+const MAX_ENTRY_WORDS_WITH_CONJUNCTION: usize = 3;
+
+const BLOCK_TAGS: &str = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|table|thead|tbody|tr|td|th|\
+                          blockquote|pre|section|article|header|footer|figure|figcaption|html|\
+                          body|center";
+const INLINE_TAGS: &str = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|code|mark|abbr|bdi|del|\
+                           ins|img|wbr|time|meta|link|iframe|o:p";
+
+/// Only HTML's own elements are taken for tags, so `Vec<T>` and `a < b` survive. The first group
+/// matches in the tag of a block.
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    let blocks = "p|div|br|hr|li|ul|ol|dl|dt|dd|h[1-6]|table|thead|tbody|tr|td|th|blockquote|pre|section|article|\
-                  header|footer|figure|figcaption|html|body|center";
-    let inline = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|code|mark|abbr|bdi|del|ins|img|wbr|time|meta|link|\
-                  iframe|o:p";
-    let pattern = format!(
-        r"(?is)<script\b.*?</script>|<style\b.*?</style>|<!--.*?-->|<!\[CDATA\[|\]\]>|</?(?:({blocks})|{inline})(?:\s[^<>]*)?/?>"
-    );
-    Regex::new(&pattern.replace(r"\b", r"[\s>]")).expect("the pattern is valid")
+    let unseen = r"<script[\s>].*?</script>|<style[\s>].*?</style>|<!--.*?-->";
+    let cdata_marks = r"<!\[CDATA\[|\]\]>";
+    let tag = format!(r"</?(?:({BLOCK_TAGS})|{INLINE_TAGS})(?:\s[^<>]*)?/?>");
+    Regex::new(&format!("(?is){unseen}|{cdata_marks}|{tag}")).expect("the pattern is valid")
 });
 
 /// `text` without tags and entities, even if it was escaped twice. Blocks end in a line break.
@@ -47,24 +58,24 @@ fn one_line(text: &str, max_chars: usize) -> String {
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty());
     let mut line = words.collect::<Vec<_>>().join(" ");
-    line.retain(
-        |c| !matches!(c, '\u{AD}' | '\u{200B}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}'),
-    );
-    if line.chars().nth(max_chars).is_some() {
-        line = line
-            .chars()
-            .take(max_chars - 1)
-            .collect::<String>()
-            .trim_end()
-            .to_owned()
-            + "…";
+    line.retain(|c| !is_invisible(c));
+    if line.chars().nth(max_chars).is_none() {
+        return line;
     }
-    line
+    let start: String = line.chars().take(max_chars - 1).collect();
+    format!("{}…", start.trim_end())
 }
 
-/// What templates print when they have no value.
+/// Soft hyphens, spaces without width, marks of direction and tag characters.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}')
+        || ('\u{202A}'..='\u{202E}').contains(&c)
+        || ('\u{E0000}'..='\u{E007F}').contains(&c)
+}
+
+/// Whether `text` is what a template prints when it has no value.
 pub(super) fn is_placeholder(text: &str) -> bool {
-    [
+    const PLACEHOLDERS: [&str; 7] = [
         "",
         "-",
         "null",
@@ -72,13 +83,18 @@ pub(super) fn is_placeholder(text: &str) -> bool {
         "n/a",
         "unavailable",
         "[object object]",
-    ]
-    .iter()
-    .any(|word| text.eq_ignore_ascii_case(word))
+    ];
+    PLACEHOLDERS
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word))
         || text.starts_with("{{")
 }
 
-/// `list` has its words apart by spaces.
+pub(super) fn has_digits(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Whether `word` is in `list`, whose words are separated by spaces.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|entry| entry == word)
 }
@@ -108,31 +124,45 @@ pub(super) fn is_address(text: &str) -> bool {
 pub(super) fn split(text: &str) -> Vec<String> {
     let mut entries = Vec::new();
     for line in without_html(text).split(['\n', '•']) {
-        let mut depth = 0_usize;
-        let is_separator = |c: char| {
-            depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            depth == 0 && matches!(c, ',' | ';' | '|' | '、' | '，')
-        };
         let line = line.trim().trim_start_matches("- ");
-        let parts: Vec<&str> = line.split(is_separator).map(str::trim).collect();
-        let words = |part: &&str| part.split_whitespace().count();
-        let (longest, long) = (
-            parts.iter().map(words).max(),
-            parts.iter().filter(|part| words(part) > 5).count(),
-        );
-        let is_prose = long * 4 >= parts.len()
-            || (line.ends_with('.') && longest > Some(2))
-            || (parts
-                .iter()
-                .any(|part| part.starts_with("and ") || part.starts_with("or "))
-                && longest > Some(3));
-        entries.extend(
-            if is_prose { vec![line] } else { parts }
-                .iter()
-                .map(|entry| one_line(entry, MAX_TEXT)),
-        );
+        let parts = split_outside_brackets(line);
+        if is_prose(line, &parts) {
+            entries.push(one_line(line, MAX_TEXT));
+        } else {
+            entries.extend(parts.iter().map(|part| one_line(part, MAX_TEXT)));
+        }
     }
     entries
+}
+
+/// Splits at commas and the like, but keeps `Cloud (AWS, GCP)` whole.
+fn split_outside_brackets(line: &str) -> Vec<&str> {
+    let mut depth = 0_usize;
+    let is_separator = |c: char| {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && matches!(c, ',' | ';' | '|' | '、' | '，')
+    };
+    line.split(is_separator).map(str::trim).collect()
+}
+
+/// Whether the `parts` of `line` are the clauses of a sentence, and not the entries of a list.
+fn is_prose(line: &str, parts: &[&str]) -> bool {
+    let parts_longer_than = |max_words: usize| {
+        parts
+            .iter()
+            .filter(|part| part.split_whitespace().count() > max_words)
+            .count()
+    };
+    let has_conjunction = parts
+        .iter()
+        .any(|part| part.starts_with("and ") || part.starts_with("or "));
+    parts_longer_than(MAX_ENTRY_WORDS) * PARTS_PER_CLAUSE >= parts.len()
+        || (line.ends_with('.') && parts_longer_than(MAX_ENTRY_WORDS_BEFORE_FULL_STOP) > 0)
+        || (has_conjunction && parts_longer_than(MAX_ENTRY_WORDS_WITH_CONJUNCTION) > 0)
 }
 
 /// The real values among `texts`, each once whatever its letter case.
@@ -145,7 +175,7 @@ pub(super) fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// Letters and digits alone, in lower case, for looking a word up however it is spelled.
-pub(super) fn squeezed(text: &str) -> String {
+pub(in crate::page::items) fn squeezed(text: &str) -> String {
     text.chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)

@@ -1,8 +1,9 @@
 //! Invented pages in, items out.
 
+mod identity;
+mod main_item;
 mod money;
 mod sources;
-mod subject;
 mod values;
 
 use serde_json::{Value as Json, json};

@@ -41,7 +41,10 @@ fn the_price_is_the_lowest_that_anyone_can_pay() {
         json!({"@type": "AggregateOffer", "lowPrice": 12, "highPrice": 30, "priceCurrency": "EUR"}),
         json!({"priceCurrency": "EUR", "offers": [{"price": 14}, {"price": 12}]}),
         json!([{"price": 12, "priceCurrency": "EUR"}, {"price": 10, "priceCurrency": "GBP"}]),
-        json!([{"price": 9, "priceCurrency": "EUR", "availability": "SoldOut"}, {"price": 12, "priceCurrency": "EUR"}]),
+        json!([
+            {"price": 9, "priceCurrency": "EUR", "availability": "SoldOut"},
+            {"price": 12, "priceCurrency": "EUR"},
+        ]),
     ] {
         let row = &item("Product", json!({"offers": offers})).rows[0];
         assert_eq!(
@@ -246,9 +249,19 @@ fn three_decimals_in_markup_are_not_taken_for_thousands() {
 
 #[test]
 fn the_variant_is_the_one_in_the_address_or_the_cheapest_in_stock() {
-    let offers = [(1, 10, "OutOfStock"), (2, 30, "InStock"), (3, 20, "InStock")].map(|(number, price, stock)| {
-        json!({"url": format!("/hat?variant={number}"), "price": price, "availability": stock, "sku": number})
-    });
+    let offer = |number: u32, price: u32, stock: &str| {
+        json!({
+            "url": format!("/hat?variant={number}"),
+            "price": price,
+            "availability": stock,
+            "sku": number,
+        })
+    };
+    let offers = [
+        offer(1, 10, "OutOfStock"),
+        offer(2, 30, "InStock"),
+        offer(3, 20, "InStock"),
+    ];
     let hat = |offers: Json| json!({"@type": "Product", "name": "Hat", "offers": offers});
     for (markup, sku) in [
         (hat(json!(offers)), Json::Null),

@@ -4,7 +4,8 @@ use super::*;
 fn mendable_blocks_give_items_and_a_hopeless_one_a_warning() {
     let blocks = [
         "{\"@type\": \"JobPosting\", \"title\": \"Line\nbreak\",};",
-        "<![CDATA[{&quot;@type&quot;: &quot;JobPosting&quot;, &quot;title&quot;: &quot;Quoted&quot;}]]>",
+        "<![CDATA[{&quot;@type&quot;: &quot;JobPosting&quot;, \
+         &quot;title&quot;: &quot;Quoted&quot;}]]>",
         "{\"@type\": \"JobPosting\", \"title\": \"Cut",
         r#"{"@type": "JobPosting", "title": "Valid, ] /* as is */"}"#,
     ];
@@ -27,10 +28,17 @@ fn mendable_blocks_give_items_and_a_hopeless_one_a_warning() {
 #[test]
 fn references_resolve_across_blocks_and_cycles() {
     let article = json!({"@graph": [{
-        "@id": "#post", "@type": ["Thing", "https://schema.org/NewsArticle"], "schema:headline": {"@value": "News"},
-        "author": [{"@id": "/here#ada"}, "Bo", "https://social.example/bo"], "isPartOf": {"@id": "#post"},
+        "@id": "#post",
+        "@type": ["Thing", "https://schema.org/NewsArticle"],
+        "schema:headline": {"@value": "News"},
+        "author": [{"@id": "/here#ada"}, "Bo", "https://social.example/bo"],
+        "isPartOf": {"@id": "#post"},
     }]});
-    let author = json!({"@id": "https://example.com/here#ada", "name": "Ada", "subjectOf": {"@id": "#post"}});
+    let author = json!({
+        "@id": "https://example.com/here#ada",
+        "name": "Ada",
+        "subjectOf": {"@id": "#post"},
+    });
     let page = read(&(script(article) + &script(author)));
     assert_eq!(page.rows, [json!({"title": "News", "author": "Ada, Bo"})]);
     assert!(page.items[0].main);
@@ -38,9 +46,11 @@ fn references_resolve_across_blocks_and_cycles() {
 
 #[test]
 fn a_posting_is_found_under_an_unknown_key() {
-    let page = read(&script(
-        json!({"props": {"data": [{"@type": "JobPosting", "title": "Cook", "hiringOrganization": "Inn"}]}}),
-    ));
+    let page = read(&script(json!({
+        "props": {
+            "data": [{"@type": "JobPosting", "title": "Cook", "hiringOrganization": "Inn"}],
+        },
+    })));
     assert_eq!(page.rows, [json!({"title": "Cook", "company": "Inn"})]);
     assert_eq!((page.items[0].main, &page.items[0].url), (true, &None));
 }
@@ -48,7 +58,11 @@ fn a_posting_is_found_under_an_unknown_key() {
 #[test]
 fn a_group_of_variants_is_one_product() {
     let variant = |size: &str, price: u32, availability: &str| {
-        let offer = json!({"url": format!("/here?size={size}"), "price": price, "availability": availability});
+        let offer = json!({
+            "url": format!("/here?size={size}"),
+            "price": price,
+            "availability": availability,
+        });
         json!({"@type": "Product", "name": format!("Shirt {size}"), "offers": offer})
     };
     let variants = [
@@ -69,7 +83,14 @@ fn a_group_of_variants_is_one_product() {
 
 #[test]
 fn variants_may_point_at_their_group() {
-    let variant = |name: &str, price: u32| json!({"@type": "Product", "name": name, "isVariantOf": {"@id": "#shirt"}, "offers": {"price": price}});
+    let variant = |name: &str, price: u32| {
+        json!({
+            "@type": "Product",
+            "name": name,
+            "isVariantOf": {"@id": "#shirt"},
+            "offers": {"price": price},
+        })
+    };
     let group = json!({"@type": "ProductGroup", "@id": "#shirt", "name": "Shirt"});
     assert_eq!(
         read(&script(json!([group, variant("S", 9), variant("M", 7)]))).rows,
@@ -81,13 +102,23 @@ fn variants_may_point_at_their_group() {
 fn microdata_follows_scopes_and_itemref() {
     let page = read(
         r#"<div id="loop" itemscope itemtype="http://schema.org/Product" itemref="rated loop">
-          <p itemprop="brand" itemscope><span itemprop="name">Acme</span></p><h1 itemprop="name">Kettle</h1>
+          <p itemprop="brand" itemscope><span itemprop="name">Acme</span></p>
+          <h1 itemprop="name">Kettle</h1>
           <div itemprop="offers" itemscope itemtype="http://schema.org/Offer">
-            <span itemprop="price">19<sup>99</sup></span><meta itemprop="priceCurrency" content="EUR">
+            <span itemprop="price">19<sup>99</sup></span>
+            <meta itemprop="priceCurrency" content="EUR">
             <link itemprop="availability" href="https://schema.org/InStock"></div></div>
-        <p id="rated" itemprop="aggregateRating" itemscope><data itemprop="ratingValue" value="4">four</data></p>"#,
+        <p id="rated" itemprop="aggregateRating" itemscope>
+          <data itemprop="ratingValue" value="4">four</data></p>"#,
     );
-    let expected = json!({"title": "Kettle", "brand": "Acme", "price": 19.99, "currency": "EUR", "in_stock": true, "rating": 4});
+    let expected = json!({
+        "title": "Kettle",
+        "brand": "Acme",
+        "price": 19.99,
+        "currency": "EUR",
+        "in_stock": true,
+        "rating": 4,
+    });
     assert_eq!(page.rows, [expected]);
 }
 
@@ -127,7 +158,8 @@ fn one_item_is_completed_from_every_source() {
         [json!({"title": "Kettle | Shop", "price": 20, "currency": "EUR"})]
     );
     let json_ld = script(json!({"@type": "Product", "name": "Kettle", "offers": {"price": 20}}));
-    let microdata = "<p itemscope itemtype='https://schema.org/Product'><b itemprop=name>Acme Kettle</b><i itemprop=sku>K1</i>";
+    let microdata = "<p itemscope itemtype='https://schema.org/Product'>\
+                     <b itemprop=name>Acme Kettle</b><i itemprop=sku>K1</i>";
     let page = read(&format!("{open_graph}{json_ld}{microdata}"));
     assert_eq!(
         page.rows,
@@ -149,7 +181,8 @@ const COURSES: &str = r#"
 
 #[test]
 fn selectors_make_items_and_beat_markup() {
-    let html = "<h2 class=name>Knots</h2><p class=price>$30</p><i class=topic>Rope</i><i class=topic>Sea</i>";
+    let html = "<h2 class=name>Knots</h2><p class=price>$30</p><i class=topic>Rope</i>\
+                <i class=topic>Sea</i>";
     let page = read_with(COURSES, "/courses/knots", html);
     assert_eq!(
         page.rows,
@@ -165,7 +198,13 @@ fn selectors_make_items_and_beat_markup() {
     let offers = json!({"price": 99, "priceCurrency": "CAD"});
     let markup =
         script(json!({"@type": "Course", "name": "Old", "provider": "Guild", "offers": offers}));
-    let expected = json!({"title": "Knots", "provider": "Guild", "price": 30, "currency": "CAD", "topics": ["Rope", "Sea"]});
+    let expected = json!({
+        "title": "Knots",
+        "provider": "Guild",
+        "price": 30,
+        "currency": "CAD",
+        "topics": ["Rope", "Sea"],
+    });
     assert_eq!(
         read_with(COURSES, "/courses/knots", &(markup + html)).rows,
         [expected]
@@ -180,7 +219,8 @@ fn a_plain_shop_page_needs_no_markup() {
         ))
     };
     let page = shop(
-        "<p class=price><del>£30.00</del> <b class=price-now>£24.00</b></p><p class=shipping-price>£3</p>",
+        "<p class=price><del>£30.00</del> <b class=price-now>£24.00</b></p>\
+         <p class=shipping-price>£3</p>",
     );
     assert_eq!(
         (&page.rows[0], page.warnings.len()),
@@ -202,9 +242,10 @@ fn a_plain_shop_page_needs_no_markup() {
 #[test]
 fn references_cannot_multiply_the_work() {
     let wide = json!({"@id": "#wide", "offers": vec![json!({"@id": "#wide"}); 3_000]});
-    let page = read(&script(
-        json!([wide, {"@type": "Product", "name": "Trap", "offers": vec![json!({"@id": "#wide"}); 3_000]}]),
-    ));
+    let page = read(&script(json!([
+        wide,
+        {"@type": "Product", "name": "Trap", "offers": vec![json!({"@id": "#wide"}); 3_000]},
+    ])));
     assert_eq!(page.items, []);
     assert!(page.warnings[0].contains("more structured data"));
 }

@@ -207,7 +207,11 @@ fn ratings_are_out_of_five() {
 
 #[test]
 fn places_and_remote_work() {
-    let berlin = json!({"addressLocality": "Berlin", "addressRegion": "Berlin", "addressCountry": {"name": "DE"}});
+    let berlin = json!({
+        "addressLocality": "Berlin",
+        "addressRegion": "Berlin",
+        "addressCountry": {"name": "DE"},
+    });
     for (properties, expected) in [
         (
             json!({"jobLocation": {"address": berlin}}),
@@ -278,7 +282,11 @@ fn places_and_remote_work() {
             json!([["Spain"], null]),
         ),
         (
-            json!({"jobLocation": {"address": {"addressLocality": null, "addressRegion": "UNAVAILABLE"}}}),
+            json!({
+                "jobLocation": {
+                    "address": {"addressLocality": null, "addressRegion": "UNAVAILABLE"},
+                },
+            }),
             json!([null, null]),
         ),
     ] {
@@ -432,7 +440,8 @@ fn kinds_of_employment_get_their_usual_spelling() {
 
 #[test]
 fn text_is_plain_and_bounded() {
-    let description = "&lt;p&gt;R&amp;amp;D in &lt;b&gt;Vec&lt;T&gt;&lt;/b&gt;&lt;/p&gt;&lt;p&gt;a &lt; b&lt;/p&gt;";
+    let description = "&lt;p&gt;R&amp;amp;D in &lt;b&gt;Vec&lt;T&gt;&lt;/b&gt;&lt;/p&gt;\
+                       &lt;p&gt;a &lt; b&lt;/p&gt;";
     let page = item(
         "JobPosting",
         json!({"description": description, "title": "é".repeat(5_000)}),
@@ -452,8 +461,15 @@ fn no_text_makes_a_reader_panic_or_give_a_number_that_is_not_finite() {
             .map(|_| *rng.choice(&pieces).unwrap())
             .collect();
         json!({
-            "@type": ["JobPosting", "Recipe", "Event"], "name": number.to_string(), "baseSalary": text, "skills": text,
-            "validThrough": text, "totalTime": text, "startDate": text, "location": text, "offers": {"price": text},
+            "@type": ["JobPosting", "Recipe", "Event"],
+            "name": number.to_string(),
+            "baseSalary": text,
+            "skills": text,
+            "validThrough": text,
+            "totalTime": text,
+            "startDate": text,
+            "location": text,
+            "offers": {"price": text},
             "aggregateRating": {"ratingValue": text},
         })
     };

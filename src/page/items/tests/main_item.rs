@@ -114,7 +114,8 @@ fn the_main_item_comes_before_related_ones() {
         ]
     );
     assert_eq!(page.titles(), [("Kettle", true), ("Mug", false)]);
-    let aside = "<h1>News</h1><aside><p itemscope itemtype=//schema.org/Product><b itemprop=name>Mug</b></aside>";
+    let aside = "<h1>News</h1><aside><p itemscope itemtype=//schema.org/Product>\
+                 <b itemprop=name>Mug</b></aside>";
     assert_eq!(read(aside).titles(), [("Mug", false)]);
 }
 
@@ -122,7 +123,10 @@ fn the_main_item_comes_before_related_ones() {
 fn a_recipe_comes_before_the_article_around_it() {
     let page = headed(
         "Soup",
-        json!([{"@type": "BlogPosting", "headline": "On soup"}, {"@type": "Recipe", "name": "Soup"}]),
+        json!([
+            {"@type": "BlogPosting", "headline": "On soup"},
+            {"@type": "Recipe", "name": "Soup"},
+        ]),
     );
     assert_eq!(page.titles(), [("Soup", true), ("On soup", true)]);
 }

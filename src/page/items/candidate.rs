@@ -1,0 +1,76 @@
+//! Each description of an item that a page's markup has, before any are merged.
+
+use super::graph::{Graph, MarkupKind, Placement, Thing, local_name};
+use super::read::FieldReader;
+use super::{Item, PageInfo};
+use crate::config::Collection;
+
+/// For each collection and page.
+pub(super) const MAX_CANDIDATES: usize = 1_000;
+
+/// An item, with how the page presents it.
+pub(super) struct Candidate {
+    pub(super) item: Item,
+    pub(super) markup: MarkupKind,
+    pub(super) placement: Placement,
+    /// The page names it as its `mainEntity`, or the owner's selectors made it.
+    pub(super) is_declared_main: bool,
+}
+
+impl Candidate {
+    pub(super) fn is_standalone(&self) -> bool {
+        self.placement == Placement::Standalone
+    }
+
+    /// Whether nothing speaks against its being the page's own: it is in no list or sidebar, and
+    /// its address, if it has one, is not another page's.
+    pub(super) fn is_eligible(&self, page: &PageInfo<'_>) -> bool {
+        let link = self.item.url.as_ref();
+        self.is_standalone() && !link.is_some_and(|link| page.is_other_than(link))
+    }
+}
+
+/// The things that belong to `collection`, in the page's order.
+pub(super) fn gather(
+    graph: &Graph,
+    collection: &Collection,
+    reader: &mut FieldReader<'_>,
+) -> Vec<Candidate> {
+    let types: Vec<String> = collection
+        .types
+        .iter()
+        .map(|name| local_name(name))
+        .collect();
+    let mut candidates = Vec::new();
+    for thing in graph.things() {
+        if thing.placement() == Placement::Part || !types.iter().any(|name| thing.is_a(name)) {
+            continue;
+        }
+        let candidate = Candidate {
+            item: reader.item(thing, collection),
+            markup: thing.markup(),
+            placement: thing.placement(),
+            is_declared_main: thing.placement() == Placement::Standalone && thing.is_main_entity(),
+        };
+        // Drop what was read as the budget ran out: it may lack its expiry or its lowest price.
+        if is_mere_mention(&candidate, thing) || graph.is_exhausted() {
+            continue;
+        }
+        candidates.push(candidate);
+        if candidates.len() == MAX_CANDIDATES {
+            break;
+        }
+    }
+    candidates
+}
+
+/// Whether the thing has no details, and either has no name or is only named by another thing, as
+/// a product is by its review.
+fn is_mere_mention(candidate: &Candidate, thing: Thing<'_>) -> bool {
+    let item = &candidate.item;
+    if !item.values.is_empty() || !item.description.is_empty() {
+        return false;
+    }
+    let is_held = thing.holder().is_some_and(Thing::has_type);
+    item.title.is_empty() || (is_held && !candidate.is_declared_main)
+}
