@@ -32,7 +32,7 @@ pub(crate) struct Discovery<'a> {
     pub(crate) has_server: bool,
 }
 
-pub(crate) struct File {
+pub(crate) struct DiscoveryFile {
     pub(crate) content_type: &'static str,
     pub(crate) body: String,
 }
@@ -49,8 +49,8 @@ pub(crate) fn markdown_path(page: &SitePath) -> String {
 
 impl Discovery<'_> {
     /// One of [`FILES`], unless it describes something that is switched off. Blocks.
-    pub(crate) fn file(&self, route: &str) -> Result<Option<File>, IndexError> {
-        let json = |value: Value| File {
+    pub(crate) fn file(&self, route: &str) -> Result<Option<DiscoveryFile>, IndexError> {
+        let json = |value: Value| DiscoveryFile {
             content_type: "application/json",
             body: format!("{value:#}\n"),
         };
@@ -58,7 +58,7 @@ impl Discovery<'_> {
             WEBMCP => Some(json(self.webmcp())),
             ARD => Some(json(self.ard())),
             SERVER_CARD if self.has_mcp() => Some(json(self.server_card())),
-            LLMS_TXT => Some(File {
+            LLMS_TXT => Some(DiscoveryFile {
                 content_type: "text/plain; charset=utf-8",
                 body: self.llms_txt()?,
             }),

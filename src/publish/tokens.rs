@@ -60,7 +60,7 @@ pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
 pub(super) fn attribute(html: &[u8], name: &[u8]) -> Option<Range<usize>> {
     let mut at = html.iter().position(|byte| ends_name(*byte))?;
     loop {
-        let Step::Attribute { name: found, value } = step(html, &mut at)? else {
+        let TagPart::Attribute { name: found, value } = next_part(html, &mut at)? else {
             return None;
         };
         if html[found].eq_ignore_ascii_case(name) {
@@ -69,7 +69,7 @@ pub(super) fn attribute(html: &[u8], name: &[u8]) -> Option<Range<usize>> {
     }
 }
 
-enum Step {
+enum TagPart {
     Attribute {
         name: Range<usize>,
         value: Range<usize>,
@@ -86,7 +86,7 @@ fn tag(html: &[u8], name_start: usize) -> Option<(&[u8], usize)> {
     match html[at..] {
         [b'>', ..] => at += 1,
         [b' ', b'/', b'>', ..] => at += 3,
-        _ => while let Step::Attribute { .. } = step(html, &mut at)? {},
+        _ => while let TagPart::Attribute { .. } = next_part(html, &mut at)? {},
     }
     Some((name, at))
 }
@@ -102,18 +102,18 @@ fn plain_attribute_length(html: &[u8]) -> Option<usize> {
 }
 
 /// Moves `at` past the next attribute, or past the end of the tag.
-fn step(html: &[u8], at: &mut usize) -> Option<Step> {
+fn next_part(html: &[u8], at: &mut usize) -> Option<TagPart> {
     let start = find(html, *at, |byte| {
         byte != b'/' && !byte.is_ascii_whitespace()
     })?;
     if html[start] == b'>' {
         *at = start + 1;
-        return Some(Step::Close);
+        return Some(TagPart::Close);
     }
     let name = start..find(html, start + 1, |byte| byte == b'=' || ends_name(byte))?;
     *at = find(html, name.end, |byte| !byte.is_ascii_whitespace())?;
     if html[*at] != b'=' {
-        return Some(Step::Attribute {
+        return Some(TagPart::Attribute {
             name,
             value: *at..*at,
         });
@@ -128,7 +128,7 @@ fn step(html: &[u8], at: &mut usize) -> Option<Step> {
         })?;
         start..*at
     };
-    Some(Step::Attribute { name, value })
+    Some(TagPart::Attribute { name, value })
 }
 
 fn comment_length(html: &[u8]) -> Option<usize> {

@@ -3,7 +3,7 @@
 use http::header::{ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, COOKIE};
 use http::{HeaderMap, HeaderName};
 
-use crate::site::tokens;
+use crate::site::members;
 
 const SEC_FETCH_DEST: HeaderName = HeaderName::from_static("sec-fetch-dest");
 const X_REQUESTED_WITH: HeaderName = HeaderName::from_static("x-requested-with");
@@ -87,7 +87,7 @@ fn weighted(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = (&[u8
     headers
         .get_all(name)
         .into_iter()
-        .flat_map(tokens)
+        .flat_map(members)
         .map(|member| {
             let mut parts = member.split(|byte| *byte == b';').map(<[u8]>::trim_ascii);
             let value = parts.next().unwrap_or_default();

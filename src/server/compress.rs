@@ -17,7 +17,7 @@ use tower_http::compression::Compression;
 use tower_http::compression::predicate::SizeAbove;
 
 use crate::config::Config;
-use crate::site::tokens;
+use crate::site::members;
 
 /// Anything smaller fits in one packet as it is.
 const SMALLEST_BYTES: u64 = 1024;
@@ -91,7 +91,7 @@ pub(super) fn is_worthwhile(response: &Response) -> bool {
         && !headers
             .get_all(CACHE_CONTROL)
             .iter()
-            .flat_map(tokens)
+            .flat_map(members)
             .any(|rule| rule.eq_ignore_ascii_case(b"no-transform"))
 }
 
@@ -103,7 +103,7 @@ pub(super) fn vary(headers: &mut HeaderMap, name: &'static str) {
         Some(_)
             if lines
                 .iter()
-                .flat_map(tokens)
+                .flat_map(members)
                 .any(|old| old == b"*" || old.eq_ignore_ascii_case(name.as_bytes())) =>
         {
             return;

@@ -66,9 +66,9 @@ pub(super) async fn file(
 }
 
 /// The `Link` headers of recently served pages, since making one takes a look into the index.
-pub(super) struct Links(quick_cache::sync::Cache<String, (Option<Timestamp>, HeaderValue)>);
+pub(super) struct LinkCache(quick_cache::sync::Cache<String, (Option<Timestamp>, HeaderValue)>);
 
-impl Links {
+impl LinkCache {
     pub(super) fn new() -> Self {
         Self(quick_cache::sync::Cache::new(REMEMBERED_PAGES))
     }

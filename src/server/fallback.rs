@@ -27,7 +27,7 @@ async fn ours(
     let route = state.config.site.base_path.strip(uri.path());
     match FILES.into_iter().find(|file| Some(*file) == route) {
         Some(file) => discovery::file(state, file, request, visitor).await,
-        None => markdown::twin(state, uri, request, visitor).await,
+        None => markdown::at_md_address(state, uri, request, visitor).await,
     }
 }
 

@@ -18,7 +18,7 @@ use super::validators::Conditions;
 use super::warnings::Warning;
 use super::{State, compress, decode};
 use crate::publish::{Injector, Outcome, Tag};
-use crate::site::{Visitor, has_media_type, tokens};
+use crate::site::{Visitor, has_media_type, members};
 
 const ORIGIN_AGENT_CLUSTER: HeaderName = HeaderName::from_static("origin-agent-cluster");
 const ORIGIN_TRIAL: HeaderName = HeaderName::from_static("origin-trial");
@@ -26,7 +26,7 @@ const ORIGIN_TRIAL: HeaderName = HeaderName::from_static("origin-trial");
 const DIGESTS: [&str; 4] = ["content-md5", "content-digest", "repr-digest", "digest"];
 
 /// One request for what may be a page.
-pub(super) struct View<'a> {
+pub(super) struct PageRequest<'a> {
     pub(super) state: &'a Arc<State>,
     pub(super) visitor: &'a Visitor,
     pub(super) path: &'a str,
@@ -43,7 +43,7 @@ struct Plan {
     warnings: Vec<Warning>,
 }
 
-impl View<'_> {
+impl PageRequest<'_> {
     pub(super) async fn change(&self, mut response: Response) -> Response {
         if let (StatusCode::NOT_MODIFIED, Conditions::Translated { tag, has_script }) =
             (response.status(), &self.conditions)
@@ -167,7 +167,7 @@ impl View<'_> {
                     return Err("its Integrity-Policy rules out import()");
                 }
                 "origin-agent-cluster" if says(b"?0") => plan.warnings.push(Warning::AgentCluster),
-                "permissions-policy" if tokens(value).any(|rule| rule == b"tools=()") => {
+                "permissions-policy" if members(value).any(|rule| rule == b"tools=()") => {
                     plan.warnings.push(Warning::PermissionsPolicy);
                 }
                 name => plan.has_digest |= DIGESTS.contains(&name),
@@ -217,7 +217,7 @@ impl View<'_> {
         }
         headers.remove(CONTENT_LENGTH);
         headers.remove(ACCEPT_RANGES);
-        self.state.marks.mark(headers);
+        self.state.etags.mark(headers);
         headers
             .entry(ORIGIN_AGENT_CLUSTER)
             .or_insert(HeaderValue::from_static("?1"));

@@ -14,7 +14,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
 use super::{State, accept, calls, compress, pages, validators};
 use crate::address::SitePath;
-use crate::site::{FetchError, Fetched, Visitor, has_media_type, tokens};
+use crate::site::{FetchError, Fetched, Visitor, has_media_type, members};
 use crate::tools::{ErrorCode, ToolError};
 
 const MARKDOWN: &str = "text/markdown; charset=utf-8";
@@ -91,7 +91,7 @@ pub(super) async fn negotiated(
         || site_headers
             .get_all(CACHE_CONTROL)
             .iter()
-            .flat_map(tokens)
+            .flat_map(members)
             .any(|rule| rule.eq_ignore_ascii_case(b"no-store"));
     let mut headers: HeaderMap = site_headers
         .iter()
@@ -138,7 +138,7 @@ async fn convert(state: &State, response: Response, path: SitePath) -> Result<St
 }
 
 /// The Markdown of the indexed page that `uri` is the `.md` address of. Never made with credentials.
-pub(super) async fn twin(
+pub(super) async fn at_md_address(
     state: &Arc<State>,
     uri: &Uri,
     request: &HeaderMap,

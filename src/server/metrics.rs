@@ -19,7 +19,7 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 
 /// Who answers a request.
 #[derive(Clone, Copy)]
-pub(super) enum Route {
+pub(super) enum Responder {
     Site,
     /// The site, outside the base path.
     Outside,
@@ -84,12 +84,12 @@ impl Metrics {
         metrics
     }
 
-    pub(super) fn record_request(&self, route: Route, status: StatusCode, elapsed: Duration) {
+    pub(super) fn record_request(&self, route: Responder, status: StatusCode, elapsed: Duration) {
         let route = match route {
-            Route::Site | Route::Outside => "site",
-            Route::Markdown => "markdown",
-            Route::Fallback => "file",
-            Route::Own => "sitetools",
+            Responder::Site | Responder::Outside => "site",
+            Responder::Markdown => "markdown",
+            Responder::Fallback => "file",
+            Responder::Own => "sitetools",
         };
         let class = ["1xx", "2xx", "3xx", "4xx"]
             .get(usize::from(status.as_u16() / 100) - 1)

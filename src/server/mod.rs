@@ -46,7 +46,7 @@ use crate::publish::{Assets, Script};
 use crate::site::Visitor;
 use crate::tools::Toolbox;
 pub(crate) use metrics::Metrics;
-use metrics::Route;
+use metrics::Responder;
 
 const OUR_FOLDER: &str = "_sitetools/";
 
@@ -78,8 +78,8 @@ struct State {
     options: Options,
     assets: Assets,
     script: Arc<Script>,
-    links: discovery::Links,
-    marks: validators::Marks,
+    links: discovery::LinkCache,
+    etags: validators::EtagMarker,
     limiter: limits::Limiter,
     warnings: warnings::Warnings,
 }
@@ -91,8 +91,8 @@ impl Server {
         let is_early = config.browser.polyfill == Polyfill::Early;
         let script = Script::new(config.site.base_path.join(OUR_FOLDER), &assets, is_early);
         let state = Arc::new(State {
-            marks: validators::Marks::new(script.fingerprint()),
-            links: discovery::Links::new(),
+            etags: validators::EtagMarker::new(script.fingerprint()),
+            links: discovery::LinkCache::new(),
             limiter: limits::Limiter::new(&config.limits),
             warnings: warnings::Warnings::default(),
             toolbox,
@@ -133,19 +133,19 @@ impl Server {
             request.method() == Method::HEAD && request.version() == Version::HTTP_2;
         let path = request.uri().path();
         let route = match state.config.site.base_path.strip(path) {
-            Some(route) if routes::is_ours(route, state) => Route::Own,
-            Some(route) if fallback::has_route(route, &request) => Route::Fallback,
-            Some(_) if markdown::is_asked_for(&request) => Route::Markdown,
-            Some(_) => Route::Site,
-            None => Route::Outside,
+            Some(route) if routes::is_ours(route, state) => Responder::Own,
+            Some(route) if fallback::has_route(route, &request) => Responder::Fallback,
+            Some(_) if markdown::is_asked_for(&request) => Responder::Markdown,
+            Some(_) => Responder::Site,
+            None => Responder::Outside,
         };
         // The rare ways are boxed to keep this future, which every request moves about, small.
         let mut response = match route {
-            Route::Site => pages::serve(state, request, &visitor).await,
-            Route::Outside => Box::pin(pages::serve_outside(state, request, &visitor)).await,
-            Route::Markdown => Box::pin(markdown::negotiated(state, request, &visitor)).await,
-            Route::Fallback => Box::pin(fallback::serve(state, request, &visitor)).await,
-            Route::Own => {
+            Responder::Site => pages::serve(state, request, &visitor).await,
+            Responder::Outside => Box::pin(pages::serve_outside(state, request, &visitor)).await,
+            Responder::Markdown => Box::pin(markdown::negotiated(state, request, &visitor)).await,
+            Responder::Fallback => Box::pin(fallback::serve(state, request, &visitor)).await,
+            Responder::Own => {
                 request.extensions_mut().insert(visitor);
                 let call = self.0.routes.clone().oneshot(request);
                 let Ok(response) = Box::pin(state.in_background(call)).await;

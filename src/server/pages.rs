@@ -41,11 +41,11 @@ pub(super) async fn serve(state: &Arc<State>, mut request: Request, visitor: &Vi
         // A page has to be decoded here: gzip is cheap, and codings that need a dictionary would lock us out.
         headers.insert(ACCEPT_ENCODING, HeaderValue::from_static("gzip"));
     }
-    let conditions = state.marks.translate(headers, uri.path(), purpose, is_read);
+    let conditions = state.etags.translate(headers, uri.path(), purpose, is_read);
 
     let response = state.toolbox.site().respond(request, visitor).await;
     let came_coded = response.headers().contains_key(CONTENT_ENCODING);
-    let view = inject::View {
+    let view = inject::PageRequest {
         state,
         visitor,
         path: uri.path(),
@@ -72,7 +72,7 @@ pub(super) async fn serve(state: &Arc<State>, mut request: Request, visitor: &Vi
         return response;
     }
     if may_compress {
-        state.marks.mark_compressed(response.headers_mut());
+        state.etags.mark_compressed(response.headers_mut());
     }
     compress::encode(response, may_compress)
 }

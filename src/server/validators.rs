@@ -15,7 +15,7 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use sha2::{Digest, Sha256};
 
 use super::accept::Purpose;
-use crate::site::tokens;
+use crate::site::members;
 
 /// What the site's validator was. The letter follows it in our tag.
 const STRONG: u8 = b's';
@@ -24,7 +24,7 @@ const DATE: u8 = b'd';
 /// A strong tag, of something that was only compressed.
 const COMPRESSED: u8 = b'c';
 
-pub(super) struct Marks {
+pub(super) struct EtagMarker {
     fingerprint: String,
 }
 
@@ -43,7 +43,7 @@ pub(super) enum Conditions {
     },
 }
 
-impl Marks {
+impl EtagMarker {
     pub(super) fn new(fingerprint: String) -> Self {
         Self { fingerprint }
     }
@@ -126,7 +126,7 @@ impl Marks {
         }
         let ours = tags
             .iter()
-            .flat_map(tokens)
+            .flat_map(members)
             .find_map(|tag| Some((tag, self.unmark(tag)?)));
         if let Some((tag, (validator, kind))) = ours
             && let Ok(tag) = HeaderValue::from_bytes(tag)
@@ -218,7 +218,7 @@ pub(super) fn is_current(request: &HeaderMap, tag: &[u8]) -> bool {
 }
 
 fn lists(tags: &HeaderValue, tag: &[u8]) -> bool {
-    tokens(tags).any(|listed| listed == b"*" || opaque(listed) == opaque(tag))
+    members(tags).any(|listed| listed == b"*" || opaque(listed) == opaque(tag))
 }
 
 fn opaque(tag: &[u8]) -> &[u8] {

@@ -30,7 +30,7 @@ pub(super) struct Folder {
     private: Vec<PathBuf>,
 }
 
-enum Found {
+enum Lookup {
     File(PathBuf),
     Moved(String),
     Nothing { page: Option<PathBuf> },
@@ -141,11 +141,11 @@ impl Folder {
         }
         let uri = request.uri().clone();
         match tokio::task::spawn_blocking(move || self.find(&uri)).await {
-            Ok(Found::File(file)) => serve(&file, request).await,
-            Ok(Found::Moved(location)) => {
+            Ok(Lookup::File(file)) => serve(&file, request).await,
+            Ok(Lookup::Moved(location)) => {
                 (StatusCode::MOVED_PERMANENTLY, [(LOCATION, location)]).into_response()
             }
-            Ok(Found::Nothing { page: Some(page) }) => {
+            Ok(Lookup::Nothing { page: Some(page) }) => {
                 let mut unconditional = Request::new(Body::empty());
                 *unconditional.method_mut() = request.method().clone();
                 let mut response = serve(&page, unconditional).await;
@@ -155,22 +155,22 @@ impl Folder {
                 }
                 response
             }
-            Ok(Found::Nothing { page: None }) => {
+            Ok(Lookup::Nothing { page: None }) => {
                 (StatusCode::NOT_FOUND, "Not found\n").into_response()
             }
             Err(_) => StatusCode::SERVICE_UNAVAILABLE.into_response(),
         }
     }
 
-    fn find(&self, uri: &Uri) -> Found {
-        self.find_existing(uri).unwrap_or_else(|| Found::Nothing {
+    fn find(&self, uri: &Uri) -> Lookup {
+        self.find_existing(uri).unwrap_or_else(|| Lookup::Nothing {
             page: NOT_FOUND_PAGES
                 .iter()
                 .find_map(|page| self.file(page.as_ref())),
         })
     }
 
-    fn find_existing(&self, uri: &Uri) -> Option<Found> {
+    fn find_existing(&self, uri: &Uri) -> Option<Lookup> {
         let encoded: Vec<&str> = self
             .base_path
             .strip(uri.path())?
@@ -198,15 +198,15 @@ impl Folder {
                 .map(|query| format!("?{query}"))
                 .unwrap_or_default();
             let path = self.base_path.join(&encoded.join("/"));
-            Found::Moved(format!("{}{slash}{query}", path.trim_end_matches('/')))
+            Lookup::Moved(format!("{}{slash}{query}", path.trim_end_matches('/')))
         };
         if uri.path().ends_with('/') {
             self.index_file(&relative)
-                .map(Found::File)
+                .map(Lookup::File)
                 .or_else(|| with_extension().map(|_| moved("")))
         } else {
             let file = self.file(&relative).or_else(with_extension);
-            file.map(Found::File)
+            file.map(Lookup::File)
                 .or_else(|| self.index_file(&relative).map(|_| moved("/")))
         }
     }

@@ -43,7 +43,7 @@ impl Origin {
         let accepts_trailers = headers
             .get_all(TE)
             .iter()
-            .flat_map(tokens)
+            .flat_map(members)
             .any(|t| t.eq_ignore_ascii_case(b"trailers"));
         remove_headers(headers, |name| {
             is_hop_by_hop(name) || (!visitor.is_proxied && is_proxy_claim(name))
@@ -162,11 +162,11 @@ fn is_proxy_claim(name: &str) -> bool {
 }
 
 fn is_h2c(protocols: &HeaderValue) -> bool {
-    tokens(protocols).any(|protocol| protocol.eq_ignore_ascii_case(b"h2c"))
+    members(protocols).any(|protocol| protocol.eq_ignore_ascii_case(b"h2c"))
 }
 
 /// The members of a comma-separated header.
-pub(crate) fn tokens(list: &HeaderValue) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn members(list: &HeaderValue) -> impl Iterator<Item = &[u8]> {
     list.as_bytes()
         .split(|byte| *byte == b',')
         .map(<[u8]>::trim_ascii)
@@ -178,7 +178,7 @@ fn remove_headers(headers: &mut HeaderMap, unwanted: impl Fn(&str) -> bool) {
     for (name, value) in headers.iter().filter(|(name, _)| unwanted(name.as_str())) {
         names.push(name.clone());
         if name == CONNECTION {
-            let listed = tokens(value).filter(|token| !token.eq_ignore_ascii_case(b"keep-alive"));
+            let listed = members(value).filter(|token| !token.eq_ignore_ascii_case(b"keep-alive"));
             names.extend(listed.filter_map(|token| HeaderName::from_bytes(token).ok()));
         }
     }

@@ -27,7 +27,7 @@ use crate::config::{BasePath, Config};
 pub(crate) use client::{Client, root_cause};
 pub(crate) use fetch::{FetchError, Fetched, decompress, has_media_type};
 use folder::Folder;
-pub(crate) use forward::tokens;
+pub(crate) use forward::members;
 use origin::Origin;
 pub(crate) use visitor::Visitor;
 
@@ -61,9 +61,9 @@ pub(crate) enum SiteError {
 
 /// The site as it is without sitetools.
 #[derive(Clone)]
-pub(crate) struct Site(Arc<Inner>);
+pub(crate) struct Site(Arc<SiteInner>);
 
-struct Inner {
+struct SiteInner {
     source: Source,
     base_path: BasePath,
     public_url: Option<Url>,
@@ -117,7 +117,7 @@ impl Site {
             config.site.base_path.clone(),
             config.limits.origin_timeout.0,
         );
-        Self(Arc::new(Inner {
+        Self(Arc::new(SiteInner {
             source,
             base_path,
             public_url,

@@ -41,11 +41,11 @@ pub(super) struct Pool {
     /// How long the origin may be silent.
     timeout: Duration,
     /// The most recently used is last.
-    idle: Mutex<Vec<(Link, Instant)>>,
+    idle: Mutex<Vec<(Connection, Instant)>>,
     is_swept: AtomicBool,
 }
 
-struct Link {
+struct Connection {
     sender: SendRequest<Body>,
     /// `None` once the connection has closed.
     driver: Option<BoxFuture<'static, hyper::Result<()>>>,
@@ -89,15 +89,15 @@ impl Pool {
                     request.headers().clone(),
                 )
             });
-            let mut link = match reused.take() {
-                Some(link) => link,
+            let mut connection = match reused.take() {
+                Some(connection) => connection,
                 None => Box::pin(self.connect()).await?,
             };
-            match (link.exchange(request, self.timeout).await, spare) {
+            match (connection.exchange(request, self.timeout).await, spare) {
                 (Ok(response), _) => {
                     let may_pause = has_media_type(response.headers(), "text/event-stream");
                     let lease = Lease {
-                        link: Some(link),
+                        connection: Some(connection),
                         pool: self.clone(),
                         may_share,
                     };
@@ -123,7 +123,7 @@ impl Pool {
         }
     }
 
-    async fn connect(&self) -> Result<Link, OriginError> {
+    async fn connect(&self) -> Result<Connection, OriginError> {
         let mut builder = http1::Builder::new();
         // As lenient as browsers are with the site's headers.
         builder
@@ -137,7 +137,7 @@ impl Pool {
             .handshake(Transport::new(self.connector.connect().await?))
             .await?;
         let deadline = Box::pin(tokio::time::sleep(self.timeout));
-        Ok(Link {
+        Ok(Connection {
             sender,
             driver: Some(Box::pin(driver.with_upgrades())),
             deadline,
@@ -146,19 +146,19 @@ impl Pool {
     }
 
     /// For a request that can be repeated, finding out whether a connection is still open costs more than trying it.
-    fn take(&self, can_repeat: bool) -> Option<Link> {
+    fn take(&self, can_repeat: bool) -> Option<Connection> {
         loop {
-            let (mut link, _) = self
+            let (mut connection, _) = self
                 .idle()
                 .pop_if(|(_, since)| can_repeat || since.elapsed() < SURELY_OPEN)?;
-            if can_repeat || link.is_ready() {
-                return Some(link);
+            if can_repeat || connection.is_ready() {
+                return Some(connection);
             }
         }
     }
 
-    fn put(self: &Arc<Self>, link: Link) {
-        self.idle().push((link, Instant::now()));
+    fn put(self: &Arc<Self>, connection: Connection) {
+        self.idle().push((connection, Instant::now()));
         if self.is_swept.load(Relaxed) || self.is_swept.swap(true, Relaxed) {
             return;
         }
@@ -167,18 +167,19 @@ impl Pool {
             loop {
                 tokio::time::sleep(SURELY_OPEN).await;
                 let Some(pool) = pool.upgrade() else { return };
-                pool.idle()
-                    .retain_mut(|(link, since)| since.elapsed() < IDLE_TIMEOUT && link.is_ready());
+                pool.idle().retain_mut(|(connection, since)| {
+                    since.elapsed() < IDLE_TIMEOUT && connection.is_ready()
+                });
             }
         });
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(Link, Instant)>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<(Connection, Instant)>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Link {
+impl Connection {
     async fn exchange(
         &mut self,
         mut request: Request,
@@ -239,30 +240,30 @@ impl Link {
 
 /// Gives the connection back when the response is done with.
 struct Lease {
-    link: Option<Link>,
+    connection: Option<Connection>,
     pool: Arc<Pool>,
     may_share: bool,
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let Some(mut link) = self.link.take() else {
+        let Some(mut connection) = self.connection.take() else {
             return;
         };
-        if (link.driver.is_some() && link.sender.is_ready()) || link.is_ready() {
+        if (connection.driver.is_some() && connection.sender.is_ready()) || connection.is_ready() {
             if self.may_share {
-                self.pool.put(link);
+                self.pool.put(connection);
             }
-        } else if link.upload.is_some() && link.driver.is_some() {
+        } else if connection.upload.is_some() && connection.driver.is_some() {
             // An origin may answer first and go on reading.
             let timeout = self.pool.timeout;
             spawn(poll_fn(move |context| {
-                link.drive(context);
-                let is_over = link.driver.is_none() || link.sender.is_ready();
+                connection.drive(context);
+                let is_over = connection.driver.is_none() || connection.sender.is_ready();
                 if is_over {
                     Poll::Ready(())
                 } else {
-                    link.poll_deadline(context, timeout).map(drop)
+                    connection.poll_deadline(context, timeout).map(drop)
                 }
             }));
         }
@@ -288,25 +289,31 @@ impl http_body::Body for Download {
     ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
         let Self {
             body,
-            lease: Lease { link, pool, .. },
+            lease: Lease {
+                connection, pool, ..
+            },
             may_pause,
             is_waiting,
         } = self.get_mut();
-        let Some(link) = link else {
+        let Some(connection) = connection else {
             return Poll::Ready(None);
         };
         let mut frame = Pin::new(&mut *body).poll_frame(&mut without_waking());
         if frame.is_pending() {
-            link.drive(context);
+            connection.drive(context);
             frame = Pin::new(body).poll_frame(&mut without_waking());
         }
         match frame {
             Poll::Pending if *may_pause => Poll::Pending,
             Poll::Pending => {
                 if !std::mem::replace(is_waiting, true) {
-                    link.deadline.as_mut().reset(Instant::now() + pool.timeout);
+                    connection
+                        .deadline
+                        .as_mut()
+                        .reset(Instant::now() + pool.timeout);
                 }
-                link.poll_deadline(context, pool.timeout)
+                connection
+                    .poll_deadline(context, pool.timeout)
                     .map(|error| Some(Err(broke_off(error.into()))))
             }
             frame => {

@@ -70,9 +70,9 @@ impl OpenRequest {
         }
     }
 
-    pub(super) fn answer(mut self, body: Body) -> Answer {
+    pub(super) fn answer(mut self, body: Body) -> ResponseBody {
         self.set_held_back(true);
-        Answer {
+        ResponseBody {
             body,
             request: self,
             failure: None,
@@ -99,14 +99,14 @@ impl Drop for OpenRequest {
     }
 }
 
-pub(super) struct Answer {
+pub(super) struct ResponseBody {
     body: Body,
     request: OpenRequest,
     /// hyper drops what it has yet to write when a body fails, so the failure waits for that to go out.
     failure: Option<axum::Error>,
 }
 
-impl http_body::Body for Answer {
+impl http_body::Body for ResponseBody {
     type Data = Bytes;
     type Error = axum::Error;
 

@@ -19,7 +19,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Listener;
 use super::activity::{Activity, OpenRequest};
-use super::stream::Stream;
+use super::stream::VisitorStream;
 
 const CHECKS_PER_TIMEOUT: u32 = 4;
 /// At shutdown, the time that a connection without a request gets to say goodbye.
@@ -53,7 +53,7 @@ pub(super) async fn serve(
             )
         }
     });
-    let stream = TokioIo::new(Stream::new(socket, activity.clone(), place));
+    let stream = TokioIo::new(VisitorStream::new(socket, activity.clone(), place));
     let mut connection = pin!(
         listener
             .protocols

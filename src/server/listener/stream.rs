@@ -19,7 +19,7 @@ const AFTER_HANG_UP: Duration = Duration::from_millis(500);
 /// How long the rest of a refused upload is read. Closing on unread bytes would take the refusal with it.
 const AFTER_REFUSAL: Duration = Duration::from_secs(2);
 
-pub(super) struct Stream {
+pub(super) struct VisitorStream {
     socket: TcpStream,
     activity: Arc<Activity>,
     ending: Option<Pin<Box<Sleep>>>,
@@ -27,7 +27,7 @@ pub(super) struct Stream {
     _place: OwnedSemaphorePermit,
 }
 
-impl Stream {
+impl VisitorStream {
     pub(super) fn new(
         socket: TcpStream,
         activity: Arc<Activity>,
@@ -55,7 +55,7 @@ impl Stream {
     }
 }
 
-impl AsyncRead for Stream {
+impl AsyncRead for VisitorStream {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -70,7 +70,7 @@ impl AsyncRead for Stream {
     }
 }
 
-impl AsyncWrite for Stream {
+impl AsyncWrite for VisitorStream {
     fn poll_write(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
