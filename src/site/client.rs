@@ -19,10 +19,8 @@ pub(crate) enum Client {
 impl Client {
     /// Fails if `is_secure` and the system's root certificates cannot be loaded.
     pub(crate) fn new(is_secure: bool, connect_timeout: Duration) -> io::Result<Self> {
-        let (builder, mut tcp) = (
-            legacy::Client::builder(TokioExecutor::new()),
-            tcp_connector(),
-        );
+        let builder = legacy::Client::builder(TokioExecutor::new());
+        let mut tcp = tcp_connector();
         tcp.set_connect_timeout(Some(connect_timeout));
         Ok(if is_secure {
             Self::Secure(builder.build(tls_connector(tcp)?))

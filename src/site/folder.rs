@@ -14,6 +14,7 @@ use tower::ServiceExt;
 use tower_http::services::ServeFile;
 
 use super::SiteError;
+use super::headers::HTML_MEDIA_TYPES;
 use crate::address::SitePath;
 use crate::config::{BasePath, Config};
 
@@ -38,46 +39,24 @@ enum Lookup {
 
 impl Folder {
     pub(super) fn open(path: &str, config: &Config) -> Result<Self, SiteError> {
-        let failure = |cause: io::Error| {
-            let is_address = path
-                .rsplit_once(':')
-                .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-            let remedy = match cause.kind() {
-                _ if is_address => format!("for an origin, write http://{path}"),
-                io::ErrorKind::NotADirectory => "name the folder that holds this file".into(),
-                io::ErrorKind::NotFound => "check the path, or build the site first".into(),
-                _ => "check its permissions".into(),
-            };
-            SiteError::Folder {
-                path: path.into(),
-                cause,
-                remedy,
-            }
+        let failure = |cause: io::Error| SiteError::Folder {
+            path: path.into(),
+            remedy: remedy(path, &cause),
+            cause,
         };
         std::fs::read_dir(path).map_err(failure)?;
         let real_root = std::fs::canonicalize(path).map_err(failure)?;
-        let private: Vec<PathBuf> = [
-            Some(&config.server.state_dir),
-            config.server.config_file.as_ref(),
-        ]
-        .into_iter()
-        .flatten()
-        .filter_map(|path| Some(lowercase(real_path(path)?.strip_prefix(&real_root).ok()?)))
-        .collect();
+        let private = private_paths(&real_root, config);
+        // Refuse a folder that is private as a whole: nothing in it could be served.
         if private.iter().any(|path| path.as_os_str().is_empty()) {
-            let (cause, remedy) = (
-                io::Error::other("it is also the state folder"),
-                "choose another --state-dir",
-            );
             return Err(SiteError::Folder {
                 path: path.into(),
-                cause,
-                remedy: remedy.into(),
+                cause: io::Error::other("it is also the state folder"),
+                remedy: "choose another --state-dir".into(),
             });
         }
-        let root = std::path::absolute(path).map_err(failure)?;
         Ok(Self {
-            root,
+            root: std::path::absolute(path).map_err(failure)?,
             base_path: config.site.base_path.clone(),
             private,
         })
@@ -88,27 +67,32 @@ impl Folder {
     }
 
     pub(super) fn pages(&self) -> io::Result<Vec<SitePath>> {
-        let relative = |entry: &walkdir::DirEntry| {
-            entry
-                .path()
-                .strip_prefix(&self.root)
-                .ok()
-                .map(Path::to_owned)
-        };
-        let walk = walkdir::WalkDir::new(&self.root)
+        let entries = walkdir::WalkDir::new(&self.root)
             .sort_by_file_name()
-            .into_iter();
+            .into_iter()
+            .filter_entry(|entry| {
+                self.relative(entry)
+                    .is_some_and(|path| self.is_public(path))
+            });
         let mut pages = Vec::new();
-        for entry in
-            walk.filter_entry(|entry| relative(entry).is_some_and(|path| self.is_public(&path)))
-        {
+        for entry in entries {
             match entry {
-                Ok(entry) => pages.extend(relative(&entry).and_then(|path| self.page_path(&path))),
+                Ok(entry) => {
+                    if let Some(relative) = self.relative(&entry)
+                        && let Some(page) = self.page_path(relative)
+                    {
+                        pages.push(page);
+                    }
+                }
                 Err(error) if error.depth() == 0 => return Err(error.into()),
                 Err(error) => tracing::warn!("part of the folder is left out: {error}"),
             }
         }
         Ok(pages)
+    }
+
+    fn relative<'a>(&self, entry: &'a walkdir::DirEntry) -> Option<&'a Path> {
+        entry.path().strip_prefix(&self.root).ok()
     }
 
     /// Where the file at `relative` is served, if it is a page.
@@ -119,20 +103,16 @@ impl Folder {
             .map(|name| name.to_str())
             .collect::<Option<_>>()?;
         let mut path = names.join("/");
-        if !matches!(media_type, "text/html" | "application/xhtml+xml")
-            || NOT_FOUND_PAGES.contains(&path.as_str())
-        {
+        if !HTML_MEDIA_TYPES.contains(&media_type) || NOT_FOUND_PAGES.contains(&path.as_str()) {
             return None;
         }
-        let (file, name) = (self.file(relative)?, names.last()?);
+        let file = self.file(relative)?;
+        let name = names.last()?;
         if INDEX_FILES.contains(name) && self.index_file(relative.parent()?) == Some(file) {
             path.truncate(path.len() - name.len());
         }
-        SitePath::parse(
-            &self
-                .base_path
-                .join(&utf8_percent_encode(&path, NOT_PATH).to_string()),
-        )
+        let encoded = utf8_percent_encode(&path, NOT_PATH).to_string();
+        SitePath::parse(&self.base_path.join(&encoded))
     }
 
     pub(super) async fn respond(self: Arc<Self>, request: Request) -> Response {
@@ -146,14 +126,7 @@ impl Folder {
                 (StatusCode::MOVED_PERMANENTLY, [(LOCATION, location)]).into_response()
             }
             Ok(Lookup::Nothing { page: Some(page) }) => {
-                let mut unconditional = Request::new(Body::empty());
-                *unconditional.method_mut() = request.method().clone();
-                let mut response = serve(&page, unconditional).await;
-                *response.status_mut() = StatusCode::NOT_FOUND;
-                for name in [ETAG, LAST_MODIFIED, ACCEPT_RANGES] {
-                    response.headers_mut().remove(name);
-                }
-                response
+                serve_not_found(&page, request.method().clone()).await
             }
             Ok(Lookup::Nothing { page: None }) => {
                 (StatusCode::NOT_FOUND, "Not found\n").into_response()
@@ -177,21 +150,10 @@ impl Folder {
             .split('/')
             .filter(|name| !name.is_empty())
             .collect();
-        let mut relative = PathBuf::new();
-        for name in &encoded {
-            relative.push(
-                &*percent_decode_str(name)
-                    .decode_utf8()
-                    .ok()
-                    .filter(|name| !name.contains(['/', '\\']))?,
-            );
-        }
-        let with_extension = || {
-            let mut name = relative.clone().into_os_string();
-            name.push(".html");
-            self.file(name.as_ref())
-        };
-        // Relative links in a page work only from the right side of the slash, hence the redirects.
+        let relative = decode_path(&encoded)?;
+        // Redirect to the address with or without the last slash: a page's relative links work from
+        // only one of the two. The address is rebuilt from its names, so that `//other.example`
+        // cannot become a redirect to that host.
         let moved = |slash: &str| {
             let query = uri
                 .query()
@@ -201,14 +163,23 @@ impl Folder {
             Lookup::Moved(format!("{}{slash}{query}", path.trim_end_matches('/')))
         };
         if uri.path().ends_with('/') {
-            self.index_file(&relative)
-                .map(Lookup::File)
-                .or_else(|| with_extension().map(|_| moved("")))
+            if let Some(index) = self.index_file(&relative) {
+                return Some(Lookup::File(index));
+            }
+            self.html_file(&relative).is_some().then(|| moved(""))
         } else {
-            let file = self.file(&relative).or_else(with_extension);
-            file.map(Lookup::File)
-                .or_else(|| self.index_file(&relative).map(|_| moved("/")))
+            if let Some(file) = self.file(&relative).or_else(|| self.html_file(&relative)) {
+                return Some(Lookup::File(file));
+            }
+            self.index_file(&relative).is_some().then(|| moved("/"))
         }
+    }
+
+    /// `about.html` for `about`.
+    fn html_file(&self, relative: &Path) -> Option<PathBuf> {
+        let mut name = relative.as_os_str().to_owned();
+        name.push(".html");
+        self.file(name.as_ref())
     }
 
     fn index_file(&self, folder: &Path) -> Option<PathBuf> {
@@ -228,32 +199,79 @@ impl Folder {
             path.push(name);
             let metadata = path.symlink_metadata().ok()?;
             if metadata.is_symlink() {
-                let path = self.root.join(relative);
-                let target = path.canonicalize().ok()?;
-                let inside = target.strip_prefix(self.root.canonicalize().ok()?).ok()?;
-                return (self.is_public(inside) && target.is_file()).then_some(path);
+                return self.linked_file(relative);
             }
             is_file = metadata.is_file();
         }
         is_file.then_some(path)
     }
 
-    /// Ignores letter case, as the file system may.
+    /// As [`Self::file`], for a path with a link in it. The target must be a public file too, or a
+    /// link would expose what lies outside the folder or is hidden in it.
+    fn linked_file(&self, relative: &Path) -> Option<PathBuf> {
+        let path = self.root.join(relative);
+        let target = path.canonicalize().ok()?;
+        let inside = target.strip_prefix(self.root.canonicalize().ok()?).ok()?;
+        (self.is_public(inside) && target.is_file()).then_some(path)
+    }
+
+    /// Ignores letter case, as the file system may: `/STATE/` must not reach `state/`.
     fn is_public(&self, relative: &Path) -> bool {
         let relative = lowercase(relative);
-        let is_visible = |component: Component<'_>| match component {
-            Component::Normal(name) if name == ".well-known" => true,
-            Component::Normal(name) => {
-                name != "sitetools.toml" && !name.as_encoded_bytes().starts_with(b".")
-            }
-            _ => false,
-        };
-        relative.components().all(is_visible)
-            && !self
-                .private
-                .iter()
-                .any(|private| relative.starts_with(private))
+        let is_private = |private: &PathBuf| relative.starts_with(private);
+        relative.components().all(is_visible) && !self.private.iter().any(is_private)
     }
+}
+
+/// Hides dot files such as `.env` and `.git`, and the configuration, since they may hold secrets.
+fn is_visible(component: Component<'_>) -> bool {
+    // Anything but a plain name, such as `..` or a drive, could lead out of the folder.
+    let Component::Normal(name) = component else {
+        return false;
+    };
+    let is_hidden = name.as_encoded_bytes().starts_with(b".") && name != ".well-known";
+    !is_hidden && name != "sitetools.toml"
+}
+
+/// The relative path that the percent-encoded `names` spell.
+fn decode_path(names: &[&str]) -> Option<PathBuf> {
+    let mut path = PathBuf::new();
+    for name in names {
+        let name = percent_decode_str(name).decode_utf8().ok()?;
+        // Refuse an encoded separator: it would reach a file past rules on paths, ours or those of
+        // a proxy in front, which see only one name here.
+        if name.contains(['/', '\\']) {
+            return None;
+        }
+        path.push(&*name);
+    }
+    Some(path)
+}
+
+/// What to do about a folder that cannot be opened.
+fn remedy(path: &str, cause: &io::Error) -> String {
+    let has_port = path
+        .rsplit_once(':')
+        .is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    if has_port {
+        return format!("for an origin, write http://{path}");
+    }
+    match cause.kind() {
+        io::ErrorKind::NotADirectory => "name the folder that holds this file".into(),
+        io::ErrorKind::NotFound => "check the path, or build the site first".into(),
+        _ => "check its permissions".into(),
+    }
+}
+
+/// The value of [`Folder::private`].
+fn private_paths(real_root: &Path, config: &Config) -> Vec<PathBuf> {
+    let mut paths = vec![&config.server.state_dir];
+    if let Some(file) = &config.server.config_file {
+        paths.push(file);
+    }
+    let within_root =
+        |path: &PathBuf| Some(lowercase(real_path(path)?.strip_prefix(real_root).ok()?));
+    paths.into_iter().filter_map(within_root).collect()
 }
 
 fn lowercase(path: &Path) -> PathBuf {
@@ -265,19 +283,13 @@ fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     path.ancestors().find_map(|known| {
         let rest = path.strip_prefix(known).ok()?;
-        Some(
-            known
-                .canonicalize()
-                .ok()?
-                .components()
-                .chain(rest.components())
-                .collect(),
-        )
+        let real = known.canonicalize().ok()?;
+        Some(real.components().chain(rest.components()).collect())
     })
 }
 
 async fn serve(file: &Path, request: Request) -> Response {
-    // Pages declare their own encoding; plain text cannot.
+    // Name UTF-8 for plain text and Markdown: unlike pages, they cannot declare an encoding.
     let media_type = match mime_guess::from_path(file).first_or_octet_stream() {
         plain if plain == mime::TEXT_PLAIN => mime::TEXT_PLAIN_UTF_8,
         markdown if markdown.subtype() == "markdown" => {
@@ -290,4 +302,17 @@ async fn serve(file: &Path, request: Request) -> Response {
         .oneshot(request)
         .await;
     response.map(Body::new)
+}
+
+/// The site's 404 page. The request's conditions and ranges are left out, and so are the file's
+/// validators: they would speak of the missing address, and turn the 404 into a 304 or a 206.
+async fn serve_not_found(page: &Path, method: Method) -> Response {
+    let mut unconditional = Request::new(Body::empty());
+    *unconditional.method_mut() = method;
+    let mut response = serve(page, unconditional).await;
+    *response.status_mut() = StatusCode::NOT_FOUND;
+    for name in [ETAG, LAST_MODIFIED, ACCEPT_RANGES] {
+        response.headers_mut().remove(name);
+    }
+    response
 }

@@ -1,9 +1,12 @@
 //! Getting a response from a folder, an origin or a tower service.
 
 mod client;
+mod connection;
+mod decompress;
 mod fetch;
 mod folder;
 mod forward;
+mod headers;
 mod origin;
 mod pool;
 mod relocate;
@@ -15,6 +18,7 @@ use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
@@ -25,16 +29,18 @@ use url::Url;
 use crate::address::SitePath;
 use crate::config::{BasePath, Config};
 pub(crate) use client::{Client, root_cause};
-pub(crate) use fetch::{FetchError, Fetched, decompress, has_media_type};
+pub(crate) use decompress::decompress;
+pub(crate) use fetch::{FetchError, Fetched, STRANGER_ADDRESS};
 use folder::Folder;
-pub(crate) use forward::members;
+pub(crate) use headers::{has_media_type, has_member, is_html_or_xhtml, media_type, members};
 use origin::Origin;
-pub(crate) use visitor::Visitor;
+pub(crate) use visitor::{Visitor, X_FORWARDED_FOR, X_FORWARDED_PROTO};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SiteError {
     #[error(
-        "no site was named; give a folder or an http(s):// origin, or set site.source in sitetools.toml"
+        "no site was named; give a folder or an http(s):// origin, or set site.source in \
+         sitetools.toml"
     )]
     Unnamed,
     #[error("cannot open the folder {}: {cause}; {remedy}", path.display())]
@@ -46,15 +52,18 @@ pub(crate) enum SiteError {
     #[error("{address} is not an origin: {problem}")]
     Address { address: String, problem: String },
     #[error(
-        "cannot load this system's root certificates: {0}; install ca-certificates or set SSL_CERT_FILE"
+        "cannot load this system's root certificates: {0}; install ca-certificates or set \
+         SSL_CERT_FILE"
     )]
     Roots(io::Error),
     #[error(
-        "the origin {address} does not answer: {cause}; start it first, or check its address and port"
+        "the origin {address} does not answer: {cause}; start it first, or check its address \
+         and port"
     )]
     Unreachable { address: String, cause: String },
     #[error(
-        "the origin {address} is not trusted: {cause}; for a private authority, name its certificate in SSL_CERT_FILE"
+        "the origin {address} is not trusted: {cause}; for a private authority, name its \
+         certificate in SSL_CERT_FILE"
     )]
     Untrusted { address: String, cause: String },
 }
@@ -69,7 +78,7 @@ struct SiteInner {
     public_url: Option<Url>,
     /// The address that the site is told it has when sitetools asks for itself.
     address: Url,
-    fetch_timeout: std::time::Duration,
+    fetch_timeout: Duration,
 }
 
 enum Source {
@@ -97,12 +106,8 @@ impl Site {
         S::Response: IntoResponse,
         S::Future: Send + 'static,
     {
-        Self::new(
-            Source::Service(BoxCloneSyncService::new(
-                service.map_response(IntoResponse::into_response),
-            )),
-            config,
-        )
+        let service = BoxCloneSyncService::new(service.map_response(IntoResponse::into_response));
+        Self::new(Source::Service(service), config)
     }
 
     fn new(source: Source, config: &Config) -> Self {
@@ -113,22 +118,25 @@ impl Site {
             (_, Some(public)) => public.clone(),
             (_, None) => Url::parse("http://localhost/").expect("a valid address"),
         };
-        let (base_path, fetch_timeout) = (
-            config.site.base_path.clone(),
-            config.limits.origin_timeout.0,
-        );
         Self(Arc::new(SiteInner {
             source,
-            base_path,
+            base_path: config.site.base_path.clone(),
             public_url,
             address,
-            fetch_timeout,
+            fetch_timeout: config.limits.origin_timeout.0,
         }))
+    }
+
+    fn origin(&self) -> Option<&Origin> {
+        match &self.0.source {
+            Source::Origin(origin) => Some(origin),
+            Source::Folder(_) | Source::Service(_) => None,
+        }
     }
 
     /// Makes sure that an origin answers at all; any status will do.
     pub(crate) async fn check(&self) -> Result<(), SiteError> {
-        let Source::Origin(origin) = &self.0.source else {
+        let Some(origin) = self.origin() else {
             return Ok(());
         };
         let home = SitePath::parse(self.0.base_path.as_str()).expect("a base path is a path");
@@ -146,16 +154,13 @@ impl Site {
 
     /// The origin's own host and port.
     pub(crate) fn origin_host(&self) -> Option<&str> {
-        match &self.0.source {
-            Source::Origin(origin) => origin.host.to_str().ok(),
-            _ => None,
-        }
+        self.origin()?.host.to_str().ok()
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
         match &self.0.source {
             Source::Folder(folder) => Some(folder.root()),
-            _ => None,
+            Source::Origin(_) | Source::Service(_) => None,
         }
     }
 
@@ -163,7 +168,7 @@ impl Site {
     pub(crate) fn pages(&self) -> Option<io::Result<Vec<SitePath>>> {
         match &self.0.source {
             Source::Folder(folder) => Some(folder.pages()),
-            _ => None,
+            Source::Origin(_) | Source::Service(_) => None,
         }
     }
 
@@ -178,29 +183,33 @@ impl Site {
 
     /// The path of `url`, if it is on this site.
     pub(crate) fn local(&self, url: &Url) -> Option<SitePath> {
-        let origin = match &self.0.source {
-            Source::Origin(origin) => Some(origin.url()),
-            _ => None,
+        if !self.has_host_of(url) {
+            return None;
+        }
+        SitePath::of(url).filter(|path| self.0.base_path.strip(path.without_query()).is_some())
+    }
+
+    /// Whether `url` names the site by any of its addresses, over HTTP or HTTPS.
+    fn has_host_of(&self, url: &Url) -> bool {
+        if !matches!(url.scheme(), "http" | "https") {
+            return false;
+        }
+        let matches = |own: &Url| {
+            let is_same_port = own.port() == url.port()
+                || own.port_or_known_default() == url.port_or_known_default();
+            own.host() == url.host() && is_same_port
         };
-        let is_ours = |own: &Url| {
-            own.host() == url.host()
-                && (own.port() == url.port()
-                    || own.port_or_known_default() == url.port_or_known_default())
-        };
-        let on_site = matches!(url.scheme(), "http" | "https")
-            && [Some(&self.0.address), self.0.public_url.as_ref(), origin]
-                .into_iter()
-                .flatten()
-                .any(is_ours);
-        SitePath::of(url)
-            .filter(|path| on_site && self.0.base_path.strip(path.without_query()).is_some())
+        matches(&self.0.address)
+            || self.0.public_url.as_ref().is_some_and(matches)
+            || self.origin().is_some_and(|origin| matches(origin.url()))
     }
 
     /// The site's own answer to a visitor's request. An origin that fails gives 502 or 504.
     pub(crate) async fn respond(&self, request: Request, visitor: &Visitor) -> Response {
         match &self.0.source {
             Source::Origin(origin) => origin.forward(request, visitor).await,
-            _ => Box::pin(self.send(request))
+            // Boxed, so that the future of a proxied request stays small.
+            Source::Folder(_) | Source::Service(_) => Box::pin(self.send(request))
                 .await
                 .unwrap_or_else(IntoResponse::into_response),
         }

@@ -11,7 +11,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 use tower::ServiceExt;
-use url::{Host, Url};
+use url::Url;
 
 use super::SiteError;
 use super::client::{root_cause, tcp_connector, tls_connector};
@@ -19,16 +19,21 @@ use super::pool::Pool;
 use super::visitor::host_header;
 use crate::config::Config;
 
+/// The endings of names that resolve only inside a machine or a cluster.
+const PRIVATE_DOMAINS: [&str; 4] = [".localhost", ".internal", ".svc", ".cluster.local"];
+
 pub(super) struct Origin {
     url: Url,
     pub(super) host: HeaderValue,
     forwards_host: bool,
     pub(super) for_visitors: Arc<Pool>,
-    /// Apart from the visitors', because a socket wakes the threads that opened it.
+    /// Kept apart from the visitors' pool: a socket wakes the threads that opened it, and ours
+    /// are not the threads that serve pages.
     pub(super) for_ourselves: Arc<Pool>,
 }
 
-/// Connects to the one address that it was made with, whatever a request names.
+/// Connects only to the address that it was made with, so that no request can use us to reach
+/// another server.
 #[derive(Clone)]
 pub(super) struct Connector {
     address: Uri,
@@ -45,7 +50,8 @@ pub(super) enum OriginError {
     Silent(Duration),
     #[error("the request broke off")]
     Abandoned,
-    /// A load balancer would count a 504 against the site.
+    /// Answered with 408, not 504: the visitor is at fault, and a load balancer would count a 504
+    /// against the site.
     #[error("the rest of the request did not come")]
     Stalled,
 }
@@ -53,17 +59,22 @@ pub(super) enum OriginError {
 impl Origin {
     pub(super) fn open(address: &str, config: &Config) -> Result<Self, SiteError> {
         let url = origin_url(address, config)?;
+        let uri = Uri::try_from(url.origin().ascii_serialization()).map_err(|error| {
+            SiteError::Address {
+                address: address.into(),
+                problem: error.to_string(),
+            }
+        })?;
         let tcp = tcp_connector();
-        let tls = (url.scheme() == "https").then(|| tls_connector(tcp.clone()));
+        let tls = if url.scheme() == "https" {
+            Some(tls_connector(tcp.clone()).map_err(SiteError::Roots)?)
+        } else {
+            None
+        };
         let connector = Connector {
-            address: Uri::try_from(url.origin().ascii_serialization()).map_err(|error| {
-                SiteError::Address {
-                    address: address.into(),
-                    problem: error.to_string(),
-                }
-            })?,
-            tls: tls.transpose().map_err(SiteError::Roots)?,
+            address: uri,
             tcp,
+            tls,
             timeout: config.limits.connect_timeout.0,
         };
         let pool = || Pool::new(connector.clone(), config.limits.origin_timeout.0);
@@ -162,12 +173,12 @@ fn origin_url(address: &str, config: &Config) -> Result<Url, SiteError> {
     }
     let origin = url.origin().ascii_serialization();
     if !url.username().is_empty() || url.password().is_some() {
-        let problem =
-            "only what anonymous visitors see is indexed, so leave out the user name and password"
-                .into();
+        let problem = "only what anonymous visitors see is indexed, so leave out the user name \
+                       and password";
+        // Do not repeat `address`: that would put the password in the log.
         return Err(SiteError::Address {
             address: format!("{origin} with credentials"),
-            problem,
+            problem: problem.into(),
         });
     }
     if url.path() != "/" && config.site.base_path.strip(url.path()) != Some("") {
@@ -179,16 +190,12 @@ fn origin_url(address: &str, config: &Config) -> Result<Url, SiteError> {
     Ok(url)
 }
 
-/// An application behind us, such as `127.0.0.1:3000` or `app:8080`, builds its links from `Host`
-/// and needs the visitor's. A site with a name of its own answers only to that name.
+/// Whether the origin is an application behind us, such as `127.0.0.1:3000` or `app:8080`. That
+/// builds its links from `Host`, so it needs the visitor's. A site with a public name of its own
+/// answers only to that name.
 fn is_backend(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => {
-            let is_private = [".localhost", ".internal", ".svc", ".cluster.local"]
-                .iter()
-                .any(|end| name.ends_with(end));
-            url.scheme() == "http" && (is_private || !name.contains('.'))
-        }
-        _ => url.scheme() == "http",
-    }
+    let has_public_name = url.domain().is_some_and(|name| {
+        name.contains('.') && !PRIVATE_DOMAINS.iter().any(|end| name.ends_with(end))
+    });
+    url.scheme() == "http" && !has_public_name
 }

@@ -1,13 +1,9 @@
 //! Keep-alive connections to the origin.
-//!
-//! A connection has no task of its own: whoever waits for its response drives it. A response that
-//! has arrived whole is then passed on whole, in one write, where a general client needs two.
 
-use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, Waker};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::BoxError;
@@ -15,231 +11,169 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use bytes::Bytes;
-use futures_util::future::BoxFuture;
-use http::HeaderValue;
 use http::header::AUTHORIZATION;
+use http::{HeaderMap, Method, Uri};
 use http_body::{Body as _, Frame, SizeHint};
 use hyper::body::Incoming;
-use hyper::client::conn::http1::{self, SendRequest};
-use tokio::time::{Instant, Sleep};
+use tokio::time::Instant;
 
+use super::connection::{Connection, without_waking};
 use super::origin::{Connector, OriginError};
-use super::transport::Transport;
-use super::upload::Upload;
 use super::{has_media_type, root_cause};
 
-/// The largest read, and the limit on a response's headers. Reads grow to this only for long responses.
-const BUFFER_BYTES: usize = 256 << 10;
-const HEADER_LINES: usize = 1000;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
-/// Origins close idle connections after as little as two seconds. A request that cannot be
-/// repeated must not be on its way just then.
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+/// A request that cannot be repeated takes no connection that has been idle for longer. Origins
+/// close theirs after as little as two seconds, and a request on its way just then would be lost.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
+/// Stands for no timeout. `Duration::MAX` would overflow when it is added to the present.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
 
 pub(super) struct Pool {
     connector: Connector,
     /// How long the origin may be silent.
     timeout: Duration,
     /// The most recently used is last.
-    idle: Mutex<Vec<(Connection, Instant)>>,
-    is_swept: AtomicBool,
+    idle: Mutex<Vec<IdleConnection>>,
+    has_sweeper: AtomicBool,
 }
 
-struct Connection {
-    sender: SendRequest<Body>,
-    /// `None` once the connection has closed.
-    driver: Option<BoxFuture<'static, hyper::Result<()>>>,
-    deadline: Pin<Box<Sleep>>,
-    /// Set while a request with a body is under way.
-    upload: Option<Arc<Upload>>,
+struct IdleConnection {
+    connection: Connection,
+    since: Instant,
 }
 
 impl Pool {
+    /// A `timeout` of zero means none.
     pub(super) fn new(connector: Connector, timeout: Duration) -> Arc<Self> {
         let timeout = if timeout.is_zero() {
-            Duration::MAX
+            LONGEST_TIMEOUT
         } else {
-            timeout
-        }
-        .min(Duration::from_secs(u32::MAX.into()));
+            timeout.min(LONGEST_TIMEOUT)
+        };
         Arc::new(Self {
             connector,
             timeout,
             idle: Mutex::default(),
-            is_swept: AtomicBool::new(false),
+            has_sweeper: AtomicBool::new(false),
         })
     }
 
+    /// Sends `request` on an idle connection or a new one. If the idle one turns out to be closed,
+    /// a request that changes nothing is repeated on a new one.
     pub(super) async fn send(
         self: &Arc<Self>,
         mut request: Request,
     ) -> Result<Response, OriginError> {
         let can_repeat = request.method().is_safe() && request.body().is_end_stream();
-        let may_share = !request
-            .headers()
-            .get_all(AUTHORIZATION)
-            .iter()
-            .any(signs_in_the_connection);
+        let may_share = !signs_in_the_connection(request.headers());
         let mut reused = self.take(can_repeat);
         loop {
-            let spare = (can_repeat && reused.is_some()).then(|| {
-                (
-                    request.method().clone(),
-                    request.uri().clone(),
-                    request.headers().clone(),
-                )
-            });
+            let copy = (can_repeat && reused.is_some()).then(|| RequestCopy::of(&request));
             let mut connection = match reused.take() {
                 Some(connection) => connection,
-                None => Box::pin(self.connect()).await?,
+                // Boxed, so that the future of the usual request stays small.
+                None => Box::pin(Connection::open(&self.connector, self.timeout)).await?,
             };
-            match (connection.exchange(request, self.timeout).await, spare) {
-                (Ok(response), _) => {
-                    let may_pause = has_media_type(response.headers(), "text/event-stream");
+            let error = match connection.exchange(request).await {
+                Ok(response) => {
                     let lease = Lease {
                         connection: Some(connection),
                         pool: self.clone(),
                         may_share,
                     };
-                    return Ok(response.map(|body| {
-                        Body::new(Download {
-                            body,
-                            lease,
-                            may_pause,
-                            is_waiting: false,
-                        })
-                    }));
+                    return Ok(Download::attach(response, lease));
                 }
-                (Err(OriginError::Failed(_) | OriginError::Abandoned), Some(spare)) => {
-                    request = Request::default();
-                    (
-                        *request.method_mut(),
-                        *request.uri_mut(),
-                        *request.headers_mut(),
-                    ) = spare;
-                }
-                (Err(error), _) => return Err(error),
+                Err(error) => error,
+            };
+            let may_have_closed = matches!(error, OriginError::Failed(_) | OriginError::Abandoned);
+            match copy {
+                Some(copy) if may_have_closed => request = copy.into_request(),
+                _ => return Err(error),
             }
         }
     }
 
-    async fn connect(&self) -> Result<Connection, OriginError> {
-        let mut builder = http1::Builder::new();
-        // As lenient as browsers are with the site's headers.
-        builder
-            .max_buf_size(BUFFER_BYTES)
-            .max_headers(HEADER_LINES)
-            .allow_obsolete_multiline_headers_in_responses(true);
-        builder
-            .allow_spaces_after_header_name_in_responses(true)
-            .ignore_invalid_headers_in_responses(true);
-        let (sender, driver) = builder
-            .handshake(Transport::new(self.connector.connect().await?))
-            .await?;
-        let deadline = Box::pin(tokio::time::sleep(self.timeout));
-        Ok(Connection {
-            sender,
-            driver: Some(Box::pin(driver.with_upgrades())),
-            deadline,
-            upload: None,
-        })
-    }
-
-    /// For a request that can be repeated, finding out whether a connection is still open costs more than trying it.
     fn take(&self, can_repeat: bool) -> Option<Connection> {
+        // Do not check that it is still open: that costs more than the rare repeat.
+        if can_repeat {
+            return self.idle().pop().map(|idle| idle.connection);
+        }
         loop {
-            let (mut connection, _) = self
+            let mut recent = self
                 .idle()
-                .pop_if(|(_, since)| can_repeat || since.elapsed() < SURELY_OPEN)?;
-            if can_repeat || connection.is_ready() {
-                return Some(connection);
+                .pop_if(|idle| idle.since.elapsed() < SURELY_OPEN)?;
+            if recent.connection.check_ready() {
+                return Some(recent.connection);
             }
         }
     }
 
     fn put(self: &Arc<Self>, connection: Connection) {
-        self.idle().push((connection, Instant::now()));
-        if self.is_swept.load(Relaxed) || self.is_swept.swap(true, Relaxed) {
-            return;
-        }
-        let pool = Arc::downgrade(self);
-        spawn(async move {
-            loop {
-                tokio::time::sleep(SURELY_OPEN).await;
-                let Some(pool) = pool.upgrade() else { return };
-                pool.idle().retain_mut(|(connection, since)| {
-                    since.elapsed() < IDLE_TIMEOUT && connection.is_ready()
-                });
-            }
+        self.idle().push(IdleConnection {
+            connection,
+            since: Instant::now(),
         });
+        // Load before swapping, so that the usual request writes nothing that threads share.
+        if !self.has_sweeper.load(Relaxed) && !self.has_sweeper.swap(true, Relaxed) {
+            spawn(sweep(Arc::downgrade(self)));
+        }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(Connection, Instant)>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<IdleConnection>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Connection {
-    async fn exchange(
-        &mut self,
-        mut request: Request,
-        timeout: Duration,
-    ) -> Result<Response<Incoming>, OriginError> {
-        self.upload = (!request.body().is_end_stream()).then(Arc::default);
-        if let Some(upload) = self.upload.clone() {
-            request = request.map(|body| upload.watch(body));
+/// Drops the idle connections that are old or closed, for as long as the pool lives.
+async fn sweep(pool: Weak<Pool>) {
+    loop {
+        tokio::time::sleep(SWEEP_INTERVAL).await;
+        let Some(pool) = pool.upgrade() else { return };
+        pool.idle().retain_mut(|idle| {
+            idle.since.elapsed() < IDLE_TIMEOUT && idle.connection.check_ready()
+        });
+    }
+}
+
+/// NTLM and Negotiate sign in the connection, not the request. Such a connection is never reused,
+/// or the next visitor on it would be signed in too.
+fn signs_in_the_connection(request: &HeaderMap) -> bool {
+    request.get_all(AUTHORIZATION).iter().any(|credentials| {
+        let mut words = credentials.as_bytes().split(|byte| *byte == b' ');
+        let scheme = words.next().unwrap_or_default();
+        scheme.eq_ignore_ascii_case(b"ntlm") || scheme.eq_ignore_ascii_case(b"negotiate")
+    })
+}
+
+/// All that it takes to repeat a request without a body.
+struct RequestCopy {
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+}
+
+impl RequestCopy {
+    fn of(request: &Request) -> Self {
+        Self {
+            method: request.method().clone(),
+            uri: request.uri().clone(),
+            headers: request.headers().clone(),
         }
-        self.deadline.as_mut().reset(Instant::now() + timeout);
-        let mut response = std::pin::pin!(tokio::task::coop::unconstrained(
-            self.sender.send_request(request)
-        ));
-        poll_fn(|context| {
-            self.drive(context);
-            match response.as_mut().poll(&mut without_waking()) {
-                Poll::Pending => self.poll_deadline(context, timeout).map(Err),
-                answered => answered.map_err(OriginError::from),
-            }
-        })
-        .await
     }
 
-    /// A failure is also reported through the response or its body, and handled there.
-    fn drive(&mut self, context: &mut Context<'_>) {
-        if self
-            .driver
-            .as_mut()
-            .is_some_and(|driver| driver.as_mut().poll(context).is_ready())
-        {
-            self.driver = None;
-        }
-    }
-
-    /// The time starts anew while an upload makes progress.
-    fn poll_deadline(&mut self, context: &mut Context<'_>, timeout: Duration) -> Poll<OriginError> {
-        if self
-            .upload
-            .as_ref()
-            .is_some_and(|upload| upload.has_moved())
-        {
-            self.deadline.as_mut().reset(Instant::now() + timeout);
-        }
-        self.deadline
-            .as_mut()
-            .poll(context)
-            .map(|()| match &self.upload {
-                Some(upload) if upload.waits_for_sender() => OriginError::Stalled,
-                _ => OriginError::Silent(timeout),
-            })
-    }
-
-    fn is_ready(&mut self) -> bool {
-        self.drive(&mut without_waking());
-        self.driver.is_some() && self.sender.is_ready()
+    fn into_request(self) -> Request {
+        let mut request = Request::default();
+        *request.method_mut() = self.method;
+        *request.uri_mut() = self.uri;
+        *request.headers_mut() = self.headers;
+        request
     }
 }
 
 /// Gives the connection back when the response is done with.
 struct Lease {
+    /// Taken on drop.
     connection: Option<Connection>,
     pool: Arc<Pool>,
     may_share: bool,
@@ -250,33 +184,40 @@ impl Drop for Lease {
         let Some(mut connection) = self.connection.take() else {
             return;
         };
-        if (connection.driver.is_some() && connection.sender.is_ready()) || connection.is_ready() {
+        if connection.was_ready() || connection.check_ready() {
             if self.may_share {
                 self.pool.put(connection);
             }
-        } else if connection.upload.is_some() && connection.driver.is_some() {
-            // An origin may answer first and go on reading.
-            let timeout = self.pool.timeout;
-            spawn(poll_fn(move |context| {
-                connection.drive(context);
-                let is_over = connection.driver.is_none() || connection.sender.is_ready();
-                if is_over {
-                    Poll::Ready(())
-                } else {
-                    connection.poll_deadline(context, timeout).map(drop)
-                }
-            }));
+        } else if connection.may_be_uploading() {
+            // Do not cut the upload off: an origin may answer first and go on reading.
+            spawn(connection.finish_upload());
         }
     }
 }
 
-/// `body` is declared first, so that it is dropped before the connection is looked at.
+/// A response's body, which drives its connection as it is read.
 struct Download {
+    /// Declared before `lease`, so that it is dropped before the lease looks at the connection.
     body: Incoming,
     lease: Lease,
     /// An event stream may be silent for as long as it likes.
     may_pause: bool,
+    /// The deadline for the next frame is running.
     is_waiting: bool,
+}
+
+impl Download {
+    fn attach(response: Response<Incoming>, lease: Lease) -> Response {
+        let may_pause = has_media_type(response.headers(), "text/event-stream");
+        response.map(|body| {
+            Body::new(Self {
+                body,
+                lease,
+                may_pause,
+                is_waiting: false,
+            })
+        })
+    }
 }
 
 impl http_body::Body for Download {
@@ -287,40 +228,29 @@ impl http_body::Body for Download {
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
-        let Self {
-            body,
-            lease: Lease {
-                connection, pool, ..
-            },
-            may_pause,
-            is_waiting,
-        } = self.get_mut();
-        let Some(connection) = connection else {
+        let this = self.get_mut();
+        let Some(connection) = &mut this.lease.connection else {
             return Poll::Ready(None);
         };
-        let mut frame = Pin::new(&mut *body).poll_frame(&mut without_waking());
+        let mut frame = Pin::new(&mut this.body).poll_frame(&mut without_waking());
         if frame.is_pending() {
             connection.drive(context);
-            frame = Pin::new(body).poll_frame(&mut without_waking());
+            frame = Pin::new(&mut this.body).poll_frame(&mut without_waking());
         }
-        match frame {
-            Poll::Pending if *may_pause => Poll::Pending,
-            Poll::Pending => {
-                if !std::mem::replace(is_waiting, true) {
-                    connection
-                        .deadline
-                        .as_mut()
-                        .reset(Instant::now() + pool.timeout);
-                }
-                connection
-                    .poll_deadline(context, pool.timeout)
-                    .map(|error| Some(Err(broke_off(error.into()))))
-            }
-            frame => {
-                *is_waiting = false;
-                frame.map_err(|error| broke_off(error.into()))
-            }
+        if frame.is_ready() {
+            this.is_waiting = false;
+            return frame.map_err(|error| log_break(error.into()));
         }
+        if this.may_pause {
+            return Poll::Pending;
+        }
+        // Start the clock only now, so that the time a slow visitor takes is not the origin's.
+        if !this.is_waiting {
+            this.is_waiting = true;
+            connection.restart_deadline();
+        }
+        let error = ready!(connection.poll_deadline(context));
+        Poll::Ready(Some(Err(log_break(error.into()))))
     }
 
     fn is_end_stream(&self) -> bool {
@@ -332,23 +262,7 @@ impl http_body::Body for Download {
     }
 }
 
-/// The next visitor on such a connection would be signed in too.
-fn signs_in_the_connection(credentials: &HeaderValue) -> bool {
-    let scheme = credentials
-        .as_bytes()
-        .split(|byte| *byte == b' ')
-        .next()
-        .unwrap_or_default();
-    scheme.eq_ignore_ascii_case(b"ntlm") || scheme.eq_ignore_ascii_case(b"negotiate")
-}
-
-/// A response and its frames arrive only while their connection is driven, and are asked for right
-/// after that. Waking the task for them would only run it once more for nothing.
-fn without_waking() -> Context<'static> {
-    Context::from_waker(Waker::noop())
-}
-
-fn broke_off(error: BoxError) -> BoxError {
+fn log_break(error: BoxError) -> BoxError {
     tracing::warn!(
         "a response from the origin broke off: {}",
         root_cause(&*error)
@@ -356,7 +270,8 @@ fn broke_off(error: BoxError) -> BoxError {
     error
 }
 
-/// Bodies are also dropped while the runtime shuts down, when there is nothing left to tidy.
+/// Does nothing outside a runtime, where `tokio::spawn` would panic: bodies are also dropped during
+/// shutdown, when there is nothing left to tidy.
 fn spawn(task: impl Future<Output = ()> + Send + 'static) {
     if let Ok(runtime) = tokio::runtime::Handle::try_current() {
         runtime.spawn(task);

@@ -6,6 +6,9 @@ use url::Url;
 
 use super::Visitor;
 
+/// What follows a host and port: the rest of the address, or what a header encloses it in.
+const ENDS_AUTHORITY: &[u8] = b"/?#\\>'\"";
+
 pub(super) struct Relocation<'a> {
     pub(super) origin: &'a Url,
     pub(super) visitor: &'a Visitor,
@@ -36,59 +39,31 @@ impl Relocation<'_> {
 
     /// `text` with the public address in place of the origin's, if it starts with that.
     fn address(&self, text: &[u8]) -> Option<Vec<u8>> {
-        let slashes = text
-            .iter()
-            .position(|byte| *byte == b'/')
-            .filter(|at| text[*at..].starts_with(b"//"))?;
-        let length = text[slashes + 2..]
-            .iter()
-            .take_while(|byte| !b"/?#>'\"\\".contains(byte))
-            .count();
-        let (start, rest) = text.split_at(slashes + 2 + length);
-        let scheme = &text[..slashes];
-        if !["", "http:", "https:"]
-            .iter()
-            .any(|known| scheme.eq_ignore_ascii_case(known.as_bytes()))
-        {
+        let (server, rest) = split_after_authority(text)?;
+        let url = self.origin.join(str::from_utf8(server).ok()?).ok()?;
+        if !self.is_origin(&url) {
             return None;
         }
-        let url = self.origin.join(str::from_utf8(start).ok()?).ok()?;
-
-        // A move from the origin's HTTP to its HTTPS is not ours to undo: the visitor would go round in a loop.
-        let same_scheme =
-            url.scheme() == self.origin.scheme() || (self.told_secure && url.scheme() == "https");
-        // nginx and Apache join the forwarded host's name to their own port.
-        let same_host = url.host() == self.origin.host()
-            || (is_loopback(&url) && is_loopback(self.origin))
-            || (url.port().is_some() && url.host_str() == Some(self.public_name()));
-        (same_scheme && same_host && url.port() == self.origin.port())
-            .then(|| [self.visitor.origin().as_bytes(), rest].concat())
+        Some([self.visitor.origin().as_bytes(), rest].concat())
     }
 
-    /// `5; url=…`, where `url=` and quotes are optional.
+    fn is_origin(&self, url: &Url) -> bool {
+        // Leave a redirect from the origin's HTTP to its HTTPS alone: undoing it would send the
+        // visitor round in a loop.
+        let is_same_scheme =
+            url.scheme() == self.origin.scheme() || (self.told_secure && url.scheme() == "https");
+        // Take the public name with the origin's port for the origin too: nginx and Apache join the
+        // forwarded host's name to their own port.
+        let is_same_host = url.host() == self.origin.host()
+            || (is_loopback(url) && is_loopback(self.origin))
+            || (url.port().is_some() && url.host_str() == Some(self.public_name()));
+        is_same_scheme && is_same_host && url.port() == self.origin.port()
+    }
+
     fn refresh(&self, value: &[u8]) -> Option<Vec<u8>> {
-        let mut rest =
-            value[value.iter().position(|byte| b";, ".contains(byte))? + 1..].trim_ascii_start();
-        if rest
-            .get(..3)
-            .is_some_and(|word| word.eq_ignore_ascii_case(b"url"))
-        {
-            rest = rest[3..]
-                .trim_ascii_start()
-                .strip_prefix(b"=")?
-                .trim_ascii_start();
-        }
-        let address = rest
-            .strip_prefix(b"'")
-            .or_else(|| rest.strip_prefix(b"\""))
-            .unwrap_or(rest);
-        Some(
-            [
-                &value[..value.len() - address.len()],
-                &self.address(address)?,
-            ]
-            .concat(),
-        )
+        let target = refresh_target(value)?;
+        let before = &value[..value.len() - target.len()];
+        Some([before, &self.address(target)?].concat())
     }
 
     fn links(&self, value: &[u8]) -> Vec<u8> {
@@ -98,33 +73,70 @@ impl Relocation<'_> {
         parts.collect::<Vec<_>>().join(&b'<')
     }
 
-    /// Drops a `Domain` that covers the origin but not the public host, which browsers would refuse.
+    /// Drops a `Domain` that covers the origin but not the public host: browsers would refuse the
+    /// cookie.
     fn cookie(&self, value: &[u8]) -> Option<Vec<u8>> {
-        let is_origin_domain = |attribute: &[u8]| {
-            let Some((key, domain)) = str::from_utf8(attribute)
-                .ok()
-                .and_then(|text| text.split_once('='))
-            else {
-                return false;
-            };
-            let domain = domain.trim().trim_start_matches('.');
-            key.trim().eq_ignore_ascii_case("domain")
-                && is_within(self.origin.host_str().unwrap_or_default(), domain)
-                && !is_within(self.public_name(), domain)
-        };
         let mut parts = value.split(|byte| *byte == b';');
-        let pair = parts.next()?;
-        let kept: Vec<&[u8]> = std::iter::once(pair)
-            .chain(parts.filter(|part| !is_origin_domain(part)))
-            .collect();
+        let name_and_value = parts.next()?;
+        let attributes = parts.filter(|attribute| !self.is_origin_only_domain(attribute));
+        let kept: Vec<&[u8]> = std::iter::once(name_and_value).chain(attributes).collect();
         Some(kept.join(&b';'))
     }
 
+    fn is_origin_only_domain(&self, attribute: &[u8]) -> bool {
+        let attribute = str::from_utf8(attribute).unwrap_or_default();
+        let Some((key, domain)) = attribute.split_once('=') else {
+            return false;
+        };
+        let domain = domain.trim().trim_start_matches('.');
+        key.trim().eq_ignore_ascii_case("domain")
+            && is_within(self.origin.host_str().unwrap_or_default(), domain)
+            && !is_within(self.public_name(), domain)
+    }
+
+    /// The public host without its port.
     fn public_name(&self) -> &str {
         let host = self.visitor.host();
-        host.rsplit_once(':')
-            .filter(|(_, port)| !port.ends_with(']'))
-            .map_or(host, |(name, _)| name)
+        match host.rsplit_once(':') {
+            // The last colon of `[::1]` starts no port.
+            Some((name, port)) if !port.ends_with(']') => name,
+            _ => host,
+        }
+    }
+}
+
+/// Splits `http://host:80/a` or `//host/a` in front of `/a`. Any other text gives `None`.
+fn split_after_authority(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (scheme, rest) = text.split_at(text.iter().position(|byte| *byte == b'/')?);
+    let is_web_scheme = scheme.is_empty()
+        || scheme.eq_ignore_ascii_case(b"http:")
+        || scheme.eq_ignore_ascii_case(b"https:");
+    if !is_web_scheme {
+        return None;
+    }
+    let rest = rest.strip_prefix(b"//")?;
+    let authority = rest
+        .iter()
+        .take_while(|byte| !ENDS_AUTHORITY.contains(byte));
+    Some(text.split_at(text.len() - rest.len() + authority.count()))
+}
+
+/// The end of a `Refresh` header, from its address on. In `5; url='…'`, both `url=` and the quotes
+/// are optional.
+fn refresh_target(value: &[u8]) -> Option<&[u8]> {
+    let delay_end = value.iter().position(|byte| b";, ".contains(byte))?;
+    let mut target = value[delay_end + 1..].trim_ascii_start();
+    if let Some((word, rest)) = target.split_at_checked("url".len())
+        && word.eq_ignore_ascii_case(b"url")
+    {
+        target = rest
+            .trim_ascii_start()
+            .strip_prefix(b"=")?
+            .trim_ascii_start();
+    }
+    match target {
+        [b'\'' | b'"', unquoted @ ..] => Some(unquoted),
+        _ => Some(target),
     }
 }
 
@@ -135,6 +147,7 @@ fn is_loopback(url: &Url) -> bool {
     )
 }
 
+/// Whether `host` is `domain` or one of its subdomains.
 fn is_within(host: &str, domain: &str) -> bool {
     let host = host.to_ascii_lowercase();
     host.strip_suffix(&domain.to_ascii_lowercase())

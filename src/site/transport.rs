@@ -8,23 +8,24 @@ use std::time::Duration;
 use hyper::rt::{Read, ReadBufCursor, Write};
 use tokio::time::{Sleep, sleep};
 
-/// An origin that refuses an upload answers and hangs up. A failed write waits this long for that answer to be read.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+/// How long a failed write is held back. An origin that refuses an upload answers and hangs up, and
+/// reporting the failure at once would lose that answer.
+const AFTER_HANG_UP: Duration = Duration::from_millis(500);
 
 pub(super) struct Transport<S> {
     stream: S,
-    hung_up: Option<Pin<Box<Sleep>>>,
+    hang_up_timer: Option<Pin<Box<Sleep>>>,
 }
 
 impl<S> Transport<S> {
     pub(super) fn new(stream: S) -> Self {
         Self {
             stream,
-            hung_up: None,
+            hang_up_timer: None,
         }
     }
 
-    fn after_last_words<T>(
+    fn delay_hang_up<T>(
         &mut self,
         context: &mut Context<'_>,
         written: Poll<io::Result<T>>,
@@ -35,19 +36,18 @@ impl<S> Transport<S> {
                 ErrorKind::BrokenPipe | ErrorKind::ConnectionReset
             )
         {
-            ready!(
-                self.hung_up
-                    .get_or_insert_with(|| Box::pin(sleep(LAST_WORDS)))
-                    .as_mut()
-                    .poll(context)
-            );
+            let timer = self
+                .hang_up_timer
+                .get_or_insert_with(|| Box::pin(sleep(AFTER_HANG_UP)));
+            ready!(timer.as_mut().poll(context));
         }
         written
     }
 }
 
 impl<S: Read + Unpin> Read for Transport<S> {
-    /// Many servers close TLS without saying so. HTTP's own framing still shows a response that is cut short.
+    /// Takes TLS that closes without notice for a normal end, since many servers close it so.
+    /// HTTP's own framing still shows a response that is cut short.
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -69,7 +69,7 @@ impl<S: Write + Unpin> Write for Transport<S> {
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
         let written = Pin::new(&mut self.stream).poll_write(context, bytes);
-        self.after_last_words(context, written)
+        self.delay_hang_up(context, written)
     }
 
     fn poll_write_vectored(
@@ -78,7 +78,7 @@ impl<S: Write + Unpin> Write for Transport<S> {
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         let written = Pin::new(&mut self.stream).poll_write_vectored(context, slices);
-        self.after_last_words(context, written)
+        self.delay_hang_up(context, written)
     }
 
     fn is_write_vectored(&self) -> bool {
@@ -87,7 +87,7 @@ impl<S: Write + Unpin> Write for Transport<S> {
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         let written = Pin::new(&mut self.stream).poll_flush(context);
-        self.after_last_words(context, written)
+        self.delay_hang_up(context, written)
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

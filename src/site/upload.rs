@@ -11,18 +11,18 @@ use http_body::{Frame, SizeHint};
 
 #[derive(Default)]
 pub(super) struct Upload {
-    has_moved: AtomicBool,
+    has_progressed: AtomicBool,
     waits_for_sender: AtomicBool,
 }
 
 impl Upload {
     pub(super) fn watch(self: Arc<Self>, body: Body) -> Body {
-        Body::new(Watched { body, upload: self })
+        Body::new(WatchedBody { body, upload: self })
     }
 
     /// Whether any of it was sent since this was last asked.
-    pub(super) fn has_moved(&self) -> bool {
-        self.has_moved.swap(false, Relaxed)
+    pub(super) fn take_progress(&self) -> bool {
+        self.has_progressed.swap(false, Relaxed)
     }
 
     pub(super) fn waits_for_sender(&self) -> bool {
@@ -30,12 +30,12 @@ impl Upload {
     }
 }
 
-struct Watched {
+struct WatchedBody {
     body: Body,
     upload: Arc<Upload>,
 }
 
-impl http_body::Body for Watched {
+impl http_body::Body for WatchedBody {
     type Data = Bytes;
     type Error = axum::Error;
 
@@ -44,7 +44,9 @@ impl http_body::Body for Watched {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
         let frame = Pin::new(&mut self.body).poll_frame(context);
-        self.upload.has_moved.fetch_or(frame.is_ready(), Relaxed);
+        self.upload
+            .has_progressed
+            .fetch_or(frame.is_ready(), Relaxed);
         self.upload
             .waits_for_sender
             .store(frame.is_pending(), Relaxed);

@@ -1,16 +1,17 @@
 //! Who is asking, and at which address they reached the site.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
-use http::header::HOST;
+use http::header::{FORWARDED, HOST};
 use http::{HeaderMap, HeaderName, HeaderValue, Request};
 use url::{Position, Url};
 
+use super::members;
 use crate::config::Config;
 
-pub(super) const X_FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+pub(crate) const X_FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 pub(super) const X_FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
-pub(super) const X_FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
+pub(crate) const X_FORWARDED_PROTO: HeaderName = HeaderName::from_static("x-forwarded-proto");
 
 #[derive(Debug, Clone)]
 pub(crate) struct Visitor {
@@ -34,26 +35,26 @@ impl Visitor {
         let peer = peer.map(|address| address.to_canonical());
         let is_proxied = peer.is_some_and(|peer| is_trusted(peer, config));
         let forwarded = |name| {
-            let list = is_proxied.then(|| request.headers().get(name))??.as_bytes();
-            Some(list.split(|byte| *byte == b',').next()?.trim_ascii())
+            // Believe only a listed proxy: any client can send these headers.
+            if !is_proxied {
+                return None;
+            }
+            members(request.headers().get(name)?).next()
         };
-        let host = forwarded(X_FORWARDED_HOST)
-            .or_else(|| {
-                request
-                    .uri()
-                    .authority()
-                    .map(|authority| authority.as_str().as_bytes())
-            })
-            .and_then(|host| HeaderValue::from_bytes(host).ok())
-            .or_else(|| request.headers().get(HOST).cloned())
-            .filter(|host| is_host(host.as_bytes()));
+        let requested = requested_host(request, forwarded(X_FORWARDED_HOST));
         let is_secure = match forwarded(X_FORWARDED_PROTO) {
             Some(scheme) => scheme.eq_ignore_ascii_case(b"https"),
             None => public_url.is_some_and(|url| url.scheme() == "https"),
         };
         let (host, named_host) = match public_url.map(host_header) {
-            Some(public) => (public.clone(), host.filter(|named| *named != public)),
-            None => (host.unwrap_or(HeaderValue::from_static("localhost")), None),
+            Some(public) => {
+                let other = requested.filter(|requested| *requested != public);
+                (public, other)
+            }
+            None => (
+                requested.unwrap_or(HeaderValue::from_static("localhost")),
+                None,
+            ),
         };
         Self {
             peer,
@@ -73,10 +74,11 @@ impl Visitor {
         self.host.to_str().unwrap_or_default()
     }
 
-    /// The hosts that may be in the browser's address bar: the public one, and any other that the request named.
+    /// The hosts that may be in the browser's address bar: the public one, and any other that the
+    /// request named.
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(self.host())
-            .chain(self.named_host.as_ref().and_then(|host| host.to_str().ok()))
+        let named = self.named_host.as_ref().and_then(|host| host.to_str().ok());
+        std::iter::once(self.host()).chain(named)
     }
 
     /// The site's address as the visitor sees it, such as `https://jobs.example`.
@@ -84,22 +86,20 @@ impl Visitor {
         format!("{}://{}", self.scheme(), self.host())
     }
 
-    /// The nearest address that is not a listed proxy. Whatever stands before it could be invented.
+    /// The nearest address that is not a listed proxy. `X-Forwarded-For` is read no further back,
+    /// because the client can invent the rest, and would get a new rate limit with each call.
     pub(crate) fn address(&self, headers: &HeaderMap, config: &Config) -> Option<IpAddr> {
         let mut nearest = self.peer?;
         let lines = headers.get_all(X_FORWARDED_FOR).iter().rev();
-        for hop in lines
-            .flat_map(|line| line.to_str().unwrap_or_default().rsplit(','))
-            .map(str::trim)
-        {
-            let address = hop.parse().or_else(|_| {
-                hop.parse::<std::net::SocketAddr>()
-                    .map(|socket| socket.ip())
-            });
-            match address {
-                Ok(address) if is_trusted(nearest, config) => nearest = address.to_canonical(),
-                _ => break,
+        let hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(','));
+        for hop in hops {
+            if !is_trusted(nearest, config) {
+                break;
             }
+            let Some(address) = parse_hop(hop.trim()) else {
+                break;
+            };
+            nearest = address.to_canonical();
         }
         Some(nearest)
     }
@@ -108,8 +108,24 @@ impl Visitor {
     pub(crate) fn is_local(&self, headers: &HeaderMap) -> bool {
         self.peer.is_none_or(|peer| peer.is_loopback())
             && !headers.contains_key(X_FORWARDED_FOR)
-            && !headers.contains_key(http::header::FORWARDED)
+            && !headers.contains_key(FORWARDED)
     }
+}
+
+/// The host that a listed proxy names, or else the request's target, or else its `Host`.
+fn requested_host<B>(request: &Request<B>, forwarded: Option<&[u8]>) -> Option<HeaderValue> {
+    let in_target = || Some(request.uri().authority()?.as_str().as_bytes());
+    let host = forwarded
+        .or_else(in_target)
+        .and_then(|host| HeaderValue::from_bytes(host).ok())
+        .or_else(|| request.headers().get(HOST).cloned())?;
+    is_host(host.as_bytes()).then_some(host)
+}
+
+/// One entry of `X-Forwarded-For`. Some proxies add the port.
+fn parse_hop(hop: &str) -> Option<IpAddr> {
+    let with_port = || hop.parse().map(|socket: SocketAddr| socket.ip());
+    hop.parse().or_else(|_| with_port()).ok()
 }
 
 fn is_trusted(address: IpAddr, config: &Config) -> bool {
@@ -120,7 +136,8 @@ fn is_trusted(address: IpAddr, config: &Config) -> bool {
         .any(|network| network.contains(&address))
 }
 
-/// The host is written into addresses, so it may hold nothing that starts another part of one.
+/// Allows only the characters of a host and port. The host is written into addresses, policies and
+/// the script tag, where any other could add a path, a source or markup.
 fn is_host(text: &[u8]) -> bool {
     !text.is_empty()
         && text
