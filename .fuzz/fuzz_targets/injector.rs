@@ -32,30 +32,37 @@ use bytes::Bytes;
 use injector::{Injector, Outcome, Pieces};
 use tag::{Script, Tag};
 
-static SCRIPTS: LazyLock<[Arc<Script>; 2]> = LazyLock::new(|| {
-    [false, true].map(|is_early| {
-        Script::new(
-            "/_sitetools/".into(),
-            &Assets::new(config::Polyfill::Off, false),
-            is_early,
-        )
-    })
-});
+/// The bits of an input's first byte.
+const IS_EARLY: u8 = 1;
+const HAS_HIGH_LIMIT: u8 = 2;
+const IS_FOR_SCRIPT: u8 = 4;
+
+static EARLY: LazyLock<Arc<Script>> = LazyLock::new(|| script(true));
+static DEFERRED: LazyLock<Arc<Script>> = LazyLock::new(|| script(false));
+
+fn script(is_early: bool) -> Arc<Script> {
+    let assets = Assets::new(config::Polyfill::Off, false);
+    Script::new("/_sitetools/".into(), &assets, is_early)
+}
+
+fn injector(flags: u8) -> Injector {
+    let is_set = |flag: u8| flags & flag != 0;
+    let script = if is_set(IS_EARLY) { &EARLY } else { &DEFERRED };
+    let tag = Tag::new(Arc::clone(script), "https", ["site.example"]);
+    let limit = if is_set(HAS_HIGH_LIMIT) { 4096 } else { 64 };
+    Injector::new(tag, limit, is_set(IS_FOR_SCRIPT))
+}
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    // `step` sets the chunks' length, and each bit of `stalls` is a pause after one chunk in eight.
     let [flags, step, stalls, page @ ..] = input else {
         return;
     };
-    let tag = Tag::new(
-        SCRIPTS[usize::from(flags & 1)].clone(),
-        "https",
-        ["site.example"],
-    );
-    let mut injector = Injector::new(tag, if flags & 2 == 0 { 64 } else { 4096 }, flags & 4 != 0);
+    let mut injector = injector(*flags);
     let mut pieces = Pieces::new();
     for (index, chunk) in page.chunks(usize::from(*step) + 1).enumerate() {
         injector.push(Bytes::copy_from_slice(chunk), &mut pieces);
-        if stalls >> (index % 8) & 1 == 1 {
+        if stalls & (1 << (index % 8)) != 0 {
             injector.flush(&mut pieces);
         }
     }
@@ -66,11 +73,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let has_policy =
         memchr::memmem::find(&page.to_ascii_lowercase(), b"content-security-policy").is_some();
     let Some(Outcome::Injected(growth)) = injector.outcome() else {
-        return assert!(has_policy || output == page);
+        assert!(has_policy || output == page);
+        return;
     };
     assert_eq!(Some(output.len()), page.len().checked_add_signed(*growth));
     let is_tag = |at: usize| {
-        let (before, after) = (&output[..at], output.get(at + growth.unsigned_abs()..));
+        let before = &output[..at];
+        let after = output.get(at + growth.unsigned_abs()..);
         page.starts_with(before) && page.get(at..) == after
     };
     assert!(has_policy || memchr::memmem::find_iter(&output, b"<script src=").any(is_tag));

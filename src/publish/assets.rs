@@ -11,7 +11,9 @@ use sha2::{Digest, Sha256};
 use crate::config::Polyfill;
 
 macro_rules! bundles {
-    ($($name:literal,)*) => { &[$(($name, include_bytes!(concat!("../../web/dist/", $name)))),*] };
+    ($($name:literal,)*) => {
+        &[$(($name, include_bytes!(concat!("../../web/dist/", $name)))),*]
+    };
 }
 
 /// Every file in `web/dist`. The lab serves its own, and `static/` is for the static build.
@@ -30,6 +32,10 @@ const BUNDLES: &[(&str, &[u8])] = bundles![
 const RELOAD_ON_CHANGE: &[u8] = include_bytes!("reload.js");
 const LOADER: &[u8] = include_bytes!("loader.js");
 pub(super) const LOADER_NAME: &str = "loader.js";
+pub(super) const RUNTIME_NAME: &str = "runtime.js";
+const POLYFILL_NAME: &str = "polyfill.js";
+/// How much of a body's SHA-256 digest goes into its `ETag`.
+const ETAG_BYTES: usize = 12;
 
 pub(crate) struct Assets(Vec<Asset>);
 
@@ -42,36 +48,14 @@ pub(crate) struct Asset {
 
 impl Assets {
     pub(crate) fn new(polyfill: Polyfill, is_dev: bool) -> Self {
-        let early = BUNDLES
-            .iter()
-            .find(|(name, _)| *name == "polyfill.js" && polyfill == Polyfill::Early);
-        let asset = |&(name, source): &(&'static str, &'static [u8])| {
-            let body = if matches!(name, "runtime.js" | LOADER_NAME) {
-                let reload = (is_dev && name != LOADER_NAME).then_some(RELOAD_ON_CHANGE);
-                let parts = [early.map(|(_, source)| *source), Some(source), reload];
-                parts
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(&b";\n"[..])
-                    .into()
-            } else {
-                Bytes::from_static(source)
-            };
-            Asset {
-                name,
-                body,
-                etag: OnceLock::new(),
-                gzipped: OnceLock::new(),
-            }
-        };
-        Self(
-            BUNDLES
-                .iter()
-                .chain(&[(LOADER_NAME, LOADER)])
-                .map(asset)
-                .collect(),
-        )
+        let sources = BUNDLES.iter().chain(&[(LOADER_NAME, LOADER)]);
+        let assets = sources.map(|&(name, source)| Asset {
+            name,
+            body: body(name, source, polyfill, is_dev),
+            etag: OnceLock::new(),
+            gzipped: OnceLock::new(),
+        });
+        Self(assets.collect())
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Asset> {
@@ -96,14 +80,8 @@ impl Asset {
         }
     }
 
-    /// Weak, because it stands for the compressed body too.
     pub(crate) fn etag(&self) -> &str {
-        self.etag.get_or_init(|| {
-            format!(
-                "W/\"{}\"",
-                BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(&self.body)[..12])
-            )
-        })
+        self.etag.get_or_init(|| content_etag(&self.body))
     }
 
     pub(crate) fn gzipped(&self) -> Bytes {
@@ -117,6 +95,30 @@ impl Asset {
         };
         self.gzipped.get_or_init(compress).clone()
     }
+}
+
+/// The file as it is served. The two that a script tag can name take on what must run with them.
+fn body(name: &str, source: &'static [u8], polyfill: Polyfill, is_dev: bool) -> Bytes {
+    if name != RUNTIME_NAME && name != LOADER_NAME {
+        return Bytes::from_static(source);
+    }
+    let mut parts = Vec::new();
+    if polyfill == Polyfill::Early
+        && let Some((_, polyfill)) = BUNDLES.iter().find(|(name, _)| *name == POLYFILL_NAME)
+    {
+        parts.push(*polyfill);
+    }
+    parts.push(source);
+    if is_dev && name == RUNTIME_NAME {
+        parts.push(RELOAD_ON_CHANGE);
+    }
+    parts.join(b";\n".as_slice()).into()
+}
+
+/// An `ETag` made from `body`. It is weak, because it stands for the compressed body too.
+pub(crate) fn content_etag(body: &[u8]) -> String {
+    let digest = BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(body)[..ETAG_BYTES]);
+    format!("W/\"{digest}\"")
 }
 
 #[cfg(test)]

@@ -6,8 +6,22 @@
 
 use std::borrow::Cow;
 
-const SCRIPT_DIRECTIVES: [&str; 3] = ["script-src-elem", "script-src", "default-src"];
-const CONNECT_DIRECTIVES: [&str; 2] = ["connect-src", "default-src"];
+/// The directives that govern one kind of request.
+struct Directives {
+    /// The first of these that a policy has is in force.
+    by_precedence: &'static [&'static str],
+    /// The one to create when only `default-src` is there.
+    specific: &'static str,
+}
+
+const SCRIPTS: Directives = Directives {
+    by_precedence: &["script-src-elem", "script-src", "default-src"],
+    specific: "script-src",
+};
+const CONNECTIONS: Directives = Directives {
+    by_precedence: &["connect-src", "default-src"],
+    specific: "connect-src",
+};
 
 /// Each directive as its name followed by its sources.
 pub(super) struct Policy<'a>(Vec<Vec<Cow<'a, str>>>);
@@ -31,78 +45,84 @@ impl<'a> Policy<'a> {
     pub(super) fn parse(text: &'a str) -> Self {
         let directives = text
             .split(';')
-            .map(|directive| directive.split_ascii_whitespace().map(Cow::from).collect());
-        Self(
-            directives
-                .filter(|words: &Vec<_>| !words.is_empty())
-                .collect(),
-        )
+            .map(|directive| directive.split_ascii_whitespace().map(Cow::from).collect())
+            .filter(|words: &Vec<_>| !words.is_empty());
+        Self(directives.collect())
     }
 
-    /// The nonces that admit a script. Browsers ignore one with other characters, and so do we.
+    /// The nonces that admit a script.
     pub(super) fn nonces(&self) -> impl Iterator<Item = &'a str> {
-        self.sources(&SCRIPT_DIRECTIVES)
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|source| {
-                let Cow::Borrowed(source) = *source else {
-                    return None;
-                };
-                let nonce = source
-                    .get(7..)?
-                    .strip_suffix('\'')
-                    .filter(|_| source[..7].eq_ignore_ascii_case("'nonce-"))?;
-                let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_=".contains(&byte);
-                (!nonce.is_empty() && nonce.bytes().all(is_base64)).then_some(nonce)
-            })
+        let sources = self.sources(SCRIPTS.by_precedence).unwrap_or_default();
+        sources.iter().filter_map(|source| match *source {
+            Cow::Borrowed(written) => nonce(written),
+            // Only what we added is owned, and that is never a nonce.
+            Cow::Owned(_) => None,
+        })
     }
 
     /// Whether addresses count for nothing in admitting a script.
     pub(super) fn is_strict(&self) -> bool {
-        self.sources(&SCRIPT_DIRECTIVES)
+        self.sources(SCRIPTS.by_precedence)
             .is_some_and(|sources| has(sources, "'strict-dynamic'"))
     }
 
+    /// Whether the page may run no script, or has no origin from which to call our routes.
     pub(super) fn is_sandbox(&self) -> bool {
         self.sources(&["sandbox"])
             .is_some_and(|flags| !has(flags, "allow-scripts") || !has(flags, "allow-same-origin"))
     }
 
+    /// Adds the least that lets our script load and call its routes, or says why nothing would.
     pub(super) fn admit(&mut self, ours: &Addition<'_>) -> Result<Admission, &'static str> {
         let mut admission = Admission::default();
-        if let Some(sources) = self.sources(&SCRIPT_DIRECTIVES)
-            && !self.nonces().any(|nonce| Some(nonce) == ours.nonce)
-        {
+        let has_our_nonce = self.nonces().any(|nonce| Some(nonce) == ours.nonce);
+        if !has_our_nonce {
             if self.is_strict() {
-                if self
-                    .sources(&["trusted-types"])
-                    .is_some_and(|names| !has(names, "sitetools") && !has(names, "*"))
-                {
-                    return Err(
-                        "its policy has 'strict-dynamic' without a nonce; add sitetools to its trusted-types",
-                    );
-                }
-                // 'strict-dynamic' has switched 'unsafe-inline' off already, so a hash takes nothing away.
-                self.add(&SCRIPT_DIRECTIVES, format!("'{}'", ours.hash));
-                admission = Admission {
-                    is_changed: true,
-                    needs_integrity: true,
-                };
-            } else if let Some(missing) = ours.missing_from(sources)? {
-                self.add(&SCRIPT_DIRECTIVES, missing);
+                self.admit_by_hash(ours)?;
                 admission.is_changed = true;
+                admission.needs_integrity = true;
+            } else {
+                admission.is_changed = self.admit_folder(&SCRIPTS, ours)?;
             }
         }
-        if let Some(sources) = self.sources(&CONNECT_DIRECTIVES)
-            && let Some(missing) = ours.missing_from(sources)?
-        {
-            self.add(&CONNECT_DIRECTIVES, missing);
-            admission.is_changed = true;
-        }
+        admission.is_changed |= self.admit_folder(&CONNECTIONS, ours)?;
         Ok(admission)
     }
 
-    /// The directive in force: the first one that has the first of `names` to occur.
+    /// Only for a strict policy. Elsewhere a hash would switch `'unsafe-inline'` off and break the
+    /// site's own scripts, but `'strict-dynamic'` has done that already.
+    fn admit_by_hash(&mut self, ours: &Addition<'_>) -> Result<(), &'static str> {
+        let forbids_loader = self
+            .sources(&["trusted-types"])
+            .is_some_and(|names| !has(names, "sitetools") && !has(names, "*"));
+        if forbids_loader {
+            return Err(
+                "its policy has 'strict-dynamic' without a nonce; add sitetools to its \
+                 trusted-types",
+            );
+        }
+        self.add(&SCRIPTS, format!("'{}'", ours.hash));
+        Ok(())
+    }
+
+    /// Adds our folder where `directives` would stop it, and says whether the policy changed.
+    fn admit_folder(
+        &mut self,
+        directives: &Directives,
+        ours: &Addition<'_>,
+    ) -> Result<bool, &'static str> {
+        let Some(sources) = self.sources(directives.by_precedence) else {
+            return Ok(false);
+        };
+        let Some(missing) = ours.missing_from(sources)? else {
+            return Ok(false);
+        };
+        self.add(directives, missing);
+        Ok(true)
+    }
+
+    /// Where the directive in force is. An earlier one of `names` beats a later one, and of two
+    /// directives with one name the first counts.
     fn position(&self, names: &[&str]) -> Option<usize> {
         names.iter().find_map(|name| {
             self.0
@@ -116,13 +136,13 @@ impl<'a> Policy<'a> {
     }
 
     /// `default-src` also governs images, frames and more, so it is copied, never widened.
-    fn add(&mut self, names: &[&'a str], source: String) {
-        let Some(mut position) = self.position(names) else {
+    fn add(&mut self, directives: &Directives, source: String) {
+        let Some(mut position) = self.position(directives.by_precedence) else {
             return;
         };
         if self.0[position][0].eq_ignore_ascii_case("default-src") {
             let mut copy = self.0[position].clone();
-            copy[0] = names[names.len() - 2].into();
+            copy[0] = directives.specific.into();
             position = self.0.len();
             self.0.push(copy);
         }
@@ -133,30 +153,25 @@ impl<'a> Policy<'a> {
 
 impl std::fmt::Display for Policy<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(
-            &self
-                .0
-                .iter()
-                .map(|words| words.join(" "))
-                .collect::<Vec<_>>()
-                .join("; "),
-        )
+        let directives: Vec<String> = self.0.iter().map(|words| words.join(" ")).collect();
+        formatter.write_str(&directives.join("; "))
     }
 }
 
 impl Addition<'_> {
-    /// The sources that have to be added for our folder. Without a scheme they take the page's, which
-    /// a load balancer may have hidden from us.
+    /// The sources that have to be added for our folder. They name no scheme and so take the
+    /// page's, which a load balancer may have hidden from us.
     fn missing_from(&self, sources: &[Cow<'_, str>]) -> Result<Option<String>, &'static str> {
-        let is_allowed = |host: &&String| sources.iter().any(|source| self.is_within(source, host));
-        let missing: Vec<&String> = self.hosts.iter().filter(|host| !is_allowed(host)).collect();
-        let can_be_named = |host: &&&String| !host.contains(['[', '_']);
-        let added: Vec<String> = missing
-            .iter()
-            .filter(can_be_named)
-            .map(|host| format!("{host}{}", self.folder))
-            .collect();
-        if added.is_empty() && missing.len() == self.hosts.len() {
+        let mut is_any_allowed = false;
+        let mut added = Vec::new();
+        for host in self.hosts {
+            if sources.iter().any(|source| self.is_within(source, host)) {
+                is_any_allowed = true;
+            } else if can_be_named(host) {
+                added.push(format!("{host}{}", self.folder));
+            }
+        }
+        if added.is_empty() && !is_any_allowed {
             return Err(
                 "its policy needs our folder added, but cannot name this host; set site.public_url",
             );
@@ -164,7 +179,8 @@ impl Addition<'_> {
         Ok((!added.is_empty()).then(|| added.join(" ")))
     }
 
-    /// Whether `source` surely covers our folder on `host`. A wrong "no" only adds what was allowed anyway.
+    /// Whether `source` surely covers our folder on `host`. A wrong "no" only adds what was allowed
+    /// anyway.
     fn is_within(&self, source: &str, host: &str) -> bool {
         let source = source.to_ascii_lowercase();
         let address = source
@@ -172,10 +188,29 @@ impl Addition<'_> {
             .and_then(|rest| rest.strip_prefix(':'));
         let address = address.map_or(source.as_str(), |rest| rest.trim_start_matches('/'));
         let covers = |path: &str| path.is_empty() || path == "/" || path == self.folder;
+        let is_scheme_alone = address.is_empty();
         matches!(source.as_str(), "'self'" | "*")
-            || address.is_empty()
+            || is_scheme_alone
             || address.strip_prefix(host).is_some_and(covers)
     }
+}
+
+/// The value of a `'nonce-…'` source. One that is not Base64 is ignored, as browsers ignore it, and
+/// so cannot carry markup into our tag.
+fn nonce(source: &str) -> Option<&str> {
+    const START: &str = "'nonce-";
+    let (start, rest) = source.split_at_checked(START.len())?;
+    if !start.eq_ignore_ascii_case(START) {
+        return None;
+    }
+    let nonce = rest.strip_suffix('\'')?;
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_=".contains(&byte);
+    (!nonce.is_empty() && nonce.bytes().all(is_base64)).then_some(nonce)
+}
+
+/// A policy's grammar has no place for an IPv6 address or an underscore.
+fn can_be_named(host: &str) -> bool {
+    !host.contains(['[', '_'])
 }
 
 fn has(sources: &[Cow<'_, str>], keyword: &str) -> bool {

@@ -1,4 +1,5 @@
-//! Files that tell agents and checkers what a site offers, made from the live definitions and index.
+//! Files that tell agents and checkers what a site offers, made from the live definitions and
+//! index.
 
 use std::fmt::Write as _;
 
@@ -21,6 +22,10 @@ const MCP: &str = "_sitetools/mcp";
 const TOOLS: &str = "_sitetools/tools.json";
 /// `llms.txt` is read whole, so it lists only the pages nearest the top.
 const LISTED_PAGES: usize = 100;
+/// The most characters of a title or description in `llms.txt`.
+const LONGEST_LINE: usize = 300;
+/// With the two general ones, that makes at most five sample queries in `ard.json`.
+const SAMPLED_COLLECTIONS: usize = 3;
 
 pub(crate) struct Discovery<'a> {
     pub(crate) config: &'a Config,
@@ -40,10 +45,8 @@ pub(crate) struct DiscoveryFile {
 /// The address of a page's Markdown: `/a.md` for `/a`, and `/a/index.md` for `/a/`.
 pub(crate) fn markdown_path(page: &SitePath) -> String {
     let path = page.without_query();
-    let (index, query) = (
-        if path.ends_with('/') { "index" } else { "" },
-        &page.as_str()[path.len()..],
-    );
+    let index = if path.ends_with('/') { "index" } else { "" };
+    let query = &page.as_str()[path.len()..];
     format!("{path}{index}.md{query}")
 }
 
@@ -74,6 +77,7 @@ impl Discovery<'_> {
         format!("{}{}", self.origin, self.config.site.base_path.join(route))
     }
 
+    /// The host name. An IPv6 address counts as none, since its colons would break an identifier.
     fn domain(&self) -> String {
         let host = url::Url::parse(self.origin)
             .ok()
@@ -83,13 +87,12 @@ impl Discovery<'_> {
     }
 
     fn name(&self) -> String {
-        let name = self
-            .config
-            .site
-            .name
-            .as_ref()
-            .or(self.index.summary.report.site_name.as_ref());
-        name.cloned().unwrap_or_else(|| self.domain())
+        let configured = self.config.site.name.as_ref();
+        let crawled = self.index.summary.report.site_name.as_ref();
+        configured
+            .or(crawled)
+            .cloned()
+            .unwrap_or_else(|| self.domain())
     }
 
     fn description(&self) -> String {
@@ -102,42 +105,64 @@ impl Discovery<'_> {
     }
 
     fn webmcp(&self) -> Value {
-        let tools = self.tools.iter().map(|tool| {
-            let mut entry = tool.to_json();
-            entry
-                .as_object_mut()
-                .map(|fields| fields.shift_remove("run"));
-            if self.has_server && tool.is_public() {
-                entry["endpoint"] = self.url(&format!("_sitetools/tools/{}", tool.name)).into();
-                entry["method"] = "POST".into();
-            }
-            entry
+        let tools: Vec<Value> = self
+            .tools
+            .iter()
+            .map(|tool| self.webmcp_tool(tool))
+            .collect();
+        let mut links = json!({
+            "tools": self.url(TOOLS),
+            "llms_txt": self.url(LLMS_TXT),
+            "ard": self.url(ARD),
         });
-        let mut links =
-            json!({"tools": self.url(TOOLS), "llms_txt": self.url(LLMS_TXT), "ard": self.url(ARD)});
         if self.has_mcp() {
             links["mcp_server_card"] = self.url(SERVER_CARD).into();
         }
         json!({
             "schema_version": 1,
-            "site": {"domain": self.domain(), "name": self.name(), "description": self.description()},
-            "tools": tools.collect::<Vec<_>>(),
+            "site": {
+                "domain": self.domain(),
+                "name": self.name(),
+                "description": self.description(),
+            },
+            "tools": tools,
             "links": links,
         })
     }
 
+    fn webmcp_tool(&self, tool: &Tool) -> Value {
+        let mut entry = tool.to_json();
+        // Leave out how the tool runs: only our runtime has a use for that.
+        if let Some(fields) = entry.as_object_mut() {
+            fields.shift_remove("run");
+        }
+        if self.has_server && tool.is_public() {
+            entry["endpoint"] = self.url(&format!("_sitetools/tools/{}", tool.name)).into();
+            entry["method"] = "POST".into();
+        }
+        entry
+    }
+
+    fn sample_queries(&self, site_name: &str) -> Vec<String> {
+        let mut queries = Vec::new();
+        for collection in self
+            .index
+            .catalog()
+            .collections
+            .keys()
+            .take(SAMPLED_COLLECTIONS)
+        {
+            let items = collection.replace('_', " ");
+            queries.push(format!("Find, filter and compare {items} on {site_name}"));
+        }
+        queries.push(format!("Search {site_name}"));
+        queries.push(format!("Read a page of {site_name}"));
+        queries
+    }
+
     fn ard(&self) -> Value {
         let name = self.name();
-        let collections = self.index.catalog().collections.keys().take(3);
-        let queries: Vec<String> = collections
-            .map(|collection| {
-                format!(
-                    "Find, filter and compare {} on {name}",
-                    collection.replace('_', " ")
-                )
-            })
-            .chain([format!("Search {name}"), format!("Read a page of {name}")])
-            .collect();
+        let queries = self.sample_queries(&name);
         let entry = |kind: &str, label: &str, media_type: &str, route: &str, tools: Vec<&Tool>| {
             json!({
                 "identifier": format!("urn:air:{}:site:{kind}", self.domain().replace('_', "-")),
@@ -169,11 +194,19 @@ impl Discovery<'_> {
     }
 
     fn server_card(&self) -> Value {
-        let tools = self
-            .public_tools()
-            .map(|tool| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}));
+        let tools = self.public_tools().map(|tool| {
+            json!({
+                "name": tool.name,
+                "description": tool.description,
+                "inputSchema": tool.input_schema,
+            })
+        });
         json!({
-            "serverInfo": {"name": "sitetools", "title": self.name(), "version": env!("CARGO_PKG_VERSION")},
+            "serverInfo": {
+                "name": "sitetools",
+                "title": self.name(),
+                "version": env!("CARGO_PKG_VERSION"),
+            },
             "description": self.description(),
             "transport": {"type": "streamable-http", "endpoint": self.url(MCP)},
             "capabilities": {"tools": {}},
@@ -183,11 +216,16 @@ impl Discovery<'_> {
     }
 
     fn llms_txt(&self) -> Result<String, IndexError> {
-        let mut text = format!(
-            "# {}\n\n> {}\n\n## Tools\n\n",
-            inline(&self.name()),
-            inline(&self.description())
-        );
+        let name = inline(&self.name());
+        let description = inline(&self.description());
+        let mut text = format!("# {name}\n\n> {description}\n");
+        self.write_tools(&mut text);
+        self.write_pages(&mut text, &self.index.top_pages(LISTED_PAGES)?);
+        Ok(text)
+    }
+
+    fn write_tools(&self, text: &mut String) {
+        text.push_str("\n## Tools\n\n");
         let names: Vec<&str> = self.public_tools().map(|tool| tool.name.as_str()).collect();
         let _ = writeln!(
             text,
@@ -203,14 +241,16 @@ impl Discovery<'_> {
                 self.url(MCP)
             );
         }
-        let pages: Vec<Location> = self.index.top_pages(LISTED_PAGES)?;
+    }
+
+    fn write_pages(&self, text: &mut String, pages: &[Location]) {
         text.push_str("\n## Pages\n\n");
-        if pages.len() < self.index.catalog().pages {
+        let listed = pages.len();
+        let total = self.index.catalog().pages;
+        if listed < total {
             let _ = writeln!(
                 text,
-                "These are {} of {} pages. Search for the others.\n",
-                pages.len(),
-                self.index.catalog().pages
+                "These are {listed} of {total} pages. Search for the others.\n"
             );
         }
         for page in pages {
@@ -219,27 +259,28 @@ impl Discovery<'_> {
             } else {
                 &page.title
             };
+            // Encode parentheses: one would end the Markdown link early.
             let address = markdown_path(&page.path)
                 .replace('(', "%28")
                 .replace(')', "%29");
             let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.origin);
         }
-        Ok(text)
     }
 }
 
-/// The site's text as one line of Markdown in which nothing is markup.
+/// The site's text as one line of Markdown in which nothing is markup, so that a page's title
+/// cannot add links or headings to the file.
 fn inline(text: &str) -> String {
+    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut line = String::new();
-    for c in text
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    for c in spaced
         .chars()
         .filter(|c| !c.is_control())
-        .take(300)
+        .take(LONGEST_LINE)
     {
-        line.extend("\\[]<>`*".contains(c).then_some('\\'));
+        if "\\[]<>`*".contains(c) {
+            line.push('\\');
+        }
         line.push(c);
     }
     line

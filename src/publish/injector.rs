@@ -15,6 +15,21 @@ use super::tokens::{self, BYTE_ORDER_MARK, Token};
 /// Browsers look this far for `<meta charset>`.
 const PRESCAN_BYTES: usize = 1024;
 const STRAY_OUTPUT: &str = "something stands before its doctype, such as a PHP notice; remove that";
+/// The length of the longest name that `read_element` knows.
+const LONGEST_NAME: usize = "frameset".len();
+/// Elements in which a script tag would not run.
+const INERT: [&[u8]; 8] = [
+    b"template",
+    b"textarea",
+    b"svg",
+    b"math",
+    b"iframe",
+    b"xmp",
+    b"noembed",
+    b"plaintext",
+];
+/// Elements of the head that have no end tag. Browsers ignore a stray one.
+const VOID: [&[u8]; 3] = [b"meta", b"link", b"base"];
 
 pub(crate) type Pieces = VecDeque<Bytes>;
 
@@ -30,21 +45,34 @@ pub(crate) enum Outcome {
     Forbidden(&'static str),
 }
 
+/// Whether the page's head has been read to its end.
+#[derive(PartialEq)]
+enum Head {
+    GoesOn,
+    Ended,
+}
+
 pub(crate) struct Injector {
     tag: Tag,
+    /// The most that is held back, so that a page with an endless head cannot fill the memory.
     limit: usize,
-    /// Positions below count from the start of `held`, which is this far into the page.
+    /// How much of the page has been given out. Positions below count from there.
     released: usize,
     held: Bytes,
+    /// The end of the last whole token.
     scanned: usize,
-    /// Scripts fetch fragments that start with a title, so for them only `<html>` and its kin mark a page.
+    /// A script asked for this. Then a title or a `<meta>` does not make it a page, because the
+    /// fragments that scripts fetch often start with one.
     is_for_script: bool,
     is_page: bool,
     in_head: bool,
     /// The first thing that the tag has to precede.
     anchor: Option<usize>,
+    /// The first `<base>` that may name another host.
     foreign_base: Option<usize>,
+    /// The end of what declares the encoding.
     charset_end: Option<usize>,
+    /// What to replace in `held` on release, in the order of the page.
     edits: Vec<(Range<usize>, Bytes)>,
     growth: isize,
     outcome: Option<Outcome>,
@@ -87,25 +115,29 @@ impl Injector {
             joined.freeze()
         };
         match self.scan() {
-            Err(outcome) => self.conclude(outcome, output),
-            Ok(true) => self.finish(output),
-            Ok(false) if self.held.len() <= self.limit => {}
+            Err(outcome) => self.give_up(outcome, output),
+            Ok(Head::Ended) => self.finish(output),
+            Ok(Head::GoesOn) if self.held.len() <= self.limit => {}
             // A head with a huge inline style or script gets the tag in front of that.
-            Ok(false) if self.in_head => self.finish(output),
-            Ok(false) => self.conclude(Outcome::TooFar, output),
+            Ok(Head::GoesOn) if self.in_head => self.finish(output),
+            Ok(Head::GoesOn) => self.give_up(Outcome::TooFar, output),
         }
     }
 
-    /// Gives up all that a browser could already use, because the rest is slow in coming.
+    /// Gives out all that a browser could already use, because the rest is slow in coming.
     pub(crate) fn flush(&mut self, output: &mut Pieces) {
-        match self.anchor {
-            _ if self.outcome.is_some() => {}
-            Some(_) if self.is_page => self.finish(output),
-            Some(_) => {}
-            None => {
-                self.release(self.scanned, output);
-                (self.scanned, self.charset_end) = (0, self.charset_end.map(|_| 0));
+        if self.outcome.is_some() {
+            return;
+        }
+        if self.anchor.is_none() {
+            self.release(self.scanned, output);
+            self.scanned = 0;
+            if self.charset_end.is_some() {
+                self.charset_end = Some(0);
             }
+        } else if self.is_page {
+            // Nothing from the anchor on can go out before the tag does, so place it now.
+            self.finish(output);
         }
     }
 
@@ -120,37 +152,47 @@ impl Injector {
             } else {
                 Outcome::NotNeeded
             };
-            return self.conclude(outcome, output);
+            return self.give_up(outcome, output);
         }
-        let mut place = self.anchor.unwrap_or(self.scanned);
-        let mut tag = self.tag.to_html(false);
-        if let Some(end) = self.charset_end.or_else(|| self.charset_after_head())
-            && end > place
-            && (PRESCAN_BYTES.saturating_sub(tag.len())..=PRESCAN_BYTES)
-                .contains(&(self.released + end))
-        {
-            place = end;
-            tag = self
-                .tag
-                .to_html(self.foreign_base.is_some_and(|base| base < end));
-        }
-        self.edits.insert(
-            self.edits.partition_point(|(range, _)| range.start < place),
-            (place..place, tag),
-        );
+        let (place, tag) = self.placed_tag();
+        let order = self.edits.partition_point(|(range, _)| range.start < place);
+        self.edits.insert(order, (place..place, tag));
         self.release(self.held.len(), output);
         self.outcome = Some(Outcome::Injected(self.growth));
     }
 
-    fn conclude(&mut self, outcome: Outcome, output: &mut Pieces) {
+    /// Where the tag goes, and its text there.
+    fn placed_tag(&self) -> (usize, Bytes) {
+        let place = self.anchor.unwrap_or(self.scanned);
+        let tag = self.tag.to_html(false);
+        // Go behind an encoding declaration that the tag would push out of the bytes in which
+        // browsers look for it: the page would be shown in the wrong encoding.
+        let at_risk = PRESCAN_BYTES.saturating_sub(tag.len())..=PRESCAN_BYTES;
+        if let Some(end) = self.charset_end.or_else(|| self.charset_after_head())
+            && end > place
+            && at_risk.contains(&(self.released + end))
+        {
+            let follows_foreign_base = self.foreign_base.is_some_and(|base| base < end);
+            return (end, self.tag.to_html(follows_foreign_base));
+        }
+        (place, tag)
+    }
+
+    /// Gives out what is held as it came, without the tag.
+    fn give_up(&mut self, outcome: Outcome, output: &mut Pieces) {
         self.edits.clear();
         self.release(self.held.len(), output);
         self.outcome = Some(outcome);
     }
 
+    /// Gives out the first `length` bytes that are held, with the edits made.
     fn release(&mut self, length: usize, output: &mut Pieces) {
         let front = self.held.split_to(length);
-        let mut emit = |piece: Bytes| output.extend((!piece.is_empty()).then_some(piece));
+        let mut emit = |piece: Bytes| {
+            if !piece.is_empty() {
+                output.push_back(piece);
+            }
+        };
         let mut done = 0;
         for (range, text) in self.edits.drain(..) {
             self.growth += text.len().cast_signed() - range.len().cast_signed();
@@ -161,108 +203,121 @@ impl Injector {
         emit(front.slice(done..));
         self.released += length;
         if self.held.is_empty() {
-            // An empty slice would still keep the connection's read buffer alive.
+            // Let go of the empty slice: it would keep the connection's read buffer alive.
             self.held = Bytes::new();
         }
     }
 
-    /// Reads on, and says whether the head has ended.
-    fn scan(&mut self) -> Result<bool, Outcome> {
+    /// Reads on through what is held. An error is the outcome of a page that gets no tag.
+    fn scan(&mut self) -> Result<Head, Outcome> {
         let held = self.held.clone();
         while let Some((token, length)) = tokens::next(&held[self.scanned..]) {
             let html = &held[self.scanned..self.scanned + length];
             match token {
+                // A byte order mark settles the encoding, whatever is declared later.
                 Token::Blank if html == BYTE_ORDER_MARK && self.released + self.scanned == 0 => {
                     self.charset_end = Some(0);
                 }
                 Token::Blank => {}
-                Token::Doctype => {
-                    self.is_page |= html
-                        .windows(4)
-                        .any(|word| word.eq_ignore_ascii_case(b"html"))
+                Token::Doctype => self.is_page |= contains(html, b"html"),
+                Token::Start(name) => {
+                    if self.read_element(name, html)? == Head::Ended {
+                        return Ok(Head::Ended);
+                    }
                 }
-                Token::End(name) if is_any(name, &[b"meta", b"link", b"base"]) => {}
-                Token::Start(name) if self.read_element(name, html)? => {}
-                Token::Start(_) | Token::End(_) | Token::Text => return Ok(true),
+                Token::End(name) if is_any(name, &VOID) => {}
+                Token::End(_) | Token::Text => return Ok(Head::Ended),
             }
             self.scanned += length;
         }
-        Ok(false)
+        Ok(Head::GoesOn)
     }
 
-    /// Takes note of an element, and says whether the head goes on after it.
-    fn read_element(&mut self, name: &[u8], html: &[u8]) -> Result<bool, Outcome> {
-        let value = |name: &[u8]| tokens::attribute(html, name).map(|range| &html[range]);
-        let mut lowercase = [0; 8];
-        let Some(lowercase) = lowercase.get_mut(..name.len()) else {
-            return Ok(false);
+    /// Takes note of the element `html`, which starts at `scanned`.
+    fn read_element(&mut self, name: &[u8], html: &[u8]) -> Result<Head, Outcome> {
+        // Fold the case on the stack: this runs for every element of every head.
+        let mut buffer = [0; LONGEST_NAME];
+        let Some(lowercase) = buffer.get_mut(..name.len()) else {
+            return Ok(Head::Ended);
         };
         lowercase.copy_from_slice(name);
         lowercase.make_ascii_lowercase();
         match &*lowercase {
             b"html" => {
                 self.is_page = true;
-                return Ok(true);
+                return Ok(Head::GoesOn);
             }
             b"body" | b"frameset" => {
                 self.is_page = true;
-                return Ok(false);
+                return Ok(Head::Ended);
             }
             b"head" => self.is_page = true,
             b"title" => self.is_page |= !self.is_for_script,
-            b"meta" => {
-                self.is_page |= !self.is_for_script;
-                if self.charset_end.is_none() && declares_charset(html) {
-                    self.charset_end = Some(self.scanned + html.len());
-                }
-                if value(b"http-equiv")
-                    .is_some_and(|name| name.eq_ignore_ascii_case(b"content-security-policy"))
-                {
-                    self.read_policy(html).map_err(Outcome::Forbidden)?;
-                }
-            }
-            b"base" if value(b"href").is_some_and(may_name_a_host) => {
-                self.anchor.get_or_insert(self.scanned);
-                self.foreign_base.get_or_insert(self.scanned);
-            }
-            b"script" if value(b"src").is_some_and(|source| self.tag.is_source(source)) => {
-                return Err(Outcome::NotNeeded);
-            }
-            b"script" if self.tag.is_early() => drop(self.anchor.get_or_insert(self.scanned)),
-            b"base" | b"script" | b"link" | b"style" | b"noscript" | b"noframes" => {}
-            _ => return Ok(false),
+            b"meta" => self.read_meta(html)?,
+            b"base" => self.read_base(html),
+            b"script" => self.read_script(html)?,
+            b"link" | b"style" | b"noscript" | b"noframes" => {}
+            _ => return Ok(Head::Ended),
         }
         self.in_head = true;
-        Ok(true)
+        Ok(Head::GoesOn)
     }
 
+    fn read_meta(&mut self, meta: &[u8]) -> Result<(), Outcome> {
+        self.is_page |= !self.is_for_script;
+        if self.charset_end.is_none() && declares_charset(meta) {
+            self.charset_end = Some(self.scanned + meta.len());
+        }
+        if stands_for_header(meta, b"content-security-policy") {
+            self.read_policy(meta).map_err(Outcome::Forbidden)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the tag in front of a base on another host, which would otherwise supply our script.
+    fn read_base(&mut self, base: &[u8]) {
+        if value(base, b"href").is_some_and(may_name_a_host) {
+            self.anchor.get_or_insert(self.scanned);
+            self.foreign_base.get_or_insert(self.scanned);
+        }
+    }
+
+    fn read_script(&mut self, script: &[u8]) -> Result<(), Outcome> {
+        if value(script, b"src").is_some_and(|source| self.tag.is_source(source)) {
+            return Err(Outcome::NotNeeded);
+        }
+        if self.tag.is_early() {
+            self.anchor.get_or_insert(self.scanned);
+        }
+        Ok(())
+    }
+
+    /// Amends the policy in `meta`, if it would keep our script out.
     fn read_policy(&mut self, meta: &[u8]) -> Result<(), &'static str> {
         let Some(range) = tokens::attribute(meta, b"content") else {
             return Ok(());
         };
         let written = String::from_utf8_lossy(&meta[range.clone()]);
-        let Some(amended) = self
-            .tag
-            .admit_in_page(&html_escape::decode_html_entities(&written))?
-        else {
+        let policy = html_escape::decode_html_entities(&written);
+        let Some(amended) = self.tag.admit_in_page(&policy)? else {
             return Ok(());
         };
+        // Write back only ASCII: the page's encoding is unknown, and the rest could be garbled.
         if !amended.is_ascii() {
             return Err("the policy in its <meta> tag has characters that are not ASCII");
         }
-        let quotes = usize::from(matches!(meta[range.start - 1], b'"' | b'\''));
-        let quoted = format!(
-            "\"{}\"",
-            html_escape::encode_double_quoted_attribute(&amended)
-        );
-        self.edits.push((
-            self.scanned + range.start - quotes..self.scanned + range.end + quotes,
-            quoted.into(),
-        ));
+        let mut replaced = self.scanned + range.start..self.scanned + range.end;
+        let is_quoted = matches!(meta[range.start - 1], b'"' | b'\'');
+        if is_quoted {
+            replaced = replaced.start - 1..replaced.end + 1;
+        }
+        let escaped = html_escape::encode_double_quoted_attribute(&amended);
+        self.edits.push((replaced, format!("\"{escaped}\"").into()));
         Ok(())
     }
 
-    /// It may be a fragment that quotes a page, so this is only grounds for telling the owner.
+    /// Whether a doctype follows soon after what ended the head. That is grounds only for telling
+    /// the owner, not for adding the tag: it may be a fragment that quotes a page.
     fn has_late_doctype(&self) -> bool {
         let doctype = b"<!doctype html";
         let mut near = self.held[self.scanned..]
@@ -271,48 +326,49 @@ impl Injector {
         !self.is_for_script && near.any(|text| text.eq_ignore_ascii_case(doctype))
     }
 
-    /// The end of a declaration that strayed into the first bytes of the body, where it still counts.
+    /// The end of an encoding declaration that strayed into the first bytes of the body, where it
+    /// still counts. The search ends at an element in which our tag would not run.
     fn charset_after_head(&self) -> Option<usize> {
-        let inert: [&[u8]; 8] = [
-            b"template",
-            b"textarea",
-            b"svg",
-            b"math",
-            b"iframe",
-            b"xmp",
-            b"noembed",
-            b"plaintext",
-        ];
-        let prescan = &self.held[..self
-            .held
-            .len()
-            .min(PRESCAN_BYTES.saturating_sub(self.released))];
+        let prescan_end = PRESCAN_BYTES.saturating_sub(self.released);
+        let prescan = &self.held[..prescan_end.min(self.held.len())];
         let mut at = self.scanned;
         loop {
             let (token, length) = tokens::next(prescan.get(at..)?)?;
+            let html = &prescan[at..at + length];
             at += length;
-            match token {
-                Token::Start(name) if is_any(name, &inert) => return None,
-                Token::Start(name)
-                    if is_any(name, &[b"meta"]) && declares_charset(&prescan[at - length..at]) =>
-                {
-                    return Some(at);
-                }
-                _ => {}
+            let Token::Start(name) = token else { continue };
+            if is_any(name, &INERT) {
+                return None;
+            }
+            if name.eq_ignore_ascii_case(b"meta") && declares_charset(html) {
+                return Some(at);
             }
         }
     }
 }
 
-fn declares_charset(meta: &[u8]) -> bool {
-    tokens::attribute(meta, b"charset").is_some()
-        || tokens::attribute(meta, b"http-equiv")
-            .is_some_and(|name| meta[name].eq_ignore_ascii_case(b"content-type"))
+fn value<'a>(element: &'a [u8], attribute: &[u8]) -> Option<&'a [u8]> {
+    tokens::attribute(element, attribute).map(|range| &element[range])
 }
 
+fn stands_for_header(meta: &[u8], header: &[u8]) -> bool {
+    value(meta, b"http-equiv").is_some_and(|name| name.eq_ignore_ascii_case(header))
+}
+
+fn declares_charset(meta: &[u8]) -> bool {
+    value(meta, b"charset").is_some() || stands_for_header(meta, b"content-type")
+}
+
+/// Errs towards yes: a backslash, a character reference or white space can each disguise a `//`.
 fn may_name_a_host(href: &[u8]) -> bool {
     let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b":\\&".contains(byte);
     href.starts_with(b"//") || !href.iter().all(is_plain)
+}
+
+/// Ignores letter case.
+fn contains(text: &[u8], word: &[u8]) -> bool {
+    text.windows(word.len())
+        .any(|part| part.eq_ignore_ascii_case(word))
 }
 
 fn is_any(name: &[u8], names: &[&[u8]]) -> bool {

@@ -10,50 +10,59 @@ const TAG: &str = r#"<script src="/_sitetools/runtime.js" defer></script>"#;
 const EARLY_TAG: &str = r#"<script src="/_sitetools/runtime.js"></script>"#;
 const LIMIT: usize = 4096;
 
+fn script(is_early: bool) -> Arc<Script> {
+    let assets = Assets::new(Polyfill::Deferred, false);
+    Script::new("/_sitetools/".into(), &assets, is_early)
+}
+
 fn tag(is_early: bool) -> Tag {
-    static SCRIPTS: LazyLock<[Arc<Script>; 2]> = LazyLock::new(|| {
-        [false, true].map(|early| {
-            Script::new(
-                "/_sitetools/".into(),
-                &Assets::new(Polyfill::Deferred, false),
-                early,
-            )
-        })
-    });
-    Tag::new(
-        SCRIPTS[usize::from(is_early)].clone(),
-        "https",
-        ["site.example"],
-    )
+    static EARLY: LazyLock<Arc<Script>> = LazyLock::new(|| script(true));
+    static DEFERRED: LazyLock<Arc<Script>> = LazyLock::new(|| script(false));
+    let script = if is_early { &EARLY } else { &DEFERRED };
+    Tag::new(Arc::clone(script), "https", ["site.example"])
+}
+
+/// One piece of a page as it arrives.
+struct Chunk {
+    length: usize,
+    /// The next one is slow in coming.
+    stalls: bool,
+}
+
+fn chunks_of(length: usize) -> impl FnMut() -> Chunk {
+    move || Chunk {
+        length,
+        stalls: false,
+    }
+}
+
+fn at_once() -> impl FnMut() -> Chunk {
+    chunks_of(usize::MAX)
 }
 
 fn run(
     mut injector: Injector,
     page: &[u8],
-    mut cut: impl FnMut() -> (usize, bool),
+    mut next_chunk: impl FnMut() -> Chunk,
 ) -> (Vec<u8>, Outcome) {
-    let (mut rest, mut output) = (Bytes::copy_from_slice(page), Pieces::new());
+    let mut rest = Bytes::copy_from_slice(page);
+    let mut output = Pieces::new();
     while !rest.is_empty() {
-        let (length, stalls) = cut();
+        let Chunk { length, stalls } = next_chunk();
         injector.push(rest.split_to(length.min(rest.len())), &mut output);
         if stalls {
             injector.flush(&mut output);
         }
     }
     injector.finish(&mut output);
-    (
-        output.make_contiguous().concat(),
-        injector.outcome().unwrap().clone(),
-    )
+    let outcome = injector.outcome().unwrap().clone();
+    (output.make_contiguous().concat(), outcome)
 }
 
 /// The page with `@` for the plain tag.
 fn inject(page: &str, is_early: bool) -> String {
-    let (output, _) = run(
-        Injector::new(tag(is_early), LIMIT, false),
-        page.as_bytes(),
-        || (usize::MAX, false),
-    );
+    let injector = Injector::new(tag(is_early), LIMIT, false);
+    let (output, _) = run(injector, page.as_bytes(), at_once());
     String::from_utf8(output)
         .unwrap()
         .replace(if is_early { EARLY_TAG } else { TAG }, "@")
@@ -100,21 +109,14 @@ fn fragments_and_pages_that_have_the_tag_are_left_alone() {
         "<html><head>@</head>"
     );
     let titled = b"<title>a</title><main>b</main>";
-    assert_eq!(
-        run(Injector::new(tag(false), LIMIT, true), titled, || (
-            7, false
-        ))
-        .1,
-        Outcome::NotNeeded
-    );
+    let (_, outcome) = run(Injector::new(tag(false), LIMIT, true), titled, chunks_of(7));
+    assert_eq!(outcome, Outcome::NotNeeded);
 }
 
 #[test]
 fn output_before_the_doctype_is_reported_and_left_alone() {
     let page = b"<br />\n<b>Notice</b>: Undefined index<br />\n<!DOCTYPE html><html><head></head>";
-    let (output, outcome) = run(Injector::new(tag(false), LIMIT, false), page, || {
-        (usize::MAX, false)
-    });
+    let (output, outcome) = run(Injector::new(tag(false), LIMIT, false), page, at_once());
     assert_eq!(output, page);
     assert!(
         matches!(outcome, Outcome::Forbidden(reason) if reason.contains("before its doctype")),
@@ -125,7 +127,8 @@ fn output_before_the_doctype_is_reported_and_left_alone() {
 #[test]
 fn the_tag_precedes_a_foreign_base_and_when_early_the_first_script() {
     assert_placed(
-        "<html><head><meta charset=utf-8>@<base href='https://other.example/'><title>a</title></head>",
+        "<html><head><meta charset=utf-8>@<base href='https://other.example/'>\
+         <title>a</title></head>",
         false,
     );
     assert_placed("<html><head>@<base href=//other.example></head>", false);
@@ -165,16 +168,13 @@ fn no_more_than_the_limit_is_held() {
         run(
             Injector::new(tag(false), LIMIT, false),
             page.as_bytes(),
-            || (1000, false),
+            chunks_of(1000),
         )
     };
     let page = format!("<!doctype html><!--{filler}--><head>");
     assert_eq!(cut(page.clone()), (page.into_bytes(), Outcome::TooFar));
-    assert!(
-        cut(format!("<head><style>{filler}</style>"))
-            .0
-            .starts_with(format!("<head>{TAG}<style>").as_bytes())
-    );
+    let (output, _) = cut(format!("<head><style>{filler}</style>"));
+    assert!(output.starts_with(format!("<head>{TAG}<style>").as_bytes()));
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn a_policy_gets_the_narrowest_addition() {
     assert!(tag(false).admit_in_header("sandbox allow-scripts").is_err());
 }
 
-const PIECES: [&str; 40] = [
+const SNIPPETS: [&str; 40] = [
     "<!doctype html>",
     "<html lang=es>",
     "<head>",
@@ -294,10 +294,11 @@ fn random_page(rng: &mut fastrand::Rng) -> String {
             "",
         ])
         .unwrap();
-    [start]
-        .into_iter()
-        .chain((0..rng.usize(..14)).map(|_| rng.choice(PIECES).unwrap()))
-        .collect()
+    let mut page = start.to_owned();
+    for _ in 0..rng.usize(..14) {
+        page.push_str(rng.choice(SNIPPETS).unwrap());
+    }
+    page
 }
 
 fn without(output: &[u8], tag: &str) -> Vec<u8> {
@@ -320,7 +321,8 @@ fn the_output_less_the_tag_is_the_input_however_it_is_cut_and_encoded() {
     let mut injected = 0;
     for seed in 0..3000 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (text, is_early) = (random_page(&mut rng), rng.bool());
+        let text = random_page(&mut rng);
+        let is_early = rng.bool();
         let page = match rng.u8(..8) {
             0 => format!("\u{feff}{text}")
                 .encode_utf16()
@@ -330,8 +332,11 @@ fn the_output_less_the_tag_is_the_input_however_it_is_cut_and_encoded() {
             _ => rng.choice(encodings).unwrap().encode(&text).0.into_owned(),
         };
         let injector = || Injector::new(tag(is_early), LIMIT, false);
-        let (whole, outcome) = run(injector(), &page, || (usize::MAX, false));
-        let (cut, _) = run(injector(), &page, || (rng.usize(1..12), rng.bool()));
+        let (whole, outcome) = run(injector(), &page, at_once());
+        let (cut, _) = run(injector(), &page, || Chunk {
+            length: rng.usize(1..12),
+            stalls: rng.bool(),
+        });
         assert_eq!(
             without(&cut, if is_early { EARLY_TAG } else { TAG }),
             page,
@@ -352,24 +357,22 @@ fn the_output_less_the_tag_is_the_input_however_it_is_cut_and_encoded() {
 
 #[test]
 fn an_html_parser_finds_one_more_script_and_nothing_else_changed() {
-    // dom_query parses as a browser without scripts would, which reads `noscript` differently.
+    // Avoid `noscript`: dom_query reads it as a browser without scripts would, and we do not.
     for seed in 0..3000 {
         let page = random_page(&mut fastrand::Rng::with_seed(seed)).replace("noscript", "noframes");
         let output = inject(&page, false);
-        let (before, after) = (
-            Document::from(page.as_str()),
-            Document::from(output.replace('@', TAG)),
-        );
+        let before = Document::from(page.as_str());
+        let after = Document::from(output.replace('@', TAG));
         let ours = after.select("head > script[src$='runtime.js']");
         assert_eq!(ours.length(), output.matches('@').count(), "{output}");
         ours.remove();
-        let words = |document: &Document| {
+        let markup = |document: &Document| {
             document
                 .select("head > *, body")
                 .iter()
                 .map(|node| node.html().to_string())
                 .collect::<String>()
         };
-        assert_eq!(words(&after), words(&before), "{output}");
+        assert_eq!(markup(&after), markup(&before), "{output}");
     }
 }

@@ -1,4 +1,7 @@
 //! What we add to a site: the script tag, its assets, discovery files.
+//!
+//! The injector's fuzz target compiles `assets`, `csp`, `injector`, `tag` and `tokens` on their
+//! own, so they may use nothing else of this crate but `config::Polyfill`.
 
 mod assets;
 mod csp;
@@ -9,6 +12,6 @@ mod injector_tests;
 mod tag;
 mod tokens;
 
-pub(crate) use assets::Assets;
+pub(crate) use assets::{Assets, content_etag};
 pub(crate) use injector::{Injector, Outcome, Pieces};
 pub(crate) use tag::{Script, Tag};

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
 use sha2::{Digest, Sha256};
 
-use super::assets::{Assets, LOADER_NAME};
+use super::assets::{Assets, LOADER_NAME, RUNTIME_NAME};
 use super::csp::{Addition, Policy};
 
 /// What is the same for all pages of a site.
@@ -15,8 +15,9 @@ pub(crate) struct Script {
     /// Our files and routes, such as `/docs/_sitetools/`.
     folder: String,
     is_early: bool,
-    /// Of the loader, which stands in for the runtime where only a hash can admit a script.
+    /// The hash of the loader, which stands in for the runtime where only a hash admits a script.
     hash: String,
+    /// The tag that most pages get, made once.
     plain_tag: Bytes,
 }
 
@@ -33,7 +34,7 @@ impl Script {
             hash,
             plain_tag: Bytes::new(),
         };
-        script.plain_tag = script.to_html("", "runtime.js", "");
+        script.plain_tag = script.to_html("", RUNTIME_NAME, "");
         Arc::new(script)
     }
 
@@ -43,10 +44,7 @@ impl Script {
             .chain_update(&self.plain_tag)
             .chain_update(&self.hash)
             .finalize();
-        format!(
-            "{:06x}",
-            u32::from_be_bytes([0, digest[0], digest[1], digest[2]])
-        )
+        format!("{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2])
     }
 
     fn to_html(&self, host: &str, name: &str, attributes: &str) -> Bytes {
@@ -69,7 +67,8 @@ pub(crate) struct Tag {
 }
 
 impl Tag {
-    /// `scheme` and `hosts` are those that the visitor may see the page at, the likeliest first. They must be valid.
+    /// `scheme` and `hosts` are those that the visitor may see the page at, the likeliest first.
+    /// They must be valid, because they are written into the page and its policies unescaped.
     pub(crate) fn new<'a>(
         script: Arc<Script>,
         scheme: &'static str,
@@ -84,16 +83,22 @@ impl Tag {
         }
     }
 
-    /// Picks the nonce from the header that has no other way to admit a script, if there is one.
+    /// Picks the nonce of the first strict policy, since no address can admit a script there, or
+    /// else the first nonce of all.
     pub(crate) fn choose_nonce<'a>(&mut self, headers: impl Iterator<Item = &'a str>) {
-        let policies = headers
-            .flat_map(|header| header.split(','))
-            .map(Policy::parse);
-        let nonces =
-            policies.filter_map(|policy| Some((policy.nonces().next()?, policy.is_strict())));
-        self.nonce = nonces
-            .min_by_key(|(_, is_strict)| !is_strict)
-            .map(|(nonce, _)| nonce.into());
+        let mut chosen = None;
+        for text in headers.flat_map(|header| header.split(',')) {
+            let policy = Policy::parse(text);
+            let Some(nonce) = policy.nonces().next() else {
+                continue;
+            };
+            if policy.is_strict() {
+                chosen = Some(nonce);
+                break;
+            }
+            chosen = chosen.or(Some(nonce));
+        }
+        self.nonce = chosen.map(String::from);
     }
 
     /// A policy header with the least that lets our script run, or `None` if it runs as it is.
@@ -108,13 +113,11 @@ impl Tag {
         for policy in &mut policies {
             is_changed |= self.admit(policy)?;
         }
-        Ok(is_changed.then(|| {
-            policies
-                .iter()
-                .map(Policy::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
-        }))
+        if !is_changed {
+            return Ok(None);
+        }
+        let amended: Vec<String> = policies.iter().map(Policy::to_string).collect();
+        Ok(Some(amended.join(", ")))
     }
 
     /// The same for a `<meta>` tag, where browsers ignore `sandbox`.
@@ -123,9 +126,11 @@ impl Tag {
         if self.nonce.is_none() {
             self.nonce = policy.nonces().next().map(String::from);
         }
-        Ok(self.admit(&mut policy)?.then(|| policy.to_string()))
+        let is_changed = self.admit(&mut policy)?;
+        Ok(is_changed.then(|| policy.to_string()))
     }
 
+    /// Amends `policy` as needed, and says whether it changed.
     fn admit(&mut self, policy: &mut Policy<'_>) -> Result<bool, &'static str> {
         let addition = Addition {
             scheme: self.scheme,
@@ -143,14 +148,15 @@ impl Tag {
         self.script.is_early
     }
 
+    /// Whether a script with this `src` is ours.
     pub(super) fn is_source(&self, source: &[u8]) -> bool {
         let folder = source
-            .strip_suffix(b"runtime.js")
+            .strip_suffix(RUNTIME_NAME.as_bytes())
             .or_else(|| source.strip_suffix(LOADER_NAME.as_bytes()));
         folder.is_some_and(|folder| folder.ends_with(self.script.folder.as_bytes()))
     }
 
-    /// After a `<base>` on another host, the address has to name ours.
+    /// Set `names_host` after a `<base>` on another host, which would otherwise supply the script.
     pub(super) fn to_html(&self, names_host: bool) -> Bytes {
         if self.nonce.is_none() && !self.has_integrity && !names_host {
             return self.script.plain_tag.clone();
@@ -162,20 +168,15 @@ impl Tag {
         if self.has_integrity {
             let _ = write!(attributes, r#" integrity="{}""#, self.script.hash);
         }
-        let host = self
-            .hosts
-            .first()
-            .filter(|_| names_host)
-            .map(|host| format!("//{host}"))
-            .unwrap_or_default();
-        self.script.to_html(
-            &host,
-            if self.has_integrity {
-                LOADER_NAME
-            } else {
-                "runtime.js"
-            },
-            &attributes,
-        )
+        let host = match self.hosts.first() {
+            Some(host) if names_host => format!("//{host}"),
+            _ => String::new(),
+        };
+        let name = if self.has_integrity {
+            LOADER_NAME
+        } else {
+            RUNTIME_NAME
+        };
+        self.script.to_html(&host, name, &attributes)
     }
 }

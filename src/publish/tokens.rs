@@ -1,6 +1,8 @@
-//! Just enough of HTML's tokenizer to walk a page's head, on bytes in any ASCII-compatible encoding.
+//! Just enough of HTML's tokenizer to walk a page's head, on bytes in any ASCII-compatible
+//! encoding.
 //!
-//! It runs for every page view, and a general rewriter costs more there than all the rest of proxying.
+//! No general rewriter is used: this runs for every page view, where one would cost more than all
+//! the rest of proxying.
 
 use std::ops::Range;
 
@@ -24,6 +26,7 @@ pub(super) enum Token<'a> {
 /// The token that `html` starts with and its length, or `None` if it is not complete yet.
 pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
     match html {
+        // The start of a tag or of a byte order mark.
         [] | [b'<'] | [b'<', b'/'] | [0xEF] | [0xEF, 0xBB] => None,
         [first, ..] if first.is_ascii_whitespace() => {
             Some((Token::Blank, html.len() - html.trim_ascii_start().len()))
@@ -31,16 +34,18 @@ pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
         [0xEF, 0xBB, 0xBF, ..] => Some((Token::Blank, BYTE_ORDER_MARK.len())),
         [b'<', b'!', b'-', b'-', ..] => Some((Token::Blank, comment_length(html)?)),
         [b'<', letter, ..] if letter.is_ascii_alphabetic() => {
-            let (name, mut length) = tag(html, 1)?;
+            let (name, mut length) = tag(html, "<".len())?;
             if let Some(raw) = RAW_TEXT.iter().find(|raw| raw.eq_ignore_ascii_case(name)) {
                 length += raw_text_length(&html[length..], raw)?;
-                length += tag(&html[length..], 2)?.1;
+                let (_, end_tag_length) = tag(&html[length..], "</".len())?;
+                length += end_tag_length;
             }
             Some((Token::Start(name), length))
         }
         [b'<', b'/', letter, ..] if letter.is_ascii_alphabetic() => {
-            tag(html, 2).map(|(name, length)| (Token::End(name), length))
+            tag(html, "</".len()).map(|(name, length)| (Token::End(name), length))
         }
+        // Apart from the doctype, browsers read all of these as comments.
         [b'<', b'!' | b'?' | b'/', ..] => {
             let token = if starts_with(html, b"<!doctype") {
                 Token::Doctype
@@ -56,7 +61,8 @@ pub(super) fn next(html: &[u8]) -> Option<(Token<'_>, usize)> {
     }
 }
 
-/// Where the value of the first attribute called `name` lies in the start tag `html`, without its quotes.
+/// Where the value of the first attribute called `name` lies in the start tag `html`, without its
+/// quotes.
 pub(super) fn attribute(html: &[u8], name: &[u8]) -> Option<Range<usize>> {
     let mut at = html.iter().position(|byte| ends_name(*byte))?;
     loop {
@@ -77,6 +83,7 @@ enum TagPart {
     Close,
 }
 
+/// The name and length of the tag that `html` starts with.
 fn tag(html: &[u8], name_start: usize) -> Option<(&[u8], usize)> {
     let mut at = find(html, name_start, ends_name)?;
     let name = &html[name_start..at];
@@ -93,11 +100,14 @@ fn tag(html: &[u8], name_start: usize) -> Option<(&[u8], usize)> {
 
 /// A shortcut for ` name="value"`, which nearly all attributes look like.
 fn plain_attribute_length(html: &[u8]) -> Option<usize> {
-    let name = html
+    let name_length = html
         .strip_prefix(b" ")?
         .iter()
         .position(|byte| !matches!(byte, b'a'..=b'z' | b'-'))?;
-    let value = html[1 + name..].strip_prefix(b"=\"").filter(|_| name > 0)?;
+    if name_length == 0 {
+        return None;
+    }
+    let value = html[1 + name_length..].strip_prefix(b"=\"")?;
     Some(html.len() - value.len() + memchr(b'"', value)? + 1)
 }
 
@@ -132,19 +142,22 @@ fn next_part(html: &[u8], at: &mut usize) -> Option<TagPart> {
 }
 
 fn comment_length(html: &[u8]) -> Option<usize> {
-    // `<!-->` is a whole comment, but `<!--!>` is not.
+    // Let `-->` share the dashes of `<!--`, but not `--!>`: `<!-->` is a whole comment, and
+    // `<!--!>` is not.
     let closes = |end: &usize| html[2..*end].ends_with(b"-->") || html[4..*end].ends_with(b"--!>");
     memchr::memchr_iter(b'>', html)
         .map(|at| at + 1)
         .find(closes)
 }
 
-/// The distance to the end tag. In a script, `<!--` followed by `<script` hides the next one.
+/// The distance to the end tag of `name`. In a script, `<!--` followed by `<script` hides the next
+/// end tag, and stopping there would put our tag inside the script.
 fn raw_text_length(text: &[u8], name: &[u8]) -> Option<usize> {
     let is_tag = |rest: &[u8]| {
         starts_with(rest, name) && rest.get(name.len()).is_some_and(|byte| ends_name(*byte))
     };
-    let (mut in_comment, mut is_hidden) = (false, false);
+    let mut in_comment = false;
+    let mut is_hidden = false;
     let mut at = 0;
     loop {
         at += if in_comment {
@@ -153,7 +166,10 @@ fn raw_text_length(text: &[u8], name: &[u8]) -> Option<usize> {
             memchr(b'<', &text[at..])?
         };
         match &text[at..] {
-            [b'>', ..] if text[..at].ends_with(b"--") => (in_comment, is_hidden) = (false, false),
+            [b'>', ..] if text[..at].ends_with(b"--") => {
+                in_comment = false;
+                is_hidden = false;
+            }
             [b'<', b'/', rest @ ..] if is_tag(rest) && !is_hidden => return Some(at),
             [b'<', b'/', rest @ ..] if is_tag(rest) => is_hidden = false,
             [b'<', b'!', b'-', b'-', ..] => in_comment = name == b"script",
