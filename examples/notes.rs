@@ -45,28 +45,28 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .route("/notes", get(notes_page))
         .with_state(accounts.clone());
 
+    let count_tool = Tool::public(
+        "count_members",
+        "How many people keep notes here.",
+        accounts.clone(),
+        count_members,
+    );
+    let list_tool = Tool::session(
+        "my_notes",
+        "List the signed-in visitor's notes.",
+        accounts.clone(),
+        my_notes,
+    );
+    let add_tool = Tool::changing(
+        "add_note",
+        "Add a note for the signed-in visitor.",
+        accounts,
+        add_note,
+    );
     let app = SiteTools::new()?
-        .tool(Tool::public(
-            "count_members",
-            "How many people keep notes here.",
-            accounts.clone(),
-            count_members,
-        ))?
-        .tool(Tool::session(
-            "my_notes",
-            "List the signed-in visitor's notes.",
-            accounts.clone(),
-            my_notes,
-        ))?
-        .tool(
-            Tool::changing(
-                "add_note",
-                "Add a note for the signed-in visitor.",
-                accounts,
-                add_note,
-            )
-            .when("/notes"),
-        )?
+        .tool(count_tool)?
+        .tool(list_tool)?
+        .tool(add_tool.when("/notes"))?
         .wrap(pages);
 
     let address = std::env::args()
@@ -74,11 +74,10 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .unwrap_or_else(|| "127.0.0.1:3000".into());
     let listener = tokio::net::TcpListener::bind(address).await?;
     println!("Listening on http://{}/", listener.local_addr()?);
-    Ok(axum::serve(
-        listener,
-        app.into_make_service_with_connect_info::<SocketAddr>(),
-    )
-    .await?)
+    // The client's address is needed to limit each client's calls.
+    let service = app.into_make_service_with_connect_info::<SocketAddr>();
+    axum::serve(listener, service).await?;
+    Ok(())
 }
 
 async fn count_members(accounts: Accounts, _: Nothing) -> Result<Value, ToolError> {
@@ -113,28 +112,30 @@ fn with_account<T>(
         .split("; ")
         .find_map(|cookie| cookie.strip_prefix("session="))
         .unwrap_or_default();
-    accounts
-        .lock()
-        .unwrap()
-        .get_mut(session)
-        .map(work)
-        .ok_or_else(|| ToolError::not_found("nobody is signed in; ask the person to sign in at /"))
+    match accounts.lock().unwrap().get_mut(session) {
+        Some(account) => Ok(work(account)),
+        None => Err(ToolError::not_found(
+            "nobody is signed in; ask the person to sign in at /",
+        )),
+    }
 }
 
 fn page(title: &str, body: &str) -> Html<String> {
+    let start = r#"<!doctype html><html lang="en"><meta charset="utf-8">"#;
+    let icon = r#"<link rel="icon" href="data:,">"#;
     Html(format!(
-        r#"<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,"><title>{title}</title><main><h1>{title}</h1>{body}</main>"#
+        "{start}{icon}<title>{title}</title><main><h1>{title}</h1>{body}</main>"
     ))
 }
 
 async fn home() -> Html<String> {
-    let form = r#"<form method="post" action="/sign-in"><label>Name <input name="name" required></label> <button>Sign in</button></form>"#;
-    page(
-        "Notebook",
-        &format!(
-            r#"<p>Keep <a href="/notes">private notes</a> that only you and your agent can read.</p>{form}"#
-        ),
-    )
+    let body = concat!(
+        r#"<p>Keep <a href="/notes">private notes</a> that only you and your agent can read.</p>"#,
+        r#"<form method="post" action="/sign-in">"#,
+        r#"<label>Name <input name="name" required></label> <button>Sign in</button>"#,
+        "</form>",
+    );
+    page("Notebook", body)
 }
 
 #[derive(Deserialize)]
@@ -149,13 +150,11 @@ async fn sign_in(
 ) -> impl IntoResponse {
     let session = format!("{:x}", RandomState::new().hash_one(&name));
     let cookie = format!("session={session}; HttpOnly; SameSite=Lax; Path=/");
-    accounts.lock().unwrap().insert(
-        session,
-        Account {
-            name,
-            notes: Vec::new(),
-        },
-    );
+    let account = Account {
+        name,
+        notes: Vec::new(),
+    };
+    accounts.lock().unwrap().insert(session, account);
     ([(header::SET_COOKIE, cookie)], Redirect::to("/notes"))
 }
 

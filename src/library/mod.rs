@@ -2,7 +2,7 @@
 
 mod tool;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::config::{Config, ConfigError};
 use crate::index::{Store, create_site_folder};
 use crate::ingest::{Crawler, Event, Indexer, Schedule};
 use crate::server::{Options, Server};
-use crate::site::Site;
+use crate::site::{STRANGER_ADDRESS, Site};
 use crate::tools::log::CallLog;
 use crate::tools::{AppTool, Toolbox};
 pub use tool::Tool;
@@ -34,7 +34,8 @@ pub struct Error(String);
 /// # #[tokio::main] async fn main() -> Result<(), sitetools::Error> {
 /// # let folder = tempfile::tempdir().unwrap();
 /// # std::env::set_current_dir(&folder).unwrap();
-/// let pages = Router::new().route("/", get(Html("<!doctype html><title>Home</title><h1>Hello</h1>")));
+/// let home = Html("<!doctype html><title>Home</title><h1>Hello</h1>");
+/// let pages = Router::new().route("/", get(home));
 /// let app: Router = SiteTools::new()?.wrap(pages);
 /// # Ok(()) }
 /// ```
@@ -73,16 +74,7 @@ impl SiteTools {
                     .into(),
             ));
         }
-        let program = std::env::current_exe()
-            .ok()
-            .and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
-        let site = config
-            .site
-            .public_url
-            .as_ref()
-            .map(|url| url.origin().ascii_serialization())
-            .or(program);
-        let folder = create_site_folder(&config, &site.unwrap_or_default())
+        let folder = create_site_folder(&config, &site_identity(&config))
             .map_err(|error| Error(error.to_string()))?;
         Ok(Self {
             config: Arc::new(config),
@@ -95,12 +87,9 @@ impl SiteTools {
     /// argument is not a struct.
     pub fn tool(mut self, tool: Tool) -> Result<Self, Error> {
         let tool = tool.checked(&self.config).map_err(Error)?;
-        if self
-            .config
-            .offered_names()
-            .chain(self.tools.iter().map(|other| other.name.clone()))
-            .any(|name| name == tool.name)
-        {
+        let is_taken = self.config.offered_names().any(|name| name == tool.name)
+            || self.tools.iter().any(|other| other.name == tool.name);
+        if is_taken {
             return Err(Error(format!(
                 "two tools are named {}; rename one",
                 tool.name
@@ -125,40 +114,36 @@ impl SiteTools {
     /// Outside a tokio runtime.
     pub fn wrap(&self, app: Router) -> Router {
         let config = self.config.clone();
-        // Handlers may ask who is calling, and must not take the crawl for a trusted local caller.
-        let stranger = ConnectInfo(SocketAddr::from((Ipv4Addr::new(192, 0, 2, 1), 0)));
-        let app = app.with_state(()).map_request(move |mut request: Request| {
-            request.extensions_mut().get_or_insert(stranger);
-            request
-        });
-        let site = Site::from_service(app, &config);
+        let site = site_of(app, &config);
         tracing::info!(
-            "pages that only outer middleware or a proxy guards get indexed; list them under site.exclude"
+            "pages that only outer middleware or a proxy guards get indexed; list them under \
+             site.exclude"
         );
-        let store = Store::new(self.folder.clone(), config.clone());
-        let crawler = Crawler {
-            config: config.clone(),
-            site: site.clone(),
-            store,
-            listener: Arc::new(log_crawl),
-            renderer: None,
-        };
-        let indexer = Arc::new(Indexer::start(
-            crawler,
-            None,
-            Schedule {
-                refresh: config.crawl.refresh.0,
-                at_start: true,
-            },
-        ));
+        let indexer = Arc::new(self.start_indexing(site.clone()));
         let log = CallLog::open(self.folder.clone(), config.log.redact.clone());
         let toolbox = Toolbox::new(config, site, indexer.index.clone(), log)
             .with_app_tools(self.tools.clone());
         let server = Server::new(Arc::new(toolbox), Options::default());
         Router::new().fallback_service(server.map_request(move |request: Request| {
-            let _crawls_while_served = &indexer;
+            // Make the router own the indexer, so that crawling ends when the router is dropped.
+            let _indexer = &indexer;
             request
         }))
+    }
+
+    fn start_indexing(&self, site: Site) -> Indexer {
+        let crawler = Crawler {
+            config: self.config.clone(),
+            site,
+            store: Store::new(self.folder.clone(), self.config.clone()),
+            listener: Arc::new(log_crawl),
+            renderer: None,
+        };
+        let schedule = Schedule {
+            refresh: self.config.crawl.refresh.0,
+            at_start: true,
+        };
+        Indexer::start(crawler, None, schedule)
     }
 }
 
@@ -179,6 +164,32 @@ impl std::fmt::Debug for SiteTools {
             .field("state", &self.folder)
             .finish_non_exhaustive()
     }
+}
+
+/// What tells this application's state folder from another's: its public origin, or else the name
+/// of its program.
+fn site_identity(config: &Config) -> String {
+    if let Some(url) = &config.site.public_url {
+        return url.origin().ascii_serialization();
+    }
+    let program = std::env::current_exe().unwrap_or_default();
+    program
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// Gives a stranger's address to requests that have none, as the crawl's do. Handlers may ask who
+/// is calling, and must neither fail nor take the crawl for a trusted local caller.
+fn site_of(app: Router, config: &Config) -> Site {
+    let address = STRANGER_ADDRESS.parse().expect("a valid address");
+    let stranger = ConnectInfo(SocketAddr::new(address, 0));
+    let app = app.with_state(()).map_request(move |mut request: Request| {
+        request.extensions_mut().get_or_insert(stranger);
+        request
+    });
+    Site::from_service(app, config)
 }
 
 fn log_crawl(event: Event<'_>) {

@@ -33,7 +33,8 @@ use crate::tools::{Access, AppTool, ToolError};
 ///     Ok(parcel.weight * rate)
 /// }
 ///
-/// let tool = Tool::public("quote_shipping", "The price of sending a parcel.", 1.5, quote).when("/shop/**");
+/// let tool = Tool::public("quote_shipping", "The price of sending a parcel.", 1.5, quote)
+///     .when("/shop/**");
 /// ```
 pub struct Tool {
     tool: AppTool,
@@ -108,6 +109,7 @@ impl Tool {
         self
     }
 
+    /// `start` gives `None` if the tool needs the visitor's request and the call has none.
     fn new<A, R, F>(
         name: &str,
         description: &str,
@@ -120,25 +122,24 @@ impl Tool {
         F: Future<Output = Result<R, ToolError>> + Send + 'static,
     {
         let handler = move |arguments: Value, request: Option<Parts>| {
-            let arguments = serde_json::from_value(arguments)
-                .map_err(|error| ToolError::invalid_argument(error.to_string()));
-            let running = arguments.map(|arguments| start(request, arguments));
+            let started = match serde_json::from_value(arguments) {
+                Ok(arguments) => start(request, arguments)
+                    .ok_or_else(|| ToolError::not_found("this tool runs only in a visitor's tab")),
+                Err(error) => Err(ToolError::invalid_argument(error.to_string())),
+            };
             Box::pin(async move {
-                let result = running?
-                    .ok_or_else(|| ToolError::not_found("this tool runs only in a visitor's tab"))?
-                    .await?;
+                let result = started?.await?;
                 serde_json::to_value(result).map_err(|error| {
                     ToolError::unavailable(format!("the result is not JSON: {error}"))
                 })
             }) as _
         };
-        let (name, description, when) = (name.into(), description.into(), PathPatterns::default());
         Self {
             tool: AppTool {
-                name,
-                description,
+                name: name.into(),
+                description: description.into(),
                 input: input_schema::<A>(),
-                when,
+                when: PathPatterns::default(),
                 access,
                 handler: Arc::new(handler),
             },
@@ -157,7 +158,8 @@ impl Tool {
         }
         if tool.input["type"] != "object" {
             return Err(format!(
-                "the argument of {} must be a struct with named fields, or with none: `struct Nothing {{}}`",
+                "the argument of {} must be a struct with named fields, or with none: \
+                 `struct Nothing {{}}`",
                 tool.name
             ));
         }
@@ -178,10 +180,12 @@ impl std::fmt::Debug for Tool {
     }
 }
 
-/// Without references, which many agents cannot follow, and without the type's own name.
+/// The schema of `A`, without the type's own name and without references, which many agents cannot
+/// follow.
 fn input_schema<A: JsonSchema>() -> Value {
     let mut settings = SchemaSettings::draft2020_12();
-    (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    settings.inline_subschemas = true;
+    settings.meta_schema = None;
     let mut schema = settings.into_generator().into_root_schema_for::<A>();
     let fields = schema.ensure_object();
     fields.shift_remove("title");

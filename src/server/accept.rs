@@ -1,11 +1,13 @@
 //! What a request's headers say about who asks and for what.
 
 use http::header::{ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, COOKIE};
-use http::{HeaderMap, HeaderName};
+use http::{HeaderMap, HeaderName, HeaderValue, Method};
 
 use crate::site::members;
 
 const SEC_FETCH_DEST: HeaderName = HeaderName::from_static("sec-fetch-dest");
+const SEC_FETCH_MODE: HeaderName = HeaderName::from_static("sec-fetch-mode");
+pub(super) const SEC_FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 const X_REQUESTED_WITH: HeaderName = HeaderName::from_static("x-requested-with");
 const HX_REQUEST: HeaderName = HeaderName::from_static("hx-request");
 
@@ -20,86 +22,86 @@ pub(super) enum Purpose {
     Unknown,
 }
 
-/// Browsers send `Sec-Fetch-Dest` only to secure origins, so the older signs count too.
 pub(super) fn purpose(headers: &HeaderMap) -> Purpose {
-    match headers
-        .get(SEC_FETCH_DEST)
-        .map(|destination| destination.as_bytes())
-    {
-        Some(b"document" | b"iframe" | b"frame") => Purpose::Navigation,
+    let Some(destination) = headers.get(SEC_FETCH_DEST) else {
+        return purpose_by_older_signs(headers);
+    };
+    match destination.as_bytes() {
+        b"document" | b"iframe" | b"frame" => Purpose::Navigation,
         // A service worker passes navigations on with this destination.
-        Some(b"empty")
-            if headers
-                .get("sec-fetch-mode")
-                .is_some_and(|mode| mode == "navigate") =>
-        {
-            Purpose::Navigation
-        }
-        Some(b"empty") => Purpose::Script,
-        Some(_) => Purpose::Resource,
-        None if headers.contains_key(HX_REQUEST) => Purpose::Script,
-        None if headers
-            .get(X_REQUESTED_WITH)
-            .is_some_and(|with| with == "XMLHttpRequest") =>
-        {
-            Purpose::Script
-        }
-        None => match headers.get(ACCEPT).map(|accept| accept.as_bytes()) {
-            Some(accept) if accept.starts_with(b"text/html") => Purpose::Navigation,
-            None | Some(b"*/*") => Purpose::Unknown,
-            Some(_) => Purpose::Resource,
-        },
+        b"empty" if has_value(headers, SEC_FETCH_MODE, "navigate") => Purpose::Navigation,
+        b"empty" => Purpose::Script,
+        _ => Purpose::Resource,
     }
 }
 
+/// Needed because browsers send `Sec-Fetch-Dest` only to secure origins.
+fn purpose_by_older_signs(headers: &HeaderMap) -> Purpose {
+    if headers.contains_key(HX_REQUEST) || has_value(headers, X_REQUESTED_WITH, "XMLHttpRequest") {
+        return Purpose::Script;
+    }
+    match headers.get(ACCEPT).map(HeaderValue::as_bytes) {
+        Some(accept) if accept.starts_with(b"text/html") => Purpose::Navigation,
+        None | Some(b"*/*") => Purpose::Unknown,
+        Some(_) => Purpose::Resource,
+    }
+}
+
+pub(super) fn is_read(method: &Method) -> bool {
+    matches!(*method, Method::GET | Method::HEAD)
+}
+
+/// Whether Markdown is named, and nothing is preferred to it.
 pub(super) fn prefers_markdown(headers: &HeaderMap) -> bool {
     quality(headers, ACCEPT, "text/markdown").is_some_and(|markdown| {
-        markdown > 0.0 && weighted(headers, ACCEPT).all(|(_, other)| other <= markdown)
+        markdown > 0.0 && qualities(headers, ACCEPT).all(|(_, other)| other <= markdown)
     })
 }
 
 pub(super) fn takes_html(headers: &HeaderMap) -> bool {
-    ["text/html", "text/*", "*/*"]
-        .iter()
-        .find_map(|range| quality(headers, ACCEPT, range))
-        .is_some_and(|q| q > 0.0)
+    takes(headers, ACCEPT, &["text/html", "text/*", "*/*"])
 }
 
 pub(super) fn takes_gzip(headers: &HeaderMap) -> bool {
-    ["gzip", "*"]
-        .iter()
-        .find_map(|coding| quality(headers, ACCEPT_ENCODING, coding))
-        .is_some_and(|q| q > 0.0)
+    takes(headers, ACCEPT_ENCODING, &["gzip", "*"])
 }
 
 pub(super) fn has_credentials(headers: &HeaderMap) -> bool {
     headers.contains_key(COOKIE) || headers.contains_key(AUTHORIZATION)
 }
 
-/// The `q` that the header `name` gives to exactly `wanted`.
-fn quality(headers: &HeaderMap, name: HeaderName, wanted: &str) -> Option<f32> {
-    weighted(headers, name)
-        .find(|(value, _)| value.eq_ignore_ascii_case(wanted.as_bytes()))
-        .map(|(_, weight)| weight)
+pub(super) fn has_value(headers: &HeaderMap, name: HeaderName, wanted: &str) -> bool {
+    headers.get(name).is_some_and(|value| value == wanted)
 }
 
-fn weighted(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = (&[u8], f32)> {
-    headers
-        .get_all(name)
-        .into_iter()
-        .flat_map(members)
-        .map(|member| {
-            let mut parts = member.split(|byte| *byte == b';').map(<[u8]>::trim_ascii);
-            let value = parts.next().unwrap_or_default();
-            let weight = parts.find_map(|part| {
-                part.strip_prefix(b"q=")
-                    .or_else(|| part.strip_prefix(b"Q="))
-            });
-            (
-                value,
-                weight
-                    .and_then(|weight| str::from_utf8(weight).ok()?.parse().ok())
-                    .unwrap_or(1.0),
-            )
-        })
+/// The first of `ranges` that the header lists decides, so the most specific must come first.
+fn takes(headers: &HeaderMap, name: HeaderName, ranges: &[&str]) -> bool {
+    ranges
+        .iter()
+        .find_map(|range| quality(headers, name.clone(), range))
+        .is_some_and(|quality| quality > 0.0)
+}
+
+/// The `q` that the header `name` gives to exactly `wanted`.
+fn quality(headers: &HeaderMap, name: HeaderName, wanted: &str) -> Option<f32> {
+    qualities(headers, name)
+        .find(|(value, _)| value.eq_ignore_ascii_case(wanted.as_bytes()))
+        .map(|(_, quality)| quality)
+}
+
+fn qualities(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = (&[u8], f32)> {
+    let lines = headers.get_all(name).into_iter();
+    lines.flat_map(members).map(split_quality)
+}
+
+/// `text/html` and 0.9 for `text/html;q=0.9`. A `q` that is missing or unreadable is 1.
+fn split_quality(member: &[u8]) -> (&[u8], f32) {
+    let mut parts = member.split(|byte| *byte == b';').map(<[u8]>::trim_ascii);
+    let value = parts.next().unwrap_or_default();
+    let written = parts.find_map(|part| match part {
+        [b'q' | b'Q', b'=', number @ ..] => Some(number),
+        _ => None,
+    });
+    let quality = written.and_then(|number| str::from_utf8(number).ok()?.parse().ok());
+    (value, quality.unwrap_or(1.0))
 }

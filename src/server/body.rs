@@ -11,17 +11,18 @@ use http_body::{Body as _, Frame, SizeHint};
 
 use crate::publish::{Injector, Outcome, Pieces};
 
-/// How long the response's headers wait for the end of the page's head, which gives them an exact length.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How long the response's headers wait for the end of the page's head, which gives them an exact
+/// length. Waiting longer would hold back the first bytes of a page that streams.
+const HEAD_WAIT: Duration = Duration::from_millis(50);
 
-type Polled = Option<Result<Frame<Bytes>, axum::Error>>;
+type NextFrame = Option<Result<Frame<Bytes>, axum::Error>>;
 
 pub(super) struct PageBody {
     inner: Body,
     injector: Injector,
     output: Pieces,
     /// The trailers, error or end that follows `output`.
-    last: Option<Polled>,
+    last: Option<NextFrame>,
     /// The bytes still to be sent, when that is known.
     remaining: Option<u64>,
 }
@@ -37,21 +38,20 @@ impl PageBody {
         }
     }
 
-    /// Reads until the page's fate is known. `None` means that it is slow, and will be decided on the way.
+    /// Reads until it is known whether the page gets the tag. `None` means that the page is slow or
+    /// its head is longer than `limit`, and that this will be decided as it is sent.
     pub(super) async fn read_head(&mut self, limit: usize) -> Option<Outcome> {
         let mut timer = None;
         let mut read = 0;
         poll_fn(|context| {
             while self.injector.outcome().is_none() && read <= limit {
-                match self.poll_inner(context) {
-                    Poll::Ready(length) => read += length,
-                    Poll::Pending => {
-                        return timer
-                            .get_or_insert_with(|| Box::pin(tokio::time::sleep(PATIENCE)))
-                            .as_mut()
-                            .poll(context);
-                    }
-                }
+                let Poll::Ready(length) = self.poll_inner(context) else {
+                    // Make the timer only now: most heads arrive with the headers, and need none.
+                    let timer =
+                        timer.get_or_insert_with(|| Box::pin(tokio::time::sleep(HEAD_WAIT)));
+                    return timer.as_mut().poll(context);
+                };
+                read += length;
             }
             Poll::Ready(())
         })
@@ -69,17 +69,16 @@ impl PageBody {
 
     /// Feeds one frame to the injector, and gives its length.
     fn poll_inner(&mut self, context: &mut Context<'_>) -> Poll<usize> {
-        let last = match ready!(Pin::new(&mut self.inner).poll_frame(context))
-            .map(|frame| frame.map(Frame::into_data))
-        {
-            Some(Ok(Ok(chunk))) => {
-                let length = chunk.len();
-                self.injector.push(chunk, &mut self.output);
-                return Poll::Ready(length);
-            }
-            Some(Ok(Err(trailers))) => Some(Ok(trailers)),
-            Some(Err(error)) => Some(Err(error)),
-            None => None,
+        let last = match ready!(Pin::new(&mut self.inner).poll_frame(context)) {
+            Some(Ok(frame)) => match frame.into_data() {
+                Ok(chunk) => {
+                    let length = chunk.len();
+                    self.injector.push(chunk, &mut self.output);
+                    return Poll::Ready(length);
+                }
+                Err(trailers) => Some(Ok(trailers)),
+            },
+            error_or_end => error_or_end,
         };
         self.injector.finish(&mut self.output);
         self.last = Some(last);
@@ -91,13 +90,13 @@ impl http_body::Body for PageBody {
     type Data = Bytes;
     type Error = axum::Error;
 
-    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Polled> {
+    fn poll_frame(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<NextFrame> {
         let this = &mut *self;
         loop {
             if let Some(piece) = this.output.pop_front() {
-                this.remaining = this
-                    .remaining
-                    .map(|remaining| remaining.saturating_sub(piece.len() as u64));
+                if let Some(remaining) = &mut this.remaining {
+                    *remaining = remaining.saturating_sub(piece.len() as u64);
+                }
                 return Poll::Ready(Some(Ok(Frame::data(piece))));
             }
             if let Some(last) = &mut this.last {

@@ -9,10 +9,11 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use bytes::Bytes;
 use http::header::{CONTENT_TYPE, ORIGIN, RETRY_AFTER};
-use http::{HeaderMap, HeaderValue, StatusCode};
+use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use serde_json::Value;
 
-use super::{State, accept, compress, validators};
+use super::accept::{self, SEC_FETCH_SITE};
+use super::{State, compress, etag};
 use crate::address::SitePath;
 use crate::site::{Visitor, has_media_type};
 use crate::tools::{Caller, ErrorCode, ToolError};
@@ -25,7 +26,7 @@ pub(super) async fn manifest(
     request: HeaderMap,
 ) -> Response {
     let manifest = state.toolbox.manifest(caller(query).page.as_ref()).await;
-    let response = validators::revalidated(
+    let response = etag::revalidated(
         &request,
         manifest.to_string(),
         "application/json",
@@ -41,40 +42,33 @@ pub(super) async fn call(
     request: http::request::Parts,
     Arguments(arguments): Arguments,
 ) -> Response {
-    let result = state
-        .toolbox
-        .call(
-            &name,
-            arguments,
-            &Caller {
-                request: Some(request),
-                ..caller(query)
-            },
-        )
-        .await;
+    let caller = Caller {
+        request: Some(request),
+        ..caller(query)
+    };
+    let result = state.toolbox.call(&name, arguments, &caller).await;
     if let Some(metrics) = &state.options.metrics {
-        let is_tool = state
-            .toolbox
-            .offer()
-            .tools
-            .iter()
-            .any(|tool| tool.name == name);
-        metrics.record_call(
-            if is_tool { &name } else { "unknown" },
-            result.as_ref().err(),
-        );
+        // Count invented names as one, or a visitor could add series without end.
+        let offer = state.toolbox.offer();
+        let is_tool = offer.tools.iter().any(|tool| tool.name == name);
+        let label = if is_tool { &name } else { "unknown" };
+        metrics.record_call(label, result.as_ref().err());
     }
-    result.map_or_else(|error| failure(&error), |value| Json(value).into_response())
+    match result {
+        Ok(value) => Json(value).into_response(),
+        Err(error) => failure(&error),
+    }
 }
 
+/// Logs a call that ran in the page.
 pub(super) async fn report(
     With(state): With<Arc<State>>,
     Arguments(report): Arguments,
 ) -> Response {
-    state.toolbox.report(report).map_or_else(
-        |error| failure(&error),
-        |()| StatusCode::NO_CONTENT.into_response(),
-    )
+    match state.toolbox.report(report) {
+        Ok(()) => StatusCode::NO_CONTENT.into_response(),
+        Err(error) => failure(&error),
+    }
 }
 
 /// Stops what another site's page could send, then applies the limits.
@@ -84,15 +78,16 @@ pub(super) async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
+    // Another site's page could otherwise call tools with the visitor's cookies.
     if is_foreign(request.headers(), &visitor) {
         return refusal(
             StatusCode::FORBIDDEN,
             "calls from the pages of another origin are refused",
         );
     }
-    if request.method() == http::Method::POST
-        && !has_media_type(request.headers(), "application/json")
-    {
+    // Insist on JSON, in case `Origin` is missing: no form can send it, and a script on another
+    // site would need a preflight, which we never grant.
+    if request.method() == Method::POST && !has_media_type(request.headers(), "application/json") {
         let found = request
             .headers()
             .get(CONTENT_TYPE)
@@ -106,22 +101,20 @@ pub(super) async fn guard(
     }
 }
 
-/// Schemes are not compared, because TLS ends before us. Where `Host` was changed on the way too,
-/// the browser's own word counts: no page can set `Sec-Fetch-Site`.
+/// Whether the request comes from a page of another origin.
 fn is_foreign(headers: &HeaderMap, visitor: &Visitor) -> bool {
     let Some(origin) = headers.get(ORIGIN) else {
         return false;
     };
-    let host = origin
+    // Compare hosts only: TLS may end in front of us, and hide the scheme.
+    let names_our_host = origin
         .to_str()
         .ok()
         .and_then(|origin| origin.split_once("://"))
-        .map(|(_, host)| host);
-    let is_own = host.is_some_and(|host| visitor.hosts().any(|own| own.eq_ignore_ascii_case(host)));
-    !is_own
-        && headers
-            .get("sec-fetch-site")
-            .is_none_or(|site| site != "same-origin")
+        .is_some_and(|(_, host)| visitor.hosts().any(|own| own.eq_ignore_ascii_case(host)));
+    // Take the browser's word too, since a proxy in front may have changed `Host`. No page can set
+    // this header.
+    !names_our_host && !accept::has_value(headers, SEC_FETCH_SITE, "same-origin")
 }
 
 fn caller(query: Option<String>) -> Caller {
@@ -137,7 +130,8 @@ fn caller(query: Option<String>) -> Caller {
     caller
 }
 
-/// A call holds its place while it is read, so that may not take long.
+/// Reads the body within a deadline. A call holds its place meanwhile, so a few stalled senders
+/// could otherwise lock everyone out.
 pub(super) async fn whole_body(request: Request, state: &Arc<State>) -> Result<Bytes, Response> {
     match tokio::time::timeout(BODY_TIMEOUT, Bytes::from_request(request, state)).await {
         Ok(Ok(body)) => Ok(body),
@@ -165,13 +159,17 @@ impl FromRequest<Arc<State>> for Arguments {
     async fn from_request(request: Request, state: &Arc<State>) -> Result<Self, Response> {
         let body = whole_body(request, state).await?;
         let (text, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&body);
-        let problem = match serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text })
-        {
-            Ok(arguments) if !is_malformed => return Ok(Self(arguments)),
-            Ok(_) => "the body is not UTF-8".into(),
-            Err(error) => format!("the body is not JSON: {error}"),
-        };
-        Err(refusal(StatusCode::BAD_REQUEST, &problem))
+        let json = if text.trim().is_empty() { "{}" } else { &text };
+        let arguments = serde_json::from_str(json).map_err(|error| {
+            refusal(
+                StatusCode::BAD_REQUEST,
+                &format!("the body is not JSON: {error}"),
+            )
+        })?;
+        if is_malformed {
+            return Err(refusal(StatusCode::BAD_REQUEST, "the body is not UTF-8"));
+        }
+        Ok(Self(arguments))
     }
 }
 
@@ -187,9 +185,6 @@ pub(super) fn failure(error: &ToolError) -> Response {
 
 /// A request that is wrong in itself, whatever its arguments.
 pub(super) fn refusal(status: StatusCode, message: &str) -> Response {
-    (
-        status,
-        failure(&ToolError::new(ErrorCode::InvalidArgument, message)),
-    )
-        .into_response()
+    let error = ToolError::new(ErrorCode::InvalidArgument, message);
+    (status, failure(&error)).into_response()
 }

@@ -6,24 +6,23 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use futures_util::FutureExt;
-use http::header::{
-    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, ETAG, VARY,
-};
+use http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, ETAG};
 use http::{HeaderMap, HeaderValue, StatusCode};
-use http_body::Body as _;
 use tower::{Service, service_fn};
 use tower_http::CompressionLevel;
 use tower_http::compression::Compression;
 use tower_http::compression::predicate::SizeAbove;
 
+use super::etag;
+use super::headers::{known_length, vary};
 use crate::config::Config;
-use crate::site::members;
+use crate::site::{has_member, media_type};
 
 /// Anything smaller fits in one packet as it is.
 const SMALLEST_BYTES: u64 = 1024;
 const GZIP_LEVEL: i32 = 3;
 
-/// For what we make ourselves, whose tags are all weak.
+/// Compresses a response that we made ourselves. Its `ETag` is weak, and so needs no mark.
 pub(super) fn apply(response: Response, takes_gzip: bool, config: &Config) -> Response {
     if config.server.compress && is_worthwhile(&response) {
         encode(response, takes_gzip)
@@ -37,7 +36,7 @@ pub(super) fn encode(mut response: Response, takes_gzip: bool) -> Response {
     if !takes_gzip {
         return response;
     }
-    // tower-http offers its encoders only around a service, so this one hands back the response in hand.
+    // Wrap a service that hands the response back: tower-http offers its encoders no other way.
     let echo = service_fn(|request: Request<Response>| {
         std::future::ready(Ok::<_, Infallible>(request.into_body()))
     });
@@ -54,76 +53,26 @@ pub(super) fn encode(mut response: Response, takes_gzip: bool) -> Response {
 
 pub(super) fn is_worthwhile(response: &Response) -> bool {
     let headers = response.headers();
-    let Some(content_type) = headers.get(CONTENT_TYPE) else {
-        return false;
-    };
-    let is_text = match content_type
-        .as_bytes()
-        .split(|byte| *byte == b';')
-        .next()
-        .unwrap_or_default()
-    {
+    // Leave a range alone: its positions count the bytes of the uncompressed body.
+    let is_range = response.status() == StatusCode::PARTIAL_CONTENT;
+    has_compressible_type(headers)
+        && !is_range
+        && !headers.contains_key(CONTENT_ENCODING)
+        && known_length(headers, response.body()).is_none_or(|length| length >= SMALLEST_BYTES)
+        && !has_member(headers, CACHE_CONTROL, "no-transform")
+}
+
+fn has_compressible_type(headers: &HeaderMap) -> bool {
+    match media_type(headers).unwrap_or_default() {
         b"text/html" | b"text/css" | b"text/javascript" | b"text/plain" | b"text/markdown" => true,
         b"application/javascript" | b"application/wasm" | b"image/svg+xml" => true,
+        // Leave data under a strong tag alone: compressing changes the tag, and an API's clients
+        // may expect the site's own.
         b"application/json"
         | b"application/xml"
         | b"text/xml"
         | b"application/rss+xml"
-        | b"application/atom+xml" => {
-            // An API's clients may expect its own tag.
-            headers
-                .get(ETAG)
-                .is_none_or(|tag| tag.as_bytes().starts_with(b"W/"))
-        }
+        | b"application/atom+xml" => headers.get(ETAG).is_none_or(etag::is_weak),
         _ => false,
-    };
-    let length = || {
-        response
-            .body()
-            .size_hint()
-            .exact()
-            .or_else(|| headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok())
-    };
-    is_text
-        && response.status() != StatusCode::PARTIAL_CONTENT
-        && !headers.contains_key(CONTENT_ENCODING)
-        && length().is_none_or(|length| length >= SMALLEST_BYTES)
-        && !headers
-            .get_all(CACHE_CONTROL)
-            .iter()
-            .flat_map(members)
-            .any(|rule| rule.eq_ignore_ascii_case(b"no-transform"))
-}
-
-/// Adds `name` to `Vary`, on one line, because some caches read only one.
-pub(super) fn vary(headers: &mut HeaderMap, name: &'static str) {
-    let lines = headers.get_all(VARY);
-    let line = match lines.iter().next() {
-        None => HeaderValue::from_static(name),
-        Some(_)
-            if lines
-                .iter()
-                .flat_map(members)
-                .any(|old| old == b"*" || old.eq_ignore_ascii_case(name.as_bytes())) =>
-        {
-            return;
-        }
-        Some(only)
-            if only == "accept" && name == "accept-encoding" && lines.iter().count() == 1 =>
-        {
-            HeaderValue::from_static("accept, accept-encoding")
-        }
-        Some(_) => {
-            let names: Vec<&[u8]> = lines
-                .iter()
-                .map(HeaderValue::as_bytes)
-                .chain([name.as_bytes()])
-                .collect();
-            let Ok(line) = HeaderValue::try_from(names.join(&b", "[..])) else {
-                return;
-            };
-            line
-        }
-    };
-    headers.insert(VARY, line);
+    }
 }

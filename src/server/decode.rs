@@ -1,5 +1,6 @@
-//! Undoing a page's compression on its way to a browser, as forgivingly as the browser would have.
+//! Undoing a page's compression on its way to a browser, as forgivingly as the browser would.
 
+use std::error::Error;
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
@@ -16,10 +17,10 @@ use crate::site::decompress;
 pub(super) fn page(response: Response) -> Response {
     match response.headers().get(CONTENT_ENCODING) {
         None => response,
-        // Two formats go by this name. Browsers read both, and the decoder only one.
+        // Leave deflate alone: two formats go by that name, and the decoder reads only one.
         Some(coding) if coding.as_bytes().eq_ignore_ascii_case(b"deflate") => response,
         Some(_) => decompress(response).map(|body| {
-            Body::new(Forgiving {
+            Body::new(ForgivingBody {
                 body,
                 has_output: false,
             })
@@ -27,13 +28,14 @@ pub(super) fn page(response: Response) -> Response {
     }
 }
 
-/// Browsers show a page whose gzip lacks its footer, or is followed by a stray PHP notice.
-struct Forgiving {
+/// Takes damage after the last byte of a page for its end. Browsers show a page whose gzip lacks
+/// its footer or is followed by a stray PHP notice, so it must not break because of us.
+struct ForgivingBody {
     body: Body,
     has_output: bool,
 }
 
-impl http_body::Body for Forgiving {
+impl http_body::Body for ForgivingBody {
     type Data = Bytes;
     type Error = axum::Error;
 
@@ -53,16 +55,20 @@ impl http_body::Body for Forgiving {
     }
 }
 
-/// The decoder tells its faults apart only by their text. The errors of the body that it reads are axum's again.
 fn is_at_the_end(error: &axum::Error) -> bool {
-    let Some(cause) = std::error::Error::source(error).filter(|cause| !cause.is::<axum::Error>())
-    else {
+    let Some(cause) = error.source() else {
         return false;
     };
-    cause
+    // Never forgive an error of the body underneath, which axum has wrapped twice: a page that
+    // broke off must not look whole.
+    if cause.is::<axum::Error>() {
+        return false;
+    }
+    let lacks_footer = cause
         .downcast_ref::<io::Error>()
-        .is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof)
-        || ["gzip header", "extra bytes"]
-            .iter()
-            .any(|words| cause.to_string().contains(words))
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof);
+    // Go by the text: the decoder tells its other faults apart in no other way.
+    let text = cause.to_string();
+    let has_stray_bytes = text.contains("gzip header") || text.contains("extra bytes");
+    lacks_footer || has_stray_bytes
 }

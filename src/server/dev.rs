@@ -1,7 +1,7 @@
 //! Telling open pages that the site has changed.
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use axum::extract::State as With;
@@ -11,14 +11,14 @@ use futures_util::stream;
 
 use super::{State, routes};
 
-/// Sends the site's version at once and after each change. A restart counts as a change.
+/// Part of every version, so that a restart counts as a change.
+static STARTED: LazyLock<u128> = LazyLock::new(|| {
+    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    since_epoch.as_millis()
+});
+
+/// Sends the site's version at once and after each change.
 pub(super) async fn changes(With(state): With<Arc<State>>) -> Response {
-    static STARTED: std::sync::LazyLock<u128> = std::sync::LazyLock::new(|| {
-        SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_millis()
-    });
     let Some(mut changes) = state.options.changes.clone() else {
         return routes::not_found();
     };

@@ -1,20 +1,23 @@
-//! Serving the discovery files, and the `Link` header that points to them and to a page's Markdown.
+//! Serving the discovery files, and the `Link` header that points to them and to a page's
+//! Markdown.
 
 use std::sync::Arc;
 
 use axum::response::{IntoResponse, Response};
-use http::header::{CACHE_CONTROL, LINK, X_CONTENT_TYPE_OPTIONS};
+use http::header::LINK;
 use http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use jiff::Timestamp;
 
-use super::{State, accept, calls, compress, validators};
+use super::headers::{forbid_sniffing, uncached};
+use super::{State, accept, calls, compress, etag};
 use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Index;
 use crate::publish::discovery::{ARD, Discovery, LLMS_TXT, WEBMCP, markdown_path};
 use crate::site::{Visitor, has_media_type};
 
-/// Proxies in front refuse a response whose headers outgrow a few kilobytes.
+/// A longer path gets no link to its Markdown: proxies in front refuse a response whose headers
+/// outgrow a few kilobytes.
 const LONGEST_LINKED_PATH: usize = 300;
 const REMEMBERED_PAGES: usize = 2048;
 
@@ -28,52 +31,66 @@ pub(super) async fn file(
         Ok(permit) => permit,
         Err(refused) => return Some(refused.into_response()),
     };
-    let (toolbox, config, origin) = (
-        state.toolbox.clone(),
-        state.config.clone(),
-        visitor.origin(),
-    );
+    let toolbox = state.toolbox.clone();
+    let config = state.config.clone();
+    let origin = visitor.origin();
     let make = async move {
         let offer = toolbox.offer();
-        toolbox
-            .query(move |index| {
-                Ok(Discovery {
-                    config: &config,
-                    index,
-                    tools: &offer.tools,
-                    origin: &origin,
-                    has_server: true,
-                }
-                .file(route)?)
-            })
-            .await
+        let file = toolbox.query(move |index| {
+            let discovery = Discovery {
+                config: &config,
+                index,
+                tools: &offer.tools,
+                origin: &origin,
+                has_server: true,
+            };
+            Ok(discovery.file(route)?)
+        });
+        file.await
     };
     let file = match state.in_background(make).await {
         Ok(file) => file?,
-        Err(error) => {
-            return Some(([(CACHE_CONTROL, "no-store")], calls::failure(&error)).into_response());
-        }
+        Err(error) => return Some(uncached(calls::failure(&error))),
     };
-    let mut response = validators::revalidated(request, file.body, file.content_type, "no-cache");
-    response
-        .headers_mut()
-        .insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    Some(compress::apply(
-        response,
-        accept::takes_gzip(request),
-        &state.config,
-    ))
+    let mut response = etag::revalidated(request, file.body, file.content_type, "no-cache");
+    forbid_sniffing(response.headers_mut());
+    let takes_gzip = accept::takes_gzip(request);
+    Some(compress::apply(response, takes_gzip, &state.config))
 }
 
 /// The `Link` headers of recently served pages, since making one takes a look into the index.
-pub(super) struct LinkCache(quick_cache::sync::Cache<String, (Option<Timestamp>, HeaderValue)>);
+pub(super) struct LinkCache(quick_cache::sync::Cache<String, CachedLinks>);
+
+#[derive(Clone)]
+struct CachedLinks {
+    /// Of the index that the header was made from, if there was one.
+    crawled_at: Option<Timestamp>,
+    header: HeaderValue,
+}
 
 impl LinkCache {
     pub(super) fn new() -> Self {
         Self(quick_cache::sync::Cache::new(REMEMBERED_PAGES))
     }
+
+    fn header(&self, target: &str, index: Option<&Index>, config: &Config) -> Option<HeaderValue> {
+        let crawled_at = index.map(|index| index.summary.crawled_at);
+        if let Some(cached) = self.0.get(target)
+            && cached.crawled_at == crawled_at
+        {
+            return Some(cached.header);
+        }
+        let header = HeaderValue::try_from(links(target, index, config)).ok()?;
+        let cached = CachedLinks {
+            crawled_at,
+            header: header.clone(),
+        };
+        self.0.insert(target.into(), cached);
+        Some(header)
+    }
 }
 
+/// Adds the `Link` header, if `response` is a page.
 pub(super) fn advertise(state: &State, uri: &Uri, response: &mut Response) {
     if response.status() != StatusCode::OK || !has_media_type(response.headers(), "text/html") {
         return;
@@ -81,49 +98,35 @@ pub(super) fn advertise(state: &State, uri: &Uri, response: &mut Response) {
     let target = uri
         .path_and_query()
         .map(|path| path.as_str())
-        .filter(|path| path.len() <= LONGEST_LINKED_PATH);
-    let (target, index) = (target.unwrap_or_default(), state.toolbox.index());
-    let crawled_at = index.as_ref().map(|index| index.summary.crawled_at);
-    let remembered = state
-        .links
-        .0
-        .get(target)
-        .filter(|(made_for, _)| *made_for == crawled_at);
-    let links = remembered.map(|(_, links)| links).or_else(|| {
-        let links = HeaderValue::try_from(links(target, index.as_deref(), &state.config)).ok()?;
-        state
-            .links
-            .0
-            .insert(target.into(), (crawled_at, links.clone()));
-        Some(links)
-    });
-    if let Some(links) = links {
-        response.headers_mut().append(LINK, links);
+        .filter(|path| path.len() <= LONGEST_LINKED_PATH)
+        .unwrap_or_default();
+    let index = state.toolbox.index();
+    if let Some(header) = state
+        .link_cache
+        .header(target, index.as_deref(), &state.config)
+    {
+        response.headers_mut().append(LINK, header);
     }
 }
 
 fn links(target: &str, index: Option<&Index>, config: &Config) -> String {
-    let files = [(WEBMCP, "webmcp"), (ARD, "ard"), (LLMS_TXT, "describedby")];
-    let files = files.map(|(route, relation)| {
-        format!(
-            "<{}>; rel=\"{relation}\"",
-            config.site.base_path.join(route)
-        )
-    });
-    let markdown = SitePath::parse(target)
-        .filter(|page| !config.site.exclude.covers(page.as_str()))
-        .map(|page| {
-            // Only an indexed page has a `.md` address. Any other gives Markdown at its own, if asked.
-            let path = if index.is_some_and(|index| index.is_known_to_have(&page)) {
-                markdown_path(&page)
-            } else {
-                page.to_string()
-            };
-            format!("<{path}>; rel=\"alternate\"; type=\"text/markdown\"")
-        });
-    files
-        .into_iter()
-        .chain(markdown)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut links = Vec::new();
+    for (route, relation) in [(WEBMCP, "webmcp"), (ARD, "ard"), (LLMS_TXT, "describedby")] {
+        let path = config.site.base_path.join(route);
+        links.push(format!("<{path}>; rel=\"{relation}\""));
+    }
+    if let Some(page) = SitePath::parse(target)
+        && !config.site.exclude.covers(page.as_str())
+    {
+        // Only an indexed page has a `.md` address. Any other gives Markdown at its own, if asked.
+        let path = if index.is_some_and(|index| index.is_known_to_have(&page)) {
+            markdown_path(&page)
+        } else {
+            page.to_string()
+        };
+        links.push(format!(
+            "<{path}>; rel=\"alternate\"; type=\"text/markdown\""
+        ));
+    }
+    links.join(", ")
 }

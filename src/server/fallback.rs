@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::response::Response;
-use http::{HeaderMap, Method, StatusCode, Uri};
+use http::header::LOCATION;
+use http::{HeaderMap, StatusCode, Uri};
 
 use super::accept::{self, Purpose};
-use super::{State, discovery, markdown, pages};
-use crate::address::SitePath;
+use super::{State, discovery, markdown, pages, site_path};
 use crate::publish::discovery::FILES;
 use crate::site::{Visitor, has_media_type};
 
 /// Whether [`ours`] may have an answer for `route`, which follows the base path.
 pub(super) fn has_route(route: &str, request: &Request) -> bool {
-    (route.ends_with(".md") || FILES.contains(&route))
-        && matches!(*request.method(), Method::GET | Method::HEAD)
+    (route.ends_with(".md") || FILES.contains(&route)) && accept::is_read(request.method())
 }
 
 async fn ours(
@@ -32,53 +31,67 @@ async fn ours(
 }
 
 pub(super) async fn serve(state: &Arc<State>, request: Request, visitor: &Visitor) -> Response {
-    let (uri, headers) = (request.uri().clone(), request.headers().clone());
+    let uri = request.uri().clone();
+    let headers = request.headers().clone();
     let theirs = pages::serve(state, request, visitor).await;
-    let is_missing = match theirs.status() {
-        // Many applications answer every path with their HTML shell, but a code host has real pages here.
-        StatusCode::OK if has_media_type(theirs.headers(), "text/html") => {
-            let is_signed_in_visit = accept::has_credentials(&headers)
-                && accept::purpose(&headers) == Purpose::Navigation;
-            !is_signed_in_visit && !is_indexed(state, &uri).await
-        }
-        StatusCode::NOT_MODIFIED
-        | StatusCode::PRECONDITION_FAILED
-        | StatusCode::RANGE_NOT_SATISFIABLE => false,
-        status if status.is_redirection() => !leads_to_same_name(&theirs, &uri),
-        status => !status.is_success(),
-    };
-    if !is_missing {
+    if site_has_it(state, &uri, &headers, theirs.status(), theirs.headers()).await {
         return theirs;
     }
-    match ours(state, &uri, &headers, visitor).await {
-        Some(ours) if ours.status().as_u16() < 400 => ours,
-        // A redirect or a page that the site would have given counts for more than an error of ours.
-        Some(ours) if matches!(theirs.status().as_u16(), 404 | 406 | 410) => ours,
-        _ => theirs,
+    let Some(ours) = ours(state, &uri, &headers, visitor).await else {
+        return theirs;
+    };
+    // Let an error of ours replace only the site's "not here". A redirect or a page from the site
+    // is of more use.
+    let has_failed = ours.status() >= StatusCode::BAD_REQUEST;
+    let is_not_here = matches!(
+        theirs.status(),
+        StatusCode::NOT_FOUND | StatusCode::NOT_ACCEPTABLE | StatusCode::GONE
+    );
+    if has_failed && !is_not_here {
+        theirs
+    } else {
+        ours
     }
 }
 
-/// The site keeps its own file elsewhere, as opposed to sending every unknown path to one page.
-fn leads_to_same_name(redirect: &Response, uri: &Uri) -> bool {
-    let name = uri
-        .path()
-        .rfind('/')
-        .map_or("", |slash| &uri.path()[slash..]);
+/// Whether the site's response shows that it has something of its own at `uri`.
+async fn site_has_it(
+    state: &State,
+    uri: &Uri,
+    request: &HeaderMap,
+    status: StatusCode,
+    response: &HeaderMap,
+) -> bool {
+    match status {
+        // Doubt HTML, since many applications answer every path with their shell. A code host has
+        // real pages here, though: those in the index, and those that a signed-in person opens.
+        StatusCode::OK if has_media_type(response, "text/html") => {
+            let is_signed_in_visit =
+                accept::has_credentials(request) && accept::purpose(request) == Purpose::Navigation;
+            is_signed_in_visit || is_indexed(state, uri).await
+        }
+        // Only a file that exists can meet or fail a condition.
+        StatusCode::NOT_MODIFIED
+        | StatusCode::PRECONDITION_FAILED
+        | StatusCode::RANGE_NOT_SATISFIABLE => true,
+        status if status.is_redirection() => leads_to_same_name(response, uri.path()),
+        status => status.is_success(),
+    }
+}
+
+/// A redirect to a file of the same name means that the site keeps its own elsewhere. Any other is
+/// taken for a site that sends every unknown path to one page.
+fn leads_to_same_name(redirect: &HeaderMap, path: &str) -> bool {
+    let slash_and_name = path.rfind('/').map_or("", |slash| &path[slash..]);
     let target = redirect
-        .headers()
-        .get(http::header::LOCATION)
-        .and_then(|target| target.to_str().ok());
-    let target = target
-        .and_then(|target| target.split('?').next())
+        .get(LOCATION)
+        .and_then(|location| location.to_str().ok()?.split('?').next())
         .unwrap_or_default();
-    target.ends_with(name) && target != uri.path()
+    target.ends_with(slash_and_name) && target != path
 }
 
 async fn is_indexed(state: &State, uri: &Uri) -> bool {
-    let Some(path) = uri
-        .path_and_query()
-        .and_then(|path| SitePath::parse(path.as_str()))
-    else {
+    let Some(path) = site_path(uri) else {
         return false;
     };
     let toolbox = state.toolbox.clone();

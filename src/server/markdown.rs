@@ -8,13 +8,13 @@ use axum::response::{IntoResponse, Response};
 use http::header::{
     ACCEPT, ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_LANGUAGE, CONTENT_TYPE, IF_MODIFIED_SINCE,
     IF_NONE_MATCH, LINK, RANGE, RETRY_AFTER, SET_COOKIE, VARY, WWW_AUTHENTICATE,
-    X_CONTENT_TYPE_OPTIONS,
 };
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
-use super::{State, accept, calls, compress, pages, validators};
+use super::headers::{forbid_sniffing, uncached, vary};
+use super::{State, accept, calls, compress, etag, pages, site_path};
 use crate::address::SitePath;
-use crate::site::{FetchError, Fetched, Visitor, has_media_type, members};
+use crate::site::{FetchError, Fetched, Visitor, has_member, is_html_or_xhtml};
 use crate::tools::{ErrorCode, ToolError};
 
 const MARKDOWN: &str = "text/markdown; charset=utf-8";
@@ -29,7 +29,7 @@ const CARRIED_OVER: [HeaderName; 6] = [
 ];
 
 pub(super) fn is_asked_for(request: &Request) -> bool {
-    matches!(*request.method(), Method::GET | Method::HEAD)
+    accept::is_read(request.method())
         && accept::prefers_markdown(request.headers())
         && !request.uri().path().ends_with(".md")
 }
@@ -40,14 +40,7 @@ pub(super) async fn negotiated(
     mut request: Request,
     visitor: &Visitor,
 ) -> Response {
-    let path = request
-        .uri()
-        .path_and_query()
-        .and_then(|path| SitePath::parse(path.as_str()));
-    let exclude = &state.config.site.exclude;
-    let Some(path) =
-        path.filter(|path| !exclude.covers(path.as_str()) && !exclude.covers(request.uri().path()))
-    else {
+    let Some(path) = offered_path(request.uri(), state) else {
         if accept::takes_html(request.headers()) {
             return pages::serve(state, request, visitor).await;
         }
@@ -58,86 +51,91 @@ pub(super) async fn negotiated(
         Ok(permit) => permit,
         Err(refused) => return refused.into_response(),
     };
-    *request.method_mut() = Method::GET;
-    let headers = request.headers_mut();
-    let (has_credentials, takes_gzip) = (
-        accept::has_credentials(headers),
-        accept::takes_gzip(headers),
-    );
-    // A site that has Markdown of its own may answer with that.
-    headers.insert(
-        ACCEPT,
-        HeaderValue::from_static("text/markdown, text/html;q=0.9, */*;q=0.8"),
-    );
-    headers.insert(
-        ACCEPT_ENCODING,
-        HeaderValue::from_static(if takes_gzip { "gzip" } else { "identity" }),
-    );
-    for name in [IF_NONE_MATCH, IF_MODIFIED_SINCE, RANGE] {
-        headers.remove(name);
-    }
+    let has_credentials = accept::has_credentials(request.headers());
+    let takes_gzip = accept::takes_gzip(request.headers());
+    ask_for_whole_page(&mut request, takes_gzip);
 
-    let mut response = state.toolbox.site().respond(request, visitor).await;
-    let is_page = ["text/html", "application/xhtml+xml"]
-        .iter()
-        .any(|html| has_media_type(response.headers(), html));
-    if !is_page || response.status().is_redirection() || response.status() == StatusCode::NO_CONTENT
-    {
+    let response = state.toolbox.site().respond(request, visitor).await;
+    let status = response.status();
+    let has_page = !status.is_redirection() && status != StatusCode::NO_CONTENT;
+    if !has_page || !is_html_or_xhtml(response.headers()) {
         return response;
     }
-    let site_headers = response.headers_mut();
-    let is_unstorable = has_credentials
-        || site_headers.contains_key(SET_COOKIE)
-        || site_headers
-            .get_all(CACHE_CONTROL)
-            .iter()
-            .flat_map(members)
-            .any(|rule| rule.eq_ignore_ascii_case(b"no-store"));
-    let mut headers: HeaderMap = site_headers
-        .iter()
-        .filter(|(name, _)| CARRIED_OVER.contains(name))
-        .map(|(n, v)| (n.clone(), v.clone()))
-        .collect();
-    compress::vary(&mut headers, "accept");
-    let status = response.status();
+    let cache_control = private_cache_control(response.headers(), has_credentials);
+    let mut headers = carried_over(response.headers());
+    vary(&mut headers, "accept");
     let document = match convert(state, response, path).await {
         Ok(document) => document,
         Err(error) => return (headers, uncached(calls::failure(&error))).into_response(),
     };
-    headers.insert(
-        CACHE_CONTROL,
-        HeaderValue::from_static(if is_unstorable {
-            "private, no-store"
-        } else {
-            "private"
-        }),
-    );
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static(cache_control));
     headers.insert(CONTENT_TYPE, HeaderValue::from_static(MARKDOWN));
-    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    forbid_sniffing(&mut headers);
     let response = (status, headers, Body::from(document)).into_response();
+    // Do not compress a signed-in page: its size could give away a secret in it (BREACH).
     compress::apply(response, takes_gzip && !has_credentials, &state.config)
 }
 
+/// The page's path, unless the owner excludes it. Both the normal and the written form are checked,
+/// so that no other spelling gets past `site.exclude`.
+fn offered_path(uri: &Uri, state: &State) -> Option<SitePath> {
+    let exclude = &state.config.site.exclude;
+    site_path(uri).filter(|path| !exclude.covers(path.as_str()) && !exclude.covers(uri.path()))
+}
+
+/// Makes `request` a GET without conditions, since a 304 or a range would leave nothing to convert.
+fn ask_for_whole_page(request: &mut Request, takes_gzip: bool) {
+    *request.method_mut() = Method::GET;
+    let headers = request.headers_mut();
+    // Ask for Markdown first, in a coding that the caller takes: a site that has its own may answer
+    // with that, which is passed on as it is.
+    let formats = "text/markdown, text/html;q=0.9, */*;q=0.8";
+    let coding = if takes_gzip { "gzip" } else { "identity" };
+    headers.insert(ACCEPT, HeaderValue::from_static(formats));
+    headers.insert(ACCEPT_ENCODING, HeaderValue::from_static(coding));
+    for name in [IF_NONE_MATCH, IF_MODIFIED_SINCE, RANGE] {
+        headers.remove(name);
+    }
+}
+
+/// Always private: a shared cache that ignores `Vary` would give the Markdown to browsers.
+fn private_cache_control(page: &HeaderMap, has_credentials: bool) -> &'static str {
+    let is_personal = has_credentials || page.contains_key(SET_COOKIE);
+    if is_personal || has_member(page, CACHE_CONTROL, "no-store") {
+        "private, no-store"
+    } else {
+        "private"
+    }
+}
+
+fn carried_over(page: &HeaderMap) -> HeaderMap {
+    page.iter()
+        .filter(|(name, _)| CARRIED_OVER.contains(name))
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
+}
+
 async fn convert(state: &State, response: Response, path: SitePath) -> Result<String, ToolError> {
-    let (toolbox, limit) = (state.toolbox.clone(), state.config.limits.page_bytes);
+    let toolbox = state.toolbox.clone();
+    let limit = state.config.limits.page_bytes;
     let work = async move {
-        let fetched = Fetched::read(response, limit).await.map_err(|error| {
-            let remedy = if let FetchError::TooLarge(_) = error {
-                "; ask for it as HTML"
-            } else {
-                ""
-            };
-            ToolError::new(
-                ErrorCode::Unavailable,
-                format!("cannot convert the page: {error}{remedy}"),
-            )
-        })?;
+        let fetched = Fetched::read(response, limit).await.map_err(unreadable)?;
         Ok(toolbox.convert(fetched, &path).await?.to_document())
     };
     state.in_background(work).await
 }
 
-/// The Markdown of the indexed page that `uri` is the `.md` address of. Never made with credentials.
+fn unreadable(error: FetchError) -> ToolError {
+    let remedy = match error {
+        FetchError::TooLarge(_) => "; ask for it as HTML",
+        FetchError::Unreachable(_) => "",
+    };
+    let message = format!("cannot convert the page: {error}{remedy}");
+    ToolError::new(ErrorCode::Unavailable, message)
+}
+
+/// The Markdown of the indexed page that `uri` is the `.md` address of. It is never made with the
+/// caller's credentials, because shared caches may keep it.
 pub(super) async fn at_md_address(
     state: &Arc<State>,
     uri: &Uri,
@@ -148,10 +146,8 @@ pub(super) async fn at_md_address(
         Ok(permit) => permit,
         Err(refused) => return Some(refused.into_response()),
     };
-    let (toolbox, address) = (
-        state.toolbox.clone(),
-        SitePath::parse(uri.path_and_query()?.as_str())?,
-    );
+    let address = site_path(uri)?;
+    let toolbox = state.toolbox.clone();
     let find = async move { toolbox.read_behind(&address).await };
     let reading = match state.in_background(find).await? {
         Ok(reading) => reading,
@@ -161,26 +157,17 @@ pub(super) async fn at_md_address(
         Some(lifetime) => format!("public, max-age={}", lifetime.as_secs()),
         None => "private, no-store".into(),
     };
-    let mut response = validators::revalidated(
+    let mut response = etag::revalidated(
         request,
         reading.page.to_document(),
         MARKDOWN,
         &cache_control,
     );
-    // Search engines should rank the page, not its twin.
+    // Name the page as canonical, so that search engines rank it and not its Markdown.
     if let Ok(link) = format!("<{}>; rel=\"canonical\"", reading.path).try_into() {
         response.headers_mut().insert(LINK, link);
     }
-    response
-        .headers_mut()
-        .insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    Some(compress::apply(
-        response,
-        accept::takes_gzip(request),
-        &state.config,
-    ))
-}
-
-fn uncached(response: Response) -> Response {
-    ([(CACHE_CONTROL, "no-store")], response).into_response()
+    forbid_sniffing(response.headers_mut());
+    let takes_gzip = accept::takes_gzip(request);
+    Some(compress::apply(response, takes_gzip, &state.config))
 }

@@ -1,4 +1,5 @@
-//! Prometheus metrics. No label takes its value from a visitor.
+//! Prometheus metrics. No label takes its value from a visitor, who could otherwise fill the memory
+//! with new series.
 
 use std::time::Duration;
 
@@ -9,25 +10,14 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
+use super::responder::Responder;
 use crate::tools::ToolError;
 
-const SECONDS: [f64; 11] = [
+const BUCKET_SECONDS: [f64; 11] = [
     0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 30.0,
 ];
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
-
-/// Who answers a request.
-#[derive(Clone, Copy)]
-pub(super) enum Responder {
-    Site,
-    /// The site, outside the base path.
-    Outside,
-    Markdown,
-    /// The site, or else we.
-    Fallback,
-    Own,
-}
 
 pub(crate) struct Metrics {
     registry: Registry,
@@ -44,7 +34,7 @@ impl Metrics {
         let mut metrics = Self {
             registry: Registry::with_prefix("sitetools"),
             requests: Family::default(),
-            durations: Family::new_with_constructor(|| Histogram::new(SECONDS)),
+            durations: Family::new_with_constructor(|| Histogram::new(BUCKET_SECONDS)),
             pages: Family::default(),
             calls: Family::default(),
             connections: Gauge::default(),
@@ -84,16 +74,25 @@ impl Metrics {
         metrics
     }
 
-    pub(super) fn record_request(&self, route: Responder, status: StatusCode, elapsed: Duration) {
-        let route = match route {
+    pub(super) fn record_request(
+        &self,
+        responder: Responder,
+        status: StatusCode,
+        elapsed: Duration,
+    ) {
+        let route = match responder {
             Responder::Site | Responder::Outside => "site",
             Responder::Markdown => "markdown",
             Responder::Fallback => "file",
             Responder::Own => "sitetools",
         };
-        let class = ["1xx", "2xx", "3xx", "4xx"]
-            .get(usize::from(status.as_u16() / 100) - 1)
-            .unwrap_or(&"5xx");
+        let class = match status.as_u16() {
+            ..200 => "1xx",
+            200..300 => "2xx",
+            300..400 => "3xx",
+            400..500 => "4xx",
+            500.. => "5xx",
+        };
         self.requests
             .get_or_create(&[("route", route), ("status", class)])
             .inc();
@@ -107,9 +106,10 @@ impl Metrics {
     }
 
     pub(super) fn record_call(&self, tool: &str, error: Option<&ToolError>) {
-        let outcome = error.map_or("ok".into(), |error| {
-            error.to_json()["code"].as_str().unwrap_or_default().into()
-        });
+        let outcome = match error {
+            Some(error) => error.to_json()["code"].as_str().unwrap_or_default().into(),
+            None => "ok".into(),
+        };
         self.calls
             .get_or_create(&[("tool", tool.into()), ("outcome", outcome)])
             .inc();

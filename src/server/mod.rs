@@ -1,17 +1,20 @@
 //! The tower layer: routes, limits, MCP.
 //!
-//! Requests under `_sitetools/` go to the router in `routes`. All others are the site's, and take the
-//! short way through `pages`, which is where the time per request is spent.
+//! Requests under `_sitetools/` go to the router in `routes`. All others are the site's, and take
+//! the short way through `pages`, which is where the time per request is spent.
 
 mod accept;
+mod amendments;
 mod body;
 mod calls;
 mod compress;
 mod decode;
 mod dev;
 mod discovery;
+mod etag;
 mod fallback;
 mod framing;
+mod headers;
 mod inject;
 mod limits;
 #[cfg(feature = "cli")]
@@ -20,6 +23,7 @@ mod markdown;
 mod mcp;
 mod metrics;
 mod pages;
+mod responder;
 mod routes;
 mod validators;
 mod warnings;
@@ -28,25 +32,26 @@ use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{ConnectInfo, Request};
 use axum::response::Response;
 use futures_util::future::BoxFuture;
-use http::{Method, Version};
+use http::{Method, StatusCode, Uri, Version};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 use tower::{Service, ServiceExt};
 
+use crate::address::SitePath;
 use crate::config::{Config, Polyfill};
 use crate::publish::{Assets, Script};
 use crate::site::Visitor;
 use crate::tools::Toolbox;
 pub(crate) use metrics::Metrics;
-use metrics::Responder;
+use responder::Responder;
 
 const OUR_FOLDER: &str = "_sitetools/";
 
@@ -78,7 +83,7 @@ struct State {
     options: Options,
     assets: Assets,
     script: Arc<Script>,
-    links: discovery::LinkCache,
+    link_cache: discovery::LinkCache,
     etags: validators::EtagMarker,
     limiter: limits::Limiter,
     warnings: warnings::Warnings,
@@ -92,7 +97,7 @@ impl Server {
         let script = Script::new(config.site.base_path.join(OUR_FOLDER), &assets, is_early);
         let state = Arc::new(State {
             etags: validators::EtagMarker::new(script.fingerprint()),
-            links: discovery::LinkCache::new(),
+            link_cache: discovery::LinkCache::new(),
             limiter: limits::Limiter::new(&config.limits),
             warnings: warnings::Warnings::default(),
             toolbox,
@@ -110,37 +115,22 @@ impl Server {
     /// `peer` is the other end of the connection, if the request came over one.
     pub(crate) async fn respond(&self, mut request: Request, peer: Option<IpAddr>) -> Response {
         let state = &self.0.state;
-        // Under `dev` the site is at its loopback address, whatever it is in production.
-        let public_url = state
-            .config
-            .site
-            .public_url
-            .as_ref()
-            .filter(|_| state.options.changes.is_none());
-        let visitor = Visitor::of(&request, peer, public_url, &state.config);
-        let started =
-            (state.options.metrics.is_some() || state.config.server.access_log).then(Instant::now);
-        let logged = state.config.server.access_log.then(|| {
-            (
-                request.method().clone(),
-                request.uri().clone(),
-                visitor.address(request.headers(), &state.config),
-            )
+        let visitor = state.visitor(&request, peer);
+        let has_access_log = state.config.server.access_log;
+        let is_timed = has_access_log || state.options.metrics.is_some();
+        let started = is_timed.then(Instant::now);
+        let log_entry = has_access_log.then(|| AccessLogEntry {
+            method: request.method().clone(),
+            uri: request.uri().clone(),
+            client: visitor.address(request.headers(), &state.config),
         });
 
-        // hyper leaves out the body of such an answer only under HTTP/1.
+        // Drop the body of an answer to HEAD ourselves: hyper does so only under HTTP/1.
         let wants_no_body =
             request.method() == Method::HEAD && request.version() == Version::HTTP_2;
-        let path = request.uri().path();
-        let route = match state.config.site.base_path.strip(path) {
-            Some(route) if routes::is_ours(route, state) => Responder::Own,
-            Some(route) if fallback::has_route(route, &request) => Responder::Fallback,
-            Some(_) if markdown::is_asked_for(&request) => Responder::Markdown,
-            Some(_) => Responder::Site,
-            None => Responder::Outside,
-        };
+        let responder = Responder::of(&request, state);
         // The rare ways are boxed to keep this future, which every request moves about, small.
-        let mut response = match route {
+        let mut response = match responder {
             Responder::Site => pages::serve(state, request, &visitor).await,
             Responder::Outside => Box::pin(pages::serve_outside(state, request, &visitor)).await,
             Responder::Markdown => Box::pin(markdown::negotiated(state, request, &visitor)).await,
@@ -158,27 +148,53 @@ impl Server {
 
         let elapsed = started.map(|started| started.elapsed()).unwrap_or_default();
         if let Some(metrics) = &state.options.metrics {
-            metrics.record_request(route, response.status(), elapsed);
+            metrics.record_request(responder, response.status(), elapsed);
         }
-        if let Some((method, uri, client)) = logged {
-            // The query is left out: it is where searches, tokens and addresses are.
-            let (status, ms) = (response.status().as_u16(), elapsed.as_micros() as f64 / 1e3);
-            let client = client.map(tracing::field::display);
-            tracing::info!(
-                method = method.as_str(),
-                path = uri.path(),
-                status,
-                ms,
-                client,
-                "request"
-            );
+        if let Some(entry) = log_entry {
+            entry.write(response.status(), elapsed);
         }
         response
     }
 }
 
+/// What the access log needs of a request, kept until its response is there.
+struct AccessLogEntry {
+    method: Method,
+    uri: Uri,
+    client: Option<IpAddr>,
+}
+
+impl AccessLogEntry {
+    fn write(self, status: StatusCode, elapsed: Duration) {
+        tracing::info!(
+            method = self.method.as_str(),
+            // Leave the query out: it is where searches, tokens and addresses are.
+            path = self.uri.path(),
+            status = status.as_u16(),
+            ms = elapsed.as_micros() as f64 / 1e3,
+            client = self.client.map(tracing::field::display),
+            "request"
+        );
+    }
+}
+
 impl State {
-    /// Runs `work` off the threads that serve pages, where there are such. Dropping this cancels it.
+    fn is_dev(&self) -> bool {
+        self.options.changes.is_some()
+    }
+
+    fn visitor(&self, request: &Request, peer: Option<IpAddr>) -> Visitor {
+        // Ignore `public_url` under `dev`: the site is then at its loopback address.
+        let public_url = if self.is_dev() {
+            None
+        } else {
+            self.config.site.public_url.as_ref()
+        };
+        Visitor::of(request, peer, public_url, &self.config)
+    }
+
+    /// Runs `work` off the threads that serve pages, if there is a background runtime. Dropping the
+    /// future cancels it.
     async fn in_background<T: Send + 'static>(
         &self,
         work: impl Future<Output = T> + Send + 'static,
@@ -189,7 +205,7 @@ impl State {
         match AbortOnDropHandle::new(background.spawn(work)).await {
             Ok(result) => result,
             Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-            // The process is ending.
+            // The runtime is shutting down, and this task is about to be dropped too.
             Err(_) => std::future::pending().await,
         }
     }
@@ -212,4 +228,9 @@ impl Service<Request> for Server {
             .map(|info| info.ip());
         Box::pin(async move { Ok(server.respond(request, peer).await) })
     }
+}
+
+/// The path and query of `uri`, in the form that the index knows pages by.
+fn site_path(uri: &Uri) -> Option<SitePath> {
+    SitePath::parse(uri.path_and_query()?.as_str())
 }

@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Path, State as With};
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Json, Router};
-use http::header::{
-    CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, VARY, X_CONTENT_TYPE_OPTIONS,
-};
+use http::header::{CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, VARY};
 use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
-use super::{OUR_FOLDER, State, accept, calls, dev, validators};
+use super::headers::forbid_sniffing;
+use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp};
 use crate::tools::{ErrorCode, ToolError};
 
 /// Whether `route`, which follows the base path, belongs to [`router`].
@@ -25,7 +24,7 @@ pub(super) fn router(state: &Arc<State>) -> Router {
     // Whatever takes a POST goes here, behind the checks of origin, type and rate.
     let guarded = Router::new()
         .route("/_sitetools/tools/{name}", post(calls::call))
-        .route("/_sitetools/mcp", axum::routing::any(super::mcp::serve))
+        .route("/_sitetools/mcp", any(mcp::serve))
         .route("/_sitetools/log", post(calls::report))
         .route_layer(from_fn_with_state(state.clone(), calls::guard))
         .layer(DefaultBodyLimit::max(state.config.limits.argument_bytes));
@@ -44,7 +43,7 @@ pub(super) fn router(state: &Arc<State>) -> Router {
     routes
         .method_not_allowed_fallback(wrong_method)
         .fallback(async || not_found())
-        .layer(axum::middleware::map_response(with_default_headers))
+        .layer(map_response(with_default_headers))
         .with_state(state.clone())
 }
 
@@ -70,23 +69,19 @@ async fn asset(
     let Some(asset) = state.assets.get(&file) else {
         return not_found();
     };
-    // The parts have fixed names and must be of one version, so each use asks again.
+    // Make browsers revalidate on each use: the names are fixed, so a cached file could otherwise
+    // meet one from another version.
     let headers = [
         (ETAG, asset.etag()),
         (CACHE_CONTROL, "no-cache"),
         (VARY, "accept-encoding"),
     ];
     let content_type = [(CONTENT_TYPE, asset.content_type())];
-    if validators::is_current(&request, asset.etag().as_bytes()) {
+    if etag::is_current(&request, asset.etag().as_bytes()) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
     } else if accept::takes_gzip(&request) {
-        (
-            headers,
-            content_type,
-            [(CONTENT_ENCODING, "gzip")],
-            asset.gzipped(),
-        )
-            .into_response()
+        let coding = [(CONTENT_ENCODING, "gzip")];
+        (headers, content_type, coding, asset.gzipped()).into_response()
     } else {
         (headers, content_type, asset.body.clone()).into_response()
     }
@@ -106,11 +101,12 @@ async fn wrong_method() -> Response {
     )
 }
 
+/// Nothing is stored unless its route says so, because a result may be meant for one visitor.
 async fn with_default_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers
         .entry(CACHE_CONTROL)
         .or_insert(HeaderValue::from_static("no-store"));
-    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    forbid_sniffing(headers);
     response
 }

@@ -1,31 +1,51 @@
 //! Conditional requests for pages that we change, and for files that we compress.
 //!
-//! Such a page goes out under the site's `ETag` with our mark on it. A request with a marked tag is
-//! passed on with the site's own, and may get 304. A copy from before sitetools has no mark, so the
-//! site is asked for the whole page.
+//! Such a page goes out under the site's `ETag` with our mark on it: `"v1"` becomes
+//! `W/"v1-s3fa2c1"`, where `s` is the [`Kind`] and the rest is the script's fingerprint. A request
+//! with a marked tag is passed on with the site's own, and may get 304. A copy from before
+//! sitetools has no mark, so the site is asked for the whole page.
 
 use axum::body::Body;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine as _};
+use bytes::Bytes;
 use http::header::{
-    CACHE_CONTROL, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_MATCH,
-    IF_MODIFIED_SINCE, IF_NONE_MATCH, IF_RANGE, LAST_MODIFIED, RANGE,
+    CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_MATCH, IF_MODIFIED_SINCE,
+    IF_NONE_MATCH, IF_RANGE, LAST_MODIFIED, RANGE,
 };
 use http::{HeaderMap, HeaderValue, StatusCode};
-use sha2::{Digest, Sha256};
 
 use super::accept::Purpose;
+use super::etag::{is_weak, lists, opaque};
 use crate::site::members;
 
-/// What the site's validator was. The letter follows it in our tag.
-const STRONG: u8 = b's';
-const WEAK: u8 = b'w';
-const DATE: u8 = b'd';
-/// A strong tag, of something that was only compressed.
-const COMPRESSED: u8 = b'c';
+/// The extensions of files that are never pages.
+const FILE_EXTENSIONS: [&str; 25] = [
+    "avif", "css", "csv", "gif", "gz", "ico", "jpeg", "jpg", "js", "json", "map", "mjs", "mp3",
+    "mp4", "pdf", "png", "svg", "txt", "wasm", "webm", "webp", "woff", "woff2", "xml", "zip",
+];
 
+/// Puts our mark on the `ETag` of a response, and takes it off the conditions of a request.
 pub(super) struct EtagMarker {
+    /// Changes with the script tag, so that a page that was cached with an old one is fetched anew.
     fingerprint: String,
+}
+
+/// What the site's validator was.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Strong,
+    Weak,
+    /// `Last-Modified`, in Base64.
+    Date,
+    /// A strong tag, of something that we only compressed.
+    Compressed,
+}
+
+/// What one of our tags was made from.
+struct SiteValidator<'a> {
+    value: &'a [u8],
+    kind: Kind,
 }
 
 /// What became of a request's conditions.
@@ -48,60 +68,53 @@ impl EtagMarker {
         Self { fingerprint }
     }
 
-    /// Gives a changed page our tag. A page with only a date gets one too, to tell its copies apart.
+    /// Gives a changed page our tag. A page with only a date gets one too, because the date cannot
+    /// tell a copy with the script from one without.
     pub(super) fn mark(&self, headers: &mut HeaderMap) {
-        let (validator, kind) = match (headers.get(ETAG), headers.get(LAST_MODIFIED)) {
-            (Some(tag), _) => (
-                opaque(tag.as_bytes()),
-                if tag.as_bytes().starts_with(b"W/") {
-                    WEAK
-                } else {
-                    STRONG
-                },
-            ),
-            (None, Some(date)) => (date.as_bytes(), DATE),
-            (None, None) => return,
+        let marked = if let Some(tag) = headers.get(ETAG) {
+            let kind = if is_weak(tag) {
+                Kind::Weak
+            } else {
+                Kind::Strong
+            };
+            self.marked(opaque(tag.as_bytes()), kind)
+        } else if let Some(date) = headers.get(LAST_MODIFIED) {
+            self.marked(BASE64_URL_SAFE_NO_PAD.encode(date).as_bytes(), Kind::Date)
+        } else {
+            None
         };
-        let encoded = (kind == DATE).then(|| BASE64_URL_SAFE_NO_PAD.encode(validator));
-        let validator = encoded.as_ref().map_or(validator, String::as_bytes);
-        if let Some(tag) = self.tag(validator, kind) {
-            headers.insert(ETAG, tag);
+        if let Some(marked) = marked {
+            headers.insert(ETAG, marked);
         }
     }
 
-    /// Other bytes may not keep a strong tag, and the site would not know a weak one again.
+    /// Marks the strong tag of what we compress. It may not stay, since it promises the same bytes,
+    /// and if it were only made weak the site would not know it again.
     pub(super) fn mark_compressed(&self, headers: &mut HeaderMap) {
-        let strong = headers
-            .get(ETAG)
-            .filter(|tag| !tag.as_bytes().starts_with(b"W/"));
-        if let Some(tag) = strong.and_then(|tag| self.tag(opaque(tag.as_bytes()), COMPRESSED)) {
-            headers.insert(ETAG, tag);
+        if let Some(tag) = headers.get(ETAG)
+            && !is_weak(tag)
+            && let Some(marked) = self.marked(opaque(tag.as_bytes()), Kind::Compressed)
+        {
+            headers.insert(ETAG, marked);
         }
     }
 
-    fn tag(&self, validator: &[u8], kind: u8) -> Option<HeaderValue> {
-        let tag = [
-            b"W/\"",
-            validator,
-            &[b'-', kind],
-            self.fingerprint.as_bytes(),
-            b"\"",
-        ]
-        .concat();
-        HeaderValue::from_maybe_shared(bytes::Bytes::from(tag)).ok()
+    fn marked(&self, value: &[u8], kind: Kind) -> Option<HeaderValue> {
+        let fingerprint = self.fingerprint.as_bytes();
+        let tag = [b"W/\"", value, &[b'-', kind.letter()], fingerprint, b"\""].concat();
+        HeaderValue::from_maybe_shared(Bytes::from(tag)).ok()
     }
 
-    fn unmark<'a>(&self, tag: &'a [u8]) -> Option<(&'a [u8], u8)> {
-        match opaque(tag).strip_suffix(self.fingerprint.as_bytes())? {
-            [
-                validator @ ..,
-                b'-',
-                kind @ (STRONG | WEAK | DATE | COMPRESSED),
-            ] => Some((validator, *kind)),
-            _ => None,
-        }
+    fn unmark<'a>(&self, tag: &'a [u8]) -> Option<SiteValidator<'a>> {
+        let [value @ .., b'-', letter] = opaque(tag).strip_suffix(self.fingerprint.as_bytes())?
+        else {
+            return None;
+        };
+        let kind = Kind::from_letter(*letter)?;
+        Some(SiteValidator { value, kind })
     }
 
+    /// Rewrites the conditions of `request` into those that the site should see.
     pub(super) fn translate(
         &self,
         request: &mut HeaderMap,
@@ -109,52 +122,25 @@ impl EtagMarker {
         purpose: Purpose,
         is_read: bool,
     ) -> Conditions {
-        if let Some(own) = request
-            .get(IF_MATCH)
-            .and_then(|tag| self.unmark(tag.as_bytes()))
-            .and_then(site_tag)
-        {
-            request.insert(IF_MATCH, own);
+        self.translate_if_match(request);
+        if !is_read || !is_conditional(request) {
+            return Conditions::Untouched;
         }
         let tags = request.get(IF_NONE_MATCH).cloned();
-        if !is_read
-            || (tags.is_none()
-                && !request.contains_key(IF_MODIFIED_SINCE)
-                && !request.contains_key(IF_RANGE))
+        if let Some(tags) = &tags
+            && let Some(translated) = self.translate_if_none_match(tags, request)
         {
+            return translated;
+        }
+        if !may_lack_script(purpose, tags.as_ref()) || !may_be_page(path) {
             return Conditions::Untouched;
         }
-        let ours = tags
-            .iter()
-            .flat_map(members)
-            .find_map(|tag| Some((tag, self.unmark(tag)?)));
-        if let Some((tag, (validator, kind))) = ours
-            && let Ok(tag) = HeaderValue::from_bytes(tag)
-        {
-            request.remove(IF_NONE_MATCH);
-            request.extend(match site_tag((validator, kind)) {
-                Some(own) => Some((Some(IF_NONE_MATCH), own)),
-                None => site_date(validator).map(|date| (Some(IF_MODIFIED_SINCE), date)),
-            });
-            return Conditions::Translated {
-                tag,
-                has_script: kind != COMPRESSED,
-            };
-        }
-        // Browsers always send the tag that they have, so a date alone from one is from before sitetools.
-        let may_be_stale = match purpose {
-            Purpose::Navigation => true,
-            Purpose::Unknown => tags.as_ref().is_some_and(|tags| tags != "*"),
-            Purpose::Script | Purpose::Resource => false,
-        };
-        if !may_be_stale || !may_be_page(path) {
-            return Conditions::Untouched;
-        }
-        // A browser that resumes our copy by date must not get the rest of the site's.
+        // Ask for the whole page when a browser resumes one: it has the start of our copy, and the
+        // rest of the site's would not fit that. Only a strong tag shows that it has the site's.
+        let is_strong = |validator: &HeaderValue| validator.as_bytes().starts_with(b"\"");
         if purpose == Purpose::Navigation
-            && request
-                .get(IF_RANGE)
-                .is_some_and(|by| !by.as_bytes().starts_with(b"\""))
+            && let Some(validator) = request.get(IF_RANGE)
+            && !is_strong(validator)
         {
             request.remove(RANGE);
         }
@@ -164,24 +150,74 @@ impl EtagMarker {
             date: request.remove(IF_MODIFIED_SINCE),
         }
     }
+
+    /// Without this, the site would refuse every write that is conditional on a tag of ours.
+    fn translate_if_match(&self, request: &mut HeaderMap) {
+        if let Some(tag) = request.get(IF_MATCH)
+            && let Some(validator) = self.unmark(tag.as_bytes())
+            && let Some(site_tag) = validator.to_tag()
+        {
+            request.insert(IF_MATCH, site_tag);
+        }
+    }
+
+    /// Replaces `tags` with the site's validator behind the first of them that is ours, if one is.
+    fn translate_if_none_match(
+        &self,
+        tags: &HeaderValue,
+        request: &mut HeaderMap,
+    ) -> Option<Conditions> {
+        let (tag, validator) = members(tags).find_map(|tag| Some((tag, self.unmark(tag)?)))?;
+        let tag = HeaderValue::from_bytes(tag).ok()?;
+        request.remove(IF_NONE_MATCH);
+        if let Some(site_tag) = validator.to_tag() {
+            request.insert(IF_NONE_MATCH, site_tag);
+        } else if let Some(date) = validator.to_date() {
+            request.insert(IF_MODIFIED_SINCE, date);
+        }
+        Some(Conditions::Translated {
+            tag,
+            has_script: validator.kind != Kind::Compressed,
+        })
+    }
+}
+
+impl Kind {
+    fn letter(self) -> u8 {
+        match self {
+            Self::Strong => b's',
+            Self::Weak => b'w',
+            Self::Date => b'd',
+            Self::Compressed => b'c',
+        }
+    }
+
+    fn from_letter(letter: u8) -> Option<Self> {
+        let kinds = [Self::Strong, Self::Weak, Self::Date, Self::Compressed];
+        kinds.into_iter().find(|kind| kind.letter() == letter)
+    }
+}
+
+impl SiteValidator<'_> {
+    fn to_tag(&self) -> Option<HeaderValue> {
+        let start: &[u8] = match self.kind {
+            Kind::Strong | Kind::Compressed => b"\"",
+            Kind::Weak => b"W/\"",
+            Kind::Date => return None,
+        };
+        HeaderValue::try_from([start, self.value, b"\""].concat()).ok()
+    }
+
+    fn to_date(&self) -> Option<HeaderValue> {
+        HeaderValue::try_from(BASE64_URL_SAFE_NO_PAD.decode(self.value).ok()?).ok()
+    }
 }
 
 impl Conditions {
-    /// Answers withheld conditions as the site would have, once `response` turned out to need no change.
+    /// Answers withheld conditions as the site would have, once `response` has turned out to need
+    /// no change.
     pub(super) fn settle(&self, mut response: Response) -> Response {
-        let headers = response.headers();
-        let is_current = match self {
-            Self::Withheld {
-                tags: Some(tags), ..
-            } => headers
-                .get(ETAG)
-                .is_some_and(|tag| lists(tags, tag.as_bytes())),
-            Self::Withheld {
-                date: Some(date), ..
-            } => headers.get(LAST_MODIFIED) == Some(date),
-            _ => false,
-        };
-        if is_current && response.status().is_success() {
+        if self.withheld_copy_is_current(response.headers()) && response.status().is_success() {
             *response.status_mut() = StatusCode::NOT_MODIFIED;
             *response.body_mut() = Body::empty();
             for name in [CONTENT_LENGTH, CONTENT_TYPE, CONTENT_ENCODING] {
@@ -190,61 +226,44 @@ impl Conditions {
         }
         response
     }
-}
 
-/// A body of ours under a tag made from it, or 304.
-pub(super) fn revalidated(
-    request: &HeaderMap,
-    body: String,
-    content_type: &str,
-    cache_control: &str,
-) -> Response {
-    let tag = format!(
-        "W/\"{}\"",
-        BASE64_URL_SAFE_NO_PAD.encode(&Sha256::digest(&body)[..12])
-    );
-    let headers = [(ETAG, tag.as_str()), (CACHE_CONTROL, cache_control)];
-    if is_current(request, tag.as_bytes()) {
-        return (StatusCode::NOT_MODIFIED, headers).into_response();
+    fn withheld_copy_is_current(&self, response: &HeaderMap) -> bool {
+        let Self::Withheld { tags, date } = self else {
+            return false;
+        };
+        // Tags overrule a date, as they would at the site.
+        if let Some(tags) = tags {
+            return response
+                .get(ETAG)
+                .is_some_and(|tag| lists(tags, tag.as_bytes()));
+        }
+        date.is_some() && response.get(LAST_MODIFIED) == date.as_ref()
     }
-    (headers, [(CONTENT_TYPE, content_type)], body).into_response()
 }
 
-pub(super) fn is_current(request: &HeaderMap, tag: &[u8]) -> bool {
-    request
-        .get_all(IF_NONE_MATCH)
-        .iter()
-        .any(|tags| lists(tags, tag))
+fn is_conditional(request: &HeaderMap) -> bool {
+    request.contains_key(IF_NONE_MATCH)
+        || request.contains_key(IF_MODIFIED_SINCE)
+        || request.contains_key(IF_RANGE)
 }
 
-fn lists(tags: &HeaderValue, tag: &[u8]) -> bool {
-    members(tags).any(|listed| listed == b"*" || opaque(listed) == opaque(tag))
+/// Whether a client that names none of our tags may hold a page without the script.
+fn may_lack_script(purpose: Purpose, tags: Option<&HeaderValue>) -> bool {
+    match purpose {
+        // Even with a date alone: a browser that had a tag of ours would have sent it.
+        Purpose::Navigation => true,
+        // Trust a date alone from other clients: many, such as mirroring tools, send nothing else.
+        Purpose::Unknown => tags.is_some_and(|tags| tags != "*"),
+        Purpose::Script | Purpose::Resource => false,
+    }
 }
 
-fn opaque(tag: &[u8]) -> &[u8] {
-    let tag = tag.strip_prefix(b"W/").unwrap_or(tag);
-    tag.strip_prefix(b"\"")
-        .and_then(|tag| tag.strip_suffix(b"\""))
-        .unwrap_or(tag)
-}
-
-fn site_tag((validator, kind): (&[u8], u8)) -> Option<HeaderValue> {
-    let start: &[u8] = if kind == WEAK { b"W/\"" } else { b"\"" };
-    HeaderValue::try_from([start, validator, b"\""].concat())
-        .ok()
-        .filter(|_| kind != DATE)
-}
-
-fn site_date(validator: &[u8]) -> Option<HeaderValue> {
-    HeaderValue::try_from(BASE64_URL_SAFE_NO_PAD.decode(validator).ok()?).ok()
-}
-
-/// False only for the extensions of files that are never pages; `/users/j.doe` and `/a.php` may be.
+/// Only a known extension rules a page out, since `/users/j.doe` and `/a.php` may be pages.
 fn may_be_page(path: &str) -> bool {
-    let extension = path
-        .rsplit_once('.')
-        .map(|(_, extension)| extension.to_ascii_lowercase())
-        .unwrap_or_default();
-    let files = "avif css csv gif gz ico jpeg jpg js json map mjs mp3 mp4 pdf png svg txt wasm webm webp woff woff2 xml zip";
-    !files.split(' ').any(|file| file == extension)
+    let Some((_, extension)) = path.rsplit_once('.') else {
+        return true;
+    };
+    !FILE_EXTENSIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
 }

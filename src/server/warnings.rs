@@ -1,6 +1,7 @@
-//! What the owner should know about the site's pages. Each is said once, for the first page that shows it.
+//! What the owner should know about the site's pages. Each is said once, for the first page that
+//! shows it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Looking for links to the origin means reading whole pages, so only the first few are read.
@@ -8,6 +9,7 @@ const PAGES_TO_SAMPLE: u32 = 100;
 
 #[derive(Default)]
 pub(super) struct Warnings {
+    /// The [`Warning::bit`] of each that has been said.
     said: AtomicU32,
     sampled: AtomicU32,
 }
@@ -26,48 +28,65 @@ pub(super) enum Warning {
 impl Warnings {
     /// `subject` is the page's path, or the address that the warning is about.
     pub(super) fn once(&self, warning: Warning, subject: impl Display) {
-        let (index, text) = match warning {
-            Warning::AgentCluster => (
-                0,
-                "is sent with Origin-Agent-Cluster: ?0, which switches WebMCP off; remove that header at the origin",
-            ),
-            Warning::PermissionsPolicy => (
-                1,
-                "is sent with Permissions-Policy: tools=(), which switches WebMCP off; make it tools=(self) at the origin",
-            ),
-            Warning::Forbidden(_) => (2, "gets no tools: "),
-            Warning::UnknownCoding => (
-                3,
-                "gets no tools: its Content-Encoding is none of gzip, br and zstd",
-            ),
-            Warning::TooFar => (
-                4,
-                "gets no tools: its head does not start within limits.inject_bytes",
-            ),
-            Warning::LinksToOrigin => (
-                5,
-                "links to the origin's own address, which takes visitors past sitetools; forward Host (server.forward_host = true), or give the site its public address in its own settings",
-            ),
-            Warning::UnlistedProxy => (
-                6,
-                "relays requests but is not in server.trusted_proxies, so the site sees its address in place of each visitor's, and all share one rate limit; list it there, and set site.public_url",
-            ),
-        };
-        let bit = 1 << index;
-        if self.said.load(Ordering::Relaxed) & bit == 0
-            && self.said.fetch_or(bit, Ordering::Relaxed) & bit == 0
-        {
-            let reason = if let Warning::Forbidden(reason) = warning {
-                reason
-            } else {
-                ""
-            };
-            tracing::warn!("{} {text}{reason}", subject.to_string().escape_debug());
+        let bit = warning.bit();
+        // Load before writing, here and below, so that the usual request writes nothing that
+        // threads share.
+        let is_first = self.said.load(Ordering::Relaxed) & bit == 0
+            && self.said.fetch_or(bit, Ordering::Relaxed) & bit == 0;
+        if is_first {
+            // Escape the subject: a visitor chose it, and could forge lines of the log.
+            tracing::warn!("{} {warning}", subject.to_string().escape_debug());
         }
     }
 
+    /// Whether to look through one more page for links to the origin.
     pub(super) fn takes_sample(&self) -> bool {
         self.sampled.load(Ordering::Relaxed) < PAGES_TO_SAMPLE
             && self.sampled.fetch_add(1, Ordering::Relaxed) < PAGES_TO_SAMPLE
+    }
+}
+
+impl Warning {
+    fn bit(self) -> u32 {
+        match self {
+            Self::AgentCluster => 1 << 0,
+            Self::PermissionsPolicy => 1 << 1,
+            Self::Forbidden(_) => 1 << 2,
+            Self::UnknownCoding => 1 << 3,
+            Self::TooFar => 1 << 4,
+            Self::LinksToOrigin => 1 << 5,
+            Self::UnlistedProxy => 1 << 6,
+        }
+    }
+}
+
+/// Each text continues a sentence that starts with its subject.
+impl Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AgentCluster => formatter.write_str(
+                "is sent with Origin-Agent-Cluster: ?0, which switches WebMCP off; remove that \
+                 header at the origin",
+            ),
+            Self::PermissionsPolicy => formatter.write_str(
+                "is sent with Permissions-Policy: tools=(), which switches WebMCP off; make it \
+                 tools=(self) at the origin",
+            ),
+            Self::Forbidden(reason) => write!(formatter, "gets no tools: {reason}"),
+            Self::UnknownCoding => formatter
+                .write_str("gets no tools: its Content-Encoding is none of gzip, br and zstd"),
+            Self::TooFar => formatter
+                .write_str("gets no tools: its head does not start within limits.inject_bytes"),
+            Self::LinksToOrigin => formatter.write_str(
+                "links to the origin's own address, which takes visitors past sitetools; forward \
+                 Host (server.forward_host = true), or give the site its public address in its \
+                 own settings",
+            ),
+            Self::UnlistedProxy => formatter.write_str(
+                "relays requests but is not in server.trusted_proxies, so the site sees its \
+                 address in place of each visitor's, and all share one rate limit; list it there, \
+                 and set site.public_url",
+            ),
+        }
     }
 }

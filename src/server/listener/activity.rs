@@ -9,17 +9,19 @@ use std::task::{Context, Poll};
 use axum::body::Body;
 use bytes::Bytes;
 use http::Version;
-use http_body::{Frame, SizeHint};
+use http_body::{Body as _, Frame, SizeHint};
 
 #[derive(Default)]
 pub(super) struct Activity {
     open_requests: AtomicUsize,
     /// HTTP/2 responses that wait for the visitor to make room, which the socket does not show.
     held_back: AtomicUsize,
-    /// Bytes read do not count, or headers sent one byte at a time would hold a place for ever.
+    /// Something was written. Bytes read do not count, or headers sent one byte at a time would
+    /// hold a place for ever.
     has_progressed: AtomicBool,
     is_socket_full: AtomicBool,
-    pub(super) may_be_uploading: AtomicBool,
+    /// The latest request came over HTTP/1 with a body.
+    may_be_uploading: AtomicBool,
 }
 
 impl Activity {
@@ -27,7 +29,12 @@ impl Activity {
         self.open_requests.load(Relaxed) > 0
     }
 
-    /// One paused stream says nothing of the others, which behind a load balancer are other visitors'.
+    pub(super) fn may_be_uploading(&self) -> bool {
+        self.may_be_uploading.load(Relaxed)
+    }
+
+    /// Whether the visitor has stopped reading. Under HTTP/2 every response must be held back,
+    /// because behind a load balancer the others on the connection are other visitors'.
     pub(super) fn is_unread(&self) -> bool {
         let held_back = self.held_back.load(Relaxed);
         self.is_socket_full.load(Relaxed)
@@ -59,10 +66,10 @@ impl OpenRequest {
     pub(super) fn new(activity: &Arc<Activity>, request: &http::Request<Body>) -> Self {
         let is_http2 = request.version() == Version::HTTP_2;
         activity.open_requests.fetch_add(1, Relaxed);
-        activity.may_be_uploading.store(
-            !is_http2 && !http_body::Body::is_end_stream(request.body()),
-            Relaxed,
-        );
+        let has_body = !request.body().is_end_stream();
+        activity
+            .may_be_uploading
+            .store(!is_http2 && has_body, Relaxed);
         Self {
             activity: activity.clone(),
             is_http2,
@@ -80,14 +87,14 @@ impl OpenRequest {
     }
 
     fn set_held_back(&mut self, is_held_back: bool) {
-        if self.is_http2 && std::mem::replace(&mut self.is_held_back, is_held_back) != is_held_back
-        {
-            let count = &self.activity.held_back;
-            let _ = if is_held_back {
-                count.fetch_add(1, Relaxed)
-            } else {
-                count.fetch_sub(1, Relaxed)
-            };
+        if !self.is_http2 || self.is_held_back == is_held_back {
+            return;
+        }
+        self.is_held_back = is_held_back;
+        if is_held_back {
+            self.activity.held_back.fetch_add(1, Relaxed);
+        } else {
+            self.activity.held_back.fetch_sub(1, Relaxed);
         }
     }
 }
@@ -102,7 +109,8 @@ impl Drop for OpenRequest {
 pub(super) struct ResponseBody {
     body: Body,
     request: OpenRequest,
-    /// hyper drops what it has yet to write when a body fails, so the failure waits for that to go out.
+    /// Kept back until the bytes before it have gone out: hyper drops what it has yet to write when
+    /// a body fails.
     failure: Option<axum::Error>,
 }
 
@@ -130,6 +138,7 @@ impl http_body::Body for ResponseBody {
                 Poll::Pending
             }
             frame => {
+                // From one frame until hyper asks for the next, it is the visitor that we wait for.
                 self.request.set_held_back(frame.is_ready());
                 frame
             }

@@ -20,11 +20,14 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{Metrics, Server};
+use super::{Metrics, Server, State};
 
 const BACKLOG: u32 = 4096;
 /// The most that waits in memory for one slow reader, and also the limit on a request's headers.
 const BUFFER_BYTES: usize = 128 << 10;
+const HTTP2_HEADER_BYTES: u32 = 64 << 10;
+/// The pause after a failed accept. Without it, a lack of file descriptors would spin the loop.
+const ACCEPT_RETRY: Duration = Duration::from_millis(250);
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub(crate) struct Listener {
@@ -38,10 +41,12 @@ pub(crate) struct Listener {
 
 pub(crate) fn bind(address: SocketAddr) -> io::Result<std::net::TcpListener> {
     let socket = if address.is_ipv4() {
-        TcpSocket::new_v4()
+        TcpSocket::new_v4()?
     } else {
-        TcpSocket::new_v6()
-    }?;
+        TcpSocket::new_v6()?
+    };
+    // Let a restart take the port at once. Not on Windows, where this would let any other program
+    // take it from us.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)?.into_std()
@@ -55,7 +60,7 @@ impl Listener {
             .http2()
             .timer(TokioTimer::new())
             .max_send_buf_size(BUFFER_BYTES)
-            .max_header_list_size(64 << 10);
+            .max_header_list_size(HTTP2_HEADER_BYTES);
         let capacity = capacity.min(Semaphore::MAX_PERMITS);
         Arc::new(Self {
             server: ArcSwap::from_pointee(server),
@@ -85,17 +90,21 @@ impl Listener {
         self.stopping.cancel();
     }
 
+    fn state(&self) -> Arc<State> {
+        self.server.load().0.state.clone()
+    }
+
     async fn accept(self: &Arc<Self>, socket: TcpListener) {
         let mut has_warned = false;
         loop {
-            if self.free_places.available_permits() == 0
-                && !std::mem::replace(&mut has_warned, true)
-            {
+            if !has_warned && self.free_places.available_permits() == 0 {
+                has_warned = true;
                 tracing::warn!(
                     "{} connections are open, so new ones wait; see limits.connections",
                     self.capacity
                 );
             }
+            // Take a place before accepting, so that a flood waits in the kernel's queue.
             let Ok(place) = self.free_places.clone().acquire_owned().await else {
                 return;
             };
@@ -111,7 +120,7 @@ impl Listener {
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
                     tracing::error!("cannot accept a connection: {error}");
-                    tokio::time::sleep(Duration::from_millis(250)).await;
+                    tokio::time::sleep(ACCEPT_RETRY).await;
                 }
             }
         }
@@ -123,7 +132,7 @@ impl Listener {
         metrics: Arc<Metrics>,
     ) -> io::Result<()> {
         let report = async move || {
-            let is_ready = self.server.load().0.state.toolbox.is_ready();
+            let is_ready = self.state().toolbox.is_ready();
             (
                 [(CONTENT_TYPE, OPEN_METRICS)],
                 metrics.to_text(self.connections.len(), is_ready),

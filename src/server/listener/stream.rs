@@ -3,7 +3,6 @@
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -14,15 +13,17 @@ use tokio::time::{Sleep, sleep};
 
 use super::activity::Activity;
 
-/// How long a request goes on after its sender has hung up, as pings and webhooks do at once.
+/// How long a request goes on after its sender has hung up. Pings and webhooks hang up at once, and
+/// would otherwise never reach the site.
 const AFTER_HANG_UP: Duration = Duration::from_millis(500);
-/// How long the rest of a refused upload is read. Closing on unread bytes would take the refusal with it.
+/// How long the rest of a refused upload is read. Closing with bytes unread would reset the
+/// connection, and the sender would never see the refusal.
 const AFTER_REFUSAL: Duration = Duration::from_secs(2);
 
 pub(super) struct VisitorStream {
     socket: TcpStream,
     activity: Arc<Activity>,
-    ending: Option<Pin<Box<Sleep>>>,
+    end_timer: Option<Pin<Box<Sleep>>>,
     /// Held here, so that a WebSocket still counts after its upgrade.
     _place: OwnedSemaphorePermit,
 }
@@ -37,18 +38,18 @@ impl VisitorStream {
         Self {
             socket,
             activity,
-            ending: None,
+            end_timer: None,
             _place: place,
         }
     }
 
-    fn poll_ending(
+    fn poll_end_timer(
         &mut self,
         context: &mut Context<'_>,
-        patience: Duration,
+        delay: Duration,
     ) -> Poll<io::Result<()>> {
-        self.ending
-            .get_or_insert_with(|| Box::pin(sleep(patience)))
+        self.end_timer
+            .get_or_insert_with(|| Box::pin(sleep(delay)))
             .as_mut()
             .poll(context)
             .map(Ok)
@@ -63,8 +64,9 @@ impl AsyncRead for VisitorStream {
     ) -> Poll<io::Result<()>> {
         let room = buffer.remaining();
         ready!(Pin::new(&mut self.socket).poll_read(context, buffer))?;
-        if room > 0 && buffer.remaining() == room && self.activity.has_open_requests() {
-            return self.poll_ending(context, AFTER_HANG_UP);
+        let has_hung_up = room > 0 && buffer.remaining() == room;
+        if has_hung_up && self.activity.has_open_requests() {
+            return self.poll_end_timer(context, AFTER_HANG_UP);
         }
         Poll::Ready(Ok(()))
     }
@@ -99,15 +101,14 @@ impl AsyncWrite for VisitorStream {
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         ready!(Pin::new(&mut self.socket).poll_shutdown(context))?;
-        if !self.activity.may_be_uploading.load(Relaxed) {
+        if !self.activity.may_be_uploading() {
             return Poll::Ready(Ok(()));
         }
         let mut scrap = [0; 16 << 10];
-        while self.poll_ending(context, AFTER_REFUSAL).is_pending() {
+        while self.poll_end_timer(context, AFTER_REFUSAL).is_pending() {
             let mut rest = ReadBuf::new(&mut scrap);
-            if ready!(Pin::new(&mut self.socket).poll_read(context, &mut rest)).is_err()
-                || rest.filled().is_empty()
-            {
+            let read = ready!(Pin::new(&mut self.socket).poll_read(context, &mut rest));
+            if read.is_err() || rest.filled().is_empty() {
                 break;
             }
         }

@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 
 use super::proxy;
 use super::running::{Sitetools, in_time};
-use super::streaming::scripted;
+use super::streaming::{HangUp, scripted};
 
 async fn sent(site: &Sitetools, request: &str) -> TcpStream {
     let mut stream = TcpStream::connect(&site.host).await.unwrap();
@@ -38,13 +38,10 @@ async fn a_request_arrives_though_its_sender_hangs_up_at_once() {
     )
     .await;
     for _ in 0..5 {
-        drop(
-            sent(
-                &site,
-                "POST / HTTP/1.1\r\nhost: a\r\ncontent-length: 4\r\n\r\nping",
-            )
-            .await,
-        );
+        let ping = "POST / HTTP/1.1\r\nhost: a\r\ncontent-length: 4\r\n\r\nping";
+        let stream = sent(&site, ping).await;
+        // Hang up without waiting for the answer.
+        drop(stream);
         assert_eq!(in_time(pings.recv()).await.unwrap(), "ping");
     }
 }
@@ -52,7 +49,7 @@ async fn a_request_arrives_though_its_sender_hangs_up_at_once() {
 #[tokio::test]
 async fn what_came_before_a_break_is_passed_on() {
     let short = &["HTTP/1.1 200 OK\r\ncontent-length: 99\r\n\r\nall there is"];
-    let site = Sitetools::serve(scripted(short, false).await, "").await;
+    let site = Sitetools::serve(scripted(short, HangUp::AfterLastAnswer).await, "").await;
     for _ in 0..10 {
         let answer = all_of(sent(&site, "GET / HTTP/1.1\r\nhost: a\r\n\r\n").await).await;
         assert!(
@@ -66,7 +63,7 @@ async fn what_came_before_a_break_is_passed_on() {
 async fn the_refusal_of_an_upload_reaches_its_sender() {
     let refusal =
         &["HTTP/1.1 413 Content Too Large\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"];
-    let site = Sitetools::serve(scripted(refusal, false).await, "").await;
+    let site = Sitetools::serve(scripted(refusal, HangUp::AfterLastAnswer).await, "").await;
     let upload = format!(
         "POST / HTTP/1.1\r\nhost: a\r\ncontent-length: 8000000\r\n\r\n{}",
         "x".repeat(8_000_000)
@@ -81,7 +78,11 @@ async fn the_refusal_of_an_upload_reaches_its_sender() {
 async fn a_tunnel_whose_origin_has_gone_gives_up_its_place() {
     let upgrade =
         &["HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n"];
-    let site = Sitetools::serve(scripted(upgrade, false).await, "limits.connections = 1").await;
+    let site = Sitetools::serve(
+        scripted(upgrade, HangUp::AfterLastAnswer).await,
+        "limits.connections = 1",
+    )
+    .await;
     let mut tunnel = sent(
         &site,
         "GET / HTTP/1.1\r\nhost: a\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n",
@@ -123,7 +124,8 @@ async fn the_side_that_stalls_an_upload_gets_the_blame() {
     let site = proxy(routes, "limits.origin_timeout = '1s'").await;
     let status = async |body: &str| {
         let start = "POST / HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\ncontent-length: 4";
-        all_of(sent(&site, &format!("{start}\r\n\r\n{body}")).await).await[9..12].to_owned()
+        let answer = all_of(sent(&site, &format!("{start}\r\n\r\n{body}")).await).await;
+        answer.split(' ').nth(1).unwrap().to_owned()
     };
     assert_eq!(
         tokio::join!(status("ha"), status("half")),

@@ -175,11 +175,9 @@ async fn dev_follows_its_configuration() {
 
 #[tokio::test]
 async fn an_address_that_cannot_be_used_names_the_remedy() {
-    let (files, taken) = (
-        folder(&[("index.html", "")]),
-        std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
-    let taken = taken.local_addr().unwrap().to_string();
+    let files = folder(&[("index.html", "")]);
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = listener.local_addr().unwrap().to_string();
     for (command, address, expected) in [
         ("serve", &*taken, "already in use"),
         ("serve", "8040", "127.0.0.1:8040"),

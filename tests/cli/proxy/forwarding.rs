@@ -1,3 +1,5 @@
+//! What reaches the origin of a request, and the visitor of its answer.
+
 use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{AppendHeaders, Html};
@@ -11,7 +13,7 @@ use tokio::net::TcpStream;
 
 use super::proxy;
 use super::running::{Reply, Sitetools, TAG, in_time, origin, page};
-use super::streaming::scripted;
+use super::streaming::{HangUp, scripted};
 
 fn echo() -> Router {
     Router::new().fallback(async |request: Request| {
@@ -125,7 +127,7 @@ async fn a_connection_that_was_signed_in_serves_nobody_else() {
         "HTTP/1.1 200 OK\r\ncontent-length: 3\r\n\r\nnew",
         "HTTP/1.1 200 OK\r\ncontent-length: 4\r\n\r\nused",
     ];
-    let site = Sitetools::serve(scripted(answers, true).await, "").await;
+    let site = Sitetools::serve(scripted(answers, HangUp::OnNextRequest).await, "").await;
     for (credentials, connection) in [
         ("NTLM a", "new"),
         ("negotiate a", "new"),
@@ -185,17 +187,12 @@ async fn an_origin_that_keeps_its_own_name_sees_it_in_origin_too() {
 
 #[tokio::test]
 async fn an_absolute_request_address_cannot_choose_another_server() {
-    let (site, other) = (
-        proxy(echo(), "").await,
-        origin(Router::new().fallback("the other server")).await,
-    );
-    let (mut stream, mut reply) = (TcpStream::connect(&site.host).await.unwrap(), String::new());
-    stream
-        .write_all(
-            format!("GET {other}/a HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n").as_bytes(),
-        )
-        .await
-        .unwrap();
+    let site = proxy(echo(), "").await;
+    let other = origin(Router::new().fallback("the other server")).await;
+    let mut stream = TcpStream::connect(&site.host).await.unwrap();
+    let request = format!("GET {other}/a HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n");
+    stream.write_all(request.as_bytes()).await.unwrap();
+    let mut reply = String::new();
     in_time(stream.read_to_string(&mut reply)).await.unwrap();
     assert!(reply.contains(r#""uri":"/a""#), "{reply}");
 }

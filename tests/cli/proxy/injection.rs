@@ -1,3 +1,5 @@
+//! Which responses get the script tag, and what becomes of their headers.
+
 use std::io::{Read, Write};
 use std::sync::Arc;
 
@@ -14,7 +16,7 @@ use tower_http::compression::CompressionLayer;
 use tower_http::services::ServeDir;
 
 use super::proxy;
-use super::running::{TAG, folder, page};
+use super::running::{Sitetools, TAG, folder, origin, page};
 
 fn long_page() -> String {
     page("Long", &format!("{}END-MARKER", "words ".repeat(40_000)))
@@ -26,27 +28,33 @@ fn tagged(page: &str) -> String {
 
 /// A zstd frame of one raw block.
 fn zstd(text: &str) -> Vec<u8> {
-    let block = (text.len() as u32) << 3 | 1;
-    [
-        &[0x28, 0xB5, 0x2F, 0xFD, 0x20, text.len() as u8],
-        &block.to_le_bytes()[..3],
-        text.as_bytes(),
-    ]
-    .concat()
+    const MAGIC_NUMBER: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
+    const SINGLE_SEGMENT: u8 = 0x20;
+    const LAST_BLOCK: u32 = 1;
+    let block_header = (text.len() as u32) << 3 | LAST_BLOCK;
+    let mut frame = MAGIC_NUMBER.to_vec();
+    frame.extend([SINGLE_SEGMENT, text.len() as u8]);
+    frame.extend(&block_header.to_le_bytes()[..3]);
+    frame.extend(text.as_bytes());
+    frame
 }
 
 /// A brotli stream of uncompressed blocks.
 fn brotli(text: &str) -> Vec<u8> {
-    let blocks = text
-        .as_bytes()
-        .chunks(1 << 16)
-        .enumerate()
-        .flat_map(|(position, block)| {
+    const UNCOMPRESSED: u32 = 1 << 19;
+    const EMPTY_LAST_BLOCK: u8 = 3;
+    let mut stream = Vec::new();
+    for block in text.as_bytes().chunks(1 << 16) {
+        let mut header = (block.len() as u32 - 1) << 3 | UNCOMPRESSED;
+        if stream.is_empty() {
             // The first header follows one bit for the window's size.
-            let header = ((block.len() as u32 - 1) << 3 | 1 << 19) << u32::from(position == 0);
-            [&header.to_le_bytes()[..3], block].concat()
-        });
-    blocks.chain([3]).collect()
+            header <<= 1;
+        }
+        stream.extend(&header.to_le_bytes()[..3]);
+        stream.extend(block);
+    }
+    stream.push(EMPTY_LAST_BLOCK);
+    stream
 }
 
 #[tokio::test]
@@ -104,10 +112,8 @@ async fn compressed_pages_get_the_tag_and_an_unknown_coding_passes_intact() {
             tagged(&long_page()),
             "{path}"
         );
-        let (reply, mut text) = (
-            site.get(path, &[("accept-encoding", "gzip, br")]).await,
-            String::new(),
-        );
+        let reply = site.get(path, &[("accept-encoding", "gzip, br")]).await;
+        let mut text = String::new();
         flate2::read::GzDecoder::new(&reply.body[..])
             .read_to_string(&mut text)
             .unwrap();
@@ -128,16 +134,15 @@ async fn compressed_pages_get_the_tag_and_an_unknown_coding_passes_intact() {
 #[tokio::test]
 async fn damage_that_browsers_overlook_does_not_break_a_compressed_page() {
     let level = flate2::Compression::default();
-    let (mut gzip, mut raw) = (
-        flate2::write::GzEncoder::new(vec![], level),
-        flate2::write::DeflateEncoder::new(vec![], level),
-    );
-    gzip.write_all(long_page().as_bytes())
-        .and(raw.write_all(long_page().as_bytes()))
-        .unwrap();
-    let (gzip, raw) = (gzip.finish().unwrap(), raw.finish().unwrap());
+    let mut gzip = flate2::write::GzEncoder::new(vec![], level);
+    gzip.write_all(long_page().as_bytes()).unwrap();
+    let gzip = gzip.finish().unwrap();
+    let mut raw = flate2::write::DeflateEncoder::new(vec![], level);
+    raw.write_all(long_page().as_bytes()).unwrap();
+    let raw = raw.finish().unwrap();
     let headers = |coding| [("content-type", "text/html"), ("content-encoding", coding)];
-    let (half, cut_off) = (gzip[..gzip.len() / 2].to_vec(), Arc::new(Notify::new()));
+    let half = gzip[..gzip.len() / 2].to_vec();
+    let cut_off = Arc::new(Notify::new());
     let breaking = cut_off.clone();
     let cut = async move || {
         let failure = stream::once(async move {
@@ -214,9 +219,8 @@ async fn ranges_are_untouched_and_only_our_etag_spares_a_page() {
         ("data", "plain"),
         ("a.png", "image"),
     ]);
-    let origin =
-        super::running::origin(Router::new().fallback_service(ServeDir::new(files.path("")))).await;
-    let site = super::running::Sitetools::serve(origin, "").await;
+    let address = origin(Router::new().fallback_service(ServeDir::new(files.path("")))).await;
+    let site = Sitetools::serve(address, "").await;
 
     let part = site.get("/a.html", &[("range", "bytes=0-49")]).await;
     assert_eq!((part.status, part.text()), (206, &page("a", "b")[..50]));
@@ -353,10 +357,12 @@ async fn headers_that_switch_tools_off_stay_and_are_named_once() {
 async fn the_tag_of_a_file_that_we_compressed_goes_back_as_the_sites_own() {
     let note = async |request: HeaderMap| {
         let names_it = |condition| request.get(condition).is_some_and(|tag| tag == "\"v1\"");
-        let status = match (names_it("if-match"), names_it("if-none-match")) {
-            (true, _) => StatusCode::ACCEPTED,
-            (_, true) => StatusCode::NOT_MODIFIED,
-            _ => StatusCode::OK,
+        let status = if names_it("if-match") {
+            StatusCode::ACCEPTED
+        } else if names_it("if-none-match") {
+            StatusCode::NOT_MODIFIED
+        } else {
+            StatusCode::OK
         };
         (
             status,

@@ -1,3 +1,5 @@
+//! Pages as Markdown.
+
 use axum::Router;
 use axum::response::{Html, Redirect};
 use axum::routing::get;

@@ -1,9 +1,10 @@
+//! Running in production: timeouts, signals, metrics and logs.
+
 use std::time::Duration;
 
 use axum::Router;
 use axum::response::Html;
 use axum::routing::{get, post};
-use http_body_util::BodyExt;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -20,18 +21,17 @@ fn home() -> Router {
 #[tokio::test]
 async fn an_origin_that_is_down_gives_502_while_search_goes_on() {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel::<()>());
-    let server = tokio::spawn(
-        axum::serve(listener, home())
-            .with_graceful_shutdown(async { drop(stopped.await) })
-            .into_future(),
-    );
+    let address = listener.local_addr().unwrap();
+    let (stop, stopped) = oneshot::channel();
+    let server =
+        axum::serve(listener, home()).with_graceful_shutdown(async { stopped.await.unwrap() });
+    let server = tokio::spawn(server.into_future());
     let site = Sitetools::serve(format!("http://{address}"), "")
         .await
         .ready()
         .await;
     assert_eq!(site.get("/", &[]).await.status, 200);
-    drop(stop);
+    stop.send(()).unwrap();
     in_time(server).await.unwrap().unwrap();
 
     let reply = site.get("/", &[]).await;
@@ -140,10 +140,8 @@ async fn sighup_applies_a_good_configuration_and_survives_a_bad_one() {
 
 #[tokio::test]
 async fn metrics_have_a_listener_of_their_own_and_logs_can_be_json() {
-    let (address, config) = (
-        origin(home()).await,
-        "[server]\nmetrics_listen = '127.0.0.1:0'\naccess_log = true",
-    );
+    let address = origin(home()).await;
+    let config = "[server]\nmetrics_listen = '127.0.0.1:0'\naccess_log = true";
     let site = Sitetools::start(
         folder(&[("sitetools.toml", config)]),
         &["serve", &address, "--log-format", "json"],
@@ -159,14 +157,8 @@ async fn metrics_have_a_listener_of_their_own_and_logs_can_be_json() {
         "http://{}/metrics",
         host.split('"').next().unwrap()
     ));
-    let metrics = site
-        .open(request.body(().into()).unwrap())
-        .await
-        .collect()
-        .await
-        .unwrap()
-        .to_bytes();
-    let metrics = str::from_utf8(&metrics).unwrap();
+    let reply = Reply::of(site.open(request.body(().into()).unwrap()).await).await;
+    let metrics = reply.text();
     for line in [
         r#"sitetools_requests_total{route="site",status="2xx"} 1"#,
         "sitetools_index_ready 1",

@@ -1,3 +1,5 @@
+//! Our own routes, and their guards.
+
 use axum::Router;
 use axum::response::Html;
 use serde_json::json;
@@ -78,22 +80,23 @@ async fn each_client_has_its_own_rate_and_pages_have_none() {
         "server.trusted_proxies = ['127.0.0.1']\n[limits]\ncalls_per_second = 1\ncall_burst = 2",
     )
     .await;
-    let flood = async |forwarded: &(dyn Fn(usize) -> Option<String> + Sync)| {
-        for call in 0..100 {
-            let chain = forwarded(call);
-            let headers: Vec<_> = chain
-                .iter()
-                .map(|chain| ("x-forwarded-for", chain.as_str()))
-                .chain([JSON])
-                .collect();
+    // Calls until one is refused, or far more than the burst have passed, and gives the last reply.
+    let flood = async |forwarded_for: fn(usize) -> Option<String>| {
+        let mut call = 0;
+        loop {
+            let chain = forwarded_for(call);
+            let mut headers = vec![JSON];
+            if let Some(chain) = &chain {
+                headers.push(("x-forwarded-for", chain));
+            }
             let reply = site.send("POST", SEARCH, &headers, QUERY).await;
             if reply.status != 200 || call == 20 {
                 return reply;
             }
+            call += 1;
         }
-        unreachable!()
     };
-    let refused = flood(&|call| Some(format!("198.51.100.{call}, 203.0.113.1"))).await;
+    let refused = flood(|call| Some(format!("198.51.100.{call}, 203.0.113.1"))).await;
     assert_eq!(
         (refused.status, refused.json()["code"].as_str()),
         (429, Some("rate_limited"))
@@ -106,12 +109,12 @@ async fn each_client_has_its_own_rate_and_pages_have_none() {
         200
     );
     assert_eq!(
-        flood(&|call| Some(format!("203.0.113.{}", call + 2)))
+        flood(|call| Some(format!("203.0.113.{}", call + 2)))
             .await
             .status,
         200
     );
-    assert_eq!(flood(&|_| None).await.status, 200);
+    assert_eq!(flood(|_| None).await.status, 200);
 }
 
 #[tokio::test]

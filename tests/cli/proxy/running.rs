@@ -28,7 +28,8 @@ pub(super) async fn in_time<T>(work: impl Future<Output = T>) -> T {
 
 pub(super) fn page(title: &str, text: &str) -> String {
     format!(
-        "<!doctype html><html><head><title>{title}</title></head><body><main><p>{text}</p></main></body></html>"
+        "<!doctype html><html><head><title>{title}</title></head>\
+         <body><main><p>{text}</p></main></body></html>"
     )
 }
 
@@ -93,29 +94,18 @@ impl Sitetools {
     /// Waits until `text` is printed, and gives the rest of that line.
     pub(super) async fn wait_for_log(&self, text: &str) -> String {
         until(text, async || {
-            Some(
-                self.server
-                    .log()
-                    .split_once(text)?
-                    .1
-                    .split_once('\n')?
-                    .0
-                    .into(),
-            )
+            let log = self.server.log();
+            let (_, after) = log.split_once(text)?;
+            let (rest_of_line, _) = after.split_once('\n')?;
+            Some(rest_of_line.into())
         })
         .await
     }
 
     pub(super) async fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.server.child.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .await
-                .unwrap()
-                .success()
-        );
+        let status = Command::new("sh").args(["-c", &kill]).status().await;
+        assert!(status.unwrap().success());
     }
 
     pub(super) fn request(
@@ -125,29 +115,22 @@ impl Sitetools {
         headers: &[(&str, &str)],
         body: Body,
     ) -> Request<Body> {
-        let request = Request::builder()
+        let mut request = Request::builder()
             .method(method)
             .uri(format!("http://{}{path}", self.host));
-        headers
-            .iter()
-            .fold(request, |request, (name, value)| {
-                request.header(*name, *value)
-            })
-            .body(body)
-            .unwrap()
+        for (name, value) in headers {
+            request = request.header(*name, *value);
+        }
+        request.body(body).unwrap()
     }
 
     /// Gives the response as soon as its headers are there.
     pub(super) async fn open(&self, request: Request<Body>) -> Response<Incoming> {
         let is_http2 = request.version() == http::Version::HTTP_2;
-        in_time(
-            Client::builder(TokioExecutor::new())
-                .http2_only(is_http2)
-                .build_http()
-                .request(request),
-        )
-        .await
-        .unwrap()
+        let client = Client::builder(TokioExecutor::new())
+            .http2_only(is_http2)
+            .build_http();
+        in_time(client.request(request)).await.unwrap()
     }
 
     pub(super) async fn send(
@@ -157,11 +140,8 @@ impl Sitetools {
         headers: &[(&str, &str)],
         body: impl Into<Body>,
     ) -> Reply {
-        Reply::of(
-            self.open(self.request(method, path, headers, body.into()))
-                .await,
-        )
-        .await
+        let request = self.request(method, path, headers, body.into());
+        Reply::of(self.open(request).await).await
     }
 
     pub(super) async fn get(&self, path: &str, headers: &[(&str, &str)]) -> Reply {

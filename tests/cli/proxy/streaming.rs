@@ -1,3 +1,5 @@
+//! Bodies that pass piece by piece, and origins that misbehave.
+
 use std::convert::Infallible;
 use std::io::Write;
 
@@ -10,9 +12,10 @@ use futures_util::{SinkExt, StreamExt, stream};
 use http::{HeaderMap, StatusCode};
 use http_body::Frame;
 use http_body_util::{BodyExt, StreamBody};
-use hyper_util::rt::TokioIo;
+use hyper_util::client::legacy::Client;
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
@@ -24,12 +27,8 @@ use super::running::{Reply, Sitetools, TAG, in_time, page};
 /// A body that a test writes piece by piece.
 pub(super) fn pipe() -> (mpsc::UnboundedSender<&'static str>, Body) {
     let (sender, mut receiver) = mpsc::unbounded_channel();
-    (
-        sender,
-        Body::from_stream(
-            stream::poll_fn(move |context| receiver.poll_recv(context)).map(Ok::<_, Infallible>),
-        ),
-    )
+    let pieces = stream::poll_fn(move |context| receiver.poll_recv(context));
+    (sender, Body::from_stream(pieces.map(Ok::<_, Infallible>)))
 }
 
 /// Answers with the request's body as it arrives, under the request's content type.
@@ -74,7 +73,8 @@ async fn early_bytes_arrive_before_the_rest_is_written() {
             .open(site.request("POST", "/mirror", &headers, body))
             .await;
         let is_gzip = response.headers().contains_key("content-encoding");
-        let (mut decoder, mut text) = (flate2::write::GzDecoder::new(Vec::new()), String::new());
+        let mut decoder = flate2::write::GzDecoder::new(Vec::new());
+        let mut text = String::new();
         for (piece, next) in [
             (first, Some(rest)),
             (rest.trim_start_matches("</head>"), None),
@@ -87,16 +87,16 @@ async fn early_bytes_arrive_before_the_rest_is_written() {
                     .into_data()
                     .unwrap();
                 if is_gzip {
-                    decoder
-                        .write_all(&data)
-                        .and_then(|()| decoder.flush())
-                        .unwrap();
+                    decoder.write_all(&data).unwrap();
+                    decoder.flush().unwrap();
                     text = String::from_utf8(decoder.get_ref().clone()).unwrap();
                 } else {
                     text.push_str(str::from_utf8(&data).unwrap());
                 }
             }
-            next.inspect(|next| writer.send(next).unwrap());
+            if let Some(next) = next {
+                writer.send(next).unwrap();
+            }
         }
         assert_eq!(
             text,
@@ -168,36 +168,45 @@ async fn a_websocket_works_both_ways() {
     }
 }
 
-/// An origin that gives each connection the `answers`, one for each request, and then hangs up on the next.
-pub(super) async fn scripted(answers: &'static [&'static str], lingers: bool) -> String {
+/// When a scripted origin closes a connection.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum HangUp {
+    AfterLastAnswer,
+    OnNextRequest,
+}
+
+/// An origin that gives each connection the `answers`, one for each request.
+pub(super) async fn scripted(answers: &'static [&'static str], hang_up: HangUp) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            tokio::spawn(async move {
-                let (mut lines, mut answers) = (BufReader::new(stream).lines(), answers.iter());
-                while let Ok(Some(line)) = lines.next_line().await {
-                    if line.is_empty() {
-                        let Some(answer) = answers.next() else { return };
-                        let _ = lines.get_mut().write_all(answer.as_bytes()).await;
-                        if !lingers && answers.len() == 0 {
-                            return;
-                        }
-                    }
-                }
-            });
+            tokio::spawn(follow_script(stream, answers, hang_up));
         }
     });
     address
 }
 
+async fn follow_script(stream: TcpStream, answers: &[&str], hang_up: HangUp) {
+    let mut lines = BufReader::new(stream).lines();
+    let mut answers = answers.iter();
+    while let Ok(Some(line)) = lines.next_line().await {
+        let ends_request = line.is_empty();
+        if !ends_request {
+            continue;
+        }
+        let Some(answer) = answers.next() else { return };
+        let _ = lines.get_mut().write_all(answer.as_bytes()).await;
+        if hang_up == HangUp::AfterLastAnswer && answers.len() == 0 {
+            return;
+        }
+    }
+}
+
 #[tokio::test]
 async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
-    let site = Sitetools::serve(
-        scripted(&["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"], true).await,
-        "",
-    )
-    .await;
+    let answers = &["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"];
+    let site = Sitetools::serve(scripted(answers, HangUp::OnNextRequest).await, "").await;
     for _ in 0..4 {
         assert_eq!(site.get("/", &[]).await.text(), "ok");
     }
@@ -206,19 +215,15 @@ async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
 #[tokio::test]
 async fn a_page_that_breaks_off_does_not_look_whole() {
     let cut = &[
-        "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ntransfer-encoding: chunked\r\n\r\n9\r\n<body>cut\r\n",
+        "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ntransfer-encoding: chunked\r\n\r\n\
+         9\r\n<body>cut\r\n",
     ];
-    let site = Sitetools::serve(scripted(cut, false).await, "").await;
-    let client = hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new())
-        .build_http();
+    let site = Sitetools::serve(scripted(cut, HangUp::AfterLastAnswer).await, "").await;
+    let client = Client::builder(TokioExecutor::new()).build_http();
     let whole = async {
-        client
-            .request(site.request("GET", "/", &[], Body::empty()))
-            .await
-            .ok()?
-            .collect()
-            .await
-            .ok()
+        let request = site.request("GET", "/", &[], Body::empty());
+        let response = client.request(request).await.ok()?;
+        response.collect().await.ok()
     };
     assert!(in_time(whole).await.is_none());
 }
@@ -231,9 +236,12 @@ async fn headers_that_browsers_accept_are_accepted() {
     let odd = "x-spaced : 1\r\nx-folded: a\r\n b\r\nno colon\r\n";
     let answer: &str =
         format!("HTTP/1.1 200 OK\r\n{odd}{cookies}content-length: 2\r\n\r\nok").leak();
-    let site = Sitetools::serve(scripted(vec![answer].leak(), true).await, "").await;
-    let mut client =
-        hyper_util::client::legacy::Client::builder(hyper_util::rt::TokioExecutor::new());
+    let site = Sitetools::serve(
+        scripted(vec![answer].leak(), HangUp::OnNextRequest).await,
+        "",
+    )
+    .await;
+    let mut client = Client::builder(TokioExecutor::new());
     let request = client
         .http1_max_headers(400)
         .build_http()
