@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::connection::{Event, text};
@@ -14,23 +15,23 @@ const QUIET: Duration = Duration::from_millis(300);
 pub(super) struct Activity {
     top_frame: String,
     /// A request that is open for longer is taken for a stream or a long poll.
-    patience: Duration,
+    longest_request: Duration,
     /// Whether the top frame is waiting for a document, or parsing it.
     is_loading: bool,
     requests: HashMap<String, Instant>,
     follows_requests: bool,
-    last: Instant,
+    last_event: Instant,
 }
 
 impl Activity {
-    pub(super) fn new(top_frame: String, patience: Duration) -> Self {
+    pub(super) fn new(top_frame: String, longest_request: Duration) -> Self {
         Self {
             top_frame,
-            patience,
+            longest_request,
             is_loading: false,
             requests: HashMap::new(),
             follows_requests: true,
-            last: Instant::now(),
+            last_event: Instant::now(),
         }
     }
 
@@ -52,23 +53,31 @@ impl Activity {
                 self.requests
                     .insert(text(&params["requestId"]), Instant::now());
             }
-            "Network.loadingFinished" | "Network.loadingFailed"
-                if self.requests.remove(&text(&params["requestId"])).is_some() => {}
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                let was_followed = self.requests.remove(&text(&params["requestId"])).is_some();
+                if !was_followed {
+                    return;
+                }
+            }
             _ => return,
         }
         self.touch();
     }
 
-    /// Says whether that is a change. A page is followed to the end of its loading in any case.
+    /// Starts or stops following requests, and says whether that changed anything. It does not stop
+    /// while the page is busy, since the end of an open request would then never be seen.
     pub(super) fn follow_requests(&mut self, is_wanted: bool) -> bool {
-        if !is_wanted && (self.is_loading || !self.requests.is_empty()) {
+        let is_busy = self.is_loading || !self.requests.is_empty();
+        if self.follows_requests == is_wanted || (is_busy && !is_wanted) {
             return false;
         }
-        std::mem::replace(&mut self.follows_requests, is_wanted) != is_wanted
+        self.follows_requests = is_wanted;
+        true
     }
 
+    /// Starts the quiet time anew.
     pub(super) fn touch(&mut self) {
-        self.last = Instant::now();
+        self.last_event = Instant::now();
     }
 
     pub(super) fn is_loading(&self) -> bool {
@@ -77,15 +86,23 @@ impl Activity {
 
     /// When the page counts as settled if nothing more happens; `None` while it is loading.
     pub(super) fn settles_at(&self) -> Option<Instant> {
-        let ends = self
+        if self.is_loading {
+            return None;
+        }
+        let request_ends = self
             .requests
             .values()
-            .map(|&started| started + self.patience);
-        (!self.is_loading()).then(|| ends.fold(self.last + QUIET, Instant::max))
+            .map(|&started| started + self.longest_request);
+        Some(request_ends.fold(self.last_event + QUIET, Instant::max))
     }
 }
 
-/// The end of another site's frame is not reported to this tab, so frames are not waited for.
+/// The parameters of `Network.enable`. The browser keeps no bodies, since we read none.
+pub(super) fn network_options() -> Value {
+    json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
+}
+
+/// A frame's document does not count: this tab is not told when one of another site has loaded.
 fn can_bring_content(kind: Option<&str>, is_top: bool) -> bool {
     matches!(kind, Some("Script" | "Fetch" | "XHR")) || (is_top && kind == Some("Document"))
 }

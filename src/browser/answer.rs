@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::tools::{ErrorCode, ToolError};
 
+const MCP_KEYS: [&str; 4] = ["content", "structuredContent", "isError", "_meta"];
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Answer {
     pub(crate) value: Value,
@@ -26,11 +28,11 @@ pub(crate) enum Ending {
 
 impl Answer {
     pub(super) fn returned(output: Value) -> Self {
-        // Chromium parses a result itself, but leaves it as text if it holds a letter such as é.
-        let output = output.as_str().and_then(structure).unwrap_or(output);
+        // Parse a text that holds JSON: Chromium leaves it unparsed if it has a letter such as é.
+        let output = output.as_str().and_then(parse_structure).unwrap_or(output);
         let is_error = output["isError"] == true;
-        let for_mcp = mcp_blocks(&output).map(|_| Box::new(output.clone()));
-        let value = unwrapped(&output).unwrap_or(output);
+        let for_mcp = is_mcp_result(&output).then(|| Box::new(output.clone()));
+        let value = mcp_payload(&output).unwrap_or(output);
         Self {
             is_error: is_error || value["isError"] == true,
             value,
@@ -46,6 +48,11 @@ impl Answer {
             ending,
             for_mcp: None,
         }
+    }
+
+    /// The tool was not run, or the browser broke it off.
+    pub(super) fn refused(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self::failed(Ending::Refused, code, message)
     }
 
     /// In place of a result, the browser hands over the new page's JSON-LD.
@@ -64,41 +71,55 @@ impl Answer {
 
     /// The result as a model would be shown it.
     pub(crate) fn text(&self) -> String {
-        self.value
-            .as_str()
-            .map_or_else(|| self.value.to_string(), String::from)
+        as_text(&self.value)
     }
 }
 
-fn mcp_blocks(output: &Value) -> Option<&Vec<Value>> {
-    let is_mcp_key = |key: &String| {
-        matches!(
-            key.as_str(),
-            "content" | "structuredContent" | "isError" | "_meta"
-        )
-    };
-    let blocks = output["content"]
-        .as_array()
-        .filter(|blocks| blocks.iter().all(|block| block["type"].is_string()))?;
-    output.as_object()?.keys().all(is_mcp_key).then_some(blocks)
+/// A string as it is, and any other value as JSON.
+pub(crate) fn as_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
-fn unwrapped(output: &Value) -> Option<Value> {
-    let texts = mcp_blocks(output)?
-        .iter()
-        .map(|block| block["text"].as_str().filter(|_| block["type"] == "text"));
-    let texts: Vec<&str> = texts.collect::<Option<_>>()?;
-    if let Some(structured) = output
-        .get("structuredContent")
-        .filter(|_| output["isError"] != true)
+/// Any other key rules it out, since a site's own data may have a list named `content` too.
+fn is_mcp_result(output: &Value) -> bool {
+    let has_blocks = output["content"]
+        .as_array()
+        .is_some_and(|blocks| blocks.iter().all(|block| block["type"].is_string()));
+    let has_only_mcp_keys = output
+        .as_object()
+        .is_some_and(|fields| fields.keys().all(|key| MCP_KEYS.contains(&key.as_str())));
+    has_blocks && has_only_mcp_keys
+}
+
+/// What a result in MCP's form says, unless it has an image or another block that would be lost.
+fn mcp_payload(output: &Value) -> Option<Value> {
+    if !is_mcp_result(output) {
+        return None;
+    }
+    let mut texts = Vec::new();
+    for block in output["content"].as_array()? {
+        if block["type"] != "text" {
+            return None;
+        }
+        texts.push(block["text"].as_str()?);
+    }
+    if output["isError"] != true
+        && let Some(structured) = output.get("structuredContent")
     {
         return Some(structured.clone());
     }
-    let text = (!texts.is_empty()).then(|| texts.join("\n"))?;
-    Some(structure(&text).unwrap_or(Value::String(text)))
+    if texts.is_empty() {
+        return None;
+    }
+    let text = texts.join("\n");
+    Some(parse_structure(&text).unwrap_or(Value::String(text)))
 }
 
-fn structure(text: &str) -> Option<Value> {
+/// Only objects and arrays count, so that a text such as `12` stays a text.
+fn parse_structure(text: &str) -> Option<Value> {
     serde_json::from_str(text)
         .ok()
         .filter(|json: &Value| json.is_object() || json.is_array())

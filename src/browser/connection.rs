@@ -18,25 +18,27 @@ const ROOT: &str = "";
 #[derive(Clone)]
 pub(super) struct Connection {
     outgoing: mpsc::UnboundedSender<String>,
-    routes: Arc<Mutex<Routes>>,
+    dispatcher: Arc<Mutex<Dispatcher>>,
 }
 
+/// Hands each message from the browser to whoever waits for it.
 #[derive(Default)]
-struct Routes {
+struct Dispatcher {
     last_id: u64,
     /// A session that has ended is removed, which wakes all who wait on it.
-    sessions: HashMap<String, Waiting>,
+    sessions: HashMap<String, Recipients>,
 }
 
 #[derive(Default)]
-struct Waiting {
+struct Recipients {
     replies: HashMap<u64, oneshot::Sender<Result<Value, String>>>,
     listeners: Vec<mpsc::UnboundedSender<Arc<Event>>>,
 }
 
+/// A reply if it has an id, and otherwise an event.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Message {
+struct Incoming {
     id: Option<u64>,
     session_id: String,
     result: Value,
@@ -73,18 +75,20 @@ impl Connection {
         sink: impl Sink<String> + Send + 'static,
     ) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel();
-        let routes = Routes {
+        let dispatcher = Dispatcher {
             last_id: 0,
-            sessions: HashMap::from([(ROOT.into(), Waiting::default())]),
+            sessions: HashMap::from([(ROOT.into(), Recipients::default())]),
         };
-        let routes = Arc::new(Mutex::new(routes));
+        let dispatcher = Arc::new(Mutex::new(dispatcher));
         tokio::spawn(async move {
             let mut sink = pin!(sink);
-            while let Some(message) = queue.recv().await
-                && sink.send(message).await.is_ok()
-            {}
+            while let Some(message) = queue.recv().await {
+                if sink.send(message).await.is_err() {
+                    break;
+                }
+            }
         });
-        let shared = routes.clone();
+        let shared = dispatcher.clone();
         tokio::spawn(async move {
             let mut incoming = pin!(incoming);
             while let Some(bytes) = incoming.next().await {
@@ -97,7 +101,10 @@ impl Connection {
             }
             lock(&shared).sessions.clear();
         });
-        Self { outgoing, routes }
+        Self {
+            outgoing,
+            dispatcher,
+        }
     }
 
     pub(super) fn root(&self) -> Session {
@@ -108,25 +115,33 @@ impl Connection {
     }
 
     pub(super) fn is_open(&self) -> bool {
-        lock(&self.routes).sessions.contains_key(ROOT)
+        lock(&self.dispatcher).sessions.contains_key(ROOT)
     }
 
-    /// An empty tab, in the profile or with cookies and storage of its own.
-    pub(super) async fn new_tab(&self, is_private: bool) -> Result<Target, BrowserError> {
-        let mut wanted = json!({"url": "about:blank"});
+    /// An empty tab in the browser's profile.
+    pub(super) async fn new_tab(&self) -> Result<Target, BrowserError> {
+        self.new_target(None).await
+    }
+
+    /// An empty tab with cookies and storage of its own.
+    pub(super) async fn new_private_tab(&self) -> Result<Target, BrowserError> {
         let root = self.root();
-        if is_private {
-            let context =
-                root.send("Target.createBrowserContext", json!({})).await?["browserContextId"]
-                    .take();
-            root.post(
-                "Browser.setDownloadBehavior",
-                json!({"behavior": "deny", "browserContextId": context}),
-            );
-            wanted["browserContextId"] = context;
+        let mut created = root.send("Target.createBrowserContext", json!({})).await?;
+        let context = created["browserContextId"].take();
+        root.post(
+            "Browser.setDownloadBehavior",
+            json!({"behavior": "deny", "browserContextId": context}),
+        );
+        self.new_target(Some(context)).await
+    }
+
+    async fn new_target(&self, private_context: Option<Value>) -> Result<Target, BrowserError> {
+        let root = self.root();
+        let mut params = json!({"url": "about:blank"});
+        if let Some(context) = &private_context {
+            params["browserContextId"] = context.clone();
         }
-        let private_context = wanted.get("browserContextId").cloned();
-        let id = text(&root.send("Target.createTarget", wanted).await?["targetId"]);
+        let id = text(&root.send("Target.createTarget", params).await?["targetId"]);
         let attached = root
             .send(
                 "Target.attachToTarget",
@@ -137,11 +152,11 @@ impl Connection {
             connection: self.clone(),
             id: text(&attached["sessionId"]),
         };
-        let mut routes = lock(&self.routes);
-        if routes.sessions.contains_key(ROOT) {
-            routes
+        let mut dispatcher = lock(&self.dispatcher);
+        if dispatcher.sessions.contains_key(ROOT) {
+            dispatcher
                 .sessions
-                .insert(session.id.clone(), Waiting::default());
+                .insert(session.id.clone(), Recipients::default());
         }
         Ok(Target {
             session,
@@ -151,29 +166,34 @@ impl Connection {
     }
 }
 
-impl Routes {
-    fn deliver(&mut self, message: Message) {
+impl Dispatcher {
+    fn deliver(&mut self, message: Incoming) {
         match message.method.as_str() {
             "Target.detachedFromTarget" => {
-                drop(self.sessions.remove(&text(&message.params["sessionId"])))
+                self.sessions.remove(&text(&message.params["sessionId"]));
             }
-            "Inspector.targetCrashed" => drop(self.sessions.remove(&message.session_id)),
+            "Inspector.targetCrashed" => {
+                self.sessions.remove(&message.session_id);
+            }
             _ => {}
         }
-        let Some(waiting) = self.sessions.get_mut(&message.session_id) else {
+        let Some(recipients) = self.sessions.get_mut(&message.session_id) else {
             return;
         };
         if let Some(id) = message.id {
-            let reply = message
-                .error
-                .map_or(Ok(message.result), |error| Err(text(&error["message"])));
-            waiting.replies.remove(&id).map(|asker| asker.send(reply));
+            let reply = match message.error {
+                Some(error) => Err(text(&error["message"])),
+                None => Ok(message.result),
+            };
+            if let Some(asker) = recipients.replies.remove(&id) {
+                let _ = asker.send(reply);
+            }
         } else {
             let event = Arc::new(Event {
                 method: message.method,
                 params: message.params,
             });
-            waiting
+            recipients
                 .listeners
                 .retain(|listener| listener.send(event.clone()).is_ok());
         }
@@ -187,19 +207,7 @@ impl Session {
         method: &'static str,
         params: Value,
     ) -> impl Future<Output = Result<Value, BrowserError>> + use<> {
-        let (asker, reply) = oneshot::channel();
-        let mut routes = lock(&self.connection.routes);
-        routes.last_id += 1;
-        let id = routes.last_id;
-        if let Some(waiting) = routes.sessions.get_mut(&self.id) {
-            waiting.replies.insert(id, asker);
-            let mut message = json!({"id": id, "method": method});
-            message["params"] = params;
-            if self.id != ROOT {
-                message["sessionId"] = self.id.as_str().into();
-            }
-            let _ = self.connection.outgoing.send(message.to_string());
-        }
+        let reply = self.enqueue(method, params);
         async move {
             reply
                 .await
@@ -210,7 +218,29 @@ impl Session {
 
     /// Sends a command whose reply is of no interest.
     pub(super) fn post(&self, method: &'static str, params: Value) {
-        drop(self.send(method, params));
+        self.enqueue(method, params);
+    }
+
+    /// If the session has ended, nothing is sent and the receiver is closed.
+    fn enqueue(
+        &self,
+        method: &'static str,
+        params: Value,
+    ) -> oneshot::Receiver<Result<Value, String>> {
+        let (asker, reply) = oneshot::channel();
+        let mut dispatcher = lock(&self.connection.dispatcher);
+        dispatcher.last_id += 1;
+        let id = dispatcher.last_id;
+        if let Some(recipients) = dispatcher.sessions.get_mut(&self.id) {
+            recipients.replies.insert(id, asker);
+            let mut message = json!({"id": id, "method": method});
+            message["params"] = params;
+            if self.id != ROOT {
+                message["sessionId"] = self.id.as_str().into();
+            }
+            let _ = self.connection.outgoing.send(message.to_string());
+        }
+        reply
     }
 
     /// What the JavaScript `function` gives with the remote `object` as `this`.
@@ -219,7 +249,11 @@ impl Session {
         function: &str,
         object: &Value,
     ) -> Result<Value, BrowserError> {
-        let call = json!({"functionDeclaration": function, "objectId": object["objectId"], "returnByValue": true});
+        let call = json!({
+            "functionDeclaration": function,
+            "objectId": object["objectId"],
+            "returnByValue": true,
+        });
         self.run_script("Runtime.callFunctionOn", call).await
     }
 
@@ -237,8 +271,8 @@ impl Session {
     /// The events from now on.
     pub(super) fn events(&self) -> Events {
         let (listener, events) = mpsc::unbounded_channel();
-        if let Some(waiting) = lock(&self.connection.routes).sessions.get_mut(&self.id) {
-            waiting.listeners.push(listener);
+        if let Some(recipients) = lock(&self.connection.dispatcher).sessions.get_mut(&self.id) {
+            recipients.listeners.push(listener);
         }
         events
     }
@@ -247,11 +281,17 @@ impl Session {
 impl Target {
     /// The value of `script`, run in the top frame where the page's scripts cannot interfere.
     pub(super) async fn evaluate(&self, script: &str) -> Result<Value, BrowserError> {
-        let world = json!({"frameId": self.id, "worldName": "sitetools"});
-        let context =
-            self.session.send("Page.createIsolatedWorld", world).await?["executionContextId"]
-                .take();
-        let run = json!({"expression": script, "contextId": context, "returnByValue": true, "awaitPromise": true});
+        let params = json!({"frameId": self.id, "worldName": "sitetools"});
+        let world = self
+            .session
+            .send("Page.createIsolatedWorld", params)
+            .await?;
+        let run = json!({
+            "expression": script,
+            "contextId": world["executionContextId"],
+            "returnByValue": true,
+            "awaitPromise": true,
+        });
         self.session.run_script("Runtime.evaluate", run).await
     }
 }
@@ -274,19 +314,30 @@ pub(super) fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()
 }
 
-fn lock(routes: &Mutex<Routes>) -> MutexGuard<'_, Routes> {
-    routes.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(dispatcher: &Mutex<Dispatcher>) -> MutexGuard<'_, Dispatcher> {
+    dispatcher.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A page that cuts a text inside an emoji sends half a surrogate pair, which a Rust string cannot hold.
-fn parse(bytes: &[u8]) -> serde_json::Result<Message> {
-    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.").expect("a valid pattern")
+fn parse(bytes: &[u8]) -> serde_json::Result<Incoming> {
+    serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&without_lone_surrogates(bytes)))
+}
+
+/// Replaces each half of a surrogate pair that stands alone, which a Rust string cannot hold. A
+/// page sends one when it cuts a text inside an emoji.
+fn without_lone_surrogates(json: &[u8]) -> String {
+    // Whole pairs and other escapes are matched too, so that no part of them is taken for a half.
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(?<lone>\\ud[89a-f]..)|\\.")
+            .expect("a valid pattern")
     });
-    serde_json::from_slice(bytes).or_else(|_| {
-        let mend = |found: &Captures<'_>| found.get(1).map_or(&found[0], |_| br"\ufffd").to_vec();
-        serde_json::from_str(&String::from_utf8_lossy(&ESCAPES.replace_all(bytes, mend)))
-    })
+    let mended = ESCAPE.replace_all(json, |escape: &Captures<'_>| {
+        if escape.name("lone").is_some() {
+            br"\ufffd".to_vec()
+        } else {
+            escape[0].to_vec()
+        }
+    });
+    String::from_utf8_lossy(&mended).into_owned()
 }
 
 #[cfg(test)]

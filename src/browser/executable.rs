@@ -33,9 +33,13 @@ pub(super) fn find(named: Option<&Path>) -> Result<PathBuf, BrowserError> {
 /// Where installers put a browser without adding it to `PATH`.
 fn installed() -> Vec<PathBuf> {
     if cfg!(target_os = "macos") {
-        let folders = [PathBuf::from("/")].into_iter().chain(std::env::home_dir());
+        let mut folders = vec![PathBuf::from("/")];
+        if let Some(home) = std::env::home_dir() {
+            folders.push(home);
+        }
         let inside = |name| format!("Applications/{name}.app/Contents/MacOS/{name}");
         folders
+            .iter()
             .flat_map(|folder| MACOS_APPLICATIONS.map(|name| folder.join(inside(name))))
             .collect()
     } else if cfg!(windows) {

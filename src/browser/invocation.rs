@@ -2,13 +2,16 @@
 
 use serde_json::{Map, Value, json};
 
-use super::answer::Ending;
+use super::answer::{Ending, as_text};
 use super::connection::{Session, Target, text};
 use super::state::address;
 use super::{Answer, BrowserError, Tool};
 use crate::tools::ErrorCode;
 
-const DESCRIBE_THROWN: &str = "function () { return typeof this.stack === 'string' || this.message && this.name ? `${this}` : JSON.stringify(this) }";
+const DESCRIBE_THROWN: &str = "function () {
+    const isError = typeof this.stack === 'string' || (this.message && this.name);
+    return isError ? `${this}` : JSON.stringify(this);
+}";
 
 /// Tells the page to stop a call that nobody waits for any more.
 struct Cancellation<'a> {
@@ -37,11 +40,7 @@ pub(super) async fn run(
         Ok(mut reply) => reply["invocationId"].take(),
         Err(BrowserError::Refused { message, .. }) => {
             let message = format!("{} cannot be called: {message}", tool.name);
-            return Ok(Answer::failed(
-                Ending::Refused,
-                ErrorCode::Unavailable,
-                message,
-            ));
+            return Ok(Answer::refused(ErrorCode::Unavailable, message));
         }
         Err(error) => return Err(error),
     };
@@ -60,13 +59,9 @@ pub(super) async fn run(
             }
             "Page.frameDetached" if params["frameId"] == tool.frame && arrived_at.is_none() => {
                 let message = format!("the frame of {} was removed before it answered", tool.name);
-                return Ok(Answer::failed(
-                    Ending::Refused,
-                    ErrorCode::Unavailable,
-                    message,
-                ));
+                return Ok(Answer::refused(ErrorCode::Unavailable, message));
             }
-            // A tool that returns and navigates is answered a second time, when nobody listens any more.
+            // Take the first answer: a tool that returns and then navigates is answered twice.
             "WebMCP.toolResponded" if params["invocationId"] == id => {
                 cancellation.invocation = None;
                 return Ok(interpret(session, params, arrived_at).await);
@@ -86,40 +81,32 @@ async fn interpret(session: &Session, response: &Value, arrived_at: Option<Strin
             thrown_message(session, exception).await,
         );
     }
-    match (arrived_at, response["status"].as_str()) {
-        (Some(url), _) if output.is_array() || output.is_null() => Answer::navigated(&url, output),
-        (_, Some("Completed")) => Answer::returned(output.clone()),
-        (_, Some("Canceled")) => Answer::failed(
-            Ending::Refused,
-            ErrorCode::Declined,
-            "the call was cancelled",
-        ),
-        _ => Answer::failed(
-            Ending::Refused,
-            ErrorCode::Unavailable,
-            text(&response["errorText"]),
-        ),
+    // After a navigation the browser answers in the tool's place, with JSON-LD or with nothing.
+    if let Some(url) = arrived_at
+        && (output.is_array() || output.is_null())
+    {
+        return Answer::navigated(&url, output);
+    }
+    match response["status"].as_str() {
+        Some("Completed") => Answer::returned(output.clone()),
+        Some("Canceled") => Answer::refused(ErrorCode::Declined, "the call was cancelled"),
+        _ => Answer::refused(ErrorCode::Unavailable, text(&response["errorText"])),
     }
 }
 
 /// The message of whatever was thrown, without a stack.
 async fn thrown_message(session: &Session, exception: &Value) -> String {
     if let Some(value) = exception.get("value") {
-        return value
-            .as_str()
-            .map_or_else(|| value.to_string(), String::from);
+        return as_text(value);
     }
-    match session.apply(DESCRIBE_THROWN, exception).await {
-        Ok(Value::String(message)) => message,
-        _ => {
-            let description = exception["description"]
-                .as_str()
-                .unwrap_or("the tool threw, without a message");
-            description
-                .split("\n    at ")
-                .next()
-                .unwrap_or_default()
-                .into()
-        }
+    if let Ok(Value::String(message)) = session.apply(DESCRIBE_THROWN, exception).await {
+        return message;
+    }
+    let description = exception["description"]
+        .as_str()
+        .unwrap_or("the tool threw, without a message");
+    match description.split_once("\n    at ") {
+        Some((message, _stack)) => message.into(),
+        None => description.into(),
     }
 }

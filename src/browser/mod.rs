@@ -18,23 +18,28 @@ use std::time::Duration;
 use serde_json::json;
 use url::Url;
 
-pub(crate) use answer::{Answer, Ending};
+pub(crate) use answer::{Answer, Ending, as_text};
 use connection::Connection;
 use process::Process;
 pub(crate) use render::renderer;
+pub(crate) use state::Document;
 pub(crate) use tab::Tab;
-pub(crate) use tool::{Form, Tool};
+pub(crate) use tool::{Form, Tool, without_shadowed};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BrowserError {
     #[error("no Chrome, Chromium or Edge was found; install one, or name it in browser.executable")]
     NotFound,
-    #[error("the browser {} is not a program; correct --browser or browser.executable", .0.display())]
+    #[error(
+        "the browser {} is not a program; correct --browser or browser.executable",
+        .0.display()
+    )]
     NotAProgram(PathBuf),
     #[error("cannot start {}: {cause}", executable.display())]
     Start { executable: PathBuf, cause: String },
     #[error(
-        "this browser has no WebMCP; name a newer Chrome, Chromium or Edge with --browser (156 is known to work)"
+        "this browser has no WebMCP; name a newer Chrome, Chromium or Edge with --browser (156 is \
+         known to work)"
     )]
     NoWebMcp,
     #[error("cannot open {url}: {cause}")]
@@ -96,7 +101,8 @@ impl Browser {
 
     /// Opens `url` in a new tab.
     pub(crate) async fn open(&self, url: &Url) -> Result<Tab, BrowserError> {
-        Tab::open(self.connection.new_tab(false).await?, url, &self.options).await
+        let target = self.connection.new_tab().await?;
+        Tab::open(target, url, &self.options).await
     }
 
     pub(crate) fn is_running(&self) -> bool {

@@ -10,7 +10,7 @@ use super::activity::Activity;
 use super::connection::{Event, text};
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(5);
-const MOST_COMPLAINTS: usize = 200;
+const MOST_ISSUES: usize = 200;
 
 #[derive(Debug, Clone)]
 pub(super) struct State {
@@ -44,7 +44,7 @@ impl State {
         }
     }
 
-    /// By name. Of several with one name, the top frame's comes first.
+    /// Sorted by name. Of several with one name, the top frame's comes first.
     pub(super) fn tools(&self) -> &[Tool] {
         &self.tools
     }
@@ -58,19 +58,22 @@ impl State {
         let params = &event.params;
         let is_top = params["frameId"] == self.top_frame;
         match event.method.as_str() {
-            method @ ("WebMCP.toolsAdded" | "WebMCP.toolsRemoved") => {
-                for tool in params["tools"].as_array().into_iter().flatten() {
-                    let tool = Tool::from_protocol(tool, &self.top_frame);
-                    self.tools
-                        .retain(|known| (&known.name, &known.frame) != (&tool.name, &tool.frame));
-                    self.tools
-                        .extend((method == "WebMCP.toolsAdded").then_some(tool));
+            "WebMCP.toolsAdded" => {
+                for tool in self.reported_tools(params) {
+                    self.forget(&tool);
+                    self.tools.push(tool);
                 }
                 self.tools
                     .sort_by(|a, b| (&a.name, a.in_frame).cmp(&(&b.name, b.in_frame)));
                 self.activity.touch();
             }
-            // The browser does not report the tools that go with a document.
+            "WebMCP.toolsRemoved" => {
+                for tool in self.reported_tools(params) {
+                    self.forget(&tool);
+                }
+                self.activity.touch();
+            }
+            // Forget a document's tools when it goes: the browser does not report them as removed.
             "Page.frameNavigated" if params["frame"]["id"] == self.top_frame => {
                 self.tools.clear();
                 self.document = Document {
@@ -88,34 +91,42 @@ impl State {
                 self.arriving.status = response["status"].as_u64();
                 self.arriving.headers = headers(&response["headers"]);
             }
-            "Audits.issueAdded" if self.document.issues.len() < MOST_COMPLAINTS => {
+            "Audits.issueAdded" if self.document.issues.len() < MOST_ISSUES => {
                 self.document.issues.push(params["issue"].clone());
             }
             _ => {}
         }
     }
+
+    fn reported_tools(&self, params: &Value) -> Vec<Tool> {
+        let reported = params["tools"].as_array().into_iter().flatten();
+        reported
+            .map(|tool| Tool::from_protocol(tool, &self.top_frame))
+            .collect()
+    }
+
+    fn forget(&mut self, tool: &Tool) {
+        self.tools
+            .retain(|known| known.name != tool.name || known.frame != tool.frame);
+    }
 }
 
+/// The address that a frame was sent to, even if it shows the browser's error page.
 pub(super) fn address(frame: &Value) -> String {
     text(frame.get("unreachableUrl").unwrap_or(&frame["url"])) + &text(&frame["urlFragment"])
 }
 
-/// The protocol joins the values of a repeated header with line breaks.
+/// Reads the protocol's headers, in which line breaks join the values of a repeated one.
 pub(super) fn headers(object: &Value) -> HeaderMap {
-    let fields = object.as_object().into_iter().flatten();
-    let lines = fields.flat_map(|(name, value)| {
-        value
-            .as_str()
-            .unwrap_or_default()
-            .lines()
-            .map(move |one| (name, one))
-    });
-    lines
-        .filter_map(|(name, value)| {
-            Some((
-                HeaderName::try_from(name).ok()?,
-                HeaderValue::try_from(value).ok()?,
-            ))
-        })
-        .collect()
+    let mut headers = HeaderMap::new();
+    for (name, values) in object.as_object().into_iter().flatten() {
+        for value in values.as_str().unwrap_or_default().lines() {
+            if let Ok(name) = HeaderName::try_from(name)
+                && let Ok(value) = HeaderValue::try_from(value)
+            {
+                headers.append(name, value);
+            }
+        }
+    }
+    headers
 }

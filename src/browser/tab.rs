@@ -8,26 +8,33 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 use url::Url;
 
+use super::activity::network_options;
 use super::answer::Ending;
 use super::connection::{Events, Session, Target, text};
 use super::state::{Document, State};
-use super::{Answer, BrowserError, Options, Tool, invocation, schemas};
+use super::{Answer, BrowserError, Options, Tool, invocation, schemas, without_shadowed};
 use crate::tools::ErrorCode;
 
-/// How much longer a settled page is given when it lacks what we came for, as it may be waiting on a timer.
+/// How much longer a settled page is given when it lacks what we came for, as it may be waiting on
+/// a timer.
 const GRACE: Duration = Duration::from_secs(2);
-/// A page that polls or animates never settles, so it is taken as it is this long after it has loaded.
+/// A page that takes longer over a trivial script is stuck in one of its own.
+const RESPONSE_TIME: Duration = Duration::from_secs(2);
+/// A page that polls or animates never settles, so it is taken as it is this long after it has
+/// loaded.
 const LONGEST_SETTLING: Duration = Duration::from_secs(6);
-/// Makes a site that sitetools serves answer `confirmation_required` instead of showing its dialog to nobody.
+/// Makes a site that sitetools serves answer `confirmation_required` instead of showing its dialog
+/// to nobody.
 const NOBODY_TO_ASK: &str =
     r#"addEventListener("sitetools:confirm", (event) => event.preventDefault())"#;
 
 pub(crate) struct Tab {
     target: Target,
+    /// `None` once the tab has closed or crashed.
     state: watch::Sender<Option<State>>,
     options: Options,
     /// Set by a call that may go on to navigate after it has answered.
-    is_disturbed: AtomicBool,
+    may_navigate: AtomicBool,
 }
 
 impl Tab {
@@ -65,41 +72,33 @@ impl Tab {
             target,
             state,
             options: options.clone(),
-            is_disturbed: AtomicBool::new(false),
+            may_navigate: AtomicBool::new(false),
+        };
+        tab.navigate(url).await?;
+        Ok(tab)
+    }
+
+    /// Returns once the document at `url` has begun to arrive.
+    async fn navigate(&self, url: &Url) -> Result<(), BrowserError> {
+        let failure = |cause: String| BrowserError::Navigation {
+            url: url.clone(),
+            cause,
         };
         let arrival = async {
-            let reply = tab
-                .target
-                .session
-                .send("Page.navigate", json!({"url": url}))
-                .await?;
+            let session = &self.target.session;
+            let reply = session.send("Page.navigate", json!({"url": url})).await?;
             if let Some(cause) = reply["errorText"].as_str() {
-                return Ok(Some(cause.to_owned()));
+                return Err(failure(cause.into()));
             }
-            let has_arrived = |state: &Option<State>| {
-                state
-                    .as_ref()
-                    .is_none_or(|state| !state.document.url.is_empty())
-            };
-            let _ = tab.state.subscribe().wait_for(has_arrived).await;
-            Ok(None)
+            self.until(|state| !state.document.url.is_empty()).await;
+            Ok(())
         };
-        let too_slow = || {
-            Ok(Some(format!(
-                "no answer came within {:?}; --timeout allows more",
-                options.timeout
-            )))
-        };
-        match timeout(options.timeout, arrival)
-            .await
-            .unwrap_or_else(|_| too_slow())?
-        {
-            Some(cause) => Err(BrowserError::Navigation {
-                url: url.clone(),
-                cause,
-            }),
-            None => Ok(tab),
-        }
+        let limit = self.options.timeout;
+        timeout(limit, arrival).await.map_err(|_| {
+            failure(format!(
+                "no answer came within {limit:?}; --timeout allows more"
+            ))
+        })?
     }
 
     pub(crate) fn url(&self) -> String {
@@ -117,28 +116,27 @@ impl Tab {
 
     /// False while a script of the page runs without end.
     pub(crate) async fn responds(&self) -> bool {
-        timeout(GRACE, self.target.evaluate("0")).await.is_ok()
+        timeout(RESPONSE_TIME, self.target.evaluate("0"))
+            .await
+            .is_ok()
     }
 
-    /// The tools once the page has settled, by name. One in a frame gives way to its namesake in the page.
+    /// The tools once the page has settled, sorted by name. A frame's tool is left out if the top
+    /// frame has one of the same name.
     pub(crate) async fn tools(&self) -> Result<Vec<Tool>, BrowserError> {
-        let mut tools = self.tools_of_all_frames().await?;
-        tools.dedup_by(|later, first| later.name == first.name);
-        Ok(tools)
+        self.tools_of_all_frames().await.map(without_shadowed)
     }
 
     pub(crate) async fn tools_of_all_frames(&self) -> Result<Vec<Tool>, BrowserError> {
-        self.wait(|state| settled(state, !state.tools().is_empty()))
+        self.wait(|state| settled_at(state, !state.tools().is_empty()))
             .await?;
-        if self.read(|state| state.tools().iter().any(|tool| tool.input_schema.is_none()))?
-            && let Ok(Ok(listed)) =
-                timeout(GRACE, self.target.evaluate(schemas::ASK_THE_PAGE)).await
-        {
-            self.state.send_modify(|state| {
-                state
-                    .iter_mut()
-                    .for_each(|state| state.restore_schemas(&listed))
-            });
+        let lacks_a_schema =
+            self.read(|state| state.tools().iter().any(|tool| tool.input_schema.is_none()))?;
+        if lacks_a_schema {
+            let listing = self.target.evaluate(schemas::ASK_THE_PAGE);
+            if let Ok(Ok(listed)) = timeout(RESPONSE_TIME, listing).await {
+                update(&self.state, |state| state.restore_schemas(&listed));
+            }
         }
         self.read(|state| state.tools().to_vec())
     }
@@ -151,23 +149,26 @@ impl Tab {
 
     /// Returns when the page's tools are other than `known`, or the tab has gone.
     pub(crate) async fn changed(&self, known: &[Tool]) {
-        let differs =
-            |state: &Option<State>| state.as_ref().is_none_or(|state| state.tools() != known);
-        let _ = self.state.subscribe().wait_for(differs).await;
+        self.until(|state| state.tools() != known).await;
     }
 
-    /// The tool of this name as soon as the page has it, or the answer for a call to one that it lacks.
+    /// The tool of this name as soon as the page has it, or the answer for a call to one that it
+    /// lacks.
     pub(crate) async fn find(&self, name: &str) -> Result<Result<Tool, Answer>, BrowserError> {
         let named = |state: &State| state.tools().iter().find(|tool| tool.name == name).cloned();
-        let is_disturbed = self.is_disturbed.load(Ordering::Relaxed);
-        self.wait(|state| match named(state) {
-            Some(tool) if !is_disturbed && !tool.in_frame && !state.activity.is_loading() => {
+        let may_navigate = self.may_navigate.load(Ordering::Relaxed);
+        self.wait(|state| {
+            let tool = named(state);
+            // Let the page settle for a frame's tool: the top frame may yet register that name.
+            let is_in_top_frame = tool.as_ref().is_some_and(|tool| !tool.in_frame);
+            if is_in_top_frame && !may_navigate && !state.activity.is_loading() {
                 Some(Instant::now())
+            } else {
+                settled_at(state, tool.is_some())
             }
-            tool => settled(state, tool.is_some()),
         })
         .await?;
-        self.is_disturbed.store(false, Ordering::Relaxed);
+        self.may_navigate.store(false, Ordering::Relaxed);
         self.read(|state| named(state).ok_or_else(|| missing(name, state)))
     }
 
@@ -182,7 +183,8 @@ impl Tab {
         }
     }
 
-    /// The browser takes a sixth longer over a tool's request if it reports it. It does so again when the page moves on.
+    /// Sets whether the browser reports the page's requests, which makes a tool's request take a
+    /// sixth longer. Reporting resumes by itself when the page navigates.
     pub(crate) fn follow_requests(&self, is_wanted: bool) {
         follow_requests(&self.target.session, &self.state, is_wanted);
     }
@@ -198,26 +200,18 @@ impl Tab {
                 "{} fills a form that a person must submit; run with --show",
                 tool.name
             );
-            return Ok(Answer::failed(
-                Ending::Refused,
-                ErrorCode::ConfirmationRequired,
-                message,
-            ));
+            return Ok(Answer::refused(ErrorCode::ConfirmationRequired, message));
         }
-        let answer = timeout(
-            self.options.timeout,
-            invocation::run(&self.target, tool, arguments),
-        )
-        .await;
+        let limit = self.options.timeout;
+        let answer = timeout(limit, invocation::run(&self.target, tool, arguments)).await;
         if !tool.read_only {
-            self.is_disturbed.store(true, Ordering::Relaxed);
-            self.state
-                .send_modify(|state| state.iter_mut().for_each(|state| state.activity.touch()));
+            self.may_navigate.store(true, Ordering::Relaxed);
+            update(&self.state, |state| state.activity.touch());
         }
         answer.unwrap_or_else(|_| {
             let message = format!(
-                "{} did not answer within {:?}, and was cancelled",
-                tool.name, self.options.timeout
+                "{} did not answer within {limit:?}, and was cancelled",
+                tool.name
             );
             Ok(Answer::failed(
                 Ending::TimedOut,
@@ -232,7 +226,8 @@ impl Tab {
         self.in_time(self.target.evaluate(script)).await
     }
 
-    /// What the JavaScript `function` gives for the form that declares a tool, which it gets as `this`.
+    /// What the JavaScript `function` gives for the form that declares a tool, which it gets as
+    /// `this`.
     pub(crate) async fn inspect(
         &self,
         form: super::Form,
@@ -266,18 +261,30 @@ impl Tab {
             .ok_or(BrowserError::Closed)
     }
 
-    /// Waits until the time that `ready_at` names, asking again after each event.
+    /// Returns when `holds` does, or the tab has gone.
+    async fn until(&self, holds: impl Fn(&State) -> bool) {
+        let mut changes = self.state.subscribe();
+        let _ = changes
+            .wait_for(|state| state.as_ref().is_none_or(&holds))
+            .await;
+    }
+
+    /// Waits until the time that `ready_at` names, asking again after each event. The timeout and
+    /// [`LONGEST_SETTLING`] end the wait sooner.
     async fn wait(&self, ready_at: impl Fn(&State) -> Option<Instant>) -> Result<(), BrowserError> {
         let mut changes = self.state.subscribe();
-        let (mut loaded, deadline) = (None, Instant::now() + self.options.timeout);
+        let deadline = Instant::now() + self.options.timeout;
+        let mut loaded_at = None;
         loop {
             let (ready, is_loading) =
                 self.read(|state| (ready_at(state), state.activity.is_loading()))?;
-            loaded = (!is_loading).then(|| loaded.unwrap_or_else(Instant::now));
-            let until = ready
-                .into_iter()
-                .chain(loaded.map(|at| at + LONGEST_SETTLING))
-                .fold(deadline, Instant::min);
+            let mut until = ready.unwrap_or(deadline).min(deadline);
+            if is_loading {
+                loaded_at = None;
+            } else {
+                let loaded_at = *loaded_at.get_or_insert_with(Instant::now);
+                until = until.min(loaded_at + LONGEST_SETTLING);
+            }
             if until <= Instant::now() || timeout_at(until, changes.changed()).await.is_err() {
                 return Ok(());
             }
@@ -285,11 +292,18 @@ impl Tab {
     }
 }
 
-fn settled(state: &State, has_what_we_want: bool) -> Option<Instant> {
-    state
-        .activity
-        .settles_at()
-        .map(|at| if has_what_we_want { at } else { at + GRACE })
+fn settled_at(state: &State, has_what_we_want: bool) -> Option<Instant> {
+    let at = state.activity.settles_at()?;
+    Some(if has_what_we_want { at } else { at + GRACE })
+}
+
+/// Changes the state of a tab that is still open, and wakes those who wait on it.
+fn update(state: &watch::Sender<Option<State>>, change: impl FnOnce(&mut State)) {
+    state.send_modify(|state| {
+        if let Some(state) = state {
+            change(state);
+        }
+    });
 }
 
 fn missing(name: &str, state: &State) -> Answer {
@@ -308,9 +322,10 @@ fn missing(name: &str, state: &State) -> Answer {
         state.document.url,
         Value::from(name)
     );
-    Answer::failed(Ending::Refused, ErrorCode::NotFound, message)
+    Answer::refused(ErrorCode::NotFound, message)
 }
 
+/// Keeps `state` up to date until the tab has gone.
 async fn follow(
     session: Session,
     mut events: Events,
@@ -319,11 +334,12 @@ async fn follow(
 ) {
     while let Some(event) = events.recv().await {
         if event.method == "Page.javascriptDialogOpening" && !has_person {
-            // Nothing is agreed to in a person's name, but a page may always be left.
+            // Dismiss every dialog, so that nothing is agreed to in a person's name. Only the
+            // question whether to leave the page is accepted.
             let accept = text(&event.params["type"]) == "beforeunload";
             session.post("Page.handleJavaScriptDialog", json!({"accept": accept}));
         }
-        state.send_modify(|state| state.iter_mut().for_each(|state| state.note(&event)));
+        update(&state, |state| state.note(&event));
         if matches!(
             event.method.as_str(),
             "Page.frameStartedLoading" | "Page.navigatedWithinDocument"
@@ -336,22 +352,19 @@ async fn follow(
 
 fn follow_requests(session: &Session, state: &watch::Sender<Option<State>>, is_wanted: bool) {
     state.send_if_modified(|state| {
-        if state
-            .as_mut()
-            .is_some_and(|state| state.activity.follow_requests(is_wanted))
+        if let Some(state) = state
+            && state.activity.follow_requests(is_wanted)
         {
             report_requests(session, is_wanted);
         }
+        // Wake nobody: no wait depends on this.
         false
     });
 }
 
 fn report_requests(session: &Session, is_wanted: bool) {
     if is_wanted {
-        session.post(
-            "Network.enable",
-            json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
-        );
+        session.post("Network.enable", network_options());
     } else {
         session.post("Network.disable", json!({}));
     }

@@ -44,8 +44,8 @@ impl Tool {
         }
     }
 
-    /// The schema in the shape that MCP clients and model providers insist on, whatever the page wrote:
-    /// one malformed tool makes them reject the whole list.
+    /// The schema in the shape that MCP clients and model providers insist on, whatever the page
+    /// wrote: one malformed tool makes them reject the whole list.
     pub(crate) fn parameters(&self) -> Map<String, Value> {
         let mut schema = self
             .input_schema
@@ -55,31 +55,48 @@ impl Tool {
             .unwrap_or_default();
         schema.insert("type".into(), "object".into());
         let properties = schema.entry("properties").or_insert(Value::Null);
-        match properties.as_object_mut() {
-            Some(each) => each
-                .values_mut()
-                .filter(|one| !one.is_object())
-                .for_each(|one| *one = json!({})),
-            None => *properties = json!({}),
+        if !properties.is_object() {
+            *properties = json!({});
         }
-        let lists_names = |required: &Value| {
-            required
-                .as_array()
-                .is_some_and(|all| all.iter().all(Value::is_string))
-        };
-        schema.retain(|key, value| key != "required" || lists_names(value));
+        for (_, property) in properties.as_object_mut().into_iter().flatten() {
+            if !property.is_object() {
+                *property = json!({});
+            }
+        }
+        schema.retain(|key, value| key != "required" || is_list_of_names(value));
         schema
     }
 
-    /// The hints that are set, under their names in the page's API.
-    pub(crate) fn hints(&self) -> impl Iterator<Item = &'static str> {
-        let hints = [
-            (self.read_only, "readOnlyHint"),
-            (self.untrusted_content, "untrustedContentHint"),
-            (self.consequential, "consequentialHint"),
-        ];
-        hints
-            .into_iter()
-            .filter_map(|(is_set, name)| is_set.then_some(name))
+    /// Whether it is safe to run unasked. A tool with both hints is taken to change something.
+    pub(crate) fn only_reads(&self) -> bool {
+        self.read_only && !self.consequential
     }
+
+    /// The hints that are set, under their names in the page's API.
+    pub(crate) fn hints(&self) -> Vec<&'static str> {
+        let mut hints = Vec::new();
+        if self.read_only {
+            hints.push("readOnlyHint");
+        }
+        if self.untrusted_content {
+            hints.push("untrustedContentHint");
+        }
+        if self.consequential {
+            hints.push("consequentialHint");
+        }
+        hints
+    }
+}
+
+/// Keeps the first tool of each name in a tab's sorted list, which is the top frame's if it has
+/// one.
+pub(crate) fn without_shadowed(mut tools: Vec<Tool>) -> Vec<Tool> {
+    tools.dedup_by(|later, first| later.name == first.name);
+    tools
+}
+
+fn is_list_of_names(value: &Value) -> bool {
+    value
+        .as_array()
+        .is_some_and(|names| names.iter().all(Value::is_string))
 }

@@ -3,7 +3,7 @@
 use anyhow::Context as _;
 use rmcp::ServiceExt as _;
 
-use super::page::{PageArguments, failure};
+use super::page::{PageArguments, failure, interruptible};
 use super::settings::Settings;
 use crate::browser::BrowserError;
 use crate::workbench::bridge::Bridge;
@@ -29,7 +29,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
             .await?;
         Ok(())
     };
-    // The page loads while the client introduces itself.
+    // Open the page at once, so that it loads while the client introduces itself.
     let open = async {
         match bridge.tab().await {
             Ok(_) => {}
@@ -40,7 +40,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         }
         std::future::pending().await
     };
-    let outcome = super::page::interruptible(async {
+    let outcome = interruptible(async {
         tokio::select! {
             outcome = serve => outcome,
             outcome = open => outcome,

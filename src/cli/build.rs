@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The path that the copy will be served under, such as /project/ [default: site.base_path]
-    #[arg(long, value_name = "PATH", value_parser = |path: &str| BasePath::try_from(path.to_owned()))]
+    #[arg(long, value_name = "PATH", value_parser = parse_base_path)]
     base_path: Option<BasePath>,
     /// Report as JSON
     #[arg(long)]
@@ -34,17 +34,20 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let mut config = Settings {
+    let settings = Settings {
         site: arguments.site,
         base_path: arguments.base_path,
         ..settings
-    }
-    .load()?;
-    (config.index.url, config.index.read_only) = (None, false);
+    };
+    let mut config = settings.load()?;
+    // Index locally whatever the configuration says: the copy gets an index of its own.
+    config.index.url = None;
+    config.index.read_only = false;
     let site = Site::open(&config)?;
     let Some(folder) = site.folder() else {
         bail!(
-            "build copies a folder of files, not a running site; give the folder, or use `sitetools serve` in front"
+            "build copies a folder of files, not a running site; give the folder, or use \
+             `sitetools serve` in front"
         );
     };
     let source = Source::list(folder, &config).map_err(failure)?;
@@ -52,29 +55,19 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
 
     let state =
         tempfile::tempdir().context("cannot make a temporary folder for the index; set TMPDIR")?;
-    let (config, folder) = (Arc::new(config), state.path().to_owned());
+    let config = Arc::new(config);
     let opened = Opened {
-        store: Store::new(folder.clone(), config.clone()),
-        config,
-        site,
-        folder,
+        config: config.clone(),
+        site: site.clone(),
+        folder: state.path().into(),
+        store: Store::new(state.path().into(), config.clone()),
     };
     let index = index::crawl(&opened).await?;
-    let Opened {
-        config,
-        site,
-        folder,
-        ..
-    } = opened;
     let (_, live) = tokio::sync::watch::channel(Some(index.clone()));
-    let manifest = Toolbox::new(
-        config.clone(),
-        site.clone(),
-        live,
-        CallLog::open(folder, Vec::new()),
-    )
-    .manifest(None)
-    .await;
+    let log = CallLog::open(opened.folder, Vec::new());
+    let manifest = Toolbox::new(config.clone(), site.clone(), live, log)
+        .manifest(None)
+        .await;
     let export = Export {
         config: &config,
         site: &site,
@@ -90,44 +83,43 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         print::json(&found);
     } else {
         print::line(&summary::describe("Indexed", &index, &config));
-        let (out, base) = (arguments.out.display(), config.site.base_path.as_str());
         print::line(
-            "Note: the index holds every page that is not in site.exclude, even one that the host guards.",
+            "Note: the index holds every page that is not in site.exclude, even one that the host \
+             guards.",
         );
         print::line(&format!(
-            "Wrote {} files to {out}, to be served at {base}{}",
+            "Wrote {} files to {}, to be served at {}",
             report.files,
-            details(&report)
+            arguments.out.display(),
+            config.site.base_path.as_str()
         ));
+        show_details(&report);
     }
     Ok(())
 }
 
-fn details(report: &Report) -> String {
-    let left_out = report
-        .left_out
-        .iter()
-        .take(SHOWN_LEFT_OUT)
-        .map(|file| format!("\n  not copied: {file}"));
-    let unshown = report.left_out.len().saturating_sub(SHOWN_LEFT_OUT);
-    left_out
-        .chain((unshown > 0).then(|| format!("\n  and {unshown} more; see --json")))
-        .chain(
-            report
-                .warnings
-                .iter()
-                .map(|warning| format!("\n  warning: {warning}")),
-        )
-        .chain(["\nThese need a server:".into()])
-        .chain(
-            report
-                .needs_server
-                .iter()
-                .map(|feature| format!("\n  {feature}")),
-        )
-        .collect()
+fn parse_base_path(path: &str) -> Result<BasePath, String> {
+    BasePath::try_from(path.to_owned())
 }
 
+fn show_details(report: &Report) {
+    for file in report.left_out.iter().take(SHOWN_LEFT_OUT) {
+        print::line(&format!("  not copied: {file}"));
+    }
+    let unshown = report.left_out.len().saturating_sub(SHOWN_LEFT_OUT);
+    if unshown > 0 {
+        print::line(&format!("  and {unshown} more; see --json"));
+    }
+    for warning in &report.warnings {
+        print::line(&format!("  warning: {warning}"));
+    }
+    print::line("These need a server:");
+    for feature in &report.needs_server {
+        print::line(&format!("  {feature}"));
+    }
+}
+
+/// A refusal is a fault of the set-up; anything else is a failure of the work.
 fn failure(error: ExportError) -> anyhow::Error {
     if matches!(error, ExportError::Refused(_)) {
         error.into()

@@ -29,26 +29,24 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         text => text.into(),
     };
     let input = parse(&text)?;
-    let browser = arguments.page.launch(&settings).await?;
-    let tab = browser.open(&arguments.page.url).await.map_err(failure)?;
+    let (_browser, tab) = arguments.page.open(&settings).await?;
     let answer = tab.call(&arguments.tool, input).await.map_err(failure)?;
     match &answer.value {
         Value::String(text) if !arguments.json => print::line(text),
         value => print::json(value),
     }
     if answer.is_error {
-        Err(Failure::of(format!(
-            "the call of {} failed",
-            arguments.tool
-        )))
-    } else {
-        Ok(())
+        let tool = arguments.tool;
+        return Err(Failure::of(format!("the call of {tool} failed")));
     }
+    Ok(())
 }
 
 fn parse(text: &str) -> anyhow::Result<Map<String, Value>> {
     const WANTED: &str = r#"the arguments must be a JSON object, such as '{"query": "rust"}'"#;
-    match serde_json::from_str(text.trim_start_matches('\u{feff}')).context(WANTED)? {
+    // Skip a byte order mark, which Windows shells put before piped text.
+    let text = text.trim_start_matches('\u{feff}');
+    match serde_json::from_str(text).context(WANTED)? {
         Value::Object(input) => Ok(input),
         other => bail!("{WANTED}, not {other}"),
     }

@@ -3,7 +3,7 @@
 use super::page::{PageArguments, failure};
 use super::settings::Settings;
 use super::{Failure, print};
-use crate::workbench::check::{Finding, Level, Report, check};
+use crate::workbench::check::{Finding, Level, Report, Trial, check};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -15,71 +15,61 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let browser = arguments.page.launch(&settings).await?;
-    let tab = browser.open(&arguments.page.url).await.map_err(failure)?;
+    let (_browser, tab) = arguments.page.open(&settings).await?;
     let report = check(&tab).await.map_err(failure)?;
     if arguments.json {
         print::json(&serde_json::to_value(&report)?);
     } else {
         show(&report);
     }
-    if report.passed {
-        Ok(())
-    } else {
-        Err(Failure::of(format!("{} failed the check", report.url)))
+    if !report.passed {
+        return Err(Failure::of(format!("{} failed the check", report.url)));
     }
+    Ok(())
 }
 
 fn show(report: &Report) {
-    print::line(&format!(
-        "{} has {}",
-        report.url,
-        print::counted(report.tools.len(), "tool", "tools")
-    ));
-    let width = report
-        .tools
-        .iter()
-        .map(|trial| trial.name.len())
-        .max()
-        .unwrap_or(0);
+    let tools = print::counted(report.tools.len(), "tool", "tools");
+    print::line(&format!("{} has {tools}", report.url));
+    let name_lengths = report.tools.iter().map(|trial| trial.name.len());
+    let width = name_lengths.max().unwrap_or(0);
     for trial in &report.tools {
-        let calls = print::counted(trial.calls, "call", "calls");
-        let outcome = match (trial.calls, trial.answered) {
-            (0, _) => "not called".into(),
-            (_, true) => format!("answers ({calls})"),
-            (_, false) => format!("gave no result ({calls})"),
-        };
-        print::line(&format!("  {:width$}  {outcome}", trial.name));
+        print::line(&format!("  {:width$}  {}", trial.name, outcome(trial)));
     }
-    for Finding {
-        rule,
-        tool,
-        message,
-    } in &report.findings
-    {
-        let level = format!("{:?}", rule.level).to_lowercase();
-        let tool = tool
-            .as_ref()
-            .map(|tool| format!("{tool}: "))
-            .unwrap_or_default();
-        print::line(&format!(
-            "\n{level}[{}] {tool}{}\n  {}",
-            rule.id,
-            message.replace('\n', " "),
-            rule.remedy
-        ));
+    for finding in &report.findings {
+        print::line(&describe(finding));
     }
-    let count = |level| {
-        report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule.level == level)
-            .count()
-    };
-    print::line(&format!(
-        "\n{}: {}, {}",
-        if report.passed { "Passed" } else { "Failed" },
-        print::counted(count(Level::Error), "error", "errors"),
-        print::counted(count(Level::Warning), "warning", "warnings"),
-    ));
+    let verdict = if report.passed { "Passed" } else { "Failed" };
+    let errors = print::counted(count(report, Level::Error), "error", "errors");
+    let warnings = print::counted(count(report, Level::Warning), "warning", "warnings");
+    print::line(&format!("\n{verdict}: {errors}, {warnings}"));
+}
+
+fn outcome(trial: &Trial) -> String {
+    let calls = print::counted(trial.calls, "call", "calls");
+    if trial.calls == 0 {
+        "not called".into()
+    } else if trial.answered {
+        format!("answers ({calls})")
+    } else {
+        format!("gave no result ({calls})")
+    }
+}
+
+/// `level[id] tool: message`, and the remedy below it.
+fn describe(finding: &Finding) -> String {
+    let rule = finding.rule;
+    let level = format!("{:?}", rule.level).to_lowercase();
+    let mut message = finding.message.replace('\n', " ");
+    if let Some(tool) = &finding.tool {
+        message = format!("{tool}: {message}");
+    }
+    format!("\n{level}[{}] {message}\n  {}", rule.id, rule.remedy)
+}
+
+fn count(report: &Report, level: Level) -> usize {
+    let findings = report.findings.iter();
+    findings
+        .filter(|finding| finding.rule.level == level)
+        .count()
 }

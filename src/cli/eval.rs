@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::bail;
 use serde_json::{Value, json};
 
 use super::Failure;
@@ -10,7 +11,8 @@ use super::page::{self, PageArguments};
 use super::print::{self, counted};
 use super::settings::Settings;
 use crate::workbench::eval::{
-    Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, RETRIES, Run, Stop, Verdict,
+    Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, RETRIES, ReportedCall, Run, Stop, Verdict,
+    shortened,
 };
 
 const LONGEST_LINE: usize = 400;
@@ -42,98 +44,130 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let cases = Case::read_all(&arguments.cases)?;
-    let model = (!arguments.smoke).then(|| {
-        Model::new(
-            arguments.endpoint.as_deref(),
-            arguments.model.as_deref(),
-            arguments.retries,
-        )
-        .map_err(|error| {
-            anyhow::anyhow!("{error}. Or use --endpoint and --model, or --smoke, which needs none")
-        })
-    });
-    let model = model.transpose()?;
-    let browser = arguments.page.launch(&settings).await?;
-    let mut outcomes: Vec<(&Case, Vec<Run>)> = Vec::new();
-    for case in &cases {
-        let mut runs = Vec::new();
-        for _ in 0..arguments.repeats.get() {
-            runs.push(
-                Run::of(case, &browser, &arguments.page.url, model.as_ref())
-                    .await
-                    .map_err(|stop| match stop {
-                        Stop::Browser(error) => page::failure(error),
-                        other => other.into(),
-                    })?,
-            );
+/// The runs of all cases, counted by verdict.
+#[derive(Default)]
+struct Totals {
+    passed: usize,
+    missed: usize,
+    errors: usize,
+    skipped: usize,
+    tokens: u64,
+}
+
+impl Totals {
+    fn add(&mut self, run: &Run) {
+        match run.verdict {
+            Verdict::Pass => self.passed += 1,
+            Verdict::Miss => self.missed += 1,
+            Verdict::Error => self.errors += 1,
+            Verdict::Skipped => self.skipped += 1,
         }
-        if !arguments.json {
-            print::line(&describe(case, &runs));
-        }
-        outcomes.push((case, runs));
+        self.tokens += run.tokens;
     }
 
-    let all = || outcomes.iter().flat_map(|(_, runs)| runs);
-    let [passed, missed, errors, skipped] = [
-        Verdict::Pass,
-        Verdict::Miss,
-        Verdict::Error,
-        Verdict::Skipped,
-    ]
-    .map(|verdict| all().filter(|run| run.verdict == verdict).count());
-    let (judged, tokens) = (
-        passed + missed + errors,
-        all().map(|run| run.tokens).sum::<u64>(),
-    );
-    if arguments.json {
-        let cases: Vec<Value> = outcomes
-            .iter()
-            .map(|(case, runs)| json!({"name": case.title(), "runs": runs}))
-            .collect();
-        print::json(&json!({
-            "passed": passed, "missed": missed, "errors": errors, "skipped": skipped, "tokens": tokens, "cases": cases,
-        }));
-    } else {
-        let mut parts = vec![format!(
-            "{passed} of {} passed",
-            counted(judged, "run", "runs")
-        )];
-        parts.extend((errors > 0).then(|| format!("{errors} could not be judged")));
-        parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-        parts.extend(
-            model
-                .filter(|_| tokens > 0)
-                .map(|model| format!("{tokens} tokens of {}", model.name)),
-        );
-        print::line(&format!("\n{}", parts.join(", ")));
+    fn failed(&self) -> usize {
+        self.missed + self.errors
     }
-    if passed < judged {
-        Err(Failure::of(format!(
-            "{} of {judged} failed",
-            judged - passed
-        )))
-    } else {
-        Ok(())
+
+    fn attempted(&self) -> usize {
+        self.passed + self.failed()
+    }
+
+    fn describe(&self, model: Option<&Model>) -> String {
+        let runs = counted(self.attempted(), "run", "runs");
+        let mut text = format!("{} of {runs} passed", self.passed);
+        if self.errors > 0 {
+            text += &format!(", {} could not be judged", self.errors);
+        }
+        if self.skipped > 0 {
+            text += &format!(", {} skipped", self.skipped);
+        }
+        if let Some(model) = model
+            && self.tokens > 0
+        {
+            text += &format!(", {} tokens of {}", self.tokens, model.name);
+        }
+        text
     }
 }
 
-fn describe(case: &Case, runs: &[Run]) -> String {
-    let failed = || runs.iter().filter(|run| run.verdict != Verdict::Pass);
-    let label = match failed().next().map(|run| run.verdict) {
-        None | Some(Verdict::Pass) => "pass",
-        Some(Verdict::Skipped) => "skip",
-        Some(Verdict::Miss) => "MISS",
-        Some(Verdict::Error) => "ERROR",
-    };
-    let share = if runs.len() > 1 {
-        format!(" ({} of {})", runs.len() - failed().count(), runs.len())
+pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
+    let cases = Case::read_all(&arguments.cases)?;
+    let model = model(&arguments)?;
+    let browser = arguments.page.launch(&settings).await?;
+    let mut totals = Totals::default();
+    let mut reported: Vec<Value> = Vec::new();
+    for case in &cases {
+        let mut runs = Vec::new();
+        for _ in 0..arguments.repeats.get() {
+            let run = Run::of(case, &browser, &arguments.page.url, model.as_ref())
+                .await
+                .map_err(failure)?;
+            totals.add(&run);
+            runs.push(run);
+        }
+        if arguments.json {
+            reported.push(json!({"name": case.title(), "runs": runs}));
+        } else {
+            print::line(&describe(case, &runs));
+        }
+    }
+
+    if arguments.json {
+        print::json(&json!({
+            "passed": totals.passed,
+            "missed": totals.missed,
+            "errors": totals.errors,
+            "skipped": totals.skipped,
+            "tokens": totals.tokens,
+            "cases": reported,
+        }));
     } else {
-        String::new()
+        print::line(&format!("\n{}", totals.describe(model.as_ref())));
+    }
+    if totals.failed() > 0 {
+        let message = format!("{} of {} failed", totals.failed(), totals.attempted());
+        return Err(Failure::of(message));
+    }
+    Ok(())
+}
+
+fn model(arguments: &Arguments) -> anyhow::Result<Option<Model>> {
+    if arguments.smoke {
+        return Ok(None);
+    }
+    let endpoint = arguments.endpoint.as_deref();
+    match Model::new(endpoint, arguments.model.as_deref(), arguments.retries) {
+        Ok(model) => Ok(Some(model)),
+        Err(error) => bail!("{error}. Or use --endpoint and --model, or --smoke, which needs none"),
+    }
+}
+
+fn failure(stop: Stop) -> anyhow::Error {
+    match stop {
+        Stop::Browser(error) => page::failure(error),
+        other => other.into(),
+    }
+}
+
+/// The case's verdict, and below it each distinct reason why a run did not pass.
+fn describe(case: &Case, runs: &[Run]) -> String {
+    let not_passed: Vec<&Run> = runs
+        .iter()
+        .filter(|run| run.verdict != Verdict::Pass)
+        .collect();
+    let label = match not_passed.first().map_or(Verdict::Pass, |run| run.verdict) {
+        Verdict::Pass => "pass",
+        Verdict::Skipped => "skip",
+        Verdict::Miss => "MISS",
+        Verdict::Error => "ERROR",
     };
-    let mut blocks = vec![format!("{label:5} {}{share}", one_line(case.title()))];
-    for block in failed().map(explain) {
+    let mut heading = format!("{label:5} {}", one_line(case.title()));
+    if runs.len() > 1 {
+        heading += &format!(" ({} of {})", runs.len() - not_passed.len(), runs.len());
+    }
+    let mut blocks = vec![heading];
+    for block in not_passed.into_iter().map(explain) {
         if !blocks.contains(&block) {
             blocks.push(block);
         }
@@ -144,40 +178,38 @@ fn describe(case: &Case, runs: &[Run]) -> String {
 fn explain(run: &Run) -> String {
     let mut lines = vec![run.reason.clone().unwrap_or_default()];
     if run.verdict == Verdict::Miss {
-        for (label, calls) in [("expected", &run.expected), ("actual  ", &run.actual)] {
-            lines.extend(calls.is_empty().then(|| format!("{label}  no call")));
-            lines.extend(calls.iter().map(|call| {
-                let arguments = call
-                    .arguments
-                    .as_ref()
-                    .map(|arguments| format!(" {arguments}"))
-                    .unwrap_or_default();
-                let result = call
-                    .result
-                    .as_ref()
-                    .map(|result| format!(" → {result}"))
-                    .unwrap_or_default();
-                format!("{label}  {}{arguments}{result}", call.function_name)
-            }));
+        lines.extend(call_lines("expected", &run.expected));
+        lines.extend(call_lines("actual  ", &run.actual));
+        if let Some(answer) = &run.answer {
+            lines.push(format!("answer    {answer}"));
         }
-        lines.extend(
-            run.answer
-                .as_ref()
-                .map(|answer| format!("answer    {answer}")),
-        );
     }
-    lines
+    let indented: Vec<String> = lines
         .iter()
         .map(|line| format!("      {}", one_line(line)))
-        .collect::<Vec<_>>()
-        .join("\n")
+        .collect();
+    indented.join("\n")
 }
 
-/// What a model or a page wrote must not pass for a line of the report.
+fn call_lines(label: &str, calls: &[ReportedCall]) -> Vec<String> {
+    if calls.is_empty() {
+        return vec![format!("{label}  no call")];
+    }
+    let mut lines = Vec::new();
+    for call in calls {
+        let mut line = format!("{label}  {}", call.function_name);
+        if let Some(arguments) = &call.arguments {
+            line += &format!(" {arguments}");
+        }
+        if let Some(result) = &call.result {
+            line += &format!(" → {result}");
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// Removes line breaks, so that what a model or a page wrote cannot pass for a line of the report.
 fn one_line(text: &str) -> String {
-    let cut = text
-        .char_indices()
-        .nth(LONGEST_LINE)
-        .map(|(end, _)| format!("{}…", &text[..end]));
-    cut.as_deref().unwrap_or(text).replace(['\r', '\n'], " ")
+    shortened(text, LONGEST_LINE).replace(['\r', '\n'], " ")
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context as _;
+use http::header::CONTENT_TYPE;
+use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::{Map, Value, json};
 use url::Url;
 
@@ -27,7 +29,8 @@ pub(super) struct Arguments {
     /// The address that the page is served at, which its links are resolved against
     #[arg(long)]
     url: Option<Url>,
-    /// Run the page's scripts in a browser first, for one that JavaScript fills [default: crawl.render]
+    /// Run the page's scripts in a browser first, for one that JavaScript fills
+    /// [default: crawl.render]
     #[arg(long)]
     render: bool,
     /// Accepted as by the other commands; the output is always JSON
@@ -35,7 +38,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-struct Source {
+/// The page as it was read, before any script has run.
+struct Input {
     page: Fetched,
     url: Url,
     /// The folder or origin that has its scripts.
@@ -43,61 +47,48 @@ struct Source {
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let mut config = Settings {
+    let settings = Settings {
         render: arguments.render,
         ..settings
-    }
-    .load()?;
+    };
+    let mut config = settings.load()?;
+    // Ignore `read_only`, which would switch rendering off.
     config.index.read_only = false;
     let config = Arc::new(config);
-    let source = match Url::parse(&arguments.page) {
+    let input = match Url::parse(&arguments.page) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => download(url, &config).await?,
         _ => read_file(Path::new(&arguments.page), &config)?,
     };
-    let url = arguments.url.unwrap_or_else(|| source.url.clone());
+    let url = arguments.url.unwrap_or_else(|| input.url.clone());
     let mut page = match crate::browser::renderer(&config)? {
-        Some(renderer) => render(renderer.as_ref(), &source, &url, &config).await?,
-        None => Page::parse(&source.page.body, source.page.content_type(), &url, &config)
+        Some(renderer) => render(renderer.as_ref(), &input, &url, &config).await?,
+        None => Page::parse(&input.page.body, input.page.content_type(), &url, &config)
             .map_err(Failure::of)?,
     };
     if page.needs_javascript && !config.crawl.render {
         page.warnings
             .push("the page is empty without JavaScript; try --render".into());
     }
-    if Url::parse(&arguments.page).is_ok_and(|asked| asked.has_host() && asked != source.url) {
+    let was_redirected =
+        Url::parse(&arguments.page).is_ok_and(|asked| asked.has_host() && asked != input.url);
+    if was_redirected {
         page.warnings
-            .push(format!("the address redirects to {}", source.url));
+            .push(format!("the address redirects to {}", input.url));
     }
-    let items: Vec<Value> = page
-        .items
-        .iter()
-        .filter_map(|item| shown(item, &url, &config))
-        .collect();
-    let fields = [
-        ("title", json!(page.title)),
-        ("language", json!(page.language)),
-        ("markdown", json!(page.markdown)),
-        ("items", json!(items)),
-        ("warnings", json!(page.warnings)),
-    ];
-    print::json(
-        &fields
-            .into_iter()
-            .filter(|(_, value)| !value.is_null())
-            .collect(),
-    );
+    print::json(&page_to_json(&page, &url, &config));
     Ok(())
 }
 
 async fn render(
     renderer: &dyn Renderer,
-    source: &Source,
+    input: &Input,
     url: &Url,
     config: &Config,
 ) -> anyhow::Result<Page> {
     let mut direct = Config::default();
-    direct.site.source = Some(source.site.clone());
-    if !source.site.contains("://") {
+    direct.site.source = Some(input.site.clone());
+    let is_folder = !input.site.contains("://");
+    if is_folder {
         direct.site.public_url = config.site.public_url.clone();
         direct.site.base_path = config.site.base_path.clone();
     }
@@ -105,9 +96,9 @@ async fn render(
         .start(Site::open(&direct)?)
         .await
         .map_err(anyhow::Error::msg)?;
-    let failure = |cause: String| Failure::of(format!("{}: {cause}", source.url));
+    let failure = |cause: String| Failure::of(format!("{}: {cause}", input.url));
     match rendering
-        .render(&source.url, &source.page)
+        .render(&input.url, &input.page)
         .await
         .map_err(|error| failure(error.to_string()))?
     {
@@ -123,16 +114,34 @@ async fn render(
     }
 }
 
-fn shown(item: &Item, page: &Url, config: &Config) -> Option<Value> {
+fn page_to_json(page: &Page, url: &Url, config: &Config) -> Value {
+    let items: Vec<Value> = page
+        .items
+        .iter()
+        .filter_map(|item| item_to_json(item, url, config))
+        .collect();
+    let mut fields = json!({
+        "title": page.title,
+        "language": page.language,
+        "markdown": page.markdown,
+        "items": items,
+        "warnings": page.warnings,
+    });
+    if let Value::Object(fields) = &mut fields {
+        fields.retain(|_, value| !value.is_null());
+    }
+    fields
+}
+
+fn item_to_json(item: &Item, page: &Url, config: &Config) -> Option<Value> {
     let collection = config
         .collections
         .iter()
         .find(|collection| collection.name == item.collection)?;
-    let own_page = item
-        .url
-        .as_ref()
-        .filter(|url| !item.main && url.host() == page.host())
-        .unwrap_or(page);
+    let own_page = match &item.url {
+        Some(url) if !item.main && url.host() == page.host() => url,
+        _ => page,
+    };
     let path =
         SitePath::of(own_page).map_or_else(|| own_page.path().into(), |path| path.to_string());
     let mut fields = Map::from_iter([("collection".into(), item.collection.as_str().into())]);
@@ -140,9 +149,9 @@ fn shown(item: &Item, page: &Url, config: &Config) -> Option<Value> {
     Some(fields.into())
 }
 
-fn read_file(path: &Path, config: &Config) -> anyhow::Result<Source> {
+fn read_file(path: &Path, config: &Config) -> anyhow::Result<Input> {
     let mut html = Vec::new();
-    // One byte past the limit is enough for the page to be refused.
+    // Read only one byte past the limit, which is enough for the page to be refused.
     std::fs::File::open(path)
         .and_then(|file| {
             file.take(config.limits.page_bytes as u64 + 1)
@@ -154,31 +163,18 @@ fn read_file(path: &Path, config: &Config) -> anyhow::Result<Source> {
                 path.display()
             )
         })?;
-    let mut url = config
-        .site
-        .public_url
-        .clone()
-        .map_or_else(|| Url::parse("http://localhost/"), Ok)?;
-    url.set_path(
-        &config
-            .site
-            .base_path
-            .join(&path.file_name().unwrap_or_default().to_string_lossy()),
-    );
-    let headers = [(
-        http::header::CONTENT_TYPE,
-        http::HeaderValue::from_static("text/html"),
-    )]
-    .into_iter()
-    .collect();
-    let site = std::path::absolute(path)?
-        .parent()
-        .unwrap_or(path)
-        .display()
-        .to_string();
-    Ok(Source {
+    let mut url = match &config.site.public_url {
+        Some(url) => url.clone(),
+        None => Url::parse("http://localhost/")?,
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    url.set_path(&config.site.base_path.join(&name));
+    let headers = HeaderMap::from_iter([(CONTENT_TYPE, HeaderValue::from_static("text/html"))]);
+    let full_path = std::path::absolute(path)?;
+    let site = full_path.parent().unwrap_or(path).display().to_string();
+    Ok(Input {
         page: Fetched {
-            status: http::StatusCode::OK,
+            status: StatusCode::OK,
             headers,
             body: html.into(),
         },
@@ -187,37 +183,34 @@ fn read_file(path: &Path, config: &Config) -> anyhow::Result<Source> {
     })
 }
 
-async fn download(mut url: Url, config: &Config) -> anyhow::Result<Source> {
+async fn download(mut url: Url, config: &Config) -> anyhow::Result<Input> {
     for _ in 0..=MOST_REDIRECTS {
-        let mut direct = Config::default();
-        direct.site.source = Some(url.origin().ascii_serialization());
-        let path = SitePath::of(&url).with_context(|| format!("{url} has no usable path"))?;
-        let fetched = Site::open(&direct)?
-            .fetch(&path, http::HeaderMap::new(), config.limits.page_bytes)
-            .await;
-        let fetched =
-            fetched.map_err(|error| Failure::of(format!("cannot fetch {url}: {error}")))?;
-        match fetched.redirect(&url) {
-            Some(target) => url = target,
-            None if !fetched.status.is_success() => {
-                return Err(Failure::of(format!("{url} answered {}", fetched.status)));
-            }
-            None if !fetched.is_html() => {
-                return Err(Failure::of(format!(
-                    "{url} is {}, not HTML",
-                    fetched.content_type().unwrap_or("of no stated type")
-                )));
-            }
-            None => {
-                return Ok(Source {
-                    page: fetched,
-                    site: url.origin().ascii_serialization(),
-                    url,
-                });
-            }
+        let page = fetch(&url, config).await?;
+        if let Some(target) = page.redirect(&url) {
+            url = target;
+            continue;
         }
+        if !page.status.is_success() {
+            return Err(Failure::of(format!("{url} answered {}", page.status)));
+        }
+        if !page.is_html() {
+            let kind = page.content_type().unwrap_or("of no stated type");
+            return Err(Failure::of(format!("{url} is {kind}, not HTML")));
+        }
+        let site = url.origin().ascii_serialization();
+        return Ok(Input { page, url, site });
     }
     Err(Failure::of(format!(
         "{url} redirects more than {MOST_REDIRECTS} times"
     )))
+}
+
+async fn fetch(url: &Url, config: &Config) -> anyhow::Result<Fetched> {
+    let mut direct = Config::default();
+    direct.site.source = Some(url.origin().ascii_serialization());
+    let path = SitePath::of(url).with_context(|| format!("{url} has no usable path"))?;
+    Site::open(&direct)?
+        .fetch(&path, HeaderMap::new(), config.limits.page_bytes)
+        .await
+        .map_err(|error| Failure::of(format!("cannot fetch {url}: {error}")))
 }

@@ -15,7 +15,8 @@ pub(super) struct Arguments {
     /// Where the index is kept [default: .sitetools]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<PathBuf>,
-    /// Run each page's scripts in a browser first, for a site that JavaScript fills [default: crawl.render]
+    /// Run each page's scripts in a browser first, for a site that JavaScript fills
+    /// [default: crawl.render]
     #[arg(long)]
     render: bool,
     /// Report as JSON
@@ -31,7 +32,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         ..settings
     };
     let mut config = settings.load()?;
-    // Replicas and the job that feeds them can share one configuration.
+    // Ignore `read_only`, so that replicas and the job that feeds them can share one configuration.
     config.index.read_only = false;
     let opened = settings.open(config)?;
     let index = crawl(&opened).await?;
@@ -46,10 +47,8 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
 /// Brings the stored index up to date, with a progress bar.
 pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
     opened.site.check().await?;
-    let (stored, bar) = (
-        opened.stored_index().await?.map(Arc::new),
-        summary::progress_bar(),
-    );
+    let stored = opened.stored_index().await?.map(Arc::new);
+    let bar = summary::progress_bar();
     let shown = bar.clone();
     let listener: Listener = Arc::new(move |event| {
         if let Event::Progress { visited, known } = event {
@@ -65,9 +64,8 @@ pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
     };
     let crawled = crawler.crawl(stored.clone()).await;
     bar.finish_and_clear();
-    crawled
-        .map_err(Failure::of)?
-        .map(Arc::new)
-        .or(stored)
-        .ok_or_else(|| Failure::of("the crawl made no index"))
+    match crawled.map_err(Failure::of)? {
+        Some(index) => Ok(Arc::new(index)),
+        None => stored.ok_or_else(|| Failure::of("the crawl made no index")),
+    }
 }

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::settings::{Settings, USUAL_FILE};
 use super::{Failure, index, print, summary};
-use crate::workbench::init::{self, Survey};
+use crate::site::Site;
+use crate::workbench::init::{self, Proposal, Survey};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,20 +33,10 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         .config_file
         .clone()
         .unwrap_or_else(|| USUAL_FILE.into());
-    // A new file here would also hide the one in the site's folder.
-    let hidden = settings
-        .config_file
-        .is_none()
-        .then(|| Path::new(&site).join(USUAL_FILE));
-    if let Some(existing) = [file.clone()]
-        .into_iter()
-        .chain(hidden)
-        .find(|file| file.symlink_metadata().is_ok())
-    {
-        bail!(
-            "{} already exists, and init never overwrites; name a new file with --config",
-            existing.display()
-        );
+    refuse_existing(&file)?;
+    if settings.config_file.is_none() {
+        // Refuse a file in the site's folder too, since a new one here would hide it.
+        refuse_existing(&Path::new(&site).join(USUAL_FILE))?;
     }
     let settings = Settings {
         site: Some(site.clone()),
@@ -54,23 +45,17 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         ..settings
     };
     let mut config = settings.load()?;
-    // A shared index must not be replaced by a crawl that knows nothing of the owner's exclusions.
-    (config.index.url, config.index.read_only) = (None, false);
+    // Index locally: a crawl that knows nothing of the owner's exclusions must not replace a shared
+    // index.
+    config.index.url = None;
+    config.index.read_only = false;
     let opened = settings.open(config)?;
     let index = index::crawl(&opened).await?;
     let survey = Survey::of(&index, &opened.site, &opened.config)
         .await
         .map_err(Failure::of)?;
 
-    // A path in the file starts at the file's folder.
-    let folder = file
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty() && *folder != Path::new("."));
-    let source = opened
-        .site
-        .folder()
-        .filter(|_| folder.is_some())
-        .map_or(site, |site| site.display().to_string());
+    let source = source_as_seen_from(&file, site, &opened.site);
     let proposal = init::configuration(&source, &survey, &index, &opened.config);
     std::fs::File::create_new(&file)
         .and_then(|mut created| created.write_all(proposal.text.as_bytes()))
@@ -82,22 +67,47 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         report["added"] = json!(proposal.tools);
         report["commented_out"] = json!(proposal.commented_out);
         print::json(&report);
-        return Ok(());
+    } else {
+        print::line(&summary::describe("Indexed", &index, &opened.config));
+        print::line(&format!("Wrote {}", file.display()));
+        show_next_steps(&proposal, settings.config_file.as_deref());
     }
-    print::line(&summary::describe("Indexed", &index, &opened.config));
-    print::line(&format!("Wrote {}", file.display()));
-    for (what, names) in [
-        ("added", &proposal.tools),
-        ("commented out, for you to review", &proposal.commented_out),
-    ] {
-        if !names.is_empty() {
-            print::line(&format!("  {what}: {}", names.join(", ")));
-        }
-    }
-    let flag = settings
-        .config_file
-        .map(|file| format!(" --config {}", file.display()))
-        .unwrap_or_default();
-    print::line(&format!("Try it with `sitetools dev{flag}`."));
     Ok(())
+}
+
+fn refuse_existing(file: &Path) -> anyhow::Result<()> {
+    if file.symlink_metadata().is_ok() {
+        bail!(
+            "{} already exists, and init never overwrites; name a new file with --config",
+            file.display()
+        );
+    }
+    Ok(())
+}
+
+/// The site as the user named it, or its full path if `file` is in another folder: a relative path
+/// in a configuration starts at the configuration's folder.
+fn source_as_seen_from(file: &Path, named: String, site: &Site) -> String {
+    let is_elsewhere = file
+        .parent()
+        .is_some_and(|folder| !folder.as_os_str().is_empty() && folder != Path::new("."));
+    match site.folder() {
+        Some(folder) if is_elsewhere => folder.display().to_string(),
+        _ => named,
+    }
+}
+
+fn show_next_steps(proposal: &Proposal, config_file: Option<&Path>) {
+    if !proposal.tools.is_empty() {
+        print::line(&format!("  added: {}", proposal.tools.join(", ")));
+    }
+    if !proposal.commented_out.is_empty() {
+        let names = proposal.commented_out.join(", ");
+        print::line(&format!("  commented out, for you to review: {names}"));
+    }
+    let flag = match config_file {
+        Some(file) => format!(" --config {}", file.display()),
+        None => String::new(),
+    };
+    print::line(&format!("Try it with `sitetools dev{flag}`."));
 }

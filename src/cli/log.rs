@@ -9,22 +9,24 @@ use serde_json::json;
 
 use super::print::{self, counted};
 use super::settings::Settings;
-use crate::config::Interval;
+use crate::config::{Config, Interval};
 use crate::index::site_folder;
 use crate::tools::log::{self, Source, Summary};
 
 const SHOWN_TOOLS: usize = 40;
 const SHOWN_SEARCHES: usize = 20;
+const TIME_FORMAT: &str = "%Y-%m-%d %H:%M";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A folder or an http(s):// origin [default: site.source if it has a log, else every site in the state folder]
+    /// A folder or an http(s):// origin [default: site.source if it has a log, else every site in
+    /// the state folder]
     site: Option<String>,
     /// Where the call log is kept [default: .sitetools]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<PathBuf>,
     /// Count only the calls of this last stretch of time, such as 30m or 7d
-    #[arg(long, value_name = "TIME", value_parser = |text: &str| serde_json::from_value::<Interval>(text.into()))]
+    #[arg(long, value_name = "TIME", value_parser = parse_interval)]
     since: Option<Interval>,
     /// Report as JSON
     #[arg(long)]
@@ -45,15 +47,7 @@ pub(super) fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()
         ..settings
     };
     let config = settings.load()?;
-    let (state_dir, site) = (config.server.state_dir.clone(), settings.site.clone());
-    let folders = match settings
-        .identify(&config)
-        .map(|(_, identity)| site_folder(&config, &identity))
-    {
-        Ok(folder) if site.is_some() || log::exists_in(&folder) => vec![folder],
-        Err(error) if site.is_some() => return Err(error),
-        _ => site_folders(&state_dir)?,
-    };
+    let folders = folders_to_read(&settings, &config)?;
     let since = arguments
         .since
         .and_then(|since| Timestamp::now().checked_sub(since.0).ok())
@@ -68,15 +62,35 @@ pub(super) fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()
     if arguments.json {
         print::json(&json!({"sites": logs}));
     } else if logs.is_empty() {
+        let to_site = settings.site.map(|site| format!(" to {site}"));
         print::line(&format!(
-            "No calls{} are logged in {}. If the server keeps its state elsewhere, name that with --state-dir.",
-            site.map(|site| format!(" to {site}")).unwrap_or_default(),
-            state_dir.display()
+            "No calls{} are logged in {}. If the server keeps its state elsewhere, name that with \
+             --state-dir.",
+            to_site.unwrap_or_default(),
+            config.server.state_dir.display()
         ));
     } else {
         print::line(&logs.iter().map(describe).collect::<Vec<_>>().join("\n\n"));
     }
     Ok(())
+}
+
+fn parse_interval(text: &str) -> serde_json::Result<Interval> {
+    serde_json::from_value(text.into())
+}
+
+/// The named site's folder, or else the configured site's if it has a log, or else every site's.
+fn folders_to_read(settings: &Settings, config: &Config) -> anyhow::Result<Vec<PathBuf>> {
+    let folder = settings
+        .identify(config)
+        .map(|(_, identity)| site_folder(config, &identity));
+    if settings.site.is_some() {
+        return Ok(vec![folder?]);
+    }
+    match folder {
+        Ok(folder) if log::exists_in(&folder) => Ok(vec![folder]),
+        _ => site_folders(&config.server.state_dir),
+    }
 }
 
 fn site_folders(state_dir: &Path) -> anyhow::Result<Vec<PathBuf>> {
@@ -91,99 +105,89 @@ fn site_folders(state_dir: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 fn describe(SiteLog { folder, summary }: &SiteLog) -> String {
-    let period = summary.first.zip(summary.last).map(|(first, last)| {
-        format!(
-            ", from {} to {} UTC",
-            first.strftime("%Y-%m-%d %H:%M"),
-            last.strftime("%Y-%m-%d %H:%M")
-        )
-    });
     let calls = counted(summary.calls, "call", "calls");
-    let mut lines = vec![format!(
-        "{folder}: {calls}, {} failed{}",
-        summary.failures,
-        period.unwrap_or_default()
-    )];
-    for (count, kind) in [
-        (summary.damaged_lines, "damaged"),
-        (summary.newer_lines, "written by a newer sitetools"),
-    ] {
-        lines.extend(
-            (count > 0).then(|| format!("  skipped {}, {kind}", counted(count, "line", "lines"))),
-        );
+    let mut heading = format!("{folder}: {calls}, {} failed", summary.failures);
+    if let Some((first, last)) = summary.first.zip(summary.last) {
+        let first = first.strftime(TIME_FORMAT);
+        let last = last.strftime(TIME_FORMAT);
+        heading += &format!(", from {first} to {last} UTC");
+    }
+    let mut lines = vec![heading];
+    if summary.damaged_lines > 0 {
+        let count = counted(summary.damaged_lines, "line", "lines");
+        lines.push(format!("  skipped {count}, damaged"));
+    }
+    if summary.newer_lines > 0 {
+        let count = counted(summary.newer_lines, "line", "lines");
+        lines.push(format!("  skipped {count}, written by a newer sitetools"));
     }
     if summary.calls > 0 {
         lines.push(String::new());
         lines.extend(tool_table(summary));
-        lines.extend(rest(summary.tools.len(), SHOWN_TOOLS));
     }
     if !summary.found_nothing.is_empty() {
         lines.push("\nFound nothing:".into());
-        lines.extend(
-            summary
-                .found_nothing
-                .iter()
-                .take(SHOWN_SEARCHES)
-                .map(|search| {
-                    let note = if search.relaxed {
-                        "  (got near matches)"
-                    } else {
-                        ""
-                    };
-                    format!(
-                        "{:>6}× {} {}{note}",
-                        search.calls,
-                        search.tool.escape_debug(),
-                        search.arguments
-                    )
-                }),
-        );
-        lines.extend(rest(summary.found_nothing.len(), SHOWN_SEARCHES));
+        lines.extend(empty_searches(summary));
     }
     lines.join("\n")
 }
 
-/// A caller can ask for a tool by any name, so line breaks in one are spelled out.
+/// Line breaks in a name are spelled out, since a caller can ask for a tool by any name.
 fn tool_table(summary: &Summary) -> Vec<String> {
-    let tools = &summary.tools[..summary.tools.len().min(SHOWN_TOOLS)];
-    let names: Vec<String> = tools
-        .iter()
+    let shown = summary.tools.iter().take(SHOWN_TOOLS);
+    let names: Vec<String> = shown
         .map(|tool| tool.tool.escape_debug().to_string())
         .collect();
     let width = names
         .iter()
         .map(|name| name.chars().count())
         .fold("Tool".len(), usize::max);
-    let head = format!(
+    let mut lines = vec![format!(
         "{:width$}  Ran in    Calls  Failed  Median ms     p95 ms  Median size  Errors",
         "Tool"
-    );
-    let rows = tools.iter().zip(&names).map(|(tool, name)| {
-        let errors: Vec<String> = tool
-            .errors
-            .iter()
-            .map(|(code, count)| format!("{} {count}", code.escape_debug()))
-            .collect();
-        let place = if tool.source == Source::Page {
-            "page"
-        } else {
-            "server"
+    )];
+    for (tool, name) in summary.tools.iter().zip(&names) {
+        let place = match tool.source {
+            Source::Page => "page",
+            Source::Server => "server",
         };
         let counts = format!("{:>7} {:>7}", tool.calls, tool.failures);
         let costs = format!(
             "{:>10.1} {:>10.1} {:>12}",
             tool.median_ms, tool.p95_ms, tool.median_bytes
         );
-        format!(
-            "{name:width$}  {place:7} {counts} {costs}  {}",
-            errors.join(", ")
-        )
-        .trim_end()
-        .to_owned()
-    });
-    [head].into_iter().chain(rows).collect()
+        let errors: Vec<String> = tool
+            .errors
+            .iter()
+            .map(|(code, count)| format!("{} {count}", code.escape_debug()))
+            .collect();
+        let errors = errors.join(", ");
+        let row = format!("{name:width$}  {place:7} {counts} {costs}  {errors}");
+        lines.push(row.trim_end().into());
+    }
+    if summary.tools.len() > SHOWN_TOOLS {
+        lines.push(and_more(summary.tools.len() - SHOWN_TOOLS));
+    }
+    lines
 }
 
-fn rest(total: usize, shown: usize) -> Option<String> {
-    (total > shown).then(|| format!("  and {} more; see `sitetools log --json`", total - shown))
+fn empty_searches(summary: &Summary) -> Vec<String> {
+    let searches = &summary.found_nothing;
+    let mut lines = Vec::new();
+    for search in searches.iter().take(SHOWN_SEARCHES) {
+        let tool = search.tool.escape_debug();
+        let mut line = format!("{:>6}× {tool} {}", search.calls, search.arguments);
+        if search.relaxed {
+            line += "  (got near matches)";
+        }
+        lines.push(line);
+    }
+    if searches.len() > SHOWN_SEARCHES {
+        lines.push(and_more(searches.len() - SHOWN_SEARCHES));
+    }
+    lines
+}
+
+fn and_more(count: usize) -> String {
+    format!("  and {count} more; see `sitetools log --json`")
 }

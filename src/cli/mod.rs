@@ -8,11 +8,13 @@ mod eval;
 mod extract;
 mod index;
 mod init;
+mod listen;
 mod log;
 mod page;
 mod print;
 mod serve;
 mod settings;
+mod signals;
 mod start;
 mod summary;
 mod tools;
@@ -21,13 +23,19 @@ mod watch;
 use std::io::IsTerminal as _;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use tracing_subscriber::EnvFilter;
 
 use crate::config::ConfigError;
 use settings::Settings;
-use start::Launch;
+
+/// Idle threads end this soon, since each keeps the memory of its last work. With a longer time,
+/// the look for a new index each second would keep them all alive.
+const THREAD_IDLE_TIME: Duration = Duration::from_millis(500);
+/// Work that is still running at the end gets only this long: a crawl can be cut off at any point.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(1);
 
 /// Makes an existing website operable by AI agents through WebMCP, with no change to the site.
 #[derive(Parser)]
@@ -57,11 +65,11 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Run `dev` on an embedded site: a job board with a blog
-    Demo(ServeOptions),
+    Demo(serve::CommonArguments),
     /// Serve a site on loopback with the lab at /webmcp-lab, and follow its changes
-    Dev(ServeArguments),
+    Dev(serve::Arguments),
     /// Serve or proxy a site with its tools
-    Serve(ServeArguments),
+    Serve(serve::Arguments),
     /// Copy a static site, with tools that need no server
     Build(build::Arguments),
     /// Crawl and index a site, then exit
@@ -82,27 +90,6 @@ enum Command {
     Check(check::Arguments),
     /// Offer a page's tools to an MCP client over standard input and output
     Bridge(bridge::Arguments),
-}
-
-#[derive(Args)]
-struct ServeArguments {
-    /// A folder or an http(s):// origin [default: site.source]
-    site: Option<String>,
-    /// Run each page's scripts in a browser first, for a site that JavaScript fills [default: crawl.render]
-    #[arg(long)]
-    render: bool,
-    #[command(flatten)]
-    options: ServeOptions,
-}
-
-#[derive(Args)]
-struct ServeOptions {
-    /// The address to listen on [default: 127.0.0.1:8040]
-    #[arg(long, value_name = "ADDR")]
-    listen: Option<String>,
-    /// Where the index and the call log are kept [default: .sitetools]
-    #[arg(long, value_name = "DIR")]
-    state_dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -127,28 +114,26 @@ impl Failure {
 pub fn main() -> ExitCode {
     let command_line = CommandLine::parse();
     start_logging(command_line.log_format);
-    // A thread keeps the memory of its last work, and looking for a new index each second would keep them all alive.
-    let idle_time = std::time::Duration::from_millis(500);
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .thread_keep_alive(idle_time)
-        .enable_all()
-        .build();
-    let outcome = runtime.map_err(Into::into).and_then(|runtime| {
-        let outcome = runtime.block_on(run(command_line));
-        // A crawl can be cut off at any point, so there is no need to wait long for one.
-        runtime.shutdown_timeout(std::time::Duration::from_secs(1));
-        outcome
-    });
-    let Err(error) = outcome else {
+    let Err(error) = run_to_end(command_line) else {
         return ExitCode::SUCCESS;
     };
     let code = if error.is::<Failure>() { 1 } else { 2 };
-    print::error(&error.downcast::<ConfigError>().map_or_else(
-        |other| format!("{other:#}"),
-        |config| print::diagnostic(&config),
-    ));
+    match error.downcast_ref::<ConfigError>() {
+        Some(error) => print::error(&print::diagnostic(error)),
+        None => print::error(&format!("{error:#}")),
+    }
     ExitCode::from(code)
+}
+
+fn run_to_end(command_line: CommandLine) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .thread_keep_alive(THREAD_IDLE_TIME)
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(run(command_line));
+    runtime.shutdown_timeout(SHUTDOWN_TIME);
+    outcome
 }
 
 async fn run(command_line: CommandLine) -> anyhow::Result<()> {
@@ -156,58 +141,10 @@ async fn run(command_line: CommandLine) -> anyhow::Result<()> {
         config_file: command_line.config,
         ..Settings::default()
     };
-    let launch = |settings: Settings, options: ServeOptions, dev: bool| Launch {
-        settings: Settings {
-            listen: options.listen,
-            state_dir: options.state_dir,
-            ..settings
-        },
-        dev,
-    };
     match command_line.command {
-        Command::Demo(options) => {
-            serve::run(launch(
-                Settings {
-                    demo: true,
-                    ..settings
-                },
-                options,
-                true,
-            ))
-            .await
-        }
-        Command::Dev(ServeArguments {
-            site,
-            render,
-            options,
-        }) => {
-            serve::run(launch(
-                Settings {
-                    site,
-                    render,
-                    ..settings
-                },
-                options,
-                true,
-            ))
-            .await
-        }
-        Command::Serve(ServeArguments {
-            site,
-            render,
-            options,
-        }) => {
-            serve::run(launch(
-                Settings {
-                    site,
-                    render,
-                    ..settings
-                },
-                options,
-                false,
-            ))
-            .await
-        }
+        Command::Demo(arguments) => serve::demo(arguments, settings).await,
+        Command::Dev(arguments) => serve::dev(arguments, settings).await,
+        Command::Serve(arguments) => serve::run(arguments, settings).await,
         Command::Build(arguments) => build::run(arguments, settings).await,
         Command::Index(arguments) => index::run(arguments, settings).await,
         Command::Init(arguments) => init::run(arguments, settings).await,

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::Failure;
 use super::settings::Settings;
-use crate::browser::{Browser, BrowserError, Options};
+use crate::browser::{Browser, BrowserError, Options, Tab};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 /// With a window, a call may be waiting for a person.
@@ -51,6 +51,13 @@ impl PageArguments {
         Browser::launch(self.options(settings)?)
             .await
             .map_err(failure)
+    }
+
+    /// The tab lasts only as long as the browser is kept.
+    pub(super) async fn open(&self, settings: &Settings) -> anyhow::Result<(Browser, Tab)> {
+        let browser = self.launch(settings).await?;
+        let tab = browser.open(&self.url).await.map_err(failure)?;
+        Ok((browser, tab))
     }
 }
 

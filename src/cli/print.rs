@@ -4,13 +4,13 @@ use std::io::{IsTerminal as _, Write as _};
 
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 
-/// Control characters could move the cursor or retitle the window, so they are spelled out.
+/// Spells out the characters that could move the cursor, retitle the window or reorder a line.
 fn harmless(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if (c.is_control() && !matches!(c, '\n' | '\t'))
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        {
+        let is_command = c.is_control() && !matches!(c, '\n' | '\t');
+        let sets_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if is_command || sets_direction {
             shown.push_str(&format!("\\u{:04x}", u32::from(c)));
         } else {
             shown.push(c);
@@ -25,11 +25,11 @@ pub(super) fn line(text: &str) {
 
 /// Indented for people and compact for programs. The escapes of [`harmless`] are valid JSON.
 pub(super) fn json(value: &serde_json::Value) {
-    line(&if std::io::stdout().is_terminal() {
-        format!("{value:#}")
+    if std::io::stdout().is_terminal() {
+        line(&format!("{value:#}"));
     } else {
-        value.to_string()
-    });
+        line(&value.to_string());
+    }
 }
 
 pub(super) fn error(text: &str) {
@@ -44,7 +44,10 @@ pub(super) fn diagnostic(error: &dyn Diagnostic) -> String {
     let rendered = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
         .render_report(&mut text, error);
-    rendered.map_or_else(|_| error.to_string(), |()| text)
+    match rendered {
+        Ok(()) => text,
+        Err(_) => error.to_string(),
+    }
 }
 
 /// `1 page`, `2 pages`.

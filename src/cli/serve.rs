@@ -1,256 +1,228 @@
 //! `sitetools serve`, `dev` and `demo`: listening, reloading and stopping.
 
-use std::io::{self, ErrorKind};
-use std::net::TcpListener;
-use std::num::NonZeroUsize;
+use std::convert::Infallible;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
-use tokio::runtime::{Builder, Handle};
-use tokio::sync::{mpsc, oneshot};
+use anyhow::Context as _;
+use tokio::runtime::Handle;
 
+use super::listen::{self, Finished};
 use super::print;
+use super::settings::Settings;
+use super::signals::{Signal, Signals};
 use super::start::{Launch, Started};
-use super::watch::Edits;
+use super::watch::ConfigEdits;
 use crate::config::Config;
-use crate::server::listener::{self, Listener};
+use crate::server::listener::Listener;
 use crate::server::{Metrics, Options, Server};
+use crate::workbench::lab;
 
-/// Files that the index, the log and the crawl may have open.
-const RESERVED_FILES: u64 = 200;
+const MEMORY_RETURN_INTERVAL: Duration = Duration::from_secs(4);
 
-#[derive(Clone, Copy, PartialEq)]
-enum Signal {
-    Reload,
-    Stop,
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A folder or an http(s):// origin [default: site.source]
+    site: Option<String>,
+    /// Run each page's scripts in a browser first, for a site that JavaScript fills
+    /// [default: crawl.render]
+    #[arg(long)]
+    render: bool,
+    #[command(flatten)]
+    common: CommonArguments,
 }
 
-pub(super) async fn run(launch: Launch) -> anyhow::Result<()> {
-    let config = launch.load()?;
-    let socket = bind(&config.server.listen, "--listen", launch.dev).await?;
+#[derive(clap::Args)]
+pub(super) struct CommonArguments {
+    /// The address to listen on [default: 127.0.0.1:8040]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Where the index and the call log are kept [default: .sitetools]
+    #[arg(long, value_name = "DIR")]
+    state_dir: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn apply_to(self, settings: Settings) -> Settings {
+        Settings {
+            site: self.site,
+            render: self.render,
+            ..self.common.apply_to(settings)
+        }
+    }
+}
+
+impl CommonArguments {
+    fn apply_to(self, settings: Settings) -> Settings {
+        Settings {
+            listen: self.listen,
+            state_dir: self.state_dir,
+            ..settings
+        }
+    }
+}
+
+pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
+    let settings = arguments.apply_to(settings);
+    serve(Launch {
+        settings,
+        dev: false,
+    })
+    .await
+}
+
+pub(super) async fn dev(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
+    let settings = arguments.apply_to(settings);
+    serve(Launch {
+        settings,
+        dev: true,
+    })
+    .await
+}
+
+pub(super) async fn demo(arguments: CommonArguments, settings: Settings) -> anyhow::Result<()> {
+    let settings = Settings {
+        demo: true,
+        ..arguments.apply_to(settings)
+    };
+    serve(Launch {
+        settings,
+        dev: true,
+    })
+    .await
+}
+
+async fn serve(launch: Launch) -> anyhow::Result<()> {
+    let config = launch.settings.load()?;
+    let socket = listen::bind(&config.server.listen, "--listen", launch.dev).await?;
     let metrics_socket = match &config.server.metrics_listen {
-        Some(address) => Some(bind(address, "server.metrics_listen", false).await?),
+        Some(address) => Some(listen::bind(address, "server.metrics_listen", false).await?),
         None => None,
     };
-    let metrics = metrics_socket.as_ref().map(|_| Arc::new(Metrics::new()));
-    let server = |started: &Started| {
-        let changes = launch.dev.then(|| started.changes.clone());
-        let lab = launch
-            .dev
-            .then(|| crate::workbench::lab::router(started.toolbox.clone()));
-        let options = Options {
-            changes,
-            lab,
-            metrics: metrics.clone(),
-            background: Some(Handle::current()),
-        };
-        Server::new(started.toolbox.clone(), options)
-    };
-    let mut started = launch.start(config, false).await?;
-    let first = started.toolbox.config().clone();
-    let mut signals = signals().context("cannot listen for signals")?;
-    let mut edits = Edits::of(&launch.settings);
+    let metrics = metrics_socket.is_some().then(|| Arc::new(Metrics::new()));
+    let mut started = launch.start(config).await?;
+    let first_config = started.toolbox.config().clone();
+    let mut signals = Signals::listen().context("cannot listen for signals")?;
+    let mut edits = ConfigEdits::of(&launch.settings);
 
-    let listener = Listener::new(server(&started), connection_capacity(&first));
+    let listener = Listener::new(
+        server(&launch, &started, metrics.clone()),
+        listen::connection_capacity(&first_config),
+    );
     let address = socket.local_addr()?;
-    let mut finished = serve_on_own_threads(listener.clone(), socket, first.server.workers)?;
+    let mut finished =
+        listen::serve_on_own_threads(listener.clone(), socket, first_config.server.workers)?;
+    let base_path = &first_config.site.base_path;
     print::line(&format!(
         "Listening on http://{address}{}",
-        first.site.base_path.as_str()
+        base_path.as_str()
     ));
     if launch.dev {
-        print::line(&format!(
-            "Try the tools at http://{address}{}",
-            first.site.base_path.join("webmcp-lab")
-        ));
+        let lab = base_path.join("webmcp-lab");
+        print::line(&format!("Try the tools at http://{address}{lab}"));
     }
     if let Some((socket, metrics)) = metrics_socket.zip(metrics.clone()) {
         tracing::info!("metrics are at /metrics on {}", socket.local_addr()?);
-        tokio::spawn(
-            listener
-                .clone()
-                .serve_metrics(tokio::net::TcpListener::from_std(socket)?, metrics),
-        );
+        let socket = tokio::net::TcpListener::from_std(socket)?;
+        tokio::spawn(listener.clone().serve_metrics(socket, metrics));
     }
 
-    'serving: loop {
+    loop {
         let signal = tokio::select! {
             never = return_free_memory() => match never {},
-            signal = signals.recv() => signal,
-            () = edits.next(), if launch.dev => Some(Signal::Reload),
+            signal = signals.next() => signal,
+            () = edits.next(), if launch.dev => Signal::Reload,
             outcome = &mut finished => return outcome?.context("the server stopped"),
         };
-        if signal != Some(Signal::Reload) {
+        if signal == Signal::Stop {
             break;
         }
-        // A silent origin must not hold up a stop, and a later reload takes this one's place.
-        let reloaded = loop {
-            tokio::select! {
-                reloaded = async { launch.start(launch.load()?, true).await } => break reloaded,
-                signal = signals.recv() => if signal != Some(Signal::Reload) { break 'serving },
-            }
-        };
-        match reloaded {
-            Ok(reloaded) => {
-                listener.switch_to(server(&reloaded));
+        match reload_unless_stopped(&launch, &mut signals).await {
+            None => break,
+            Some(Ok(reloaded)) => {
+                listener.switch_to(server(&launch, &reloaded, metrics.clone()));
                 started = reloaded;
-                warn_of_fixed_settings(&first, started.toolbox.config());
+                warn_of_fixed_settings(&first_config, started.toolbox.config());
                 tracing::info!("reloaded the configuration");
             }
-            Err(error) => {
-                tracing::error!(
-                    "the configuration was not reloaded, and the old one stays in use: {error:#}"
-                )
-            }
+            Some(Err(error)) => tracing::error!(
+                "the configuration was not reloaded, and the old one stays in use: {error:#}"
+            ),
         }
     }
 
     listener.stop();
     tracing::info!("stopping");
-    // Under `dev` every open tab holds an event stream that would never end.
-    let patience = if launch.dev {
-        Duration::ZERO
-    } else {
-        started.toolbox.config().limits.shutdown_timeout.0
-    };
-    tokio::select! {
-        _ = finished => {}
-        () = async { while signals.recv().await == Some(Signal::Reload) {} } => {}
-        () = tokio::time::sleep(patience) => if !launch.dev {
-            tracing::warn!("requests that were still open after limits.shutdown_timeout are cut off");
-        },
+    // Do not wait under `dev`: every open tab holds an event stream that would never end.
+    if !launch.dev {
+        let limit = started.toolbox.config().limits.shutdown_timeout.0;
+        wait_for_open_requests(finished, &mut signals, limit).await;
     }
     Ok(())
 }
 
-/// The allocator gives memory back only while it is in use, so a quiet server would keep what its crawl needed.
-async fn return_free_memory() -> std::convert::Infallible {
+fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Metrics>>) -> Server {
+    let options = Options {
+        changes: launch.dev.then(|| started.changes.clone()),
+        lab: launch.dev.then(|| lab::router(started.toolbox.clone())),
+        metrics,
+        background: Some(Handle::current()),
+    };
+    Server::new(started.toolbox.clone(), options)
+}
+
+/// Heeds signals meanwhile, since a silent origin can hold up a reload for long. A stop gives
+/// `None`, and another reload takes this one's place.
+async fn reload_unless_stopped(
+    launch: &Launch,
+    signals: &mut Signals,
+) -> Option<anyhow::Result<Started>> {
     loop {
-        tokio::time::sleep(Duration::from_secs(4)).await;
-        // Each thread can free only its own caches, so this one and a worker both do it.
+        let signal = tokio::select! {
+            reloaded = launch.reload() => return Some(reloaded),
+            signal = signals.next() => signal,
+        };
+        if signal == Signal::Stop {
+            return None;
+        }
+    }
+}
+
+/// A second signal to stop ends the wait.
+async fn wait_for_open_requests(finished: Finished, signals: &mut Signals, limit: Duration) {
+    tokio::select! {
+        _ = finished => {}
+        () = signals.until_stop() => {}
+        () = tokio::time::sleep(limit) => tracing::warn!(
+            "requests that were still open after limits.shutdown_timeout are cut off"
+        ),
+    }
+}
+
+/// Prompts the allocator to give memory back. It does so by itself only while it is in use, so a
+/// quiet server would keep all that its crawl needed.
+async fn return_free_memory() -> Infallible {
+    loop {
+        tokio::time::sleep(MEMORY_RETURN_INTERVAL).await;
+        // Collect on a worker and on this thread: each can free only its own caches.
         let _ = tokio::spawn(async { mimalloc::collect(true) }).await;
         mimalloc::collect(true);
     }
 }
 
-/// `setting` is how the user chooses another address.
-async fn bind(address: &str, setting: &str, loopback_only: bool) -> anyhow::Result<TcpListener> {
-    let unclear = format!(
-        "cannot listen on {address:?}; give {setting} an address and a port, as in 127.0.0.1:8040"
-    );
-    let found = tokio::net::lookup_host(address)
-        .await
-        .context(unclear.clone())?;
-    let address = found
-        .min_by_key(|address| address.is_ipv6())
-        .context(unclear)?;
-    if loopback_only && !address.ip().is_loopback() {
-        bail!(
-            "dev and demo listen on loopback only, which {address} is not; use `sitetools serve` to reach other machines"
-        );
-    }
-    listener::bind(address).map_err(|error| {
-        let cause = match error.kind() {
-            ErrorKind::AddrInUse => {
-                "the port is already in use; stop the program that has it, or".into()
-            }
-            ErrorKind::PermissionDenied => "ports below 1024 need a privilege; grant it, or".into(),
-            ErrorKind::AddrNotAvailable => "this machine has no such address;".into(),
-            _ => format!("{error};"),
-        };
-        anyhow!("cannot listen on {address}: {cause} choose another address with {setting}")
-    })
-}
-
-/// Pages get threads that no crawl, search or conversion ever runs on.
-fn serve_on_own_threads(
-    listener: Arc<Listener>,
-    socket: TcpListener,
-    workers: Option<NonZeroUsize>,
-) -> io::Result<oneshot::Receiver<io::Result<()>>> {
-    let workers = workers
-        .or_else(|| std::thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
-    let (finish, finished) = oneshot::channel();
-    std::thread::Builder::new()
-        .name("serve".into())
-        .spawn(move || {
-            let mut builder = if workers == 1 {
-                Builder::new_current_thread()
-            } else {
-                Builder::new_multi_thread()
-            };
-            let runtime = builder
-                .worker_threads(workers)
-                .thread_name("serve")
-                .enable_all()
-                .build();
-            let _ = finish.send(runtime.and_then(|runtime| runtime.block_on(listener.run(socket))));
-        })?;
-    Ok(finished)
-}
-
-/// Each connection needs a second file, for the origin or for what it reads.
-fn connection_capacity(config: &Config) -> usize {
-    let wanted = config.limits.connections.get();
-    let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let possible = usize::try_from(files.saturating_sub(RESERVED_FILES) / 2)
-        .unwrap_or(usize::MAX)
-        .max(1);
-    if possible < wanted / 2 {
-        tracing::info!(
-            "the limit of {files} open files allows {possible} connections; raise it (ulimit -n) for more"
-        );
-    }
-    wanted.min(possible)
-}
-
 fn warn_of_fixed_settings(first: &Config, now: &Config) {
-    let changes = [
-        ("server.listen", first.server.listen != now.server.listen),
-        (
-            "server.metrics_listen",
-            first.server.metrics_listen != now.server.metrics_listen,
-        ),
-        ("server.workers", first.server.workers != now.server.workers),
-        (
-            "limits.connections",
-            first.limits.connections != now.limits.connections,
-        ),
-    ];
-    for (key, _) in changes.iter().filter(|(_, is_changed)| *is_changed) {
-        tracing::warn!("the new {key} takes effect after a restart");
+    let warn = |key: &str| tracing::warn!("the new {key} takes effect after a restart");
+    if first.server.listen != now.server.listen {
+        warn("server.listen");
     }
-}
-
-#[cfg(unix)]
-fn signals() -> io::Result<mpsc::Receiver<Signal>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let (sender, receiver) = mpsc::channel(4);
-    let kinds = [
-        SignalKind::hangup(),
-        SignalKind::interrupt(),
-        SignalKind::terminate(),
-    ];
-    for (kind, meaning) in kinds
-        .into_iter()
-        .zip([Signal::Reload, Signal::Stop, Signal::Stop])
-    {
-        let (mut stream, sender) = (signal(kind)?, sender.clone());
-        tokio::spawn(async move {
-            while stream.recv().await.is_some() && sender.send(meaning).await.is_ok() {}
-        });
+    if first.server.metrics_listen != now.server.metrics_listen {
+        warn("server.metrics_listen");
     }
-    Ok(receiver)
-}
-
-#[cfg(not(unix))]
-fn signals() -> io::Result<mpsc::Receiver<Signal>> {
-    let (sender, receiver) = mpsc::channel(4);
-    tokio::spawn(async move {
-        while tokio::signal::ctrl_c().await.is_ok() && sender.send(Signal::Stop).await.is_ok() {}
-    });
-    Ok(receiver)
+    if first.server.workers != now.server.workers {
+        warn("server.workers");
+    }
+    if first.limits.connections != now.limits.connections {
+        warn("limits.connections");
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::Config;
+use crate::config::{BasePath, Config};
 use crate::demo;
 use crate::index::{self, Store};
 use crate::site::Site;
@@ -17,7 +17,7 @@ pub(super) struct Settings {
     pub(super) site: Option<String>,
     pub(super) listen: Option<String>,
     pub(super) state_dir: Option<PathBuf>,
-    pub(super) base_path: Option<crate::config::BasePath>,
+    pub(super) base_path: Option<BasePath>,
     pub(super) demo: bool,
     pub(super) render: bool,
     /// `init` writes the file, so there is none to read.
@@ -35,35 +35,43 @@ pub(super) struct Opened {
 impl Settings {
     /// The configuration file that was named, or else one in a usual place.
     pub(super) fn file(&self) -> Option<PathBuf> {
-        let in_site = self
-            .site
-            .iter()
-            .map(|site| Path::new(site).join(USUAL_FILE));
-        let mut usual = [PathBuf::from(USUAL_FILE)].into_iter().chain(in_site);
-        self.config_file
-            .clone()
-            .or_else(|| usual.find(|file| !self.demo && file.is_file()))
+        if self.config_file.is_some() || self.demo {
+            return self.config_file.clone();
+        }
+        let here = PathBuf::from(USUAL_FILE);
+        if here.is_file() {
+            return Some(here);
+        }
+        let in_site = Path::new(self.site.as_ref()?).join(USUAL_FILE);
+        in_site.is_file().then_some(in_site)
     }
 
     pub(super) fn load(&self) -> anyhow::Result<Config> {
-        let environment = Config::environment();
-        // Path patterns depend on it, so it has to be known while the configuration is read.
-        let base_path = self
-            .base_path
-            .iter()
-            .map(|path| ("SITETOOLS_SITE__BASE_PATH".into(), path.as_str().into()));
-        let environment = environment.chain(base_path);
-        let mut config = match &self.config_file {
-            _ if self.without_file => Config::load(None, environment)?,
-            None if self.demo => {
-                Config::from_text("the demo's configuration", demo::CONFIG, environment)?
-            }
-            _ => Config::load(self.file().as_deref(), environment)?,
+        let mut environment: Vec<_> = Config::environment().collect();
+        // Pass the base path as a variable: path patterns need it while the configuration is read.
+        if let Some(path) = &self.base_path {
+            environment.push(("SITETOOLS_SITE__BASE_PATH".into(), path.as_str().into()));
+        }
+        let environment = environment.into_iter();
+        let mut config = if self.without_file {
+            Config::load(None, environment)?
+        } else if self.demo && self.config_file.is_none() {
+            Config::from_text("the demo's configuration", demo::CONFIG, environment)?
+        } else {
+            Config::load(self.file().as_deref(), environment)?
         };
-        config.site.source = self.site.clone().or(config.site.source);
-        config.crawl.render |= self.render;
-        config.server.listen = self.listen.clone().unwrap_or(config.server.listen);
-        config.server.state_dir = self.state_dir.clone().unwrap_or(config.server.state_dir);
+        if let Some(site) = &self.site {
+            config.site.source = Some(site.clone());
+        }
+        if self.render {
+            config.crawl.render = true;
+        }
+        if let Some(listen) = &self.listen {
+            config.server.listen = listen.clone();
+        }
+        if let Some(state_dir) = &self.state_dir {
+            config.server.state_dir = state_dir.clone();
+        }
         Ok(config)
     }
 
@@ -103,9 +111,11 @@ impl Opened {
         let store = self.store.clone();
         match tokio::task::spawn_blocking(move || store.open_unless(None)).await? {
             Err(error @ index::IndexError::NewerFormat(_)) => Err(error.into()),
-            opened => Ok(opened
-                .inspect_err(|error| tracing::warn!("the stored index is not used: {error}"))
-                .unwrap_or(None)),
+            Err(error) => {
+                tracing::warn!("the stored index is not used: {error}");
+                Ok(None)
+            }
+            Ok(stored) => Ok(stored),
         }
     }
 }

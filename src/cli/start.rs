@@ -6,21 +6,25 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::settings::Settings;
+use super::settings::{Opened, Settings};
 use super::watch::Watcher;
 use super::{print, summary};
 use crate::config::Config;
+use crate::index::Index;
 use crate::ingest::{Crawler, Event, Indexer, Listener, Schedule};
+use crate::site::Site;
 use crate::tools::Toolbox;
 use crate::tools::log::CallLog;
 
 /// An origin has no files to watch, so `dev` asks it for changes this often.
 const DEV_REFRESH: Duration = Duration::from_secs(30);
-/// At the start, pages wait no longer than this for a silent cluster. The index is taken up when it answers.
-const CLUSTER_PATIENCE: Duration = Duration::from_secs(2);
+/// At the start, pages wait no longer than this for a silent cluster. The index is taken up when it
+/// answers.
+const CLUSTER_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) struct Launch {
     pub(super) settings: Settings,
+    /// Set for `dev` and `demo`, which have the lab and follow changes.
     pub(super) dev: bool,
 }
 
@@ -34,74 +38,51 @@ pub(super) struct Started {
 }
 
 impl Launch {
-    pub(super) fn load(&self) -> anyhow::Result<Config> {
-        self.settings.load()
+    pub(super) async fn start(&self, config: Config) -> anyhow::Result<Started> {
+        let opened = self.settings.open(config)?;
+        let stored = if opened.config.index.url.is_some() {
+            let stored = tokio::time::timeout(CLUSTER_WAIT, opened.stored_index()).await;
+            stored.unwrap_or(Ok(None))?
+        } else {
+            opened.stored_index().await?
+        };
+        self.start_from(opened, stored).await
     }
 
-    pub(super) async fn start(&self, config: Config, is_reload: bool) -> anyhow::Result<Started> {
-        let opened = self.settings.open(config)?;
-        let (config, site) = (opened.config.clone(), opened.site.clone());
-        let patience = if config.index.url.is_some() && !is_reload {
-            CLUSTER_PATIENCE
-        } else {
-            Duration::MAX
-        };
-        let stored = tokio::time::timeout(patience, opened.stored_index())
-            .await
-            .unwrap_or(Ok(None))?;
+    /// Reads the configuration again. It waits for a slow cluster, since the old tools still serve.
+    pub(super) async fn reload(&self) -> anyhow::Result<Started> {
+        let opened = self.settings.open(self.settings.load()?)?;
+        let stored = opened.stored_index().await?;
+        self.start_from(opened, stored).await
+    }
+
+    async fn start_from(&self, opened: Opened, stored: Option<Index>) -> anyhow::Result<Started> {
+        let Opened {
+            config,
+            site,
+            folder,
+            store,
+        } = opened;
+        // A site that is down stops the start only if there is no index to answer from.
         if stored.is_some() || config.index.url.is_some() {
-            let site = site.clone();
-            tokio::spawn(async move {
-                if let Err(error) = site.check().await {
-                    tracing::warn!("{error}; meanwhile search answers from the stored index");
-                }
-            });
+            tokio::spawn(warn_if_down(site.clone()));
         } else {
             site.check().await?;
         }
-        let is_origin = site.folder().is_none() && !self.settings.demo;
-        if let Some(file) = &config.server.config_file {
-            print::line(&format!("Using {}", file.display()));
-        }
-        if !self.dev {
-            print::line(
-                "Note: whatever sitetools can fetch without signing in becomes public through its tools.",
-            );
-            print::line(
-                "      List paths that only your load balancer or CDN guards under site.exclude.",
-            );
-        }
-        match &stored {
-            Some(index) => print::line(&summary::describe("Reusing the index of", index, &config)),
-            None if config.index.read_only => {
-                print::line("Waiting for `sitetools index` to publish an index.")
-            }
-            None => {}
-        }
+        self.print_opening(&config, stored.as_ref());
 
-        let refresh = config.crawl.refresh.0;
-        let schedule = Schedule {
-            refresh: if self.dev && is_origin {
-                refresh.min(DEV_REFRESH)
-            } else {
-                refresh
-            },
-            at_start: self.dev || !is_origin,
-        };
         let crawler = Crawler {
             config: config.clone(),
             site: site.clone(),
-            store: opened.store,
+            store,
             listener: announcer(config.clone(), stored.is_some()),
             renderer: crate::browser::renderer(&config)?,
         };
-        let indexer = Indexer::start(crawler, stored, schedule);
-        let (watcher, changes) = Watcher::start(
-            site.folder().filter(|_| self.dev),
-            &config.server.state_dir,
-            indexer.trigger.clone(),
-        )?;
-        let log = CallLog::open(opened.folder, config.log.redact.clone());
+        let indexer = Indexer::start(crawler, stored, self.schedule(&config, &site));
+        let watched = if self.dev { site.folder() } else { None };
+        let (watcher, changes) =
+            Watcher::start(watched, &config.server.state_dir, indexer.trigger.clone())?;
+        let log = CallLog::open(folder, config.log.redact.clone());
         let toolbox = Arc::new(Toolbox::new(config, site, indexer.index.clone(), log));
         Ok(Started {
             toolbox,
@@ -110,32 +91,79 @@ impl Launch {
             _watcher: watcher,
         })
     }
+
+    fn print_opening(&self, config: &Config, stored: Option<&Index>) {
+        if let Some(file) = &config.server.config_file {
+            print::line(&format!("Using {}", file.display()));
+        }
+        if !self.dev {
+            print::line(
+                "Note: whatever sitetools can fetch without signing in becomes public through its \
+                 tools.",
+            );
+            print::line(
+                "      List paths that only your load balancer or CDN guards under site.exclude.",
+            );
+        }
+        if let Some(index) = stored {
+            print::line(&summary::describe("Reusing the index of", index, config));
+        } else if config.index.read_only {
+            print::line("Waiting for `sitetools index` to publish an index.");
+        }
+    }
+
+    fn schedule(&self, config: &Config, site: &Site) -> Schedule {
+        let is_origin = site.folder().is_none() && !self.settings.demo;
+        let mut refresh = config.crawl.refresh.0;
+        if self.dev && is_origin {
+            refresh = refresh.min(DEV_REFRESH);
+        }
+        // Under `serve` an origin is not crawled at each start, so that restarts put no load on it.
+        Schedule {
+            refresh,
+            at_start: self.dev || !is_origin,
+        }
+    }
+}
+
+async fn warn_if_down(site: Site) {
+    if let Err(error) = site.check().await {
+        tracing::warn!("{error}; meanwhile search answers from the stored index");
+    }
 }
 
 /// The first index gets a progress bar and a summary, and later ones a line in the log.
 fn announcer(config: Arc<Config>, has_index: bool) -> Listener {
-    let (bar, has_index) = (summary::progress_bar(), AtomicBool::new(has_index));
+    let bar = summary::progress_bar();
+    let has_index = AtomicBool::new(has_index);
     Arc::new(move |event| match event {
-        Event::Progress { visited, known } if !has_index.load(Ordering::Relaxed) => {
-            summary::show_progress(&bar, visited, known)
-        }
-        Event::Progress { .. } => {}
-        Event::Indexed(index) if has_index.swap(true, Ordering::Relaxed) => {
-            let report = &index.summary.report;
-            let skipped: usize = report.skipped.values().map(|skipped| skipped.count).sum();
-            tracing::info!(
-                pages = index.catalog().pages,
-                skipped,
-                warnings = report.warnings.len() + report.more_warnings,
-                "refreshed the index"
-            );
+        Event::Progress { visited, known } => {
+            if !has_index.load(Ordering::Relaxed) {
+                summary::show_progress(&bar, visited, known);
+            }
         }
         Event::Indexed(index) => {
-            bar.finish_and_clear();
-            print::line(&summary::describe("Indexed", index, &config));
+            let is_refresh = has_index.swap(true, Ordering::Relaxed);
+            if is_refresh {
+                log_refresh(index);
+            } else {
+                bar.finish_and_clear();
+                print::line(&summary::describe("Indexed", index, &config));
+            }
         }
         Event::Failed(error) => {
-            bar.suspend(|| tracing::warn!("the crawl failed and will be tried again: {error}"))
+            bar.suspend(|| tracing::warn!("the crawl failed and will be tried again: {error}"));
         }
     })
+}
+
+fn log_refresh(index: &Index) {
+    let report = &index.summary.report;
+    let skipped: usize = report.skipped.values().map(|skipped| skipped.count).sum();
+    tracing::info!(
+        pages = index.catalog().pages,
+        skipped,
+        warnings = report.warnings.len() + report.more_warnings,
+        "refreshed the index"
+    );
 }

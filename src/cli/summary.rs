@@ -28,52 +28,43 @@ fn tool_names(index: &Index, config: &Config) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn describe(opening: &str, index: &Index, config: &Config) -> String {
-    let (catalog, report) = (index.catalog(), &index.summary.report);
-    let items = config.collections.iter().filter_map(|collection| {
-        Some(counted(
-            catalog.collections.get(&collection.name)?.items,
-            &collection.singular,
-            &collection.name,
-        ))
-    });
-    let found: Vec<String> = [counted(catalog.pages, "page", "pages")]
-        .into_iter()
-        .chain(items)
-        .collect();
-    let mut lines = vec![format!("{opening} {}", found.join(", "))];
-    for (reason, skipped) in &report.skipped {
-        let more = if skipped.count > skipped.examples.len() {
-            ", …"
-        } else {
-            ""
-        };
-        lines.push(format!(
-            "  skipped {}, {reason}: {}{more}",
-            skipped.count,
-            skipped.examples.join(", ")
-        ));
+/// Such as `12 pages` and `3 jobs`.
+fn counts(index: &Index, config: &Config) -> Vec<String> {
+    let catalog = index.catalog();
+    let mut counts = vec![counted(catalog.pages, "page", "pages")];
+    for collection in &config.collections {
+        if let Some(facts) = catalog.collections.get(&collection.name) {
+            counts.push(counted(facts.items, &collection.singular, &collection.name));
+        }
     }
-    lines.extend(
-        report
-            .warnings
-            .iter()
-            .take(SHOWN_WARNINGS)
-            .map(|warning| format!("  warning: {}", warning.replace('\n', " "))),
-    );
+    counts
+}
+
+pub(super) fn describe(opening: &str, index: &Index, config: &Config) -> String {
+    let report = &index.summary.report;
+    let mut lines = vec![format!("{opening} {}", counts(index, config).join(", "))];
+    for (reason, skipped) in &report.skipped {
+        let mut examples = skipped.examples.join(", ");
+        if skipped.count > skipped.examples.len() {
+            examples += ", …";
+        }
+        lines.push(format!("  skipped {}, {reason}: {examples}", skipped.count));
+    }
+    for warning in report.warnings.iter().take(SHOWN_WARNINGS) {
+        lines.push(format!("  warning: {}", warning.replace('\n', " ")));
+    }
     let unshown = report.warnings.len().saturating_sub(SHOWN_WARNINGS) + report.more_warnings;
-    lines.extend((unshown > 0).then(|| {
-        format!(
-            "  and {}; see `sitetools index --json`",
-            counted(unshown, "more warning", "more warnings")
-        )
-    }));
+    if unshown > 0 {
+        let more = counted(unshown, "more warning", "more warnings");
+        lines.push(format!("  and {more}; see `sitetools index --json`"));
+    }
     lines.push(format!("Tools: {}", tool_names(index, config).join(", ")));
     lines.join("\n")
 }
 
 pub(super) fn to_json(index: &Index, config: &Config) -> Value {
-    let (catalog, report) = (index.catalog(), &index.summary.report);
+    let catalog = index.catalog();
+    let report = &index.summary.report;
     let collections: Map<String, Value> = catalog
         .collections
         .iter()

@@ -1,6 +1,6 @@
 //! `sitetools tools`.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::page::{PageArguments, failure};
 use super::print;
@@ -17,83 +17,73 @@ pub(super) struct Arguments {
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let browser = arguments.page.launch(&settings).await?;
-    let tab = browser.open(&arguments.page.url).await.map_err(failure)?;
+    let (_browser, tab) = arguments.page.open(&settings).await?;
     let tools = tab.tools().await.map_err(failure)?;
+    let url = tab.url();
     if arguments.json {
-        print::json(
-            &json!({"url": tab.url(), "tools": tools.iter().map(to_json).collect::<Value>()}),
-        );
+        let tools: Value = tools.iter().map(to_json).collect();
+        print::json(&json!({"url": url, "tools": tools}));
     } else if tools.is_empty() {
         print::line(&format!(
-            "{} has no tools; `sitetools check` looks for the reason.",
-            tab.url()
+            "{url} has no tools; `sitetools check` looks for the reason."
         ));
     } else {
-        print::line(&format!(
-            "{} has {}",
-            tab.url(),
-            print::counted(tools.len(), "tool", "tools")
-        ));
-        tools.iter().for_each(|tool| print::line(&describe(tool)));
+        let count = print::counted(tools.len(), "tool", "tools");
+        print::line(&format!("{url} has {count}"));
+        for tool in &tools {
+            print::line(&describe(tool));
+        }
     }
     Ok(())
 }
 
 fn to_json(tool: &Tool) -> Value {
-    let hints: Map<String, Value> = tool
-        .hints()
-        .map(|hint| (hint.into(), true.into()))
-        .collect();
-    let fields = [
-        ("name", json!(tool.name)),
-        ("description", json!(tool.description)),
-        ("inputSchema", json!(tool.input_schema)),
-        ("annotations", json!(hints)),
-        (
-            "form",
-            json!(
-                tool.form
-                    .map(|form| json!({"autosubmit": form.submits_itself}))
-            ),
-        ),
-        ("inFrame", json!(tool.in_frame.then_some(true))),
-    ];
+    let mut fields = json!({"name": tool.name, "description": tool.description});
+    if let Some(schema) = &tool.input_schema
+        && !schema.is_null()
+    {
+        fields["inputSchema"] = schema.clone();
+    }
+    fields["annotations"] = tool.hints().into_iter().map(|hint| (hint, true)).collect();
+    if let Some(form) = tool.form {
+        fields["form"] = json!({"autosubmit": form.submits_itself});
+    }
+    if tool.in_frame {
+        fields["inFrame"] = true.into();
+    }
     fields
-        .into_iter()
-        .filter(|(_, value)| !value.is_null())
-        .collect()
 }
 
 /// `name(required, optional?)  [hints]`, and the description below it.
 fn describe(tool: &Tool) -> String {
+    let mut heading = format!("{}({})", tool.name, parameter_names(tool).join(", "));
+    let mut labels = tool.hints();
+    if tool.form.is_some() {
+        labels.push("form");
+    }
+    if tool.in_frame {
+        labels.push("in a frame");
+    }
+    if !labels.is_empty() {
+        heading += &format!("  [{}]", labels.join(", "));
+    }
+    let description = tool.description.replace('\n', "\n    ");
+    format!("\n{heading}\n    {description}")
+}
+
+/// An optional one ends with `?`.
+fn parameter_names(tool: &Tool) -> Vec<String> {
     let schema = Value::Object(tool.parameters());
-    let is_required = |name: &str| {
-        schema["required"]
+    let mut names = Vec::new();
+    for (name, _) in schema["properties"].as_object().into_iter().flatten() {
+        let is_required = schema["required"]
             .as_array()
-            .is_some_and(|all| all.iter().any(|one| one == name))
-    };
-    let names = schema["properties"]
-        .as_object()
-        .into_iter()
-        .flat_map(Map::keys);
-    let parameters: Vec<String> = names
-        .map(|name| format!("{name}{}", if is_required(name) { "" } else { "?" }))
-        .collect();
-    let kinds = [
-        tool.form.map(|_| "form"),
-        tool.in_frame.then_some("in a frame"),
-    ];
-    let marks: Vec<&str> = tool.hints().chain(kinds.into_iter().flatten()).collect();
-    let marks = if marks.is_empty() {
-        String::new()
-    } else {
-        format!("  [{}]", marks.join(", "))
-    };
-    format!(
-        "\n{}({}){marks}\n    {}",
-        tool.name,
-        parameters.join(", "),
-        tool.description.replace('\n', "\n    ")
-    )
+            .is_some_and(|required| required.iter().any(|other| other == name));
+        if is_required {
+            names.push(name.clone());
+        } else {
+            names.push(format!("{name}?"));
+        }
+    }
+    names
 }

@@ -96,6 +96,23 @@ pub(super) fn open_jobs() -> impl Iterator<Item = &'static Job> {
     JOBS.iter().filter(|job| job.expired.is_none())
 }
 
+impl Pay {
+    /// `None` for a job whose cells are empty, since it states no pay.
+    fn from_cells(
+        min: &str,
+        max: &str,
+        currency: &'static str,
+        period: &'static str,
+    ) -> Option<Self> {
+        Some(Self {
+            min: min.parse().ok()?,
+            max: max.parse().ok()?,
+            currency,
+            period,
+        })
+    }
+}
+
 impl Job {
     fn from_row(row: [&'static str; 12]) -> Self {
         let [
@@ -118,16 +135,7 @@ impl Job {
             company: company(employer).expect("a company in companies.csv"),
             remote: remote == "true",
             employment_type,
-            pay: min
-                .parse()
-                .ok()
-                .zip(max.parse().ok())
-                .map(|(min, max)| Pay {
-                    min,
-                    max,
-                    currency,
-                    period,
-                }),
+            pay: Pay::from_cells(min, max, currency, period),
             skills: skills
                 .split(' ')
                 .map(|slug| skill(slug).expect("a skill in skills.csv"))
@@ -144,12 +152,9 @@ impl Job {
         } else {
             self.company.city
         };
-        let skills = self.skills.iter().map(|skill| skill.name);
-        [self.title, self.company.name, place]
-            .into_iter()
-            .chain(skills)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let mut words = vec![self.title, self.company.name, place];
+        words.extend(self.skills.iter().map(|skill| skill.name));
+        words.join(" ")
     }
 }
 

@@ -12,7 +12,7 @@ use super::view::View;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Message {
+pub(super) struct Enquiry {
     name: String,
     email: String,
     topic: String,
@@ -21,7 +21,7 @@ pub(super) struct Message {
     website: String,
 }
 
-impl Message {
+impl Enquiry {
     fn problem(&self) -> Option<&'static str> {
         if !self.website.is_empty() {
             Some("The message looked like spam. Please send it again.")
@@ -36,10 +36,10 @@ impl Message {
 }
 
 pub(super) async fn form(State(view): State<Arc<View>>) -> Response {
-    view.page("contact", json!({"draft": Message::default()}))
+    view.page("contact", json!({"draft": Enquiry::default()}))
 }
 
-pub(super) async fn send(State(view): State<Arc<View>>, Form(draft): Form<Message>) -> Response {
+pub(super) async fn send(State(view): State<Arc<View>>, Form(draft): Form<Enquiry>) -> Response {
     match draft.problem() {
         Some(problem) => {
             let page = view.render("contact", json!({"draft": draft, "problem": problem}));

@@ -10,33 +10,28 @@ use super::board::{COMPANIES, JOBS, Listing, SKILLS};
 use super::posts::POSTS;
 use super::view::View;
 
-/// Each page that search engines should know, without the base path, and the day it last changed if that is known.
+/// Each page that search engines should know, without the base path, and the day it last changed if
+/// that is known.
 pub(super) fn public_pages() -> Vec<(String, Option<&'static str>)> {
-    let listings = std::iter::once(Listing::everything())
-        .chain(SKILLS.iter().map(Listing::for_skill))
-        .chain(COMPANIES.iter().map(Listing::for_company))
-        .flat_map(|listing| listing.page_paths());
-    let undated = ["/", "/companies", "/blog", "/contact"]
-        .map(String::from)
-        .into_iter()
-        .chain(listings);
-    let jobs = JOBS.iter().map(|job| {
-        (
-            format!("/jobs/{}", job.slug),
-            job.expired.or(Some(job.posted)),
-        )
-    });
-    let posts = POSTS.iter().map(|post| {
-        (
-            format!("/blog/{}", post.slug),
-            Some(post.published.as_str()),
-        )
-    });
-    undated
-        .map(|path| (path, None))
-        .chain(jobs)
-        .chain(posts)
-        .collect()
+    let mut pages = Vec::new();
+    for path in ["/", "/companies", "/blog", "/contact"] {
+        pages.push((path.into(), None));
+    }
+    let mut listings = vec![Listing::everything()];
+    listings.extend(SKILLS.iter().map(Listing::for_skill));
+    listings.extend(COMPANIES.iter().map(Listing::for_company));
+    for path in listings.iter().flat_map(Listing::page_paths) {
+        pages.push((path, None));
+    }
+    for job in JOBS.iter() {
+        let changed = job.expired.unwrap_or(job.posted);
+        pages.push((format!("/jobs/{}", job.slug), Some(changed)));
+    }
+    for post in POSTS.iter() {
+        let changed = post.published.as_str();
+        pages.push((format!("/blog/{}", post.slug), Some(changed)));
+    }
+    pages
 }
 
 pub(super) async fn robots(State(view): State<Arc<View>>, request: Request) -> String {
@@ -63,7 +58,8 @@ pub(super) async fn sitemap(State(view): State<Arc<View>>, request: Request) -> 
     ([(CONTENT_TYPE, "application/xml")], xml + "</urlset>\n")
 }
 
-/// Both formats need absolute addresses, and only the request says where the site is.
+/// The site's address, taken from the request: both formats need absolute addresses, and nothing
+/// else says where the site is.
 fn address(view: &View, request: &Request) -> String {
     let uri = request.uri();
     let host = request

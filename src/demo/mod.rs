@@ -27,7 +27,8 @@ pub(crate) const CONFIG: &str = include_str!("sitetools.toml");
 /// The site, with every route and link under `base_path`.
 pub(crate) fn router(base_path: &str) -> Router {
     let base = base_path.trim_end_matches('/');
-    // Read in the middle of a crawl, the data would be strewn over memory that could otherwise be given back.
+    // Load the data now. Loaded during a crawl, it would be scattered over the crawl's memory,
+    // which could then not be given back.
     std::sync::LazyLock::force(&board::JOBS);
     let routes = [
         ("/", get(pages::home)),
@@ -57,41 +58,16 @@ pub(crate) fn router(base_path: &str) -> Router {
             asset("image/svg+xml", include_str!("assets/favicon.svg")),
         ),
     ];
-    routes
-        .into_iter()
-        .fold(Router::new(), |router, (path, handler)| {
-            router.route(&format!("{base}{path}"), handler)
-        })
+    let mut router = Router::new();
+    for (path, handler) in routes {
+        router = router.route(&format!("{base}{path}"), handler);
+    }
+    router
         .fallback(pages::not_found)
         .with_state(Arc::new(View::new(base)))
 }
 
-/// Every path that a static copy of the site needs, under `base_path`.
-#[cfg(test)]
-fn static_paths(base_path: &str) -> Vec<String> {
-    let base = base_path.trim_end_matches('/');
-    let unlisted = [
-        "/search",
-        "/saved",
-        "/contact/sent",
-        "/404.html",
-        "/robots.txt",
-        "/sitemap.xml",
-        "/style.css",
-        "/favicon.svg",
-    ];
-    let listed = crawlers::public_pages().into_iter().map(|(path, _)| path);
-    listed
-        .chain(unlisted.map(String::from))
-        .map(|path| format!("{base}{path}"))
-        .collect()
-}
-
 fn asset(content_type: &'static str, body: &'static str) -> MethodRouter<Arc<View>> {
-    get(async move || {
-        (
-            [(CONTENT_TYPE, content_type), (CACHE_CONTROL, view::PUBLIC)],
-            body,
-        )
-    })
+    let headers = [(CONTENT_TYPE, content_type), (CACHE_CONTROL, view::PUBLIC)];
+    get(async move || (headers, body))
 }

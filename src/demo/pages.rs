@@ -13,6 +13,9 @@ use super::posts::POSTS;
 use super::schema;
 use super::view::View;
 
+const JOBS_ON_HOME: usize = 6;
+const POSTS_ON_HOME: usize = 3;
+
 pub(super) async fn home(State(view): State<Arc<View>>) -> Response {
     let skills = SKILLS
         .iter()
@@ -21,9 +24,9 @@ pub(super) async fn home(State(view): State<Arc<View>>) -> Response {
         "total": board::open_jobs().count(),
         "remote": board::open_jobs().filter(|job| job.remote).count(),
         "companies": COMPANIES.len(),
-        "jobs": board::open_jobs().take(6).collect::<Vec<_>>(),
+        "jobs": board::open_jobs().take(JOBS_ON_HOME).collect::<Vec<_>>(),
         "skills": skills.collect::<Value>(),
-        "posts": POSTS.iter().take(3).collect::<Vec<_>>(),
+        "posts": POSTS.iter().take(POSTS_ON_HOME).collect::<Vec<_>>(),
         "schema": schema::web_site(),
     });
     view.page("home", context)
@@ -40,10 +43,10 @@ pub(super) async fn listing(
     State(view): State<Arc<View>>,
     Path(path): Path<ListingPath>,
 ) -> Response {
-    listing_context(path).map_or_else(
-        || view.not_found(StatusCode::NOT_FOUND),
-        |context| view.page("listing", context),
-    )
+    match listing_context(path) {
+        Some(context) => view.page("listing", context),
+        None => view.not_found(StatusCode::NOT_FOUND),
+    }
 }
 
 fn listing_context(path: ListingPath) -> Option<Value> {

@@ -23,7 +23,9 @@ pub(super) struct Post {
 }
 
 macro_rules! files {
-    ($($slug:literal),* $(,)?) => { [$(($slug, include_str!(concat!("posts/", $slug, ".jinja")))),*] };
+    ($($slug:literal),* $(,)?) => {
+        [$(($slug, include_str!(concat!("posts/", $slug, ".jinja")))),*]
+    };
 }
 
 /// Newest first.

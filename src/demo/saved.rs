@@ -28,16 +28,12 @@ impl Saved {
             .filter_map(|line| line.to_str().ok());
         let slugs = cookies
             .flat_map(|line| line.split(';'))
-            .find_map(|pair| pair.trim().strip_prefix("saved="));
-        Self(
-            slugs
-                .unwrap_or_default()
-                .split('.')
-                .filter_map(board::job)
-                .collect(),
-        )
+            .find_map(|pair| pair.trim().strip_prefix("saved="))
+            .unwrap_or_default();
+        Self(slugs.split('.').filter_map(board::job).collect())
     }
 
+    /// The visitor's list once `change` is made.
     fn after(change: &Change, headers: &HeaderMap, view: &View) -> Result<Self, Refusal> {
         if change.csrf_token != view.csrf_token {
             return Err((
@@ -75,11 +71,8 @@ impl Saved {
             self.slugs().join("."),
             view.base
         );
-        (
-            [(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, PRIVATE)],
-            response,
-        )
-            .into_response()
+        let headers = [(SET_COOKIE, cookie.as_str()), (CACHE_CONTROL, PRIVATE)];
+        (headers, response).into_response()
     }
 }
 
@@ -108,11 +101,8 @@ pub(super) async fn change(
 }
 
 pub(super) async fn list(headers: HeaderMap) -> Response {
-    (
-        [(CACHE_CONTROL, PRIVATE)],
-        Saved::from_cookie(&headers).to_json(),
-    )
-        .into_response()
+    let saved = Saved::from_cookie(&headers);
+    ([(CACHE_CONTROL, PRIVATE)], saved.to_json()).into_response()
 }
 
 pub(super) async fn add(
@@ -137,15 +127,12 @@ fn change_by_api(view: &View, headers: &HeaderMap, slug: String, remove: bool) -
         .and_then(|token| token.to_str().ok())
         .unwrap_or_default()
         .to_owned();
-    match Saved::after(
-        &Change {
-            slug,
-            remove,
-            csrf_token,
-        },
-        headers,
-        view,
-    ) {
+    let change = Change {
+        slug,
+        remove,
+        csrf_token,
+    };
+    match Saved::after(&change, headers, view) {
         Ok(saved) => saved.store(view, saved.to_json()),
         Err((status, reason)) => (status, Json(json!({"error": reason}))).into_response(),
     }

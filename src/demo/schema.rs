@@ -28,14 +28,23 @@ pub(super) fn job_posting(job: &Job, description: &str) -> Value {
     } else {
         posting["jobLocation"] = json!({
             "@type": "Place",
-            "address": {"@type": "PostalAddress", "addressLocality": company.city, "addressCountry": company.country},
+            "address": {
+                "@type": "PostalAddress",
+                "addressLocality": company.city,
+                "addressCountry": company.country,
+            },
         });
     }
     if let Some(pay) = &job.pay {
         let value = if pay.min == pay.max {
             json!({"@type": "QuantitativeValue", "value": pay.min, "unitText": pay.period})
         } else {
-            json!({"@type": "QuantitativeValue", "minValue": pay.min, "maxValue": pay.max, "unitText": pay.period})
+            json!({
+                "@type": "QuantitativeValue",
+                "minValue": pay.min,
+                "maxValue": pay.max,
+                "unitText": pay.period,
+            })
         };
         posting["baseSalary"] =
             json!({"@type": "MonetaryAmount", "currency": pay.currency, "value": value});

@@ -8,6 +8,26 @@ use tower::ServiceExt;
 
 use super::*;
 
+/// Every path that a static copy of the site needs, under `base_path`.
+fn static_paths(base_path: &str) -> Vec<String> {
+    let base = base_path.trim_end_matches('/');
+    let unlisted = [
+        "/search",
+        "/saved",
+        "/contact/sent",
+        "/404.html",
+        "/robots.txt",
+        "/sitemap.xml",
+        "/style.css",
+        "/favicon.svg",
+    ];
+    let listed = crawlers::public_pages().into_iter().map(|(path, _)| path);
+    listed
+        .chain(unlisted.map(String::from))
+        .map(|path| format!("{base}{path}"))
+        .collect()
+}
+
 async fn send(site: &Router, request: request::Builder, form: &str) -> Response<String> {
     let request = request.header("content-type", "application/x-www-form-urlencoded");
     let response = site

@@ -14,14 +14,16 @@ pub(super) const PUBLIC: &str = "public, max-age=60";
 pub(super) const PRIVATE: &str = "private, no-store";
 
 macro_rules! templates {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("templates/", $name, ".jinja")))),*] };
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!("templates/", $name, ".jinja")))),*]
+    };
 }
 
 pub(super) struct View {
     /// The base path without its last slash, so empty at the root.
     pub(super) base: String,
-    /// One token serves every visitor, so that pages need no cookie. Another site cannot read it from a browser,
-    /// and the cookie that it guards is `SameSite` as well.
+    /// One token serves every visitor, so that pages need no cookie. Another site cannot read it
+    /// from a browser, and the cookie that it guards is `SameSite` as well.
     pub(super) csrf_token: String,
     templates: Environment<'static>,
 }
@@ -53,10 +55,8 @@ impl View {
             "saved",
             "notice",
         ];
-        for (name, source) in pages
-            .into_iter()
-            .chain(POSTS.iter().map(|post| (post.slug, post.body)))
-        {
+        let posts = POSTS.iter().map(|post| (post.slug, post.body));
+        for (name, source) in pages.into_iter().chain(posts) {
             templates
                 .add_template(name, source)
                 .expect("a valid embedded template");
@@ -71,6 +71,7 @@ impl View {
     /// A `schema` in the context becomes the page's JSON-LD.
     pub(super) fn render(&self, template: &str, mut context: Json) -> String {
         if let Some(schema) = context.get_mut("schema") {
+            // Escape `<`, so that no text can end the script element.
             *schema = json!(schema.to_string().replace('<', "\\u003c"));
         }
         self.templates
@@ -81,20 +82,14 @@ impl View {
 
     /// A page that is the same for every visitor.
     pub(super) fn page(&self, template: &str, context: Json) -> Response {
-        (
-            [(CACHE_CONTROL, PUBLIC)],
-            Html(self.render(template, context)),
-        )
-            .into_response()
+        let page = self.render(template, context);
+        ([(CACHE_CONTROL, PUBLIC)], Html(page)).into_response()
     }
 
     /// A page of one sentence, kept out of search engines.
     pub(super) fn notice(&self, status: StatusCode, title: &str, text: &str) -> Response {
-        (
-            status,
-            Html(self.render("notice", json!({"title": title, "text": text}))),
-        )
-            .into_response()
+        let page = self.render("notice", json!({"title": title, "text": text}));
+        (status, Html(page)).into_response()
     }
 
     pub(super) fn not_found(&self, status: StatusCode) -> Response {
@@ -134,8 +129,8 @@ fn thousands(amount: u64) -> String {
 }
 
 fn long_date(day: &str) -> String {
-    day.parse::<jiff::civil::Date>().map_or_else(
-        |_| day.to_owned(),
-        |date| date.strftime("%-d %B %Y").to_string(),
-    )
+    match day.parse::<jiff::civil::Date>() {
+        Ok(date) => date.strftime("%-d %B %Y").to_string(),
+        Err(_) => day.to_owned(),
+    }
 }

@@ -90,8 +90,9 @@ async fn the_copy_differs_only_by_the_tag_and_is_the_same_every_time() {
         let mut copy = first[&name].clone();
         let tag = memchr::memmem::find(&copy, TAG.as_bytes());
         assert_eq!(tag.is_some(), name.ends_with(".html"), "{name}");
-        tag.into_iter()
-            .for_each(|at| drop(copy.drain(at..at + TAG.len())));
+        if let Some(at) = tag {
+            copy.drain(at..at + TAG.len());
+        }
         assert_eq!(copy, original, "{name}");
     }
     assert!(first.contains_key(".nojekyll"));

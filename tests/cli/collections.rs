@@ -1,4 +1,5 @@
-//! `list_<collection>` and `current_<item>`. Random queries are in `tests/browser/queries.test.mjs`.
+//! `list_<collection>` and `current_<item>`. Random queries are in
+//! `tests/browser/queries.test.mjs`.
 
 use axum::response::{Html, IntoResponse, Redirect};
 use http::StatusCode;
@@ -323,11 +324,9 @@ async fn a_listed_item_whose_page_is_gone_is_left_out_unless_none_has_a_page() {
 async fn a_listing_adds_other_performances_but_no_withheld_item() {
     let play = |start: &str| json!({"@type": "Event", "name": "Play", "url": "/play.html", "startDate": start});
     let secret = job("Secret", json!({"url": "/secret.html?utm_source=list"}));
-    let [same, matinee, later] = [
-        "2999-02-02T01:00:00Z",
-        "2999-02-01T14:00:00-05:00",
-        "2999-02-03T20:00:00-05:00",
-    ];
+    let same = "2999-02-02T01:00:00Z";
+    let matinee = "2999-02-01T14:00:00-05:00";
+    let later = "2999-02-03T20:00:00-05:00";
     let listed = json!([
         play(same),
         play(matinee),

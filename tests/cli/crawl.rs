@@ -167,18 +167,17 @@ async fn calendars_sort_links_and_copies_do_not_multiply_pages() {
                 .into_response(),
             )
         };
-        match path.split_once("?month=") {
-            Some((_, month)) => {
-                let month: i32 = month.parse().unwrap();
-                page(
-                    &format!("Month {month}"),
-                    &links(&[
-                        &format!("?month={}", month + 1),
-                        &format!("?month={}", month - 1),
-                    ]),
-                )
-            }
-            None if path == "/" => page(
+        if let Some((_, month)) = path.split_once("?month=") {
+            let month: i32 = month.parse().unwrap();
+            let next = format!("?month={}", month + 1);
+            let previous = format!("?month={}", month - 1);
+            return page(&format!("Month {month}"), &links(&[&next, &previous]));
+        }
+        if path.starts_with("/list") {
+            return page("List", "vacancies");
+        }
+        match path {
+            "/" => page(
                 "Home",
                 &links(&[
                     "/list",
@@ -190,11 +189,10 @@ async fn calendars_sort_links_and_copies_do_not_multiply_pages() {
                     "/cal?month=0",
                 ]),
             ),
-            None if path.starts_with("/list") => page("List", "vacancies"),
-            None if path == "/print" => copy_of("/list"),
-            None if path == "/orphan" => copy_of("/gone"),
-            None if path == "/templated" => copy_of("/"),
-            None => None,
+            "/print" => copy_of("/list"),
+            "/orphan" => copy_of("/gone"),
+            "/templated" => copy_of("/"),
+            _ => None,
         }
     })
     .await;
@@ -265,25 +263,29 @@ async fn withheld_pages_stay_out_under_other_names() {
 async fn redirects_echoed_queries_and_a_templates_canonical_do_not_change_the_count_of_jobs() {
     let is_gone = Arc::new(AtomicBool::new(false));
     let gone = is_gone.clone();
-    let origin = Origin::answering(move |path, _| match path.strip_prefix("/jobs/").map(|rest| rest.split_once('/')) {
-        _ if gone.load(SeqCst) => None,
-        None if path == "/" => page("Home", "<a href=/list>All</a>"),
-        None if path == "/list" => page(
-            "Jobs",
-            &((0..110).map(|number| format!("<a href=/jobs/{number}>job</a>")).collect::<String>()
-                + &links(&["/jobs/1/?ref=a"])),
-        ),
-        None => None,
-        Some(None) => Some(Redirect::permanent(&format!("{path}/")).into_response()),
-        Some(Some((number, _))) => {
-            let head =
-                json_ld(&json!({"@type": "JobPosting", "title": format!("Job {number}"), "description": "Work."}));
-            let canonical = if number == "2" { "<link rel=canonical href=/list>" } else { "" };
-            Some(
-                Html(html_with(&format!("Job {number}"), &(head + canonical), &format!("You are at {path}")))
-                    .into_response(),
-            )
+    let origin = Origin::answering(move |path, _| {
+        if gone.load(SeqCst) {
+            return None;
         }
+        if path == "/" {
+            return page("Home", "<a href=/list>All</a>");
+        }
+        if path == "/list" {
+            let jobs: String = (0..110)
+                .map(|number| format!("<a href=/jobs/{number}>job</a>"))
+                .collect();
+            return page("Jobs", &(jobs + &links(&["/jobs/1/?ref=a"])));
+        }
+        let Some((number, _)) = path.strip_prefix("/jobs/")?.split_once('/') else {
+            return Some(Redirect::permanent(&format!("{path}/")).into_response());
+        };
+        let title = format!("Job {number}");
+        let job = json!({"@type": "JobPosting", "title": title, "description": "Work."});
+        let mut head = json_ld(&job);
+        if number == "2" {
+            head += "<link rel=canonical href=/list>";
+        }
+        Some(Html(html_with(&title, &head, &format!("You are at {path}"))).into_response())
     })
     .await;
     let workspace = Workspace::new();
@@ -334,18 +336,18 @@ async fn the_crawl_stops_at_its_limit_and_says_so() {
 
 #[tokio::test]
 async fn an_origin_that_goes_down_midway_leaves_the_last_index() {
-    let (is_failing, is_down) = (
-        Arc::new(AtomicBool::new(false)),
-        Arc::new(AtomicBool::new(false)),
-    );
+    let is_failing = Arc::new(AtomicBool::new(false));
+    let is_down = Arc::new(AtomicBool::new(false));
     let failing = is_failing.clone();
-    let origin = Origin::answering(move |path, _| match path {
-        _ if is_down.load(SeqCst) || (path == "/b" && failing.load(SeqCst)) => {
+    let origin = Origin::answering(move |path, _| {
+        if is_down.load(SeqCst) || (path == "/b" && failing.load(SeqCst)) {
             is_down.store(true, SeqCst);
-            Some(StatusCode::BAD_GATEWAY.into_response())
+            return Some(StatusCode::BAD_GATEWAY.into_response());
         }
-        "/" | "/a" | "/b" => page("Walrus", &format!("{path} {}", links(&["/a", "/b"]))),
-        _ => None,
+        match path {
+            "/" | "/a" | "/b" => page("Walrus", &format!("{path} {}", links(&["/a", "/b"]))),
+            _ => None,
+        }
     })
     .await;
     let workspace = Workspace::new();

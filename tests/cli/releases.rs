@@ -1,4 +1,5 @@
-//! What a release has stored opens in every later one. `stored/` has a sample of each format, never to be changed.
+//! What a release has stored opens in every later one. `stored/` has a sample of each format, never
+//! to be changed.
 
 use std::path::Path;
 
@@ -7,12 +8,10 @@ use serde_json::json;
 use crate::support::{Workspace, paths};
 
 fn copy_of(format: &str) -> Workspace {
-    let (workspace, sample) = (
-        Workspace::new(),
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests/cli/stored")
-            .join(format),
-    );
+    let workspace = Workspace::new();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/cli/stored")
+        .join(format);
     for entry in walkdir::WalkDir::new(&sample)
         .into_iter()
         .map(Result::unwrap)

@@ -162,7 +162,8 @@ async fn results_keep_their_size_and_page_through_every_match() {
     }
     let server = workspace.serve("site").await;
     for (limit, most) in [(json!(null), 1500), (json!(100), 7500)] {
-        let (mut offset, mut seen) = (json!(0), std::collections::HashSet::new());
+        let mut offset = json!(0);
+        let mut seen = std::collections::HashSet::new();
         while !offset.is_null() {
             let found = server
                 .call(

@@ -44,14 +44,14 @@ async fn stored_total(workspace: &Workspace) -> u64 {
 
 #[tokio::test]
 async fn a_restart_reuses_the_index_unless_the_exclusions_changed() {
-    let origin = Origin::answering(|path, _| {
-        ["/", "/a"]
-            .contains(&path)
-            .then(|| page(path, "walrus <a href=/a>a</a>"))?
+    let origin = Origin::answering(|path, _| match path {
+        "/" | "/a" => page(path, "walrus <a href=/a>a</a>"),
+        _ => None,
     })
     .await;
     let workspace = Workspace::new();
-    drop(workspace.serve(&origin.url).await);
+    let first = workspace.serve(&origin.url).await;
+    drop(first);
     let again = workspace.start(&["serve", &origin.url]).await;
     assert_eq!(
         again.call("search_site", json!({"query": "walrus"})).await["total"],

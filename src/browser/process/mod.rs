@@ -25,14 +25,17 @@ use super::connection::Connection;
 const START_TIME: Duration = Duration::from_secs(60);
 /// A kept profile is given this long to write its cookies.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+const REMOVAL_ATTEMPTS: usize = 50;
 const LOG: &str = "browser.log";
 
 const SWITCHES: [&str; 16] = [
     "--enable-features=WebMCP",
-    // A page that is restored or prerendered reports its tools out of order. The rest would call home or start
-    // processes that nobody uses.
-    "--disable-features=BackForwardCache,Prerender2,Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,\
-     NetworkTimeServiceQuerying,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+    // The first two are off because a restored or prerendered page reports its tools out of order.
+    // The rest would contact the browser's vendor, or start processes that nobody uses.
+    "--disable-features=BackForwardCache,Prerender2,Translate,OptimizationHints,MediaRouter,\
+     AutofillServerCommunication,NetworkTimeServiceQuerying,SpareRendererForSitePerProcess,\
+     WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
@@ -62,7 +65,7 @@ const TEMPORARY_SWITCHES: [&str; 3] = [
 ];
 
 /// What a transport needs to start the browser.
-struct Launch<'a> {
+struct SpawnOptions<'a> {
     executable: &'a Path,
     switches: Vec<OsString>,
     scratch: &'a Path,
@@ -71,8 +74,8 @@ struct Launch<'a> {
 
 pub(super) struct Process {
     child: Child,
-    /// Set if the browser should be left to close by itself.
-    farewell: Option<Connection>,
+    /// Set with a kept profile: the browser is then asked to close, so that it saves its cookies.
+    close_through: Option<Connection>,
     scratch: TempDir,
 }
 
@@ -80,59 +83,35 @@ impl Process {
     pub(super) async fn start(
         executable: &Path,
         options: &Options,
-        more: &[&str],
+        extra_switches: &[&str],
     ) -> io::Result<(Self, Connection)> {
         let scratch = tempfile::Builder::new().prefix("sitetools-").tempdir()?;
-        let profile = options
-            .profile
-            .as_ref()
-            .map_or_else(|| Ok(scratch.path().join("profile")), std::path::absolute)?;
-        let mut switches = [&SWITCHES[..], more].concat();
-        switches.extend(HEADLESS_SWITCHES.iter().filter(|_| !options.is_visible));
-        switches.extend(
-            TEMPORARY_SWITCHES
-                .iter()
-                .filter(|_| options.profile.is_none()),
-        );
-        // Chromium refuses to start its sandbox as root.
-        switches.extend(is_owned_by_root(scratch.path())?.then_some("--no-sandbox"));
-        let switches = switches.into_iter().map(OsString::from);
-        let switches = switches.chain([["--user-data-dir=".as_ref(), profile.as_os_str()]
-            .into_iter()
-            .collect()]);
-
-        let log = File::create(scratch.path().join(LOG))?;
-        let launch = Launch {
+        let log_path = scratch.path().join(LOG);
+        let spawn_options = SpawnOptions {
             executable,
-            switches: switches.collect(),
+            switches: switches(options, extra_switches, scratch.path())?,
             scratch: scratch.path(),
-            log,
+            log: File::create(&log_path)?,
         };
-        // The log is opened now, since the scratch folder goes when the browser does.
-        let log = File::open(scratch.path().join(LOG))?;
-        let (child, connecting) = transport::spawn(launch)?;
+        // Open the log for reading now: the scratch folder is removed when the browser ends.
+        let log = File::open(&log_path)?;
+        let (child, connecting) = transport::spawn(spawn_options)?;
         let mut process = Self {
             child,
-            farewell: None,
+            close_through: None,
             scratch,
         };
-        let greeting = async {
-            let connection = connecting.await.ok()?;
-            connection
-                .root()
-                .send("Browser.getVersion", json!({}))
-                .await
-                .ok()
-                .map(|_| connection)
-        };
-        match tokio::time::timeout(START_TIME, greeting).await {
+        match tokio::time::timeout(START_TIME, handshake(connecting)).await {
             Ok(Some(connection)) => {
-                process.farewell = options.profile.is_some().then(|| connection.clone());
+                if options.profile.is_some() {
+                    process.close_through = Some(connection.clone());
+                }
                 Ok((process, connection))
             }
-            Ok(None) => Err(io::Error::other(explain(
-                &io::read_to_string(log).unwrap_or_default(),
-            ))),
+            Ok(None) => {
+                let log = io::read_to_string(log).unwrap_or_default();
+                Err(io::Error::other(explain(&log)))
+            }
             Err(_) => Err(io::Error::other(format!(
                 "it did not answer within {START_TIME:?}"
             ))),
@@ -142,31 +121,74 @@ impl Process {
     fn is_running(&mut self) -> bool {
         matches!(self.child.try_wait(), Ok(None))
     }
+
+    fn ask_to_close(&mut self, connection: &Connection) {
+        connection.root().post("Browser.close", json!({}));
+        let deadline = Instant::now() + CLOSING_TIME;
+        while self.is_running() && Instant::now() < deadline {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// Tries several times, since a child of the browser may still be writing there.
+    fn remove_scratch(&self) {
+        let scratch = self.scratch.path();
+        for _ in 0..REMOVAL_ATTEMPTS {
+            if std::fs::remove_dir_all(scratch).is_ok() || !scratch.exists() {
+                return;
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let pause = || std::thread::sleep(Duration::from_millis(10));
-        if let Some(connection) = self.farewell.take() {
-            connection.root().post("Browser.close", json!({}));
-            let deadline = Instant::now() + CLOSING_TIME;
-            while self.is_running() && Instant::now() < deadline {
-                pause();
-            }
+        if let Some(connection) = self.close_through.take() {
+            self.ask_to_close(&connection);
         }
         if self.is_running() {
             transport::kill(&mut self.child);
             let _ = self.child.wait();
         }
-        // A helper process may still be writing there in its last moments.
-        for _ in 0..50 {
-            if std::fs::remove_dir_all(self.scratch.path()).is_ok() || !self.scratch.path().exists()
-            {
-                break;
-            }
-            pause();
-        }
+        self.remove_scratch();
     }
+}
+
+fn switches(options: &Options, extra: &[&str], scratch: &Path) -> io::Result<Vec<OsString>> {
+    let mut switches = SWITCHES.to_vec();
+    switches.extend(extra);
+    if !options.is_visible {
+        switches.extend(HEADLESS_SWITCHES);
+    }
+    if options.profile.is_none() {
+        switches.extend(TEMPORARY_SWITCHES);
+    }
+    // Run without the sandbox as root, where Chromium refuses to start with it. We have just made
+    // the scratch folder, so its owner is the user that we run as.
+    if is_owned_by_root(scratch)? {
+        switches.push("--no-sandbox");
+    }
+
+    let mut profile_switch = OsString::from("--user-data-dir=");
+    match &options.profile {
+        Some(profile) => profile_switch.push(std::path::absolute(profile)?),
+        None => profile_switch.push(scratch.join("profile")),
+    }
+    let mut switches: Vec<OsString> = switches.into_iter().map(OsString::from).collect();
+    switches.push(profile_switch);
+    Ok(switches)
+}
+
+/// The connection once the browser has answered on it, or `None` if the browser ended first.
+async fn handshake(connecting: impl Future<Output = io::Result<Connection>>) -> Option<Connection> {
+    let connection = connecting.await.ok()?;
+    connection
+        .root()
+        .send("Browser.getVersion", json!({}))
+        .await
+        .ok()?;
+    Some(connection)
 }
 
 #[cfg(unix)]
@@ -191,7 +213,9 @@ fn explain(log: &str) -> String {
     } else if mentions(&["Missing X server", "platform failed to initialize"]) {
         "there is no display for its window; leave out --show".into()
     } else if mentions(&["No usable sandbox", "Failed to move to new namespace"]) {
-        "its sandbox does not work here; allow user namespaces, or install the browser's sandbox package".into()
+        "its sandbox does not work here; allow user namespaces, or install the browser's \
+         sandbox package"
+            .into()
     } else {
         let last = log
             .lines()

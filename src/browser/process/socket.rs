@@ -1,6 +1,7 @@
 //! DevTools over a loopback WebSocket, where the browser cannot be handed a pipe.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -8,40 +9,43 @@ use futures_util::{SinkExt as _, StreamExt as _};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::{Connection, LOG, Launch};
+use super::{Connection, LOG, SpawnOptions};
+
+const LOG_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub(super) fn spawn(
-    launch: Launch<'_>,
+    options: SpawnOptions<'_>,
 ) -> io::Result<(Child, impl Future<Output = io::Result<Connection>> + use<>)> {
-    let child = Command::new(launch.executable)
-        .args(launch.switches)
+    let child = Command::new(options.executable)
+        .args(options.switches)
         .arg("--remote-debugging-port=0")
         .stdin(Stdio::null())
-        .stdout(launch.log.try_clone()?)
-        .stderr(launch.log)
+        .stdout(options.log.try_clone()?)
+        .stderr(options.log)
         .spawn()?;
-    let log = launch.scratch.join(LOG);
-    let connecting = async move {
-        let address = loop {
-            if let Some(address) =
-                announced_address(&String::from_utf8_lossy(&tokio::fs::read(&log).await?))
-            {
-                break address.to_owned();
-            }
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        };
-        let unlimited = WebSocketConfig::default()
-            .max_message_size(None)
-            .max_frame_size(None);
-        let connected =
-            tokio_tungstenite::connect_async_with_config(address, Some(unlimited), true).await;
-        let (outgoing, incoming) = connected.map_err(io::Error::other)?.0.split();
-        Ok(Connection::new(
-            incoming.filter_map(async |message| Some(message.ok()?.into_data().to_vec())),
-            outgoing.with(async |message: String| Ok::<_, Error>(Message::text(message))),
-        ))
+    Ok((child, connect(options.scratch.join(LOG))))
+}
+
+/// Waits for the browser to print its address to `log`, and connects to that.
+async fn connect(log: PathBuf) -> io::Result<Connection> {
+    let address = loop {
+        let printed = tokio::fs::read(&log).await?;
+        if let Some(address) = announced_address(&String::from_utf8_lossy(&printed)) {
+            break address.to_owned();
+        }
+        tokio::time::sleep(LOG_POLL_INTERVAL).await;
     };
-    Ok((child, connecting))
+    let unlimited = WebSocketConfig::default()
+        .max_message_size(None)
+        .max_frame_size(None);
+    let (socket, _) = tokio_tungstenite::connect_async_with_config(address, Some(unlimited), true)
+        .await
+        .map_err(io::Error::other)?;
+    let (outgoing, incoming) = socket.split();
+    Ok(Connection::new(
+        incoming.filter_map(async |message| Some(message.ok()?.into_data().to_vec())),
+        outgoing.with(async |message: String| Ok::<_, Error>(Message::text(message))),
+    ))
 }
 
 pub(super) fn kill(child: &mut Child) {
@@ -49,13 +53,9 @@ pub(super) fn kill(child: &mut Child) {
 }
 
 fn announced_address(log: &str) -> Option<&str> {
-    Some(
-        log.split_once("DevTools listening on ")?
-            .1
-            .split_once('\n')?
-            .0
-            .trim(),
-    )
+    let (_, rest) = log.split_once("DevTools listening on ")?;
+    let (address, _) = rest.split_once('\n')?;
+    Some(address.trim())
 }
 
 #[cfg(all(test, unix))]
@@ -83,7 +83,7 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let log = std::fs::File::create(scratch.path().join(LOG)).unwrap();
         let switches = vec!["-c".into(), script.into()];
-        let (mut child, connecting) = spawn(Launch {
+        let (mut child, connecting) = spawn(SpawnOptions {
             executable: "/bin/sh".as_ref(),
             switches,
             scratch: scratch.path(),

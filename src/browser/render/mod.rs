@@ -13,18 +13,20 @@ use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout};
 use url::Url;
 
-use super::activity::Activity;
+use super::activity::{Activity, network_options};
 use super::connection::{Target, text};
 use super::{Browser, BrowserError, Options};
 use crate::config::Config;
-use crate::ingest::{RenderError, Rendered, Renderer, Rendering};
+use crate::ingest::{RENDERED_TYPE, RenderError, Rendered, Renderer, Rendering};
 use crate::page::Page;
 use crate::site::{Fetched, Site};
-use requests::{Requests, fulfil, refuse};
+use requests::{Navigations, Requests};
 
 /// A page that never settles is taken as it is after this long.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
-/// How much longer a page is given that has settled and is still empty.
+/// The limit on all the work for one page, which ends the wait for one that does not respond.
+const LONGEST_RENDERING: Duration = LONGEST_WAIT.saturating_mul(2);
+/// A page that has settled and is still empty gets this much longer, as it may be on a timer.
 const GRACE: Duration = Duration::from_secs(2);
 const SNAPSHOT: &str = include_str!("snapshot.js");
 /// These stop what the Fetch domain does not see: sockets, preconnects, service workers and WebRTC.
@@ -62,7 +64,7 @@ impl Renderer for Chromium {
             let browser = Browser::launch_with(options, &OFFLINE)
                 .await
                 .map_err(|error| error.to_string())?;
-            Ok(Box::new(Running {
+            Ok(Box::new(RunningChromium {
                 browser,
                 requests,
                 config,
@@ -71,13 +73,13 @@ impl Renderer for Chromium {
     }
 }
 
-struct Running {
+struct RunningChromium {
     browser: Browser,
     requests: Requests,
     config: Arc<Config>,
 }
 
-impl Rendering for Running {
+impl Rendering for RunningChromium {
     fn render<'a>(
         &'a self,
         url: &'a Url,
@@ -87,29 +89,25 @@ impl Rendering for Running {
             let tab = self
                 .browser
                 .connection
-                .new_tab(true)
+                .new_private_tab()
                 .await
                 .map_err(|_| RenderError::Stopped)?;
-            let limit = 2 * LONGEST_WAIT;
-            let rendered = timeout(limit, self.run(&tab, url, page)).await;
-            let rendered = rendered.unwrap_or(Err(BrowserError::Unresponsive(limit)));
-            rendered.map_err(|error| RenderError::Page(error.to_string()))
+            timeout(LONGEST_RENDERING, self.run(&tab, url, page))
+                .await
+                .unwrap_or(Err(BrowserError::Unresponsive(LONGEST_RENDERING)))
+                .map_err(|error| RenderError::Page(error.to_string()))
         })
     }
 }
 
-impl Running {
+impl RunningChromium {
     async fn run(&self, tab: &Target, url: &Url, page: &Fetched) -> Result<Rendered, BrowserError> {
         let session = &tab.session;
         let mut events = session.events();
         session.post("Page.enable", json!({}));
-        // The page's process answers this one. Without the wait, a quick page loads before it reports anything.
-        session
-            .send(
-                "Network.enable",
-                json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}),
-            )
-            .await?;
+        // Wait for this reply, which comes from the page's own process: otherwise a quick page
+        // loads before any of its requests is reported.
+        session.send("Network.enable", network_options()).await?;
         session.send("Fetch.enable", json!({})).await?;
         let mut navigation = session
             .send("Page.navigate", json!({"url": url}))
@@ -117,78 +115,75 @@ impl Running {
             .boxed();
 
         let mut activity = Activity::new(tab.id.clone(), LONGEST_WAIT);
-        let (mut answers, mut warnings) = (FuturesUnordered::new(), BTreeSet::new());
-        let (mut is_served, mut has_arrived, mut grace_ends) = (false, false, None);
+        let mut navigations = Navigations::new(tab, url, page);
+        let mut answers = FuturesUnordered::new();
+        let mut warnings = BTreeSet::new();
+        let mut has_arrived = false;
+        let mut grace_ends = None;
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
-            let settled = activity
-                .settles_at()
-                .filter(|_| has_arrived && answers.is_empty());
-            let due = settled.map_or(deadline, |at| {
-                at.max(grace_ends.unwrap_or(at)).min(deadline)
-            });
+            let is_idle = has_arrived && answers.is_empty();
+            let snapshot_at = match activity.settles_at() {
+                Some(settled) if is_idle => {
+                    settled.max(grace_ends.unwrap_or(settled)).min(deadline)
+                }
+                _ => deadline,
+            };
             tokio::select! {
                 reply = &mut navigation, if !has_arrived => {
                     if let Some(cause) = reply?["errorText"].as_str() {
-                        return Err(BrowserError::Navigation { url: url.clone(), cause: cause.into() });
+                        let cause = cause.into();
+                        return Err(BrowserError::Navigation { url: url.clone(), cause });
                     }
                     has_arrived = true;
                     activity.touch();
                 }
                 Some(warning) = answers.next() => {
-                    warnings.extend::<Option<String>>(warning);
+                    if let Some(warning) = warning {
+                        warnings.insert(warning);
+                    }
                     activity.touch();
                 }
                 event = events.recv() => {
                     let event = event.ok_or(BrowserError::Closed)?;
                     activity.note(&event);
                     let params = &event.params;
-                    match (event.method.as_str(), params["resourceType"] == "Document") {
-                        ("Page.javascriptDialogOpening", _) => {
+                    match event.method.as_str() {
+                        "Page.javascriptDialogOpening" => {
                             session.post("Page.handleJavaScriptDialog", json!({"accept": false}));
                         }
-                        ("Fetch.requestPaused", false) => answers.push(self.requests.answer(session, params.clone())),
-                        ("Fetch.requestPaused", true) if params["frameId"] != tab.id => refuse(session, params),
-                        ("Fetch.requestPaused", true) if !is_served => {
-                            is_served = true;
-                            fulfil(session, params, page);
-                        }
-                        ("Fetch.requestPaused", true) => {
-                            refuse(session, params);
-                            let target = Url::parse(&text(&params["request"]["url"])).ok();
-                            if let Some(target) = target.filter(|target| target != url) {
-                                return Ok(Rendered::Left(target));
+                        "Fetch.requestPaused" if params["resourceType"] == "Document" => {
+                            if let Some(destination) = navigations.answer(params) {
+                                return Ok(Rendered::Left(destination));
                             }
+                        }
+                        "Fetch.requestPaused" => {
+                            answers.push(self.requests.answer(session, params.clone()));
                         }
                         _ => {}
                     }
                 }
-                () = sleep_until(due) => {
-                    let shown = tab.evaluate(SNAPSHOT).await?;
-                    let html = text(&shown["html"]);
-                    if due < deadline && grace_ends.is_none() && self.is_empty(&html, url) {
+                () = sleep_until(snapshot_at) => {
+                    let snapshot = tab.evaluate(SNAPSHOT).await?;
+                    let html = text(&snapshot["html"]);
+                    if snapshot_at == deadline {
+                        warnings.insert(format!(
+                            "it was still loading after {LONGEST_WAIT:?}, and was taken as it was"
+                        ));
+                    } else if grace_ends.is_none() && self.is_empty(&html, url) {
                         grace_ends = Some(Instant::now() + GRACE);
                         continue;
                     }
-                    if due == deadline {
-                        warnings.insert(format!("it was still loading after {LONGEST_WAIT:?}, and was taken as it was"));
-                    }
-                    let url = Url::parse(&text(&shown["url"])).unwrap_or_else(|_| url.clone());
-                    return Ok(Rendered::Page { html, url, warnings: warnings.into_iter().collect() });
+                    let url = Url::parse(&text(&snapshot["url"])).unwrap_or_else(|_| url.clone());
+                    let warnings = warnings.into_iter().collect();
+                    return Ok(Rendered::Page { html, url, warnings });
                 }
             }
         }
     }
 
     fn is_empty(&self, html: &str, url: &Url) -> bool {
-        let parse = || {
-            Page::parse(
-                html.as_bytes(),
-                Some(crate::ingest::RENDERED_TYPE),
-                url,
-                &self.config,
-            )
-        };
+        let parse = || Page::parse(html.as_bytes(), Some(RENDERED_TYPE), url, &self.config);
         tokio::task::block_in_place(parse).is_ok_and(|page| page.needs_javascript)
     }
 }

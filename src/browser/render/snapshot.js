@@ -1,6 +1,6 @@
 // The document as it is shown: shadow trees in place of their hosts' children, and slots filled.
 (() => {
-  // Copies that are made in a document without a window run no code and load nothing.
+  // Copy into a document without a window, where the copies run no code and load nothing.
   const inert = document.implementation.createHTMLDocument();
   const copy = (node) => {
     const twin = inert.importNode(node, false);

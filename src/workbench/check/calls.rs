@@ -2,15 +2,18 @@
 
 use serde_json::{Map, Value};
 
-use super::finding::{self, Finding};
-use super::{Trial, definition, sample};
+use super::finding::{self, Finding, Rule};
+use super::sample::{self, Sample};
+use super::{Trial, definition};
 use crate::browser::{Answer, BrowserError, Ending, Tab, Tool};
 
 /// Some agents cut a result here.
 const LONGEST_RESULT: usize = 8000;
 /// A result of this size is likely to hold somebody's prose.
-const PROSE: usize = 500;
+const SHORTEST_PROSE: usize = 500;
 const LONGEST_QUOTE: usize = 200;
+/// What the browser hands over for a tool that returns nothing.
+const EMPTY_RESULTS: [&str; 3] = ["null", "undefined", "Operation succeeded"];
 
 pub(super) async fn examine(
     tab: &Tab,
@@ -19,12 +22,11 @@ pub(super) async fn examine(
     trial: &mut Trial,
     findings: &mut Vec<Finding>,
 ) -> Result<(), BrowserError> {
-    if tool
+    let schema_fault = tool
         .input_schema
         .as_ref()
-        .and_then(definition::schema_fault)
-        .is_some()
-    {
+        .and_then(definition::schema_fault);
+    if schema_fault.is_some() {
         return Ok(());
     }
     let schema = Value::Object(tool.parameters());
@@ -34,83 +36,110 @@ pub(super) async fn examine(
         );
         return Ok(());
     };
-    let mut call = async |arguments: &Map<String, Value>| {
-        // The name may have passed to a tool that does more than read.
-        if !tab.has(tool) {
-            return Ok(None);
-        }
-        trial.calls += 1;
-        tab.run(tool, arguments.clone()).await.map(Some)
-    };
-    let Some(answer) = call(&valid.arguments).await? else {
+    let Some(answer) = call(tab, tool, &valid.arguments, trial).await? else {
         findings.push(finding::CALL_UNPROVEN.on(tool, "it was withdrawn before its turn"));
         return Ok(());
     };
-    findings.extend(judge_valid(tool, &valid, &answer));
-    let is_worth_more = answer.ending == Ending::Returned;
-    for arguments in sample::invalid(&schema, &valid.arguments)
-        .iter()
-        .filter(|_| is_worth_more)
-    {
-        if let Some(finding) = call(arguments)
-            .await?
-            .and_then(|answer| judge_invalid(tool, arguments, &answer))
+    trial.answered = !answer.is_error;
+    if let Some((rule, outcome)) = judge_valid(tool, &valid, &answer) {
+        let given = Value::from(valid.arguments.clone());
+        findings.push(rule.on(tool, format!("with {given} it {outcome}")));
+    }
+    // Try no invalid arguments on a tool that throws, hangs or navigates even with valid ones.
+    if answer.ending != Ending::Returned {
+        return Ok(());
+    }
+    for arguments in sample::invalid(&schema, &valid.arguments) {
+        if let Some(answer) = call(tab, tool, &arguments, trial).await?
+            && let Some((rule, outcome)) = judge_invalid(&answer)
         {
-            findings.push(finding);
+            let given = Value::from(arguments);
+            findings.push(rule.on(tool, format!("with the invalid {given} it {outcome}")));
             break;
         }
     }
-    trial.answered = !answer.is_error;
     Ok(())
 }
 
-fn judge_valid(tool: &Tool, sample: &sample::Sample, answer: &Answer) -> Option<Finding> {
-    let (text, given) = (answer.text(), Value::from(sample.arguments.clone()));
-    let length = text.chars().count();
-    let (rule, outcome) = match answer.ending {
-        Ending::Threw => (finding::CALL_THROWS, format!("throws: {}", cause(answer))),
-        Ending::TimedOut => (finding::CALL_HANGS, "does not answer".into()),
-        Ending::Navigated => (
-            finding::HINT_CONFLICT,
-            "leaves the page, though it is marked read-only".into(),
-        ),
-        _ if answer.is_error && sample.is_guess && answer.value["code"] != "unavailable" => (
-            finding::CALL_UNPROVEN,
-            format!("fails, perhaps rightly: {}", cause(answer)),
-        ),
-        _ if answer.is_error => (finding::CALL_FAILS, format!("fails: {}", cause(answer))),
-        _ if matches!(text.as_str(), "null" | "undefined" | "Operation succeeded") => {
-            (finding::RESULT_EMPTY, "returns nothing".into())
-        }
-        _ if length > LONGEST_RESULT => {
-            (finding::RESULT_SIZE, format!("returns {length} characters"))
-        }
-        _ if length > PROSE && !tool.untrusted_content => (
-            finding::HINT_UNTRUSTED,
-            format!("returns {length} characters that agents may trust"),
-        ),
-        _ => return None,
-    };
-    Some(rule.on(tool, format!("with {given} it {outcome}")))
+/// Calls nothing if the page has changed the tool, since its name may have passed to one that does
+/// more than read.
+async fn call(
+    tab: &Tab,
+    tool: &Tool,
+    arguments: &Map<String, Value>,
+    trial: &mut Trial,
+) -> Result<Option<Answer>, BrowserError> {
+    if !tab.has(tool) {
+        return Ok(None);
+    }
+    trial.calls += 1;
+    tab.run(tool, arguments.clone()).await.map(Some)
 }
 
-fn judge_invalid(tool: &Tool, arguments: &Map<String, Value>, answer: &Answer) -> Option<Finding> {
-    let (rule, outcome) = match answer.ending {
-        Ending::Threw => (
+/// The rule that the answer to valid arguments breaks, and what the tool did.
+fn judge_valid(tool: &Tool, sample: &Sample, answer: &Answer) -> Option<(Rule, String)> {
+    match answer.ending {
+        Ending::Threw => Some((finding::CALL_THROWS, format!("throws: {}", cause(answer)))),
+        Ending::TimedOut => Some((finding::CALL_HANGS, "does not answer".into())),
+        Ending::Navigated => Some((
+            finding::HINT_CONFLICT,
+            "leaves the page, though it is marked read-only".into(),
+        )),
+        Ending::Returned | Ending::Refused => {
+            if answer.is_error {
+                Some(judge_failure(sample, answer))
+            } else {
+                judge_result(tool, &answer.text())
+            }
+        }
+    }
+}
+
+fn judge_failure(sample: &Sample, answer: &Answer) -> (Rule, String) {
+    let cause = cause(answer);
+    let may_be_our_fault = sample.is_guess && answer.value["code"] != "unavailable";
+    if may_be_our_fault {
+        (
+            finding::CALL_UNPROVEN,
+            format!("fails, perhaps rightly: {cause}"),
+        )
+    } else {
+        (finding::CALL_FAILS, format!("fails: {cause}"))
+    }
+}
+
+fn judge_result(tool: &Tool, text: &str) -> Option<(Rule, String)> {
+    if EMPTY_RESULTS.contains(&text) {
+        return Some((finding::RESULT_EMPTY, "returns nothing".into()));
+    }
+    let length = text.chars().count();
+    if length > LONGEST_RESULT {
+        return Some((finding::RESULT_SIZE, format!("returns {length} characters")));
+    }
+    if length > SHORTEST_PROSE && !tool.untrusted_content {
+        let outcome = format!("returns {length} characters that agents may trust");
+        return Some((finding::HINT_UNTRUSTED, outcome));
+    }
+    None
+}
+
+/// The rule that the answer to invalid arguments breaks, and what the tool did.
+fn judge_invalid(answer: &Answer) -> Option<(Rule, String)> {
+    match answer.ending {
+        Ending::Threw => Some((
             finding::INVALID_THROWS,
             format!("throws: {}", cause(answer)),
-        ),
-        Ending::TimedOut => (finding::CALL_HANGS, "does not answer".into()),
-        _ if answer.is_error || answer.value.get("error").is_some() => return None,
-        _ => (finding::INVALID_ACCEPTED, "reports no failure".into()),
-    };
-    Some(rule.on(
-        tool,
-        format!(
-            "with the invalid {} it {outcome}",
-            Value::from(arguments.clone())
-        ),
-    ))
+        )),
+        Ending::TimedOut => Some((finding::CALL_HANGS, "does not answer".into())),
+        Ending::Returned | Ending::Navigated | Ending::Refused => {
+            let reports_failure = answer.is_error || answer.value.get("error").is_some();
+            if reports_failure {
+                None
+            } else {
+                Some((finding::INVALID_ACCEPTED, "reports no failure".into()))
+            }
+        }
+    }
 }
 
 fn cause(answer: &Answer) -> String {

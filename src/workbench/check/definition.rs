@@ -11,8 +11,9 @@ const LONGEST_DESCRIPTION: usize = 500;
 const LONGEST_PARAMETER_DESCRIPTION: usize = 150;
 
 const READING_VERBS: &str = "count describe fetch find get list lookup query read search";
-const CHANGING_VERBS: &str = "add book buy cancel checkout create delete donate edit pay post publish purchase \
-    register remove reserve save send submit subscribe transfer unsubscribe update upload";
+const CHANGING_VERBS: &str = "add book buy cancel checkout create delete donate edit pay post \
+    publish purchase register remove reserve save send submit subscribe transfer unsubscribe \
+    update upload";
 
 pub(super) fn is_named_for_reading(tool: &Tool) -> bool {
     starts_with_one_of(tool, READING_VERBS)
@@ -30,89 +31,81 @@ fn starts_with_one_of(tool: &Tool, verbs: &str) -> bool {
 
 pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut note = |is_so: bool, rule: finding::Rule, message: &str| {
-        findings.extend(is_so.then(|| rule.on(tool, message)))
-    };
-    let (name, length) = (&tool.name, tool.description.chars().count());
-    note(
-        name.len() > LONGEST_NAME,
-        finding::NAME_LENGTH,
-        &format!("its name has {} characters", name.len()),
-    );
-    let is_odd =
-        name.contains('.') || !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-    note(
-        is_odd,
-        finding::NAME_STYLE,
-        "some model providers refuse its name",
-    );
-    let clashes = earlier
-        .iter()
-        .any(|other| other.name.eq_ignore_ascii_case(name));
-    note(
-        clashes,
-        finding::NAME_CLASH,
-        "another tool has the same name",
-    );
-    note(
-        tool.description.trim().is_empty(),
-        finding::DESCRIPTION_MISSING,
-        "its description is blank",
-    );
-    note(
-        length > LONGEST_DESCRIPTION,
-        finding::DESCRIPTION_LENGTH,
-        &format!("its description has {length} characters"),
-    );
-    for (parameter, schema) in tool.parameters()["properties"]
-        .as_object()
-        .into_iter()
-        .flatten()
+    examine_name(tool, earlier, &mut findings);
+    examine_descriptions(tool, &mut findings);
+    // Leave a form's schema alone: the browser wrote it.
+    if tool.form.is_none()
+        && let Some(fault) = tool.input_schema.as_ref().and_then(schema_fault)
     {
-        let length = schema["description"]
-            .as_str()
-            .map_or(0, |text| text.chars().count());
-        let message = format!("the description of {parameter} has {length} characters");
-        note(
-            length > LONGEST_PARAMETER_DESCRIPTION,
-            finding::DESCRIPTION_LENGTH,
-            &message,
-        );
+        findings.push(finding::SCHEMA_INVALID.on(tool, fault));
     }
-    if let Some(fault) = tool
-        .input_schema
-        .as_ref()
-        .filter(|_| tool.form.is_none())
-        .and_then(schema_fault)
-    {
-        note(true, finding::SCHEMA_INVALID, &fault);
+    examine_hints(tool, &mut findings);
+    if tool.form.is_some() {
+        let message = "agents that see only script tools miss this form";
+        findings.push(finding::FORM_ONLY.on(tool, message));
     }
-    note(
-        tool.read_only && tool.consequential,
-        finding::HINT_CONFLICT,
-        "it is both read-only and consequential",
-    );
-    // A tool that only navigates or fills a form rightly has neither hint, so the name has to tell.
-    if !tool.read_only && !tool.consequential && tool.form.is_none() {
-        note(
-            is_named_for_reading(tool),
-            finding::HINT_MISSING,
-            "its name says that it reads, but it lacks readOnlyHint",
-        );
-        let message = "its name says that it changes something, but it lacks consequentialHint";
-        note(is_named_for_changing(tool), finding::HINT_MISSING, message);
+    if tool.in_frame {
+        let message = "agents that look only at the top page miss this tool";
+        findings.push(finding::FRAME_ONLY.on(tool, message));
     }
-    note(
-        tool.form.is_some(),
-        finding::FORM_ONLY,
-        "agents that see only script tools miss this form",
-    );
-    note(
-        tool.in_frame,
-        finding::FRAME_ONLY,
-        "agents that look only at the top page miss this tool",
-    );
     findings
+}
+
+fn examine_name(tool: &Tool, earlier: &[Tool], findings: &mut Vec<Finding>) {
+    let name = &tool.name;
+    if name.len() > LONGEST_NAME {
+        let message = format!("its name has {} characters", name.len());
+        findings.push(finding::NAME_LENGTH.on(tool, message));
+    }
+    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    if !starts_well || name.contains('.') {
+        findings.push(finding::NAME_STYLE.on(tool, "some model providers refuse its name"));
+    }
+    if earlier
+        .iter()
+        .any(|other| other.name.eq_ignore_ascii_case(name))
+    {
+        findings.push(finding::NAME_CLASH.on(tool, "another tool has the same name"));
+    }
+}
+
+fn examine_descriptions(tool: &Tool, findings: &mut Vec<Finding>) {
+    if tool.description.trim().is_empty() {
+        findings.push(finding::DESCRIPTION_MISSING.on(tool, "its description is blank"));
+    }
+    let length = tool.description.chars().count();
+    if length > LONGEST_DESCRIPTION {
+        let message = format!("its description has {length} characters");
+        findings.push(finding::DESCRIPTION_LENGTH.on(tool, message));
+    }
+    let parameters = tool.parameters();
+    for (parameter, schema) in parameters["properties"].as_object().into_iter().flatten() {
+        let description = schema["description"].as_str().unwrap_or_default();
+        let length = description.chars().count();
+        if length > LONGEST_PARAMETER_DESCRIPTION {
+            let message = format!("the description of {parameter} has {length} characters");
+            findings.push(finding::DESCRIPTION_LENGTH.on(tool, message));
+        }
+    }
+}
+
+fn examine_hints(tool: &Tool, findings: &mut Vec<Finding>) {
+    if tool.read_only && tool.consequential {
+        findings.push(finding::HINT_CONFLICT.on(tool, "it is both read-only and consequential"));
+    }
+    if tool.read_only || tool.consequential || tool.form.is_some() {
+        return;
+    }
+    // Ask for a hint only where the name calls for one: a tool that only navigates rightly has
+    // none.
+    if is_named_for_reading(tool) {
+        let message = "its name says that it reads, but it lacks readOnlyHint";
+        findings.push(finding::HINT_MISSING.on(tool, message));
+    }
+    if is_named_for_changing(tool) {
+        let message = "its name says that it changes something, but it lacks consequentialHint";
+        findings.push(finding::HINT_MISSING.on(tool, message));
+    }
 }
 
 pub(super) fn schema_fault(schema: &Value) -> Option<String> {

@@ -32,18 +32,20 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
     let tools = tab.tools_of_all_frames().await?;
     let url = tab.url();
     let mut findings = page::examine(tab, &tools).await?;
-    let mut trials = Vec::new();
     for (position, tool) in tools.iter().enumerate() {
         findings.extend(definition::examine(tool, &tools[..position]));
-        findings.extend(forms::examine(tab, tool).await?);
+        if let Some(finding) = forms::examine(tab, tool).await? {
+            findings.push(finding);
+        }
     }
+    let mut trials = Vec::new();
     for tool in &tools {
         let mut trial = Trial {
             name: tool.name.clone(),
             calls: 0,
             answered: false,
         };
-        if tool.read_only && !tool.consequential {
+        if tool.only_reads() {
             calls::examine(tab, tool, &url, &mut trial, &mut findings).await?;
         }
         trials.push(trial);

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::finding::{self, Finding};
-use crate::browser::{BrowserError, Tab, Tool};
+use crate::browser::{BrowserError, Document, Tab, Tool};
 
 const PROBE: &str = r#"(async () => ({
     isSecure: isSecureContext,
@@ -15,85 +17,100 @@ const PROBE: &str = r#"(async () => ({
 }))()"#;
 
 pub(super) async fn examine(tab: &Tab, tools: &[Tool]) -> Result<Vec<Finding>, BrowserError> {
-    let (document, probe) = (tab.document()?, tab.evaluate(PROBE).await?);
+    let document = tab.document()?;
+    let probe = tab.evaluate(PROBE).await?;
     let mut findings = Vec::new();
-    let refusal = |name: &str| match document.headers.get(name) {
-        Some(value) => format!(
-            "`{name}: {}` switches WebMCP off",
-            String::from_utf8_lossy(value.as_bytes())
-        ),
-        None => format!("the page's {name} switches WebMCP off"),
-    };
-    if let Some(status) = document.status.filter(|&status| status >= 400) {
+    if let Some(status) = document.status
+        && status >= 400
+    {
         findings.push(finding::PAGE_STATUS.on_page(format!("the page answered {status}")));
     }
-    if probe["isSecure"] == false {
-        findings.push(finding::INSECURE_PAGE.on_page("WebMCP exists only in a secure context"));
-    } else if probe["hasApi"] == false {
-        return Err(BrowserError::NoWebMcp);
-    } else if probe["refusal"] == "SecurityError" {
-        findings.push(finding::AGENT_CLUSTER.on_page(refusal("origin-agent-cluster")));
-    } else if probe["refusal"] == "NotAllowedError" {
-        findings.push(finding::PERMISSIONS_POLICY.on_page(refusal("permissions-policy")));
-    } else if probe["origin"] == "null" {
-        findings.push(
-            finding::OPAQUE_ORIGIN
-                .on_page("the page has an opaque origin, where tools cannot be called"),
-        );
+    if let Some(obstacle) = obstacle(&document, &probe)? {
+        findings.push(obstacle);
     }
     if tools.is_empty() && findings.is_empty() {
         findings.push(finding::NO_TOOLS.on_page("the page registers no tools"));
     }
-
-    let mut unclaimed: Vec<&str> = tools
+    // Blame no form where the browser refuses all of the page's tools.
+    if probe["refusal"].is_null() {
+        for name in forms_without_a_tool(&probe, tools) {
+            let message = format!("the form named {name} gives no tool");
+            findings.push(finding::FORM_MARKUP.on_page(message));
+        }
+    }
+    let blocked: BTreeSet<String> = document
+        .issues
         .iter()
-        .filter(|tool| tool.form.is_some() && !tool.in_frame)
-        .map(|tool| tool.name.as_str())
+        .filter_map(blocked_by_policy)
         .collect();
-    for name in probe["forms"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|_| probe["refusal"].is_null())
-    {
-        match unclaimed.iter().position(|tool| name == tool) {
-            Some(position) => drop(unclaimed.swap_remove(position)),
-            None => findings
-                .push(finding::FORM_MARKUP.on_page(format!("the form named {name} gives no tool"))),
-        }
+    for message in blocked {
+        findings.push(finding::BLOCKED.on_page(message));
     }
-
-    let (mut blocked, mut markup) = (BTreeSet::new(), BTreeSet::new());
-    for issue in &document.issues {
-        let policy = &issue["details"]["contentSecurityPolicyIssueDetails"];
-        let directive = policy["violatedDirective"]
-            .as_str()
-            .filter(|_| policy["isReportOnly"] != true);
-        if let Some(directive) =
-            directive.filter(|name| name.starts_with("script-src") || *name == "connect-src")
-        {
-            blocked.insert(format!(
-                "{directive} blocks {}",
-                policy["blockedURL"].as_str().unwrap_or("inline code")
-            ));
-        }
-        let kind = issue["details"]["genericIssueDetails"]["errorType"]
-            .as_str()
-            .unwrap_or_default();
-        markup.extend(
-            kind.strip_prefix("FormModelContext")
-                .map(|fault| super::words(fault).join(" ")),
-        );
+    let faults: BTreeSet<String> = document.issues.iter().filter_map(form_fault).collect();
+    for fault in faults {
+        findings.push(finding::FORM_MARKUP.on_page(format!("the browser reports: {fault}")));
     }
-    findings.extend(
-        blocked
-            .into_iter()
-            .map(|message| finding::BLOCKED.on_page(message)),
-    );
-    findings.extend(
-        markup
-            .into_iter()
-            .map(|fault| finding::FORM_MARKUP.on_page(format!("the browser reports: {fault}"))),
-    );
     Ok(findings)
+}
+
+/// What keeps WebMCP from working on this page.
+fn obstacle(document: &Document, probe: &Value) -> Result<Option<Finding>, BrowserError> {
+    let finding = if probe["isSecure"] == false {
+        finding::INSECURE_PAGE.on_page("WebMCP exists only in a secure context")
+    } else if probe["hasApi"] == false {
+        return Err(BrowserError::NoWebMcp);
+    } else if probe["refusal"] == "SecurityError" {
+        finding::AGENT_CLUSTER.on_page(switched_off_by("origin-agent-cluster", document))
+    } else if probe["refusal"] == "NotAllowedError" {
+        finding::PERMISSIONS_POLICY.on_page(switched_off_by("permissions-policy", document))
+    } else if probe["origin"] == "null" {
+        finding::OPAQUE_ORIGIN
+            .on_page("the page has an opaque origin, where tools cannot be called")
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(finding))
+}
+
+fn switched_off_by(header: &str, document: &Document) -> String {
+    match document.headers.get(header) {
+        Some(value) => {
+            let value = String::from_utf8_lossy(value.as_bytes());
+            format!("`{header}: {value}` switches WebMCP off")
+        }
+        None => format!("the page's {header} switches WebMCP off"),
+    }
+}
+
+/// Each tool accounts for one form, so the second of two forms with one name is reported.
+fn forms_without_a_tool<'a>(probe: &'a Value, tools: &[Tool]) -> Vec<&'a Value> {
+    let mut unmatched: Vec<&Value> = probe["forms"].as_array().into_iter().flatten().collect();
+    for tool in tools {
+        if tool.form.is_some()
+            && !tool.in_frame
+            && let Some(position) = unmatched.iter().position(|name| **name == tool.name)
+        {
+            unmatched.remove(position);
+        }
+    }
+    unmatched
+}
+
+/// What the Content-Security-Policy blocked, if it is a script or a request that tools may need.
+fn blocked_by_policy(issue: &Value) -> Option<String> {
+    let details = &issue["details"]["contentSecurityPolicyIssueDetails"];
+    let directive = details["violatedDirective"].as_str()?;
+    let can_affect_tools = directive.starts_with("script-src") || directive == "connect-src";
+    if !can_affect_tools || details["isReportOnly"] == true {
+        return None;
+    }
+    let blocked = details["blockedURL"].as_str().unwrap_or("inline code");
+    Some(format!("{directive} blocks {blocked}"))
+}
+
+/// The browser's name for a fault in a form's WebMCP markup, as words.
+fn form_fault(issue: &Value) -> Option<String> {
+    let kind = issue["details"]["genericIssueDetails"]["errorType"].as_str()?;
+    let fault = kind.strip_prefix("FormModelContext")?;
+    Some(super::words(fault).join(" "))
 }

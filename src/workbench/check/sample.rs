@@ -3,7 +3,11 @@
 use serde_json::{Map, Value, json};
 use url::Url;
 
+/// Ends the descent into a schema that refers to itself.
 const DEEPEST: usize = 6;
+const MOST_ITEMS: u64 = 3;
+const FILLER: &str = "test";
+const LONGEST_TEXT: u64 = 1000;
 
 pub(super) struct Sample {
     pub(super) arguments: Map<String, Value>,
@@ -11,7 +15,7 @@ pub(super) struct Sample {
     pub(super) is_guess: bool,
 }
 
-struct Maker<'a> {
+struct Sampler<'a> {
     root: &'a Value,
     page: Option<Url>,
     is_guess: bool,
@@ -19,16 +23,18 @@ struct Maker<'a> {
 
 /// The schema's own example, or else its required arguments. `None` if we cannot meet it.
 pub(super) fn valid(schema: &Value, page: &str) -> Option<Sample> {
-    let mut maker = Maker {
+    let mut sampler = Sampler {
         root: schema,
         page: Url::parse(page).ok(),
         is_guess: false,
     };
-    let value = maker.value("", schema, 0);
-    let fits = jsonschema::validator_for(schema).ok()?.is_valid(&value);
+    let value = sampler.value("", schema, 0);
+    if !jsonschema::validator_for(schema).ok()?.is_valid(&value) {
+        return None;
+    }
     Some(Sample {
-        arguments: value.as_object().filter(|_| fits)?.clone(),
-        is_guess: maker.is_guess,
+        arguments: value.as_object()?.clone(),
+        is_guess: sampler.is_guess,
     })
 }
 
@@ -39,38 +45,35 @@ pub(super) fn invalid(schema: &Value, valid: &Map<String, Value>) -> Vec<Map<Str
     };
     let is_invalid =
         |arguments: &Map<String, Value>| !validator.is_valid(&arguments.clone().into());
-    let mistyped =
-        schema["properties"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, property)| {
-                let wrong = if property["type"] == "object" {
-                    json!("wrong")
-                } else {
-                    json!({"wrong": true})
-                };
-                valid
-                    .clone()
-                    .into_iter()
-                    .chain([(name.clone(), wrong)])
-                    .collect()
-            });
-    let lacking = valid.keys().map(|left_out| {
-        valid
-            .clone()
-            .into_iter()
-            .filter(|(name, _)| name != left_out)
-            .collect()
-    });
-    mistyped
-        .filter(is_invalid)
-        .take(1)
-        .chain(lacking.filter(is_invalid).take(1))
-        .collect()
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let mistyped = properties
+        .map(|(name, property)| with_wrong_type(valid, name, property))
+        .find(is_invalid);
+    let lacking = valid
+        .keys()
+        .map(|name| without(valid, name))
+        .find(is_invalid);
+    [mistyped, lacking].into_iter().flatten().collect()
 }
 
-impl Maker<'_> {
+fn with_wrong_type(valid: &Map<String, Value>, name: &str, property: &Value) -> Map<String, Value> {
+    let wrong = if property["type"] == "object" {
+        json!("wrong")
+    } else {
+        json!({"wrong": true})
+    };
+    let mut arguments = valid.clone();
+    arguments.insert(name.into(), wrong);
+    arguments
+}
+
+fn without(valid: &Map<String, Value>, name: &str) -> Map<String, Value> {
+    let mut arguments = valid.clone();
+    arguments.shift_remove(name);
+    arguments
+}
+
+impl Sampler<'_> {
     fn value(&mut self, name: &str, schema: &Value, depth: usize) -> Value {
         let given = [
             &schema["const"],
@@ -87,69 +90,73 @@ impl Maker<'_> {
         let referred = schema["$ref"]
             .as_str()
             .and_then(|target| self.root.pointer(target.strip_prefix('#')?));
-        let branch = ["anyOf", "oneOf", "allOf"]
+        if let Some(referred) = referred {
+            return self.value(name, referred, depth + 1);
+        }
+        let first_branch = ["anyOf", "oneOf", "allOf"]
             .into_iter()
             .find_map(|keyword| schema[keyword].get(0));
-        if let Some(other) = referred.or(branch.filter(|_| schema["type"].is_null())) {
-            return self.value(name, other, depth + 1);
+        if schema["type"].is_null()
+            && let Some(branch) = first_branch
+        {
+            return self.value(name, branch, depth + 1);
         }
         match schema["type"].as_str().or(schema["type"][0].as_str()) {
-            Some("object") => {
-                let required = schema["required"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(Value::as_str);
-                required
-                    .map(|name| {
-                        (
-                            name,
-                            self.value(name, &schema["properties"][name], depth + 1),
-                        )
-                    })
-                    .collect()
-            }
+            Some("object") => self.object(schema, depth),
             Some("array") => {
-                let count = schema["minItems"].as_u64().unwrap_or(1).clamp(1, 3);
+                let count = schema["minItems"]
+                    .as_u64()
+                    .unwrap_or(1)
+                    .clamp(1, MOST_ITEMS);
                 (0..count)
                     .map(|_| self.value(name, &schema["items"], depth + 1))
                     .collect()
             }
             Some("boolean") => true.into(),
             Some("null") => Value::Null,
-            Some("number" | "integer") => {
-                self.is_guess = true;
-                let above = schema["exclusiveMinimum"]
-                    .as_f64()
-                    .map(|bound| bound.floor() + 1.0);
-                let number = schema["minimum"].as_f64().or(above).unwrap_or(1.0);
-                let number = number.min(schema["maximum"].as_f64().unwrap_or(number));
-                if number.fract() == 0.0 {
-                    (number as i64).into()
-                } else {
-                    number.into()
-                }
-            }
+            Some("number" | "integer") => self.number(schema),
             _ => self.text(name, schema).into(),
         }
     }
 
+    fn object(&mut self, schema: &Value, depth: usize) -> Value {
+        let mut fields = Map::new();
+        let required = schema["required"].as_array().into_iter().flatten();
+        for name in required.filter_map(Value::as_str) {
+            let value = self.value(name, &schema["properties"][name], depth + 1);
+            fields.insert(name.into(), value);
+        }
+        fields.into()
+    }
+
+    fn number(&mut self, schema: &Value) -> Value {
+        self.is_guess = true;
+        let above = schema["exclusiveMinimum"]
+            .as_f64()
+            .map(|bound| bound.floor() + 1.0);
+        let number = schema["minimum"].as_f64().or(above).unwrap_or(1.0);
+        let number = number.min(schema["maximum"].as_f64().unwrap_or(number));
+        if number.fract() == 0.0 {
+            (number as i64).into()
+        } else {
+            number.into()
+        }
+    }
+
+    /// Without a `format`, the argument's name says what kind of text it takes.
     fn text(&mut self, name: &str, schema: &Value) -> String {
         self.is_guess = true;
         match (schema["format"].as_str().unwrap_or(name), &self.page) {
             ("path", Some(page)) => page.path().into(),
             ("uri" | "url", Some(page)) => page.to_string(),
             ("email", _) => "someone@example.com".into(),
-            ("date", _) => jiff::Timestamp::now()
-                .to_string()
-                .chars()
-                .take("YYYY-MM-DD".len())
-                .collect(),
+            ("date", _) => jiff::Timestamp::now().strftime("%Y-%m-%d").to_string(),
             ("date-time", _) => jiff::Timestamp::now().to_string(),
             _ => {
-                let length = schema["minLength"].as_u64().unwrap_or(0).clamp(4, 1000);
+                let length = schema["minLength"].as_u64().unwrap_or(0);
+                let length = length.clamp(FILLER.len() as u64, LONGEST_TEXT);
                 let length = length.min(schema["maxLength"].as_u64().unwrap_or(length));
-                "test".chars().cycle().take(length as usize).collect()
+                FILLER.chars().cycle().take(length as usize).collect()
             }
         }
     }

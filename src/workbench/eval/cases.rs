@@ -12,7 +12,10 @@ pub(crate) enum CasesError {
         path: PathBuf,
         cause: std::io::Error,
     },
-    #[error("{} is not an eval file: {problem}; write a list of {{name, messages, expectedCall}}", path.display())]
+    #[error(
+        "{} is not an eval file: {problem}; write a list of {{name, messages, expectedCall}}",
+        path.display()
+    )]
     Invalid { path: PathBuf, problem: String },
 }
 
@@ -68,15 +71,18 @@ pub(super) enum Node {
 pub(super) struct Expected {
     pub(super) function_name: String,
     pub(super) arguments: Option<Value>,
-    #[serde(default, deserialize_with = "even_null")]
+    #[serde(default, deserialize_with = "keeping_null")]
     pub(super) result: Option<Value>,
-    #[serde(default, deserialize_with = "even_null")]
+    #[serde(default, deserialize_with = "keeping_null")]
     pub(super) mock_output: Option<Value>,
     #[serde(default)]
     pub(super) optional: bool,
 }
 
-fn even_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+/// Reads `null` as a value, so that a case can expect it. serde would take it for a missing key.
+fn keeping_null<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Value>, D::Error> {
     Value::deserialize(deserializer).map(Some)
 }
 
@@ -84,11 +90,15 @@ impl TryFrom<Map<String, Value>> for Node {
     type Error = serde_json::Error;
 
     fn try_from(fields: Map<String, Value>) -> Result<Self, Self::Error> {
-        match (fields.len(), fields.get("ordered"), fields.get("unordered")) {
-            (1, Some(nodes), _) => Vec::deserialize(nodes).map(Self::Ordered),
-            (1, _, Some(nodes)) => Vec::deserialize(nodes).map(Self::Unordered),
-            _ => serde_json::from_value(fields.into()).map(Self::Call),
+        if fields.len() == 1 {
+            if let Some(nodes) = fields.get("ordered") {
+                return Vec::deserialize(nodes).map(Self::Ordered);
+            }
+            if let Some(nodes) = fields.get("unordered") {
+                return Vec::deserialize(nodes).map(Self::Unordered);
+            }
         }
+        serde_json::from_value(fields.into()).map(Self::Call)
     }
 }
 
@@ -109,10 +119,9 @@ impl Case {
         let cases: Vec<Self> =
             serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
         if cases.is_empty() {
-            Err(invalid("it has no cases".into()))
-        } else {
-            Ok(cases)
+            return Err(invalid("it has no cases".into()));
         }
+        Ok(cases)
     }
 
     /// Its name, or else what the user last said.

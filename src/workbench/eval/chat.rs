@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cases::{Message, Role};
+use crate::browser::as_text;
 
+/// Leaves room for a number within the 64 characters that model endpoints allow.
 const LONGEST_NAME: usize = 60;
 
+/// A tool as a model is told of it.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Tool {
+pub(crate) struct OfferedTool {
     pub(super) name: String,
     pub(super) description: String,
     #[serde(default)]
@@ -33,26 +36,25 @@ pub(super) struct Call {
     pub(super) arguments: Value,
 }
 
-/// WebMCP allows dots and 128 characters in a name, and model endpoints do not.
-fn wire_name(name: &str, tools: &[Tool]) -> String {
+/// The name that a model knows a tool by. WebMCP allows dots and 128 characters, and model
+/// endpoints do not. A changed name that may be another's too gets the tool's position added.
+fn wire_name(name: &str, tools: &[OfferedTool]) -> String {
     if name.len() <= LONGEST_NAME && !name.contains('.') {
         return name.into();
     }
     let plain: String = name.replace('.', "_").chars().take(LONGEST_NAME).collect();
-    let is_taken = name.len() > LONGEST_NAME
-        || tools
-            .iter()
-            .filter(|tool| tool.name.replace('.', "_") == plain)
-            .count()
-            > 1;
-    let position = tools
+    let is_cut = name.len() > LONGEST_NAME;
+    let namesakes = tools
         .iter()
-        .position(|tool| tool.name == name)
-        .filter(|_| is_taken);
-    position.map_or_else(|| plain.clone(), |position| format!("{plain}_{position}"))
+        .filter(|tool| tool.name.replace('.', "_") == plain);
+    let may_clash = is_cut || namesakes.count() > 1;
+    match tools.iter().position(|tool| tool.name == name) {
+        Some(position) if may_clash => format!("{plain}_{position}"),
+        _ => plain,
+    }
 }
 
-pub(super) fn request(model: &str, page: &str, tools: &[Tool], messages: &[Value]) -> Value {
+pub(super) fn request(model: &str, page: &str, tools: &[OfferedTool], messages: &[Value]) -> Value {
     let today = jiff::Timestamp::now().strftime("%Y-%m-%d").to_string();
     let setting = format!(
         "You help a person use the website that they have open at {page}. Today is {today}. \
@@ -60,54 +62,44 @@ pub(super) fn request(model: &str, page: &str, tools: &[Tool], messages: &[Value
     );
     let messages = [&[json!({"role": "system", "content": setting})], messages].concat();
     let mut request = json!({"model": model, "messages": messages});
-    let function = |tool: &Tool| {
-        let schema = Some(&tool.input_schema).filter(|schema| schema.is_object());
-        let parameters = schema
-            .cloned()
-            .unwrap_or_else(|| json!({"type": "object", "properties": {}}));
-        let function = json!({"name": wire_name(&tool.name, tools), "description": tool.description, "parameters": parameters});
-        json!({"type": "function", "function": function})
-    };
     if !tools.is_empty() {
-        request["tools"] = tools.iter().map(function).collect();
+        request["tools"] = tools.iter().map(|tool| function(tool, tools)).collect();
     }
     request
 }
 
-pub(super) fn reply(answer: &Value, tools: &[Tool]) -> Option<Reply> {
-    let mut message = Some(answer["choices"][0]["message"].clone()).filter(Value::is_object)?;
+fn function(tool: &OfferedTool, tools: &[OfferedTool]) -> Value {
+    let parameters = if tool.input_schema.is_object() {
+        tool.input_schema.clone()
+    } else {
+        json!({"type": "object", "properties": {}})
+    };
+    json!({
+        "type": "function",
+        "function": {
+            "name": wire_name(&tool.name, tools),
+            "description": tool.description,
+            "parameters": parameters,
+        },
+    })
+}
+
+/// `None` if `answer` is no chat completion.
+pub(super) fn reply(answer: &Value, tools: &[OfferedTool]) -> Option<Reply> {
+    let mut message = answer["choices"][0]["message"].clone();
+    if !message.is_object() {
+        return None;
+    }
     let mut calls = Vec::new();
-    for written in message
-        .get_mut("tool_calls")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-    {
-        let id = written["id"]
-            .as_str()
-            .filter(|id| !id.is_empty())
-            .map_or_else(|| format!("call_{}", calls.len()), String::from);
-        if written.is_object() {
-            written["id"] = id.as_str().into();
-        }
-        let name = written["function"]["name"].as_str().unwrap_or("(no name)");
-        let name = tools
-            .iter()
-            .find(|tool| wire_name(&tool.name, tools) == name)
-            .map_or(name, |tool| &tool.name);
-        let arguments = match &written["function"]["arguments"] {
-            Value::Null => json!({}),
-            Value::String(text) if text.trim().is_empty() => json!({}),
-            Value::String(text) => {
-                serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into())
+    if let Some(Value::Array(written_calls)) = message.get_mut("tool_calls") {
+        for (position, written) in written_calls.iter_mut().enumerate() {
+            let call = read_call(written, position, tools);
+            // Write back an id that we made up, since the call's result will refer to it.
+            if written.is_object() {
+                written["id"] = call.id.as_str().into();
             }
-            other => other.clone(),
-        };
-        calls.push(Call {
-            id,
-            name: name.into(),
-            arguments,
-        });
+            calls.push(call);
+        }
     }
     let text = message["content"].as_str().unwrap_or_default().into();
     Some(Reply {
@@ -118,43 +110,76 @@ pub(super) fn reply(answer: &Value, tools: &[Tool]) -> Option<Reply> {
     })
 }
 
-pub(super) fn result_message(id: &str, result: &Value) -> Value {
-    json!({"role": "tool", "tool_call_id": id, "content": result.as_str().map_or_else(|| result.to_string(), String::from)})
+fn read_call(written: &Value, position: usize, tools: &[OfferedTool]) -> Call {
+    let id = match written["id"].as_str() {
+        Some(id) if !id.is_empty() => id.into(),
+        _ => format!("call_{position}"),
+    };
+    let name = written["function"]["name"].as_str().unwrap_or("(no name)");
+    let name = tools
+        .iter()
+        .find(|tool| wire_name(&tool.name, tools) == name)
+        .map_or(name, |tool| &tool.name);
+    let arguments = match &written["function"]["arguments"] {
+        Value::Null => json!({}),
+        Value::String(text) if text.trim().is_empty() => json!({}),
+        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+        other => other.clone(),
+    };
+    Call {
+        id,
+        name: name.into(),
+        arguments,
+    }
 }
 
-/// A case's opening. Its calls have no ids, so each response goes with the earliest open call of its name.
-pub(super) fn history(messages: &[Message], tools: &[Tool]) -> Result<Vec<Value>, String> {
-    let (mut history, mut open) = (Vec::<Value>::new(), Vec::new());
+pub(super) fn result_message(id: &str, result: &Value) -> Value {
+    json!({"role": "tool", "tool_call_id": id, "content": as_text(result)})
+}
+
+/// A case's opening. Its calls have no ids, so each response goes with the earliest open call of
+/// its name.
+pub(super) fn history(messages: &[Message], tools: &[OfferedTool]) -> Result<Vec<Value>, String> {
+    let mut history = Vec::new();
+    let mut open_calls = Vec::new();
     for (position, message) in messages.iter().enumerate() {
         match message {
             Message::Text { role, content } => {
-                history
-                    .push(json!({"role": if *role == Role::User { "user" } else { "assistant" }, "content": content}));
+                let role = match role {
+                    Role::User => "user",
+                    Role::Model => "assistant",
+                };
+                history.push(json!({"role": role, "content": content}));
             }
             Message::FunctionCall { name, arguments } => {
-                let (id, arguments) = (
-                    format!("past_{position}"),
-                    arguments.as_ref().map_or("{}".into(), Value::to_string),
-                );
-                let call = json!({"id": id, "type": "function", "function": {"name": wire_name(name, tools), "arguments": arguments}});
-                match history
-                    .last_mut()
-                    .and_then(|last| last.get_mut("tool_calls")?.as_array_mut())
-                {
-                    Some(calls) => calls.push(call),
-                    None => history
-                        .push(json!({"role": "assistant", "content": null, "tool_calls": [call]})),
-                }
-                open.push((name, id));
+                let id = format!("past_{position}");
+                let arguments = arguments.as_ref().map_or("{}".into(), Value::to_string);
+                let function = json!({"name": wire_name(name, tools), "arguments": arguments});
+                let call = json!({"id": id, "type": "function", "function": function});
+                push_call(&mut history, call);
+                open_calls.push((name, id));
             }
             Message::FunctionResponse { name, response } => {
-                let call = open.iter().position(|(called, _)| *called == name);
-                let call = call.ok_or_else(|| {
-                    format!("the functionresponse of {name} follows no functioncall")
-                })?;
-                history.push(result_message(&open.remove(call).1, response));
+                let Some(earliest) = open_calls.iter().position(|(open, _)| *open == name) else {
+                    return Err(format!(
+                        "the functionresponse of {name} follows no functioncall"
+                    ));
+                };
+                let (_, id) = open_calls.remove(earliest);
+                history.push(result_message(&id, response));
             }
         }
     }
     Ok(history)
+}
+
+/// Calls in a row share one message, since endpoints want results to follow such a message at once.
+fn push_call(history: &mut Vec<Value>, call: Value) {
+    match history
+        .last_mut()
+        .and_then(|last| last.get_mut("tool_calls"))
+    {
+        Some(Value::Array(calls)) => calls.push(call),
+        _ => history.push(json!({"role": "assistant", "content": null, "tool_calls": [call]})),
+    }
 }

@@ -8,7 +8,10 @@ const TYPES: [&str; 7] = [
     "string", "number", "integer", "boolean", "array", "object", "null",
 ];
 const LONGEST_QUOTE: usize = 120;
+/// Removing these, in this order, from a simple pattern leaves a word or a choice of words.
+const PATTERN_SYNTAX: [&str; 10] = ["(?i)", "(?:", ".*", "\\b", "(", ")", "^", "$", "?", "\\"];
 
+/// The operators and their operands, if `expected` is an object of nothing else.
 fn constraints(expected: &Value) -> Option<&Map<String, Value>> {
     expected
         .as_object()
@@ -18,68 +21,88 @@ fn constraints(expected: &Value) -> Option<&Map<String, Value>> {
 /// Finds a constraint that cannot be judged, which would otherwise pass or fail for no reason.
 pub(super) fn check(expected: &Value, at: &str) -> Result<(), String> {
     if let Some(constraints) = constraints(expected) {
-        let checked = constraints
-            .iter()
-            .try_for_each(|(operator, operand)| holds(operator, operand, &Value::Null).map(drop));
-        return checked.map_err(|problem| format!("{at}: {problem}"));
+        for (operator, operand) in constraints {
+            holds(operator, operand, &Value::Null).map_err(|problem| format!("{at}: {problem}"))?;
+        }
+        return Ok(());
     }
     match expected {
-        Value::Object(fields) => fields
-            .iter()
-            .try_for_each(|(key, value)| check(value, &format!("{at}.{key}"))),
-        Value::Array(values) => values
-            .iter()
-            .enumerate()
-            .try_for_each(|(n, value)| check(value, &format!("{at}[{n}]"))),
-        _ => Ok(()),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                check(value, &format!("{at}.{key}"))?;
+            }
+        }
+        Value::Array(values) => {
+            for (position, value) in values.iter().enumerate() {
+                check(value, &format!("{at}[{position}]"))?;
+            }
+        }
+        _ => {}
     }
+    Ok(())
 }
 
 /// Objects match as subsets, and arrays by position and length. The error is the first difference.
 pub(super) fn compare(expected: &Value, actual: &Value, at: &str) -> Result<(), String> {
-    let is_match = match (constraints(expected), expected, actual) {
-        (Some(all), ..) => all
+    let is_match = if let Some(constraints) = constraints(expected) {
+        constraints
             .iter()
-            .all(|(operator, operand)| holds(operator, operand, actual) == Ok(true)),
-        (_, Value::Object(fields), Value::Object(found)) => {
-            return fields
-                .iter()
-                .try_for_each(|(key, value)| match found.get(key) {
-                    Some(found) => compare(value, found, &format!("{at}.{key}")),
-                    None => Err(format!(
-                        "{at}.{key}: expected {}, but it is missing",
-                        quoted(value)
-                    )),
-                });
-        }
-        (_, Value::Array(values), Value::Array(found)) if values.len() != found.len() => {
-            return Err(format!(
-                "{at}: expected a list of {}, got one of {}",
-                values.len(),
-                found.len()
-            ));
-        }
-        (_, Value::Array(values), Value::Array(found)) => {
-            let mut pairs = values.iter().zip(found).enumerate();
-            return pairs
-                .try_for_each(|(n, (value, found))| compare(value, found, &format!("{at}[{n}]")));
-        }
-        (_, Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
-            a.as_f64() == b.as_f64()
-        }
-        _ => expected == actual,
-    };
-    if is_match {
-        Ok(())
+            .all(|(operator, operand)| holds(operator, operand, actual) == Ok(true))
     } else {
-        Err(format!(
+        match (expected, actual) {
+            (Value::Object(fields), Value::Object(found)) => {
+                return compare_objects(fields, found, at);
+            }
+            (Value::Array(values), Value::Array(found)) => {
+                return compare_arrays(values, found, at);
+            }
+            // Compare by value, so that 2 matches 2.0.
+            (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
+                a.as_f64() == b.as_f64()
+            }
+            _ => expected == actual,
+        }
+    };
+    if !is_match {
+        return Err(format!(
             "{at}: expected {}, got {}",
             quoted(expected),
             quoted(actual)
-        ))
+        ));
     }
+    Ok(())
 }
 
+fn compare_objects(
+    expected: &Map<String, Value>,
+    actual: &Map<String, Value>,
+    at: &str,
+) -> Result<(), String> {
+    for (key, value) in expected {
+        let Some(found) = actual.get(key) else {
+            let value = quoted(value);
+            return Err(format!("{at}.{key}: expected {value}, but it is missing"));
+        };
+        compare(value, found, &format!("{at}.{key}"))?;
+    }
+    Ok(())
+}
+
+fn compare_arrays(expected: &[Value], actual: &[Value], at: &str) -> Result<(), String> {
+    if expected.len() != actual.len() {
+        return Err(format!(
+            "{at}: expected a list of {}, got one of {}",
+            expected.len(),
+            actual.len()
+        ));
+    }
+    for (position, (value, found)) in expected.iter().zip(actual).enumerate() {
+        compare(value, found, &format!("{at}[{position}]"))?;
+    }
+    Ok(())
+}
+
+/// The error says why the constraint cannot be judged, whatever `actual` is.
 fn holds(operator: &str, operand: &Value, actual: &Value) -> Result<bool, String> {
     let text = || {
         operand
@@ -109,63 +132,63 @@ fn holds(operator: &str, operand: &Value, actual: &Value) -> Result<bool, String
                 .as_str()
                 .is_some_and(|actual| pattern.is_match(actual)))
         }
-        "$contains" => Ok(match actual {
-            Value::String(whole) => operand.as_str().is_some_and(|part| whole.contains(part)),
-            Value::Array(values) => values
-                .iter()
-                .any(|value| compare(operand, value, "").is_ok()),
-            _ => false,
-        }),
-        "$type" if !TYPES.contains(&text()?) => Err(format!(
-            "$type is one of {}, got {operand}",
-            TYPES.join(", ")
-        )),
-        "$type" => Ok(match actual {
-            Value::String(_) => operand == "string",
-            Value::Number(number) => {
-                operand == "number"
-                    || (operand == "integer" && number.as_f64().is_some_and(|n| n.fract() == 0.0))
+        "$contains" => Ok(contains(actual, operand)),
+        "$type" => {
+            let name = text()?;
+            if !TYPES.contains(&name) {
+                let types = TYPES.join(", ");
+                return Err(format!("$type is one of {types}, got {operand}"));
             }
-            Value::Bool(_) => operand == "boolean",
-            Value::Array(_) => operand == "array",
-            Value::Object(_) => operand == "object",
-            Value::Null => operand == "null",
-        }),
+            Ok(has_type(actual, name))
+        }
         _ => Err(format!(
             "{operator} is not an operator; they are {OPERATORS}"
         )),
     }
 }
 
-/// A value that meets `expected`, for a call without a model. The argument's schema offers candidates too.
+fn contains(whole: &Value, part: &Value) -> bool {
+    match whole {
+        Value::String(whole) => part.as_str().is_some_and(|part| whole.contains(part)),
+        Value::Array(values) => values.iter().any(|value| compare(part, value, "").is_ok()),
+        _ => false,
+    }
+}
+
+fn has_type(value: &Value, name: &str) -> bool {
+    match name {
+        "string" => value.is_string(),
+        "number" => value.is_number(),
+        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
+        "boolean" => value.is_boolean(),
+        "array" => value.is_array(),
+        "object" => value.is_object(),
+        "null" => value.is_null(),
+        _ => false,
+    }
+}
+
+/// A value that meets `expected`, for a call without a model.
 pub(super) fn example(expected: &Value, schema: &Value, at: &str) -> Result<Value, String> {
     if let Some(constraints) = constraints(expected) {
-        let listed = ["enum", "examples"]
+        let fitting = candidates(constraints, schema)
             .into_iter()
-            .filter_map(|key| schema[key].as_array())
-            .flatten();
-        let offered = listed
-            .chain(schema.get("default"))
-            .chain(schema.get("minimum"))
-            .cloned();
-        let written = constraints
-            .iter()
-            .flat_map(|(operator, operand)| candidates(operator, operand, schema));
-        let middle = constraints.values().filter_map(Value::as_f64).sum::<f64>() / 2.0;
-        let mut values = offered.chain(written).chain([middle.into()]);
-        return values.find(|value| compare(expected, value, "").is_ok()).ok_or_else(|| {
-            format!("{at}: --smoke cannot make up a value for {}; write a plain value, or $contains", quoted(expected))
+            .find(|value| compare(expected, value, "").is_ok());
+        return fitting.ok_or_else(|| {
+            format!(
+                "{at}: --smoke cannot make up a value for {}; write a plain value, or $contains",
+                quoted(expected)
+            )
         });
     }
     match expected {
         Value::Object(fields) => {
-            let field = |key: &String, value| {
-                example(value, &schema["properties"][key], &format!("{at}.{key}"))
-            };
-            fields
-                .iter()
-                .map(|(key, value)| Ok((key.clone(), field(key, value)?)))
-                .collect()
+            let mut examples = Map::new();
+            for (key, value) in fields {
+                let value = example(value, &schema["properties"][key], &format!("{at}.{key}"))?;
+                examples.insert(key.clone(), value);
+            }
+            Ok(examples.into())
         }
         Value::Array(values) => values
             .iter()
@@ -175,39 +198,67 @@ pub(super) fn example(expected: &Value, schema: &Value, at: &str) -> Result<Valu
     }
 }
 
-fn candidates(operator: &str, operand: &Value, schema: &Value) -> Vec<Value> {
-    let of_type = |name: &Value| match name.as_str() {
-        Some("number" | "integer") => 1.into(),
-        Some("boolean") => true.into(),
-        Some("array") => Value::Array(Vec::new()),
-        Some("object") => Map::new().into(),
-        Some("null") => Value::Null,
-        _ => "test".into(),
-    };
+/// Values to try. Those that the schema names come first, since the tool is sure to take them.
+fn candidates(constraints: &Map<String, Value>, schema: &Value) -> Vec<Value> {
+    let mut candidates = Vec::new();
+    for keyword in ["enum", "examples"] {
+        if let Some(values) = schema[keyword].as_array() {
+            candidates.extend_from_slice(values);
+        }
+    }
+    for keyword in ["default", "minimum"] {
+        if let Some(value) = schema.get(keyword) {
+            candidates.push(value.clone());
+        }
+    }
+    for (operator, operand) in constraints {
+        candidates.extend(candidates_for(operator, operand, schema));
+    }
+    // Try the middle of two bounds last, for a range that holds no whole number.
+    let middle = constraints.values().filter_map(Value::as_f64).sum::<f64>() / 2.0;
+    candidates.push(middle.into());
+    candidates
+}
+
+fn candidates_for(operator: &str, operand: &Value, schema: &Value) -> Vec<Value> {
     match (operator, operand.as_f64()) {
         ("$gt", Some(bound)) => vec![(bound.floor() as i64).saturating_add(1).into()],
         ("$lt", Some(bound)) => vec![(bound.ceil() as i64).saturating_sub(1).into()],
-        ("$type", _) => vec![of_type(operand)],
-        ("$any", _) => vec![of_type(&schema["type"])],
+        ("$type", _) => vec![value_of_type(operand)],
+        ("$any", _) => vec![value_of_type(&schema["type"])],
         ("$contains", _) if schema["type"] == "array" => vec![vec![operand.clone()].into()],
-        // Most patterns are a word or a choice of words.
         ("$pattern", _) => {
-            let marks = ["(?i)", "(?:", ".*", "\\b", "(", ")", "^", "$", "?", "\\"];
-            let words = marks.iter().fold(
-                operand.as_str().unwrap_or_default().to_owned(),
-                |text, mark| text.replace(mark, ""),
-            );
+            let mut words = operand.as_str().unwrap_or_default().to_owned();
+            for syntax in PATTERN_SYNTAX {
+                words = words.replace(syntax, "");
+            }
             words.split('|').map(Value::from).collect()
         }
         _ => vec![operand.clone()],
     }
 }
 
+fn value_of_type(name: &Value) -> Value {
+    match name.as_str() {
+        Some("number" | "integer") => 1.into(),
+        Some("boolean") => true.into(),
+        Some("array") => Value::Array(Vec::new()),
+        Some("object") => Map::new().into(),
+        Some("null") => Value::Null,
+        _ => "test".into(),
+    }
+}
+
 pub(super) fn quoted(value: &Value) -> String {
-    let text = value.to_string();
-    text.char_indices()
-        .nth(LONGEST_QUOTE)
-        .map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
+    shortened(&value.to_string(), LONGEST_QUOTE)
+}
+
+/// The first `longest` characters of `text`, and `…` if there were more.
+pub(crate) fn shortened(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }
 
 #[cfg(test)]
@@ -218,7 +269,11 @@ mod tests {
 
     #[test]
     fn objects_are_subsets_and_arrays_are_whole() {
-        let actual = json!({"total": 2.0, "items": [{"title": "Rust", "tags": ["a"]}, {"title": "Go"}], "next": null});
+        let actual = json!({
+            "total": 2.0,
+            "items": [{"title": "Rust", "tags": ["a"]}, {"title": "Go"}],
+            "next": null,
+        });
         for (expected, difference) in [
             (
                 json!({"total": 2, "items": [{"title": "Rust"}, {}], "next": null}),
@@ -285,7 +340,10 @@ mod tests {
     fn examples_meet_their_constraints() {
         let schema = json!({"properties": {"sort": {"enum": ["newest", "salary"]}}});
         let expected = json!({
-            "sort": {"$pattern": "^sal"}, "query": {"$pattern": "(?i)^(rust|go)$"}, "pay": {"$gt": 5}, "part": {"$gt": 0, "$lt": 1},
+            "sort": {"$pattern": "^sal"},
+            "query": {"$pattern": "(?i)^(rust|go)$"},
+            "pay": {"$gt": 5},
+            "part": {"$gt": 0, "$lt": 1},
         });
         assert_eq!(
             example(&expected, &schema, ""),

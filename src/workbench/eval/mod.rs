@@ -1,4 +1,5 @@
-//! Testing whether a model picks the right tool and arguments, or, without one, whether the tools answer as expected.
+//! Testing whether a model picks the right tool and arguments, or, without one, whether the tools
+//! answer as expected.
 
 mod cases;
 mod chat;
@@ -8,9 +9,10 @@ mod progress;
 mod run;
 
 pub(crate) use cases::Case;
-pub(crate) use chat::Tool;
+pub(crate) use chat::OfferedTool;
+pub(crate) use matching::shortened;
 pub(crate) use model::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError};
-pub(crate) use run::{Run, Stop, Verdict};
+pub(crate) use run::{ReportedCall, Run, Stop, Verdict};
 
 /// How often a busy or failing endpoint is asked again, unless the owner says otherwise.
 pub(crate) const RETRIES: u32 = 4;

@@ -9,7 +9,8 @@ use http::{HeaderValue, Request, StatusCode};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::chat::{self, Reply, Tool};
+use super::chat::{self, OfferedTool, Reply};
+use crate::browser::as_text;
 use crate::ingest::retry_after;
 use crate::site::{Client, Fetched, root_cause};
 
@@ -18,9 +19,11 @@ pub(crate) const MODEL_VARIABLE: &str = "SITETOOLS_MODEL";
 const KEY_VARIABLE: &str = "OPENAI_API_KEY";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// Far more than it takes to reach the longest pause. It only prevents an overflow.
+const MOST_DOUBLINGS: u32 = 8;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A local model can take minutes over its first prompt.
-const PATIENCE: Duration = Duration::from_secs(300);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
 const LARGEST_ANSWER: usize = 4 << 20;
 const LONGEST_COMPLAINT: usize = 300;
 
@@ -34,13 +37,33 @@ pub(crate) enum ModelError {
     Failed(String),
 }
 
+/// How one request to the endpoint ended, short of a [`ModelError`].
+enum Attempt {
+    Replied(Reply),
+    /// The problem may pass. The endpoint may have said how long to `pause` before the next try.
+    Retry {
+        problem: String,
+        pause: Option<Duration>,
+    },
+}
+
+impl Attempt {
+    fn retry(problem: String) -> Self {
+        Self::Retry {
+            problem,
+            pause: None,
+        }
+    }
+}
+
 pub(crate) struct Model {
     pub(crate) name: String,
     url: Url,
     key: Option<String>,
     retries: u32,
     client: Client,
-    /// From then on a refused connection is an outage, which must not cost the runs so far, and no wrong address.
+    /// Once it has, a refused connection is retried as an outage. Before that it means a wrong
+    /// address, which ends the command.
     has_answered: AtomicBool,
 }
 
@@ -53,22 +76,12 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let (Some(endpoint), Some(name)) = (endpoint, name) else {
             return Err(ModelError::Setup(format!(
-                "no model is set: {ENDPOINT_VARIABLE} gives its endpoint (such as https://api.openai.com/v1, or \
-                 http://localhost:11434/v1 for Ollama), {MODEL_VARIABLE} its name and {KEY_VARIABLE} any key"
+                "no model is set: {ENDPOINT_VARIABLE} gives its endpoint (such as \
+                 https://api.openai.com/v1, or http://localhost:11434/v1 for Ollama), \
+                 {MODEL_VARIABLE} its name and {KEY_VARIABLE} any key"
             )));
         };
-        let mut url =
-            Url::parse(endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-                ModelError::Setup(
-                    "the model's endpoint is not a full address; write it as http://localhost:11434/v1".into(),
-                )
-            })?;
-        let base = url
-            .path()
-            .trim_end_matches('/')
-            .trim_end_matches("/chat/completions")
-            .to_owned();
-        url.set_path(&format!("{base}/chat/completions"));
+        let url = completions_url(endpoint)?;
         let client = Client::new(url.scheme() == "https", CONNECT_TIMEOUT).map_err(|error| {
             ModelError::Setup(format!(
                 "cannot load this system's root certificates: {error}; install ca-certificates"
@@ -92,27 +105,15 @@ impl Model {
     pub(crate) async fn ask(
         &self,
         page: &str,
-        tools: &[Tool],
+        tools: &[OfferedTool],
         messages: &[Value],
     ) -> Result<Reply, ModelError> {
         let body = chat::request(&self.name, page, tools, messages).to_string();
         let mut tried = 0;
         loop {
-            let (problem, pause) = match self.post(body.clone()).await? {
-                Ok(answer) if answer.status.is_success() => {
-                    match chat::reply(&self.read(&answer), tools) {
-                        Some(reply) => return Ok(reply),
-                        None => (
-                            format!(
-                                "its answer is no chat completion: {}",
-                                self.complaint(&answer)
-                            ),
-                            None,
-                        ),
-                    }
-                }
-                Ok(answer) => (self.passing_trouble(&answer)?, retry_after(&answer.headers)),
-                Err(problem) => (problem, None),
+            let (problem, asked_pause) = match self.attempt(body.clone(), tools).await? {
+                Attempt::Replied(reply) => return Ok(reply),
+                Attempt::Retry { problem, pause } => (problem, pause),
             };
             if tried == self.retries {
                 return Err(ModelError::Failed(format!(
@@ -120,9 +121,8 @@ impl Model {
                     self.place()
                 )));
             }
-            let pause = pause
-                .unwrap_or(FIRST_PAUSE * (1 << tried.min(8)))
-                .min(LONGEST_PAUSE);
+            let backoff = FIRST_PAUSE * 2_u32.pow(tried.min(MOST_DOUBLINGS));
+            let pause = asked_pause.unwrap_or(backoff).min(LONGEST_PAUSE);
             tracing::warn!(
                 "asking the model again in {pause:?}; {}",
                 problem.escape_debug()
@@ -132,8 +132,17 @@ impl Model {
         }
     }
 
-    /// The inner error is worth another try.
-    async fn post(&self, body: String) -> Result<Result<Fetched, String>, ModelError> {
+    async fn attempt(&self, body: String, tools: &[OfferedTool]) -> Result<Attempt, ModelError> {
+        let exchange = self.exchange(self.request(body)?, tools);
+        match tokio::time::timeout(ANSWER_TIMEOUT, exchange).await {
+            Ok(attempt) => attempt,
+            Err(_) => Ok(Attempt::retry(format!(
+                "no answer came in {ANSWER_TIMEOUT:?}"
+            ))),
+        }
+    }
+
+    fn request(&self, body: String) -> Result<Request<Body>, ModelError> {
         let mut request = Request::post(self.url.as_str())
             .header(CONTENT_TYPE, "application/json")
             .header(USER_AGENT, concat!("sitetools/", env!("CARGO_PKG_VERSION")));
@@ -146,80 +155,85 @@ impl Model {
             value.set_sensitive(true);
             request = request.header(AUTHORIZATION, value);
         }
-        let request = request
+        request
             .body(Body::from(body))
-            .map_err(|error| ModelError::Setup(error.to_string()))?;
-        let exchange = async {
-            match self.client.send(request).await {
-                Ok(response) => {
-                    self.has_answered.store(true, Ordering::Relaxed);
-                    Ok(Fetched::read(response.map(Body::new), LARGEST_ANSWER)
-                        .await
-                        .map_err(|error| error.to_string()))
-                }
-                Err(error) if error.is_connect() && !self.has_answered.load(Ordering::Relaxed) => {
-                    Err(ModelError::Setup(format!(
-                        "cannot reach {}: {}; start the model's server, or check its address",
-                        self.place(),
-                        root_cause(&error)
-                    )))
-                }
-                Err(error) => Ok(Err(root_cause(&error))),
-            }
-        };
-        tokio::time::timeout(PATIENCE, exchange)
-            .await
-            .unwrap_or_else(|_| Ok(Err(format!("no answer came in {PATIENCE:?}"))))
+            .map_err(|error| ModelError::Setup(error.to_string()))
     }
 
-    /// Describes a refusal that may pass. Any other is an error.
-    fn passing_trouble(&self, answer: &Fetched) -> Result<String, ModelError> {
-        let problem = format!("it answered {}: {}", answer.status, self.complaint(answer));
-        let refused = format!("{} refused; {problem}", self.place());
-        match answer.status {
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT => Ok(problem),
-            status if status.is_server_error() => Ok(problem),
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Err(ModelError::Setup(format!(
-                "{refused}; check {KEY_VARIABLE}"
-            ))),
-            status if status == StatusCode::NOT_FOUND || status.is_redirection() => {
-                Err(ModelError::Setup(format!(
-                    "{refused}; check the model's name, and that the endpoint ends as /v1 does"
+    async fn exchange(
+        &self,
+        request: Request<Body>,
+        tools: &[OfferedTool],
+    ) -> Result<Attempt, ModelError> {
+        let response = match self.client.send(request).await {
+            Ok(response) => response,
+            Err(error) if error.is_connect() && !self.has_answered.load(Ordering::Relaxed) => {
+                return Err(ModelError::Setup(format!(
+                    "cannot reach {}: {}; start the model's server, or check its address",
+                    self.place(),
+                    root_cause(&error)
+                )));
+            }
+            Err(error) => return Ok(Attempt::retry(root_cause(&error))),
+        };
+        self.has_answered.store(true, Ordering::Relaxed);
+        let answer = match Fetched::read(response.map(Body::new), LARGEST_ANSWER).await {
+            Ok(answer) => answer,
+            Err(error) => return Ok(Attempt::retry(error.to_string())),
+        };
+        if !answer.status.is_success() {
+            return self.judge_refusal(&answer);
+        }
+        match chat::reply(&json_or_text(&answer), tools) {
+            Some(reply) => Ok(Attempt::Replied(reply)),
+            None => {
+                let complaint = self.complaint(&answer);
+                Ok(Attempt::retry(format!(
+                    "its answer is no chat completion: {complaint}"
                 )))
             }
-            _ => Err(ModelError::Failed(refused)),
         }
     }
 
-    /// Some endpoints repeat the key that they refuse.
-    fn without_key(&self, text: String) -> String {
-        self.key
-            .iter()
-            .fold(text, |text, key| text.replace(key, "[key]"))
+    /// A busy or failing endpoint is tried again. Any other refusal is an error.
+    fn judge_refusal(&self, answer: &Fetched) -> Result<Attempt, ModelError> {
+        let status = answer.status;
+        let problem = format!("it answered {status}: {}", self.complaint(answer));
+        let is_busy = matches!(
+            status,
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT
+        );
+        if is_busy || status.is_server_error() {
+            let pause = retry_after(&answer.headers);
+            return Ok(Attempt::Retry { problem, pause });
+        }
+        let refused = format!("{} refused; {problem}", self.place());
+        if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
+            return Err(ModelError::Setup(format!(
+                "{refused}; check {KEY_VARIABLE}"
+            )));
+        }
+        if status == StatusCode::NOT_FOUND || status.is_redirection() {
+            return Err(ModelError::Setup(format!(
+                "{refused}; check the model's name, and that the endpoint ends as /v1 does"
+            )));
+        }
+        Err(ModelError::Failed(refused))
     }
 
-    fn read(&self, answer: &Fetched) -> Value {
-        serde_json::from_slice(&answer.body)
-            .unwrap_or_else(|_| json!(String::from_utf8_lossy(&answer.body)))
-    }
-
+    /// What the endpoint says is wrong, on one short line.
     fn complaint(&self, answer: &Fetched) -> String {
-        let body = self.read(answer);
-        let message = [
-            &body["error"]["message"],
-            &body[0]["error"]["message"],
-            &body,
-        ]
-        .into_iter()
-        .find_map(Value::as_str);
-        let message = self.without_key(message.map_or_else(|| body.to_string(), String::from));
-        message
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .chars()
-            .take(LONGEST_COMPLAINT)
-            .collect()
+        let body = json_or_text(answer);
+        let message = body["error"]["message"]
+            .as_str()
+            .or(body[0]["error"]["message"].as_str());
+        let mut message = message.map_or_else(|| as_text(&body), String::from);
+        // Hide the key: some endpoints repeat the one that they refuse.
+        if let Some(key) = &self.key {
+            message = message.replace(key, "[key]");
+        }
+        let words: Vec<&str> = message.split_whitespace().collect();
+        words.join(" ").chars().take(LONGEST_COMPLAINT).collect()
     }
 
     /// Without the parts of an address that can hold a secret.
@@ -230,4 +244,28 @@ impl Model {
             self.url.path()
         )
     }
+}
+
+/// Takes the endpoint with or without its last part, `/chat/completions`.
+fn completions_url(endpoint: &str) -> Result<Url, ModelError> {
+    let mut url = match Url::parse(endpoint) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => url,
+        _ => {
+            return Err(ModelError::Setup(
+                "the model's endpoint is not a full address; write it as http://localhost:11434/v1"
+                    .into(),
+            ));
+        }
+    };
+    let base = url
+        .path()
+        .trim_end_matches('/')
+        .trim_end_matches("/chat/completions");
+    url.set_path(&format!("{base}/chat/completions"));
+    Ok(url)
+}
+
+fn json_or_text(answer: &Fetched) -> Value {
+    serde_json::from_slice(&answer.body)
+        .unwrap_or_else(|_| json!(String::from_utf8_lossy(&answer.body)))
 }

@@ -1,6 +1,7 @@
 //! Following calls through a case's `ordered`, `unordered` and `optional` ones.
 //!
-//! One call can fit several expected ones, and only later calls tell which was meant, so every reading is kept.
+//! One call can fit several expected ones, and only later calls tell which was meant, so every
+//! reading is kept.
 
 use std::collections::BTreeSet;
 
@@ -9,20 +10,25 @@ use serde_json::Value;
 use super::cases::{Expected, Node};
 use super::matching;
 
-/// Expected calls, as bits in the order of the file.
-type Set = u64;
+/// The keys by which an expected result asks for a failure.
+const FAILURE_KEYS: [&str; 3] = ["isError", "code", "error"];
+
+/// Steps as bits, in the order of the file.
+type StepSet = u64;
 
 struct Step<'a> {
     call: &'a Expected,
-    /// The calls that come before this one.
-    earlier: Set,
+    /// The set of only this step.
+    bit: StepSet,
+    /// The steps that come before this one.
+    earlier: StepSet,
 }
 
 pub(super) struct Progress<'a> {
     steps: Vec<Step<'a>>,
-    required: Set,
+    required: StepSet,
     /// For each way to read the calls so far, the steps that are made or passed over.
-    readings: BTreeSet<Set>,
+    readings: BTreeSet<StepSet>,
 }
 
 impl<'a> Progress<'a> {
@@ -36,28 +42,39 @@ impl<'a> Progress<'a> {
         Ok(progress)
     }
 
-    fn add(&mut self, nodes: &'a [Node], is_ordered: bool, outer: Set) -> Result<Set, String> {
+    /// Adds `nodes` after the steps in `outer`, and gives the steps that it added.
+    fn add(
+        &mut self,
+        nodes: &'a [Node],
+        is_ordered: bool,
+        outer: StepSet,
+    ) -> Result<StepSet, String> {
         let mut added = 0;
         for node in nodes {
             let earlier = if is_ordered { outer | added } else { outer };
             added |= match node {
                 Node::Ordered(nodes) => self.add(nodes, true, earlier)?,
                 Node::Unordered(nodes) => self.add(nodes, false, earlier)?,
-                Node::Call(call) => {
-                    for (at, value) in [("arguments", &call.arguments), ("result", &call.result)] {
-                        value
-                            .iter()
-                            .try_for_each(|value| matching::check(value, at))?;
-                    }
-                    let bit = Set::checked_shl(1, self.steps.len() as u32)
-                        .ok_or("a case can expect at most 64 calls")?;
-                    self.required |= if call.optional { 0 } else { bit };
-                    self.steps.push(Step { call, earlier });
-                    bit
-                }
+                Node::Call(call) => self.add_call(call, earlier)?,
             };
         }
         Ok(added)
+    }
+
+    fn add_call(&mut self, call: &'a Expected, earlier: StepSet) -> Result<StepSet, String> {
+        if let Some(arguments) = &call.arguments {
+            matching::check(arguments, "arguments")?;
+        }
+        if let Some(result) = &call.result {
+            matching::check(result, "result")?;
+        }
+        let bit = StepSet::checked_shl(1, self.steps.len() as u32)
+            .ok_or("a case can expect at most 64 calls")?;
+        if !call.optional {
+            self.required |= bit;
+        }
+        self.steps.push(Step { call, bit, earlier });
+        Ok(bit)
     }
 
     /// In the order of the file, which is always an allowed one.
@@ -66,21 +83,24 @@ impl<'a> Progress<'a> {
     }
 
     pub(super) fn is_complete(&self) -> bool {
-        self.readings.iter().any(|done| self.required & !done == 0)
+        self.readings
+            .iter()
+            .any(|&done| is_subset(self.required, done))
     }
 
     /// Each call that may come next, with the reading that it leads to.
-    fn moves(&self) -> impl Iterator<Item = (&'a Expected, Set)> {
-        self.readings.iter().flat_map(move |&done| {
-            let is_next = move |(at, step): &(usize, &Step)| {
-                done & (1 << at) == 0 && step.earlier & self.required & !done == 0
-            };
-            self.steps
-                .iter()
-                .enumerate()
-                .filter(is_next)
-                .map(move |(at, step)| (step.call, done | step.earlier | 1 << at))
-        })
+    fn moves(&self) -> Vec<(&'a Expected, StepSet)> {
+        let mut moves = Vec::new();
+        for &done in &self.readings {
+            for step in &self.steps {
+                let is_due = is_subset(step.earlier & self.required, done);
+                if is_due && !is_subset(step.bit, done) {
+                    // Count the optional steps before it as passed over: they cannot come later.
+                    moves.push((step.call, done | step.earlier | step.bit));
+                }
+            }
+        }
+        moves
     }
 
     pub(super) fn awaited(&self) -> Vec<&'a Expected> {
@@ -95,17 +115,22 @@ impl<'a> Progress<'a> {
 
     /// Takes one call, if it `fits` some awaited one.
     pub(super) fn advance(&mut self, fits: impl Fn(&Expected) -> bool) -> bool {
-        let readings: BTreeSet<Set> = self
+        let readings: BTreeSet<StepSet> = self
             .moves()
+            .into_iter()
             .filter(|(call, _)| fits(call))
             .map(|(_, done)| done)
             .collect();
-        let is_taken = !readings.is_empty();
-        if is_taken {
-            self.readings = readings;
+        if readings.is_empty() {
+            return false;
         }
-        is_taken
+        self.readings = readings;
+        true
     }
+}
+
+fn is_subset(part: StepSet, whole: StepSet) -> bool {
+    part & whole == part
 }
 
 impl Expected {
@@ -113,32 +138,32 @@ impl Expected {
         if name != self.function_name {
             return Err(format!("called {name} instead of {}", self.function_name));
         }
-        self.arguments
-            .iter()
-            .try_for_each(|expected| matching::compare(expected, arguments, "arguments"))
+        match &self.arguments {
+            Some(expected) => matching::compare(expected, arguments, "arguments"),
+            None => Ok(()),
+        }
     }
 
-    /// A failure is a miss unless the case asks for one. Nobody is there to confirm a call, so getting that far counts.
+    /// A failure is a miss, unless the case asks for one or supplies it as a mock.
     pub(super) fn accepts_result(&self, result: &Value) -> Result<(), String> {
-        let asks_for_failure = |expected: &Value| {
-            ["isError", "code", "error"]
-                .iter()
-                .any(|key| expected.get(key).is_some())
-        };
+        // Count a request for confirmation as success, since nobody is there to give it.
         let is_failure = result["isError"] == true && result["code"] != "confirmation_required";
-        if is_failure
-            && !self.result.as_ref().is_some_and(asks_for_failure)
-            && self.mock_output.as_ref() != Some(result)
-        {
-            return Err(format!(
-                "{} failed: {}",
-                self.function_name,
-                matching::quoted(result.get("error").unwrap_or(result))
-            ));
+        let is_mock = self.mock_output.as_ref() == Some(result);
+        if is_failure && !is_mock && !self.asks_for_failure() {
+            let cause = matching::quoted(result.get("error").unwrap_or(result));
+            return Err(format!("{} failed: {cause}", self.function_name));
         }
-        self.result
-            .iter()
-            .try_for_each(|expected| matching::compare(expected, result, "result"))
+        match &self.result {
+            Some(expected) => matching::compare(expected, result, "result"),
+            None => Ok(()),
+        }
+    }
+
+    fn asks_for_failure(&self) -> bool {
+        let Some(expected) = &self.result else {
+            return false;
+        };
+        FAILURE_KEYS.iter().any(|key| expected.get(key).is_some())
     }
 }
 
@@ -159,8 +184,12 @@ mod tests {
 
     #[test]
     fn groups_nest_and_optional_calls_keep_their_place() {
-        let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| json!({"functionName": name}));
-        let nodes = json!([{"functionName": "o", "optional": true}, {"unordered": [a, {"ordered": [b, c]}]}, d]);
+        let call = |name: &str| json!({"functionName": name});
+        let nodes = json!([
+            {"functionName": "o", "optional": true},
+            {"unordered": [call("a"), {"ordered": [call("b"), call("c")]}]},
+            call("d"),
+        ]);
         let tried = |names: &str| {
             passes(
                 &nodes,

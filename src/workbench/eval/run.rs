@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use url::Url;
+use url::{Position, Url};
 
 use super::cases::{Case, Expected};
-use super::chat::{self, Call, Tool};
+use super::chat::{self, Call, OfferedTool};
 use super::matching;
 use super::model::{Model, ModelError};
 use super::progress::Progress;
-use crate::browser::{Browser, BrowserError, Tab};
+use crate::browser::{Browser, BrowserError, Tab, Tool};
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Run {
@@ -17,8 +17,8 @@ pub(crate) struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reason: Option<String>,
     /// At a miss, the calls that could have come next.
-    pub(crate) expected: Vec<Shown>,
-    pub(crate) actual: Vec<Shown>,
+    pub(crate) expected: Vec<ReportedCall>,
+    pub(crate) actual: Vec<ReportedCall>,
     /// What the model said when it called nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) answer: Option<String>,
@@ -38,7 +38,7 @@ pub(crate) enum Verdict {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Shown {
+pub(crate) struct ReportedCall {
     pub(crate) function_name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) arguments: Option<Value>,
@@ -59,7 +59,19 @@ pub(crate) enum Stop {
     Browser(#[from] BrowserError),
 }
 
-impl From<&Expected> for Shown {
+impl Stop {
+    /// Whether every other run would end the same way.
+    fn is_fatal(&self, case: &Case) -> bool {
+        match self {
+            Self::Model(ModelError::Setup(_)) | Self::Browser(BrowserError::NoWebMcp) => true,
+            // A page that only this case starts on says nothing about the others.
+            Self::Browser(BrowserError::Navigation { .. }) => case.path.is_none(),
+            _ => false,
+        }
+    }
+}
+
+impl From<&Expected> for ReportedCall {
     fn from(call: &Expected) -> Self {
         Self {
             function_name: call.function_name.clone(),
@@ -80,16 +92,11 @@ impl Run {
         let mut run = Self::default();
         match run.play(case, browser, url, model).await {
             Ok(()) => run.expected.clear(),
-            Err(stop @ Stop::Model(ModelError::Setup(_))) => return Err(stop),
-            Err(stop @ Stop::Browser(BrowserError::NoWebMcp)) => return Err(stop),
-            Err(stop @ Stop::Browser(BrowserError::Navigation { .. })) if case.path.is_none() => {
-                return Err(stop);
-            }
+            Err(stop) if stop.is_fatal(case) => return Err(stop),
             Err(stop) => {
-                run.verdict = if matches!(stop, Stop::Miss(_)) {
-                    Verdict::Miss
-                } else {
-                    Verdict::Error
+                run.verdict = match stop {
+                    Stop::Miss(_) => Verdict::Miss,
+                    _ => Verdict::Error,
                 };
                 run.reason = Some(stop.to_string());
             }
@@ -106,27 +113,16 @@ impl Run {
     ) -> Result<(), Stop> {
         let progress =
             Progress::new(case.expected_call.as_deref().unwrap_or_default()).map_err(Stop::Case)?;
-        let start = case
-            .path
-            .as_ref()
-            .map_or(Some(url.clone()), |path| url.join(path).ok());
-        let start = start
-            .filter(|start| start[..url::Position::BeforePath] == url[..url::Position::BeforePath]);
-        let start = start.ok_or_else(|| {
-            Stop::Case("its path must stay on the site; start it with a single /".into())
-        })?;
+        let start = start_page(case, url)?;
+        if model.is_none() && progress.calls().next().is_none() {
+            self.verdict = Verdict::Skipped;
+            self.reason = Some("it expects no call".into());
+            return Ok(());
+        }
+        let tab = browser.open(&start).await?;
         match model {
-            Some(model) => {
-                self.converse(case, progress, &browser.open(&start).await?, model)
-                    .await
-            }
-            None if progress.calls().next().is_some() => {
-                self.smoke(&progress, &browser.open(&start).await?).await
-            }
-            None => {
-                (self.verdict, self.reason) = (Verdict::Skipped, Some("it expects no call".into()));
-                Ok(())
-            }
+            Some(model) => self.converse(case, progress, &tab, model).await,
+            None => self.smoke(&progress, &tab).await,
         }
     }
 
@@ -135,7 +131,8 @@ impl Run {
             self.expected = vec![call.into()];
             let tools = tab.tools().await?;
             let tool = tools.iter().find(|tool| tool.name == call.function_name);
-            // A mock stands in for a call that must not really happen.
+            // Skip a mocked call that may change something: the mock is there so that it never
+            // runs.
             let is_mocked = call.mock_output.is_some() && tool.is_some_and(|tool| !tool.read_only);
             if is_mocked || (tool.is_none() && call.optional) {
                 continue;
@@ -154,7 +151,8 @@ impl Run {
         Ok(())
     }
 
-    /// Ends with the turn that completes the expected calls, or at the first call that the case has no place for.
+    /// Ends with the turn that completes the expected calls, or at the first call that the case has
+    /// no place for.
     async fn converse(
         &mut self,
         case: &Case,
@@ -165,13 +163,23 @@ impl Run {
         let mut tools = tools_of(tab).await?;
         let mut messages = chat::history(&case.messages, &tools).map_err(Stop::Case)?;
         loop {
-            self.expected = progress.awaited().into_iter().map(Shown::from).collect();
+            self.expected = progress
+                .awaited()
+                .into_iter()
+                .map(ReportedCall::from)
+                .collect();
             let reply = model.ask(&tab.url(), &tools, &messages).await?;
             self.tokens += reply.tokens;
             if reply.calls.is_empty() {
-                self.answer = Some(reply.text).filter(|text| !text.is_empty());
-                let miss = || Stop::Miss("the model answered without the expected call".into());
-                return progress.is_complete().then_some(()).ok_or_else(miss);
+                if !reply.text.is_empty() {
+                    self.answer = Some(reply.text);
+                }
+                if progress.is_complete() {
+                    return Ok(());
+                }
+                return Err(Stop::Miss(
+                    "the model answered without the expected call".into(),
+                ));
             }
             messages.push(reply.message);
             for call in &reply.calls {
@@ -196,44 +204,30 @@ impl Run {
             name, arguments, ..
         } = call;
         self.note(name, arguments);
-        let mut awaited = progress.awaited();
-        self.expected = awaited.iter().copied().map(Shown::from).collect();
+        let awaited = progress.awaited();
+        self.expected = awaited.iter().copied().map(ReportedCall::from).collect();
         if !arguments.is_object() {
             return Err(Stop::Miss(format!(
                 "the model's call of {name} is malformed: its arguments are no JSON object"
             )));
         }
-        // An expected call of the same name has the objection that helps most.
-        awaited.sort_by_key(|expected| expected.function_name != *name);
-        let Some(fitting) = awaited
-            .iter()
-            .find(|expected| expected.accepts(name, arguments).is_ok())
-        else {
-            let objection = awaited
-                .first()
-                .and_then(|expected| expected.accepts(name, arguments).err());
-            return Err(Stop::Miss(objection.unwrap_or_else(|| {
-                format!("called {name} where no call was expected")
-            })));
-        };
+        let fitting = first_fitting(&awaited, name, arguments).map_err(Stop::Miss)?;
         let result = match &fitting.mock_output {
             Some(mock) => mock.clone(),
             None => execute(tab, name, arguments).await?,
         };
         self.note_result(result.clone());
-        if !progress.advance(|expected| {
-            expected
-                .accepts(name, arguments)
-                .and(expected.accepts_result(&result))
-                .is_ok()
-        }) {
+        let has_advanced = progress.advance(|expected| {
+            expected.accepts(name, arguments).is_ok() && expected.accepts_result(&result).is_ok()
+        });
+        if !has_advanced {
             fitting.accepts_result(&result).map_err(Stop::Miss)?;
         }
         Ok(result)
     }
 
     fn note(&mut self, name: &str, arguments: &Value) {
-        self.actual.push(Shown {
+        self.actual.push(ReportedCall {
             function_name: name.into(),
             arguments: Some(arguments.clone()),
             result: None,
@@ -249,8 +243,42 @@ impl Run {
     }
 }
 
-async fn tools_of(tab: &Tab) -> Result<Vec<Tool>, BrowserError> {
-    let offered = |tool: crate::browser::Tool| Tool {
+fn start_page(case: &Case, url: &Url) -> Result<Url, Stop> {
+    let Some(path) = &case.path else {
+        return Ok(url.clone());
+    };
+    match url.join(path) {
+        Ok(start) if start[..Position::BeforePath] == url[..Position::BeforePath] => Ok(start),
+        _ => Err(Stop::Case(
+            "its path must stay on the site; start it with a single /".into(),
+        )),
+    }
+}
+
+/// The first awaited call that accepts this one. Failing that, the objection of one with the same
+/// name, which helps most, or else that of the first.
+fn first_fitting<'a>(
+    awaited: &[&'a Expected],
+    name: &str,
+    arguments: &Value,
+) -> Result<&'a Expected, String> {
+    if let Some(fitting) = awaited
+        .iter()
+        .find(|expected| expected.accepts(name, arguments).is_ok())
+    {
+        return Ok(fitting);
+    }
+    let namesake = awaited
+        .iter()
+        .find(|expected| expected.function_name == name);
+    let objection = namesake
+        .or(awaited.first())
+        .and_then(|expected| expected.accepts(name, arguments).err());
+    Err(objection.unwrap_or_else(|| format!("called {name} where no call was expected")))
+}
+
+async fn tools_of(tab: &Tab) -> Result<Vec<OfferedTool>, BrowserError> {
+    let offered = |tool: Tool| OfferedTool {
         input_schema: tool.parameters().into(),
         name: tool.name,
         description: tool.description,
@@ -264,9 +292,8 @@ async fn execute(tab: &Tab, name: &str, arguments: &Value) -> Result<Value, Stop
         .ok_or_else(|| Stop::Case("arguments must be an object".into()))?;
     let answer = tab.call(name, arguments.clone()).await?;
     let is_unmarked_error = answer.is_error && answer.value["isError"] != true;
-    Ok(if is_unmarked_error {
-        json!({"isError": true, "error": answer.value})
-    } else {
-        answer.value
-    })
+    if is_unmarked_error {
+        return Ok(json!({"isError": true, "error": answer.value}));
+    }
+    Ok(answer.value)
 }

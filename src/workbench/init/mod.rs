@@ -2,7 +2,8 @@
 
 mod routes;
 mod survey;
+mod syntax;
 mod write;
 
 pub(crate) use survey::Survey;
-pub(crate) use write::configuration;
+pub(crate) use write::{Proposal, configuration};

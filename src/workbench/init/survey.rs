@@ -18,8 +18,8 @@ const PAGES_AT_ONCE: usize = 1000;
 const MOST_SAMPLES: usize = 200;
 const SAMPLES_OF_A_ROUTE: usize = 4;
 const FEWEST_ITEMS: usize = 2;
-/// Types that describe the site or the page's furniture, and not what the page is about.
-const FURNITURE: [&str; 9] = [
+/// A type with one of these endings describes the site or a part of the page, and not its subject.
+const INCIDENTAL_TYPE_ENDINGS: [&str; 9] = [
     "Page",
     "WebSite",
     "List",
@@ -33,24 +33,24 @@ const FURNITURE: [&str; 9] = [
 
 /// The part of a stored page that tells what kind it is.
 #[derive(Deserialize)]
-pub(super) struct Crawled {
+pub(super) struct CrawledPage {
     pub(super) path: SitePath,
-    page: Items,
+    page: StoredContent,
 }
 
 #[derive(Deserialize)]
-struct Items {
-    items: Vec<Subject>,
+struct StoredContent {
+    items: Vec<StoredItem>,
 }
 
 #[derive(Deserialize)]
-struct Subject {
+struct StoredItem {
     collection: String,
     #[serde(default)]
     main: bool,
 }
 
-impl Crawled {
+impl CrawledPage {
     pub(super) fn collection(&self) -> Option<&str> {
         self.page
             .items
@@ -81,17 +81,7 @@ impl Survey {
         site: &Site,
         config: &Config,
     ) -> Result<Self, IndexError> {
-        let (query, mut pages) = (
-            Query::of([Condition::Key(keys::PAGE.into())]),
-            Vec::<Crawled>::new(),
-        );
-        for start in (0..index.catalog().pages.min(MOST_PAGES)).step_by(PAGES_AT_ONCE) {
-            pages.extend(
-                index
-                    .rows(&query, &Order::Path, start..start + PAGES_AT_ONCE)?
-                    .1,
-            );
-        }
+        let pages = crawled_pages(index)?;
         let routes = routes::find(&pages, config.site.base_path.as_str());
         let mut survey = Self {
             routes,
@@ -99,21 +89,13 @@ impl Survey {
             other_types: BTreeMap::new(),
             sampled: 0,
         };
-        let reads = survey.sample(&pages).into_iter().map(|page| async move {
-            let fetched = site
-                .fetch(&page.path, HeaderMap::new(), config.limits.page_bytes)
-                .await
-                .ok();
-            let fetched = fetched.filter(|fetched| fetched.status.is_success())?;
-            Some((
-                page,
-                Markup::read(&fetched.body, fetched.content_type(), &config.limits).ok()?,
-            ))
-        });
-        let mut reads = stream::iter(reads).buffered(config.crawl.concurrency.get());
-        while let Some(read) = reads.next().await {
-            read.into_iter()
-                .for_each(|(page, markup)| survey.add(page, markup));
+        let mut reads = stream::iter(survey.sample(&pages))
+            .map(|page| async move { (page, read_markup(&page.path, site, config).await) })
+            .buffered(config.crawl.concurrency.get());
+        while let Some((page, markup)) = reads.next().await {
+            if let Some(markup) = markup {
+                survey.add(page, markup);
+            }
         }
         survey
             .other_types
@@ -127,77 +109,114 @@ impl Survey {
     }
 
     /// The shallowest pages, with only a few of each pattern.
-    fn sample<'a>(&self, pages: &'a [Crawled]) -> Vec<&'a Crawled> {
-        let mut pages: Vec<&Crawled> = pages.iter().collect();
-        pages.sort_by_key(|page| {
-            page.path
-                .as_str()
-                .trim_end_matches('/')
-                .matches(['/', '?'])
-                .count()
-        });
-        let mut taken: BTreeMap<&Shape, usize> = BTreeMap::new();
-        let is_needed = |page: &&Crawled| {
-            self.route_of(&page.path).is_none_or(|route| {
-                let count = taken.entry(&route.shape).or_default();
+    fn sample<'a>(&self, pages: &'a [CrawledPage]) -> Vec<&'a CrawledPage> {
+        let mut pages: Vec<&CrawledPage> = pages.iter().collect();
+        pages.sort_by_key(|page| depth(&page.path));
+        let mut seen: BTreeMap<&Shape, usize> = BTreeMap::new();
+        let mut sample = Vec::new();
+        for page in pages {
+            if let Some(route) = self.route_of(&page.path) {
+                let count = seen.entry(&route.shape).or_default();
                 *count += 1;
-                *count <= SAMPLES_OF_A_ROUTE
-            })
-        };
-        pages
-            .into_iter()
-            .filter(is_needed)
-            .take(MOST_SAMPLES)
-            .collect()
+                if *count > SAMPLES_OF_A_ROUTE {
+                    continue;
+                }
+            }
+            sample.push(page);
+            if sample.len() == MOST_SAMPLES {
+                break;
+            }
+        }
+        sample
     }
 
-    fn add(&mut self, page: &Crawled, markup: Markup) {
+    fn add(&mut self, page: &CrawledPage, markup: Markup) {
         self.sampled += 1;
-        let is_subject = |name: &String| {
-            name.starts_with(|c: char| c.is_ascii_uppercase())
-                && name.chars().all(|c| c.is_ascii_alphanumeric())
-                && !FURNITURE.iter().any(|ending| name.ends_with(ending))
-        };
-        for name in markup
-            .types
-            .into_iter()
-            .filter(|name| page.collection().is_none() && is_subject(name))
-        {
-            self.other_types
-                .entry(name)
-                .or_default()
-                .push(page.path.clone());
-        }
-        let is_usable = |form: &Form| form.kind != FormKind::Other || !form.fields.is_empty();
-        for form in markup.forms.into_iter().filter(is_usable) {
-            match self
-                .forms
-                .iter_mut()
-                .find(|seen| is_same(&seen.form, &form))
-            {
-                Some(seen) => {
-                    seen.form
-                        .selectors
-                        .retain(|selector| form.selectors.contains(selector));
-                    seen.paths.push(page.path.clone());
+        if page.collection().is_none() {
+            for name in markup.types {
+                if can_be_a_subject(&name) {
+                    self.other_types
+                        .entry(name)
+                        .or_default()
+                        .push(page.path.clone());
                 }
-                None => self.forms.push(SeenForm {
-                    form,
-                    paths: vec![page.path.clone()],
-                }),
             }
+        }
+        for form in markup.forms {
+            let has_nothing_to_fill = form.kind == FormKind::Other && form.fields.is_empty();
+            if !has_nothing_to_fill {
+                self.add_form(form, page.path.clone());
+            }
+        }
+    }
+
+    /// A form that was seen before keeps only the selectors that find it on every page.
+    fn add_form(&mut self, form: Form, path: SitePath) {
+        match self
+            .forms
+            .iter_mut()
+            .find(|seen| is_same(&seen.form, &form))
+        {
+            Some(seen) => {
+                seen.form
+                    .selectors
+                    .retain(|selector| form.selectors.contains(selector));
+                seen.paths.push(path);
+            }
+            None => self.forms.push(SeenForm {
+                form,
+                paths: vec![path],
+            }),
         }
     }
 }
 
+fn crawled_pages(index: &Index) -> Result<Vec<CrawledPage>, IndexError> {
+    let query = Query::of([Condition::Key(keys::PAGE.into())]);
+    let mut pages = Vec::new();
+    for start in (0..index.catalog().pages.min(MOST_PAGES)).step_by(PAGES_AT_ONCE) {
+        let (_, rows) = index.rows(&query, &Order::Path, start..start + PAGES_AT_ONCE)?;
+        pages.extend(rows);
+    }
+    Ok(pages)
+}
+
+async fn read_markup(path: &SitePath, site: &Site, config: &Config) -> Option<Markup> {
+    let limits = &config.limits;
+    let fetched = site
+        .fetch(path, HeaderMap::new(), limits.page_bytes)
+        .await
+        .ok()?;
+    if !fetched.status.is_success() {
+        return None;
+    }
+    Markup::read(&fetched.body, fetched.content_type(), limits).ok()
+}
+
+/// A query counts as one more level.
+fn depth(path: &SitePath) -> usize {
+    let path = path.as_str().trim_end_matches('/');
+    path.matches(['/', '?']).count()
+}
+
+fn can_be_a_subject(type_name: &str) -> bool {
+    let is_well_formed = type_name.starts_with(|c: char| c.is_ascii_uppercase())
+        && type_name.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_incidental = INCIDENTAL_TYPE_ENDINGS
+        .iter()
+        .any(|ending| type_name.ends_with(ending));
+    is_well_formed && !is_incidental
+}
+
 fn is_same(a: &Form, b: &Form) -> bool {
-    a.kind == b.kind
-        && a.fields
-            .iter()
-            .map(|(name, _)| name)
-            .eq(b.fields.iter().map(|(name, _)| name))
-        && (a.selectors == b.selectors
-            || a.selectors
-                .iter()
-                .any(|selector| b.selectors.contains(selector)))
+    let have_no_selector = a.selectors.is_empty() && b.selectors.is_empty();
+    let share_a_selector = a
+        .selectors
+        .iter()
+        .any(|selector| b.selectors.contains(selector));
+    a.kind == b.kind && field_names(a).eq(field_names(b)) && (have_no_selector || share_a_selector)
+}
+
+fn field_names(form: &Form) -> impl Iterator<Item = &String> {
+    form.fields.iter().map(|(name, _)| name)
 }

@@ -3,25 +3,38 @@
 use std::collections::{BTreeSet, HashSet};
 
 use percent_encoding::percent_decode_str;
-use serde_json::json;
 
 use super::routes::Route;
 use super::survey::{SeenForm, Survey};
+use super::syntax::{key, list, one_line, string};
 use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Index;
 use crate::index::analysis::fold;
-use crate::page::forms::FormKind;
+use crate::page::forms::{Form, FormKind};
 
 /// Every tool costs each agent tokens on each page, so only the largest patterns are switched on.
 const ACTIVE_ROUTES: usize = 4;
 const MOST_ROUTES: usize = 12;
 const MOST_FORMS: usize = 20;
+/// An argument with at most this many values lists them all.
 const FEW_VALUES: usize = 12;
+const LONGEST_VALUE: usize = 30;
+const MOST_WORDS_IN_A_VALUE: usize = 4;
+/// A form that is found under more patterns than this is offered on every page.
 const MOST_PATTERNS: usize = 6;
+/// So is one that is on every sampled page, if those have at least this many patterns.
+const FEWEST_PATTERNS_OF_A_WHOLE_SITE: usize = 3;
 /// Leaves room for a number within the 30 characters that Chrome advises.
 const LONGEST_NAME: usize = 27;
 
+#[derive(Clone, Copy)]
+enum Status {
+    Active,
+    CommentedOut,
+}
+
+#[derive(Default)]
 pub(crate) struct Proposal {
     pub(crate) text: String,
     pub(crate) tools: Vec<String>,
@@ -36,37 +49,31 @@ pub(crate) fn configuration(
     index: &Index,
     config: &Config,
 ) -> Proposal {
-    let mut file = Proposal {
-        text: String::new(),
-        tools: Vec::new(),
-        commented_out: Vec::new(),
-        names: HashSet::new(),
-    };
+    let mut file = Proposal::default();
     file.remark("Written by `sitetools init`. Every key is optional.");
     file.remark("A line with one # is a proposal: remove the # to use it.");
-    file.lines(true, &["version = 1".into()]);
+    file.line(Status::Active, "version = 1");
     file.site(source, index, config);
-    file.collections(survey, index, config);
-    survey
-        .forms
-        .iter()
-        .take(MOST_FORMS)
-        .for_each(|seen| file.form(seen, survey));
-    for (rank, route) in survey
-        .routes
-        .iter()
-        .filter(|route| route.suits_a_tool())
-        .take(MOST_ROUTES)
-        .enumerate()
-    {
-        file.navigation(route, rank < ACTIVE_ROUTES, config);
+    file.known_collections(survey, index, config);
+    file.new_collections(survey, config);
+    for seen in survey.forms.iter().take(MOST_FORMS) {
+        file.form(seen, survey);
+    }
+    let routes = survey.routes.iter().filter(|route| route.suits_a_tool());
+    for (rank, route) in routes.take(MOST_ROUTES).enumerate() {
+        let status = if rank < ACTIVE_ROUTES {
+            Status::Active
+        } else {
+            Status::CommentedOut
+        };
+        file.navigation(route, status, config);
     }
     file
 }
 
 impl Proposal {
     fn remark(&mut self, text: &str) {
-        self.text += &format!("## {}\n", text.replace(is_invisible, " "));
+        self.text += &format!("## {}\n", one_line(text));
     }
 
     fn section(&mut self, remark: &str) {
@@ -74,77 +81,78 @@ impl Proposal {
         self.remark(remark);
     }
 
-    fn lines(&mut self, is_active: bool, lines: &[String]) {
-        self.text.extend(
-            lines
-                .iter()
-                .map(|line| format!("{}{line}\n", if is_active { "" } else { "# " })),
-        );
+    fn line(&mut self, status: Status, line: &str) {
+        match status {
+            Status::Active => self.text += &format!("{line}\n"),
+            Status::CommentedOut => self.text += &format!("# {line}\n"),
+        }
     }
 
-    /// A legal tool name from `words`, which no other has.
-    fn name(&mut self, words: &str, is_active: bool) -> String {
+    /// `value` is already written as TOML.
+    fn set(&mut self, status: Status, key: &str, value: &str) {
+        self.line(status, &format!("{key} = {value}"));
+    }
+
+    /// Notes a new tool, and gives it a legal name from `words` that no other has.
+    fn add_tool(&mut self, status: Status, words: &str) -> String {
         let plain = identifier(words);
         let stem = plain[..plain.len().min(LONGEST_NAME)].trim_end_matches('_');
-        let numbered = (2..).map(|number| format!("{stem}_{number}"));
-        let name = [stem.to_owned()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| self.names.insert(name.clone()));
-        let name = name.expect("numbers do not run out");
-        if is_active {
-            &mut self.tools
-        } else {
-            &mut self.commented_out
+        let mut name = stem.to_owned();
+        let mut number = 1;
+        while !self.names.insert(name.clone()) {
+            number += 1;
+            name = format!("{stem}_{number}");
         }
-        .push(name.clone());
+        match status {
+            Status::Active => self.tools.push(name.clone()),
+            Status::CommentedOut => self.commented_out.push(name.clone()),
+        }
         name
     }
 
     fn site(&mut self, source: &str, index: &Index, config: &Config) {
         let site = &config.site;
-        let mut lines = vec!["[site]".into(), format!("source = {}", string(source))];
-        let base_path = site.base_path.as_str();
-        lines.extend((base_path != "/").then(|| format!("base_path = {}", string(base_path))));
-        lines.extend(
-            site.public_url
-                .as_ref()
-                .map(|url| format!("public_url = {}", string(url.as_str()))),
-        );
+        let report = &index.summary.report;
         self.text.push('\n');
-        self.lines(true, &lines);
-        if let Some(name) = site
-            .name
-            .as_ref()
-            .or(index.summary.report.site_name.as_ref())
-        {
-            self.lines(false, &[format!("name = {}", string(name))]);
+        self.line(Status::Active, "[site]");
+        self.set(Status::Active, "source", &string(source));
+        let base_path = site.base_path.as_str();
+        if base_path != "/" {
+            self.set(Status::Active, "base_path", &string(base_path));
+        }
+        if let Some(url) = &site.public_url {
+            self.set(Status::Active, "public_url", &string(url.as_str()));
+        }
+        if let Some(name) = site.name.as_ref().or(report.site_name.as_ref()) {
+            self.set(Status::CommentedOut, "name", &string(name));
         }
         self.remark("Whatever can be fetched without signing in becomes public through the tools.");
         self.remark("List here the paths that only a load balancer or CDN guards.");
         let excluded = site.exclude.globs();
-        let globs = if excluded.is_empty() {
-            list(["/admin/**"])
+        if excluded.is_empty() {
+            self.set(Status::CommentedOut, "exclude", &list(["/admin/**"]));
         } else {
-            list(excluded)
-        };
-        self.lines(!excluded.is_empty(), &[format!("exclude = {globs}")]);
+            self.set(Status::Active, "exclude", &list(excluded));
+        }
         self.remark("read_page sends the visitor's cookies to these paths, and to no others.");
         self.remark("List no path that changes something when it is merely opened.");
-        self.lines(
-            false,
-            &[format!("session_paths = {}", list(["/account/**"]))],
+        self.set(
+            Status::CommentedOut,
+            "session_paths",
+            &list(["/account/**"]),
         );
-        for (reason, skipped) in &index.summary.report.skipped {
+        for (reason, skipped) in &report.skipped {
+            let count = skipped.count;
+            let examples = skipped.examples.join(", ");
             self.remark(&format!(
-                "Not indexed, {reason}: {}, such as {}",
-                skipped.count,
-                skipped.examples.join(", ")
+                "Not indexed, {reason}: {count}, such as {examples}"
             ));
         }
     }
 
-    fn collections(&mut self, survey: &Survey, index: &Index, config: &Config) {
+    /// The collections that have items already, with the fields that the markup lacks.
+    fn known_collections(&mut self, survey: &Survey, index: &Index, config: &Config) {
+        let status = Status::CommentedOut;
         for collection in &config.collections {
             let name = &collection.name;
             let Some(facts) = index.catalog().collections.get(name) else {
@@ -168,16 +176,26 @@ impl Proposal {
             if !known.is_empty() {
                 self.remark(&format!("In the markup: {}.", known.join(", ")));
             }
-            let mut lines = vec!["[[collection]]".into(), format!("name = {}", string(name))];
-            if let Some(field) = missing.first() {
+            if !missing.is_empty() {
                 self.remark(&format!(
                     "Not in it: {}. A selector can read one from the page.",
                     missing.join(", ")
                 ));
-                lines.push(format!("fields.{field} = {{ selector = \".{field}\" }}"));
             }
-            self.lines(false, &lines);
+            self.line(status, "[[collection]]");
+            self.set(status, "name", &string(name));
+            if let Some(field) = missing.first() {
+                self.line(
+                    status,
+                    &format!(r#"fields.{field} = {{ selector = ".{field}" }}"#),
+                );
+            }
         }
+    }
+
+    /// A collection for each schema.org type that none takes yet, unless its names are in use.
+    fn new_collections(&mut self, survey: &Survey, config: &Config) {
+        let status = Status::CommentedOut;
         let mut taken: HashSet<String> = config
             .collections
             .iter()
@@ -185,31 +203,21 @@ impl Proposal {
             .collect();
         taken.insert("page".into());
         for (kind, paths) in &survey.other_types {
-            let spaced = kind
-                .chars()
-                .flat_map(|c| c.is_ascii_uppercase().then_some(' ').into_iter().chain([c]));
-            let singular = identifier(&spaced.collect::<String>());
-            let plural = format!(
-                "{singular}{}",
-                if singular.ends_with('s') { "es" } else { "s" }
-            );
+            let singular = snake_case(kind);
+            let plural = plural_of(&singular);
             if taken.insert(singular.clone()) && taken.insert(plural.clone()) {
                 self.section(&format!(
                     "Pages such as {} describe a {kind}, which no collection takes yet.",
                     paths[0]
                 ));
-                let names = [("name", &plural), ("singular", &singular)]
-                    .map(|(key, name)| format!("{key} = \"{name}\""));
-                let mut lines = [
-                    &["[[collection]]".into()],
-                    &names[..],
-                    &[format!("types = {}", list([kind]))],
-                ]
-                .concat();
-                lines.push(
-                    "fields.description = { type = \"text\", from = [\"description\"] }".into(),
+                self.line(status, "[[collection]]");
+                self.set(status, "name", &string(&plural));
+                self.set(status, "singular", &string(&singular));
+                self.set(status, "types", &list([kind]));
+                self.line(
+                    status,
+                    r#"fields.description = { type = "text", from = ["description"] }"#,
                 );
-                self.lines(false, &lines);
                 self.commented_out.push(format!("list_{plural}"));
             }
         }
@@ -217,8 +225,9 @@ impl Proposal {
 
     fn form(&mut self, SeenForm { form, paths }: &SeenForm, survey: &Survey) {
         let globs: BTreeSet<String> = paths.iter().map(|path| glob(path, survey)).collect();
-        let is_everywhere =
-            globs.len() > MOST_PATTERNS || (globs.len() > 2 && paths.len() >= survey.sampled);
+        let is_on_every_sample =
+            paths.len() >= survey.sampled && globs.len() >= FEWEST_PATTERNS_OF_A_WHOLE_SITE;
+        let is_everywhere = is_on_every_sample || globs.len() > MOST_PATTERNS;
         let place = if is_everywhere {
             "many pages".into()
         } else {
@@ -244,126 +253,120 @@ impl Proposal {
         self.section(&format!(
             "{found} may change data. As a tool it is filled in, and the person sends it."
         ));
-        self.remark("If it only looks something up, add read_only = true: it is then sent, and its result read.");
-        let own_names = selector
-            .strip_prefix("form#")
-            .into_iter()
-            .chain(form.labels.iter().map(String::as_str));
-        let words = own_names
-            .map(identifier)
-            .find(|words| !words.is_empty())
-            .unwrap_or_else(|| "form".into());
-        let label = form
-            .labels
-            .first()
-            .map_or_else(|| "the form".into(), |label| format!("the form “{label}”"));
-        let mut lines = vec![
-            "[[form]]".into(),
-            format!(
-                "name = {}",
-                string(&self.name(&format!("fill {words}"), false))
-            ),
-            format!(
-                "description = {}",
-                string(&format!("Fill in {label} for the person to send."))
-            ),
-            format!("selector = {}", string(selector)),
-        ];
-        lines.extend((!is_everywhere).then(|| format!("when = {}", list(&globs))));
-        let labelled = form.fields.iter().filter(|(_, label)| !label.is_empty());
-        lines.extend(
-            labelled.map(|(name, label)| format!("fields.{} = {}", key(name), string(label))),
+        self.remark(
+            "If it only looks something up, add read_only = true: it is then sent, and its result \
+             read.",
         );
-        self.lines(false, &lines);
+        let when = if is_everywhere { None } else { Some(&globs) };
+        self.form_tool(form, selector, when);
     }
 
-    fn navigation(&mut self, route: &Route, is_active: bool, config: &Config) {
-        let (template, argument) = (route.shape.template(), &route.shape.argument);
+    fn form_tool(&mut self, form: &Form, selector: &str, when: Option<&BTreeSet<String>>) {
+        let status = Status::CommentedOut;
+        let name = self.add_tool(status, &format!("fill {}", form_name(form, selector)));
+        let description = match form.labels.first() {
+            Some(label) => format!("Fill in the form “{label}” for the person to send."),
+            None => "Fill in the form for the person to send.".into(),
+        };
+        self.line(status, "[[form]]");
+        self.set(status, "name", &string(&name));
+        self.set(status, "description", &string(&description));
+        self.set(status, "selector", &string(selector));
+        if let Some(globs) = when {
+            self.set(status, "when", &list(globs));
+        }
+        for (field, label) in &form.fields {
+            if !label.is_empty() {
+                self.set(status, &format!("fields.{}", key(field)), &string(label));
+            }
+        }
+    }
+
+    fn navigation(&mut self, route: &Route, status: Status, config: &Config) {
+        let template = route.shape.template();
+        let argument = &route.shape.argument;
         self.section(&format!(
             "{} pages share this pattern. Say in the description what they show.",
             route.values.len()
         ));
-        let place = config
-            .site
-            .base_path
-            .strip(&route.shape.before)
-            .unwrap_or_default();
-        let name = self.name(
-            &format!("browse {}", percent_decode_str(place).decode_utf8_lossy()),
-            is_active,
-        );
-        // Site data enters a definition only as short, plain values.
-        let is_plain = |value: &&String| {
-            (1..=30).contains(&value.len())
-                && value.matches([' ', '-', '_', '.']).count() < 4
-                && value
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || " -_.".contains(c))
-        };
-        let plain: Vec<&String> = route.values.iter().filter(is_plain).collect();
-        let values = match plain.first() {
-            _ if plain.len() == route.values.len() && plain.len() <= FEW_VALUES => {
-                format!(", enum = {}", list(plain))
-            }
-            Some(example) => format!(", description = {}", string(&format!("Such as {example}"))),
-            None => String::new(),
-        };
-        let lines = [
-            "[[tool]]".into(),
-            format!("name = {}", string(&name)),
-            format!(
-                "description = {}",
-                string(&format!("Show the page at {template} in the user's tab."))
-            ),
-            format!("navigate = {}", string(&template)),
-            "input.type = \"object\"".into(),
-            format!("input.required = {}", list([argument])),
-            format!("input.properties.{argument} = {{ type = \"string\"{values} }}"),
-        ];
-        self.lines(is_active, &lines);
+        let place = config.site.base_path.strip(&route.shape.before);
+        let place = percent_decode_str(place.unwrap_or_default()).decode_utf8_lossy();
+        let name = self.add_tool(status, &format!("browse {place}"));
+        let description = format!("Show the page at {template} in the user's tab.");
+        let property = format!("input.properties.{argument}");
+        self.line(status, "[[tool]]");
+        self.set(status, "name", &string(&name));
+        self.set(status, "description", &string(&description));
+        self.set(status, "navigate", &string(&template));
+        self.set(status, "input.type", &string("object"));
+        self.set(status, "input.required", &list([argument]));
+        self.set(status, &property, &argument_schema(&route.values));
     }
 }
 
-fn glob(path: &SitePath, survey: &Survey) -> String {
-    survey
-        .route_of(path)
-        .map_or_else(|| path.without_query().into(), |route| route.shape.glob())
+/// The form's id, or else the first of its labels that makes an identifier.
+fn form_name(form: &Form, selector: &str) -> String {
+    let id = selector.strip_prefix("form#").unwrap_or_default();
+    let labels = form.labels.iter().map(String::as_str);
+    std::iter::once(id)
+        .chain(labels)
+        .map(identifier)
+        .find(|name| !name.is_empty())
+        .unwrap_or_else(|| "form".into())
 }
 
+/// Lists the values if they are few and all plain, and otherwise gives a plain one as an example.
+fn argument_schema(values: &[String]) -> String {
+    let plain: Vec<&String> = values.iter().filter(|value| is_plain(value)).collect();
+    if plain.len() == values.len() && plain.len() <= FEW_VALUES {
+        format!(r#"{{ type = "string", enum = {} }}"#, list(plain))
+    } else if let Some(example) = plain.first() {
+        let description = string(&format!("Such as {example}"));
+        format!(r#"{{ type = "string", description = {description} }}"#)
+    } else {
+        r#"{ type = "string" }"#.into()
+    }
+}
+
+/// Only short, plain values enter a definition, since agents take a definition for instructions.
+fn is_plain(value: &str) -> bool {
+    const SEPARATORS: [char; 4] = [' ', '-', '_', '.'];
+    (1..=LONGEST_VALUE).contains(&value.len())
+        && value.split(SEPARATORS).count() <= MOST_WORDS_IN_A_VALUE
+        && value
+            .chars()
+            .all(|c| c.is_alphanumeric() || SEPARATORS.contains(&c))
+}
+
+fn glob(path: &SitePath, survey: &Survey) -> String {
+    match survey.route_of(path) {
+        Some(route) => route.shape.glob(),
+        None => path.without_query().into(),
+    }
+}
+
+/// `Café menu` gives `cafe_menu`.
 fn identifier(text: &str) -> String {
-    let folded = fold(text);
-    folded
+    fold(text)
         .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_")
 }
 
-/// These would end a line, or make it read as something that it is not.
-fn is_invisible(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// `LocalBusiness` gives `local_business`.
+fn snake_case(type_name: &str) -> String {
+    let mut spaced = String::new();
+    for c in type_name.chars() {
+        if c.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    identifier(&spaced)
 }
 
-/// Always on one line, as a commented-out setting must be; the TOML library would choose a multi-line form.
-/// Without control characters, a JSON string is a TOML string.
-fn string(text: &str) -> String {
-    json!(text.replace(is_invisible, " ")).to_string()
-}
-
-fn key(name: &str) -> String {
-    let is_bare = name
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    if is_bare { name.into() } else { string(name) }
-}
-
-fn list(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    format!(
-        "[{}]",
-        texts
-            .into_iter()
-            .map(|text| string(text.as_ref()))
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
+fn plural_of(singular: &str) -> String {
+    let ending = if singular.ends_with('s') { "es" } else { "s" };
+    format!("{singular}{ending}")
 }

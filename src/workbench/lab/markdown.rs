@@ -6,37 +6,39 @@ use serde_json::{Value, json};
 /// Deeper elements are flattened, since JSON is written and read by recursion.
 const DEEPEST: usize = 32;
 
-/// A node is a text, or `[tag, attributes, ...children]`. Raw HTML is text, and an image is its description.
+/// A node is a text, or `[tag, attributes, ...children]`. Raw HTML is text, and an image is its
+/// description.
 pub(super) fn tree(markdown: &str) -> Value {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     let mut open = vec![vec![json!("div"), json!({})]];
     let mut flattened = 0;
-    for event in Parser::new_ext(
-        markdown,
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    ) {
-        let child = match event {
-            Event::Start(_) if open.len() > DEEPEST => {
-                flattened += 1;
-                None
+    for event in Parser::new_ext(markdown, options) {
+        match event {
+            Event::Start(_) if open.len() > DEEPEST => flattened += 1,
+            Event::End(_) if flattened > 0 => flattened -= 1,
+            Event::Start(tag) => open.push(element(&tag).into()),
+            Event::End(_) => {
+                let closed = open.pop().expect("an end follows its start");
+                append(&mut open, closed.into());
             }
-            Event::End(_) if flattened > 0 => {
-                flattened -= 1;
-                None
-            }
-            Event::Start(tag) => {
-                open.push(element(&tag).into());
-                None
-            }
-            Event::End(_) => open.pop().map(Value::from),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => Some(json!(*text)),
-            Event::Code(text) => Some(json!(["code", {}, *text])),
-            Event::HardBreak => Some(json!(["br", {}])),
-            Event::Rule => Some(json!(["hr", {}])),
-            _ => Some(json!("\n")),
-        };
-        open.last_mut().expect("the root stays open").extend(child);
+            other => append(&mut open, leaf(other)),
+        }
     }
     open.swap_remove(0).into()
+}
+
+fn append(open: &mut [Vec<Value>], child: Value) {
+    open.last_mut().expect("the root stays open").push(child);
+}
+
+fn leaf(event: Event) -> Value {
+    match event {
+        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => json!(*text),
+        Event::Code(text) => json!(["code", {}, *text]),
+        Event::HardBreak => json!(["br", {}]),
+        Event::Rule => json!(["hr", {}]),
+        _ => json!("\n"),
+    }
 }
 
 fn element(tag: &Tag) -> [Value; 2] {

@@ -16,13 +16,15 @@ use http::{HeaderName, StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::eval::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError, RETRIES, Tool};
+use super::eval::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError, OfferedTool, RETRIES};
+use crate::index::Index;
 use crate::tools::{ErrorCode, ToolError, Toolbox};
 
 const PAGE: &str = include_str!("page.html");
 const SCRIPT: &str = include_str!("../../../web/dist/lab.js");
 const STYLE: &str = include_str!("../../../web/dist/lab.css");
-const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'";
 
 struct Lab {
     toolbox: Arc<Toolbox>,
@@ -31,8 +33,8 @@ struct Lab {
 
 /// Its paths follow the site's base path.
 pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
-    let [endpoint, name] = [ENDPOINT_VARIABLE, MODEL_VARIABLE]
-        .map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let endpoint = variable(ENDPOINT_VARIABLE);
+    let name = variable(MODEL_VARIABLE);
     let model = Model::new(endpoint.as_deref(), name.as_deref(), RETRIES);
     Router::new()
         .route("/webmcp-lab", get(page))
@@ -54,108 +56,113 @@ pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
         .with_state(Arc::new(Lab { toolbox, model }))
 }
 
-/// The lab shows the call log and spends the owner's key. Any site can point a name of its own at
-/// 127.0.0.1, so listening on loopback is not enough.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Refuses other hosts and origins, since the lab shows the call log and spends the owner's key.
+/// Listening on loopback is not enough: any site can point a name of its own at 127.0.0.1.
 async fn guard(request: Request, next: Next) -> Response {
-    let named = request
-        .headers()
-        .get(HOST)
-        .and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let Some(host) = named
-        .or_else(|| request.uri().authority().cloned())
-        .filter(is_loopback)
-    else {
+    let Some(host) = requested_host(&request).filter(is_loopback) else {
         return refusal("the lab answers only at localhost, 127.0.0.1 or [::1]");
     };
     let own = format!("http://{host}");
-    if request
+    let is_cross_origin = request
         .headers()
         .get_all(ORIGIN)
         .iter()
-        .any(|origin| !origin.as_bytes().eq_ignore_ascii_case(own.as_bytes()))
-    {
+        .any(|origin| !origin.as_bytes().eq_ignore_ascii_case(own.as_bytes()));
+    if is_cross_origin {
         return refusal("the lab refuses requests from the pages of another origin");
     }
     next.run(request).await
 }
 
+fn requested_host(request: &Request) -> Option<Authority> {
+    request
+        .headers()
+        .get(HOST)
+        .and_then(|host| Authority::try_from(host.as_bytes()).ok())
+        .or_else(|| request.uri().authority().cloned())
+}
+
 fn is_loopback(authority: &Authority) -> bool {
     let host = authority.host().to_ascii_lowercase();
-    host.rsplit('.').next() == Some("localhost")
-        || host
-            .trim_matches(['[', ']'])
-            .parse::<IpAddr>()
-            .is_ok_and(|address| address.is_loopback())
+    if host == "localhost" || host.ends_with(".localhost") {
+        return true;
+    }
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    address.is_ok_and(|address| address.is_loopback())
 }
 
 fn refusal(message: &str) -> Response {
-    (
-        StatusCode::FORBIDDEN,
-        Json(ToolError::new(ErrorCode::InvalidArgument, message).to_json()),
-    )
-        .into_response()
+    let error = ToolError::new(ErrorCode::InvalidArgument, message);
+    (StatusCode::FORBIDDEN, Json(error.to_json())).into_response()
 }
 
 async fn page() -> impl IntoResponse {
     let headers = [
         (CONTENT_SECURITY_POLICY, POLICY),
         (HeaderName::from_static("x-robots-tag"), "noindex"),
-        // The site's pages get this too, and a frame must agree with its parent.
+        // Send this as the site's pages do, since a frame must agree with its parent.
         (HeaderName::from_static("origin-agent-cluster"), "?1"),
     ];
     (headers, Html(PAGE))
 }
 
 async fn state(State(lab): State<Arc<Lab>>) -> Json<Value> {
-    let crawl = lab.toolbox.index().map(|index| {
-        let (catalog, report) = (index.catalog(), &index.summary.report);
-        let collections: Value = catalog
-            .collections
-            .iter()
-            .map(|(name, facts)| (name.clone(), facts.items))
-            .collect();
-        json!({
-            "pages": catalog.pages,
-            "collections": collections,
-            "skipped": report.skipped,
-            "warnings": report.warnings,
-            "moreWarnings": report.more_warnings,
-        })
-    });
+    let crawl = lab.toolbox.index().map(|index| crawl_state(&index));
     let model = match &lab.model {
         Ok(model) => json!({"name": model.name}),
         Err(error) => json!({"problem": error.to_string()}),
     };
-    Json(
-        json!({"site": lab.toolbox.site_name(), "crawl": crawl, "model": model, "calls": lab.toolbox.latest_calls()}),
-    )
+    Json(json!({
+        "site": lab.toolbox.site_name(),
+        "crawl": crawl,
+        "model": model,
+        "calls": lab.toolbox.latest_calls(),
+    }))
+}
+
+fn crawl_state(index: &Index) -> Value {
+    let catalog = index.catalog();
+    let report = &index.summary.report;
+    let collections: Value = catalog
+        .collections
+        .iter()
+        .map(|(name, facts)| (name.clone(), facts.items))
+        .collect();
+    json!({
+        "pages": catalog.pages,
+        "collections": collections,
+        "skipped": report.skipped,
+        "warnings": report.warnings,
+        "moreWarnings": report.more_warnings,
+    })
 }
 
 #[derive(Deserialize)]
 struct Question {
     page: String,
-    tools: Vec<Tool>,
+    tools: Vec<OfferedTool>,
     messages: Vec<Value>,
 }
 
-async fn ask(
-    State(lab): State<Arc<Lab>>,
-    Json(Question {
-        page,
-        tools,
-        messages,
-    }): Json<Question>,
-) -> Response {
-    let reply = match &lab.model {
-        Ok(model) => model
-            .ask(&page, &tools, &messages)
-            .await
-            .map_err(|error| error.to_string()),
-        Err(error) => Err(error.to_string()),
+async fn ask(State(lab): State<Arc<Lab>>, Json(question): Json<Question>) -> Response {
+    let model = match &lab.model {
+        Ok(model) => model,
+        Err(error) => return unavailable(error),
     };
-    let failure = |message| {
-        let error = ToolError::new(ErrorCode::Unavailable, message);
-        (error.status(), Json(error.to_json()))
-    };
-    reply.map(Json).map_err(failure).into_response()
+    match model
+        .ask(&question.page, &question.tools, &question.messages)
+        .await
+    {
+        Ok(reply) => Json(reply).into_response(),
+        Err(error) => unavailable(&error),
+    }
+}
+
+fn unavailable(cause: &ModelError) -> Response {
+    let error = ToolError::new(ErrorCode::Unavailable, cause.to_string());
+    (error.status(), Json(error.to_json())).into_response()
 }

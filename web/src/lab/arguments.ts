@@ -2,6 +2,9 @@
 import type { Input, Schema } from "../types.ts";
 import { fill, h, note } from "./dom.ts";
 
+/** A text that may be longer gets several lines. */
+const LONGEST_ONE_LINE_TEXT = 500;
+
 interface Field {
   element: HTMLElement;
   /** `undefined` leaves the argument out. */
@@ -22,49 +25,47 @@ function parse(text: string, what: string): unknown {
   }
 }
 
-function options(schema: Schema): unknown[] | undefined {
+/** The values that a schema allows, if it lists them. */
+function listedValues(schema: Schema): unknown[] | undefined {
   if (Array.isArray(schema.enum)) return schema.enum;
   const branches = schema.oneOf ?? schema.anyOf;
-  if (
-    Array.isArray(branches) &&
-    branches.every((branch) => isObject(branch) && "const" in branch)
-  ) {
+  const isConstant = (branch: unknown) => isObject(branch) && "const" in branch;
+  if (Array.isArray(branches) && branches.every(isConstant)) {
     return branches.map((branch) => branch.const);
   }
   return schema.type === "boolean" ? [true, false] : undefined;
 }
 
-/** The controls check nothing, so that the owner sees what the tool itself says to a wrong value. */
-function control(name: string, schema: Schema, value: unknown): Field {
-  const listed = options(schema);
-  if (listed) {
-    const values =
-      value === undefined || listed.map(asText).includes(asText(value))
-        ? listed
-        : [...listed, value];
-    const option = (each: unknown) =>
-      h("option", { selected: asText(each) === asText(value) }, asText(each));
-    const element = h("select", { name }, h("option"), ...values.map(option));
-    return { element, read: () => values[element.selectedIndex - 1] };
+function selectField(name: string, listed: unknown[], value: unknown): Field {
+  const isCurrent = (each: unknown) => asText(each) === asText(value);
+  const values = [...listed];
+  if (value !== undefined && !listed.some(isCurrent)) values.push(value);
+  const options = values.map((each) => h("option", { selected: isCurrent(each) }, asText(each)));
+  // The empty first option leaves the argument out.
+  const element = h("select", { name }, h("option"), ...options);
+  return { element, read: () => values[element.selectedIndex - 1] };
+}
+
+function textField(name: string, schema: Schema, value: unknown): Field {
+  const type = [schema.type].flat().find((type) => type !== "null") ?? "string";
+  const isNumber = type === "number" || type === "integer";
+  const isJson = type !== "string" && !isNumber;
+  function placeholder(): string {
+    if (asText(schema.default)) return asText(schema.default);
+    if (isJson) return `JSON ${asText(type)}`;
+    if (schema.format === "date") return "YYYY-MM-DD";
+    return isNumber ? type : " ";
   }
-  const kind = [schema.type].flat().find((type) => type !== "null") ?? "string";
-  const isNumber = kind === "number" || kind === "integer";
-  const isJson = kind !== "string" && !isNumber;
-  const initial = asText(value);
-  const shape = isJson
-    ? `JSON ${asText(kind)}`
-    : schema.format === "date"
-      ? "YYYY-MM-DD"
-      : undefined;
-  const placeholder = asText(schema.default) || shape || (isNumber ? kind : " ");
   const attributes = {
     name,
-    placeholder,
+    placeholder: placeholder(),
     inputmode: isNumber && "decimal",
     autocomplete: "off",
     spellcheck: "false",
   };
-  const isLong = isJson || Number(schema.maxLength) > 500 || initial.includes("\n");
+  const initial = asText(value);
+  const isLong =
+    isJson || Number(schema.maxLength) > LONGEST_ONE_LINE_TEXT || initial.includes("\n");
   const element = isLong ? h("textarea", { ...attributes, rows: 2 }) : h("input", attributes);
   element.value = initial;
   function read(): unknown {
@@ -72,9 +73,16 @@ function control(name: string, schema: Schema, value: unknown): Field {
     if (text === initial) return value;
     if (!text) return undefined;
     if (isJson) return parse(text, name);
-    return isNumber && text.trim() && Number.isFinite(+text) ? +text : text;
+    const readsAsNumber = text.trim() !== "" && Number.isFinite(Number(text));
+    return isNumber && readsAsNumber ? Number(text) : text;
   }
   return { element, read };
+}
+
+/** A field checks nothing, so that the owner sees what the tool itself says to a wrong value. */
+function fieldFor(name: string, schema: Schema, value: unknown): Field {
+  const listed = listedValues(schema);
+  return listed ? selectField(name, listed, value) : textField(name, schema, value);
 }
 
 export interface Editor {
@@ -89,34 +97,29 @@ export function formEditor(schema: Schema | undefined, input: Input): Editor {
   // Arguments that were added as JSON get a field too.
   const names = [...new Set([...Object.keys(declared), ...Object.keys(input)])];
   const element = h("div", { class: "fields" });
-  const fields = names.map((name, at) => {
+  const fields = new Map<string, Field>();
+  for (const [at, name] of names.entries()) {
     const property: Schema = isObject(declared[name]) ? declared[name] : {};
-    const field = control(name, property, Object.hasOwn(input, name) ? input[name] : undefined);
-    const help = asText(property.description);
+    const field = fieldFor(name, property, Object.hasOwn(input, name) ? input[name] : undefined);
     const isRequired = required.includes(name);
-    Object.assign(field.element, { id: `field-${at}`, ariaRequired: `${isRequired}` });
-    if (help) field.element.setAttribute("aria-describedby", `help-${at}`);
-    const label = h(
-      "label",
-      { for: `field-${at}` },
-      name,
-      isRequired && h("b", { "aria-hidden": "true" }, " *"),
-    );
-    element.append(
-      h(
-        "div",
-        {},
-        label,
-        field.element,
-        help && h("small", { id: `help-${at}`, title: help }, help),
-      ),
-    );
-    return [name, field] as const;
-  });
-  if (!fields.length) fill(element, note("No arguments."));
-  const entries = () =>
-    fields.map(([name, field]) => [name, field.read()]).filter(([, value]) => value !== undefined);
-  return { element, read: () => Object.fromEntries(entries()) };
+    field.element.id = `field-${at}`;
+    field.element.ariaRequired = `${isRequired}`;
+    const asterisk = isRequired && h("b", { "aria-hidden": "true" }, " *");
+    const row = h("div", {}, h("label", { for: field.element.id }, name, asterisk), field.element);
+    const help = asText(property.description);
+    if (help) {
+      field.element.setAttribute("aria-describedby", `help-${at}`);
+      row.append(h("small", { id: `help-${at}`, title: help }, help));
+    }
+    element.append(row);
+    fields.set(name, field);
+  }
+  if (fields.size === 0) fill(element, note("No arguments."));
+  function read(): Input {
+    const entries = [...fields].map(([name, field]) => [name, field.read()]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+  return { element, read };
 }
 
 export function jsonEditor(input: Input): Editor {

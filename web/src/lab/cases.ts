@@ -18,7 +18,10 @@ export interface Cases extends Panel {
   offer(calls: MadeCall[], prompt?: string, path?: string): void;
 }
 
-/** The short, plain parts of a result. Rows, long texts and offsets change too easily to be expected. */
+/**
+ * The short, plain parts of a result. Rows, long texts and offsets change too easily to be
+ * expected.
+ */
 function expectedResult({ value, isError }: Outcome): unknown {
   const isShort = (each: unknown) =>
     typeof each !== "object" && `${each}`.length <= LONGEST_EXPECTED_TEXT;
@@ -37,11 +40,12 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     class: "file",
     "aria-label": "evals.json",
     spellcheck: "false",
-    oninput: keep,
+    oninput: store,
   });
   file.value = localStorage.getItem(STORAGE_KEY) ?? "[]";
 
-  function keep(): unknown[] | undefined {
+  /** Stores the text as it is, and gives its cases if it is a list. */
+  function store(): unknown[] | undefined {
     localStorage.setItem(STORAGE_KEY, file.value);
     try {
       const cases = JSON.parse(file.value.trim() || "[]");
@@ -55,6 +59,13 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     }
   }
 
+  /** Mocks the result of a call that needs confirming, since nobody confirms during an eval. */
+  function expectedCall({ name, input, outcome }: MadeCall): unknown {
+    const call = { functionName: name, arguments: input };
+    if (isConsequential(name)) return { ...call, mockOutput: outcome.value };
+    return { ...call, result: expectedResult(outcome) };
+  }
+
   function offer(calls: MadeCall[], prompt = "", path = calls[0]?.outcome.path): void {
     const words = h("input", {
       id: "case-prompt",
@@ -64,20 +75,13 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     });
     const refusal = h("p", { class: "problem", role: "alert" });
     function onsubmit(event: Event): void {
-      const cases = keep();
+      const cases = store();
       if (!cases) {
         event.preventDefault();
         fill(refusal, "Mend the text under Cases first; it is not a JSON list.");
         return;
       }
-      // Nobody confirms a call during an eval, so the result of a confirmed one is a mock.
-      const expected = calls.map(({ name, input, outcome }) => ({
-        functionName: name,
-        arguments: input,
-        ...(isConsequential(name)
-          ? { mockOutput: outcome.value }
-          : { result: expectedResult(outcome) }),
-      }));
+      const expected = calls.map(expectedCall);
       const messages = [{ role: "user", type: "message", content: words.value }];
       cases.push({
         name: words.value,
@@ -86,7 +90,7 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
         expectedCall: expected.length ? expected : null,
       });
       file.value = JSON.stringify(cases, null, 2);
-      keep();
+      store();
     }
     const actions = h(
       "div",
@@ -113,9 +117,9 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   addEventListener("storage", ({ key, newValue }) => {
     if (key !== STORAGE_KEY) return;
     file.value = newValue ?? "[]";
-    keep();
+    store();
   });
-  keep();
+  store();
   const command = h("code", {}, `sitetools eval ${location.origin} evals.json --smoke`);
   const actions = h(
     "div",

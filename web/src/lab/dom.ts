@@ -6,7 +6,10 @@ type Attributes = Record<
   string | number | boolean | undefined | ((event: never) => unknown)
 >;
 
-/** An element. `onclick` and its like are listeners, and an attribute that is `false` or `undefined` is left out. */
+/**
+ * An element. `onclick` and its like are listeners, and an attribute that is `false` or `undefined`
+ * is left out.
+ */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
@@ -14,14 +17,17 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function")
-      element.addEventListener(name.slice(2), value as EventListener);
-    else if (value !== undefined && value !== false)
+    if (value === undefined || value === false) continue;
+    if (typeof value === "function") {
+      element.addEventListener(name.slice("on".length), value as EventListener);
+    } else {
       element.setAttribute(name, value === true ? "" : `${value}`);
+    }
   }
   return fill(element, ...children);
 }
 
+/** Replaces the children. One that is `false`, `null`, `undefined` or empty is left out. */
 export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
   parent.replaceChildren(...children.filter((child): child is Node | string => !!child));
   return parent;
@@ -40,7 +46,11 @@ export const badge = (text: string, tone = ""): HTMLElement =>
 
 export const count = (number: number): string => number.toLocaleString("en");
 
-/** It can take the focus, so that a wide one scrolls by keyboard. */
+/** A large value with a label under it. */
+export const figure = (value: string, label: string): HTMLElement =>
+  h("p", { class: "figure" }, h("b", {}, value), h("span", {}, label));
+
+/** The table can take the focus, so that a wide one scrolls by keyboard. */
 export function table(label: string, columns: string[], rows: Child[][]): HTMLElement {
   const head = h("tr", {}, ...columns.map((column) => h("th", { scope: "col" }, column)));
   const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
@@ -67,6 +77,11 @@ export function choice(
   return h("div", { class: "choice", role: "radiogroup", "aria-label": name }, ...labels);
 }
 
+/** Marks `chosen` in a `choice` without calling its listener. */
+export function setChoice(element: HTMLElement, chosen: string | undefined): void {
+  for (const radio of element.querySelectorAll("input")) radio.checked = radio.value === chosen;
+}
+
 export interface Panel {
   name: string;
   element: HTMLElement;
@@ -84,10 +99,10 @@ export function tabs(panels: Panel[]): HTMLElement[] {
   }
   const buttons = panels.map(({ name, element, counter }, at) => {
     const id = name.toLowerCase();
-    Object.assign(element, { id, role: "tabpanel", className: "panel" }).setAttribute(
-      "aria-labelledby",
-      `${id}-tab`,
-    );
+    element.id = id;
+    element.role = "tabpanel";
+    element.className = "panel";
+    element.setAttribute("aria-labelledby", `${id}-tab`);
     function onkeydown({ key }: KeyboardEvent): void {
       const next = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
       if (next === undefined) return;

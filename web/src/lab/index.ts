@@ -3,11 +3,12 @@ import { casesPanel } from "./cases.ts";
 import { badge, button, count, fill, h, tabs } from "./dom.ts";
 import { promptPanel } from "./prompt.ts";
 import { callsPanel, crawlPanel } from "./reports.ts";
-import { ask, type State } from "./server.ts";
+import { request, type State } from "./server.ts";
 import { Site } from "./site.ts";
 import { toolsPanel } from "./tools.ts";
 
-// Asking beats an event stream here: each framed page already holds one of the browser's six connections.
+// Poll instead of holding an event stream: each framed page already takes one of the six
+// connections that the browser allows.
 const POLL_MS = 1000;
 const THEME_KEY = "sitetools-lab-theme";
 const API_LABELS = {
@@ -19,16 +20,22 @@ const API_LABELS = {
 } as const;
 
 const site = new Site();
+/** Kept across pages, since a call may be saved after its page has been left. */
 const consequential = new Set<string>();
 const cases = casesPanel((name) => consequential.has(name));
-const [prompt, calls, crawl] = [promptPanel(site, cases), callsPanel(), crawlPanel()];
-const [siteName, index, api] = [h("span", { class: "name" }), h("span"), h("p", { id: "api" })];
+const prompt = promptPanel(site, cases);
+const calls = callsPanel();
+const crawl = crawlPanel();
+const siteName = h("span", { class: "name" });
+const index = h("span");
+const api = h("p", { id: "api" });
 
 site.addEventListener("change", () => {
   const [label, tone] = API_LABELS[site.api.kind];
   fill(api, badge(label, tone), h("span", { title: site.api.why }, site.api.why));
-  for (const tool of site.tools)
+  for (const tool of site.tools) {
     if (tool.annotations?.consequentialHint) consequential.add(tool.name);
+  }
 });
 
 function switchTheme(): void {
@@ -40,6 +47,7 @@ function switchTheme(): void {
   localStorage.setItem(THEME_KEY, style.colorScheme);
 }
 
+/** What each function that draws was last given, as JSON. */
 const shown = new Map<unknown, string>();
 
 /** Redraws only on a change, so that the focus and a selection stay. */
@@ -54,7 +62,7 @@ const showIndex = ([label, tone]: [string, string]) => fill(index, badge(label, 
 
 async function poll(): Promise<void> {
   try {
-    const state = await ask<State>("state");
+    const state = await request<State>("state");
     update(showName, state.site);
     update(
       showIndex,

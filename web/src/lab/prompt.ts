@@ -3,8 +3,8 @@ import { isObject } from "./arguments.ts";
 import type { Cases, MadeCall } from "./cases.ts";
 import { badge, button, type Child, count, fill, h, note, type Panel } from "./dom.ts";
 import { markdown, preview } from "./result.ts";
-import { ask, type Reply, type State } from "./server.ts";
-import type { Site } from "./site.ts";
+import { type Reply, request, type State } from "./server.ts";
+import { definitionOf, type Site } from "./site.ts";
 
 const MOST_TURNS = 8;
 /** Time for a tool that navigates to start doing so. */
@@ -12,6 +12,15 @@ const SETTLE_MS = 400;
 const LONGEST_LOAD_MS = 5000;
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Waits for the page that a tool may have set out for, until that has tools. */
+async function settle(site: Site): Promise<void> {
+  for (let waited = 0; waited < LONGEST_LOAD_MS; waited += SETTLE_MS) {
+    await pause(SETTLE_MS);
+    await site.refresh();
+    if (site.tools.length > 0) return;
+  }
+}
 
 export function promptPanel(
   site: Site,
@@ -33,7 +42,7 @@ export function promptPanel(
     transcript.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 
-  /** A site's own tool may change things without asking, so the lab asks unless the tool says that it only reads. */
+  /** Asks the person unless the tool only reads: a site's own tool may change things unasked. */
   function isAllowed(
     name: string,
     input: unknown,
@@ -60,6 +69,7 @@ export function promptPanel(
     });
   }
 
+  /** Makes a call that the model asks for, and gives the text that the model gets back. */
   async function follow(
     { name, arguments: input }: Reply["calls"][number],
     made: MadeCall[],
@@ -71,8 +81,9 @@ export function promptPanel(
       return JSON.stringify({ isError: true, code, error });
     };
     if (!isObject(input)) return refuse("invalid_argument", "the arguments must be a JSON object");
-    if (!(await isAllowed(name, input, signal)))
+    if (!(await isAllowed(name, input, signal))) {
       return refuse("declined", "the person declined this call");
+    }
     const onlyReads = site.tools.some(
       (tool) => tool.name === name && tool.annotations?.readOnlyHint,
     );
@@ -82,14 +93,7 @@ export function promptPanel(
       ? badge("failed", "bad")
       : badge(`${count(Math.round(outcome.ms))} ms`, "good");
     add(h("details", { class: "card" }, h("summary", {}, call, state), ...preview(site, outcome)));
-    for (
-      let waited = 0;
-      !onlyReads && (!waited || !site.tools.length) && waited < LONGEST_LOAD_MS;
-      waited += SETTLE_MS
-    ) {
-      await pause(SETTLE_MS);
-      await site.refresh();
-    }
+    if (!onlyReads) await settle(site);
     return outcome.text;
   }
 
@@ -99,29 +103,17 @@ export function promptPanel(
     const start = site.path;
     let tokens = 0;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
-      const tools = site.tools.map(({ name, description, inputSchema }) => ({
-        name,
-        description,
-        inputSchema,
-      }));
-      const reply = await ask<Reply>(
-        "ask",
-        { page: location.origin + site.path, tools, messages },
-        signal,
-      );
+      const page = location.origin + site.path;
+      const tools = site.tools.map(definitionOf);
+      const reply = await request<Reply>("ask", { page, tools, messages }, signal);
       tokens += reply.tokens;
       messages.push(reply.message);
       if (reply.text) add(markdown(site, reply.text));
       if (!reply.calls.length) {
         const save = button("Save as eval case", () => cases.offer(made, prompt, start));
-        return add(
-          h(
-            "div",
-            { class: "row" },
-            note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`),
-            save,
-          ),
-        );
+        const cost = note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`);
+        add(h("div", { class: "row" }, cost, save));
+        return;
       }
       for (const call of reply.calls) {
         signal.throwIfAborted();
@@ -137,28 +129,46 @@ export function promptPanel(
 
   async function onsubmit(event: Event): Promise<void> {
     event.preventDefault();
-    if (running) return running.abort();
+    if (running) {
+      running.abort();
+      return;
+    }
     running = new AbortController();
     const { signal } = running;
-    fill(sender, "Stop").formNoValidate = true;
-    fill(transcript, h("p", { class: "said" }, words.value)).ariaBusy = "true";
-    await converse(words.value, signal).catch((error: Error) =>
-      add(signal.aborted ? note("Stopped.") : h("p", { class: "problem" }, error.message)),
-    );
+    fill(transcript, h("p", { class: "said" }, words.value));
+    showBusy(true);
+    try {
+      await converse(words.value, signal);
+    } catch (error) {
+      if (signal.aborted) add(note("Stopped."));
+      else add(h("p", { class: "problem" }, (error as Error).message));
+    }
     running = undefined;
-    transcript.ariaBusy = "false";
-    fill(sender, "Ask").formNoValidate = false;
+    showBusy(false);
+  }
+
+  function showBusy(isBusy: boolean): void {
+    fill(sender, isBusy ? "Stop" : "Ask");
+    // Let Stop work even if the prompt has been emptied meanwhile.
+    sender.formNoValidate = isBusy;
+    transcript.ariaBusy = `${isBusy}`;
   }
 
   function show({ name, problem }: State["model"]): void {
-    words.disabled = sender.disabled = !name;
-    const ready = `The model ${name} gets your prompt, this page’s tools and their results. The key stays on the server.`;
-    fill(
-      about,
-      name
-        ? ready
-        : `To ask a model, restart sitetools with its environment variables, because ${problem}.`,
-    );
+    words.disabled = !name;
+    sender.disabled = !name;
+    if (name) {
+      fill(
+        about,
+        `The model ${name} gets your prompt, this page’s tools and their results. ` +
+          "The key stays on the server.",
+      );
+    } else {
+      fill(
+        about,
+        `To ask a model, restart sitetools with its environment variables, because ${problem}.`,
+      );
+    }
   }
 
   const form = h("form", { class: "row", onsubmit }, words, sender);

@@ -1,5 +1,5 @@
 // The Calls and Crawl panels: what the server has seen.
-import { badge, count, fill, h, note, type Panel, table } from "./dom.ts";
+import { badge, count, figure, fill, h, note, type Panel, table } from "./dom.ts";
 import type { Crawl, LoggedCall } from "./server.ts";
 
 export function callsPanel(): Panel & { show(calls: LoggedCall[]): void } {
@@ -34,15 +34,15 @@ export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
   const counter = h("small", { class: "warn" });
   const element = h("div");
   function show(crawl: Crawl | null): void {
-    if (!crawl)
-      return void fill(
-        element,
-        note("The site is being indexed. Search and lists follow when that is done."),
-      );
+    if (!crawl) {
+      fill(element, note("The site is being indexed. Search and lists follow when that is done."));
+      return;
+    }
     const { pages, collections, skipped, warnings, moreWarnings } = crawl;
-    const figures = [["pages", pages] as const, ...Object.entries(collections)].map(
-      ([name, total]) => h("p", { class: "figure" }, h("b", {}, count(total)), h("span", {}, name)),
-    );
+    const figures = [figure(count(pages), "pages")];
+    for (const [name, total] of Object.entries(collections)) {
+      figures.push(figure(count(total), name));
+    }
     const reasons = Object.entries(skipped).map(([reason, each]) => [
       reason,
       count(each.count),

@@ -38,17 +38,18 @@ export type MarkdownNode =
 
 export const basePath: string = new URL("..", import.meta.url).pathname;
 
-export async function ask<Answer>(
+/** Fetches one of the routes, by POST if there is a `body`. */
+export async function request<Answer>(
   route: string,
   body?: unknown,
   signal?: AbortSignal,
 ): Promise<Answer> {
-  const sending = {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const options = { credentials: "omit" as const, signal, ...(body === undefined ? {} : sending) };
+  const options: RequestInit = { credentials: "omit", signal };
+  if (body !== undefined) {
+    options.method = "POST";
+    options.headers = { "content-type": "application/json" };
+    options.body = JSON.stringify(body);
+  }
   const response = await fetch(`${basePath}_sitetools/lab/${route}`, options);
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Error(answer.error ?? `sitetools answered ${response.status}`);

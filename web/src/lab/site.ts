@@ -10,6 +10,11 @@ export interface Tool extends Definition {
   window: Window;
 }
 
+/** The parts of a tool that a model is shown. */
+export function definitionOf({ name, description, inputSchema }: Tool): Definition {
+  return { name, description, inputSchema };
+}
+
 interface Context extends EventTarget {
   getTools(): Promise<Tool[]>;
   executeTool(tool: Tool, input: Input, options: { signal?: AbortSignal }): Promise<string | null>;
@@ -31,12 +36,25 @@ export interface Outcome {
   pageTokens: number;
 }
 
-const ABSENT =
-  "This page has no document.modelContext. It is not HTML, its policy blocks the script, browser.polyfill is off, " +
-  "or the browser has only the older API on navigator. The terminal names a blocking header.";
+const LEFT_SITE = "The frame has left the site, or the page is sandboxed. Reload to return.";
+const NO_API =
+  "This page has no document.modelContext. It is not HTML, its policy blocks the script, " +
+  "browser.polyfill is off, or the browser has only the older API on navigator. " +
+  "The terminal names a blocking header.";
+/** The header that makes `getTools` fail with an error of each name. */
+const BLOCKING_HEADERS: Record<string, string> = {
+  NotAllowedError: "Permissions-Policy: tools=()",
+  SecurityError: "Origin-Agent-Cluster: ?0",
+};
+
+function describeRefusal({ name, message }: Error): Api {
+  const header = BLOCKING_HEADERS[name];
+  const cause = header ? `look for ${header}` : message;
+  return { kind: "blocked", why: `The browser refuses the tools: ${cause}` };
+}
 
 function describe(context: Context): Api {
-  if (/\[native code\]/.test(`${context.getTools}`)) {
+  if (`${context.getTools}`.includes("[native code]")) {
     return {
       kind: "native",
       why: "This browser has WebMCP switched on, so its own agent sees these tools too.",
@@ -58,7 +76,7 @@ function parsed(text: string): unknown {
   }
 }
 
-/** A site's own tool may answer in MCP's form. */
+/** The text inside a result in MCP's form, which a site's own tool may answer in. */
 function unwrapped(value: unknown): unknown {
   const { content } = (value ?? {}) as { content?: ({ type?: string; text?: string } | null)[] };
   const isText =
@@ -94,18 +112,15 @@ export class Site extends EventTarget {
       "form",
       { class: "address", onsubmit },
       button("←", () => history.back(), { "aria-label": "Back" }),
-      button("↻", () => (this.#page ? this.#page.location.reload() : this.open(this.path)), {
-        "aria-label": "Reload",
-      }),
+      button("↻", () => this.#reload(), { "aria-label": "Reload" }),
       this.#address,
     );
     this.#address.oninput = () => this.#address.setCustomValidity("");
     this.element = h("section", { class: "site", "aria-label": "Site" }, bar, this.#frame);
-    this.#frame.src = (
-      this.local(location.hash.slice(1) || basePath) ?? new URL(basePath, location.href)
-    ).href;
+    const start = this.local(location.hash.slice(1) || basePath);
+    this.#frame.src = (start ?? new URL(basePath, location.href)).href;
     addEventListener("hashchange", () => this.open(location.hash.slice(1)));
-    // No event tells of `pushState` or a late polyfill in every browser.
+    // Poll as well: not every browser has an event for `pushState` or for a late polyfill.
     setInterval(() => this.refresh(), WATCH_MS);
   }
 
@@ -120,8 +135,10 @@ export class Site extends EventTarget {
   /** The address of `path`, if that is a page of the site. */
   local(path: string): URL | undefined {
     const here = location.origin + (this.path || basePath);
-    const url = URL.canParse(path, here) ? new URL(path, here) : undefined;
-    return url?.protocol === location.protocol && url.host === location.host ? url : undefined;
+    if (!URL.canParse(path, here)) return undefined;
+    const url = new URL(path, here);
+    const isOnSite = url.protocol === location.protocol && url.host === location.host;
+    return isOnSite ? url : undefined;
   }
 
   open(path: string): void {
@@ -131,48 +148,40 @@ export class Site extends EventTarget {
     else this.#address.reportValidity();
   }
 
+  #reload(): void {
+    if (this.#page) this.#page.location.reload();
+    else this.open(this.path);
+  }
+
   async refresh(): Promise<void> {
-    const refresh = ++this.#refreshes;
-    const [api, tools] = await this.#read();
-    if (refresh !== this.#refreshes) return;
+    this.#refreshes += 1;
+    const refresh = this.#refreshes;
+    const { api, tools } = await this.#read();
+    const isOvertaken = refresh !== this.#refreshes;
+    if (isOvertaken) return;
     this.#followAddress();
-    [this.api, this.tools] = [api, tools];
+    this.api = api;
+    this.tools = tools;
     const described = JSON.stringify([api, tools.map((tool) => ({ ...tool, window: undefined }))]);
     if (described !== this.#described) this.dispatchEvent(new Event("change"));
     this.#described = described;
   }
 
-  async #read(): Promise<[Api, Tool[]]> {
+  async #read(): Promise<{ api: Api; tools: Tool[] }> {
+    const page = this.#page;
     const context = this.#context;
-    if (!this.#page) {
-      return [
-        {
-          kind: "absent",
-          why: "The frame has left the site, or the page is sandboxed. Reload to return.",
-        },
-        [],
-      ];
+    if (!page) return { api: { kind: "absent", why: LEFT_SITE }, tools: [] };
+    const isLoading = page.URL === "about:blank" || (!context && page.readyState !== "complete");
+    if (isLoading) return { api: this.api, tools: [] };
+    if (!context) return { api: { kind: "absent", why: NO_API }, tools: [] };
+    if (!this.#watched.has(context)) {
+      context.addEventListener?.("toolchange", () => this.refresh());
+      this.#watched.add(context);
     }
-    if (this.#page.URL === "about:blank" || (!context && this.#page.readyState !== "complete"))
-      return [this.api, []];
-    if (!context) return [{ kind: "absent", why: ABSENT }, []];
-    if (!this.#watched.has(context)) context.addEventListener?.("toolchange", () => this.refresh());
-    this.#watched.add(context);
     try {
-      return [describe(context), [...(await context.getTools())]];
+      return { api: describe(context), tools: [...(await context.getTools())] };
     } catch (error) {
-      const { name, message } = error as Error;
-      const cause = {
-        NotAllowedError: "Permissions-Policy: tools=()",
-        SecurityError: "Origin-Agent-Cluster: ?0",
-      }[name];
-      return [
-        {
-          kind: "blocked",
-          why: `The browser refuses the tools: ${cause ? `look for ${cause}` : message}`,
-        },
-        [],
-      ];
+      return { api: describeRefusal(error as Error), tools: [] };
     }
   }
 
@@ -180,9 +189,9 @@ export class Site extends EventTarget {
     const shown = this.#page?.location;
     const path = shown?.host ? shown.pathname + shown.search + shown.hash : this.path;
     if (path === this.path) return;
-    // What the person is typing stays.
-    if (document.activeElement !== this.#address || this.#address.value === this.path)
-      this.#address.value = path;
+    const isBeingEdited =
+      document.activeElement === this.#address && this.#address.value !== this.path;
+    if (!isBeingEdited) this.#address.value = path;
     this.path = path;
     history.replaceState(null, "", `#${path}`);
   }

@@ -2,9 +2,20 @@
 import type { Input } from "../types.ts";
 import { type Editor, formEditor, jsonEditor } from "./arguments.ts";
 import type { Cases } from "./cases.ts";
-import { badge, button, choice, count, fill, h, note, type Panel } from "./dom.ts";
+import {
+  badge,
+  button,
+  type Child,
+  choice,
+  count,
+  fill,
+  h,
+  note,
+  type Panel,
+  setChoice,
+} from "./dom.ts";
 import { costs, json, preview } from "./result.ts";
-import type { Outcome, Site, Tool } from "./site.ts";
+import { definitionOf, type Outcome, type Site, type Tool } from "./site.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const HINTS = [
@@ -13,11 +24,28 @@ const HINTS = [
   ["untrustedContentHint", "untrusted content", ""],
 ] as const;
 
-const definitionOf = ({ name, description, inputSchema }: Tool) => ({
-  name,
-  description,
-  inputSchema,
-});
+function editorFor(tool: Tool, mode: string, draft: Input): Editor {
+  if (mode === "Schema") return { element: json(tool.inputSchema ?? {}), read: () => draft };
+  if (mode === "JSON") return jsonEditor(draft);
+  return formEditor(tool.inputSchema, draft);
+}
+
+function headingOf(tool: Tool): Child[] {
+  const hints = HINTS.filter(([hint]) => tool.annotations?.[hint]);
+  const tokens = estimateTokens(JSON.stringify(definitionOf(tool)));
+  return [
+    h("h2", {}, tool.name),
+    ...hints.map(([, label, tone]) => badge(label, tone)),
+    h("small", { class: "cost" }, `≈ ${count(tokens)} tokens to define`),
+    h("p", {}, tool.description),
+  ];
+}
+
+function resultAs(view: string, site: Site, outcome: Outcome): Child[] {
+  if (view === "Raw") return [h("pre", {}, outcome.text)];
+  if (view === "JSON") return [json(outcome.value)];
+  return preview(site, outcome);
+}
 
 export function toolsPanel(site: Site, cases: Cases): Panel {
   const counter = h("small");
@@ -54,45 +82,29 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   }
 
   function showTool(): void {
+    // Until the person picks a tool, show a list or the search, which have results to look at.
     const tool =
       site.tools.find(({ name }) => name === wanted) ??
       site.tools.find(({ name }) => /list_|search_site/.test(name)) ??
       site.tools[0];
-    for (const radio of list.querySelectorAll("input")) radio.checked = radio.value === tool?.name;
+    setChoice(list, tool?.name);
     form.hidden = !tool && !running;
-    const described = JSON.stringify([tool && definitionOf(tool), tool?.annotations, mode]);
-    if (!tool || described === shown?.described) return;
+    if (!tool) return;
+    const described = JSON.stringify([definitionOf(tool), tool.annotations, mode]);
+    if (described === shown?.described) return;
     readDraft();
     fill(problem);
-    const draft = drafts.get(tool.name) ?? {};
-    const editor =
-      mode === "Schema"
-        ? { element: json(tool.inputSchema ?? {}), read: () => draft }
-        : mode === "JSON"
-          ? jsonEditor(draft)
-          : formEditor(tool.inputSchema, draft);
+    const editor = editorFor(tool, mode, drafts.get(tool.name) ?? {});
     shown = { tool, editor, described };
-    const hints = HINTS.map(
-      ([hint, label, tone]) => tool.annotations?.[hint] && badge(label, tone),
-    );
-    const cost = `≈ ${count(estimateTokens(JSON.stringify(definitionOf(tool))))} tokens to define`;
-    fill(
-      heading,
-      h("h2", {}, tool.name),
-      ...hints,
-      h("small", { class: "cost" }, cost),
-      h("p", {}, tool.description),
-    );
+    fill(heading, ...headingOf(tool));
     fill(editing, editor.element);
   }
 
   function showList(): void {
     const hadFocus = list.contains(document.activeElement);
     const names = [...new Set(site.tools.map(({ name }) => name))];
-    const none =
-      site.api.kind === "native" || site.api.kind === "polyfilled"
-        ? "This page has no tools."
-        : site.api.why;
+    const hasApi = site.api.kind === "native" || site.api.kind === "polyfilled";
+    const none = hasApi ? "This page has no tools." : site.api.why;
     fill(counter, `${names.length}`);
     const picker = choice("Tool", names, "", (name) => {
       wanted = name;
@@ -107,28 +119,25 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     const body = h("div", { class: "body" });
     function show(chosen: string): void {
       view = chosen;
-      fill(
-        body,
-        ...(view === "Raw"
-          ? [h("pre", {}, outcome.text)]
-          : view === "JSON"
-            ? [json(outcome.value)]
-            : preview(site, outcome)),
-      );
+      fill(body, ...resultAs(view, site, outcome));
     }
     show(view);
     const save = button("Save as eval case", () => cases.offer([{ name, input, outcome }]));
     const views = choice("Result view", ["Preview", "JSON", "Raw"], view, show);
     const title = h("h2", { class: "called" }, `${name} `, h("span", {}, JSON.stringify(input)));
-    fill(result, h("div", { class: "row" }, title, views, save), costs(outcome), body).hidden =
-      false;
+    fill(result, h("div", { class: "row" }, title, views, save), costs(outcome), body);
+    result.hidden = false;
     result.scrollIntoView({ block: "nearest" });
   }
 
   async function run(event: Event): Promise<void> {
     event.preventDefault();
-    if (running) return running.abort();
-    const [name, input] = [shown?.tool.name, readDraft()];
+    if (running) {
+      running.abort();
+      return;
+    }
+    const name = shown?.tool.name;
+    const input = readDraft();
     if (!name || !input) return;
     wanted = name;
     running = new AbortController();
@@ -142,13 +151,14 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   }
 
   const modes = choice("Arguments as", ["Form", "JSON", "Schema"], mode, (chosen) => {
-    // Text that cannot be read would be lost in the other mode.
+    // Stay in this mode while its text cannot be read, since the text would be lost.
     if (readDraft()) mode = chosen;
-    for (const radio of modes.querySelectorAll("input")) radio.checked = radio.value === mode;
+    setChoice(modes, mode);
     showTool();
   });
-  const onkeydown = (event: KeyboardEvent) =>
-    event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event);
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void run(event);
+  }
   const actions = h("div", { class: "row" }, runner, status, modes);
   const form = h(
     "form",
