@@ -31,7 +31,7 @@ pub(crate) struct Summary {
 }
 
 /// Where a back end keeps its generations. Calls block.
-pub(super) trait Shelf: Send + Sync {
+pub(super) trait GenerationStorage: Send + Sync {
     /// The summary of the generation in service. May be `None` if that is the `known` one.
     fn summary(&self, known: Option<&str>) -> Result<Option<Vec<u8>>, IndexError>;
 
@@ -100,12 +100,12 @@ pub(crate) fn create_site_folder(config: &Config, site: &str) -> Result<PathBuf,
 pub(crate) struct Store {
     folder: PathBuf,
     config: Arc<Config>,
-    shelf: Arc<dyn Shelf>,
+    storage: Arc<dyn GenerationStorage>,
 }
 
 impl Store {
     pub(crate) fn new(folder: PathBuf, config: Arc<Config>) -> Self {
-        let shelf: Arc<dyn Shelf> = match &config.index.url {
+        let storage: Arc<dyn GenerationStorage> = match &config.index.url {
             Some(url) => Arc::new(Cluster::new(
                 url,
                 &config.index,
@@ -116,7 +116,7 @@ impl Store {
         Self {
             folder,
             config,
-            shelf,
+            storage,
         }
     }
 
@@ -140,7 +140,7 @@ impl Store {
             return Err(IndexError::OtherSettings);
         }
         Ok(Some(Index {
-            backend: self.shelf.open(&summary.generation)?,
+            backend: self.storage.open(&summary.generation)?,
             summary,
         }))
     }
@@ -150,7 +150,7 @@ impl Store {
         struct Versioned {
             format: u32,
         }
-        let Some(bytes) = self.shelf.summary(known)? else {
+        let Some(bytes) = self.storage.summary(known)? else {
             return Ok(None);
         };
         match serde_json::from_slice::<Versioned>(&bytes)?.format {
@@ -172,12 +172,12 @@ impl Store {
             Err(IndexError::Damaged(_)) => None,
             summary => summary?.map(|summary| summary.generation),
         };
-        let Generation { name, writer } = self.shelf.create(
+        let Generation { name, writer } = self.storage.create(
             in_service.as_deref(),
             &entry::columns(&self.config.collections),
         )?;
         let unpublished = Unpublished {
-            shelf: self.shelf.clone(),
+            storage: self.storage.clone(),
             generation: Some(name),
         };
         Ok(Draft {
@@ -201,14 +201,14 @@ pub(crate) struct Draft {
 }
 
 struct Unpublished {
-    shelf: Arc<dyn Shelf>,
+    storage: Arc<dyn GenerationStorage>,
     generation: Option<String>,
 }
 
 impl Drop for Unpublished {
     fn drop(&mut self) {
         if let Some(generation) = &self.generation {
-            self.shelf.discard(generation);
+            self.storage.discard(generation);
         }
     }
 }
@@ -237,7 +237,7 @@ impl Draft {
             catalog: Catalog::survey(&*backend, &self.store.config.collections)?,
             report,
         };
-        self.store.shelf.put_in_service(
+        self.store.storage.put_in_service(
             &summary.generation,
             &serde_json::to_string_pretty(&summary)?,
         )?;

@@ -1,8 +1,8 @@
 //! The index as files that a browser queries. `web/src/static/data.ts` has the types of what is
 //! written here.
 
+mod inverted_index;
 mod items;
-mod shelf;
 mod table;
 mod vocabulary;
 
@@ -22,7 +22,7 @@ use crate::index::entry::{self, PageRecord};
 use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, keys};
 use crate::page::plain_text;
 use crate::tools::{Tool, prepared};
-use shelf::Shelf;
+use inverted_index::InvertedIndex;
 use table::Table;
 use vocabulary::Vocabulary;
 
@@ -44,7 +44,7 @@ pub(super) struct Data<'a> {
     our_folder: &'a Path,
     entries: Table,
     vocabulary: Vocabulary,
-    pages: Shelf,
+    pages: InvertedIndex,
     page_numbers: HashMap<SitePath, usize>,
     collections: Vec<Listed<'a>>,
 }
@@ -52,7 +52,7 @@ pub(super) struct Data<'a> {
 struct Listed<'a> {
     collection: &'a Collection,
     items: Vec<items::Filed>,
-    shelf: Shelf,
+    inverted: InvertedIndex,
 }
 
 /// Hands `take` every indexed page, in the order of the paths.
@@ -86,7 +86,7 @@ impl<'a> Data<'a> {
             collections.push(Listed {
                 collection,
                 items: items::read(index, collection)?,
-                shelf: Shelf::default(),
+                inverted: InvertedIndex::default(),
             });
         }
         Ok(Self {
@@ -95,7 +95,7 @@ impl<'a> Data<'a> {
             our_folder,
             entries: Table::new(our_folder.join("data/entries"), SHARD_BYTES),
             vocabulary: Vocabulary::new(&catalog.languages),
-            pages: Shelf::default(),
+            pages: InvertedIndex::default(),
             page_numbers: HashMap::new(),
             collections,
         })
@@ -130,14 +130,14 @@ impl<'a> Data<'a> {
         for Listed {
             collection,
             items,
-            shelf,
+            inverted,
         } in &mut self.collections
         {
-            for filed in items[shelf.count..]
+            for filed in items[inverted.count..]
                 .iter_mut()
                 .take_while(|filed| filed.row.path == record.path)
             {
-                shelf.add(&filed.document(collection, record, document.body()));
+                inverted.add(&filed.document(collection, record, document.body()));
                 let item = &filed.row.item;
                 let values = json!(item.values);
                 self.vocabulary.add_text(
@@ -156,14 +156,14 @@ impl<'a> Data<'a> {
         files: &[SitePath],
         tools: &[Tool],
     ) -> Result<Value, ExportError> {
-        let mut shelves = vec![(PAGES, &self.pages)];
+        let mut indexes = vec![(PAGES, &self.pages)];
         for Listed {
             collection,
             items,
-            shelf,
+            inverted,
         } in &self.collections
         {
-            shelves.push((&collection.name, shelf));
+            indexes.push((&collection.name, inverted));
             for (number, chunk) in items.chunks(ROWS_PER_ENTRY).enumerate() {
                 let rows = chunk.iter().map(|filed| {
                     filed
@@ -177,15 +177,15 @@ impl<'a> Data<'a> {
                 )?;
             }
         }
-        let all: Vec<&Shelf> = shelves.iter().map(|(_, shelf)| *shelf).collect();
-        for (name, shelf) in &shelves {
-            shelf.write(name, &all, &mut self.entries)?;
+        let all: Vec<&InvertedIndex> = indexes.iter().map(|(_, inverted)| *inverted).collect();
+        for (name, inverted) in &indexes {
+            inverted.write(name, &all, &mut self.entries)?;
         }
 
         let config = self.config;
         let catalog = self.index.catalog();
         let texts = TEXT_FIELDS.iter().enumerate().map(|(position, (_, weight))| {
-            json!({"weight": weight, "length": all.iter().map(|shelf| shelf.total_lengths[position]).sum::<u64>()})
+            json!({"weight": weight, "length": all.iter().map(|inverted| inverted.total_lengths[position]).sum::<u64>()})
         });
         let site = json!({
             "tools": prepared::rules(tools, config, catalog),
@@ -194,7 +194,7 @@ impl<'a> Data<'a> {
             "stopWords": self.vocabulary.write(&mut self.entries)?,
             "documents": self.index.count(&Query::default())?,
             "texts": texts.collect::<Value>(),
-            "shelves": shelves.iter().map(|(name, shelf)| (*name, shelf.count)).collect::<Value>(),
+            "shelves": indexes.iter().map(|(name, inverted)| (*name, inverted.count)).collect::<Value>(),
             "rowsPerEntry": ROWS_PER_ENTRY,
         })
         .to_string();

@@ -3,12 +3,12 @@
 mod collect;
 mod filter;
 mod finished;
+mod folders;
 mod read;
-mod shelf;
 mod write;
 
+pub(super) use folders::Folders;
 use read::Reader;
-pub(super) use shelf::Folders;
 use write::Builder;
 
 const ORDER: &str = "order";

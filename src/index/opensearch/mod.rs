@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::IndexError;
 use super::query::{Backend, Columns, TEXT_FIELDS, Writer};
-use super::store::{Generation, Shelf};
+use super::store::{Generation, GenerationStorage};
 use crate::config::IndexConfig;
 use client::Client;
 
@@ -71,7 +71,7 @@ impl Cluster {
     }
 }
 
-impl Shelf for Cluster {
+impl GenerationStorage for Cluster {
     fn summary(&self, known: Option<&str>) -> Result<Option<Vec<u8>>, IndexError> {
         let Some(generation) = self
             .in_service()?

@@ -1,7 +1,7 @@
 // The section and the passage of a page that best answer a query, as in src/tools/excerpt.rs.
 import type { Context } from "./arguments.ts";
 import type { PageText } from "./data.ts";
-import type { Word } from "./shelf.ts";
+import type { Word } from "./index-reader.ts";
 import { byteLength, fold, primaryLanguage, shortened, words } from "./text.ts";
 
 const LENGTH = 160;

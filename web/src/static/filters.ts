@@ -3,8 +3,18 @@ import { fail } from "../call/outcome.ts";
 import type { Input } from "../types.ts";
 import type { Context } from "./arguments.ts";
 import type { Bound, Field, ListRule } from "./data.ts";
+import {
+  all,
+  and,
+  any,
+  type Condition,
+  type IndexReader,
+  key,
+  not,
+  type Query,
+  range,
+} from "./index-reader.ts";
 import { stems } from "./language.ts";
-import { all, and, any, type Condition, key, not, type Query, range, type Shelf } from "./shelf.ts";
 import { comparable, fold, jaroWinkler, oneOf, queryWords, quoted, shortened } from "./text.ts";
 
 const NEAREST_VALUES = 5;
@@ -52,7 +62,7 @@ function readDate(field: Field, name: string, text: string): [number: string, li
 /** Pairs of words keep "olive oil" from matching olives and sesame oil. */
 const phrase =
   (context: Context, field: Field, text: string): Condition =>
-  async (shelf) => {
+  async (reader) => {
     const words = await Promise.all(queryWords(text).map((word) => stems(context, fold(word))));
     const inLanguage = (_: string, position: number) => {
       const stemmed = words.map((word) => word[position]);
@@ -60,7 +70,7 @@ const phrase =
         stemmed.length > 1 ? stemmed.slice(1).map((stem, at) => `${stemmed[at]} ${stem}`) : stemmed;
       return all(pairs.map((pair) => key(`${field.name}~${pair}`)));
     };
-    return any(words.length > 0 ? context.site.languages.map(inLanguage) : [])(shelf);
+    return any(words.length > 0 ? context.site.languages.map(inLanguage) : [])(reader);
   };
 
 function conditionOf(context: Context, field: Field, name: string, bound: Bound): Condition {
@@ -145,7 +155,7 @@ const likeness = (wanted: string, value: string): number =>
 /** For each text filter whose value no item has, the real values most like it; also the matches' other currencies. */
 export async function nearest(
   { lookups, tests }: Filters,
-  items: Shelf,
+  items: IndexReader,
   listed: Query,
   candidates: Query,
 ): Promise<Input> {

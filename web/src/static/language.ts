@@ -2,7 +2,7 @@
 import { fail } from "../call/outcome.ts";
 import type { Context } from "./arguments.ts";
 import type { SiteFacts } from "./data.ts";
-import { any, type Condition, key } from "./shelf.ts";
+import { any, type Condition, key } from "./index-reader.ts";
 import { byteLength, editDistance, fold, oneOf, primaryLanguage, quoted } from "./text.ts";
 
 const ANY_LANGUAGE = "any";

@@ -4,9 +4,9 @@ import type { Context } from "./arguments.ts";
 import { windowOf } from "./budget.ts";
 import type { ListRule } from "./data.ts";
 import { has, instantOf, nearest, passed, readFilters, unjudged } from "./filters.ts";
+import { and, any, IndexReader, key, not, type Order, type Query, range } from "./index-reader.ts";
 import { chosenLanguage, languageChoices, NO_LANGUAGE, terms, writtenIn } from "./language.ts";
 import { wordsOf } from "./search.ts";
-import { and, any, key, not, type Order, type Query, range, Shelf } from "./shelf.ts";
 import { shortened } from "./text.ts";
 
 const LONGEST_GROUP = 200;
@@ -28,7 +28,7 @@ async function withWords(context: Context, listed: Query): Promise<Query> {
 /** Words that only a translation has choose its language. */
 async function languageOfQuery(
   { site }: Context,
-  items: Shelf,
+  items: IndexReader,
   worded: Query,
 ): Promise<string | undefined> {
   if (worded.words.length === 0 || (await items.count(and(worded, PRIMARY))) > 0) return undefined;
@@ -38,7 +38,7 @@ async function languageOfQuery(
   return undefined;
 }
 
-async function tally(items: Shelf, reasons: [string, Query][]): Promise<Input> {
+async function tally(items: IndexReader, reasons: [string, Query][]): Promise<Input> {
   const counted = await Promise.all(
     reasons.map(async ([reason, query]) => [reason, await items.count(query)] as const),
   );
@@ -50,7 +50,7 @@ async function tally(items: Shelf, reasons: [string, Query][]): Promise<Input> {
 
 export async function list(context: Context, rule: ListRule): Promise<Input> {
   const { input, site } = context;
-  const items = new Shelf(context, rule.collection);
+  const items = new IndexReader(context, rule.collection);
   const grouped = rule.fields.find((field) =>
     field.filters.some(([name]) => name === input.group_by),
   );

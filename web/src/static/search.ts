@@ -5,8 +5,8 @@ import type { Context } from "./arguments.ts";
 import { windowOf } from "./budget.ts";
 import type { PageText } from "./data.ts";
 import { bestExcerpt } from "./excerpt.ts";
+import { type Condition, IndexReader, type Word } from "./index-reader.ts";
 import { chosenLanguage, respell, terms, writtenIn } from "./language.ts";
-import { type Condition, Shelf, type Word } from "./shelf.ts";
 import { fold, queryWords, quoted, shortened } from "./text.ts";
 
 const LONGEST_TITLE = 150;
@@ -29,7 +29,7 @@ type Written = Word & { text: string };
 /** Loosens the words until they find something, and says what was searched for in the end. */
 async function relax(
   context: Context,
-  pages: Shelf,
+  pages: IndexReader,
   given: Written[],
   conditions: Condition[],
 ): Promise<[Written[], Input]> {
@@ -76,7 +76,7 @@ export async function search(context: Context): Promise<Input> {
   });
   let words: Written[] = await Promise.all(written.map(toWord));
 
-  const pages = new Shelf(context, "@pages");
+  const pages = new IndexReader(context, "@pages");
   const conditions = language ? [writtenIn(language)] : [];
   let notes: Input = {};
   if ((await pages.count({ words, conditions })) === 0) {

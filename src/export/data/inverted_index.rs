@@ -14,7 +14,7 @@ type PerText<T> = [T; 3];
 
 /// Documents are numbered in the order that breaks ties.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct InvertedIndex {
     pub(super) count: usize,
     keys: BTreeMap<String, Vec<usize>>,
     numbers: BTreeMap<String, BTreeMap<usize, f64>>,
@@ -26,7 +26,7 @@ pub(super) struct Shelf {
     pub(super) total_lengths: PerText<u64>,
 }
 
-impl Shelf {
+impl InvertedIndex {
     pub(super) fn add(&mut self, document: &Document) {
         let number = self.count;
         self.count += 1;
@@ -64,7 +64,7 @@ impl Shelf {
         }
     }
 
-    /// A term's weight depends on how many documents of `all` shelves use it.
+    /// A term's weight depends on how many documents of `all` indexes use it.
     pub(super) fn write(
         &self,
         name: &str,
@@ -91,7 +91,7 @@ impl Shelf {
             let postings = texts.iter().enumerate().map(|(position, having)| {
                 let users: usize = all
                     .iter()
-                    .filter_map(|shelf| shelf.terms.get(term))
+                    .filter_map(|inverted| inverted.terms.get(term))
                     .map(|texts| texts[position].len())
                     .sum();
                 let counts: Vec<u32> = having.iter().map(|(_, count)| *count).collect();

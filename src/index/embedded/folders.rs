@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::{Builder, Reader};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Columns};
-use crate::index::store::{Generation, Shelf};
+use crate::index::store::{Generation, GenerationStorage};
 
 const SUMMARY_FILE: &str = "index.json";
 const GENERATION_PREFIX: &str = "index-";
@@ -54,7 +54,7 @@ impl Folders {
     }
 }
 
-impl Shelf for Folders {
+impl GenerationStorage for Folders {
     fn summary(&self, _: Option<&str>) -> Result<Option<Vec<u8>>, IndexError> {
         match fs::read(self.0.join(SUMMARY_FILE)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

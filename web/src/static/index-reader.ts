@@ -9,7 +9,7 @@ const LENGTH_EFFECT = 0.75;
 /** Whether a document, named by its number, is one that is meant. */
 type Test = (document: number) => boolean;
 /** Fetches what its test needs. */
-export type Condition = (shelf: Shelf) => Promise<Test>;
+export type Condition = (reader: IndexReader) => Promise<Test>;
 
 /** It matches where any of its terms does. If no word is required, one of them must match. */
 export interface Word {
@@ -24,7 +24,7 @@ export interface Query {
 
 export type Order = "path" | "relevance" | { number: string; descending: boolean };
 
-/** For each searched text: how many documents of the site have the term, which of this shelf, and how often. */
+/** For each searched text: how many documents of the site have the term, which of this reader, and how often. */
 type Postings = ([users: number, gaps: number[], counts: number[]] | [])[];
 
 function fromGaps(gaps: number[] = []): number[] {
@@ -37,24 +37,24 @@ function fromGaps(gaps: number[] = []): number[] {
 
 export const key =
   (name: string): Condition =>
-  async (shelf) => {
-    const having = new Set(fromGaps(await shelf.entry(`key/${name}`)));
+  async (reader) => {
+    const having = new Set(fromGaps(await reader.entry(`key/${name}`)));
     return (document) => having.has(document);
   };
 
 /** The bounds are inclusive. */
 export const range =
   (name: string, min: number, max: number): Condition =>
-  async (shelf) => {
-    const values = await shelf.numbers(name);
+  async (reader) => {
+    const values = await reader.numbers(name);
     return (document) => (values[document] ?? NaN) >= min && (values[document] ?? NaN) <= max;
   };
 
 const combined =
   (quantifier: "every" | "some") =>
   (conditions: Condition[]): Condition =>
-  async (shelf) => {
-    const tests = await Promise.all(conditions.map((condition) => condition(shelf)));
+  async (reader) => {
+    const tests = await Promise.all(conditions.map((condition) => condition(reader)));
     return (document) => tests[quantifier]((test) => test(document));
   };
 export const all = combined("every");
@@ -62,8 +62,8 @@ export const any = combined("some");
 
 export const not =
   (condition: Condition): Condition =>
-  async (shelf) => {
-    const test = await condition(shelf);
+  async (reader) => {
+    const test = await condition(reader);
     return (document) => !test(document);
   };
 
@@ -73,7 +73,7 @@ export const and = (query: Query, ...more: Condition[]): Query => ({
 });
 
 /** Documents are numbered in the order that breaks ties. */
-export class Shelf {
+export class IndexReader {
   constructor(
     private readonly context: Context,
     private readonly name: string,
