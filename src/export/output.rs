@@ -10,16 +10,19 @@ use sha2::{Digest, Sha256};
 
 use super::ExportError;
 
-/// Lists the files that builds made. Hosts may serve it, so it has digests of their names, not the names.
+/// Lists the files that builds made. Hosts may serve it, so it has digests of their names, not
+/// the names.
 pub(super) const RECORD: &str = ".sitetools-build";
 const RECORD_HEADING: &str = "sitetools build 1";
 /// Inside the output, so that moving a file into place never crosses file systems.
 const STAGING: &str = ".sitetools-staging";
 const LOCK: &str = "lock";
+const NAME_DIGEST_BYTES: usize = 8;
 
 pub(crate) struct Output {
     folder: PathBuf,
     is_new: bool,
+    /// What [`RECORD`] lists.
     made_before: BTreeSet<String>,
     _lock: File,
 }
@@ -30,7 +33,8 @@ impl Output {
         let refused = |problem: &str| {
             ExportError::Refused(format!("cannot build into {}: {problem}", folder.display()))
         };
-        let (real, input) = (real_path(folder)?, real_path(input)?);
+        let real = real_path(folder)?;
+        let input = real_path(input)?;
         if real.starts_with(&input) || input.starts_with(&real) {
             return Err(refused(
                 "it overlaps the site's folder, which is never changed; choose an --out beside it",
@@ -40,33 +44,11 @@ impl Output {
             return Err(refused("it is a file; give --out a new or empty folder"));
         }
         let is_new = !real.exists();
-        let has_content = || {
-            fs::read_dir(&real)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .any(|entry| entry.file_name() != STAGING)
-        };
-        let made_before = match fs::read_to_string(real.join(RECORD)) {
-            Ok(record) if record.lines().next() == Some(RECORD_HEADING) => {
-                record.lines().skip(1).map(String::from).collect()
-            }
-            Ok(_) => {
-                return Err(refused(
-                    "another version of sitetools made it; remove it, or choose another --out",
-                ));
-            }
-            Err(_) if has_content() => {
-                return Err(refused(
-                    "it is not empty, and sitetools did not make it; give --out a new or empty folder",
-                ));
-            }
-            Err(_) => BTreeSet::new(),
-        };
+        let made_before = read_record(&real).map_err(refused)?;
 
         let staging = real.join(STAGING);
-        let lock = fs::create_dir_all(&staging).and_then(|()| File::create(staging.join(LOCK)));
-        let lock = lock.map_err(ExportError::writing(folder))?;
+        fs::create_dir_all(&staging).map_err(ExportError::writing(folder))?;
+        let lock = File::create(staging.join(LOCK)).map_err(ExportError::writing(folder))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => {
                 refused("another build is filling it; wait for that to finish")
@@ -79,6 +61,7 @@ impl Output {
             made_before,
             _lock: lock,
         };
+        // Remove what a build that was cut short has left.
         if output.staged().exists() {
             fs::remove_dir_all(output.staged()).map_err(ExportError::writing(&output.staged()))?;
         }
@@ -103,36 +86,37 @@ impl Output {
         };
         if let Some(file) = foreign.iter().find(clashes) {
             return Err(ExportError::Refused(format!(
-                "the build would replace {}, which sitetools did not make; move it into the site's folder, or remove it",
+                "the build would replace {}, which sitetools did not make; move it into the \
+                 site's folder, or remove it",
                 self.folder.join(file).display()
             )));
         }
 
-        // Should this be cut short, the next build must know the files of both.
-        self.record(old.iter().chain(&new))?;
+        // Record the files of both builds first: if this is cut short, the next must know them all.
+        self.write_record(old.iter().chain(&new))?;
         for file in old.iter().filter(|file| !new.contains(*file)) {
             let path = self.folder.join(file);
             fs::remove_file(&path).map_err(ExportError::writing(&path))?;
+            // Remove the folders that this leaves empty, stopping at the first that is not.
             let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
         }
         for file in &new {
             let path = self.folder.join(file);
             in_folder(&path, || fs::rename(staged.join(file), &path))?;
         }
-        self.record(new.iter())?;
+        self.write_record(new.iter())?;
         Ok(new.len())
     }
 
-    fn record<'a>(&self, files: impl Iterator<Item = &'a PathBuf>) -> Result<(), ExportError> {
+    fn write_record<'a>(
+        &self,
+        files: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), ExportError> {
         let digests: BTreeSet<String> = files.map(|file| name_digest(file) + "\n").collect();
-        let (draft, path) = (
-            self.folder.join(STAGING).join(RECORD),
-            self.folder.join(RECORD),
-        );
-        write_file(
-            &draft,
-            format!("{RECORD_HEADING}\n{}", String::from_iter(digests)).as_bytes(),
-        )?;
+        let text = format!("{RECORD_HEADING}\n{}", String::from_iter(digests));
+        let draft = self.folder.join(STAGING).join(RECORD);
+        write_file(&draft, text.as_bytes())?;
+        let path = self.folder.join(RECORD);
         fs::rename(draft, &path).map_err(ExportError::writing(&path))
     }
 }
@@ -147,6 +131,27 @@ impl Drop for Output {
     }
 }
 
+/// The digests of the files that earlier builds made in `folder`, or why no build may use it.
+fn read_record(folder: &Path) -> Result<BTreeSet<String>, &'static str> {
+    match fs::read_to_string(folder.join(RECORD)) {
+        Ok(record) if record.lines().next() == Some(RECORD_HEADING) => {
+            Ok(record.lines().skip(1).map(String::from).collect())
+        }
+        Ok(_) => Err("another version of sitetools made it; remove it, or choose another --out"),
+        Err(_) if has_content(folder) => {
+            Err("it is not empty, and sitetools did not make it; give --out a new or empty folder")
+        }
+        Err(_) => Ok(BTreeSet::new()),
+    }
+}
+
+fn has_content(folder: &Path) -> bool {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return false;
+    };
+    entries.flatten().any(|entry| entry.file_name() != STAGING)
+}
+
 pub(super) fn write_file(path: &Path, content: &[u8]) -> Result<(), ExportError> {
     in_folder(path, || fs::write(path, content))
 }
@@ -156,46 +161,38 @@ pub(super) fn in_folder<T>(
     path: &Path,
     make: impl FnOnce() -> io::Result<T>,
 ) -> Result<T, ExportError> {
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| make())
-        .map_err(ExportError::writing(path))
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(ExportError::writing(path))?;
+    }
+    make().map_err(ExportError::writing(path))
 }
 
 /// Relative to `folder`. Links count as files.
 fn files(folder: &Path) -> Result<BTreeSet<PathBuf>, ExportError> {
     let mut files = BTreeSet::new();
     let is_content = |entry: &walkdir::DirEntry| entry.depth() != 1 || entry.file_name() != STAGING;
-    for entry in walkdir::WalkDir::new(folder)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(is_content)
-    {
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
+    for entry in walk.filter_entry(is_content) {
         let entry = entry.map_err(|error| ExportError::reading(folder)(error.into()))?;
-        files.extend(
-            entry
-                .path()
-                .strip_prefix(folder)
-                .ok()
-                .filter(|_| !entry.file_type().is_dir())
-                .map(PathBuf::from),
-        );
+        if !entry.file_type().is_dir()
+            && let Ok(relative) = entry.path().strip_prefix(folder)
+        {
+            files.insert(relative.into());
+        }
     }
     Ok(files)
 }
 
 fn name_digest(file: &Path) -> String {
     let names: Vec<&[u8]> = file.iter().map(|name| name.as_encoded_bytes()).collect();
-    super::hex(&Sha256::digest(names.join(&b'/'))[..8])
+    super::hex(&Sha256::digest(names.join(&b'/'))[..NAME_DIGEST_BYTES])
 }
 
 /// With links and `..` resolved, also where the last parts do not exist yet.
 pub(super) fn real_path(path: &Path) -> Result<PathBuf, ExportError> {
     let mut real = PathBuf::new();
-    for part in std::path::absolute(path)
-        .map_err(ExportError::reading(path))?
-        .components()
-    {
+    let absolute = std::path::absolute(path).map_err(ExportError::reading(path))?;
+    for part in absolute.components() {
         if part == std::path::Component::ParentDir {
             real.pop();
         } else {

@@ -1,8 +1,10 @@
 //! Text to search terms. Every back end gets its terms from here, so all of them match alike.
+//!
+//! `web/src/static/text.ts` folds and splits the words of a static build's queries by these rules.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, StopWordFilter, TextAnalyzer};
 use unicode_normalization::UnicodeNormalization;
@@ -11,33 +13,49 @@ use unicode_normalization::char::is_combining_mark;
 pub(crate) use crate::page::items::fold;
 
 /// Longer runs are hashes and encoded data, which nobody types.
-const LONGEST_WORD: usize = 64;
-
+const LONGEST_WORD_BYTES: usize = 64;
+/// A word of up to this length is its own term.
+pub(crate) const LONGEST_UNSTEMMED_BYTES: usize = 3;
+/// For each language and thread.
 const REMEMBERED_WORDS: usize = 28_000;
 
 type TermsByWord = HashMap<Box<str>, Box<str>>;
 
 thread_local! {
-    /// Stemming is much of a crawl's work, and a site uses the same words again and again.
+    /// The terms of words already seen: stemming is much of a crawl's work, and words repeat.
     static REMEMBERED: RefCell<HashMap<Option<Language>, TermsByWord>> = RefCell::default();
 }
 
 /// `pt` for `pt-BR`.
 pub(crate) fn primary_language(tag: &str) -> Option<String> {
     let primary = tag.trim().split(['-', '_']).next()?;
-    let plausible = matches!(primary.len(), 2 | 3)
+    let is_code = matches!(primary.len(), 2 | 3)
         && primary.bytes().all(|letter| letter.is_ascii_alphabetic());
-    Some(primary.to_ascii_lowercase()).filter(|primary| plausible && primary != "und")
+    let is_undetermined = primary.eq_ignore_ascii_case("und");
+    if !is_code || is_undetermined {
+        return None;
+    }
+    Some(primary.to_ascii_lowercase())
 }
 
 /// Scripts that are written without spaces between words, and Korean, which glues particles on.
 fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1780}'..='\u{17ff}' | '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
-        | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+    matches!(
+        c,
+        '\u{e00}'..='\u{eff}' // Thai and Lao
+        | '\u{1780}'..='\u{17ff}' // Khmer
+        | '\u{3005}' // The mark that repeats an ideograph
+        | '\u{3040}'..='\u{30ff}' // Hiragana and katakana
+        | '\u{3400}'..='\u{9fff}' // Ideographs
+        | '\u{ac00}'..='\u{d7af}' // Hangul
+        | '\u{f900}'..='\u{faff}' // Compatibility ideographs
+        | '\u{ff66}'..='\u{ff9f}' // Half-width katakana
+        | '\u{20000}'..='\u{323af}' // Rare ideographs
+    )
 }
 
 fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || (!c.is_ascii() && (is_combining_mark(c) || c == '\u{ad}'))
+    c.is_alphanumeric() || (!c.is_ascii() && (is_combining_mark(c) || c == SOFT_HYPHEN))
 }
 
 /// Where the words of `text` are. Unspaced scripts give each pair of neighbouring characters, and
@@ -54,25 +72,47 @@ fn word_ranges(text: &str, singles: bool) -> Vec<Range<usize>> {
         let length = text[start..].find(|c| !is_word_part(c) || is_unspaced(c) != unspaced);
         from = length.map_or(text.len(), |length| start + length);
         if unspaced {
-            let edges: Vec<usize> = text[start..from]
-                .char_indices()
-                .map(|(at, _)| start + at)
-                .chain([from])
-                .collect();
-            for (position, pair) in edges.windows(2).enumerate() {
-                ranges.extend((singles || edges.len() == 2).then_some(pair[0]..pair[1]));
-                ranges.extend(edges.get(position + 2).map(|end| pair[0]..*end));
+            push_character_pairs(&mut ranges, text, start..from, singles);
+        } else if from - start <= LONGEST_WORD_BYTES {
+            let is_one_letter = from - start == 1 && first.is_alphabetic();
+            if is_one_letter {
+                from += signs_of_a_name(&text[from..]).len();
             }
-        } else if from - start <= LONGEST_WORD {
-            // C, C++ and C# are three words.
-            let suffix = ["++", "#"]
-                .into_iter()
-                .find(|suffix| from - start == 1 && text[from..].starts_with(suffix));
-            from += suffix.filter(|_| first.is_alphabetic()).map_or(0, str::len);
             ranges.push(start..from);
         }
     }
     ranges
+}
+
+fn push_character_pairs(
+    ranges: &mut Vec<Range<usize>>,
+    text: &str,
+    run: Range<usize>,
+    singles: bool,
+) {
+    let edges: Vec<usize> = text[run.clone()]
+        .char_indices()
+        .map(|(at, _)| run.start + at)
+        .chain([run.end])
+        .collect();
+    let characters = edges.len() - 1;
+    for position in 0..characters {
+        let start = edges[position];
+        if singles || characters == 1 {
+            ranges.push(start..edges[position + 1]);
+        }
+        if let Some(&pair_end) = edges.get(position + 2) {
+            ranges.push(start..pair_end);
+        }
+    }
+}
+
+/// The signs that belong to the letter before them: C, C++ and C# are three words.
+fn signs_of_a_name(after_letter: &str) -> &'static str {
+    ["++", "#"]
+        .into_iter()
+        .find(|signs| after_letter.starts_with(signs))
+        .unwrap_or_default()
 }
 
 /// The words of a document, by position.
@@ -107,27 +147,31 @@ impl Analyzer {
 
     /// The term of a word that is already folded.
     pub(crate) fn stem(&mut self, folded: &str) -> String {
-        let stemmed = self.stemmer.as_mut().filter(|_| folded.len() > 3);
-        let stem = stemmed.and_then(|stemmer| {
-            stemmer
-                .token_stream(folded)
-                .next()
-                .map(|token| token.text.clone())
-        });
-        stem.filter(|stem| !stem.is_empty())
-            .unwrap_or_else(|| folded.to_owned())
+        if folded.len() > LONGEST_UNSTEMMED_BYTES
+            && let Some(stemmer) = &mut self.stemmer
+            && let Some(stem) = stemmer.token_stream(folded).next()
+            && !stem.text.is_empty()
+        {
+            return stem.text.clone();
+        }
+        folded.to_owned()
     }
 
     /// A word's terms. Stemmers need the accents that people leave out when they type, so an
     /// accented word is stemmed both with and without them.
     pub(crate) fn terms(&mut self, word: &str) -> impl Iterator<Item = String> + use<> {
         let plain = self.stem(&fold(word));
-        let accented = (!word.is_ascii())
-            .then(|| fold(&self.stem(&word.to_lowercase().nfc().collect::<String>())));
-        accented
-            .filter(|accented| *accented != plain)
-            .into_iter()
-            .chain([plain])
+        let accented = self.accented_term(word).filter(|term| *term != plain);
+        accented.into_iter().chain([plain])
+    }
+
+    /// Stems first and folds afterwards.
+    fn accented_term(&mut self, word: &str) -> Option<String> {
+        if word.is_ascii() {
+            return None;
+        }
+        let composed: String = word.to_lowercase().nfc().collect();
+        Some(fold(&self.stem(&composed)))
     }
 
     /// All terms of `text`, separated by spaces.
@@ -151,15 +195,15 @@ impl Analyzer {
     }
 
     pub(crate) fn is_stop_word(&self, word: &str) -> bool {
-        self.language
-            .and_then(StopWordFilter::new)
-            .is_some_and(|filter| {
-                !TextAnalyzer::builder(RawTokenizer::default())
-                    .filter(filter)
-                    .build()
-                    .token_stream(&word.to_lowercase())
-                    .advance()
-            })
+        let Some(filter) = self.language.and_then(StopWordFilter::new) else {
+            return false;
+        };
+        // tantivy does not show its lists, so see whether the word gets through its filter.
+        let mut analyzer = TextAnalyzer::builder(RawTokenizer::default())
+            .filter(filter)
+            .build();
+        let gets_through = analyzer.token_stream(&word.to_lowercase()).advance();
+        !gets_through
     }
 }
 

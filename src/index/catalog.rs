@@ -1,12 +1,13 @@
 //! What an index holds, in brief. Tool definitions are made from this.
 
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
 use super::query::{Backend, Condition, Query};
 use super::{IndexError, entry, keys};
-use crate::config::{Collection, FieldType};
+use crate::config::{Collection, Field, FieldType};
 
 /// A filter with no more values than this lists them.
 const FEW_VALUES: usize = 12;
@@ -33,11 +34,8 @@ impl Catalog {
         backend: &dyn Backend,
         collections: &[Collection],
     ) -> Result<Self, IndexError> {
-        let languages = groups(
-            backend,
-            &Query::of([Condition::Key(keys::PAGE.into())]),
-            keys::LANGUAGE_LABEL,
-        )?;
+        let pages = Query::of([Condition::Key(keys::PAGE.into())]);
+        let languages = groups(backend, &pages, keys::LANGUAGE_LABEL)?;
         let mut catalog = Self {
             pages: languages.iter().map(|(_, pages)| pages).sum(),
             languages: languages
@@ -48,36 +46,11 @@ impl Catalog {
         };
         for collection in collections {
             let all = Query::of([Condition::Key(keys::collection(&collection.name))]);
-            if backend.count(&all)? == 0 {
-                continue;
+            if backend.count(&all)? > 0 {
+                let listed = all.and([unexpired(jiff::Timestamp::now())]);
+                let facts = CollectionFacts::survey(backend, collection, &listed)?;
+                catalog.collections.insert(collection.name.clone(), facts);
             }
-            let listed = all.and([unexpired(jiff::Timestamp::now())]);
-            let items = backend.count(&listed.and([Condition::Key(keys::PRIMARY.into())]))?;
-            let mut facts = CollectionFacts {
-                items,
-                fields: BTreeMap::new(),
-            };
-            for field in &collection.fields {
-                if backend.count(&listed.and([Condition::Key(keys::has(&field.name))]))? == 0 {
-                    continue;
-                }
-                let is_listable = entry::is_labelled(field) && field.kind != FieldType::Text;
-                let mut values = if is_listable {
-                    groups(backend, &listed, &field.name)?
-                } else {
-                    Vec::new()
-                };
-                // Of two currencies that are as common, a stated one is the better default.
-                values.sort_by_key(|(value, count)| (std::cmp::Reverse(*count), value.is_empty()));
-                if values.len() > FEW_VALUES && field.kind != FieldType::Money {
-                    values.clear();
-                }
-                facts.fields.insert(
-                    field.name.clone(),
-                    values.into_iter().map(|(value, _)| value).collect(),
-                );
-            }
-            catalog.collections.insert(collection.name.clone(), facts);
         }
         Ok(catalog)
     }
@@ -94,6 +67,53 @@ impl Catalog {
     }
 }
 
+impl CollectionFacts {
+    fn survey(
+        backend: &dyn Backend,
+        collection: &Collection,
+        listed: &Query,
+    ) -> Result<Self, IndexError> {
+        let count_with = |key: String| backend.count(&listed.and([Condition::Key(key)]));
+        let items = count_with(keys::PRIMARY.into())?;
+        let mut fields = BTreeMap::new();
+        for field in &collection.fields {
+            if count_with(keys::has(&field.name))? > 0 {
+                fields.insert(field.name.clone(), few_values(backend, field, listed)?);
+            }
+        }
+        Ok(Self { items, fields })
+    }
+}
+
+/// The values of `field` among the `listed` items, commonest first, or none if they are too many.
+fn few_values(
+    backend: &dyn Backend,
+    field: &Field,
+    listed: &Query,
+) -> Result<Vec<String>, IndexError> {
+    let most = match field.kind {
+        FieldType::Keyword | FieldType::Place => FEW_VALUES,
+        FieldType::Money => usize::MAX,
+        FieldType::Text
+        | FieldType::Number
+        | FieldType::Date
+        | FieldType::Duration
+        | FieldType::Boolean
+        | FieldType::Url => return Ok(Vec::new()),
+    };
+    if !entry::is_labelled(field) {
+        return Ok(Vec::new());
+    }
+    let mut values = groups(backend, listed, &field.name)?;
+    if values.len() > most {
+        return Ok(Vec::new());
+    }
+    // Of two currencies that are as common, put a stated one first: the first is the default.
+    values.sort_by_key(|(value, count)| (Reverse(*count), value.is_empty()));
+    Ok(values.into_iter().map(|(value, _)| value).collect())
+}
+
+/// Written as "has not expired", so that it also holds for items that never do.
 pub(crate) fn unexpired(now: jiff::Timestamp) -> Condition {
     !Condition::Range {
         number: keys::EXPIRES.into(),
@@ -109,18 +129,22 @@ pub(super) fn groups(
     query: &Query,
     label: &str,
 ) -> Result<Vec<(String, usize)>, IndexError> {
-    let by_count_then_value =
-        |a: &(String, usize), b: &(String, usize)| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0));
     let mut spellings = backend.labels(query, label)?;
     spellings.sort_unstable_by(by_count_then_value);
     let mut merged: HashMap<String, (String, usize)> = HashMap::new();
     for (spelling, count) in spellings {
-        merged
-            .entry(keys::comparable(&spelling))
-            .or_insert((spelling, 0))
-            .1 += count;
+        let value = keys::comparable(&spelling);
+        let (_, total) = merged.entry(value).or_insert((spelling, 0));
+        *total += count;
     }
     let mut groups: Vec<_> = merged.into_values().collect();
     groups.sort_unstable_by(by_count_then_value);
     Ok(groups)
+}
+
+fn by_count_then_value(
+    (value, count): &(String, usize),
+    (other_value, other_count): &(String, usize),
+) -> Ordering {
+    other_count.cmp(count).then_with(|| value.cmp(other_value))
 }

@@ -1,17 +1,19 @@
-//! The keys that documents are filed under. Writing and asking both spell them here.
+//! The keys that documents are found by. Indexing and queries both take them from here.
 
 use super::analysis::{Analyzer, fold, query_words};
 use crate::address::SitePath;
 
+/// Every page has this key, and no item does.
 pub(crate) const PAGE: &str = "@page";
 /// The one among an item's translations that stands for all of them.
 pub(crate) const PRIMARY: &str = "@primary";
+/// The page or item names no language.
 pub(crate) const NO_LANGUAGE: &str = "@language=";
-/// A label of pages.
+/// The label that holds a page's language.
 pub(crate) const LANGUAGE_LABEL: &str = "_language";
-/// A number of the address that a page is indexed under.
+/// The number that says how deep in the site a page is. Only the page's own address has it.
 pub(super) const DEPTH: &str = "_depth";
-/// A number of items.
+/// The number that holds the Unix time at which an item expires.
 pub(crate) const EXPIRES: &str = "_expires";
 
 pub(crate) fn page_at(path: &SitePath) -> String {
@@ -36,6 +38,7 @@ pub(crate) fn collection(name: &str) -> String {
     format!("@in={name}")
 }
 
+/// The item has a value for this field.
 pub(crate) fn has(field: &str) -> String {
     format!("@has={field}")
 }
@@ -55,12 +58,12 @@ pub(crate) fn value(field: &str, value: &str) -> String {
 }
 
 /// The keys that let a filter find any phrase within `text`: its words and their pairs.
-pub(super) fn phrases(field: &str, text: &str, analyzer: &mut Analyzer) -> Vec<String> {
+pub(super) fn every_phrase(field: &str, text: &str, analyzer: &mut Analyzer) -> Vec<String> {
     let stems = stems(text, analyzer);
     stems
         .windows(1)
         .chain(stems.windows(2))
-        .map(|words| format!("{field}~{}", words.join(" ")))
+        .map(|words| phrase_key(field, words))
         .collect()
 }
 
@@ -70,8 +73,12 @@ pub(crate) fn phrase(field: &str, phrase: &str, analyzer: &mut Analyzer) -> Vec<
     let stems = stems(phrase, analyzer);
     stems
         .windows(stems.len().clamp(1, 2))
-        .map(|words| format!("{field}~{}", words.join(" ")))
+        .map(|words| phrase_key(field, words))
         .collect()
+}
+
+fn phrase_key(field: &str, stems: &[String]) -> String {
+    format!("{field}~{}", stems.join(" "))
 }
 
 fn stems(text: &str, analyzer: &mut Analyzer) -> Vec<String> {

@@ -10,6 +10,7 @@ mod query;
 mod store;
 mod validators;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -30,12 +31,20 @@ pub(crate) use store::site_folder;
 pub(crate) use store::{Draft, Store, create_site_folder};
 pub(crate) use validators::Validators;
 
+/// A shorter word is one edit away from too many others.
+const SHORTEST_TO_RESPELL: usize = 4;
+const SHORTEST_FOR_TWO_EDITS: usize = 8;
+
 /// The index in service, if there is one yet.
 pub(crate) type LiveIndex = tokio::sync::watch::Receiver<Option<Arc<Index>>>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum IndexError {
-    #[error("cannot use {}: {cause}; make it writable with room to spare, or choose another folder with --state-dir", path.display())]
+    #[error(
+        "cannot use {}: {cause}; make it writable with room to spare, or choose another folder \
+         with --state-dir",
+        path.display()
+    )]
     Folder {
         path: PathBuf,
         cause: std::io::Error,
@@ -45,11 +54,13 @@ pub(crate) enum IndexError {
     #[error("the index is damaged ({0}); run `sitetools index` to make it anew")]
     Damaged(#[from] serde_json::Error),
     #[error(
-        "the index has format {0}, which a newer sitetools wrote; upgrade, or choose another folder with --state-dir"
+        "the index has format {0}, which a newer sitetools wrote; upgrade, or choose another \
+         folder with --state-dir"
     )]
     NewerFormat(u32),
     #[error(
-        "it was made with another site.exclude, site.base_path, [content] or [[collection]], and needs a new crawl"
+        "it was made with another site.exclude, site.base_path, [content] or [[collection]], and \
+         needs a new crawl"
     )]
     OtherSettings,
     #[error("{0}")]
@@ -99,13 +110,11 @@ impl Index {
         window: Range<usize>,
     ) -> Result<(usize, Vec<T>), IndexError> {
         let rows = self.backend.rows(query, order, window)?;
-        Ok((
-            rows.total,
-            rows.stored
-                .iter()
-                .map(|row| serde_json::from_str(row))
-                .collect::<Result<_, _>>()?,
-        ))
+        let mut records = Vec::with_capacity(rows.stored.len());
+        for stored in &rows.stored {
+            records.push(serde_json::from_str(stored)?);
+        }
+        Ok((rows.total, records))
     }
 
     pub(crate) fn count(&self, query: &Query) -> Result<usize, IndexError> {
@@ -121,21 +130,21 @@ impl Index {
         catalog::groups(&*self.backend, query, label)
     }
 
-    /// The site's likeliest word for a mistyped, folded one.
+    /// The site's likeliest word for a mistyped, folded one: the nearest, then the commonest.
     pub(crate) fn respell(&self, word: &str) -> Result<Option<String>, IndexError> {
-        let edits = match word.chars().count() {
-            _ if !word.chars().all(char::is_alphabetic) => return Ok(None),
-            ..4 => return Ok(None),
-            4..8 => 1,
-            _ => 2,
+        let length = word.chars().count();
+        if length < SHORTEST_TO_RESPELL || !word.chars().all(char::is_alphabetic) {
+            return Ok(None);
+        }
+        let edits = if length < SHORTEST_FOR_TWO_EDITS {
+            1
+        } else {
+            2
         };
         let candidates = self.backend.spellings(word, edits)?.into_iter();
         let ranked = candidates.map(|(spelling, uses)| {
-            (
-                strsim::osa_distance(word, &spelling),
-                std::cmp::Reverse(uses),
-                spelling,
-            )
+            let distance = strsim::osa_distance(word, &spelling);
+            (distance, Reverse(uses), spelling)
         });
         Ok(ranked.min().map(|(_, _, spelling)| spelling))
     }
@@ -147,15 +156,15 @@ impl Index {
 
     /// The indexed page that `path` names, in any usual spelling or through a known redirect.
     pub(crate) fn locate(&self, path: &SitePath) -> Result<Option<Location>, IndexError> {
-        match self.first([keys::address(path)])? {
-            None => self.first(address::spellings(path).iter().map(keys::address)),
-            found => Ok(found),
+        if let Some(location) = self.first([keys::address(path)])? {
+            return Ok(Some(location));
         }
+        self.first(address::spellings(path).iter().map(keys::address))
     }
 
     /// Whether a page has exactly this address, if that can be told without waiting.
     pub(crate) fn is_known_to_have(&self, path: &SitePath) -> bool {
-        self.backend.has_key_at_hand(&keys::address(path))
+        self.backend.is_known_to_have_key(&keys::address(path))
     }
 
     /// The pages that best outline the site: the shallowest, and lists before their items.
@@ -165,25 +174,21 @@ impl Index {
             min: Some(0.0),
             max: None,
         }]);
-        Ok(self
-            .rows(
-                &pages,
-                &Order::Number {
-                    name: keys::DEPTH.into(),
-                    descending: false,
-                },
-                0..most,
-            )?
-            .1)
+        let shallowest_first = Order::Number {
+            name: keys::DEPTH.into(),
+            descending: false,
+        };
+        let (_, locations) = self.rows(&pages, &shallowest_first, 0..most)?;
+        Ok(locations)
     }
 
+    /// The first record, by path, that has any of `keys`.
     fn first<T: DeserializeOwned>(
         &self,
         keys: impl IntoIterator<Item = String>,
     ) -> Result<Option<T>, IndexError> {
-        let query = Query::of([Condition::Any(
-            keys.into_iter().map(Condition::Key).collect(),
-        )]);
-        Ok(self.rows(&query, &Order::Path, 0..1)?.1.pop())
+        let any_key = Condition::Any(keys.into_iter().map(Condition::Key).collect());
+        let (_, mut records) = self.rows(&Query::of([any_key]), &Order::Path, 0..1)?;
+        Ok(records.pop())
     }
 }

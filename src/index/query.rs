@@ -1,5 +1,10 @@
 //! The one kind of question that every back end answers.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
 use super::IndexError;
 
 #[derive(Debug, Clone, Default)]
@@ -52,7 +57,7 @@ pub(crate) struct Rows {
 }
 
 /// What a back end is given to index.
-#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Document {
     /// Unique, and ordered as the paths are.
     pub(crate) order: String,
@@ -69,33 +74,29 @@ pub(crate) struct Document {
 
 impl Document {
     pub(crate) fn body(&self) -> &str {
-        &self.texts[2]
+        let [_title, _headings, body] = &self.texts;
+        body
     }
 }
 
-/// The searched fields and their weights.
+/// The searched texts and their weights. An item has its fields' words in place of headings.
 pub(crate) const TEXT_FIELDS: [(&str, f32); 3] = [("title", 3.0), ("headings", 1.5), ("body", 1.0)];
 
 /// The names that documents use for their numbers and labels.
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
-    pub(crate) numbers: std::collections::BTreeSet<String>,
-    pub(crate) labels: std::collections::BTreeSet<String>,
+    pub(crate) numbers: BTreeSet<String>,
+    pub(crate) labels: BTreeSet<String>,
 }
 
 /// One whole, unchanging set of documents. Calls block.
 pub(crate) trait Backend: Send + Sync {
-    fn rows(
-        &self,
-        query: &Query,
-        order: &Order,
-        window: std::ops::Range<usize>,
-    ) -> Result<Rows, IndexError>;
+    fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError>;
 
     fn count(&self, query: &Query) -> Result<usize, IndexError>;
 
     /// Whether some document is known to have `key`. Unlike the others, this must not block.
-    fn has_key_at_hand(&self, _key: &str) -> bool {
+    fn is_known_to_have_key(&self, _key: &str) -> bool {
         false
     }
 

@@ -3,7 +3,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -18,6 +18,9 @@ use crate::config::Config;
 
 /// The form of [`Summary`], of the stored records, and of the terms and keys.
 const FORMAT: u32 = 1;
+/// A site's folder is named for the end of its address, and a digest of the whole.
+const READABLE_NAME_CHARACTERS: usize = 40;
+const NAME_DIGEST_BYTES: usize = 6;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Summary {
@@ -37,11 +40,13 @@ pub(super) trait GenerationStorage: Send + Sync {
 
     fn open(&self, generation: &str) -> Result<Box<dyn Backend>, IndexError>;
 
+    /// Starts an empty generation. May remove any but the one `in_service`.
     fn create(&self, in_service: Option<&str>, columns: &Columns)
     -> Result<Generation, IndexError>;
 
     fn put_in_service(&self, generation: &str, summary: &str) -> Result<(), IndexError>;
 
+    /// Removes a generation that was never put in service, if it can.
     fn discard(&self, generation: &str);
 }
 
@@ -53,6 +58,14 @@ pub(super) struct Generation {
 /// The folder for the state of `site`, which is its origin or absolute path. `index.name` takes
 /// its place where machines know one site under different addresses.
 pub(crate) fn site_folder(config: &Config, site: &str) -> PathBuf {
+    let state_dir = &config.server.state_dir;
+    match &config.index.name {
+        Some(name) => state_dir.join(name),
+        None => state_dir.join(folder_name(site)),
+    }
+}
+
+fn folder_name(site: &str) -> String {
     let last_part = site
         .trim_end_matches(['/', '\\'])
         .rsplit(['/', '\\'])
@@ -61,39 +74,39 @@ pub(crate) fn site_folder(config: &Config, site: &str) -> PathBuf {
     let readable: String = last_part
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
-        .take(40)
+        .take(READABLE_NAME_CHARACTERS)
         .collect();
     let digest: String = Sha256::digest(site)
         .iter()
-        .take(6)
+        .take(NAME_DIGEST_BYTES)
         .map(|byte| format!("{byte:02x}"))
         .collect();
-    config.server.state_dir.join(
-        config
-            .index
-            .name
-            .clone()
-            .unwrap_or_else(|| format!("{readable}-{digest}")),
-    )
+    format!("{readable}-{digest}")
 }
 
-/// [`site_folder`], made if it is missing. A replica can do without.
+/// [`site_folder`], made if it is missing. A replica only reads, so it can do without.
 pub(crate) fn create_site_folder(config: &Config, site: &str) -> Result<PathBuf, IndexError> {
-    let (state_dir, folder) = (&config.server.state_dir, site_folder(config, site));
-    let is_new = !state_dir.exists();
-    match fs::create_dir_all(&folder).and_then(|()| {
-        if is_new {
-            fs::write(state_dir.join(".gitignore"), "*\n")
-        } else {
-            Ok(())
-        }
-    }) {
-        Err(cause) if !config.index.read_only => Err(IndexError::Folder {
+    let state_dir = &config.server.state_dir;
+    let folder = site_folder(config, site);
+    if let Err(cause) = create_in_state_dir(state_dir, &folder)
+        && !config.index.read_only
+    {
+        return Err(IndexError::Folder {
             path: state_dir.clone(),
             cause,
-        }),
-        _ => Ok(folder),
+        });
     }
+    Ok(folder)
+}
+
+/// Hides the state folder from Git only if it is new: one that was there may hold other files.
+fn create_in_state_dir(state_dir: &Path, folder: &Path) -> io::Result<()> {
+    let is_new = !state_dir.exists();
+    fs::create_dir_all(folder)?;
+    if is_new {
+        fs::write(state_dir.join(".gitignore"), "*\n")?;
+    }
+    Ok(())
 }
 
 #[derive(Clone)]
@@ -106,11 +119,10 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new(folder: PathBuf, config: Arc<Config>) -> Self {
         let storage: Arc<dyn GenerationStorage> = match &config.index.url {
-            Some(url) => Arc::new(Cluster::new(
-                url,
-                &config.index,
-                &folder.file_name().unwrap_or_default().to_string_lossy(),
-            )),
+            Some(url) => {
+                let site = folder.file_name().unwrap_or_default().to_string_lossy();
+                Arc::new(Cluster::new(url, &config.index, &site))
+            }
             None => Arc::new(Folders(folder.clone())),
         };
         Self {
@@ -129,13 +141,13 @@ impl Store {
 
     /// The latest whole index, unless it is the `known` generation.
     pub(crate) fn open_unless(&self, known: Option<&str>) -> Result<Option<Index>, IndexError> {
-        let Some(summary) = self
-            .summary(known)?
-            .filter(|summary| known != Some(&summary.generation))
-        else {
+        let Some(summary) = self.summary(known)? else {
             return Ok(None);
         };
-        // It may hold pages that are now excluded.
+        if known == Some(&summary.generation) {
+            return Ok(None);
+        }
+        // Refuse an index that was made with other settings: it may hold pages now excluded.
         if summary.settings != self.config.index_settings {
             return Err(IndexError::OtherSettings);
         }
@@ -194,12 +206,14 @@ impl Store {
 pub(crate) struct Draft {
     store: Store,
     started_at: Timestamp,
-    // Declared, and so dropped, before the generation that it writes in.
+    // Keep this above `unpublished`: fields are dropped in order, and the writer must let go of
+    // its files before they are removed.
     writer: Box<dyn Writer>,
     unpublished: Unpublished,
     _lock: File,
 }
 
+/// Discards its generation when dropped, unless that was put in service.
 struct Unpublished {
     storage: Arc<dyn GenerationStorage>,
     generation: Option<String>,
@@ -237,10 +251,10 @@ impl Draft {
             catalog: Catalog::survey(&*backend, &self.store.config.collections)?,
             report,
         };
-        self.store.storage.put_in_service(
-            &summary.generation,
-            &serde_json::to_string_pretty(&summary)?,
-        )?;
+        let json = serde_json::to_string_pretty(&summary)?;
+        self.store
+            .storage
+            .put_in_service(&summary.generation, &json)?;
         self.unpublished.generation = None;
         Ok(Index { summary, backend })
     }

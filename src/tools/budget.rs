@@ -1,4 +1,9 @@
 //! Keeping lists within the size that agents take whole.
+//!
+//! `web/src/static/budget.ts` does the same for a static build. Both are tested against
+//! `tests/cases/paging.json`.
+
+use std::ops::Range;
 
 use serde_json::{Map, Value};
 
@@ -8,6 +13,8 @@ const DEFAULT_ROWS: usize = 5;
 pub(super) const MOST_ROWS: usize = 100;
 const DEFAULT_CHARACTERS: usize = 1500;
 const CHARACTERS_WITH_LIMIT: usize = 7500;
+/// A row says nothing without these, so they stay however long it is.
+const ESSENTIAL_FIELDS: [&str; 4] = ["path", "title", "value", "count"];
 
 /// Length as JavaScript counts it.
 pub(super) fn characters(text: &str) -> usize {
@@ -23,14 +30,15 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 
 /// The rows that a call asks for.
 pub(super) struct Window {
-    pub(super) rows: std::ops::Range<usize>,
+    pub(super) rows: Range<usize>,
     characters: usize,
 }
 
 impl Window {
     pub(super) fn of(arguments: &Arguments) -> Self {
         let whole = |name: &str| arguments.number(name).map(|number| number as usize);
-        let (offset, limit) = (whole("offset").unwrap_or(0), whole("limit"));
+        let offset = whole("offset").unwrap_or(0);
+        let limit = whole("limit");
         Self {
             rows: offset..offset.saturating_add(limit.unwrap_or(DEFAULT_ROWS)),
             characters: if limit.is_some() {
@@ -49,23 +57,13 @@ impl Window {
         rows: impl Iterator<Item = Map<String, Value>>,
         notes: Map<String, Value>,
     ) -> Value {
-        let mut result = Map::from_iter([
-            ("total".into(), total.into()),
-            (key.into(), Value::Array(Vec::new())),
-        ]);
+        let mut result = Map::new();
+        result.insert("total".into(), total.into());
+        result.insert(key.into(), Value::Array(Vec::new()));
+        // Reserve room for `next_offset` with the total, which it cannot exceed.
         result.insert("next_offset".into(), total.into());
         result.extend(notes);
-        let mut room = self.characters.saturating_sub(size(&result));
-        let mut kept = Vec::new();
-        for mut row in rows {
-            if kept.is_empty() {
-                squeeze(&mut row, room);
-            } else if size(&row) >= room {
-                break;
-            }
-            room = room.saturating_sub(size(&row) + usize::from(!kept.is_empty()));
-            kept.push(Value::Object(row));
-        }
+        let kept = fitting_rows(rows, self.characters.saturating_sub(size(&result)));
         let next = self.rows.start.saturating_add(kept.len());
         if next < total && !kept.is_empty() {
             result["next_offset"] = next.into();
@@ -81,18 +79,34 @@ fn size(value: &impl serde::Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |text| characters(&text))
 }
 
-/// Paging must advance, so a row that does not fit even alone loses its longest fields.
+/// The leading rows that fit in `room`. The first is always among them, so that paging advances.
+fn fitting_rows(mut rows: impl Iterator<Item = Map<String, Value>>, room: usize) -> Vec<Value> {
+    let Some(mut first) = rows.next() else {
+        return Vec::new();
+    };
+    squeeze(&mut first, room);
+    let mut used = size(&first);
+    let mut kept = vec![Value::Object(first)];
+    for row in rows {
+        used += ",".len() + size(&row);
+        if used > room {
+            break;
+        }
+        kept.push(Value::Object(row));
+    }
+    kept
+}
+
+/// Removes the row's longest fields until it fits, or only essential ones are left.
 fn squeeze(row: &mut Map<String, Value>, room: usize) {
     while size(row) > room {
         let optional = row
             .iter()
-            .filter(|(key, _)| !["path", "title", "value", "count"].contains(&key.as_str()));
-        let Some(longest) = optional
-            .max_by_key(|(_, value)| size(value))
-            .map(|(key, _)| key.clone())
-        else {
+            .filter(|(key, _)| !ESSENTIAL_FIELDS.contains(&key.as_str()));
+        let Some((longest, _)) = optional.max_by_key(|(_, value)| size(value)) else {
             return;
         };
+        let longest = longest.clone();
         row.shift_remove(&longest);
     }
 }

@@ -16,33 +16,35 @@ pub(super) fn chosen(
     let choices = catalog.language_choices();
     let offered = |code: &String| choices.contains(&code.as_str());
     let Some(asked) = arguments.text("language") else {
-        return Ok(caller
-            .language
-            .as_deref()
-            .and_then(primary_language)
-            .filter(offered));
+        let of_tab = caller.language.as_deref().and_then(primary_language);
+        return Ok(of_tab.filter(offered));
     };
-    match primary_language(asked) {
-        Some(code) if code == ANY_LANGUAGE || catalog.languages.contains(&code) => {
-            Ok(Some(code).filter(offered))
-        }
-        _ => {
-            let known = catalog
-                .languages
-                .iter()
-                .map(String::as_str)
-                .filter(|code| !code.is_empty())
-                .chain([ANY_LANGUAGE]);
-            Err(ToolError::invalid_argument(format!(
-                "language must be {}, got {}",
-                one_of(known),
-                quoted(asked)
-            )))
-        }
+    let is_known = |code: &String| code == ANY_LANGUAGE || catalog.languages.contains(code);
+    let Some(code) = primary_language(asked).filter(is_known) else {
+        return Err(unknown_language(asked, catalog));
+    };
+    // Both "any" and the only language of a site leave nothing to choose between.
+    if !offered(&code) {
+        return Ok(None);
     }
+    Ok(Some(code))
 }
 
-/// What names no language may be in any.
+fn unknown_language(asked: &str, catalog: &Catalog) -> ToolError {
+    let known = catalog
+        .languages
+        .iter()
+        .map(String::as_str)
+        .filter(|code| !code.is_empty())
+        .chain([ANY_LANGUAGE]);
+    ToolError::invalid_argument(format!(
+        "language must be {}, got {}",
+        one_of(known),
+        quoted(asked)
+    ))
+}
+
+/// Includes pages and items that name no language: they may be in any.
 pub(super) fn written_in(code: &str) -> Condition {
     Condition::Any(vec![
         Condition::Key(keys::language(code)),
@@ -59,6 +61,7 @@ pub(super) fn analyzers(catalog: &Catalog) -> Vec<Analyzer> {
         .collect()
 }
 
+/// The word's terms in all of the site's languages.
 pub(super) fn terms(word: &str, analyzers: &mut [Analyzer]) -> Vec<String> {
     let mut terms: Vec<String> = analyzers
         .iter_mut()

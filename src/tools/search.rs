@@ -1,4 +1,6 @@
 //! `search_site`: all words if possible, else respelled ones, else fewer.
+//!
+//! `web/src/static/search.ts` does the same for a static build.
 
 use serde_json::{Map, Value, json};
 
@@ -8,13 +10,14 @@ use super::error::{ToolError, quoted};
 use super::{Caller, excerpt, language};
 use crate::index::analysis::{Analyzer, fold, query_words};
 use crate::index::entry::PageRow;
-use crate::index::{Condition, Index, Order, Query, Word, keys};
+use crate::index::{Catalog, Condition, Index, Order, Query, Word, keys};
 
 const LONGEST_TITLE: usize = 150;
+const LONGEST_SEARCHED: usize = 100;
 /// Each word is several clauses, and OpenSearch takes 1,024.
 const MOST_WORDS: usize = 100;
-/// Loosening asks the index about each word.
-const MOST_LOOSENED: usize = 16;
+/// Further words are dropped from a relaxed query, since the index is asked about each.
+const MOST_RELAXED_WORDS: usize = 16;
 
 pub(super) fn words_of(query: &str) -> Result<Vec<&str>, ToolError> {
     let words: Vec<&str> = query_words(query).collect();
@@ -42,37 +45,28 @@ pub(super) fn run(
     }
     let chosen = language::chosen(arguments, caller, index.catalog())?;
     let mut analyzers = language::analyzers(index.catalog());
-    let written: Vec<&str> = words_of(text)?;
-    let usual = Analyzer::new(
-        chosen
-            .as_ref()
-            .or(index.catalog().languages.first())
-            .map(String::as_str),
-    );
-    let only_stop_words = written.iter().all(|word| usual.is_stop_word(word));
-    let word = |word: &&str| Word {
-        terms: language::terms(word, &mut analyzers),
-        required: only_stop_words || !usual.is_stop_word(word),
-    };
-    let mut query = Query {
-        words: written.iter().map(word).collect(),
-        conditions: vec![Condition::Key(keys::PAGE.into())],
-    };
-
+    let written = words_of(text)?;
     let window = Window::of(arguments);
     let mut notes = Map::new();
     if written.is_empty() {
         return Ok(window.result(0, "items", std::iter::empty(), notes));
     }
-    let in_any_language = query.clone();
-    query
-        .conditions
-        .extend(chosen.as_deref().map(language::written_in));
-    notes.extend(chosen.map(|code| ("language".into(), code.into())));
+
+    let in_any_language = Query {
+        words: to_words(&written, chosen.as_ref(), index.catalog(), &mut analyzers),
+        conditions: vec![Condition::Key(keys::PAGE.into())],
+    };
+    let mut query = in_any_language.clone();
+    if let Some(code) = chosen {
+        query.conditions.push(language::written_in(&code));
+        notes.insert("language".into(), code.into());
+    }
     if index.count(&query)? == 0 {
-        match index.count(&in_any_language)? {
-            0 => notes.extend(relax(index, &mut query, &written, &mut analyzers)?),
-            elsewhere => drop(notes.insert("skipped".into(), json!({"other_language": elsewhere}))),
+        let elsewhere = index.count(&in_any_language)?;
+        if elsewhere > 0 {
+            notes.insert("skipped".into(), json!({"other_language": elsewhere}));
+        } else {
+            notes.extend(relax(index, &mut query, &written, &mut analyzers)?);
         }
     }
 
@@ -80,73 +74,95 @@ pub(super) fn run(
     if total == 0 {
         notes.retain(|key, _| key != "relaxed" && key != "searched");
     }
-    let rows = pages.iter().map(|row| {
-        let found = excerpt::best(&row.page, text, &query.words);
-        let anchor = found
-            .anchor
-            .map(|anchor| format!("#{anchor}"))
-            .unwrap_or_default();
-        let fields = [
-            ("path", format!("{}{anchor}", row.path)),
-            ("title", shortened(&row.page.title, LONGEST_TITLE)),
-            ("excerpt", found.text),
-        ];
-        fields
-            .into_iter()
-            .map(|(key, text)| (key.to_owned(), Value::from(text)))
-            .collect()
-    });
+    let rows = pages.iter().map(|page| to_row(page, text, &query.words));
     Ok(window.result(total, "items", rows, notes))
 }
 
-/// Loosens `query` until it finds something, and says what was searched for in the end.
+/// Stop words are optional, unless the query has no others. They are those of the chosen language,
+/// or else of the site's commonest.
+fn to_words(
+    written: &[&str],
+    chosen: Option<&String>,
+    catalog: &Catalog,
+    analyzers: &mut [Analyzer],
+) -> Vec<Word> {
+    let code = chosen.or(catalog.languages.first());
+    let analyzer = Analyzer::new(code.map(String::as_str));
+    let only_stop_words = written.iter().all(|word| analyzer.is_stop_word(word));
+    written
+        .iter()
+        .map(|word| Word {
+            terms: language::terms(word, analyzers),
+            required: only_stop_words || !analyzer.is_stop_word(word),
+        })
+        .collect()
+}
+
+fn to_row(found: &PageRow, query: &str, words: &[Word]) -> Map<String, Value> {
+    let excerpt = excerpt::best(&found.page, query, words);
+    let path = match excerpt.anchor {
+        Some(anchor) => format!("{}#{anchor}", found.path),
+        None => found.path.to_string(),
+    };
+    let title = shortened(&found.page.title, LONGEST_TITLE);
+    let mut row = Map::new();
+    row.insert("path".into(), path.into());
+    row.insert("title".into(), title.into());
+    row.insert("excerpt".into(), excerpt.text.into());
+    row
+}
+
+/// Loosens `query` until it finds something, and gives the notes that tell the agent so.
 fn relax(
     index: &Index,
     query: &mut Query,
     written: &[&str],
     analyzers: &mut [Analyzer],
 ) -> Result<Map<String, Value>, ToolError> {
-    let conditions = query.conditions.clone();
-    let uses = |word: &Word| {
-        index.count(&Query {
-            words: vec![word.clone()],
-            conditions: conditions.clone(),
-        })
-    };
-    let mut kept: Vec<(String, Word)> = Vec::new();
-    for (text, word) in written
+    let required = written
         .iter()
         .zip(&query.words)
-        .filter(|(_, word)| word.required)
-        .take(MOST_LOOSENED)
-    {
-        let (mut text, mut word, mut pages) = ((*text).to_owned(), word.clone(), uses(word)?);
-        if pages == 0
-            && let Some(spelling) = index.respell(&fold(&text))?
-        {
-            word.terms = language::terms(&spelling, analyzers);
-            (text, pages) = (spelling, uses(&word)?);
+        .filter(|(_, word)| word.required);
+    let mut spellings = Vec::new();
+    let mut words = Vec::new();
+    for (text, word) in required.take(MOST_RELAXED_WORDS) {
+        if finds_alone(index, word, &query.conditions)? {
+            spellings.push((*text).to_owned());
+            words.push(word.clone());
+        } else if let Some(spelling) = index.respell(&fold(text))? {
+            let respelled = Word {
+                terms: language::terms(&spelling, analyzers),
+                required: true,
+            };
+            if finds_alone(index, &respelled, &query.conditions)? {
+                spellings.push(spelling);
+                words.push(respelled);
+            }
         }
-        kept.extend((pages > 0).then_some((text, word)));
     }
-    if kept.is_empty() {
-        return Ok(Map::new());
+
+    let mut notes = Map::new();
+    if words.is_empty() {
+        return Ok(notes);
     }
-    query.words = kept.iter().map(|(_, word)| word.clone()).collect();
-    if index.count(query)? == 0 {
-        // Any word will do now. Scores put the pages with the most and the rarest ones first.
-        query
-            .words
-            .iter_mut()
-            .for_each(|word| word.required = false);
-        return Ok(Map::from_iter([("relaxed".into(), true.into())]));
+    query.words = words;
+    notes.insert("relaxed".into(), true.into());
+    if index.count(query)? > 0 {
+        let searched = shortened(&spellings.join(" "), LONGEST_SEARCHED);
+        notes.insert("searched".into(), searched.into());
+    } else {
+        // Let any one word do: scores put the pages with the most and the rarest words first.
+        for word in &mut query.words {
+            word.required = false;
+        }
     }
-    let searched: Vec<&str> = kept.iter().map(|(text, _)| text.as_str()).collect();
-    Ok(Map::from_iter([
-        ("relaxed".into(), true.into()),
-        (
-            "searched".into(),
-            shortened(&searched.join(" "), 100).into(),
-        ),
-    ]))
+    Ok(notes)
+}
+
+fn finds_alone(index: &Index, word: &Word, conditions: &[Condition]) -> Result<bool, ToolError> {
+    let query = Query {
+        words: vec![word.clone()],
+        conditions: conditions.to_vec(),
+    };
+    Ok(index.count(&query)? > 0)
 }

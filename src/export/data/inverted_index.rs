@@ -1,4 +1,5 @@
 //! The documents of one kind, pages or a collection's items, as an inverted index.
+//! `web/src/static/index-reader.ts` reads it.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,9 @@ use crate::index::Document;
 /// For each of a document's texts.
 type PerText<T> = [T; 3];
 
+/// The documents that have a term in one of their texts, each with how often.
+type Postings = Vec<(usize, u32)>;
+
 /// Documents are numbered in the order that breaks ties.
 #[derive(Default)]
 pub(super) struct InvertedIndex {
@@ -19,8 +23,7 @@ pub(super) struct InvertedIndex {
     keys: BTreeMap<String, Vec<usize>>,
     numbers: BTreeMap<String, BTreeMap<usize, f64>>,
     labels: BTreeMap<String, BTreeMap<String, Vec<usize>>>,
-    /// The documents that have a term, and how often.
-    terms: BTreeMap<String, PerText<Vec<(usize, u32)>>>,
+    terms: BTreeMap<String, PerText<Postings>>,
     /// Rounded as the server's index rounds them, so that scores agree.
     lengths: PerText<Vec<u32>>,
     pub(super) total_lengths: PerText<u64>,
@@ -28,43 +31,44 @@ pub(super) struct InvertedIndex {
 
 impl InvertedIndex {
     pub(super) fn add(&mut self, document: &Document) {
-        let number = self.count;
+        let id = self.count;
         self.count += 1;
         for key in &document.keys {
             let having = self.keys.entry(key.clone()).or_default();
-            having.extend((having.last() != Some(&number)).then_some(number));
+            // A document may repeat a key.
+            if having.last() != Some(&id) {
+                having.push(id);
+            }
         }
         for (name, value) in &document.numbers {
-            self.numbers
-                .entry(name.clone())
-                .or_default()
-                .entry(number)
-                .or_insert(*value);
+            let column = self.numbers.entry(name.clone()).or_default();
+            column.entry(id).or_insert(*value);
         }
         for (name, label) in &document.labels {
-            self.labels
-                .entry(name.clone())
-                .or_default()
-                .entry(label.clone())
-                .or_default()
-                .push(number);
+            let column = self.labels.entry(name.clone()).or_default();
+            column.entry(label.clone()).or_default().push(id);
         }
         for (position, text) in document.texts.iter().enumerate() {
-            let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
-            text.split_ascii_whitespace()
-                .for_each(|term| *counts.entry(term).or_default() += 1);
-            let length: u32 = counts.values().sum();
-            self.lengths[position].push(FieldNormReader::id_to_fieldnorm(
-                FieldNormReader::fieldnorm_to_id(length),
-            ));
-            self.total_lengths[position] += u64::from(length);
-            for (term, count) in counts {
-                self.terms.entry(term.into()).or_default()[position].push((number, count));
-            }
+            self.add_text(id, position, text);
         }
     }
 
-    /// A term's weight depends on how many documents of `all` indexes use it.
+    fn add_text(&mut self, id: usize, position: usize, text: &str) {
+        let mut counts: BTreeMap<&str, u32> = BTreeMap::new();
+        for term in text.split_ascii_whitespace() {
+            *counts.entry(term).or_default() += 1;
+        }
+        let length: u32 = counts.values().sum();
+        let rounded = FieldNormReader::id_to_fieldnorm(FieldNormReader::fieldnorm_to_id(length));
+        self.lengths[position].push(rounded);
+        self.total_lengths[position] += u64::from(length);
+        for (term, count) in counts {
+            self.terms.entry(term.into()).or_default()[position].push((id, count));
+        }
+    }
+
+    /// `all` are the inverted indexes of the whole site: a term's weight depends on how many of
+    /// their documents use it.
     pub(super) fn write(
         &self,
         name: &str,
@@ -76,8 +80,7 @@ impl InvertedIndex {
             table.insert(format!("{name}/key/{key}"), &gaps(having.iter().copied()))?;
         }
         for (column, values) in &self.numbers {
-            let values: Vec<Option<&f64>> =
-                (0..self.count).map(|number| values.get(&number)).collect();
+            let values: Vec<Option<&f64>> = (0..self.count).map(|id| values.get(&id)).collect();
             table.insert(format!("{name}/number/{column}"), &values)?;
         }
         for (column, labels) in &self.labels {
@@ -88,33 +91,40 @@ impl InvertedIndex {
             table.insert(format!("{name}/label/{column}"), &labels)?;
         }
         for (term, texts) in &self.terms {
-            let postings = texts.iter().enumerate().map(|(position, having)| {
-                let users: usize = all
-                    .iter()
-                    .filter_map(|inverted| inverted.terms.get(term))
-                    .map(|texts| texts[position].len())
-                    .sum();
-                let counts: Vec<u32> = having.iter().map(|(_, count)| *count).collect();
-                match having.is_empty() {
-                    true => json!([]),
-                    false => json!([
-                        users,
-                        gaps(having.iter().map(|(number, _)| *number)),
-                        counts
-                    ]),
-                }
-            });
-            table.insert(format!("{name}/term/{term}"), &postings.collect::<Value>())?;
+            let mut entry = Vec::new();
+            for (position, postings) in texts.iter().enumerate() {
+                let users = all.iter().map(|index| index.users(term, position)).sum();
+                entry.push(postings_to_json(postings, users));
+            }
+            table.insert(format!("{name}/term/{term}"), &entry)?;
         }
         Ok(())
     }
+
+    /// How many documents have `term` in their text at `position`.
+    fn users(&self, term: &str, position: usize) -> usize {
+        self.terms
+            .get(term)
+            .map_or(0, |texts| texts[position].len())
+    }
 }
 
-/// Ascending numbers as their differences, which compress well.
-fn gaps(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    numbers
-        .scan(0, |last, number| {
-            Some(number - std::mem::replace(last, number))
-        })
-        .collect()
+fn postings_to_json(postings: &Postings, users: usize) -> Value {
+    if postings.is_empty() {
+        return json!([]);
+    }
+    let ids = postings.iter().map(|(id, _)| *id);
+    let counts: Vec<u32> = postings.iter().map(|(_, count)| *count).collect();
+    json!([users, gaps(ids), counts])
+}
+
+/// Ascending ids as their differences, which compress well.
+fn gaps(ids: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut gaps = Vec::new();
+    let mut last = 0;
+    for id in ids {
+        gaps.push(id - last);
+        last = id;
+    }
+    gaps
 }

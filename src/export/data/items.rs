@@ -1,4 +1,4 @@
-//! A collection's items, read back from the index as the documents that they were filed as.
+//! A collection's items, read back from the index as the documents that they were indexed as.
 
 use crate::config::Collection;
 use crate::index::analysis::primary_language;
@@ -6,60 +6,68 @@ use crate::index::entry::{self, ItemRow, PageRecord, Translation};
 use crate::index::{Condition, Document, Index, IndexError, Order, Query, keys};
 
 /// An item, and how it stands among its translations.
-pub(super) struct Filed {
+pub(super) struct IndexedItem {
     pub(super) row: ItemRow,
     translation: Translation,
 }
 
 /// In the order that breaks ties.
-pub(super) fn read(index: &Index, collection: &Collection) -> Result<Vec<Filed>, IndexError> {
+///
+/// An index cannot tell which keys a document has, only which documents have a key. So each fact
+/// of a [`Translation`] is recovered by a query.
+pub(super) fn read(index: &Index, collection: &Collection) -> Result<Vec<IndexedItem>, IndexError> {
     let all = Query::of([Condition::Key(keys::collection(&collection.name))]);
     let count = index.count(&all)?;
-    let rows = |query: &Query| {
-        index
-            .rows::<ItemRow>(query, &Order::Path, 0..count)
-            .map(|(_, rows)| rows)
+    let rows_of = |query: &Query| -> Result<Vec<ItemRow>, IndexError> {
+        let (_, rows) = index.rows(query, &Order::Path, 0..count)?;
+        Ok(rows)
     };
-    let mut items: Vec<Filed> = rows(&all)?
+    let mut items: Vec<IndexedItem> = rows_of(&all)?
         .into_iter()
-        .map(|row| Filed {
+        .map(|row| IndexedItem {
             row,
             translation: Translation::default(),
         })
         .collect();
-    // Keys cannot be read back, only asked for. Those who have one come in the order of the whole.
-    let mut mark = |condition: Condition,
-                    change: &dyn Fn(&mut Translation)|
-     -> Result<(), IndexError> {
-        let mut rest = items.iter_mut();
-        for row in rows(&all.and([condition]))? {
-            let found = rest.find(|filed| filed.row.path == row.path && filed.row.item == row.item);
-            found
-                .into_iter()
-                .for_each(|filed| change(&mut filed.translation));
-        }
-        Ok(())
-    };
+
     let languages = &index.catalog().languages;
     let in_a_language = languages
         .iter()
-        .map(|code| Condition::Key(keys::language(code)))
-        .collect();
-    mark(!Condition::Any(in_a_language), &|translation| {
-        translation.is_regional = true
-    })?;
-    mark(!Condition::Key(keys::PRIMARY.into()), &|translation| {
-        translation.is_secondary = true
-    })?;
-    for code in languages.iter().filter(|_| languages.len() > 1) {
-        mark(Condition::Key(keys::available_in(code)), &|translation| {
-            translation.twin_languages.insert(code.clone());
-        })?;
+        .map(|code| Condition::Key(keys::language(code)));
+    let regional = rows_of(&all.and([!Condition::Any(in_a_language.collect())]))?;
+    for translation in translations_of(&mut items, &regional) {
+        translation.is_regional = true;
+    }
+    let secondary = rows_of(&all.and([!Condition::Key(keys::PRIMARY.into())]))?;
+    for translation in translations_of(&mut items, &secondary) {
+        translation.is_secondary = true;
+    }
+    if languages.len() > 1 {
+        for code in languages {
+            let available = rows_of(&all.and([Condition::Key(keys::available_in(code))]))?;
+            for translation in translations_of(&mut items, &available) {
+                translation.twin_languages.insert(code.clone());
+            }
+        }
     }
     Ok(items)
 }
 
-impl Filed {
+/// `rows` are some of `items`, in the same order, so one pass finds them all.
+fn translations_of<'a>(items: &'a mut [IndexedItem], rows: &[ItemRow]) -> Vec<&'a mut Translation> {
+    let mut rest = items.iter_mut();
+    let mut translations = Vec::new();
+    for row in rows {
+        if let Some(found) =
+            rest.find(|next| next.row.path == row.path && next.row.item == row.item)
+        {
+            translations.push(&mut found.translation);
+        }
+    }
+    translations
+}
+
+impl IndexedItem {
     /// `record` is the page that the item is listed under, and `page_terms` its analysed text.
     pub(super) fn document(
         &mut self,

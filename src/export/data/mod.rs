@@ -51,7 +51,7 @@ pub(super) struct Data<'a> {
 
 struct Listed<'a> {
     collection: &'a Collection,
-    items: Vec<items::Filed>,
+    items: Vec<items::IndexedItem>,
     inverted: InvertedIndex,
 }
 
@@ -133,12 +133,12 @@ impl<'a> Data<'a> {
             inverted,
         } in &mut self.collections
         {
-            for filed in items[inverted.count..]
+            for indexed in items[inverted.count..]
                 .iter_mut()
-                .take_while(|filed| filed.row.path == record.path)
+                .take_while(|indexed| indexed.row.path == record.path)
             {
-                inverted.add(&filed.document(collection, record, document.body()));
-                let item = &filed.row.item;
+                inverted.add(&indexed.document(collection, record, document.body()));
+                let item = &indexed.row.item;
                 let values = json!(item.values);
                 self.vocabulary.add_text(
                     &language,
@@ -165,11 +165,11 @@ impl<'a> Data<'a> {
         {
             indexes.push((&collection.name, inverted));
             for (number, chunk) in items.chunks(ROWS_PER_ENTRY).enumerate() {
-                let rows = chunk.iter().map(|filed| {
-                    filed
+                let rows = chunk.iter().map(|indexed| {
+                    indexed
                         .row
                         .item
-                        .to_json(collection, filed.row.path.as_str(), false)
+                        .to_json(collection, indexed.row.path.as_str(), false)
                 });
                 self.entries.insert(
                     format!("{}/rows/{number}", collection.name),

@@ -1,4 +1,5 @@
-//! A map from keys to JSON, spread over files so that a browser fetches little besides what it needs.
+//! A map from keys to JSON, spread over files so that a browser fetches little besides what it
+//! needs.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,6 +9,9 @@ use sha2::{Digest, Sha256};
 
 use crate::export::ExportError;
 use crate::export::output::write_file;
+
+const FNV_OFFSET_BASIS: u32 = 0x811c_9dc5;
+const FNV_PRIME: u32 = 0x0100_0193;
 
 /// The key's hash picks its shard, `<number>.json`. A long value has a file of its own, and the
 /// shard holds that file's name, so no value may itself be a string.
@@ -36,7 +40,8 @@ impl Table {
         value: &impl Serialize,
     ) -> Result<(), ExportError> {
         let mut json = serde_json::to_string(value).expect("entries have only string keys");
-        if json.len() > self.shard_bytes / 2 {
+        let is_long = json.len() > self.shard_bytes / 2;
+        if is_long {
             let name = format!("v{}.json", self.own_files);
             self.own_files += 1;
             self.write(&name, &json)?;
@@ -46,7 +51,8 @@ impl Table {
         Ok(())
     }
 
-    /// Writes the shards, adds all that the table holds to `digest`, and says how many shards there are.
+    /// Writes the shards, adds all that the table holds to `digest`, and says how many shards
+    /// there are.
     pub(super) fn finish(mut self, digest: &mut Sha256) -> Result<usize, ExportError> {
         let bytes: usize = self
             .entries
@@ -74,9 +80,9 @@ impl Table {
     }
 }
 
-/// FNV-1a, which the browser computes too.
+/// FNV-1a, which `web/src/static/data.ts` computes too.
 fn hash(key: &str) -> u32 {
-    key.bytes().fold(0x811c_9dc5, |hash, byte| {
-        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    key.bytes().fold(FNV_OFFSET_BASIS, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(FNV_PRIME)
     })
 }

@@ -6,11 +6,13 @@ use unicode_normalization::UnicodeNormalization as _;
 
 use super::table::Table;
 use crate::export::ExportError;
-use crate::index::analysis::{Analyzer, document_words, fold};
+use crate::index::analysis::{Analyzer, LONGEST_UNSTEMMED_BYTES, document_words, fold};
 
-/// The analyzer can only be asked whether a word is a stop word. These are asked about even if no page has them.
-const QUESTION_WORDS: &str = "a an and are as at be but by for if in into is it no not of on or such that the their \
-                              then there these they this to was will with";
+/// Tried as stop words even if no page has them, since a query may. An analyzer cannot list its
+/// stop words, only say whether a word is one.
+const ENGLISH_STOP_WORDS: &str = "a an and are as at be but by for if in into is it no not of on \
+                                  or such that the their then there these they this to was will \
+                                  with";
 
 pub(super) struct Vocabulary {
     /// As in the catalog.
@@ -47,73 +49,92 @@ impl Vocabulary {
         }
     }
 
-    /// Writes `stem/<word>`, `forms/<term>` and `spellings/<length>`, and gives each language's stop words.
+    /// Writes the stems, forms and spellings, and gives each language's stop words.
     pub(super) fn write(&self, table: &mut Table) -> Result<Vec<Vec<&str>>, ExportError> {
         let mut analyzers: Vec<Analyzer> = self
             .languages
             .iter()
             .map(|code| Analyzer::new(Some(code)))
             .collect();
-        let all: BTreeSet<&str> = self
-            .words
-            .iter()
-            .flatten()
-            .map(String::as_str)
-            .chain(QUESTION_WORDS.split(' '))
-            .collect();
-        let stemmed: BTreeSet<String> = all
-            .iter()
-            .flat_map(|word| [fold(word), word.nfc().collect()])
-            .collect();
-        for word in stemmed
-            .iter()
-            .filter(|word| word.len() > 3 && word.contains(char::is_alphabetic))
-        {
-            let stems: Vec<String> = analyzers
-                .iter_mut()
-                .map(|analyzer| analyzer.stem(word))
-                .collect();
-            table.insert(format!("stem/{word}"), &stems)?;
-        }
+        let mut words: BTreeSet<&str> = self.words.iter().flatten().map(String::as_str).collect();
+        words.extend(ENGLISH_STOP_WORDS.split(' '));
 
+        write_stems(&words, &mut analyzers, table)?;
+        self.write_forms(&mut analyzers, table)?;
+        self.write_spellings(table)?;
+        Ok(analyzers
+            .iter()
+            .map(|analyzer| stop_words(&words, analyzer))
+            .collect())
+    }
+
+    /// `forms/<term>`: for each language, the site's words that have the term.
+    fn write_forms(
+        &self,
+        analyzers: &mut [Analyzer],
+        table: &mut Table,
+    ) -> Result<(), ExportError> {
+        let no_forms = || vec![BTreeSet::new(); self.languages.len()];
         let mut forms: BTreeMap<String, Vec<BTreeSet<&str>>> = BTreeMap::new();
-        for (position, (words, analyzer)) in self.words.iter().zip(&mut analyzers).enumerate() {
-            for word in words {
+        for (position, analyzer) in analyzers.iter_mut().enumerate() {
+            for word in &self.words[position] {
                 for term in analyzer.terms(word) {
-                    forms
-                        .entry(term)
-                        .or_insert_with(|| vec![BTreeSet::new(); self.words.len()])[position]
-                        .insert(word);
+                    let by_language = forms.entry(term).or_insert_with(no_forms);
+                    by_language[position].insert(word);
                 }
             }
         }
-        for (term, words) in &forms {
-            table.insert(format!("forms/{term}"), words)?;
+        for (term, by_language) in &forms {
+            table.insert(format!("forms/{term}"), by_language)?;
         }
+        Ok(())
+    }
 
-        let mut by_length: BTreeMap<usize, Vec<(&String, &usize)>> = BTreeMap::new();
-        self.spellings.iter().for_each(|entry| {
+    /// `spellings/<length>`: the spellings of that many characters, each with its number of pages.
+    fn write_spellings(&self, table: &mut Table) -> Result<(), ExportError> {
+        let mut by_length: BTreeMap<usize, Vec<(&str, usize)>> = BTreeMap::new();
+        for (spelling, pages) in &self.spellings {
+            let length = spelling.chars().count();
             by_length
-                .entry(entry.0.chars().count())
+                .entry(length)
                 .or_default()
-                .push(entry)
-        });
+                .push((spelling, *pages));
+        }
         for (length, spellings) in &by_length {
             table.insert(format!("spellings/{length}"), spellings)?;
         }
-
-        let candidates = || {
-            all.iter()
-                .copied()
-                .filter(|word| word.chars().all(char::is_alphabetic))
-        };
-        Ok(analyzers
-            .iter()
-            .map(|analyzer| {
-                candidates()
-                    .filter(|word| analyzer.is_stop_word(word))
-                    .collect()
-            })
-            .collect())
+        Ok(())
     }
+}
+
+/// `stem/<word>`: its stem in each language. A word is written both with and without its accents.
+fn write_stems(
+    words: &BTreeSet<&str>,
+    analyzers: &mut [Analyzer],
+    table: &mut Table,
+) -> Result<(), ExportError> {
+    let spellings: BTreeSet<String> = words
+        .iter()
+        .flat_map(|word| [fold(word), word.nfc().collect()])
+        .collect();
+    for word in spellings {
+        let needs_stemming =
+            word.len() > LONGEST_UNSTEMMED_BYTES && word.contains(char::is_alphabetic);
+        if needs_stemming {
+            let stems: Vec<String> = analyzers
+                .iter_mut()
+                .map(|analyzer| analyzer.stem(&word))
+                .collect();
+            table.insert(format!("stem/{word}"), &stems)?;
+        }
+    }
+    Ok(())
+}
+
+fn stop_words<'a>(words: &BTreeSet<&'a str>, analyzer: &Analyzer) -> Vec<&'a str> {
+    words
+        .iter()
+        .copied()
+        .filter(|word| word.chars().all(char::is_alphabetic) && analyzer.is_stop_word(word))
+        .collect()
 }

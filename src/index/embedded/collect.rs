@@ -25,6 +25,7 @@ pub(super) struct Hit {
 }
 
 enum Ranking {
+    /// All rank the same, so the path decides.
     Even,
     Score,
     Number {
@@ -33,14 +34,40 @@ enum Ranking {
     },
 }
 
+impl Ranking {
+    /// Smaller comes first.
+    fn rank(&self, doc: DocId, score: Score) -> u64 {
+        match self {
+            Self::Even => 0,
+            Self::Score => (-f64::from(score)).to_u64(),
+            Self::Number { column, descending } => {
+                match column.as_ref().and_then(|column| column.first(doc)) {
+                    Some(number) if *descending => (-number).to_u64(),
+                    Some(number) => number.to_u64(),
+                    None => u64::MAX,
+                }
+            }
+        }
+    }
+}
+
+/// A [`Hit`] within one segment, whose path has not been read yet. Smaller comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SegmentHit {
+    rank: u64,
+    /// The path's place in the segment's sorted dictionary.
+    path_ordinal: u64,
+    doc: DocId,
+}
+
 pub(super) struct BestInSegment {
     segment: SegmentOrdinal,
     ranking: Ranking,
     paths: Option<StrColumn>,
     wanted: usize,
     total: usize,
-    /// Rank, then the path's place in this segment's sorted dictionary. The worst is on top.
-    kept: BinaryHeap<(u64, u64, DocId)>,
+    /// The worst is on top.
+    kept: BinaryHeap<SegmentHit>,
 }
 
 impl Collector for Best<'_> {
@@ -79,7 +106,8 @@ impl Collector for Best<'_> {
     }
 
     fn merge_fruits(&self, segments: Vec<io::Result<Self::Fruit>>) -> tantivy::Result<Self::Fruit> {
-        let (mut total, mut hits) = (0, Vec::new());
+        let mut total = 0;
+        let mut hits = Vec::new();
         for segment in segments {
             let (count, best) = segment?;
             total += count;
@@ -96,60 +124,53 @@ impl SegmentCollector for BestInSegment {
 
     fn collect(&mut self, doc: DocId, score: Score) {
         self.total += 1;
-        let rank = match &self.ranking {
-            Ranking::Even => 0,
-            Ranking::Score => (-f64::from(score)).to_u64(),
-            Ranking::Number { column, descending } => {
-                let number = column.as_ref().and_then(|column| column.first(doc));
-                number.map_or(u64::MAX, |number| {
-                    if *descending { -number } else { number }.to_u64()
-                })
-            }
-        };
-        if self.kept.len() == self.wanted && self.kept.peek().is_none_or(|worst| rank > worst.0) {
+        let rank = self.ranking.rank(doc, score);
+        let is_full = self.kept.len() == self.wanted;
+        // Most matches lose on their rank alone, which saves looking up their path.
+        if is_full && self.kept.peek().is_none_or(|worst| rank > worst.rank) {
             return;
         }
-        let place = self
+        let path_ordinal = self
             .paths
             .as_ref()
             .and_then(|paths| paths.ords().first(doc))
             .unwrap_or_default();
-        if self.kept.len() < self.wanted {
-            self.kept.push((rank, place, doc));
-        } else if let Some(mut worst) = self
-            .kept
-            .peek_mut()
-            .filter(|worst| (rank, place, doc) < **worst)
+        let hit = SegmentHit {
+            rank,
+            path_ordinal,
+            doc,
+        };
+        if !is_full {
+            self.kept.push(hit);
+        } else if let Some(mut worst) = self.kept.peek_mut()
+            && hit < *worst
         {
-            *worst = (rank, place, doc);
+            *worst = hit;
         }
     }
 
     fn harvest(self) -> Self::Fruit {
         let mut kept = self.kept.into_vec();
-        kept.sort_unstable_by_key(|(_, place, _)| *place);
-        let paths = texts(self.paths.as_ref(), kept.iter().map(|(_, place, _)| *place))?;
-        let hits = kept
-            .into_iter()
-            .zip(paths)
-            .map(|((rank, _, doc), path)| Hit {
-                rank,
-                path,
-                address: DocAddress::new(self.segment, doc),
-            });
+        kept.sort_unstable_by_key(|hit| hit.path_ordinal);
+        let ordinals: Vec<u64> = kept.iter().map(|hit| hit.path_ordinal).collect();
+        let paths = texts(self.paths.as_ref(), &ordinals)?;
+        let hits = kept.into_iter().zip(paths).map(|(hit, path)| Hit {
+            rank: hit.rank,
+            path,
+            address: DocAddress::new(self.segment, hit.doc),
+        });
         Ok((self.total, hits.collect()))
     }
 }
 
-/// Reads ascending `places` of a column's dictionary in one pass.
-fn texts(column: Option<&StrColumn>, places: impl Iterator<Item = u64>) -> io::Result<Vec<String>> {
+/// Reads ascending `ordinals` of a column's dictionary in one pass.
+fn texts(column: Option<&StrColumn>, ordinals: &[u64]) -> io::Result<Vec<String>> {
     let mut texts = Vec::new();
     if let Some(column) = column {
-        let places: Vec<u64> = places.collect();
         column
             .dictionary()
-            .sorted_ords_to_term_cb(&places, |text| {
-                texts.push(String::from_utf8_lossy(text).into_owned())
+            .sorted_ords_to_term_cb(ordinals, |text| {
+                texts.push(String::from_utf8_lossy(text).into_owned());
             })?;
     }
     Ok(texts)
@@ -160,6 +181,7 @@ pub(super) struct LabelCounts(pub(super) String);
 
 pub(super) struct LabelCountsInSegment {
     column: Option<StrColumn>,
+    /// By the label's place in the column's dictionary.
     counts: Vec<usize>,
 }
 
@@ -201,21 +223,18 @@ impl SegmentCollector for LabelCountsInSegment {
     type Fruit = io::Result<Vec<(String, usize)>>;
 
     fn collect(&mut self, doc: DocId, _: Score) {
-        for place in self.column.iter().flat_map(|column| column.term_ords(doc)) {
-            self.counts[place as usize] += 1;
+        let Some(column) = &self.column else { return };
+        for ordinal in column.term_ords(doc) {
+            self.counts[ordinal as usize] += 1;
         }
     }
 
     fn harvest(self) -> Self::Fruit {
-        let used = || {
-            (0..)
-                .zip(self.counts.iter().copied())
-                .filter(|(_, count)| *count > 0)
-        };
-        let labels = texts(self.column.as_ref(), used().map(|(place, _)| place))?;
-        Ok(labels
-            .into_iter()
-            .zip(used().map(|(_, count)| count))
-            .collect())
+        let (ordinals, counts): (Vec<u64>, Vec<usize>) = (0..)
+            .zip(self.counts)
+            .filter(|(_, count)| *count > 0)
+            .unzip();
+        let labels = texts(self.column.as_ref(), &ordinals)?;
+        Ok(labels.into_iter().zip(counts).collect())
     }
 }

@@ -24,12 +24,13 @@ impl Folders {
 
     /// Best effort: Windows keeps a folder that a reader has open, until a later crawl.
     fn remove_all_but(&self, generation: &str) {
-        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
-            if entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| name.starts_with(GENERATION_PREFIX) && name != generation)
-            {
+        let Ok(entries) = fs::read_dir(&self.0) else {
+            return;
+        };
+        let is_other_generation =
+            |name: &str| name.starts_with(GENERATION_PREFIX) && name != generation;
+        for entry in entries.flatten() {
+            if entry.file_name().to_str().is_some_and(is_other_generation) {
                 let _ = fs::remove_dir_all(entry.path());
             }
         }
@@ -40,15 +41,16 @@ impl Folders {
         let mut file = File::create(&staged)?;
         file.write_all(summary.as_bytes())?;
         file.sync_all()?;
-        // tantivy keeps its own lists to their owner, and a replica may run as another user.
+        // Give every file the usual permissions: tantivy lets only the owner read some of them,
+        // and a replica may run as another user.
         let usual = file.metadata()?.permissions();
         for entry in fs::read_dir(self.0.join(generation))? {
-            // Some file systems have no permissions to set.
+            // Ignore a failure: some file systems have no permissions to set.
             let _ = fs::set_permissions(entry?.path(), usual.clone());
         }
         fs::rename(staged, self.0.join(SUMMARY_FILE))?;
-        // The rename must reach the disk before the old folder's removal does. Windows cannot
-        // open a folder, and needs no help with this.
+        // Sync the folder, so that the rename reaches the disk before any removal of the old
+        // generation. Ignore a failure: Windows cannot open a folder, and does not need this.
         let _ = File::open(&self.0).and_then(|folder| folder.sync_all());
         Ok(())
     }
@@ -71,7 +73,7 @@ impl GenerationStorage for Folders {
         in_service: Option<&str>,
         columns: &Columns,
     ) -> Result<Generation, IndexError> {
-        // What a crash left behind may be what fills the disk.
+        // Clear up first: what a crash left behind may be what fills the disk.
         self.remove_all_but(in_service.unwrap_or_default());
         let name = format!(
             "{GENERATION_PREFIX}{}",
@@ -85,7 +87,8 @@ impl GenerationStorage for Folders {
     }
 
     fn put_in_service(&self, generation: &str, summary: &str) -> Result<(), IndexError> {
-        // The one before stays until the next crawl: on a network volume, a replica that reads a removed file crashes.
+        // Leave the previous generation until the next crawl: on a network volume, a replica that
+        // reads a removed file crashes.
         self.switch_to(generation, summary)
             .map_err(|cause| self.failure(cause))
     }

@@ -1,9 +1,10 @@
 //! The default back end: a tantivy index in the state folder.
 
 mod collect;
+mod document_set;
 mod filter;
-mod finished;
 mod folders;
+mod lockless;
 mod read;
 mod write;
 
@@ -11,6 +12,7 @@ pub(super) use folders::Folders;
 use read::Reader;
 use write::Builder;
 
+// The names of tantivy's fields, beside those of `TEXT_FIELDS`.
 const ORDER: &str = "order";
 const KEYS: &str = "keys";
 const SPELLINGS: &str = "spellings";

@@ -8,17 +8,22 @@ use tantivy::collector::{Collector, SegmentCollector as _};
 use tantivy::directory::MmapDirectory;
 use tantivy::query::{
     BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring, FuzzyTermQuery, Query as _,
-    TermQuery,
+    TermQuery, Weight,
 };
 use tantivy::schema::{IndexRecordOption, Value as _};
 use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
 
 use super::collect::{Best, LabelCounts};
 use super::filter::{self, Segment};
-use super::finished::Finished;
+use super::lockless::LocklessDirectory;
 use super::{KEYS, SPELLINGS, STORED, label_field};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Order, Query, Rows, TEXT_FIELDS, Word};
+
+/// Few, because stored pages are large and rarely read twice in a row.
+const CACHED_STORE_BLOCKS: usize = 8;
+
+type ScoringQuery = Box<dyn tantivy::query::Query>;
 
 pub(super) struct Reader {
     searcher: Searcher,
@@ -27,12 +32,12 @@ pub(super) struct Reader {
 
 impl Reader {
     pub(super) fn open(folder: &Path) -> Result<Self, IndexError> {
-        let files = Finished(MmapDirectory::open(folder).map_err(TantivyError::from)?);
-        let reader = tantivy::Index::open(files)?
+        let files = LocklessDirectory(MmapDirectory::open(folder).map_err(TantivyError::from)?);
+        let reader: tantivy::IndexReader = tantivy::Index::open(files)?
             .reader_builder()
-            .reload_policy(ReloadPolicy::Manual);
-        // Stored pages are large and rarely read twice in a row.
-        let reader: tantivy::IndexReader = reader.doc_store_cache_num_blocks(8).try_into()?;
+            .reload_policy(ReloadPolicy::Manual)
+            .doc_store_cache_num_blocks(CACHED_STORE_BLOCKS)
+            .try_into()?;
         Ok(Self {
             searcher: reader.searcher(),
             cache: filter::cache(),
@@ -58,18 +63,11 @@ impl Reader {
 
     /// Hands each match to `collector`. tantivy's own query runs only if scores are wanted.
     fn collect<C: Collector>(&self, query: &Query, collector: &C) -> tantivy::Result<C::Fruit> {
-        let mut scoring = None;
-        if collector.requires_scoring() && !query.words.is_empty() {
-            let words = query
-                .words
-                .iter()
-                .map(|word| self.word(word))
-                .collect::<Result<_, _>>()?;
-            scoring = Some(
-                BooleanQuery::union(words)
-                    .weight(EnableScoring::enabled_from_searcher(&self.searcher))?,
-            );
-        }
+        let scoring = if collector.requires_scoring() && !query.words.is_empty() {
+            Some(self.scoring(&query.words)?)
+        } else {
+            None
+        };
         let mut fruits = Vec::new();
         for segment in self.segments() {
             let matches = segment.matching(query)?;
@@ -90,15 +88,22 @@ impl Reader {
         collector.merge_fruits(fruits)
     }
 
-    fn word(&self, word: &Word) -> tantivy::Result<Box<dyn tantivy::query::Query>> {
-        let mut fields: Vec<Box<dyn tantivy::query::Query>> = Vec::new();
+    fn scoring(&self, words: &[Word]) -> tantivy::Result<Box<dyn Weight>> {
+        let words = words
+            .iter()
+            .map(|word| self.word_query(word))
+            .collect::<Result<_, _>>()?;
+        BooleanQuery::union(words).weight(EnableScoring::enabled_from_searcher(&self.searcher))
+    }
+
+    /// A word scores the weighted sum of its fields, and in each field the best of its terms.
+    fn word_query(&self, word: &Word) -> tantivy::Result<ScoringQuery> {
+        let mut fields: Vec<ScoringQuery> = Vec::new();
         for (field, weight) in TEXT_FIELDS {
-            let mut terms: Vec<Box<dyn tantivy::query::Query>> = Vec::new();
+            let mut terms: Vec<ScoringQuery> = Vec::new();
             for term in &word.terms {
-                terms.push(Box::new(TermQuery::new(
-                    self.term(field, term)?,
-                    IndexRecordOption::WithFreqs,
-                )));
+                let term = self.term(field, term)?;
+                terms.push(Box::new(TermQuery::new(term, IndexRecordOption::WithFreqs)));
             }
             let best = if terms.len() == 1 {
                 terms.remove(0)
@@ -113,45 +118,36 @@ impl Reader {
 
 impl Backend for Reader {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
-        let (total, best) = self.collect(
-            query,
-            &Best {
-                order,
-                wanted: window.end,
-            },
-        )?;
+        let wanted = window.end;
+        let (total, hits) = self.collect(query, &Best { order, wanted })?;
         let field = self.searcher.schema().get_field(STORED)?;
         let mut stored = Vec::new();
-        for hit in best.into_iter().skip(window.start) {
+        for hit in hits.into_iter().skip(window.start) {
             let document: TantivyDocument = self.searcher.doc(hit.address)?;
-            stored.extend(
-                document
-                    .get_first(field)
-                    .and_then(|value| value.as_str())
-                    .map(String::from),
-            );
+            if let Some(record) = document.get_first(field).and_then(|value| value.as_str()) {
+                stored.push(record.to_owned());
+            }
         }
         Ok(Rows { total, stored })
     }
 
     fn count(&self, query: &Query) -> Result<usize, IndexError> {
-        Ok(self
-            .segments()
-            .map(|segment| Ok(segment.matching(query)?.count()))
-            .sum::<tantivy::Result<usize>>()?)
+        let mut count = 0;
+        for segment in self.segments() {
+            count += segment.matching(query)?.count();
+        }
+        Ok(count)
     }
 
-    fn has_key_at_hand(&self, key: &str) -> bool {
+    fn is_known_to_have_key(&self, key: &str) -> bool {
         self.term(KEYS, key)
             .and_then(|term| self.searcher.doc_freq(&term))
             .is_ok_and(|documents| documents > 0)
     }
 
     fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError> {
-        Ok(self
-            .collect(query, &LabelCounts(label_field(label)))?
-            .into_iter()
-            .collect())
+        let counts = self.collect(query, &LabelCounts(label_field(label)))?;
+        Ok(counts.into_iter().collect())
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {
@@ -166,9 +162,8 @@ impl Backend for Reader {
                 .into_stream()
                 .map_err(TantivyError::from)?;
             while let Some((spelling, info)) = found.next() {
-                *uses
-                    .entry(String::from_utf8_lossy(spelling).into())
-                    .or_default() += info.doc_freq as usize;
+                let spelling = String::from_utf8_lossy(spelling).into_owned();
+                *uses.entry(spelling).or_default() += info.doc_freq as usize;
             }
         }
         Ok(uses.into_iter().collect())

@@ -17,31 +17,32 @@ use crate::site::{self, root_cause};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How hard to try.
+/// How often and how long a request is tried.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
+pub(super) struct RetryPolicy {
     pub(super) tries: u32,
     first_pause: Duration,
     timeout: Duration,
-    outlasts_silence: bool,
+    retries_timeouts: bool,
 }
 
-/// An agent is waiting.
-const FOR_READING: Patience = Patience {
+/// Gives up soon, because an agent is waiting.
+const FOR_READING: RetryPolicy = RetryPolicy {
     tries: 3,
     first_pause: Duration::from_millis(25),
     timeout: Duration::from_secs(10),
-    outlasts_silence: false,
+    retries_timeouts: false,
 };
-/// Giving up costs a whole crawl.
-pub(super) const FOR_WRITING: Patience = Patience {
+/// Keeps trying, because giving up costs a whole crawl.
+pub(super) const FOR_WRITING: RetryPolicy = RetryPolicy {
     tries: 8,
     first_pause: Duration::from_millis(250),
     timeout: Duration::from_secs(300),
-    outlasts_silence: true,
+    retries_timeouts: true,
 };
 
-impl Patience {
+impl RetryPolicy {
+    /// Sleeps twice as long after each try.
     pub(super) fn pause_after(self, tries: u32) {
         std::thread::sleep(self.first_pause * 2u32.pow(tries - 1));
     }
@@ -69,34 +70,16 @@ impl From<Failure> for IndexError {
 }
 
 /// The cluster is overloaded or between states, and asks to be tried again.
-pub(super) fn is_passing(status: u16) -> bool {
+pub(super) fn is_temporary(status: u16) -> bool {
     matches!(status, 429 | 502..=504)
 }
 
 impl Client {
     pub(super) fn new(url: &Url, config: &IndexConfig) -> Self {
-        let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
-        let user = config
-            .username
-            .clone()
-            .or_else(|| Some(decoded(url.username())).filter(|user| !user.is_empty()));
-        let password = config
-            .password
-            .clone()
-            .or_else(|| url.password().map(decoded))
-            .unwrap_or_default();
+        let origin = url.origin().ascii_serialization();
         Self {
-            address: format!(
-                "{}{}/",
-                url.origin().ascii_serialization(),
-                url.path().trim_end_matches('/')
-            ),
-            authorization: user.map(|user| {
-                format!(
-                    "Basic {}",
-                    BASE64_STANDARD.encode(format!("{user}:{password}"))
-                )
-            }),
+            address: format!("{origin}{}/", url.path().trim_end_matches('/')),
+            authorization: authorization(url, config),
             connection: OnceLock::new(),
             runtime: tokio::runtime::Handle::current(),
         }
@@ -108,12 +91,7 @@ impl Client {
         path: &str,
         body: Option<&Value>,
     ) -> Result<Value, Failure> {
-        self.send_bytes(
-            method,
-            path,
-            body.map(Value::to_string).unwrap_or_default().into(),
-            FOR_READING,
-        )
+        self.send_bytes(method, path, json_bytes(body), FOR_READING)
     }
 
     pub(super) fn send_patiently(
@@ -122,12 +100,7 @@ impl Client {
         path: &str,
         body: Option<&Value>,
     ) -> Result<Value, Failure> {
-        self.send_bytes(
-            method,
-            path,
-            body.map(Value::to_string).unwrap_or_default().into(),
-            FOR_WRITING,
-        )
+        self.send_bytes(method, path, json_bytes(body), FOR_WRITING)
     }
 
     pub(super) fn send_bytes(
@@ -135,40 +108,51 @@ impl Client {
         method: Method,
         path: &str,
         body: Bytes,
-        patience: Patience,
+        policy: RetryPolicy,
     ) -> Result<Value, Failure> {
         let mut tries = 0;
         loop {
             tries += 1;
             let started = Instant::now();
-            let (status, cause) = match self.exchange(&method, path, body.clone(), patience.timeout)
-            {
-                Ok((status, answer)) if status.is_success() => {
-                    match serde_json::from_slice(&answer) {
-                        Ok(answer) => return Ok(answer),
-                        Err(_) => (
-                            Some(status),
-                            "did not answer with JSON; check index.url".into(),
-                        ),
-                    }
-                }
-                Ok((status, answer)) => (Some(status), refusal(status, &answer)),
-                Err(cause) => (
-                    None,
-                    format!("does not answer: {cause}; start it, or check index.url"),
-                ),
+            let failure = match self.try_once(&method, path, body.clone(), policy.timeout) {
+                Ok(answer) => return Ok(answer),
+                Err(failure) => failure,
             };
-            let is_too_late = !patience.outlasts_silence && started.elapsed() >= patience.timeout;
-            if tries == patience.tries
-                || is_too_late
-                || status.is_some_and(|status| !is_passing(status.as_u16()))
-            {
-                return Err(Failure {
-                    status,
-                    message: format!("OpenSearch at {} {cause}", self.address),
-                });
+            let is_too_late = !policy.retries_timeouts && started.elapsed() >= policy.timeout;
+            let is_lasting = failure
+                .status
+                .is_some_and(|status| !is_temporary(status.as_u16()));
+            if tries == policy.tries || is_too_late || is_lasting {
+                return Err(failure);
             }
-            patience.pause_after(tries);
+            policy.pause_after(tries);
+        }
+    }
+
+    fn try_once(
+        &self,
+        method: &Method,
+        path: &str,
+        body: Bytes,
+        timeout: Duration,
+    ) -> Result<Value, Failure> {
+        let (status, answer) = self
+            .exchange(method, path, body, timeout)
+            .map_err(|cause| {
+                let problem = format!("does not answer: {cause}; start it, or check index.url");
+                self.failure(None, &problem)
+            })?;
+        if !status.is_success() {
+            return Err(self.failure(Some(status), &refusal(status, &answer)));
+        }
+        serde_json::from_slice(&answer)
+            .map_err(|_| self.failure(Some(status), "did not answer with JSON; check index.url"))
+    }
+
+    fn failure(&self, status: Option<StatusCode>, problem: &str) -> Failure {
+        Failure {
+            status,
+            message: format!("OpenSearch at {} {problem}", self.address),
         }
     }
 
@@ -195,24 +179,19 @@ impl Client {
             .body(body.into())
             .map_err(|error| error.to_string())?;
         let connect = || site::Client::new(self.address.starts_with("https:"), CONNECT_TIMEOUT);
-        let connection = self.connection.get_or_init(connect).as_ref();
-        let response = connection
-            .map_err(|error| format!("no root certificates ({error})"))?
-            .send(request);
-        let exchange = async move {
-            let (head, body) = response
-                .await
-                .map_err(|error| root_cause(&error))?
-                .into_parts();
-            Ok((
-                head.status,
-                body.collect()
-                    .await
-                    .map_err(|error| root_cause(&error))?
-                    .to_bytes(),
-            ))
+        let connection = match self.connection.get_or_init(connect) {
+            Ok(connection) => connection,
+            Err(error) => return Err(format!("no root certificates ({error})")),
         };
-        // The caller may be leading a crawl inside the runtime, where `block_on` is not allowed.
+        let response = connection.send(request);
+        let exchange = async move {
+            let response = response.await.map_err(|error| root_cause(&error))?;
+            let (head, body) = response.into_parts();
+            let body = body.collect().await.map_err(|error| root_cause(&error))?;
+            Ok((head.status, body.to_bytes()))
+        };
+        // Wait on a channel: the caller may be leading a crawl inside the runtime, where
+        // `block_on` is not allowed.
         let (sender, receiver) = std::sync::mpsc::sync_channel(1);
         let task = self
             .runtime
@@ -225,6 +204,27 @@ impl Client {
     }
 }
 
+/// The `Authorization` header. The user and the password each come from the configuration, or
+/// else from the address.
+fn authorization(url: &Url, config: &IndexConfig) -> Option<String> {
+    let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
+    let user = match &config.username {
+        Some(user) => user.clone(),
+        None if url.username().is_empty() => return None,
+        None => decoded(url.username()),
+    };
+    let password = match &config.password {
+        Some(password) => password.clone(),
+        None => decoded(url.password().unwrap_or_default()),
+    };
+    let credentials = BASE64_STANDARD.encode(format!("{user}:{password}"));
+    Some(format!("Basic {credentials}"))
+}
+
+fn json_bytes(body: Option<&Value>) -> Bytes {
+    body.map(Value::to_string).unwrap_or_default().into()
+}
+
 fn refusal(status: StatusCode, answer: &[u8]) -> String {
     let answer: Value = serde_json::from_slice(answer).unwrap_or_default();
     let reason = answer["error"]["root_cause"][0]["reason"]
@@ -235,10 +235,8 @@ fn refusal(status: StatusCode, answer: &[u8]) -> String {
         StatusCode::FORBIDDEN => "; give this user rights on the alias and its indices",
         _ => "",
     };
-    format!(
-        "answered {status}{}{remedy}",
-        reason
-            .map(|reason| format!(" ({reason})"))
-            .unwrap_or_default()
-    )
+    match reason {
+        Some(reason) => format!("answered {status} ({reason}){remedy}"),
+        None => format!("answered {status}{remedy}"),
+    }
 }

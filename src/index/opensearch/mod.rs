@@ -5,16 +5,20 @@ mod client;
 mod read;
 mod write;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use super::IndexError;
-use super::query::{Backend, Columns, TEXT_FIELDS, Writer};
+use super::query::{Backend, Columns, TEXT_FIELDS};
 use super::store::{Generation, GenerationStorage};
 use crate::config::IndexConfig;
 use client::Client;
+
+/// A generation's name ends in the time at which it began, padded so that the names sort by age.
+const TIME_DIGITS: usize = 20;
 
 pub(super) struct Cluster {
     client: Arc<Client>,
@@ -34,81 +38,75 @@ impl Cluster {
         }
     }
 
-    /// The answer's keys are the names of indices. A missing alias gives none.
-    fn indices(&self, path: &str) -> Result<serde_json::Map<String, Value>, IndexError> {
-        match self.client.send(Method::GET, path, None) {
-            Err(failure) if failure.status == Some(StatusCode::NOT_FOUND) => {
-                Ok(serde_json::Map::new())
-            }
-            answer => Ok(answer?.as_object().cloned().unwrap_or_default()),
+    /// The names of the indices that an alias or a pattern stands for. A missing alias gives none.
+    fn indices(&self, pattern: &str) -> Result<Vec<String>, IndexError> {
+        match self
+            .client
+            .send(Method::GET, &format!("{pattern}/_alias"), None)
+        {
+            Ok(Value::Object(by_name)) => Ok(by_name.keys().cloned().collect()),
+            Ok(_) => Ok(Vec::new()),
+            Err(failure) if failure.status == Some(StatusCode::NOT_FOUND) => Ok(Vec::new()),
+            Err(failure) => Err(failure.into()),
         }
     }
 
     fn in_service(&self) -> Result<Option<String>, IndexError> {
-        Ok(self
-            .indices(&format!("{}/_alias", self.alias))?
-            .into_iter()
-            .map(|(name, _)| name)
-            .max())
+        Ok(self.indices(&self.alias)?.into_iter().max())
     }
 
-    /// Generations are named by the time at which they began, so their names are in order.
+    /// Whether `create` could have given this name. Another site's alias may begin with ours.
+    fn is_generation(&self, index: &str) -> bool {
+        let time = index
+            .strip_prefix(&self.alias)
+            .and_then(|rest| rest.strip_prefix('-'));
+        time.is_some_and(|time| {
+            time.len() == TIME_DIGITS && time.bytes().all(|digit| digit.is_ascii_digit())
+        })
+    }
+
     fn remove_before(&self, generation: &str, spared: Option<&str>) -> Result<(), IndexError> {
-        let is_generation = |name: &str| {
-            let time = name
-                .strip_prefix(&self.alias)
-                .and_then(|rest| rest.strip_prefix('-'));
-            time.is_some_and(|time| {
-                time.len() == 20 && time.bytes().all(|digit| digit.is_ascii_digit())
-            })
-        };
-        for (name, _) in self.indices(&format!("{}-*/_alias", self.alias))? {
-            if is_generation(&name) && *name < *generation && Some(name.as_str()) != spared {
+        for name in self.indices(&format!("{}-*", self.alias))? {
+            let is_older = self.is_generation(&name) && name.as_str() < generation;
+            if is_older && Some(name.as_str()) != spared {
                 self.client.send(Method::DELETE, &name, None)?;
             }
         }
         Ok(())
     }
+
+    fn reader(&self, generation: &str) -> read::Reader {
+        read::Reader {
+            client: self.client.clone(),
+            index: generation.into(),
+        }
+    }
 }
 
 impl GenerationStorage for Cluster {
     fn summary(&self, known: Option<&str>) -> Result<Option<Vec<u8>>, IndexError> {
-        let Some(generation) = self
-            .in_service()?
-            .filter(|generation| Some(generation.as_str()) != known)
-        else {
+        let Some(generation) = self.in_service()? else {
             return Ok(None);
         };
-        let mapping = self.client.send(
-            Method::GET,
-            &format!("{generation}/_mapping?filter_path=*.mappings._meta"),
-            None,
-        )?;
-        Ok(mapping[&generation]["mappings"]["_meta"]["summary"]
-            .as_str()
-            .map(Vec::from))
+        if known == Some(&generation) {
+            return Ok(None);
+        }
+        let path = format!("{generation}/_mapping?filter_path=*.mappings._meta");
+        let mapping = self.client.send(Method::GET, &path, None)?;
+        let summary = &mapping[&generation]["mappings"]["_meta"]["summary"];
+        Ok(summary.as_str().map(Vec::from))
     }
 
     fn open(&self, generation: &str) -> Result<Box<dyn Backend>, IndexError> {
-        Ok(Box::new(read::Reader {
-            client: self.client.clone(),
-            index: generation.into(),
-        }))
+        Ok(Box::new(self.reader(generation)))
     }
 
     fn create(&self, _: Option<&str>, columns: &Columns) -> Result<Generation, IndexError> {
-        let name = format!(
-            "{}-{:020}",
-            self.alias,
-            jiff::Timestamp::now().as_microsecond()
-        );
+        let time = jiff::Timestamp::now().as_microsecond();
+        let name = format!("{}-{time:0TIME_DIGITS$}", self.alias);
         self.client
             .send_patiently(Method::PUT, &name, Some(&definition(columns)))?;
-        let reader = read::Reader {
-            client: self.client.clone(),
-            index: name.clone(),
-        };
-        let writer: Box<dyn Writer> = Box::new(write::Bulk::new(reader));
+        let writer = Box::new(write::Bulk::new(self.reader(&name)));
         Ok(Generation { name, writer })
     }
 
@@ -119,15 +117,14 @@ impl GenerationStorage for Cluster {
             Some(&json!({"_meta": {"summary": summary}})),
         )?;
         let previous = self.in_service()?;
-        let leave = previous
-            .iter()
-            .map(|index| json!({"remove": {"index": index, "alias": self.alias}}));
-        let actions: Vec<Value> = leave
-            .chain([json!({"add": {"index": generation, "alias": self.alias}})])
-            .collect();
+        let mut actions = Vec::new();
+        if let Some(previous) = &previous {
+            actions.push(json!({"remove": {"index": previous, "alias": self.alias}}));
+        }
+        actions.push(json!({"add": {"index": generation, "alias": self.alias}}));
         self.client
             .send_patiently(Method::POST, "_aliases", Some(&json!({"actions": actions})))?;
-        // The previous one stays, for the replicas that have yet to notice the switch.
+        // Spare the previous generation, for the replicas that have yet to notice the switch.
         if let Err(error) = self.remove_before(generation, previous.as_deref()) {
             tracing::warn!(%error, "old indices could not be deleted");
         }
@@ -135,10 +132,10 @@ impl GenerationStorage for Cluster {
     }
 
     fn discard(&self, generation: &str) {
-        // A switch whose answer was lost may have taken effect.
-        if self
-            .in_service()
-            .is_ok_and(|current| current.as_deref() != Some(generation))
+        // Delete only what is known to be out of service: a switch whose answer was lost may have
+        // taken effect.
+        if let Ok(current) = self.in_service()
+            && current.as_deref() != Some(generation)
         {
             let _ = self.client.send(Method::DELETE, generation, None);
         }
@@ -147,15 +144,17 @@ impl GenerationStorage for Cluster {
 
 /// Terms arrive analysed, so the cluster only splits them at spaces.
 fn definition(columns: &Columns) -> Value {
-    let named = |names: &std::collections::BTreeSet<String>, kind: &str| -> Value {
-        json!({"properties": names.iter().map(|name| (name.as_str(), json!({"type": kind}))).collect::<Value>()})
-    };
     let mut properties = json!({
         "order": {"type": "keyword", "index": false},
         "keys": {"type": "keyword", "doc_values": false},
-        "spellings": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": false},
-        "numbers": named(&columns.numbers, "double"),
-        "labels": named(&columns.labels, "keyword"),
+        "spellings": {
+            "type": "text",
+            "analyzer": "whitespace",
+            "index_options": "docs",
+            "norms": false,
+        },
+        "numbers": object_mapping(&columns.numbers, "double"),
+        "labels": object_mapping(&columns.labels, "keyword"),
         "stored": {"type": "object", "enabled": false},
     });
     for (name, _) in TEXT_FIELDS {
@@ -164,6 +163,19 @@ fn definition(columns: &Columns) -> Value {
     }
     json!({
         "settings": {"refresh_interval": "-1"},
-        "mappings": {"dynamic": "strict", "_source": {"includes": ["stored"]}, "properties": properties},
+        "mappings": {
+            "dynamic": "strict",
+            "_source": {"includes": ["stored"]},
+            "properties": properties,
+        },
     })
+}
+
+/// An object whose properties are all of one type.
+fn object_mapping(names: &BTreeSet<String>, kind: &str) -> Value {
+    let properties: Value = names
+        .iter()
+        .map(|name| (name.as_str(), json!({"type": kind})))
+        .collect();
+    json!({"properties": properties})
 }

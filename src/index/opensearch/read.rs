@@ -13,17 +13,18 @@ use crate::index::query::{Backend, Condition, Order, Query, Rows, TEXT_FIELDS, W
 /// `from` plus `size` may not pass `index.max_result_window`, which is this by default.
 const RESULT_WINDOW: usize = 10_000;
 const GROUPS_PER_REQUEST: usize = 5_000;
+const MOST_SPELLINGS: usize = 20;
 
 #[derive(Clone)]
 pub(super) struct Reader {
     pub(super) client: Arc<Client>,
-    /// Asked by name, so that the several queries of one call see the same documents, and never
-    /// those of an index with other exclusions.
+    /// The generation's own name, not the alias, so that the several queries of one call see the
+    /// same documents, and never those of an index with other exclusions.
     pub(super) index: String,
 }
 
 impl Reader {
-    /// An answer from only some shards would be a wrong one, so that is asked to fail.
+    /// Fails if any shard does: an answer from only some would be a wrong one.
     fn search(&self, body: &Value) -> Result<Value, IndexError> {
         let path = format!("{}/_search?allow_partial_search_results=false", self.index);
         Ok(self.client.send(Method::POST, &path, Some(body))?)
@@ -35,28 +36,29 @@ impl Backend for Reader {
         let mut body =
             json!({"query": translate(query), "sort": sort(order), "track_total_hits": true});
         let mut to_skip = window.start;
-        // Past the window, `search_after` walks all the way to the offset, since it allows no `from`.
-        // The index never changes, so no point in time is needed.
+        // Past the result window, walk all the way to the offset with `search_after`, which allows
+        // no `from`. The index never changes, so no point in time is needed.
         while window.end > RESULT_WINDOW && to_skip > 0 {
             let step = to_skip.min(RESULT_WINDOW);
             let mut probe = body.clone();
-            (probe["size"], probe["_source"]) = (step.into(), false.into());
+            probe["size"] = step.into();
+            probe["_source"] = false.into();
             let answer = self.search(&probe)?;
-            match entries(&answer["hits"]["hits"])
-                .get(step - 1)
-                .filter(|_| total(&answer) > window.start)
+            let total = total(&answer);
+            if total > window.start
+                && let Some(last) = entries(&answer["hits"]["hits"]).get(step - 1)
             {
-                Some(last) => body["search_after"] = last["sort"].clone(),
-                None => {
-                    return Ok(Rows {
-                        total: total(&answer),
-                        stored: Vec::new(),
-                    });
-                }
+                body["search_after"] = last["sort"].clone();
+                to_skip -= step;
+            } else {
+                return Ok(Rows {
+                    total,
+                    stored: Vec::new(),
+                });
             }
-            to_skip -= step;
         }
-        (body["from"], body["size"]) = (to_skip.into(), window.len().into());
+        body["from"] = to_skip.into();
+        body["size"] = window.len().into();
         let answer = self.search(&body)?;
         let stored = entries(&answer["hits"]["hits"])
             .iter()
@@ -68,15 +70,18 @@ impl Backend for Reader {
     }
 
     fn count(&self, query: &Query) -> Result<usize, IndexError> {
-        Ok(total(&self.search(
-            &json!({"query": translate(query), "size": 0, "track_total_hits": true}),
-        )?))
+        let body = json!({"query": translate(query), "size": 0, "track_total_hits": true});
+        Ok(total(&self.search(&body)?))
     }
 
-    /// A composite aggregation is exact across shards, and comes in pages, unlike `terms`.
+    /// Uses a composite aggregation: unlike `terms`, it is exact across shards and comes in pages.
     fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError> {
         let sources = json!([{"label": {"terms": {"field": format!("labels.{label}")}}}]);
-        let mut body = json!({"query": translate(query), "size": 0, "aggs": {"groups": {"composite": {"size": GROUPS_PER_REQUEST, "sources": sources}}}});
+        let mut body = json!({
+            "query": translate(query),
+            "size": 0,
+            "aggs": {"groups": {"composite": {"size": GROUPS_PER_REQUEST, "sources": sources}}},
+        });
         let mut counts = Vec::new();
         loop {
             let answer = self.search(&body)?;
@@ -95,7 +100,13 @@ impl Backend for Reader {
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {
-        let term = json!({"field": "spellings", "max_edits": edits, "prefix_length": 0, "size": 20, "suggest_mode": "always"});
+        let term = json!({
+            "field": "spellings",
+            "max_edits": edits,
+            "prefix_length": 0,
+            "size": MOST_SPELLINGS,
+            "suggest_mode": "always",
+        });
         let answer =
             self.search(&json!({"size": 0, "suggest": {"near": {"text": word, "term": term}}}))?;
         Ok(entries(&answer["suggest"]["near"][0]["options"])
@@ -105,7 +116,7 @@ impl Backend for Reader {
     }
 }
 
-fn entries(list: &Value) -> &[Value] {
+pub(super) fn entries(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
@@ -124,32 +135,40 @@ fn sort(order: &Order) -> Value {
         Order::Path => json!(["order"]),
         Order::Relevance => json!(["_score", "order"]),
         Order::Number { name, descending } => {
-            // `_last` would come back as an infinity, which JSON cannot hand to `search_after`.
-            let (direction, missing) = if *descending {
-                ("desc", f64::MIN)
-            } else {
-                ("asc", f64::MAX)
-            };
+            // Put missing values last with an extreme number: `_last` would come back as an
+            // infinity, which JSON cannot hand to `search_after`.
+            let direction = if *descending { "desc" } else { "asc" };
+            let missing = if *descending { f64::MIN } else { f64::MAX };
             json!([{format!("numbers.{name}"): {"order": direction, "missing": missing}}, "order"])
         }
     }
 }
 
 fn translate(query: &Query) -> Value {
-    let words = |required: bool| {
-        query
-            .words
-            .iter()
-            .filter(|word| word.required == required)
-            .map(word)
-            .collect::<Vec<_>>()
-    };
-    let (must, should) = (words(true), words(false));
-    let least = usize::from(must.is_empty() && !should.is_empty());
-    json!({"bool": {"filter": conditions(&query.conditions), "must": must, "should": should, "minimum_should_match": least}})
+    let mut must = Vec::new();
+    let mut should = Vec::new();
+    for word in &query.words {
+        if word.required {
+            must.push(word_clause(word));
+        } else {
+            should.push(word_clause(word));
+        }
+    }
+    let all_are_optional = must.is_empty() && !should.is_empty();
+    let fewest_optional = if all_are_optional { 1 } else { 0 };
+    json!({"bool": {
+        "filter": condition_clauses(&query.conditions),
+        "must": must,
+        "should": should,
+        "minimum_should_match": fewest_optional,
+    }})
 }
 
-fn word(word: &Word) -> Value {
+/// A word scores the weighted sum of its fields, and in each field the best of its terms.
+fn word_clause(word: &Word) -> Value {
+    if word.terms.is_empty() {
+        return json!({"match_none": {}});
+    }
     let fields = TEXT_FIELDS.map(|(field, weight)| {
         let terms: Vec<Value> = word
             .terms
@@ -158,28 +177,25 @@ fn word(word: &Word) -> Value {
             .collect();
         json!({"dis_max": {"queries": terms, "boost": weight}})
     });
-    if word.terms.is_empty() {
-        json!({"match_none": {}})
-    } else {
-        json!({"bool": {"should": fields}})
-    }
+    json!({"bool": {"should": fields}})
 }
 
-fn conditions(all: &[Condition]) -> Vec<Value> {
-    let one = |condition: &Condition| match condition {
+fn condition_clauses(conditions: &[Condition]) -> Vec<Value> {
+    conditions.iter().map(condition_clause).collect()
+}
+
+fn condition_clause(condition: &Condition) -> Value {
+    match condition {
         Condition::Key(key) => json!({"term": {"keys": key}}),
         Condition::Range { number, min, max } => {
             json!({"range": {format!("numbers.{number}"): {"gte": min, "lte": max}}})
         }
-        Condition::All(all) => json!({"bool": {"filter": conditions(all)}}),
-        // An empty `bool` would match everything.
+        Condition::All(all) => json!({"bool": {"filter": condition_clauses(all)}}),
+        // Say "none" outright: an empty `bool` would match everything.
         Condition::Any(any) if any.is_empty() => json!({"match_none": {}}),
         Condition::Any(any) => {
-            json!({"bool": {"should": conditions(any), "minimum_should_match": 1}})
+            json!({"bool": {"should": condition_clauses(any), "minimum_should_match": 1}})
         }
-        Condition::Not(inner) => {
-            json!({"bool": {"must_not": conditions(std::slice::from_ref(inner))}})
-        }
-    };
-    all.iter().map(one).collect()
+        Condition::Not(inner) => json!({"bool": {"must_not": [condition_clause(inner)]}}),
+    }
 }

@@ -3,8 +3,8 @@
 use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
-use super::client::{FOR_WRITING, is_passing};
-use super::read::Reader;
+use super::client::{FOR_WRITING, is_temporary};
+use super::read::{Reader, entries};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Document, Query, TEXT_FIELDS, Writer};
 
@@ -34,102 +34,104 @@ impl Bulk {
         self.send(batch)
     }
 
-    /// A bulk request answers 200 even when some of its documents failed, so each is looked at.
+    /// Sends `batch`, and again those of its documents that the cluster was too busy for.
     fn send(&self, mut batch: Vec<String>) -> Result<(), IndexError> {
-        let path = format!(
-            "{}/_bulk?filter_path=errors,items.*.status,items.*.error.reason",
-            self.reader.index
-        );
-        for tries in 1.. {
-            if batch.is_empty() {
-                break;
-            }
-            let answer = match self.reader.client.send_bytes(
-                Method::POST,
-                &path,
-                batch.concat().into(),
-                FOR_WRITING,
-            ) {
-                Err(failure)
-                    if failure.status == Some(StatusCode::PAYLOAD_TOO_LARGE) && batch.len() > 1 =>
-                {
-                    let second_half = batch.split_off(batch.len() / 2);
-                    return self.send(batch).and_then(|()| self.send(second_half));
-                }
-                answer => answer?,
-            };
-            let mut refused = Vec::new();
-            for (entry, outcome) in batch
-                .into_iter()
-                .zip(answer["items"].as_array().into_iter().flatten())
-            {
-                match outcome["index"]["status"].as_u64().unwrap_or_default() as u16 {
-                    200..300 => {}
-                    status if is_passing(status) && tries < FOR_WRITING.tries => {
-                        refused.push(entry)
-                    }
-                    status => {
-                        let reason = outcome["index"]["error"]["reason"]
-                            .as_str()
-                            .unwrap_or_default();
-                        return Err(IndexError::Cluster(format!(
-                            "OpenSearch refused a document with {status}: {reason}"
-                        )));
-                    }
-                }
-            }
-            if !refused.is_empty() {
+        let Reader { client, index } = &self.reader;
+        let path = format!("{index}/_bulk?filter_path=errors,items.*.status,items.*.error.reason");
+        let mut tries = 0;
+        while !batch.is_empty() {
+            if tries > 0 {
                 FOR_WRITING.pause_after(tries);
             }
-            batch = refused;
+            tries += 1;
+            let sent = client.send_bytes(Method::POST, &path, batch.concat().into(), FOR_WRITING);
+            let is_too_large = sent
+                .as_ref()
+                .is_err_and(|failure| failure.status == Some(StatusCode::PAYLOAD_TOO_LARGE));
+            if is_too_large && batch.len() > 1 {
+                let second_half = batch.split_off(batch.len() / 2);
+                self.send(batch)?;
+                return self.send(second_half);
+            }
+            let may_retry = tries < FOR_WRITING.tries;
+            batch = left_to_send(batch, &sent?, may_retry)?;
         }
         Ok(())
     }
 }
 
-impl Writer for Bulk {
-    fn add(&mut self, document: Document) -> Result<(), IndexError> {
-        let mut source = json!({
-            "order": document.order,
-            "keys": document.keys,
-            "spellings": document.spellings,
-            "numbers": document.numbers.into_iter().collect::<Value>(),
-            "labels": {},
-            "stored": document.stored,
-        });
-        for ((name, _), terms) in TEXT_FIELDS.iter().zip(document.texts) {
-            source[*name] = terms.into();
-        }
-        for (name, label) in document.labels {
-            match &mut source["labels"][name] {
-                Value::Array(labels) => labels.push(label.into()),
-                none => *none = json!([label]),
+/// Looks at each document's outcome: a bulk request answers 200 even when some of them failed.
+fn left_to_send(
+    batch: Vec<String>,
+    answer: &Value,
+    may_retry: bool,
+) -> Result<Vec<String>, IndexError> {
+    let mut left = Vec::new();
+    for (entry, item) in batch.into_iter().zip(entries(&answer["items"])) {
+        let outcome = &item["index"];
+        match outcome["status"].as_u64().unwrap_or_default() as u16 {
+            200..300 => {}
+            status if may_retry && is_temporary(status) => left.push(entry),
+            status => {
+                let reason = outcome["error"]["reason"].as_str().unwrap_or_default();
+                return Err(IndexError::Cluster(format!(
+                    "OpenSearch refused a document with {status}: {reason}"
+                )));
             }
         }
-        // With an id, a request that is repeated after a lost answer adds nothing twice.
-        let entry = format!("{{\"index\":{{\"_id\":\"{}\"}}}}\n{source}\n", self.added);
-        (self.added, self.batch_bytes) = (self.added + 1, self.batch_bytes + entry.len());
-        self.batch.push(entry);
-        if self.batch_bytes < BATCH_BYTES {
-            Ok(())
-        } else {
-            self.flush()
+    }
+    Ok(left)
+}
+
+fn translate(document: Document) -> Value {
+    let mut source = json!({
+        "order": document.order,
+        "keys": document.keys,
+        "spellings": document.spellings,
+        "numbers": document.numbers.into_iter().collect::<Value>(),
+        "labels": {},
+        "stored": document.stored,
+    });
+    for ((name, _), terms) in TEXT_FIELDS.iter().zip(document.texts) {
+        source[*name] = terms.into();
+    }
+    for (name, label) in document.labels {
+        match &mut source["labels"][name] {
+            Value::Array(labels) => labels.push(label.into()),
+            missing => *missing = json!([label]),
         }
+    }
+    source
+}
+
+impl Writer for Bulk {
+    fn add(&mut self, document: Document) -> Result<(), IndexError> {
+        // Give each document an id, so that a request repeated after a lost answer adds none twice.
+        let id = self.added;
+        let source = translate(document);
+        let entry = format!("{{\"index\":{{\"_id\":\"{id}\"}}}}\n{source}\n");
+        self.added += 1;
+        self.batch_bytes += entry.len();
+        self.batch.push(entry);
+        if self.batch_bytes >= BATCH_BYTES {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<Box<dyn Backend>, IndexError> {
         self.flush()?;
-        self.reader.client.send_patiently(
-            Method::POST,
-            &format!("{}/_refresh", self.reader.index),
-            None,
-        )?;
-        match self.reader.count(&Query::default())? {
-            stored if stored == self.added => Ok(Box::new(self.reader.clone())),
-            stored => Err(IndexError::Cluster(format!(
+        let refresh = format!("{}/_refresh", self.reader.index);
+        self.reader
+            .client
+            .send_patiently(Method::POST, &refresh, None)?;
+        let stored = self.reader.count(&Query::default())?;
+        if stored != self.added {
+            return Err(IndexError::Cluster(format!(
                 "OpenSearch holds {stored} of the {} documents that were sent",
                 self.added
-            ))),
+            )));
         }
+        Ok(Box::new(self.reader.clone()))
     }
 }

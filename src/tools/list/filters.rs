@@ -1,41 +1,49 @@
-//! A list call's filters as conditions, with the items that they cannot judge.
+//! A list call's filters together, with the items that they cannot judge.
+//!
+//! `web/src/static/filters.ts` does the same for a static build. Both are tested against
+//! `tests/cases/filters.json`.
 
 use serde_json::{Map, Value};
 
-use super::{is_money, schema};
-use crate::config::{Bound, Collection, Field, FieldType};
+use super::conditions::{Filter, equals, has_value};
+use super::currency::{self, UNSTATED};
+use super::schema;
+use crate::config::{Bound, Collection, Field};
 use crate::index::analysis::Analyzer;
-use crate::index::entry::day_number;
 use crate::index::{CollectionFacts, Condition, Index, Query, keys};
 use crate::tools::arguments::{Arguments, one_of};
 use crate::tools::budget::shortened;
 use crate::tools::error::{ToolError, quoted};
 
 const NEAREST_VALUES: usize = 5;
+const LONGEST_NEAREST_VALUE: usize = 60;
+/// Likeness to one word of a value counts a little less than likeness to the whole.
+const ONE_WORD_SHARE: f64 = 0.95;
 
 pub(super) struct Filters<'a> {
-    tests: Vec<Test>,
-    /// The text filters, for when one of them matches nothing.
+    tests: Vec<FieldTest>,
     lookups: Vec<Lookup<'a>>,
     /// What money is compared in, if any is.
-    pub(super) currency: Option<String>,
+    currency: Option<String>,
 }
 
 /// All that the call asks of one field.
-#[derive(Default)]
-struct Test {
-    passed: Vec<Condition>,
+struct FieldTest {
+    /// An item passes if it meets all of these.
+    conditions: Vec<Condition>,
     /// By reason, the items that neither pass nor fail.
     unjudged: Vec<(String, Condition)>,
     /// By code, the items whose money is in another of the site's currencies.
     other_currencies: Vec<(String, Condition)>,
 }
 
+/// A filter that asks for a text, kept to give advice if no item has that text.
 struct Lookup<'a> {
     name: String,
     value: &'a str,
     field: &'a Field,
     condition: Condition,
+    /// The `enum` that agents are shown.
     listed: Option<&'a [String]>,
 }
 
@@ -47,86 +55,54 @@ impl<'a> Filters<'a> {
         sorted: Option<&Field>,
         analyzers: &mut [Analyzer],
     ) -> Result<Self, ToolError> {
-        let is_used = |field: &Field| {
-            sorted.is_some_and(|sorted| sorted.name == field.name)
-                || field
-                    .filters()
-                    .iter()
-                    .any(|(name, _)| arguments.0.contains_key(name))
-        };
-        let mut compared: Vec<&Field> = collection
-            .fields
-            .iter()
-            .filter(is_money)
-            .filter(|field| is_used(field))
-            .collect();
-        if compared.is_empty() && arguments.0.contains_key("currency") {
-            compared.extend(collection.fields.iter().find(is_money));
-        }
-        let currency = (!compared.is_empty())
-            .then(|| currency(collection, facts, arguments))
-            .transpose()?;
-        let mut filters = Self {
-            tests: Vec::new(),
-            lookups: Vec::new(),
-            currency,
+        let compared = currency::compared_fields(collection, arguments, sorted);
+        let currency = if compared.is_empty() {
+            None
+        } else {
+            Some(currency::chosen(collection, facts, arguments)?)
         };
 
+        let mut tests = Vec::new();
+        let mut lookups = Vec::new();
         for field in &collection.fields {
-            let has = || Condition::Key(keys::has(&field.name));
-            let mut test = Test {
-                unjudged: vec![(format!("no_{}", field.name), !has())],
-                ..Test::default()
-            };
-            for (name, bound) in field.filters() {
-                let Some(value) = arguments.0.get(&name) else {
-                    continue;
-                };
-                let condition = condition(field, &name, bound, value, analyzers)?;
-                if let (Bound::Equal, Some(value)) = (bound, value.as_str()) {
-                    filters.lookups.push(Lookup {
-                        name,
+            let mut test = FieldTest::new(field);
+            for filter in given_filters(field, arguments) {
+                let condition = filter.condition(analyzers)?;
+                if filter.bound == Bound::Equal
+                    && let Some(value) = filter.value.as_str()
+                {
+                    lookups.push(Lookup {
+                        name: filter.name,
                         value,
                         field,
                         condition: condition.clone(),
                         listed: schema::listed_values(field, facts),
                     });
                 }
-                test.passed.push(condition);
+                test.conditions.push(condition);
             }
-            if let Some(code) = filters
-                .currency
-                .as_ref()
-                .filter(|_| compared.iter().any(|money| money.name == field.name))
-            {
-                let priced_in = |code: &str| Condition::Key(keys::value(&field.name, code));
-                test.passed.push(priced_in(code));
-                let known = facts.fields.get(&field.name).map_or(&[][..], Vec::as_slice);
-                if !code.is_empty() && known.iter().any(String::is_empty) {
-                    test.unjudged.push(("no_currency".into(), priced_in("")));
-                }
-                test.unjudged.push((
-                    "other_currency".into(),
-                    Condition::All(vec![has(), !priced_in(code), !priced_in("")]),
-                ));
-                let others = known
-                    .iter()
-                    .filter(|other| !other.is_empty() && *other != code);
-                test.other_currencies = others
-                    .map(|other| (other.clone(), priced_in(other)))
-                    .collect();
+            let is_compared = compared.iter().any(|money| money.name == field.name);
+            if is_compared && let Some(code) = &currency {
+                test.require_currency(field, code, currency::codes_of(field, facts));
             }
-            filters
-                .tests
-                .extend((!test.passed.is_empty()).then_some(test));
+            if !test.conditions.is_empty() {
+                tests.push(test);
+            }
         }
-        Ok(filters)
+        Ok(Self {
+            tests,
+            lookups,
+            currency,
+        })
     }
 
-    pub(super) fn passed(&self) -> impl Iterator<Item = Condition> {
-        self.tests
-            .iter()
-            .flat_map(|test| test.passed.iter().cloned())
+    /// The currency that money is compared in, if it has a name.
+    pub(super) fn stated_currency(&self) -> Option<&str> {
+        self.currency.as_deref().filter(|code| *code != UNSTATED)
+    }
+
+    pub(super) fn conditions(&self) -> Vec<Condition> {
+        conditions_of(&self.tests)
     }
 
     /// Counts the candidates that no filter rejects and some filter cannot judge, each once,
@@ -138,30 +114,20 @@ impl<'a> Filters<'a> {
     ) -> Result<Vec<(String, usize)>, ToolError> {
         let mut counts = Vec::new();
         for (position, test) in self.tests.iter().enumerate() {
-            let earlier = self.tests[..position]
-                .iter()
-                .flat_map(|test| test.passed.iter().cloned());
-            let later = self.tests[position + 1..].iter().map(|test| {
-                let unjudged = test.unjudged.iter().map(|(_, condition)| condition.clone());
-                Condition::Any(
-                    unjudged
-                        .chain([Condition::All(test.passed.clone())])
-                        .collect(),
-                )
-            });
-            let not_rejected = candidates.and(earlier.chain(later));
+            let mut reaching = candidates.and(conditions_of(&self.tests[..position]));
+            for later in &self.tests[position + 1..] {
+                reaching.conditions.push(later.not_rejected());
+            }
             for (reason, condition) in &test.unjudged {
-                counts.push((
-                    reason.clone(),
-                    index.count(&not_rejected.and([condition.clone()]))?,
-                ));
+                let count = index.count(&reaching.and([condition.clone()]))?;
+                counts.push((reason.clone(), count));
             }
         }
         Ok(counts)
     }
 
-    /// For each text filter whose value no item has, the real values most like it. A value
-    /// outside an advertised `enum` is an error. Also the other currencies that matches are priced in.
+    /// Advice for a call that matched nothing: for each text that no item has, the real values
+    /// most like it, and the other currencies that would match.
     pub(super) fn nearest(
         &self,
         index: &Index,
@@ -170,137 +136,134 @@ impl<'a> Filters<'a> {
     ) -> Result<Map<String, Value>, ToolError> {
         let mut nearest = Map::new();
         for lookup in &self.lookups {
-            if index.count(&listed.and([lookup.condition.clone()]))? > 0 {
-                continue;
+            let values = lookup.nearest_values(index, listed)?;
+            if !values.is_empty() {
+                nearest.insert(lookup.name.clone(), values.into());
             }
-            if let Some(values) = lookup.listed {
-                return Err(ToolError::invalid_argument(format!(
-                    "{} must be {}, got {}",
-                    lookup.name,
-                    one_of(values),
-                    quoted(lookup.value)
-                )));
-            }
-            let wanted = keys::comparable(lookup.value);
-            let groups = index.groups(listed, &lookup.field.name)?;
-            let mut alike: Vec<(f64, &str)> = groups
-                .iter()
-                .map(|(value, _)| (likeness(&wanted, &keys::comparable(value)), value.as_str()))
-                .collect();
-            alike.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let values: Vec<String> = alike
-                .iter()
-                .take(NEAREST_VALUES)
-                .map(|(_, value)| shortened(value, 60))
-                .collect();
-            nearest.extend((!values.is_empty()).then(|| (lookup.name.clone(), values.into())));
         }
-        let (money, rest): (Vec<&Test>, Vec<&Test>) = self
+        let codes = self.other_currencies(index, candidates)?;
+        if !codes.is_empty() {
+            nearest.insert("currency".into(), codes.into());
+        }
+        Ok(nearest)
+    }
+
+    /// The other currencies of the candidates that pass every filter but those on money.
+    fn other_currencies(&self, index: &Index, candidates: &Query) -> Result<Vec<&str>, ToolError> {
+        let (money, rest): (Vec<&FieldTest>, Vec<&FieldTest>) = self
             .tests
             .iter()
             .partition(|test| !test.other_currencies.is_empty());
-        let but_for_money =
-            candidates.and(rest.iter().flat_map(|test| test.passed.iter().cloned()));
+        let Some(money) = money.first() else {
+            return Ok(Vec::new());
+        };
+        let but_for_money = candidates.and(conditions_of(rest));
         let mut codes = Vec::new();
-        for (code, priced) in money
-            .first()
-            .into_iter()
-            .flat_map(|test| &test.other_currencies)
-        {
+        for (code, priced) in &money.other_currencies {
             if codes.len() < NEAREST_VALUES
                 && index.count(&but_for_money.and([priced.clone()]))? > 0
             {
                 codes.push(code.as_str());
             }
         }
-        nearest.extend((!codes.is_empty()).then(|| ("currency".into(), codes.into())));
-        Ok(nearest)
+        Ok(codes)
     }
 }
 
-/// A value is as alike as the whole of it or, a little less, as its likest word.
+fn given_filters<'a>(field: &'a Field, arguments: &'a Arguments) -> Vec<Filter<'a>> {
+    let mut given = Vec::new();
+    for (name, bound) in field.filters() {
+        if let Some(value) = arguments.0.get(&name) {
+            given.push(Filter {
+                field,
+                name,
+                bound,
+                value,
+            });
+        }
+    }
+    given
+}
+
+fn conditions_of<'a>(tests: impl IntoIterator<Item = &'a FieldTest>) -> Vec<Condition> {
+    tests
+        .into_iter()
+        .flat_map(|test| test.conditions.iter().cloned())
+        .collect()
+}
+
+impl FieldTest {
+    fn new(field: &Field) -> Self {
+        Self {
+            conditions: Vec::new(),
+            unjudged: vec![(format!("no_{}", field.name), !has_value(field))],
+            other_currencies: Vec::new(),
+        }
+    }
+
+    /// Passes only money in `code`, and leaves the rest unjudged. `known` are the field's codes.
+    fn require_currency(&mut self, field: &Field, code: &str, known: &[String]) {
+        let same = equals(field, code);
+        let unstated = equals(field, UNSTATED);
+        self.conditions.push(same.clone());
+        if code != UNSTATED && known.iter().any(|other| other == UNSTATED) {
+            self.unjudged.push(("no_currency".into(), unstated.clone()));
+        }
+        let different = Condition::All(vec![has_value(field), !same, !unstated]);
+        self.unjudged.push(("other_currency".into(), different));
+        for other in known {
+            if other != UNSTATED && other != code {
+                self.other_currencies
+                    .push((other.clone(), equals(field, other)));
+            }
+        }
+    }
+
+    /// The items that pass, or cannot be judged.
+    fn not_rejected(&self) -> Condition {
+        let mut ways: Vec<Condition> = self
+            .unjudged
+            .iter()
+            .map(|(_, condition)| condition.clone())
+            .collect();
+        ways.push(Condition::All(self.conditions.clone()));
+        Condition::Any(ways)
+    }
+}
+
+impl Lookup<'_> {
+    /// The values most like the one asked for, or none if some listed item has that. A value
+    /// outside an `enum` that the agent was shown is an error.
+    fn nearest_values(&self, index: &Index, listed: &Query) -> Result<Vec<String>, ToolError> {
+        if index.count(&listed.and([self.condition.clone()]))? > 0 {
+            return Ok(Vec::new());
+        }
+        if let Some(values) = self.listed {
+            return Err(ToolError::invalid_argument(format!(
+                "{} must be {}, got {}",
+                self.name,
+                one_of(values),
+                quoted(self.value)
+            )));
+        }
+        let wanted = keys::comparable(self.value);
+        let groups = index.groups(listed, &self.field.name)?;
+        let mut alike: Vec<(f64, &str)> = groups
+            .iter()
+            .map(|(value, _)| (likeness(&wanted, &keys::comparable(value)), value.as_str()))
+            .collect();
+        alike.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let nearest = alike.iter().take(NEAREST_VALUES);
+        Ok(nearest
+            .map(|(_, value)| shortened(value, LONGEST_NEAREST_VALUE))
+            .collect())
+    }
+}
+
+/// The better of the likeness to the whole value and to one of its words.
 fn likeness(wanted: &str, value: &str) -> f64 {
     let by_word = value
         .split(' ')
-        .map(|word| strsim::jaro_winkler(wanted, word) * 0.95);
+        .map(|word| strsim::jaro_winkler(wanted, word) * ONE_WORD_SHARE);
     by_word.fold(strsim::jaro_winkler(wanted, value), f64::max)
-}
-
-fn currency(
-    collection: &Collection,
-    facts: &CollectionFacts,
-    arguments: &Arguments,
-) -> Result<String, ToolError> {
-    let mut known = schema::currencies(collection, facts);
-    let Some(asked) = arguments.text("currency") else {
-        return Ok(known.first().copied().unwrap_or_default().into());
-    };
-    known.retain(|code| !code.is_empty());
-    let code = asked.trim().to_ascii_uppercase();
-    if code.len() == 3
-        && code.bytes().all(|letter| letter.is_ascii_uppercase())
-        && (known.len() < 2 || known.contains(&code.as_str()))
-    {
-        return Ok(code);
-    }
-    let expected = if known.is_empty() {
-        "a code such as \"USD\"".into()
-    } else {
-        one_of(known)
-    };
-    Err(ToolError::invalid_argument(format!(
-        "currency must be {expected}, got {}",
-        quoted(asked)
-    )))
-}
-
-fn condition(
-    field: &Field,
-    name: &str,
-    bound: Bound,
-    value: &Value,
-    analyzers: &mut [Analyzer],
-) -> Result<Condition, ToolError> {
-    let within = |number: String, limit: f64| Condition::Range {
-        number,
-        min: (bound == Bound::Min).then_some(limit),
-        max: (bound == Bound::Max).then_some(limit),
-    };
-    let Some(text) = value.as_str().map(str::trim) else {
-        return Ok(match value.as_f64() {
-            Some(limit) => within(field.name.clone(), limit),
-            None => Condition::Key(keys::value(&field.name, &value.to_string())),
-        });
-    };
-    match field.kind {
-        _ if text.is_empty() => Err(ToolError::invalid_argument(format!(
-            "{name} must not be empty; leave it out to match all"
-        ))),
-        FieldType::Date => match (
-            text.parse::<jiff::Timestamp>(),
-            text.parse::<jiff::civil::Date>(),
-        ) {
-            (Ok(instant), _) if field.time => Ok(within(
-                keys::instant(&field.name),
-                instant.as_second() as f64,
-            )),
-            (_, Ok(day)) if !text.contains(':') => Ok(within(field.name.clone(), day_number(day))),
-            _ => Err(ToolError::invalid_argument(format!(
-                "{name} must be a date as YYYY-MM-DD, got {}",
-                quoted(text)
-            ))),
-        },
-        FieldType::Text => {
-            let phrases = analyzers
-                .iter_mut()
-                .map(|analyzer| keys::phrase(&field.name, text, analyzer))
-                .filter(|keys| !keys.is_empty());
-            Ok(Condition::Any(
-                phrases
-                    .map(|keys| Condition::All(keys.into_iter().map(Condition::Key).collect()))
-                    .collect(),
-            ))
-        }
-        _ => Ok(Condition::Key(keys::value(&field.name, text))),
-    }
 }

@@ -1,5 +1,9 @@
 //! `list_<collection>`: typed filters, sorting and groups over a collection's items.
+//!
+//! `web/src/static/list.ts` does the same for a static build.
 
+mod conditions;
+mod currency;
 mod filters;
 mod schema;
 
@@ -9,13 +13,35 @@ use super::arguments::Arguments;
 use super::budget::{Window, shortened};
 use super::error::ToolError;
 use super::{Caller, language, search};
-use crate::config::{Collection, Direction, Field, FieldType};
+use crate::config::{Collection, Direction, Field};
+use crate::index::analysis::Analyzer;
 use crate::index::entry::ItemRow;
 use crate::index::{CollectionFacts, Condition, Index, Order, Query, Word, keys, unexpired};
+use conditions::has_value;
 use filters::Filters;
 pub(super) use schema::parameters;
 
 const LONGEST_GROUP: usize = 200;
+
+/// The items that a call is about. Each query is narrower than the one before.
+struct Selection<'a> {
+    filters: Filters<'a>,
+    language: Option<String>,
+    /// The collection's items that have not expired, with all their translations.
+    listed: Query,
+    /// Those that have the words of `query`.
+    worded: Query,
+    /// Those in the language, or with no language one translation of each.
+    candidates: Query,
+    /// Those that pass the filters.
+    matching: Query,
+}
+
+#[derive(Clone, Copy)]
+struct Sort<'a> {
+    field: &'a Field,
+    direction: Direction,
+}
 
 pub(super) fn run(
     index: &Index,
@@ -29,143 +55,175 @@ pub(super) fn run(
         .collections
         .get(&collection.name)
         .unwrap_or(&no_facts);
-    let mut analyzers = language::analyzers(index.catalog());
-    let grouped = arguments
-        .text("group_by")
-        .and_then(|name| schema::groupings(collection).find(|(filter, _)| filter == name));
-    let sorted = arguments
-        .text("sort")
-        .filter(|_| grouped.is_none())
-        .and_then(|name| sorting(collection, name));
-    let filters = Filters::read(
-        collection,
-        facts,
-        arguments,
-        sorted.map(|(field, _)| field),
-        &mut analyzers,
-    )?;
-
-    let mut listed = Query::of([Condition::Key(keys::collection(&collection.name))]);
-    listed
-        .conditions
-        .extend((!collection.expires.is_empty()).then(|| unexpired(jiff::Timestamp::now())));
-    let mut worded = listed.clone();
-    if let Some(text) = arguments
-        .text("query")
-        .filter(|text| !text.trim().is_empty())
-    {
-        worded.words = search::words_of(text)?
-            .into_iter()
-            .map(|word| Word {
-                terms: language::terms(word, &mut analyzers),
-                required: true,
-            })
-            .collect();
-        // A query of signs alone matches nothing, rather than everything.
-        worded
-            .conditions
-            .extend(worded.words.is_empty().then(|| Condition::Any(Vec::new())));
-    }
-    let chosen = match language::chosen(arguments, caller, index.catalog())? {
-        None => language_of_query(index, &worded)?,
-        chosen => chosen,
-    };
-    let candidates = worded.and([chosen.as_deref().map_or_else(primary, language::written_in)]);
-    let query = candidates.and(filters.passed());
-
-    let mut skipped = filters.skipped(index, &candidates)?;
-    if let Some(code) = &chosen {
-        let untranslated = [
-            primary(),
-            !Condition::Key(keys::available_in(code)),
-            !Condition::Key(keys::NO_LANGUAGE.into()),
-        ];
-        skipped.push((
-            "other_language".into(),
-            index.count(&worded.and(filters.passed()).and(untranslated))?,
-        ));
-    }
-    if let Some((_, field)) = &grouped {
-        skipped.push((
-            format!("no_{}", field.name),
-            index.count(&query.and([!Condition::Key(keys::has(&field.name))]))?,
-        ));
-    }
-    let notes = |matched: usize| -> Result<Map<String, Value>, ToolError> {
-        let nearest = if matched == 0 {
-            filters.nearest(index, &listed, &candidates)?
-        } else {
-            Map::new()
-        };
-        let notes = [
-            (
-                "currency",
-                filters
-                    .currency
-                    .clone()
-                    .filter(|code| !code.is_empty())
-                    .map(Value::from),
-            ),
-            ("language", chosen.clone().map(Value::from)),
-            (
-                "skipped",
-                Some(tally(&skipped))
-                    .filter(|counts| !counts.is_empty())
-                    .map(Value::from),
-            ),
-            (
-                "nearest",
-                Some(nearest)
-                    .filter(|values| !values.is_empty())
-                    .map(Value::from),
-            ),
-            ("matched", grouped.as_ref().map(|_| matched.into())),
-        ];
-        Ok(notes
-            .into_iter()
-            .filter_map(|(key, value)| Some((key.to_owned(), value?)))
-            .collect())
-    };
-
     let window = Window::of(arguments);
-    if let Some((_, field)) = &grouped {
-        let groups = index.groups(&query, &field.name)?;
-        let shown = groups
-            .iter()
-            .skip(window.rows.start)
-            .take(window.rows.len());
-        let rows = shown.map(|(value, count)| {
-            Map::from_iter([
-                ("value".into(), shortened(value, LONGEST_GROUP).into()),
-                ("count".into(), (*count).into()),
-            ])
-        });
-        return Ok(window.result(groups.len(), "groups", rows, notes(index.count(&query)?)?));
+    // Ignore `sort` beside `group_by`: groups always come largest first.
+    if let Some(field) = grouped_field(collection, arguments) {
+        let selection = Selection::new(index, collection, facts, arguments, caller, None)?;
+        return groups(index, &selection, field, &window);
     }
-    let order = match sorted {
-        Some((field, direction)) => Order::Number {
-            name: if field.time {
-                keys::instant(&field.name)
-            } else {
-                field.name.clone()
-            },
-            descending: direction == Direction::Descending,
-        },
+    let sort = chosen_sort(collection, arguments);
+    let sorted = sort.map(|sort| sort.field);
+    let selection = Selection::new(index, collection, facts, arguments, caller, sorted)?;
+    items(index, collection, &selection, sort, &window)
+}
+
+fn items(
+    index: &Index,
+    collection: &Collection,
+    selection: &Selection<'_>,
+    sort: Option<Sort<'_>>,
+    window: &Window,
+) -> Result<Value, ToolError> {
+    let query = &selection.matching;
+    let order = match sort {
+        Some(sort) => sort.order(),
         None if query.words.is_empty() => Order::Path,
         None => Order::Relevance,
     };
-    let (total, items) = index.rows::<ItemRow>(&query, &order, window.rows.clone())?;
+    let skipped = selection.skipped(index)?;
+    let (total, items) = index.rows::<ItemRow>(query, &order, window.rows.clone())?;
+    let notes = selection.notes(index, &skipped, total)?;
     let rows = items
         .iter()
         .map(|row| row.item.to_json(collection, row.path.as_str(), false));
-    Ok(window.result(total, "items", rows, notes(total)?))
+    Ok(window.result(total, "items", rows, notes))
+}
+
+fn groups(
+    index: &Index,
+    selection: &Selection<'_>,
+    field: &Field,
+    window: &Window,
+) -> Result<Value, ToolError> {
+    let query = &selection.matching;
+    let mut skipped = selection.skipped(index)?;
+    let in_no_group = index.count(&query.and([!has_value(field)]))?;
+    skipped.push((format!("no_{}", field.name), in_no_group));
+
+    let groups = index.groups(query, &field.name)?;
+    let matched = index.count(query)?;
+    let mut notes = selection.notes(index, &skipped, matched)?;
+    notes.insert("matched".into(), matched.into());
+    let shown = groups
+        .iter()
+        .skip(window.rows.start)
+        .take(window.rows.len());
+    let rows = shown.map(|(value, count)| {
+        Map::from_iter([
+            ("value".into(), shortened(value, LONGEST_GROUP).into()),
+            ("count".into(), (*count).into()),
+        ])
+    });
+    Ok(window.result(groups.len(), "groups", rows, notes))
+}
+
+impl<'a> Selection<'a> {
+    fn new(
+        index: &Index,
+        collection: &'a Collection,
+        facts: &'a CollectionFacts,
+        arguments: &'a Arguments,
+        caller: &Caller,
+        sorted: Option<&Field>,
+    ) -> Result<Self, ToolError> {
+        let mut analyzers = language::analyzers(index.catalog());
+        let filters = Filters::read(collection, facts, arguments, sorted, &mut analyzers)?;
+        let mut listed = Query::of([Condition::Key(keys::collection(&collection.name))]);
+        if !collection.expires.is_empty() {
+            listed.conditions.push(unexpired(jiff::Timestamp::now()));
+        }
+        let text = arguments.text("query").unwrap_or_default();
+        let worded = with_words(listed.clone(), text, &mut analyzers)?;
+        let language = match language::chosen(arguments, caller, index.catalog())? {
+            Some(code) => Some(code),
+            None => language_of_query(index, &worded)?,
+        };
+        let candidates = match &language {
+            Some(code) => worded.and([language::written_in(code)]),
+            None => worded.and([primary()]),
+        };
+        let matching = candidates.and(filters.conditions());
+        Ok(Self {
+            filters,
+            language,
+            listed,
+            worded,
+            candidates,
+            matching,
+        })
+    }
+
+    /// By reason, the items that are left out although nothing says that they do not match.
+    fn skipped(&self, index: &Index) -> Result<Vec<(String, usize)>, ToolError> {
+        let mut skipped = self.filters.skipped(index, &self.candidates)?;
+        if let Some(code) = &self.language {
+            let untranslated = self.worded.and(self.filters.conditions()).and([
+                primary(),
+                !Condition::Key(keys::available_in(code)),
+                !Condition::Key(keys::NO_LANGUAGE.into()),
+            ]);
+            skipped.push(("other_language".into(), index.count(&untranslated)?));
+        }
+        Ok(skipped)
+    }
+
+    /// What a result says beside its rows.
+    fn notes(
+        &self,
+        index: &Index,
+        skipped: &[(String, usize)],
+        matched: usize,
+    ) -> Result<Map<String, Value>, ToolError> {
+        let mut notes = Map::new();
+        if let Some(code) = self.filters.stated_currency() {
+            notes.insert("currency".into(), code.into());
+        }
+        if let Some(code) = &self.language {
+            notes.insert("language".into(), code.as_str().into());
+        }
+        let skipped = tally(skipped);
+        if !skipped.is_empty() {
+            notes.insert("skipped".into(), skipped.into());
+        }
+        if matched == 0 {
+            let nearest = self
+                .filters
+                .nearest(index, &self.listed, &self.candidates)?;
+            if !nearest.is_empty() {
+                notes.insert("nearest".into(), nearest.into());
+            }
+        }
+        Ok(notes)
+    }
+}
+
+fn with_words(
+    mut query: Query,
+    text: &str,
+    analyzers: &mut [Analyzer],
+) -> Result<Query, ToolError> {
+    if text.trim().is_empty() {
+        return Ok(query);
+    }
+    for word in search::words_of(text)? {
+        query.words.push(Word {
+            terms: language::terms(word, analyzers),
+            required: true,
+        });
+    }
+    // Make a query of signs alone match nothing: with no words it would match everything.
+    if query.words.is_empty() {
+        query.conditions.push(Condition::Any(Vec::new()));
+    }
+    Ok(query)
 }
 
 fn primary() -> Condition {
     Condition::Key(keys::PRIMARY.into())
 }
 
-/// With no language, one twin stands for each item. Words that only a translation has choose its language.
+/// The language of the translations that have the query's words, if no primary item has them.
+/// Without this, a call that names no language could not find them.
 fn language_of_query(index: &Index, worded: &Query) -> Result<Option<String>, ToolError> {
     let choices = index.catalog().language_choices();
     if choices.is_empty() || worded.words.is_empty() || index.count(&worded.and([primary()]))? > 0 {
@@ -179,18 +237,38 @@ fn language_of_query(index: &Index, worded: &Query) -> Result<Option<String>, To
     Ok(None)
 }
 
-fn sorting<'a>(collection: &'a Collection, name: &str) -> Option<(&'a Field, Direction)> {
-    let by_field = |field: &'a Field| {
-        Some((
-            field,
-            field.sorts().into_iter().find(|(sort, _)| sort == name)?.1,
-        ))
-    };
-    collection.fields.iter().find_map(by_field)
+fn grouped_field<'a>(collection: &'a Collection, arguments: &Arguments) -> Option<&'a Field> {
+    let wanted = arguments.text("group_by")?;
+    collection.fields.iter().find(|field| {
+        schema::is_groupable(field) && field.filters().iter().any(|(name, _)| name == wanted)
+    })
 }
 
-fn is_money(field: &&Field) -> bool {
-    field.kind == FieldType::Money
+/// `None` also for `relevance`, which is the default.
+fn chosen_sort<'a>(collection: &'a Collection, arguments: &Arguments) -> Option<Sort<'a>> {
+    let wanted = arguments.text("sort")?;
+    for field in &collection.fields {
+        for (name, direction) in field.sorts() {
+            if name == wanted {
+                return Some(Sort { field, direction });
+            }
+        }
+    }
+    None
+}
+
+impl Sort<'_> {
+    fn order(self) -> Order {
+        let name = if self.field.time {
+            keys::instant(&self.field.name)
+        } else {
+            self.field.name.clone()
+        };
+        Order::Number {
+            name,
+            descending: self.direction == Direction::Descending,
+        }
+    }
 }
 
 /// The counts by reason, without zeros.

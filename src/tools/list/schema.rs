@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::is_money;
+use super::currency;
 use crate::config::{Collection, Field, FieldType};
 use crate::index::CollectionFacts;
 use crate::index::entry::is_labelled;
@@ -10,129 +10,128 @@ use crate::tools::parameters::Parameters;
 
 const RELEVANCE: &str = "relevance";
 const LONGEST_VALUE: usize = 200;
+const LONGEST_LISTED_VALUE: usize = 30;
+const MOST_WORDS_IN_A_LISTED_VALUE: usize = 4;
 
 pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFacts) -> Parameters {
+    let all: Vec<&Field> = collection.fields.iter().collect();
     let is_answerable = |field: &Field| facts.fields.contains_key(&field.name);
+    let mut answerable = all.clone();
+    answerable.retain(|field| is_answerable(field));
+
     let mut parameters = Parameters::query("Words that must all match.");
-    for field in &collection.fields {
+    for field in &all {
         for (name, _) in field.filters() {
-            parameters.add(
-                &name,
-                is_answerable(field).then(|| shown(field, facts)),
-                accepted(field),
-            );
+            let shown = is_answerable(field).then(|| shown(field, facts));
+            parameters.add(&name, shown, accepted(field));
         }
     }
-    if let Some(money) = collection.fields.iter().find(is_money) {
-        let codes = currencies(collection, facts);
-        let shown = (codes.len() > 1).then(|| {
-            let stated: Vec<&str> = codes.iter().copied().filter(|code| !code.is_empty()).collect();
-            let default = if codes[0].is_empty() { "the site's own" } else { codes[0] };
-            json!({"type": "string", "enum": stated, "description": format!("Compares {} in one currency. Default {default}.", money.name)})
-        });
+    if let Some(money) = currency::money_fields(collection).next() {
+        let shown = shown_currency(money, &currency::codes(collection, facts));
         parameters.add("currency", shown, json!({"type": "string"}));
     }
-
-    let sorts = |all: bool| -> Vec<String> {
-        let fields = collection
-            .fields
-            .iter()
-            .filter(|field| all || is_answerable(field));
-        fields
-            .flat_map(Field::sorts)
-            .map(|(name, _)| name)
-            .chain([RELEVANCE.into()])
-            .collect()
-    };
-    parameters.add(
-        "sort",
-        Some(sorts(false))
-            .filter(|names| names.len() > 1)
-            .map(choice),
-        choice(sorts(true)),
-    );
-    let groups = |all: bool| -> Vec<String> {
-        groupings(collection)
-            .filter(|(_, field)| all || is_answerable(field))
-            .map(|(name, _)| name)
-            .collect()
-    };
-    if !groups(true).is_empty() {
-        let mut shown = Some(groups(false))
-            .filter(|names| !names.is_empty())
-            .map(choice);
-        shown
-            .iter_mut()
-            .for_each(|schema| schema["description"] = "Count per value instead.".into());
-        parameters.add("group_by", shown, choice(groups(true)));
+    parameters.add("sort", shown_sort(&answerable), choice(&sort_names(&all)));
+    let groupings = grouping_names(&all);
+    if !groupings.is_empty() {
+        parameters.add("group_by", shown_group_by(&answerable), choice(&groupings));
     }
     parameters
 }
 
-/// The text filters, by name.
-pub(super) fn groupings(collection: &Collection) -> impl Iterator<Item = (String, &Field)> {
-    let fields = collection
-        .fields
-        .iter()
-        .filter(|field| is_labelled(field) && !is_money(field));
-    fields.flat_map(|field| {
-        field
-            .filters()
-            .into_iter()
-            .map(move |(name, _)| (name, field))
-    })
-}
-
-/// Commonest first. The empty code stands for money whose currency is not stated.
-pub(super) fn currencies<'a>(collection: &Collection, facts: &'a CollectionFacts) -> Vec<&'a str> {
-    let mut codes = Vec::new();
-    for code in collection
-        .fields
-        .iter()
-        .filter(is_money)
-        .filter_map(|field| facts.fields.get(&field.name))
-        .flatten()
-    {
-        if !codes.contains(&code.as_str()) {
-            codes.push(code.as_str());
-        }
-    }
-    codes
-}
-
-/// A field's values, if they are few. Site data enters a definition only as short, plain words,
-/// which cannot carry an instruction to the agent.
-pub(super) fn listed_values<'a>(field: &Field, facts: &'a CollectionFacts) -> Option<&'a [String]> {
-    let is_plain = |value: &String| {
-        value.chars().count() <= 30
-            && value
-                .split([' ', '_', '-', '.', ',', '/'])
-                .filter(|word| !word.is_empty())
-                .count()
-                <= 4
-            && value
-                .chars()
-                .all(|c| c.is_alphanumeric() || " _-.,/&+#'".contains(c))
+/// Shown only if there is a choice.
+fn shown_currency(money: &Field, codes: &[&str]) -> Option<Value> {
+    let default = match codes {
+        [] | [_] => return None,
+        [currency::UNSTATED, ..] => "the site's own",
+        [commonest, ..] => commonest,
     };
-    facts
-        .fields
-        .get(&field.name)
-        .map(Vec::as_slice)
-        .filter(|values| !values.is_empty() && values.iter().all(is_plain))
+    Some(json!({
+        "type": "string",
+        "enum": currency::stated(codes),
+        "description": format!("Compares {} in one currency. Default {default}.", money.name),
+    }))
 }
 
-fn choice(names: Vec<String>) -> Value {
+fn shown_sort(fields: &[&Field]) -> Option<Value> {
+    let names = sort_names(fields);
+    if names == [RELEVANCE] {
+        return None;
+    }
+    Some(choice(&names))
+}
+
+fn sort_names(fields: &[&Field]) -> Vec<String> {
+    let sorts = fields.iter().flat_map(|field| field.sorts());
+    let mut names: Vec<String> = sorts.map(|(name, _)| name).collect();
+    names.push(RELEVANCE.into());
+    names
+}
+
+fn shown_group_by(fields: &[&Field]) -> Option<Value> {
+    let names = grouping_names(fields);
+    if names.is_empty() {
+        return None;
+    }
+    let mut schema = choice(&names);
+    schema["description"] = "Count per value instead.".into();
+    Some(schema)
+}
+
+/// `group_by` names a field by its filter.
+fn grouping_names(fields: &[&Field]) -> Vec<String> {
+    let groupable = fields.iter().filter(|field| is_groupable(field));
+    groupable
+        .flat_map(|field| field.filters())
+        .map(|(name, _)| name)
+        .collect()
+}
+
+/// Leaves out money, whose labels are its currencies and not its values.
+pub(super) fn is_groupable(field: &Field) -> bool {
+    is_labelled(field) && field.kind != FieldType::Money
+}
+
+/// A field's values, if they are few and all plain.
+pub(super) fn listed_values<'a>(field: &Field, facts: &'a CollectionFacts) -> Option<&'a [String]> {
+    let values = facts.fields.get(&field.name)?;
+    if values.is_empty() || !values.iter().all(|value| is_plain(value)) {
+        return None;
+    }
+    Some(values)
+}
+
+/// Site data enters a definition only as a few short, plain words, which cannot carry an
+/// instruction to the agent.
+fn is_plain(value: &str) -> bool {
+    let words = value
+        .split([' ', '_', '-', '.', ',', '/'])
+        .filter(|word| !word.is_empty());
+    let is_plain_character = |c: char| c.is_alphanumeric() || " _-.,/&+#'".contains(c);
+    value.chars().count() <= LONGEST_LISTED_VALUE
+        && words.count() <= MOST_WORDS_IN_A_LISTED_VALUE
+        && value.chars().all(is_plain_character)
+}
+
+fn choice(names: &[String]) -> Value {
     json!({"type": "string", "enum": names})
 }
 
+/// What a filter's value is checked against.
 fn accepted(field: &Field) -> Value {
     match field.kind {
         FieldType::Boolean => json!({"type": "boolean"}),
         FieldType::Number | FieldType::Money | FieldType::Duration => json!({"type": "number"}),
-        _ => json!({"type": "string", "maxLength": LONGEST_VALUE}),
+        FieldType::Text
+        | FieldType::Keyword
+        | FieldType::Date
+        | FieldType::Place
+        | FieldType::Url => {
+            json!({"type": "string", "maxLength": LONGEST_VALUE})
+        }
     }
 }
 
+/// What agents are told about a filter.
 fn shown(field: &Field, facts: &CollectionFacts) -> Value {
     match field.kind {
         FieldType::Money if field.periodic => {
@@ -145,12 +144,15 @@ fn shown(field: &Field, facts: &CollectionFacts) -> Value {
             accepted(field)
         }
         FieldType::Date => json!({"type": "string", "format": "date"}),
-        _ => match listed_values(field, facts) {
-            Some(values) => choice(values.to_vec()),
-            None if field.kind == FieldType::Place => {
-                json!({"type": "string", "description": "City, region or country."})
-            }
-            None => json!({"type": "string"}),
+        FieldType::Place => match listed_values(field, facts) {
+            Some(values) => choice(values),
+            None => json!({"type": "string", "description": "City, region or country."}),
         },
+        FieldType::Text | FieldType::Keyword | FieldType::Url => {
+            match listed_values(field, facts) {
+                Some(values) => choice(values),
+                None => json!({"type": "string"}),
+            }
+        }
     }
 }

@@ -1,4 +1,5 @@
-// Checking a call's arguments. Generated schemas are flat, and the messages are those of src/tools/arguments.rs.
+// Checking a call's arguments. Generated schemas are flat, and the messages are those of
+// src/tools/arguments.rs.
 import { fail } from "../call/outcome.ts";
 import type { Input, Schema } from "../types.ts";
 import type { Build, SiteFacts } from "./data.ts";
@@ -17,62 +18,67 @@ export interface Context {
   tab: Tab;
 }
 
+const MOST_PROBLEMS = 3;
 const TYPE_NAMES: Record<string, string> = { boolean: "true or false", integer: "an integer" };
 
+/** What `value` must be, and is not. */
 function unmet(schema: Schema, value: unknown): string[] {
   const {
     minimum = -Infinity,
     maximum = Infinity,
     maxLength = Infinity,
   } = schema as Record<string, number>;
+  const wanted: string[] = [];
   const hasType =
     schema.type === "integer" ? Number.isInteger(value) : typeof value === schema.type;
-  return [
-    !hasType && (TYPE_NAMES[`${schema.type}`] ?? `a ${schema.type}`),
-    schema.enum?.includes(value) === false && oneOf(schema.enum),
-    typeof value === "number" && value < minimum && `at least ${minimum}`,
-    typeof value === "number" && value > maximum && `at most ${maximum}`,
-    typeof value === "string" &&
-      [...value].length > maxLength &&
-      `at most ${maxLength} characters long`,
-  ].filter((problem) => problem !== false);
+  if (!hasType) wanted.push(TYPE_NAMES[`${schema.type}`] ?? `a ${schema.type}`);
+  if (schema.enum && !schema.enum.includes(value)) wanted.push(oneOf(schema.enum));
+  if (typeof value === "number" && value < minimum) wanted.push(`at least ${minimum}`);
+  if (typeof value === "number" && value > maximum) wanted.push(`at most ${maximum}`);
+  if (typeof value === "string" && [...value].length > maxLength) {
+    wanted.push(`at most ${maxLength} characters long`);
+  }
+  return wanted;
 }
 
-export function checked(schema: Schema, sent: unknown): Input {
+/** The choice of an `enum` that `value` is another spelling of, or else `value` itself. */
+function asChoice({ enum: choices }: Schema, value: unknown): unknown {
+  if (!choices || choices.includes(value) || typeof value !== "string") return value;
+  return choices.find((choice) => comparable(`${choice}`) === comparable(value)) ?? value;
+}
+
+/** The arguments as a server would get them, which is through JSON. */
+function asObject(sent: unknown): Input {
   const given: unknown = JSON.parse(JSON.stringify(sent ?? {}));
   if (typeof given !== "object" || Array.isArray(given)) {
     fail("invalid_argument", `the arguments must be a JSON object, got ${quoted(given)}`);
   }
-  const known = schema.properties ?? {};
-  const unknown = Object.keys(given as Input).find((name) => !Object.hasOwn(known, name));
-  if (unknown !== undefined) {
-    const names = Object.keys(known).join(", ");
-    fail(
-      "invalid_argument",
-      `unknown argument ${quoted(unknown)}; ${names ? `use ${names}` : "this tool takes none"}`,
-    );
-  }
+  return given as Input;
+}
+
+function refuseUnknown(given: Input, known: string[]): void {
+  const unknown = Object.keys(given).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const advice = known.length > 0 ? `use ${known.join(", ")}` : "this tool takes none";
+  fail("invalid_argument", `unknown argument ${quoted(unknown)}; ${advice}`);
+}
+
+export function checked({ properties = {}, required = [] }: Schema, sent: unknown): Input {
+  const given = asObject(sent);
+  refuseUnknown(given, Object.keys(properties));
   const input: Input = {};
-  const problems: string[] = [];
-  // Models send null for an argument that they mean to leave out.
-  for (const [name, value] of Object.entries(given as Input).filter(
-    ([, value]) => value !== null,
-  )) {
-    const property = known[name] as Schema;
-    const isSame = (choice: unknown) =>
-      typeof value === "string" && comparable(`${choice}`) === comparable(value);
-    input[name] = property.enum?.includes(value) ? value : (property.enum?.find(isSame) ?? value);
-    problems.push(
-      ...unmet(property, input[name]).map(
-        (wanted) => `${name} must be ${wanted}, got ${quoted(value)}`,
-      ),
-    );
+  const wrong: string[] = [];
+  for (const [name, value] of Object.entries(given)) {
+    // Skip null: models send it for an argument that they mean to leave out.
+    if (value === null) continue;
+    const property = properties[name] as Schema;
+    input[name] = asChoice(property, value);
+    for (const wanted of unmet(property, input[name])) {
+      wrong.push(`${name} must be ${wanted}, got ${quoted(value)}`);
+    }
   }
-  problems.unshift(
-    ...(schema.required ?? [])
-      .filter((name) => !(name in input))
-      .map((name) => `${name} is required`),
-  );
-  if (problems.length > 0) fail("invalid_argument", problems.slice(0, 3).join("; "));
+  const missing = required.filter((name) => !(name in input)).map((name) => `${name} is required`);
+  const problems = [...missing, ...wrong];
+  if (problems.length > 0) fail("invalid_argument", problems.slice(0, MOST_PROBLEMS).join("; "));
   return input;
 }

@@ -2,6 +2,8 @@
 import type { Input, Manifest, Schema } from "../types.ts";
 
 const FORMAT = 1;
+const FNV_OFFSET_BASIS = 0x811c9dc5;
+const FNV_PRIME = 0x1000193;
 
 export interface Files {
   format: number;
@@ -30,9 +32,13 @@ export interface Location {
 
 export type Bound = "equal" | "min" | "max";
 
+/** As `FieldType` in src/config/collection.rs. */
+export type FieldType =
+  "text" | "keyword" | "number" | "money" | "date" | "duration" | "place" | "boolean" | "url";
+
 export interface Field {
   name: string;
-  type: string;
+  type: FieldType;
   time: boolean;
   filters: [name: string, bound: Bound][];
   sorts: [name: string, direction: "ascending" | "descending"][];
@@ -62,6 +68,12 @@ export type Rule = { schema: Schema } & (
   | { kind: "search" | "read" | "open" }
 );
 
+export interface SearchedText {
+  weight: number;
+  /** In all documents together. */
+  length: number;
+}
+
 export interface SiteFacts {
   tools: Record<string, Rule>;
   /** The name of `search_site`, unless it is switched off. */
@@ -70,8 +82,8 @@ export interface SiteFacts {
   languages: string[];
   stopWords: string[][];
   documents: number;
-  /** The searched texts of a document, with their length in all documents together. */
-  texts: { weight: number; length: number }[];
+  texts: SearchedText[];
+  /** By inverted index, its number of documents. */
   shelves: Record<string, number>;
   rowsPerEntry: number;
 }
@@ -104,23 +116,25 @@ export interface Build {
   entry<T>(key: string, table?: keyof Files["shards"]): Promise<T | undefined>;
 }
 
-/** FNV-1a. */
-const hash = (key: string): number =>
-  new TextEncoder()
-    .encode(key)
-    .reduce((sum, byte) => Math.imul(sum ^ byte, 0x1000193) >>> 0, 0x811c9dc5);
+/** FNV-1a, as in src/export/data/table.rs. */
+function hash(key: string): number {
+  let sum = FNV_OFFSET_BASIS;
+  for (const byte of new TextEncoder().encode(key)) sum = Math.imul(sum ^ byte, FNV_PRIME) >>> 0;
+  return sum;
+}
 
 export async function openBuild(script: string): Promise<Build> {
   async function fetchJson(name: string, cache?: RequestCache): Promise<unknown> {
-    // With cookies, since a preview or a private site may keep all its files behind a sign-in.
+    // Send cookies, as is the default: a preview or a private site may be behind a sign-in.
     const response = await fetch(new URL(name, script), { cache });
     if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
     return response.json();
   }
   const manifest = (await fetchJson("tools.json", "no-cache")) as StaticManifest;
   const { format, folder, shards } = manifest.files;
-  if (format !== FORMAT)
+  if (format !== FORMAT) {
     throw new Error(`this script reads format ${FORMAT}, the site has ${format}; reload the page`);
+  }
   const fetched: Record<string, Promise<unknown>> = {};
   function file<T>(name: string): Promise<T> {
     fetched[name] ??= fetchJson(`${folder}/${name}`);
@@ -130,9 +144,10 @@ export async function openBuild(script: string): Promise<Build> {
     key: string,
     table: keyof Files["shards"] = "entries",
   ): Promise<T | undefined> {
-    const value = (
-      await file<Record<string, T | string>>(`${table}/${hash(key) % shards[table]}.json`)
-    )[key];
+    const number = hash(key) % shards[table];
+    const shard = await file<Record<string, T | string>>(`${table}/${number}.json`);
+    const value = shard[key];
+    // A string is the name of the file that holds a long value.
     return typeof value === "string" ? file<T>(`${table}/${value}`) : value;
   }
   return { manifest, file, entry };

@@ -1,32 +1,28 @@
-// Queries over the pages, or over one collection's items. They are those of src/index/query.rs.
+// Answers queries from an inverted index that src/export/data/inverted_index.rs has written.
 import type { Context } from "./arguments.ts";
+import type { SearchedText } from "./data.ts";
+import { all, type Columns, type Order, type Query, type Word } from "./query.ts";
 import { comparable } from "./text.ts";
 
 /** BM25's parameters, as in the server's index. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
 
-/** Whether a document, named by its number, is one that is meant. */
-type Test = (document: number) => boolean;
-/** Fetches what its test needs. */
-export type Condition = (reader: IndexReader) => Promise<Test>;
+/** A term in one text: how many of the site's documents have it, which ones here, and how often. */
+type Postings = [users: number, gaps: number[], counts: number[]] | [];
+/** A word's postings by term, and then by searched text. */
+type WordPostings = Postings[][];
 
-/** It matches where any of its terms does. If no word is required, one of them must match. */
-export interface Word {
-  terms: string[];
-  required: boolean;
+interface Group {
+  value: string;
+  count: number;
+  /** Breaks ties as the server does: the build has sorted the values by their bytes. */
+  place: number;
 }
 
-export interface Query {
-  words: Word[];
-  conditions: Condition[];
-}
+const byCountThenValue = (a: Group, b: Group): number => b.count - a.count || a.place - b.place;
 
-export type Order = "path" | "relevance" | { number: string; descending: boolean };
-
-/** For each searched text: how many documents of the site have the term, which of this reader, and how often. */
-type Postings = ([users: number, gaps: number[], counts: number[]] | [])[];
-
+/** Ascending numbers from their differences. */
 function fromGaps(gaps: number[] = []): number[] {
   let last = 0;
   return gaps.map((gap) => {
@@ -35,45 +31,29 @@ function fromGaps(gaps: number[] = []): number[] {
   });
 }
 
-export const key =
-  (name: string): Condition =>
-  async (reader) => {
-    const having = new Set(fromGaps(await reader.entry(`key/${name}`)));
-    return (document) => having.has(document);
-  };
+/** A test of whether a document has every required word, or with none required any word. */
+function wordsTest(words: Word[], postings: WordPostings[]): (document: number) => boolean {
+  if (words.length === 0) return () => true;
+  const having = postings.map(
+    (terms) => new Set(terms.flat().flatMap(([, gaps]) => fromGaps(gaps))),
+  );
+  const required = having.filter((_, position) => words[position]?.required);
+  if (required.length === 0) return (document) => having.some((set) => set.has(document));
+  return (document) => required.every((set) => set.has(document));
+}
 
-/** The bounds are inclusive. */
-export const range =
-  (name: string, min: number, max: number): Condition =>
-  async (reader) => {
-    const values = await reader.numbers(name);
-    return (document) => (values[document] ?? NaN) >= min && (values[document] ?? NaN) <= max;
-  };
+/** Documents without a value come last. Ties keep their order. */
+function sortedBy(documents: number[], values: (number | null)[], descending: boolean): number[] {
+  function rank(document: number): number {
+    const value = values[document];
+    if (typeof value !== "number") return Infinity;
+    return descending ? -value : value;
+  }
+  return documents.sort((a, b) => rank(a) - rank(b) || a - b);
+}
 
-const combined =
-  (quantifier: "every" | "some") =>
-  (conditions: Condition[]): Condition =>
-  async (reader) => {
-    const tests = await Promise.all(conditions.map((condition) => condition(reader)));
-    return (document) => tests[quantifier]((test) => test(document));
-  };
-export const all = combined("every");
-export const any = combined("some");
-
-export const not =
-  (condition: Condition): Condition =>
-  async (reader) => {
-    const test = await condition(reader);
-    return (document) => !test(document);
-  };
-
-export const and = (query: Query, ...more: Condition[]): Query => ({
-  words: query.words,
-  conditions: [...query.conditions, ...more],
-});
-
-/** Documents are numbered in the order that breaks ties. */
-export class IndexReader {
+/** The pages, or one collection's items. Documents are numbered in the order that breaks ties. */
+export class IndexReader implements Columns {
   constructor(
     private readonly context: Context,
     private readonly name: string,
@@ -81,6 +61,10 @@ export class IndexReader {
 
   entry<T>(name: string): Promise<T | undefined> {
     return this.context.build.entry<T>(`${this.name}/${name}`);
+  }
+
+  async documentsWith(key: string): Promise<Set<number>> {
+    return new Set(fromGaps(await this.entry(`key/${key}`)));
   }
 
   async numbers(name: string): Promise<(number | null)[]> {
@@ -92,45 +76,37 @@ export class IndexReader {
   }
 
   async find(query: Query, order: Order): Promise<number[]> {
-    const [passes, postings, column] = await Promise.all([
+    const [meetsConditions, postings, sortValues] = await Promise.all([
       all(query.conditions)(this),
       Promise.all(query.words.map((word) => this.postings(word))),
       typeof order === "object" ? this.numbers(order.number) : [],
     ]);
-    const having = postings.map(
-      (terms) => new Set(terms.flat().flatMap(([, gaps]) => fromGaps(gaps))),
-    );
-    const required = having.filter((_, position) => query.words[position]?.required);
-    const hasWords = (document: number) =>
-      required.every((set) => set.has(document)) &&
-      (having.length === 0 || having.some((set) => set.has(document)));
-    const everything = Array.from(
-      { length: this.context.site.shelves[this.name] ?? 0 },
-      (_, document) => document,
-    );
-    const found = everything.filter((document) => hasWords(document) && passes(document));
+    const hasWords = wordsTest(query.words, postings);
+    const size = this.context.site.shelves[this.name] ?? 0;
+    const found: number[] = [];
+    for (let document = 0; document < size; document++) {
+      if (hasWords(document) && meetsConditions(document)) found.push(document);
+    }
     if (order === "path") return found;
-    const values = order === "relevance" ? await this.scores(postings) : column;
-    const sign = order === "relevance" || order.descending ? -1 : 1;
-    const rank = (document: number) => sign * (values[document] ?? sign * Infinity);
-    return found.sort((a, b) => rank(a) - rank(b) || a - b);
+    if (order === "relevance") return sortedBy(found, await this.scores(postings), true);
+    return sortedBy(found, sortValues, order.descending);
   }
 
-  /** A label's values with their counts, largest first. Spellings of one value are shown as the commonest. */
-  async groups(query: Query, label: string): Promise<{ value: string; count: number }[]> {
-    const [found, labels = []] = await Promise.all([
-      this.find(query, "path").then((documents) => new Set(documents)),
-      this.entry<[string, number[]][]>(`label/${label}`),
+  /**
+   * A label's values with their counts, largest first. Spellings that filters take for one value
+   * are one group, shown in the commonest spelling.
+   */
+  async groups(query: Query, label: string): Promise<Group[]> {
+    const [documents, labels = []] = await Promise.all([
+      this.find(query, "path"),
+      this.entry<[value: string, gaps: number[]][]>(`label/${label}`),
     ]);
-    const spellings = labels
-      .map(([value, gaps], place) => ({
-        value,
-        place,
-        count: fromGaps(gaps).filter((one) => found.has(one)).length,
-      }))
-      .filter(({ count }) => count > 0);
-    type Group = (typeof spellings)[number];
-    const byCountThenValue = (a: Group, b: Group) => b.count - a.count || a.place - b.place;
+    const found = new Set(documents);
+    const spellings: Group[] = [];
+    for (const [place, [value, gaps]] of labels.entries()) {
+      const count = fromGaps(gaps).filter((document) => found.has(document)).length;
+      if (count > 0) spellings.push({ value, count, place });
+    }
     const merged = new Map<string, Group>();
     for (const spelling of spellings.sort(byCountThenValue)) {
       const group = merged.get(comparable(spelling.value));
@@ -140,37 +116,44 @@ export class IndexReader {
     return [...merged.values()].sort(byCountThenValue);
   }
 
-  private postings(word: Word): Promise<Postings[]> {
-    return Promise.all(
-      word.terms.map(async (term) => (await this.entry<Postings>(`term/${term}`)) ?? []),
-    );
+  private postings(word: Word): Promise<WordPostings> {
+    const ofTerm = async (term: string) => (await this.entry<Postings[]>(`term/${term}`)) ?? [];
+    return Promise.all(word.terms.map(ofTerm));
   }
 
-  /** BM25, summed over words and texts. Of a word's terms the best counts. */
-  private async scores(words: Postings[][]): Promise<number[]> {
-    const { documents, texts } = this.context.site;
+  /** By document, the sum over all words and texts. */
+  private async scores(words: WordPostings[]): Promise<number[]> {
     const lengths = (await this.entry<number[][]>("lengths")) ?? [];
     const scores: number[] = [];
-    for (const terms of words) {
-      for (const [text, { weight, length }] of texts.entries()) {
-        const best = new Map<number, number>();
-        for (const [users = 0, gaps, counts = []] of terms.map(
-          (postings) => postings[text] ?? [],
-        )) {
-          const rarity = Math.log(1 + (documents - users + 0.5) / (users + 0.5));
-          for (const [position, document] of fromGaps(gaps).entries()) {
-            const relativeLength = ((lengths[text]?.[document] ?? 0) * documents) / length;
-            const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
-            const count = counts[position] as number;
-            best.set(
-              document,
-              Math.max(best.get(document) ?? 0, (weight * rarity * count) / (count + damping)),
-            );
-          }
+    for (const word of words) {
+      for (const [position, text] of this.context.site.texts.entries()) {
+        const terms = word.map((byText): Postings => byText[position] ?? []);
+        for (const [document, score] of this.scoresInText(terms, text, lengths[position] ?? [])) {
+          scores[document] = (scores[document] ?? 0) + score;
         }
-        for (const [document, score] of best) scores[document] = (scores[document] ?? 0) + score;
       }
     }
     return scores;
+  }
+
+  /** By document, the BM25 score of the best of a word's `terms` in one text. */
+  private scoresInText(
+    terms: Postings[],
+    text: SearchedText,
+    lengths: number[],
+  ): Map<number, number> {
+    const { documents } = this.context.site;
+    const best = new Map<number, number>();
+    for (const [users = 0, gaps, counts = []] of terms) {
+      const rarity = Math.log(1 + (documents - users + 0.5) / (users + 0.5));
+      for (const [position, document] of fromGaps(gaps).entries()) {
+        const relativeLength = ((lengths[document] ?? 0) * documents) / text.length;
+        const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
+        const count = counts[position] as number;
+        const score = (text.weight * rarity * count) / (count + damping);
+        best.set(document, Math.max(best.get(document) ?? 0, score));
+      }
+    }
+    return best;
   }
 }

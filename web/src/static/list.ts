@@ -2,10 +2,12 @@
 import type { Input } from "../types.ts";
 import type { Context } from "./arguments.ts";
 import { windowOf } from "./budget.ts";
-import type { ListRule } from "./data.ts";
-import { has, instantOf, nearest, passed, readFilters, unjudged } from "./filters.ts";
-import { and, any, IndexReader, key, not, type Order, type Query, range } from "./index-reader.ts";
+import { hasValue, instantOf } from "./conditions.ts";
+import type { Field, ListRule } from "./data.ts";
+import { conditionsOf, type Filters, nearest, readFilters, unjudged } from "./filters.ts";
+import { IndexReader } from "./index-reader.ts";
 import { chosenLanguage, languageChoices, NO_LANGUAGE, terms, writtenIn } from "./language.ts";
+import { and, any, type Condition, key, not, type Order, type Query, range } from "./query.ts";
 import { wordsOf } from "./search.ts";
 import { shortened } from "./text.ts";
 
@@ -13,19 +15,109 @@ const LONGEST_GROUP = 200;
 /** The one among an item's translations that stands for all of them. */
 const PRIMARY = key("@primary");
 
-const unlessEmpty = (notes: Input): Input | undefined =>
-  Object.keys(notes).length > 0 ? notes : undefined;
+/** The items that a call is about. Each query is narrower than the one before. */
+interface Selection {
+  items: IndexReader;
+  filters: Filters;
+  language: string | undefined;
+  /** The collection's items that have not expired, with all their translations. */
+  listed: Query;
+  /** Those that have the words of `query`. */
+  worded: Query;
+  /** Those in the language, or with no language one translation of each. */
+  candidates: Query;
+  /** Those that pass the filters. */
+  matching: Query;
+}
+
+interface Sort {
+  field: Field;
+  descending: boolean;
+}
+
+type Skipped = [reason: string, Query][];
+
+export async function list(context: Context, rule: ListRule): Promise<Input> {
+  const { input } = context;
+  const grouped = rule.fields.find((field) =>
+    field.filters.some(([name]) => name === input.group_by),
+  );
+  // Ignore `sort` beside `group_by`: groups always come largest first.
+  if (grouped) return listGroups(context, await select(context, rule, undefined), grouped);
+  const sort = chosenSort(rule, input);
+  return listItems(context, await select(context, rule, sort?.field), sort);
+}
+
+async function listItems(
+  { input, site }: Context,
+  selection: Selection,
+  sort: Sort | undefined,
+): Promise<Input> {
+  const { items, matching } = selection;
+  const [found, skipped] = await Promise.all([
+    items.find(matching, orderOf(matching, sort)),
+    tally(items, skippedBy(selection)),
+  ]);
+  async function toRow(number: number): Promise<Input> {
+    const rows = await items.entry<Input[]>(`rows/${Math.floor(number / site.rowsPerEntry)}`);
+    return rows?.[number % site.rowsPerEntry] as Input;
+  }
+  return windowOf(input, "items", found, toRow, await notesOn(selection, skipped, found.length));
+}
+
+async function listGroups({ input }: Context, selection: Selection, field: Field): Promise<Input> {
+  const { items, matching } = selection;
+  const reasons = skippedBy(selection);
+  reasons.push([`no_${field.name}`, and(matching, not(hasValue(field)))]);
+  const [groups, matched, skipped] = await Promise.all([
+    items.groups(matching, field.name),
+    items.count(matching),
+    tally(items, reasons),
+  ]);
+  const notes = await notesOn(selection, skipped, matched);
+  notes.matched = matched;
+  const rows = groups.map(({ value, count }) => ({
+    value: shortened(value, LONGEST_GROUP),
+    count,
+  }));
+  return windowOf(input, "groups", rows, (row) => row, notes);
+}
+
+async function select(
+  context: Context,
+  rule: ListRule,
+  sorted: Field | undefined,
+): Promise<Selection> {
+  const items = new IndexReader(context, rule.collection);
+  const filters = readFilters(context, rule, sorted);
+  const listed: Query = { words: [], conditions: rule.expires ? [unexpired()] : [] };
+  const worded = await withWords(context, listed);
+  const language = chosenLanguage(context) ?? (await languageOfQuery(context, items, worded));
+  const candidates = and(worded, language ? writtenIn(language) : PRIMARY);
+  const matching = and(candidates, ...conditionsOf(filters.tests));
+  return { items, filters, language, listed, worded, candidates, matching };
+}
+
+/** Written as "has not expired", so that it also holds for items that never do. */
+function unexpired(): Condition {
+  const now = Math.floor(Date.now() / 1000);
+  return not(range("_expires", -Infinity, now - 1));
+}
 
 async function withWords(context: Context, listed: Query): Promise<Query> {
   const text = (context.input.query as string | undefined)?.trim();
   if (!text) return listed;
   const toWord = async (word: string) => ({ terms: await terms(context, word), required: true });
   const words = await Promise.all(wordsOf(text).map(toWord));
-  // A query of signs alone matches nothing, rather than everything.
-  return words.length > 0 ? { ...listed, words } : and(listed, any([]));
+  // Make a query of signs alone match nothing: with no words it would match everything.
+  if (words.length === 0) return and(listed, any([]));
+  return { ...listed, words };
 }
 
-/** Words that only a translation has choose its language. */
+/**
+ * The language of the translations that have the query's words, if no primary item has them.
+ * Without this, a call that names no language could not find them.
+ */
 async function languageOfQuery(
   { site }: Context,
   items: IndexReader,
@@ -38,71 +130,56 @@ async function languageOfQuery(
   return undefined;
 }
 
-async function tally(items: IndexReader, reasons: [string, Query][]): Promise<Input> {
-  const counted = await Promise.all(
-    reasons.map(async ([reason, query]) => [reason, await items.count(query)] as const),
-  );
-  const counts: Record<string, number> = {};
-  for (const [reason, count] of counted)
-    if (count > 0) counts[reason] = (counts[reason] ?? 0) + count;
-  return counts;
+/** `undefined` also for `relevance`, which is the default. */
+function chosenSort({ fields }: ListRule, input: Input): Sort | undefined {
+  for (const field of fields) {
+    for (const [name, direction] of field.sorts) {
+      if (name === input.sort) return { field, descending: direction === "descending" };
+    }
+  }
+  return undefined;
 }
 
-export async function list(context: Context, rule: ListRule): Promise<Input> {
-  const { input, site } = context;
-  const items = new IndexReader(context, rule.collection);
-  const grouped = rule.fields.find((field) =>
-    field.filters.some(([name]) => name === input.group_by),
-  );
-  const sorts = rule.fields.flatMap((field) =>
-    field.sorts.map(([name, direction]) => ({ field, name, direction })),
-  );
-  const sort = grouped ? undefined : sorts.find(({ name }) => name === input.sort);
-  const filters = readFilters(context, rule, sort?.field);
+function orderOf(query: Query, sort: Sort | undefined): Order {
+  if (!sort) return query.words.length > 0 ? "relevance" : "path";
+  const { field, descending } = sort;
+  return { number: field.time ? instantOf(field) : field.name, descending };
+}
 
-  const expired = range("_expires", -Infinity, Math.floor(Date.now() / 1000) - 1);
-  const listed: Query = { words: [], conditions: rule.expires ? [not(expired)] : [] };
-  const worded = await withWords(context, listed);
-  const language = chosenLanguage(context) ?? (await languageOfQuery(context, items, worded));
-  const candidates = and(worded, language ? writtenIn(language) : PRIMARY);
-  const query = and(candidates, ...passed(filters.tests));
-
+/** The items that are left out although nothing says that they do not match. */
+function skippedBy({ filters, language, worded, candidates }: Selection): Skipped {
   const reasons = unjudged(filters, candidates);
   if (language) {
     const untranslated = [PRIMARY, not(key(`@available=${language}`)), not(NO_LANGUAGE)];
-    reasons.push(["other_language", and(worded, ...passed(filters.tests), ...untranslated)]);
+    reasons.push(["other_language", and(worded, ...conditionsOf(filters.tests), ...untranslated)]);
   }
-  if (grouped) reasons.push([`no_${grouped.name}`, and(query, not(has(grouped)))]);
-  let order: Order = query.words.length > 0 && !grouped ? "relevance" : "path";
-  if (sort) {
-    const number = sort.field.time ? instantOf(sort.field) : sort.field.name;
-    order = { number, descending: sort.direction === "descending" };
-  }
-  const [found, skipped] = await Promise.all([items.find(query, order), tally(items, reasons)]);
-  const notes = {
-    currency: filters.currency || undefined,
-    language,
-    skipped: unlessEmpty(skipped),
-    nearest:
-      found.length === 0
-        ? unlessEmpty(await nearest(filters, items, listed, candidates))
-        : undefined,
-    matched: grouped && found.length,
-  };
+  return reasons;
+}
 
-  if (grouped) {
-    const groups = await items.groups(query, grouped.name);
-    return windowOf(
-      input,
-      "groups",
-      groups,
-      ({ value, count }) => ({ value: shortened(value, LONGEST_GROUP), count }),
-      notes,
-    );
+/** The counts by reason, without zeros. */
+async function tally(items: IndexReader, reasons: Skipped): Promise<Input> {
+  const counted = await Promise.all(
+    reasons.map(async ([reason, query]) => ({ reason, count: await items.count(query) })),
+  );
+  const counts: Record<string, number> = {};
+  for (const { reason, count } of counted) {
+    if (count > 0) counts[reason] = (counts[reason] ?? 0) + count;
   }
-  const toRow = async (number: number) => {
-    const rows = await items.entry<Input[]>(`rows/${Math.floor(number / site.rowsPerEntry)}`);
-    return rows?.[number % site.rowsPerEntry] as Input;
-  };
-  return windowOf(input, "items", found, toRow, notes);
+  return counts;
+}
+
+const isEmpty = (object: Input): boolean => Object.keys(object).length === 0;
+
+/** What a result says beside its rows. */
+async function notesOn(selection: Selection, skipped: Input, matched: number): Promise<Input> {
+  const { items, filters, language, listed, candidates } = selection;
+  const notes: Input = {};
+  if (filters.currency) notes.currency = filters.currency;
+  if (language) notes.language = language;
+  if (!isEmpty(skipped)) notes.skipped = skipped;
+  if (matched === 0) {
+    const advice = await nearest(filters, items, listed, candidates);
+    if (!isEmpty(advice)) notes.nearest = advice;
+  }
+  return notes;
 }

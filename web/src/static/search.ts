@@ -1,17 +1,21 @@
-// `search_site`: all words if possible, else respelled ones, else fewer. It follows src/tools/search.rs.
+// `search_site`: all words if possible, else respelled ones, else fewer.
+// It follows src/tools/search.rs.
 import { fail } from "../call/outcome.ts";
 import type { Input } from "../types.ts";
 import type { Context } from "./arguments.ts";
 import { windowOf } from "./budget.ts";
 import type { PageText } from "./data.ts";
 import { bestExcerpt } from "./excerpt.ts";
-import { type Condition, IndexReader, type Word } from "./index-reader.ts";
+import { IndexReader } from "./index-reader.ts";
 import { chosenLanguage, respell, terms, writtenIn } from "./language.ts";
+import type { Condition, Word } from "./query.ts";
 import { fold, queryWords, quoted, shortened } from "./text.ts";
 
 const LONGEST_TITLE = 150;
+const LONGEST_SEARCHED = 100;
 const MOST_WORDS = 100;
-const MOST_LOOSENED = 16;
+/** Further words are dropped from a relaxed query, since the index is asked about each. */
+const MOST_RELAXED_WORDS = 16;
 
 export function wordsOf(query: string): string[] {
   const words = queryWords(query);
@@ -24,74 +28,94 @@ export function wordsOf(query: string): string[] {
   return words;
 }
 
-type Written = Word & { text: string };
+interface SpelledWord extends Word {
+  spelling: string;
+}
 
-/** Loosens the words until they find something, and says what was searched for in the end. */
+/**
+ * Stop words are optional, unless the query has no others. They are those of the chosen language,
+ * or else of the site's commonest.
+ */
+function toWords(
+  context: Context,
+  written: string[],
+  language: string | undefined,
+): Promise<SpelledWord[]> {
+  const { site } = context;
+  const stopWords = site.stopWords[language ? site.languages.indexOf(language) : 0] ?? [];
+  const isStopWord = (word: string) => stopWords.includes(word.toLowerCase());
+  const onlyStopWords = written.every(isStopWord);
+  const toWord = async (spelling: string) => ({
+    spelling,
+    terms: await terms(context, spelling),
+    required: onlyStopWords || !isStopWord(spelling),
+  });
+  return Promise.all(written.map(toWord));
+}
+
+/** Loosens the words until they find something, with the notes that tell the agent so. */
 async function relax(
   context: Context,
   pages: IndexReader,
-  given: Written[],
+  given: SpelledWord[],
   conditions: Condition[],
-): Promise<[Written[], Input]> {
+): Promise<{ words: SpelledWord[]; notes: Input }> {
   const finds = async (words: Word[]) => (await pages.count({ words, conditions })) > 0;
-  const mend = async (word: Written): Promise<Written[]> => {
-    if (await finds([word])) return [word];
-    const text = await respell(context, fold(word.text));
-    const mended =
-      text === undefined ? [] : [{ text, terms: await terms(context, text), required: true }];
-    return mended.length > 0 && (await finds(mended)) ? mended : [];
-  };
-  const kept = (
-    await Promise.all(
-      given
-        .filter((word) => word.required)
-        .slice(0, MOST_LOOSENED)
-        .map(mend),
-    )
-  ).flat();
-  if (kept.length === 0) return [given, {}];
-  // Any word will do now. Scores put the pages with the most and the rarest ones first.
-  if (!(await finds(kept)))
-    return [kept.map((word) => ({ ...word, required: false })), { relaxed: true }];
-  return [
-    kept,
-    { relaxed: true, searched: shortened(kept.map((word) => word.text).join(" "), 100) },
-  ];
+  /** The word or its respelling, if either finds something alone. */
+  async function usable(word: SpelledWord): Promise<SpelledWord | undefined> {
+    if (await finds([word])) return word;
+    const spelling = await respell(context, fold(word.spelling));
+    if (spelling === undefined) return undefined;
+    const respelled = { spelling, terms: await terms(context, spelling), required: true };
+    return (await finds([respelled])) ? respelled : undefined;
+  }
+
+  const required = given.filter((word) => word.required).slice(0, MOST_RELAXED_WORDS);
+  const tried = await Promise.all(required.map(usable));
+  const words = tried.filter((word) => word !== undefined);
+  if (words.length === 0) return { words: given, notes: {} };
+  if (await finds(words)) {
+    const searched = shortened(words.map((word) => word.spelling).join(" "), LONGEST_SEARCHED);
+    return { words, notes: { relaxed: true, searched } };
+  }
+  // Let any one word do: scores put the pages with the most and the rarest words first.
+  return { words: words.map((word) => ({ ...word, required: false })), notes: { relaxed: true } };
+}
+
+async function toRow(context: Context, number: number, words: Word[]): Promise<Input> {
+  const page = (await context.build.entry<PageText>(`text/${number}`)) as PageText;
+  const { anchor, text } = await bestExcerpt(context, page, words);
+  const path = anchor === undefined ? page.path : `${page.path}#${anchor}`;
+  return { path, title: shortened(page.title, LONGEST_TITLE), excerpt: text };
 }
 
 export async function search(context: Context): Promise<Input> {
-  const { build, site, input } = context;
-  const text = input.query as string;
-  if (!text.trim())
+  const text = context.input.query as string;
+  if (!text.trim()) {
     fail("invalid_argument", `query must hold the words to look for, got ${quoted(text)}`);
+  }
   const language = chosenLanguage(context);
   const written = wordsOf(text);
   if (written.length === 0) return { total: 0, items: [] };
-  const stopWords = site.stopWords[language ? site.languages.indexOf(language) : 0];
-  const isStopWord = (word: string) => stopWords?.includes(word.toLowerCase());
-  const toWord = async (text: string) => ({
-    text,
-    terms: await terms(context, text),
-    required: written.every(isStopWord) || !isStopWord(text),
-  });
-  let words: Written[] = await Promise.all(written.map(toWord));
 
   const pages = new IndexReader(context, "@pages");
-  const conditions = language ? [writtenIn(language)] : [];
-  let notes: Input = {};
+  let words = await toWords(context, written, language);
+  const conditions: Condition[] = [];
+  const notes: Input = {};
+  if (language) {
+    conditions.push(writtenIn(language));
+    notes.language = language;
+  }
   if ((await pages.count({ words, conditions })) === 0) {
     const elsewhere = await pages.count({ words, conditions: [] });
-    if (elsewhere > 0) notes = { skipped: { other_language: elsewhere } };
-    else [words, notes] = await relax(context, pages, words, conditions);
+    if (elsewhere > 0) {
+      notes.skipped = { other_language: elsewhere };
+    } else {
+      const relaxed = await relax(context, pages, words, conditions);
+      words = relaxed.words;
+      Object.assign(notes, relaxed.notes);
+    }
   }
-  const toRow = async (number: number) => {
-    const page = (await build.entry<PageText>(`text/${number}`)) as PageText;
-    const { anchor, text } = await bestExcerpt(context, page, words);
-    const path = anchor === undefined ? page.path : `${page.path}#${anchor}`;
-    return { path, title: shortened(page.title, LONGEST_TITLE), excerpt: text };
-  };
-  return windowOf(input, "items", await pages.find({ words, conditions }, "relevance"), toRow, {
-    language,
-    ...notes,
-  });
+  const found = await pages.find({ words, conditions }, "relevance");
+  return windowOf(context.input, "items", found, (number) => toRow(context, number, words), notes);
 }

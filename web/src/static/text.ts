@@ -1,6 +1,26 @@
 // Words, and how alike they are. These rules are those of src/index/analysis.rs.
 
-const LONGEST_WORD = 64;
+/** Longer runs are hashes and encoded data, which nobody types. */
+const LONGEST_WORD_BYTES = 64;
+/** In UTF-8, for each unit of a string's length. */
+const MOST_BYTES_PER_UNIT = 3;
+const LONGEST_QUOTE = 80;
+
+// Winkler's bonus for a shared start, as the server's `strsim` gives it.
+const BONUS_THRESHOLD = 0.7;
+const BONUS_PER_LETTER = 0.1;
+const MOST_BONUS_LETTERS = 4;
+
+const WHITE_SPACE = /\p{White_Space}+/u;
+/** Folding drops only these marks: others, such as Japanese voicing, change the word. */
+const EUROPEAN_ACCENTS = /[\u0300-\u036f]/g;
+const BEYOND_ASCII = /[^ -~]/g;
+const SEPARATORS = /[_,-]/g;
+/** The first part of a language tag, unless it is `und` for "undetermined". */
+const PRIMARY_LANGUAGE = /^(?!und\b)[a-z]{2,3}(?=[-_]|$)/;
+/** C, C++ and C# are three words. */
+const LETTER_WITH_SIGNS = /^[a-z](\+\+|#)/i;
+
 const PLAIN_LETTERS: Record<string, string> = {
   ß: "ss",
   æ: "ae",
@@ -13,49 +33,68 @@ const PLAIN_LETTERS: Record<string, string> = {
   "’": "'",
   "\u00ad": "",
 };
+
+/** Scripts that are written without spaces between words, and Korean, which glues particles on. */
 const UNSPACED =
-  "[\\u0e00-\\u0eff\\u1780-\\u17ff\\u3005\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{323af}]";
-const PART = "[\\p{Alphabetic}\\p{N}\\p{M}\\u00ad]";
-const RUNS = new RegExp(
-  `(?=[\\p{Alphabetic}\\p{N}])(?:((?:(?=${UNSPACED})${PART})+)|(?:(?!${UNSPACED})${PART})+)`,
-  "gu",
-);
+  "[\\u0e00-\\u0eff\\u1780-\\u17ff\\u3005\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af" +
+  "\\uf900-\\ufaff\\uff66-\\uff9f\\u{20000}-\\u{323af}]";
+const WORD_START = "[\\p{Alphabetic}\\p{N}]";
+const WORD_PART = "[\\p{Alphabetic}\\p{N}\\p{M}\\u00ad]";
+const UNSPACED_RUN = `(?:(?=${UNSPACED})${WORD_PART})+`;
+const SPACED_RUN = `(?:(?!${UNSPACED})${WORD_PART})+`;
+const RUNS = new RegExp(`(?=${WORD_START})(?:(?<unspaced>${UNSPACED_RUN})|${SPACED_RUN})`, "gu");
 
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 /** Lower case without accents, and with single spaces. */
 export const fold = (text: string): string =>
   text
-    .split(/\p{White_Space}+/u)
+    .split(WHITE_SPACE)
     .filter(Boolean)
     .join(" ")
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, "")
+    .replace(EUROPEAN_ACCENTS, "")
     .normalize("NFC")
-    .replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+    .replace(BEYOND_ASCII, (letter) => PLAIN_LETTERS[letter] ?? letter);
 
 /** `FULL_TIME`, `full-time` and `Full time` are one value. */
-export const comparable = (value: string): string => fold(value.replace(/[_,-]/g, " "));
+export const comparable = (value: string): string => fold(value.replace(SEPARATORS, " "));
 
 /** `pt` for `pt-BR`. */
 export const primaryLanguage = (tag: string): string | undefined =>
-  /^(?!und\b)[a-z]{2,3}(?=[-_]|$)/.exec(tag.trim().toLowerCase())?.[0];
+  PRIMARY_LANGUAGE.exec(tag.trim().toLowerCase())?.[0];
 
-/** Each word with its position. Unspaced scripts give pairs of characters, and with `singles` each character too. */
-export function* words(text: string, singles: boolean): Generator<[word: string, start: number]> {
-  for (const { 0: run, 1: unspaced, index } of text.matchAll(RUNS)) {
-    if (unspaced) {
-      const characters = [...run];
-      let start = index;
-      for (const [position, character] of characters.entries()) {
-        if (singles || characters.length === 1) yield [character, start];
-        if (position + 1 < characters.length) yield [character + characters[position + 1], start];
-        start += character.length;
-      }
-    } else if (run.length * 3 <= LONGEST_WORD || byteLength(run) <= LONGEST_WORD) {
-      // C, C++ and C# are three words.
-      yield [/^[a-z](\+\+|#)/i.exec(text.slice(index, index + 3))?.[0] ?? run, index];
+type PlacedWord = [word: string, start: number];
+
+function* characterPairs(run: string, runStart: number, singles: boolean): Generator<PlacedWord> {
+  const characters = [...run];
+  let start = runStart;
+  for (const [position, character] of characters.entries()) {
+    if (singles || characters.length === 1) yield [character, start];
+    const next = characters[position + 1];
+    if (next) yield [character + next, start];
+    start += character.length;
+  }
+}
+
+function isTooLong(word: string): boolean {
+  // Look at the length first, which is much quicker than encoding.
+  const mayBe = word.length * MOST_BYTES_PER_UNIT > LONGEST_WORD_BYTES;
+  return mayBe && byteLength(word) > LONGEST_WORD_BYTES;
+}
+
+/**
+ * The words of `text`. Unspaced scripts give each pair of neighbouring characters, and with
+ * `singles` each character too.
+ */
+export function* words(text: string, singles: boolean): Generator<PlacedWord> {
+  for (const { 0: run, index, groups } of text.matchAll(RUNS)) {
+    if (groups?.unspaced) {
+      yield* characterPairs(run, index, singles);
+    } else if (!isTooLong(run)) {
+      const withSigns = LETTER_WITH_SIGNS.exec(text.slice(index, index + "C++".length))?.[0];
+      yield [withSigns ?? run, index];
     }
   }
 }
@@ -69,58 +108,60 @@ export function shortened(text: string, most: number): string {
 }
 
 /** A caller's value as JSON, cut so that an error stays short. */
-export const quoted = (value: unknown): string => shortened(JSON.stringify(value), 80);
+export const quoted = (value: unknown): string => shortened(JSON.stringify(value), LONGEST_QUOTE);
 
 export const oneOf = (choices: unknown[]): string =>
   `one of ${choices.map((one) => JSON.stringify(one)).join(", ")}`;
 
 /** How many characters must be added, dropped, replaced or swapped with their neighbour. */
 export function editDistance(a: string[], b: string[]): number {
-  let [older, last]: [number[], number[]] = [
-    [],
-    Array.from({ length: b.length + 1 }, (_, column) => column),
-  ];
+  // The last rows of the table of distances between the starts of `a` and the starts of `b`.
+  let older: number[] = [];
+  let last = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (const [row, letter] of a.entries()) {
     const next = [row + 1];
     for (const [column, other] of b.entries()) {
+      const dropped = (last[column + 1] as number) + 1;
+      const added = (next[column] as number) + 1;
+      const replaced = (last[column] as number) + (letter === other ? 0 : 1);
       const isSwap = letter === b[column - 1] && other === a[row - 1];
-      const costs = [
-        last[column + 1],
-        next[column],
-        isSwap ? older[column - 1] : Infinity,
-      ] as number[];
-      next.push(
-        Math.min(Math.min(...costs) + 1, (last[column] as number) + Number(letter !== other)),
-      );
+      const swapped = isSwap ? (older[column - 1] as number) + 1 : Infinity;
+      next.push(Math.min(dropped, added, replaced, swapped));
     }
-    [older, last] = [last, next];
+    older = last;
+    last = next;
   }
   return last[b.length] as number;
 }
 
-/** From 0 to 1. */
-export function jaroWinkler(first: string, second: string): number {
-  const [a, b] = [[...first], [...second]];
-  if (a.length === 0 || b.length === 0) return Number(a.length === b.length);
+function jaro(a: string[], b: string[]): number {
+  if (a.length === 0 && b.length === 0) return 1;
   const reach = Math.max(Math.floor(Math.max(a.length, b.length) / 2) - 1, 0);
   const isTaken = b.map(() => false);
-  const shared = a.filter((letter, at) => {
+  const sharedInA: string[] = [];
+  for (const [at, letter] of a.entries()) {
     const found = b.findIndex(
       (other, place) => other === letter && !isTaken[place] && Math.abs(place - at) <= reach,
     );
-    if (found >= 0) isTaken[found] = true;
-    return found >= 0;
-  });
-  if (shared.length === 0) return 0;
-  const swaps = Math.floor(
-    b.filter((_, at) => isTaken[at]).filter((letter, at) => letter !== shared[at]).length / 2,
-  );
-  const jaro =
-    (shared.length / a.length +
-      shared.length / b.length +
-      (shared.length - swaps) / shared.length) /
-    3;
+    if (found < 0) continue;
+    isTaken[found] = true;
+    sharedInA.push(letter);
+  }
+  const shared = sharedInA.length;
+  if (shared === 0) return 0;
+  const sharedInB = b.filter((_, at) => isTaken[at]);
+  const misplaced = sharedInB.filter((letter, at) => letter !== sharedInA[at]).length;
+  const swaps = Math.floor(misplaced / 2);
+  return (shared / a.length + shared / b.length + (shared - swaps) / shared) / 3;
+}
+
+/** How alike two texts are, from 0 to 1. */
+export function jaroWinkler(first: string, second: string): number {
+  const a = [...first];
+  const b = [...second];
+  const likeness = jaro(a, b);
+  if (likeness <= BONUS_THRESHOLD) return likeness;
   let prefix = 0;
-  while (prefix < Math.min(4, a.length) && a[prefix] === b[prefix]) prefix++;
-  return jaro > 0.7 ? jaro + 0.1 * prefix * (1 - jaro) : jaro;
+  while (prefix < Math.min(MOST_BONUS_LETTERS, a.length) && a[prefix] === b[prefix]) prefix++;
+  return likeness + BONUS_PER_LETTER * prefix * (1 - likeness);
 }

@@ -8,12 +8,12 @@ use tantivy::directory::{
     Directory, DirectoryLock, FileHandle, Lock, MmapDirectory, WatchCallback, WatchHandle, WritePtr,
 };
 
-/// tantivy's readers take a lock file, which a read-only volume refuses. A finished index never
-/// changes, so there is nothing for the lock to guard.
+/// Takes no lock file, which a read-only volume would refuse. A finished index never changes, so
+/// there is nothing for the lock to guard.
 #[derive(Debug, Clone)]
-pub(super) struct Finished(pub(super) MmapDirectory);
+pub(super) struct LocklessDirectory(pub(super) MmapDirectory);
 
-impl Directory for Finished {
+impl Directory for LocklessDirectory {
     fn acquire_lock(&self, _: &Lock) -> Result<DirectoryLock, LockError> {
         Ok(Box::new(()).into())
     }

@@ -1,0 +1,87 @@
+//! An item as a document.
+
+use std::collections::BTreeSet;
+
+use super::{ItemRow, field, stored};
+use crate::config::Collection;
+use crate::index::analysis::Analyzer;
+use crate::index::keys;
+use crate::index::query::Document;
+
+/// A shorter description is a summary, and the page has the rest.
+const FULL_DESCRIPTION_BYTES: usize = 600;
+
+/// How an item stands among its `hreflang` twins.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Translation {
+    pub(crate) language: Option<String>,
+    /// Another twin stands for this one when no language is asked for.
+    pub(crate) is_secondary: bool,
+    /// Another twin, for another region, stands for this one in its language.
+    pub(crate) is_regional: bool,
+    pub(crate) twin_languages: BTreeSet<String>,
+}
+
+impl Translation {
+    fn add_keys(&self, document: &mut Document) {
+        let language = self.language.as_deref().unwrap_or_default();
+        if !self.is_regional {
+            document.keys.push(keys::language(language));
+        }
+        if !self.is_secondary {
+            document.keys.push(keys::PRIMARY.into());
+        }
+        for twin_language in &self.twin_languages {
+            document.keys.push(keys::available_in(twin_language));
+        }
+        document.keys.push(keys::available_in(language));
+    }
+}
+
+/// `position` tells apart the items that share a path, and `page_terms` is the analysed text of
+/// the item's own page.
+pub(crate) fn item_document(
+    row: &ItemRow,
+    position: usize,
+    collection: &Collection,
+    translation: &Translation,
+    page_terms: &str,
+) -> Document {
+    let item = &row.item;
+    let mut document = Document {
+        order: format!("{} {position:08}", row.path),
+        keys: vec![keys::collection(&collection.name)],
+        stored: stored(row),
+        ..Document::default()
+    };
+    translation.add_keys(&mut document);
+    if let Some(expires) = item.expires {
+        document
+            .numbers
+            .push((keys::EXPIRES.into(), expires as f64));
+    }
+
+    let mut analyzer = Analyzer::new(translation.language.as_deref());
+    let mut field_texts = Vec::new();
+    for field in &collection.fields {
+        if let Some(value) = item.values.get(&field.name) {
+            field::add_value(&mut document, field, value, &mut analyzer);
+            field::add_searched_texts(&mut field_texts, field, value);
+        }
+    }
+
+    let title_terms = analyzer.terms_of(&item.title);
+    let field_terms = analyzer.terms_of(&field_texts.join("\n"));
+    let mut body_terms = analyzer.terms_of(&item.description);
+    // Add the page's words only to a summary: a page also shows other items ("similar jobs"),
+    // whose words should not make this one match.
+    if is_summary(&item.description) {
+        body_terms.push_str(page_terms);
+    }
+    document.texts = [title_terms, field_terms, body_terms];
+    document
+}
+
+fn is_summary(description: &str) -> bool {
+    description.len() < FULL_DESCRIPTION_BYTES || description.ends_with('…')
+}
