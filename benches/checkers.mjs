@@ -1,5 +1,6 @@
 // Runs two outside checkers against the demo: Lighthouse's agentic-browsing category, and the
-// official MCP conformance scenarios that apply to a server with only read-only tools. Needs Node 22.
+// official MCP conformance scenarios that apply to a server with only read-only tools.
+// Needs Node 22.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { launchChromium, startSitetools } from "../tests/browser/support/index.mjs";

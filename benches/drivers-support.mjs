@@ -1,4 +1,5 @@
-// Other MCP servers that reach a page's tools. Each gives `call(tool, input)`, which resolves to the answer's text.
+// Other MCP servers that reach a page's tools. Each gives `call(tool, input)`, which resolves to
+// the answer's text.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,4 +1,5 @@
-// Times a clean `cargo install`, then indexes one folder with that binary and the dist build in turn.
+// Times a clean `cargo install`, then indexes one folder with that binary and the dist build in
+// turn.
 // Usage: node benches/install.mjs [PAGES]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";

@@ -90,7 +90,10 @@ export async function measure(command, options) {
   };
 }
 
-/** Latencies of `list_jobs` with text, two filters and a sort, one call at a time, after a tenth as many to warm up. */
+/**
+ * Latencies of `list_jobs` with text, two filters and a sort, one call at a time, after a tenth as
+ * many to warm up.
+ */
 export async function timeLists(url, calls) {
   const agent = new Agent({ keepAlive: true });
   const next = random(-7);

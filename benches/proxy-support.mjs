@@ -1,4 +1,5 @@
-// What the proxy and load benchmarks share: an nginx origin with real pages, and the kernel's view of a process.
+// What the proxy and load benchmarks share: an nginx origin with real pages, and the kernel's view
+// of a process.
 import { execFile, execFileSync } from "node:child_process";
 import {
   chmodSync,
@@ -33,7 +34,10 @@ chmodSync(scratch, 0o755);
 process.on("SIGINT", () => process.exit(1));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-/** Pages of Python's documentation. The 1 MB page is cut short, and the image padded, to the size in its name. */
+/**
+ * Pages of Python's documentation. The 1 MB page is cut short, and the image padded, to the size in
+ * its name.
+ */
 export function startOrigin() {
   const read = (path) => readFileSync(join(DOCS, path));
   const files = {
@@ -66,7 +70,10 @@ export function residentMegabytes(pid) {
   );
 }
 
-/** Runs wrk and gives the number of requests, of those that failed, and the latencies in milliseconds. */
+/**
+ * Runs wrk and gives the number of requests, of those that failed, and the latencies in
+ * milliseconds.
+ */
 export async function wrk(url, { connections, seconds, options = [] }) {
   const settings = [
     "-t1",

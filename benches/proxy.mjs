@@ -1,4 +1,5 @@
-// CPU per proxied request, beside nginx adding the same tag: node benches/proxy.mjs [rounds] [seconds]
+// CPU per proxied request, beside nginx adding the same tag.
+// Usage: node benches/proxy.mjs [rounds] [seconds]
 import assert from "node:assert/strict";
 import { startNginx } from "../tests/browser/support/nginx.mjs";
 import { cpuTime, KEEP_ALIVE, startOrigin, startRelease, wrk } from "./proxy-support.mjs";

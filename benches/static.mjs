@@ -1,5 +1,5 @@
-// What a visitor downloads for the first search and the first list on a static build of invented jobs, beside
-// Pagefind on the same pages. Usage: node benches/static.mjs [JOBS]
+// What a visitor downloads for the first search and the first list on a static build of invented
+// jobs, beside Pagefind on the same pages. Usage: node benches/static.mjs [JOBS]
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -37,7 +37,10 @@ const CALLS = [
   ["list_jobs", { remote: true, group_by: "company" }],
 ];
 
-/** Runs `work` in a tab with an empty cache, and adds up the files under `folder` that nginx was asked for. */
+/**
+ * Runs `work` in a tab with an empty cache, and adds up the files under `folder` that nginx was
+ * asked for.
+ */
 async function download(browser, built, folder, work) {
   const context = await browser.createBrowserContext();
   const tab = await openPage(context, `${built.url}/`);

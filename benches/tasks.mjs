@@ -1,5 +1,6 @@
-// Answers 24 questions through a site's tools, through snapshots and through Markdown, and counts calls and tokens.
-// Prints the tables and draws docs/tasks.svg. To tune the tools without browsing again, name a file in TASKS_PAGES.
+// Answers 24 questions through a site's tools, through snapshots and through Markdown, and counts
+// calls and tokens. Prints the tables and draws docs/tasks.svg. To tune the tools without browsing
+// again, name a file in TASKS_PAGES.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

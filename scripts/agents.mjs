@@ -1,4 +1,5 @@
-// Has chrome-devtools-mcp and Playwright MCP search, list, read and open on the demo. Run with `node --test`.
+// Has chrome-devtools-mcp and Playwright MCP search, list, read and open on the demo. Run with
+// `node --test`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openDevtools, openPlaywright } from "../benches/drivers-support.mjs";

@@ -1,4 +1,5 @@
-// WordPress through the proxy, in a real browser. Run it with scripts/wordpress. All its content is invented.
+// WordPress through the proxy, in a real browser. Run it with scripts/wordpress. All its content is
+// invented.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -58,7 +59,8 @@ async function startWordPress() {
     define('WP_HTTP_BLOCK_EXTERNAL', true); define('DISABLE_WP_CRON', true);
     require_once __DIR__ . '/wp-settings.php';`,
   );
-  // WordPress has no schema.org data until a plugin adds it, as this one does. It also keeps the test offline.
+  // WordPress has no schema.org data until a plugin adds it, as this one does. It also keeps the
+  // test offline.
   mkdirSync(join(root, "wp-content/mu-plugins"));
   writeFileSync(
     join(root, "wp-content/mu-plugins/test.php"),
@@ -97,7 +99,10 @@ const press = (page, button) => Promise.all([page.waitForNavigation(), page.clic
 const markdown = (address, headers) =>
   fetch(address, { headers: { accept: "text/markdown", ...headers } });
 
-/** Saves a post from the block editor, by the actions that its buttons dispatch, and gives its address. */
+/**
+ * Saves a post from the block editor, by the actions that its buttons dispatch, and gives its
+ * address.
+ */
 async function publish(title, text, status) {
   await editor.goto(`${site.url}/wp-admin/post-new.php`);
   await editor.waitForSelector(".editor-post-title");

@@ -62,7 +62,8 @@ export async function startBrowsing() {
     });
     const text = result.content.map(({ text }) => text).join("\n");
     assert.ok(!result.isError, text);
-    // A random port, a prefix that grows with each navigation and the console's news are not the page's own cost.
+    // A random port, a prefix that grows with each navigation and the console's news are not the
+    // page's own cost.
     return text
       .replace(/127\.0\.0\.1:\d+/g, "localhost")
       .replace(/\[ref=f\d+/g, "[ref=")

@@ -1,4 +1,5 @@
-// One row of dots for each task. It has a background of its own, so it reads the same on a light or a dark page.
+// One row of dots for each task. It has a background of its own, so it reads the same on a light or
+// a dark page.
 import { median, percent, saving } from "./report.mjs";
 
 const [WIDTH, LEFT, RIGHT, ROW] = [760, 180, 670, 19];

@@ -1,5 +1,6 @@
-// The questions, written by a model. Each of `facts` is a file of the site and the phrases in it that give the answer.
-// A question is `siteWide` if it compares several pages or goes over a whole collection.
+// The questions, written by a model. Each of `facts` is a file of the site and the phrases in it
+// that give the answer. A question is `siteWide` if it compares several pages or goes over a whole
+// collection.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -218,7 +219,9 @@ const postgres = {
 
 export const questions = { demo, python, postgres };
 
-/** Fails if a site's files do not state a fact, as may happen with another version of its package. */
+/**
+ * Fails if a site's files do not state a fact, as may happen with another version of its package.
+ */
 export function checkAgainstSources(site) {
   for (const [file, ...phrases] of Object.values(questions[site]).flatMap(
     ({ facts = [] }) => facts,

@@ -16,7 +16,8 @@ const [board, sphinx] = [searching("/search"), searching("/search.html")];
 const card = (job) => [job.title, employer(job).name, job.min_pay || "Pay not stated"];
 const remoteJobsAt = (employers, sought, needs) => ({
   home: "Companies",
-  // The board's search shows 15 jobs and has no next page, and this is cheaper than the 20 pages of /jobs.
+  // The board's search shows 15 jobs and has no next page, and this is cheaper than the 20 pages of
+  // /jobs.
   steps: [link("/companies"), ...employers.map(({ name }) => board(`remote ${name}`, sought))],
   needs: employers.flatMap(needs),
 });
@@ -27,7 +28,10 @@ const laterPages = Array.from(
   (_, at) => `/page/${at + 2}`,
 );
 
-/** `home` is what is sought on the home page. `needs` is what must be seen, where that is not the question's facts. */
+/**
+ * `home` is what is sought on the home page. `needs` is what must be seen, where that is not the
+ * question's facts.
+ */
 const routes = {
   stipend: { home: "on-call", steps: [link("/blog/on-call-pay", "flat stipend")] },
   "job-pay": {
@@ -160,7 +164,10 @@ const formats = {
   markdown: { text: markdownText, links: /\]\(([^\s)]+)/g },
 };
 
-/** Why an agent that was shown `texts`, one for each page of the route, could not answer. Nothing if it could. */
+/**
+ * Why an agent that was shown `texts`, one for each page of the route, could not answer. Nothing if
+ * it could.
+ */
 function obstacle(id, question, texts, format) {
   const linked = new Set(["/"]);
   const seen = [];

@@ -1,4 +1,5 @@
-// The scripts that use a page's own tools. A script returns its answer, or finds the question's facts one by one.
+// The scripts that use a page's own tools. A script returns its answer, or finds the question's
+// facts one by one.
 import assert from "node:assert/strict";
 import { callTool } from "../../tests/browser/support/browser.mjs";
 import { markdownText, states, usesOnly } from "./evidence.mjs";
@@ -53,7 +54,10 @@ const scripts = {
   fillfactor: ["CREATE TABLE default fillfactor", "CREATE INDEX B-tree default fillfactor"],
 };
 
-/** The calls that answer a question on `page`, each as `{name, input, output}`. Fails on a wrong answer. */
+/**
+ * The calls that answer a question on `page`, each as `{name, input, output}`. Fails on a wrong
+ * answer.
+ */
 export async function throughTools(page, id, question) {
   const calls = [];
   const passages = [];
@@ -72,7 +76,10 @@ export async function throughTools(page, id, question) {
     return result;
   }
 
-  /** With no hindsight: the excerpts, then the first hit's section, then its whole page, then the next hit. */
+  /**
+   * With no hindsight: the excerpts, then the first hit's section, then its whole page, then the
+   * next hit.
+   */
   async function find(search, isFound) {
     const { items } = await call(
       "search_site",

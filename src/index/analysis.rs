@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, StopWordFilter, TextAnalyzer};
 use unicode_normalization::UnicodeNormalization;
@@ -16,6 +16,7 @@ pub(crate) use crate::page::items::fold;
 const LONGEST_WORD_BYTES: usize = 64;
 /// A word of up to this length is its own term.
 pub(crate) const LONGEST_UNSTEMMED_BYTES: usize = 3;
+const SOFT_HYPHEN: char = '\u{ad}';
 /// For each language and thread.
 const REMEMBERED_WORDS: usize = 28_000;
 

@@ -147,7 +147,8 @@ impl ServerHandler for Handler {
         let tool = offer.tools.iter().find(|tool| tool.name == call.name);
         let may_be_called = match tool {
             Some(tool) => tool.is_public(),
-            // Let the toolbox answer before the first crawl, since it knows which tools are to come.
+            // Let the toolbox answer before the first crawl, since it knows which tools are to
+            // come.
             None => offer.index.is_none(),
         };
         if !may_be_called {

@@ -199,9 +199,14 @@ impl Site {
                 || own.port_or_known_default() == url.port_or_known_default();
             own.host() == url.host() && is_same_port
         };
-        matches(&self.0.address)
-            || self.0.public_url.as_ref().is_some_and(matches)
-            || self.origin().is_some_and(|origin| matches(origin.url()))
+        self.addresses().any(matches)
+    }
+
+    /// Every address that the site's pages may use for it. Some may be the same.
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = &Url> {
+        std::iter::once(&self.0.address)
+            .chain(&self.0.public_url)
+            .chain(self.origin().map(Origin::url))
     }
 
     /// The site's own answer to a visitor's request. An origin that fails gives 502 or 504.

@@ -180,7 +180,8 @@ impl Toolbox {
                 });
             }
         };
-        // Keep a page that is stale at once only if it has validators, which make asking again cheap.
+        // Keep a page that is stale at once only if it has validators, which make asking again
+        // cheap.
         let can_revalidate = validators != Validators::default();
         if let Some(lifetime) = lifetime
             && (!lifetime.is_zero() || can_revalidate)

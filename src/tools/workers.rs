@@ -27,7 +27,8 @@ impl Workers {
                 "the server is busy; try again in a moment",
             ));
         };
-        // Hold the turn on the worker's thread, because the work goes on even if the caller hangs up.
+        // Hold the turn on the worker's thread, because the work goes on even if the caller hangs
+        // up.
         let finished = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work()

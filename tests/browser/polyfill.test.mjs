@@ -1,5 +1,6 @@
-// One set of expectations, held against Chromium's own WebMCP and against the polyfill in Chromium and Firefox.
-// A case's `run` is evaluated in the page. Its `native` is there only where docs/polyfill.md names a difference.
+// One set of expectations, held against Chromium's own WebMCP and against the polyfill in Chromium
+// and Firefox. A case's `run` is evaluated in the page. Its `native` is there only where
+// docs/polyfill.md names a difference.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe, test } from "node:test";
@@ -27,7 +28,10 @@ const SCRIPT = '<script nonce="k1" src="/_sitetools/polyfill.js"></script>';
 const POLICY =
   "default-src 'none'; script-src 'nonce-k1'; frame-src *; img-src *; require-trusted-types-for 'script'";
 
-/** Warnings of the browser's own about a malformed value, or about `allow="tools"` where it has no WebMCP. */
+/**
+ * Warnings of the browser's own about a malformed value, or about `allow="tools"` where it has no
+ * WebMCP.
+ */
 const PROVOKED = /^The specified value|\btools\W+$/;
 
 const browsers = [
@@ -39,7 +43,8 @@ const browsers = [
 let sitetools;
 let site;
 
-// The pages come from a site of their own, so that the polyfill runs alone, without the runtime and its tools.
+// The pages come from a site of their own, so that the polyfill runs alone, without the runtime and
+// its tools.
 before(async () => {
   sitetools = await startSitetools({ files: { "index.html": html("Home", "") }, ready: false });
   site = await startOrigin(async (request, response) => {
@@ -108,7 +113,8 @@ for (const { name, launch } of browsers) {
         for (const { html } of cases) {
           document.body.replaceChildren();
           await settle();
-          // Parses as a page does, but in one go: between two tasks Chromium can catch a select without its options.
+          // Parses as a page does, but in one go: between two tasks Chromium can catch a select
+          // without its options.
           document.write(`<!doctype html><title>Case</title><body>${html}`);
           document.close();
           await settle();
@@ -185,7 +191,8 @@ for (const { name, launch } of browsers) {
         await context.registerTool({ name: "t", description: "d", execute: () => navigator.userActivation.isActive });
         return context.executeTool((await context.getTools())[0]);
       })(document.modelContext).then((active) => console.log("active", active))</script>`;
-      // In a new tab and through the console, because whatever a test evaluates counts as a gesture.
+      // In a new tab and through the console, because whatever a test evaluates counts as a
+      // gesture.
       const fresh = await browser.newPage();
       const logged = new Promise((resolve) => fresh.once("console", resolve));
       await fresh.goto(address(script));

@@ -14,7 +14,10 @@ import { callTools, startBuilt } from "./support/static.mjs";
 
 const basePath = "/sub/path/";
 
-/** Declares tests that get `compare(t, path, calls)`, which gives the results once both sides agree on them. */
+/**
+ * Declares tests that get `compare(t, path, calls)`, which gives the results once both sides agree
+ * on them.
+ */
 function onBoth(name, files, config, declare) {
   const [built, served] = [{}, {}];
   before(async () => {

@@ -1,4 +1,5 @@
-// What only a build has to cope with: policies without a server, the passing of time, and the next build.
+// What only a build has to cope with: policies without a server, the passing of time, and the next
+// build.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { rename } from "node:fs/promises";

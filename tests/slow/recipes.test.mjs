@@ -1,4 +1,5 @@
-// The recipes of docs/static.md with the real generators. Hugo and MkDocs publish this project's manual.
+// The recipes of docs/static.md with the real generators. Hugo and MkDocs publish this project's
+// manual.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import {
@@ -43,7 +44,10 @@ function project(t) {
   };
 }
 
-/** Builds `site`, and runs `check` on its home page with the browser's own API and with the polyfill. */
+/**
+ * Builds `site`, and runs `check` on its home page with the browser's own API and with the
+ * polyfill.
+ */
 async function inEachBrowser(t, site, config, check) {
   const built = await startBuilt({ site, config, basePath });
   t.after(built.stop);

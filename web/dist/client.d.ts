@@ -21,7 +21,7 @@ export interface Tool<Input = Record<string, unknown>> {
   description: string;
   /** A JSON Schema (2020-12). Arguments that it does not list are refused. */
   inputSchema?: object;
-  /** A call is confirmed by the person unless `readOnlyHint` is true or `consequentialHint` is false. */
+  /** The person confirms a call unless `readOnlyHint` is true or `consequentialHint` is false. */
   annotations?: {
     readOnlyHint?: boolean;
     untrustedContentHint?: boolean;
@@ -32,8 +32,8 @@ export interface Tool<Input = Record<string, unknown>> {
 }
 
 /**
- * Registers a tool until `signal` aborts. Resolves to false where the page has no WebMCP, and rejects as
- * `document.modelContext.registerTool` does.
+ * Registers a tool until `signal` aborts. Resolves to false where the page has no WebMCP, and
+ * rejects as `document.modelContext.registerTool` does.
  */
 export declare function registerTool<Input = Record<string, unknown>>(
   tool: Tool<Input>,

@@ -184,17 +184,23 @@ impl<'a> Data<'a> {
 
         let config = self.config;
         let catalog = self.index.catalog();
-        let texts = TEXT_FIELDS.iter().enumerate().map(|(position, (_, weight))| {
-            json!({"weight": weight, "length": all.iter().map(|inverted| inverted.total_lengths[position]).sum::<u64>()})
-        });
+        let mut texts = Vec::new();
+        for (position, (_, weight)) in TEXT_FIELDS.iter().enumerate() {
+            let lengths = all.iter().map(|inverted| inverted.total_lengths[position]);
+            texts.push(json!({"weight": weight, "length": lengths.sum::<u64>()}));
+        }
+        let documents_by_index: Value = indexes
+            .iter()
+            .map(|(name, inverted)| (*name, inverted.count))
+            .collect();
         let site = json!({
             "tools": prepared::rules(tools, config, catalog),
             "search": config.search_name(),
             "languages": catalog.languages,
             "stopWords": self.vocabulary.write(&mut self.entries)?,
             "documents": self.index.count(&Query::default())?,
-            "texts": texts.collect::<Value>(),
-            "shelves": indexes.iter().map(|(name, inverted)| (*name, inverted.count)).collect::<Value>(),
+            "texts": texts,
+            "shelves": documents_by_index,
             "rowsPerEntry": ROWS_PER_ENTRY,
         })
         .to_string();

@@ -159,7 +159,7 @@ pub(crate) fn day_number(day: Date) -> f64 {
 }
 
 /// Unix time, taking a time without an offset as UTC.
-pub(crate) fn instant_number(moment: &Moment) -> f64 {
+fn instant_number(moment: &Moment) -> f64 {
     let time = moment.time.unwrap_or(Time::midnight());
     let since_midnight = time.duration_since(Time::midnight()).as_secs();
     let offset = i64::from(moment.offset_seconds.unwrap_or(0));

@@ -12,7 +12,7 @@ use crate::address::SitePath;
 use crate::page::items::Item;
 use crate::page::{Page, Section};
 pub(super) use field::columns;
-pub(crate) use field::{day_number, instant_number, is_labelled};
+pub(crate) use field::{day_number, is_labelled};
 pub(crate) use item::{Translation, item_document};
 pub(crate) use page::{address_document, page_document};
 

@@ -28,7 +28,7 @@ pub(super) struct Control<'a> {
     pub(super) type_name: &'static str,
 }
 
-/// The forms of a page that is served at each of `addresses`.
+/// The forms of a page whose site has each of `addresses`.
 pub(super) fn forms_of<'a>(document: &'a Document, addresses: &[Url]) -> Vec<FormElement<'a>> {
     let base = attribute(&document.select_single("base[href]"), "href");
     let mut controls = controls_by_form(document);
@@ -37,7 +37,6 @@ pub(super) fn forms_of<'a>(document: &'a Document, addresses: &[Url]) -> Vec<For
         let element = Selection::from(*node);
         let action = attribute(&element, "action");
         let stays_on_site = action.is_empty()
-            || addresses.is_empty()
             || addresses
                 .iter()
                 .any(|page| has_same_origin(page, &base, &action));
@@ -86,6 +85,10 @@ pub(super) fn attribute(element: &Selection, name: &str) -> String {
     element.attr(name).unwrap_or_default().to_string()
 }
 
+pub(super) fn type_takes_entry(type_name: &str) -> bool {
+    !TYPES_WITHOUT_ENTRY.contains(&type_name)
+}
+
 impl FormElement<'_> {
     /// The button that Enter presses.
     pub(super) fn first_button(&self) -> Option<&Control<'_>> {
@@ -122,7 +125,7 @@ impl<'a> Control<'a> {
 
     /// Whether a person can type or choose something in it.
     pub(super) fn takes_entry(&self) -> bool {
-        !TYPES_WITHOUT_ENTRY.contains(&self.type_name)
+        type_takes_entry(self.type_name)
     }
 
     pub(super) fn is_search_field(&self) -> bool {

@@ -18,6 +18,7 @@ use url::Url;
 use super::{PageError, document};
 use crate::config::Limits;
 use controls::FormElement;
+pub(crate) use secrets::{FieldNames, is_secret_field};
 
 pub(crate) struct Markup {
     pub(crate) forms: Vec<Form>,
@@ -47,17 +48,8 @@ pub(crate) enum FormKind {
 }
 
 impl Markup {
-    /// Reads a page whose address is not known, so that every form counts as sent to its own site.
+    /// Reads a page of a site that has each of `addresses`, such as its origin's and a public one.
     pub(crate) fn read(
-        html: &[u8],
-        content_type: Option<&str>,
-        limits: &Limits,
-    ) -> Result<Self, PageError> {
-        Self::read_at(html, content_type, &[], limits)
-    }
-
-    /// Reads a page that is served at each of `addresses`, such as its origin's and its public one.
-    pub(crate) fn read_at(
         html: &[u8],
         content_type: Option<&str>,
         addresses: &[Url],

@@ -6,8 +6,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::Deserialize;
 
-use super::controls::Control;
+use super::controls::{Control, type_takes_entry};
 
 static PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern("passw|pwd|pass.?(word|code|phrase)"));
 static PIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpin\b(?<postal>.code)?"));
@@ -22,15 +23,42 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(one.?time|security|verif[a-z]*|\bauth|sms|recovery|backup).?(code|token|pin)")
 });
 static SECOND_FACTOR: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"one-time|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?factor"));
+    LazyLock::new(|| pattern(r"one.?time.?key|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?factor"));
 static TRAP: LazyLock<Regex> = LazyLock::new(|| pattern("honey.?pot|bot.?field|gotcha|captcha"));
 
-/// Count only a control that takes an entry: a hidden one is often the form's own CSRF token.
+/// The attributes that say what a field is for. A missing one is empty.
+#[derive(Deserialize)]
+pub(crate) struct FieldNames {
+    pub(crate) name: String,
+    pub(crate) id: String,
+    /// With the browser's default for a missing or unknown `type`.
+    pub(crate) type_name: String,
+    pub(crate) written_type: String,
+    pub(crate) autocomplete: String,
+}
+
+impl FieldNames {
+    fn of(control: &Control) -> Self {
+        Self {
+            name: control.attribute("name"),
+            id: control.attribute("id"),
+            type_name: control.type_name.into(),
+            written_type: control.attribute("type"),
+            autocomplete: control.attribute("autocomplete"),
+        }
+    }
+}
+
 pub(super) fn is_secret(control: &Control) -> bool {
-    if !control.takes_entry() {
+    is_secret_field(&FieldNames::of(control))
+}
+
+/// Count only a field that takes an entry: a hidden one is often the form's own CSRF token.
+pub(crate) fn is_secret_field(field: &FieldNames) -> bool {
+    if !type_takes_entry(&field.type_name) {
         return false;
     }
-    let words = words_of(control);
+    let words = words_of(field);
     PASSWORD.is_match(&words)
         || names_pin(&words)
         || ABBREVIATED_CARD.is_match(&words)
@@ -40,7 +68,7 @@ pub(super) fn is_secret(control: &Control) -> bool {
 }
 
 pub(super) fn is_named_as_trap(control: &Control) -> bool {
-    TRAP.is_match(&words_of(control))
+    TRAP.is_match(&words_of(&FieldNames::of(control)))
 }
 
 /// Leave out "pin code": in India that is the postal code.
@@ -51,10 +79,11 @@ fn names_pin(words: &str) -> bool {
 
 /// What a control is called, in lower-case words, so that `otpCode` and `OTP_CODE` are alike. The
 /// unsplit spelling is kept too, because capitals can mislead: `OTPcode` splits as "ot pcode".
-fn words_of(control: &Control) -> String {
-    let names = ["name", "id", "type", "autocomplete"]
-        .map(|name| control.attribute(name))
-        .join(", ");
+fn words_of(field: &FieldNames) -> String {
+    let names = format!(
+        "{}, {}, {}, {}",
+        field.name, field.id, field.written_type, field.autocomplete
+    );
     let mut split = String::new();
     for (index, character) in names.char_indices() {
         split.push(character);

@@ -38,7 +38,7 @@ fn assert_verdicts(name: &str, judge: fn(&str, &Url) -> &'static str) {
 fn first_form(body: &str, address: &Url) -> Form {
     let html = format!("<!doctype html><body>{body}");
     let addresses = std::slice::from_ref(address);
-    let mut markup = Markup::read_at(html.as_bytes(), None, addresses, &Limits::default()).unwrap();
+    let mut markup = Markup::read(html.as_bytes(), None, addresses, &Limits::default()).unwrap();
     markup.forms.remove(0)
 }
 

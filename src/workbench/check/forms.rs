@@ -1,10 +1,11 @@
 //! Forms that an agent can submit without the person.
 
-use serde_json::Value;
+use serde::Deserialize as _;
 
 use super::definition::{is_named_for_changing, is_named_for_reading};
 use super::finding::{self, Finding};
 use crate::browser::{BrowserError, Tab, Tool};
+use crate::page::forms::{FieldNames, is_secret_field};
 
 /// Reads through the prototype, since a control named `method` or `elements` hides the form's own
 /// property.
@@ -12,37 +13,29 @@ const DESCRIBE: &str = r#"function () {
     const own = (name) => Reflect.get(HTMLFormElement.prototype, name, this);
     const controls = [...own("elements")];
     const submitter = controls.find((control) => control.type === "submit");
-    const describe = (control) =>
-        [control.type, control.name, control.getAttribute("autocomplete")].join(" ");
+    const describe = (control) => ({
+        name: control.name,
+        id: control.id,
+        type_name: control.type,
+        written_type: control.getAttribute("type") ?? "",
+        autocomplete: control.getAttribute("autocomplete") ?? "",
+    });
     return {
         method: submitter?.formMethod || own("method"),
         fields: controls.map(describe),
     };
 }"#;
-const SENSITIVE_WORDS: [&str; 8] = [
-    "password",
-    "cc",
-    "cvc",
-    "cvv",
-    "iban",
-    "otp",
-    "cardnumber",
-    "creditcard",
-];
-const SENSITIVE_PHRASES: [&str; 4] = [
-    "card number",
-    "credit card",
-    "one time code",
-    "transaction amount",
-];
+/// No secrets, so a tool may fill them in. But a form that has one moves money.
+const PAYMENT_PHRASES: [&str; 2] = ["iban", "transaction amount"];
 
 pub(super) async fn examine(tab: &Tab, tool: &Tool) -> Result<Option<Finding>, BrowserError> {
     let Some(form) = tool.form.filter(|form| form.submits_itself) else {
         return Ok(None);
     };
     let form = tab.inspect(form, DESCRIBE).await?;
-    let fields = form["fields"].as_array().into_iter().flatten();
-    if fields.filter_map(Value::as_str).any(is_sensitive) {
+    let described = form["fields"].as_array().into_iter().flatten();
+    let mut fields = described.filter_map(|field| FieldNames::deserialize(field).ok());
+    if fields.any(|field| is_secret_field(&field) || is_for_payment(&field)) {
         let message = "it submits payment details or a password without the person";
         return Ok(Some(finding::AUTOSUBMIT_SENSITIVE.on(tool, message)));
     }
@@ -57,11 +50,10 @@ pub(super) async fn examine(tab: &Tab, tool: &Tool) -> Result<Option<Finding>, B
     Ok(None)
 }
 
-fn is_sensitive(field: &str) -> bool {
-    let words = super::words(field);
-    let text = words.join(" ");
-    words
+fn is_for_payment(field: &FieldNames) -> bool {
+    let names = format!("{} {}", field.name, field.autocomplete);
+    let words = format!(" {} ", super::words(&names).join(" "));
+    PAYMENT_PHRASES
         .iter()
-        .any(|word| SENSITIVE_WORDS.contains(&word.as_str()))
-        || SENSITIVE_PHRASES.iter().any(|phrase| text.contains(phrase))
+        .any(|phrase| words.contains(&format!(" {phrase} ")))
 }

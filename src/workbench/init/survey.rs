@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use futures_util::{StreamExt as _, stream};
 use http::HeaderMap;
 use serde::Deserialize;
+use url::Url;
 
 use super::routes::{self, Route, Shape};
 use crate::address::SitePath;
@@ -190,7 +191,8 @@ async fn read_markup(path: &SitePath, site: &Site, config: &Config) -> Option<Ma
     if !fetched.status.is_success() {
         return None;
     }
-    Markup::read(&fetched.body, fetched.content_type(), limits).ok()
+    let addresses: Vec<Url> = site.addresses().cloned().collect();
+    Markup::read(&fetched.body, fetched.content_type(), &addresses, limits).ok()
 }
 
 /// A query counts as one more level.

@@ -9,6 +9,7 @@ use super::survey::{SeenForm, Survey};
 use super::syntax::{key, list, one_line, string};
 use crate::address::SitePath;
 use crate::config::Config;
+use crate::config::built_in_tools::{current_item_name, list_name};
 use crate::index::Index;
 use crate::index::analysis::fold;
 use crate::page::forms::{Form, FormKind};
@@ -165,7 +166,11 @@ impl Proposal {
             let place = route
                 .map(|route| format!(" at {}", route.shape.template()))
                 .unwrap_or_default();
-            let tools = format!("list_{name} and current_{}", collection.singular);
+            let tools = format!(
+                "{} and {}",
+                list_name(name),
+                current_item_name(&collection.singular)
+            );
             self.section(&format!(
                 "{name}: {} found{place}. {tools} need no setting.",
                 facts.items
@@ -218,7 +223,7 @@ impl Proposal {
                     status,
                     r#"fields.description = { type = "text", from = ["description"] }"#,
                 );
-                self.commented_out.push(format!("list_{plural}"));
+                self.commented_out.push(list_name(&plural));
             }
         }
     }

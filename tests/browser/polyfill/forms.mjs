@@ -1,4 +1,5 @@
-// Which forms are tools, and when they register again. fixtures/forms.json covers the schemas themselves.
+// Which forms are tools, and when they register again. fixtures/forms.json covers the schemas
+// themselves.
 import { automatic, waiting } from "./kit.mjs";
 
 export const forms = {

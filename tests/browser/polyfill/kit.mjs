@@ -53,7 +53,9 @@ export function makeKit(isNative) {
 
   const data = () => [...new FormData(form)].map((entry) => entry.join("=")).join(" ");
 
-  /** The submitted data, or the error, for each input in turn on a form that is reset in between. */
+  /**
+   * The submitted data, or the error, for each input in turn on a form that is reset in between.
+   */
   async function fillEach(...inputs) {
     answerWith(data);
     const results = [];

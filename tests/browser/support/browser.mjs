@@ -45,8 +45,8 @@ export const modes = [
 ];
 
 /**
- * Opens `url` in a new tab, after running `prepare` in each of its documents. `page.problems` collects console
- * errors and warnings, uncaught errors and policy violations.
+ * Opens `url` in a new tab, after running `prepare` in each of its documents. `page.problems`
+ * collects console errors and warnings, uncaught errors and policy violations.
  */
 export async function openPage(browser, url, prepare) {
   const page = await browser.newPage();
@@ -85,7 +85,10 @@ export async function toolNames(page) {
   return (await listTools(page)).map((tool) => tool.name);
 }
 
-/** Waits until the page lists `name`, or with `present: false` until it does not, and gives its definition. */
+/**
+ * Waits until the page lists `name`, or with `present: false` until it does not, and gives its
+ * definition.
+ */
 export async function waitForTool(page, name, { present = true } = {}) {
   await page.waitForFunction(
     async (name, present) =>
@@ -97,7 +100,10 @@ export async function waitForTool(page, name, { present = true } = {}) {
   return (await listTools(page)).find((tool) => tool.name === name);
 }
 
-/** Calls a tool through `document.modelContext` once it is there. A result in JSON comes back parsed. */
+/**
+ * Calls a tool through `document.modelContext` once it is there. A result in JSON comes back
+ * parsed.
+ */
 export async function callTool(page, name, input = {}) {
   await waitForTool(page, name);
   const text = await page.evaluate(

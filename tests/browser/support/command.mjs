@@ -12,7 +12,10 @@ export function runSitetools(options, settings = {}) {
   );
 }
 
-/** A page whose `script` can register with `tool(name, execute, more)`, read-only unless `more` says otherwise. */
+/**
+ * A page whose `script` can register with `tool(name, execute, more)`, read-only unless `more` says
+ * otherwise.
+ */
 export function toolPage(script, body = "") {
   const helper = `const tool = (name, execute, more) => document.modelContext.registerTool(
     { name, description: "A tool.", execute, annotations: { readOnlyHint: true }, ...more });`;

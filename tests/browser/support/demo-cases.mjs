@@ -38,8 +38,8 @@ const wanted = jobs
 const best = { ...wanted[0], path: `/jobs/${wanted[0].slug}` };
 
 /**
- * `linked(path)` is how pages link to a path and `indexed(path)` how tools name it. Without `hasApp`, nothing
- * answers the demo's own forms and API.
+ * `linked(path)` is how pages link to a path and `indexed(path)` how tools name it. Without
+ * `hasApp`, nothing answers the demo's own forms and API.
  */
 export function everyTool(open, { linked = (path) => path, indexed = linked, hasApp = true } = {}) {
   test("an agent lists remote jobs by pay, reads the best and opens it", async (t) => {

@@ -17,8 +17,8 @@ export const calls = (...made) => ({
 });
 
 /**
- * `scripts` gives, for each prompt, the answers in order; the last one repeats. An answer is `says(…)`, `calls(…)`
- * or `{status, headers, body}`. `asked(prompt)` gives the requests so far.
+ * `scripts` gives, for each prompt, the answers in order; the last one repeats. An answer is
+ * `says(…)`, `calls(…)` or `{status, headers, body}`. `asked(prompt)` gives the requests so far.
  */
 export async function startModel(scripts) {
   const promptOf = (request) =>

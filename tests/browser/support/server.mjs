@@ -23,7 +23,10 @@ export async function until(probe, what, timeout = 180_000) {
   }
 }
 
-/** A function that ends `child` and removes its `scratch` folder. The child also ends with this process. */
+/**
+ * A function that ends `child` and removes its `scratch` folder. The child also ends with this
+ * process.
+ */
 export function stopper(child, scratch) {
   const closed = once(child, "close");
   const kill = () => child.kill("SIGKILL");
@@ -41,7 +44,9 @@ export function html(title, body, head = "") {
   return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title}</title>${head}</head><body>${body}</body></html>`;
 }
 
-/** An origin on loopback. `handle(request, response)` finds the text of the body in `request.body`. */
+/**
+ * An origin on loopback. `handle(request, response)` finds the text of the body in `request.body`.
+ */
 export async function startOrigin(handle) {
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -59,7 +64,8 @@ export async function startOrigin(handle) {
 
 /**
  * Runs sitetools on `files` ({path: content}), on `site` (a folder or an origin's address) or, with
- * `command: "demo"`, on the demo. `config` is the text of a configuration file. Resolves once the index is ready.
+ * `command: "demo"`, on the demo. `config` is the text of a configuration file. Resolves once the
+ * index is ready.
  */
 export async function startSitetools(settings) {
   const {

@@ -5,8 +5,8 @@ import { callTool, launchChromium, modes, openPage } from "./browser.mjs";
 import { startOrigin, startSitetools } from "./server.mjs";
 
 /**
- * Runs sitetools in front of an origin for the length of the file. `routes` maps a path to its text, or to a
- * function of the request and response. `headers` go on every answer.
+ * Runs sitetools in front of an origin for the length of the file. `routes` maps a path to its
+ * text, or to a function of the request and response. `headers` go on every answer.
  */
 export function sharedSite({ routes, config, headers = {}, basePath }) {
   const site = {};
@@ -38,8 +38,8 @@ export function sharedSite({ routes, config, headers = {}, basePath }) {
 }
 
 /**
- * Declares tests that share a browser. They get `open(t, path, prepare)`, whose tab must end the test with
- * nothing in `page.problems`.
+ * Declares tests that share a browser. They get `open(t, path, prepare)`, whose tab must end the
+ * test with nothing in `page.problems`.
  */
 export function inBrowser(name, launch, site, declare) {
   describe(name, () => {
@@ -78,7 +78,10 @@ export function forgiveFailedRequests(page) {
 
 export const DIALOG = "[data-sitetools-dialog] >>> dialog[open]";
 
-/** Starts a call and waits for its dialog. `answer("allow")` or `answer("decline")` clicks and gives the result. */
+/**
+ * Starts a call and waits for its dialog. `answer("allow")` or `answer("decline")` clicks and gives
+ * the result.
+ */
 export async function callUntilDialog(page, name, input) {
   const result = callTool(page, name, input);
   const early = result.then((value) =>

@@ -9,8 +9,8 @@ import { startNginx } from "./nginx.mjs";
 import { binary } from "./server.mjs";
 
 /**
- * Serves the build of `files` ({path: content}) or of the folder `site` under `basePath`. `directives` go into
- * nginx's server block. `rebuild(files)` changes files and builds again.
+ * Serves the build of `files` ({path: content}) or of the folder `site` under `basePath`.
+ * `directives` go into nginx's server block. `rebuild(files)` changes files and builds again.
  */
 export async function startBuilt({
   files,

@@ -12,7 +12,7 @@ const ABBREVIATED_CARD = /\bcc(-|.?(n[uoa]|exp|c[sv]|code))|\b(cv[cvn]|csc\b)/;
 /** Ask for more than `card` alone: a gift has a card too, and `card_note` is its message. */
 const CARD = /(credit|debit).?card|card.?(num|n[or]\b|no[^t]|code|cv|exp|sec|verif)/;
 const CODE = /(one.?time|security|verif[a-z]*|\bauth|sms|recovery|backup).?(code|token|pin)/;
-const SECOND_FACTOR = /one-time|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?factor/;
+const SECOND_FACTOR = /one.?time.?key|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?factor/;
 const SECRETS = [PASSWORD, PIN, ABBREVIATED_CARD, CARD, CODE, SECOND_FACTOR];
 
 const TRAP = /honey.?pot|bot.?field|gotcha|captcha/;

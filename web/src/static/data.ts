@@ -83,7 +83,10 @@ export interface SiteFacts {
   stopWords: string[][];
   documents: number;
   texts: SearchedText[];
-  /** By inverted index, its number of documents. */
+  /**
+   * By inverted index, its number of documents. Keep this name while `FORMAT` is 1: a script that
+   * a browser has cached may read the files of a later build.
+   */
   shelves: Record<string, number>;
   rowsPerEntry: number;
 }
