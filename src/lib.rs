@@ -1,11 +1,9 @@
 //! Makes an existing website operable by AI agents through WebMCP, with no change to the site.
 //!
 //! The `sitetools` command serves a folder or proxies an origin. This library does the same inside
-//! an axum application: wrap the router in [`SiteTools`], and add functions of your own as [`Tool`]s.
-//! With `default-features = false` it leaves out the command and all that drives a browser.
-
-// The layer shares its modules with the command, and uses only part of each.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! an axum application: wrap the router in [`SiteTools`], and add functions of your own as
+//! [`Tool`]s. With `default-features = false` it leaves out the command and all that drives a
+//! browser.
 
 mod address;
 mod config;

@@ -16,7 +16,7 @@ use super::start::{Launch, Started};
 use super::watch::ConfigEdits;
 use crate::config::Config;
 use crate::server::listener::Listener;
-use crate::server::{Metrics, Options, Server};
+use crate::server::{Metrics, Options, Prometheus, Server};
 use crate::workbench::lab;
 
 const MEMORY_RETURN_INTERVAL: Duration = Duration::from_secs(4);
@@ -100,7 +100,9 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
         Some(address) => Some(listen::bind(address, "server.metrics_listen", false).await?),
         None => None,
     };
-    let metrics = metrics_socket.is_some().then(|| Arc::new(Metrics::new()));
+    let metrics = metrics_socket
+        .is_some()
+        .then(|| Arc::new(Prometheus::new()));
     let mut started = launch.start(config).await?;
     let first_config = started.toolbox.config().clone();
     let mut signals = Signals::listen().context("cannot listen for signals")?;
@@ -162,11 +164,11 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Metrics>>) -> Server {
+fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Prometheus>>) -> Server {
     let options = Options {
         changes: launch.dev.then(|| started.changes.clone()),
         lab: launch.dev.then(|| lab::router(started.toolbox.clone())),
-        metrics,
+        metrics: metrics.map(|metrics| metrics as Arc<dyn Metrics>),
         background: Some(Handle::current()),
     };
     Server::new(started.toolbox.clone(), options)

@@ -237,6 +237,10 @@ pub(crate) enum Runs {
         in_tab_first: Option<&'static str>,
         /// The runner in `web/src/static/tools.ts` that stands in for the server. Without one, a
         /// static build leaves the tool out.
+        #[cfg_attr(
+            not(feature = "cli"),
+            expect(dead_code, reason = "only the command builds")
+        )]
         in_static_build: Option<&'static str>,
     },
     /// This runner in `web/src/call/index.ts` answers, and the server cannot.

@@ -52,6 +52,10 @@ pub(crate) enum CrawlError {
 }
 
 pub(crate) enum Event<'a> {
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the command shows progress")
+    )]
     Progress {
         visited: usize,
         known: usize,

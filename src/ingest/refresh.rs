@@ -37,6 +37,7 @@ impl Schedule {
 pub(crate) struct Indexer {
     pub(crate) index: LiveIndex,
     /// Notify this to have the site crawled now.
+    #[cfg(feature = "cli")]
     pub(crate) trigger: Arc<Notify>,
     _task: AbortOnDropHandle<()>,
 }
@@ -48,6 +49,7 @@ impl Indexer {
         let task = tokio::spawn(keep_fresh(crawler, sender, trigger.clone(), schedule));
         Self {
             index,
+            #[cfg(feature = "cli")]
             trigger,
             _task: AbortOnDropHandle::new(task),
         }

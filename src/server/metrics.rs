@@ -1,127 +1,18 @@
-//! Prometheus metrics. No label takes its value from a visitor, who could otherwise fill the memory
-//! with new series.
+//! What a server reports of its work. Only the command has a listener for it, in `prometheus`.
 
 use std::time::Duration;
 
 use http::StatusCode;
-use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::metrics::histogram::Histogram;
-use prometheus_client::registry::Registry;
 
 use super::responder::Responder;
 use crate::tools::ToolError;
 
-const BUCKET_SECONDS: [f64; 11] = [
-    0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 30.0,
-];
+pub(crate) trait Metrics: Send + Sync {
+    /// `elapsed` is the time until the response's headers.
+    fn record_request(&self, responder: Responder, status: StatusCode, elapsed: Duration);
 
-type Labels<const N: usize> = [(&'static str, &'static str); N];
+    /// Whether an HTML response got the script, or why not.
+    fn record_page(&self, outcome: &'static str);
 
-pub(crate) struct Metrics {
-    registry: Registry,
-    requests: Family<Labels<2>, Counter>,
-    durations: Family<Labels<1>, Histogram>,
-    pages: Family<Labels<1>, Counter>,
-    calls: Family<[(&'static str, String); 2], Counter>,
-    connections: Gauge,
-    ready: Gauge,
-}
-
-impl Metrics {
-    pub(crate) fn new() -> Self {
-        let mut metrics = Self {
-            registry: Registry::with_prefix("sitetools"),
-            requests: Family::default(),
-            durations: Family::new_with_constructor(|| Histogram::new(BUCKET_SECONDS)),
-            pages: Family::default(),
-            calls: Family::default(),
-            connections: Gauge::default(),
-            ready: Gauge::default(),
-        };
-        let registry = &mut metrics.registry;
-        registry.register(
-            "requests",
-            "Requests by route and class of status",
-            metrics.requests.clone(),
-        );
-        registry.register(
-            "response_seconds",
-            "Time until a response's headers",
-            metrics.durations.clone(),
-        );
-        registry.register(
-            "pages",
-            "HTML responses by whether they got the script",
-            metrics.pages.clone(),
-        );
-        registry.register(
-            "tool_calls",
-            "Tool calls over HTTP by outcome",
-            metrics.calls.clone(),
-        );
-        registry.register(
-            "connections",
-            "Open connections from visitors",
-            metrics.connections.clone(),
-        );
-        registry.register(
-            "index_ready",
-            "1 once a whole index is loaded",
-            metrics.ready.clone(),
-        );
-        metrics
-    }
-
-    pub(super) fn record_request(
-        &self,
-        responder: Responder,
-        status: StatusCode,
-        elapsed: Duration,
-    ) {
-        let route = match responder {
-            Responder::Site | Responder::Outside => "site",
-            Responder::Markdown => "markdown",
-            Responder::Fallback => "file",
-            Responder::Own => "sitetools",
-        };
-        let class = match status.as_u16() {
-            ..200 => "1xx",
-            200..300 => "2xx",
-            300..400 => "3xx",
-            400..500 => "4xx",
-            500.. => "5xx",
-        };
-        self.requests
-            .get_or_create(&[("route", route), ("status", class)])
-            .inc();
-        self.durations
-            .get_or_create(&[("route", route)])
-            .observe(elapsed.as_secs_f64());
-    }
-
-    pub(super) fn record_page(&self, outcome: &'static str) {
-        self.pages.get_or_create(&[("outcome", outcome)]).inc();
-    }
-
-    pub(super) fn record_call(&self, tool: &str, error: Option<&ToolError>) {
-        let outcome = match error {
-            Some(error) => error.to_json()["code"].as_str().unwrap_or_default().into(),
-            None => "ok".into(),
-        };
-        self.calls
-            .get_or_create(&[("tool", tool.into()), ("outcome", outcome)])
-            .inc();
-    }
-
-    /// The OpenMetrics text.
-    pub(crate) fn to_text(&self, connections: usize, is_ready: bool) -> String {
-        self.connections.set(connections as i64);
-        self.ready.set(is_ready.into());
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("writing to memory");
-        text
-    }
+    fn record_call(&self, tool: &str, error: Option<&ToolError>);
 }

@@ -23,6 +23,8 @@ mod markdown;
 mod mcp;
 mod metrics;
 mod pages;
+#[cfg(feature = "cli")]
+mod prometheus;
 mod responder;
 mod routes;
 mod validators;
@@ -51,6 +53,8 @@ use crate::publish::{Assets, Script};
 use crate::site::Visitor;
 use crate::tools::Toolbox;
 pub(crate) use metrics::Metrics;
+#[cfg(feature = "cli")]
+pub(crate) use prometheus::Prometheus;
 use responder::Responder;
 
 const OUR_FOLDER: &str = "_sitetools/";
@@ -62,7 +66,7 @@ pub(crate) struct Options {
     pub(crate) changes: Option<watch::Receiver<u64>>,
     /// Under `dev`, the lab's routes.
     pub(crate) lab: Option<Router>,
-    pub(crate) metrics: Option<Arc<Metrics>>,
+    pub(crate) metrics: Option<Arc<dyn Metrics>>,
     /// Where our own routes run, so that a flood of calls does not hold up pages.
     pub(crate) background: Option<Handle>,
 }

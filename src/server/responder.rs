@@ -5,7 +5,7 @@ use axum::extract::Request;
 use super::{State, fallback, markdown, routes};
 
 #[derive(Clone, Copy)]
-pub(super) enum Responder {
+pub(crate) enum Responder {
     /// The site, with the script tag added to its pages.
     Site,
     /// The site, unchanged, since the path is outside the base path.

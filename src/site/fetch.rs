@@ -98,10 +98,7 @@ impl Site {
             .map_err(|error| FetchError::Unreachable(format!("cannot ask for it: {error}")))?;
 
         let exchange = async {
-            let response = self
-                .send(request)
-                .await
-                .map_err(|error| FetchError::Unreachable(error.to_string()))?;
+            let response = self.send(request).await?;
             Fetched::read(response, max_bytes).await
         };
         let limit = self.0.fetch_timeout;

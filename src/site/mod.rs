@@ -1,22 +1,20 @@
 //! Getting a response from a folder, an origin or a tower service.
 
 mod client;
-mod connection;
 mod decompress;
 mod fetch;
+#[cfg(feature = "cli")]
 mod folder;
-mod forward;
 mod headers;
+#[cfg(feature = "cli")]
+mod open;
+#[cfg(feature = "cli")]
 mod origin;
-mod pool;
-mod relocate;
-mod transport;
-mod upload;
 mod visitor;
 
 use std::convert::Infallible;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,42 +29,10 @@ use crate::config::{BasePath, Config};
 pub(crate) use client::{Client, root_cause};
 pub(crate) use decompress::decompress;
 pub(crate) use fetch::{FetchError, Fetched, STRANGER_ADDRESS};
-use folder::Folder;
 pub(crate) use headers::{has_media_type, has_member, is_html_or_xhtml, media_type, members};
-use origin::Origin;
+#[cfg(feature = "cli")]
+pub(crate) use open::SiteError;
 pub(crate) use visitor::{Visitor, X_FORWARDED_FOR, X_FORWARDED_PROTO};
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SiteError {
-    #[error(
-        "no site was named; give a folder or an http(s):// origin, or set site.source in \
-         sitetools.toml"
-    )]
-    Unnamed,
-    #[error("cannot open the folder {}: {cause}; {remedy}", path.display())]
-    Folder {
-        path: PathBuf,
-        cause: io::Error,
-        remedy: String,
-    },
-    #[error("{address} is not an origin: {problem}")]
-    Address { address: String, problem: String },
-    #[error(
-        "cannot load this system's root certificates: {0}; install ca-certificates or set \
-         SSL_CERT_FILE"
-    )]
-    Roots(io::Error),
-    #[error(
-        "the origin {address} does not answer: {cause}; start it first, or check its address \
-         and port"
-    )]
-    Unreachable { address: String, cause: String },
-    #[error(
-        "the origin {address} is not trusted: {cause}; for a private authority, name its \
-         certificate in SSL_CERT_FILE"
-    )]
-    Untrusted { address: String, cause: String },
-}
 
 /// The site as it is without sitetools.
 #[derive(Clone)]
@@ -81,25 +47,17 @@ struct SiteInner {
     fetch_timeout: Duration,
 }
 
+type AppService = BoxCloneSyncService<Request, Response, Infallible>;
+
 enum Source {
-    Folder(Arc<Folder>),
-    Origin(Box<Origin>),
-    Service(BoxCloneSyncService<Request, Response, Infallible>),
+    #[cfg(feature = "cli")]
+    Folder(Arc<folder::Folder>),
+    #[cfg(feature = "cli")]
+    Origin(Box<origin::Origin>),
+    Service(AppService),
 }
 
 impl Site {
-    /// Opens the folder or origin that `site.source` names.
-    pub(crate) fn open(config: &Config) -> Result<Self, SiteError> {
-        let source = match config.site.source.as_deref() {
-            None | Some("") => return Err(SiteError::Unnamed),
-            Some(address) if address.contains("://") => {
-                Source::Origin(Box::new(Origin::open(address, config)?))
-            }
-            Some(path) => Source::Folder(Arc::new(Folder::open(path, config)?)),
-        };
-        Ok(Self::new(source, config))
-    }
-
     pub(crate) fn from_service<S>(service: S, config: &Config) -> Self
     where
         S: Service<Request, Error = Infallible> + Clone + Send + Sync + 'static,
@@ -113,7 +71,9 @@ impl Site {
     fn new(source: Source, config: &Config) -> Self {
         let public_url = config.site.public_url.clone();
         let address = match (&source, &public_url) {
+            #[cfg(feature = "cli")]
             (Source::Origin(origin), Some(public)) if origin.forwards_host() => public.clone(),
+            #[cfg(feature = "cli")]
             (Source::Origin(origin), _) => origin.url().clone(),
             (_, Some(public)) => public.clone(),
             (_, None) => Url::parse("http://localhost/").expect("a valid address"),
@@ -127,49 +87,38 @@ impl Site {
         }))
     }
 
-    fn origin(&self) -> Option<&Origin> {
-        match &self.0.source {
-            Source::Origin(origin) => Some(origin),
-            Source::Folder(_) | Source::Service(_) => None,
+    fn origin_url(&self) -> Option<&Url> {
+        #[cfg(feature = "cli")]
+        if let Source::Origin(origin) = &self.0.source {
+            return Some(origin.url());
         }
-    }
-
-    /// Makes sure that an origin answers at all; any status will do.
-    pub(crate) async fn check(&self) -> Result<(), SiteError> {
-        let Some(origin) = self.origin() else {
-            return Ok(());
-        };
-        let home = SitePath::parse(self.0.base_path.as_str()).expect("a base path is a path");
-        match self.fetch(&home, http::HeaderMap::new(), 0).await {
-            Ok(_) | Err(FetchError::TooLarge(_)) => Ok(()),
-            Err(FetchError::Unreachable(cause)) => {
-                let address = origin.url().origin().ascii_serialization();
-                if cause.contains("certificate") {
-                    return Err(SiteError::Untrusted { address, cause });
-                }
-                Err(SiteError::Unreachable { address, cause })
-            }
-        }
+        None
     }
 
     /// The origin's own host and port.
     pub(crate) fn origin_host(&self) -> Option<&str> {
-        self.origin()?.host.to_str().ok()
+        #[cfg(feature = "cli")]
+        if let Source::Origin(origin) = &self.0.source {
+            return origin.host.to_str().ok();
+        }
+        None
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
-        match &self.0.source {
-            Source::Folder(folder) => Some(folder.root()),
-            Source::Origin(_) | Source::Service(_) => None,
+        #[cfg(feature = "cli")]
+        if let Source::Folder(folder) = &self.0.source {
+            return Some(folder.root());
         }
+        None
     }
 
     /// Each HTML file of a folder, under the path that it is served at. Blocks.
     pub(crate) fn pages(&self) -> Option<io::Result<Vec<SitePath>>> {
-        match &self.0.source {
-            Source::Folder(folder) => Some(folder.pages()),
-            Source::Origin(_) | Source::Service(_) => None,
+        #[cfg(feature = "cli")]
+        if let Source::Folder(folder) = &self.0.source {
+            return Some(folder.pages());
         }
+        None
     }
 
     /// The absolute address that the page at `path` believes it has.
@@ -206,30 +155,42 @@ impl Site {
     pub(crate) fn addresses(&self) -> impl Iterator<Item = &Url> {
         std::iter::once(&self.0.address)
             .chain(&self.0.public_url)
-            .chain(self.origin().map(Origin::url))
+            .chain(self.origin_url())
     }
 
     /// The site's own answer to a visitor's request. An origin that fails gives 502 or 504.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(unused_variables, reason = "only an origin is told who the visitor is")
+    )]
     pub(crate) async fn respond(&self, request: Request, visitor: &Visitor) -> Response {
+        // Box all but the origin's answer, so that the future of a proxied request stays small.
         match &self.0.source {
+            #[cfg(feature = "cli")]
             Source::Origin(origin) => origin.forward(request, visitor).await,
-            // Boxed, so that the future of a proxied request stays small.
-            Source::Folder(_) | Source::Service(_) => Box::pin(self.send(request))
-                .await
-                .unwrap_or_else(IntoResponse::into_response),
+            #[cfg(feature = "cli")]
+            Source::Folder(folder) => Box::pin(folder.clone().respond(request)).await,
+            Source::Service(service) => Box::pin(call(service, request)).await,
         }
     }
 
     /// Sends `request` as it is.
-    async fn send(&self, request: Request) -> Result<Response, origin::OriginError> {
+    async fn send(&self, request: Request) -> Result<Response, FetchError> {
         match &self.0.source {
-            Source::Folder(folder) => Ok(folder.clone().respond(request).await),
-            Source::Origin(origin) => origin.for_ourselves.send(request).await,
-            Source::Service(service) => service
-                .clone()
-                .oneshot(request)
+            #[cfg(feature = "cli")]
+            Source::Origin(origin) => origin
+                .for_ourselves
+                .send(request)
                 .await
-                .map_err(|never| match never {}),
+                .map_err(|error| FetchError::Unreachable(error.to_string())),
+            #[cfg(feature = "cli")]
+            Source::Folder(folder) => Ok(folder.clone().respond(request).await),
+            Source::Service(service) => Ok(call(service, request).await),
         }
     }
+}
+
+async fn call(service: &AppService, request: Request) -> Response {
+    let Ok(response) = service.clone().oneshot(request).await;
+    response
 }

@@ -18,6 +18,7 @@ pub(crate) struct Visitor {
     /// The other end of the connection, when there is one.
     pub(super) peer: Option<IpAddr>,
     /// The peer is a listed proxy, so its `X-Forwarded-*` headers are believed.
+    #[cfg(feature = "cli")]
     pub(super) is_proxied: bool,
     pub(super) is_secure: bool,
     pub(super) host: HeaderValue,
@@ -58,6 +59,7 @@ impl Visitor {
         };
         Self {
             peer,
+            #[cfg(feature = "cli")]
             is_proxied,
             is_secure,
             host,

@@ -20,7 +20,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{Metrics, Server, State};
+use super::{Prometheus, Server, State};
 
 const BACKLOG: u32 = 4096;
 /// The most that waits in memory for one slow reader, and also the limit on a request's headers.
@@ -129,7 +129,7 @@ impl Listener {
     pub(crate) async fn serve_metrics(
         self: Arc<Self>,
         socket: TcpListener,
-        metrics: Arc<Metrics>,
+        metrics: Arc<Prometheus>,
     ) -> io::Result<()> {
         let report = async move || {
             let is_ready = self.state().toolbox.is_ready();

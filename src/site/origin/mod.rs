@@ -1,5 +1,12 @@
 //! An HTTP or HTTPS origin, and how to connect to it.
 
+mod connection;
+mod forward;
+mod pool;
+mod relocate;
+mod transport;
+mod upload;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,9 +22,9 @@ use url::Url;
 
 use super::SiteError;
 use super::client::{root_cause, tcp_connector, tls_connector};
-use super::pool::Pool;
 use super::visitor::host_header;
 use crate::config::Config;
+use pool::Pool;
 
 /// The endings of names that resolve only inside a machine or a cluster.
 const PRIVATE_DOMAINS: [&str; 4] = [".localhost", ".internal", ".svc", ".cluster.local"];

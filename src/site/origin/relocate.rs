@@ -4,7 +4,7 @@ use http::header::{CONTENT_LOCATION, LINK, LOCATION, REFRESH, SET_COOKIE};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use url::Url;
 
-use super::Visitor;
+use crate::site::Visitor;
 
 /// What follows a host and port: the rest of the address, or what a header encloses it in.
 const ENDS_AUTHORITY: &[u8] = b"/?#\\>'\"";

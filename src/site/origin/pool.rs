@@ -18,8 +18,8 @@ use hyper::body::Incoming;
 use tokio::time::Instant;
 
 use super::connection::{Connection, without_waking};
-use super::origin::{Connector, OriginError};
-use super::{has_media_type, root_cause};
+use super::{Connector, OriginError};
+use crate::site::{has_media_type, root_cause};
 
 const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
@@ -29,7 +29,7 @@ const SURELY_OPEN: Duration = Duration::from_secs(1);
 /// Stands for no timeout. `Duration::MAX` would overflow when it is added to the present.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
 
-pub(super) struct Pool {
+pub(in crate::site) struct Pool {
     connector: Connector,
     /// How long the origin may be silent.
     timeout: Duration,
@@ -61,7 +61,7 @@ impl Pool {
 
     /// Sends `request` on an idle connection or a new one. If the idle one turns out to be closed,
     /// a request that changes nothing is repeated on a new one.
-    pub(super) async fn send(
+    pub(in crate::site) async fn send(
         self: &Arc<Self>,
         mut request: Request,
     ) -> Result<Response, OriginError> {

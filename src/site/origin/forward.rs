@@ -14,13 +14,17 @@ use http_body::Body as _;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 
-use super::origin::{Origin, OriginError};
 use super::relocate::Relocation;
-use super::visitor::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
-use super::{Visitor, has_member, members};
+use super::{Origin, OriginError};
+use crate::site::visitor::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
+use crate::site::{Visitor, has_member, members};
 
 impl Origin {
-    pub(super) async fn forward(&self, mut request: Request, visitor: &Visitor) -> Response {
+    pub(in crate::site) async fn forward(
+        &self,
+        mut request: Request,
+        visitor: &Visitor,
+    ) -> Response {
         // Refuse CONNECT: it would open a tunnel to wherever the origin can reach.
         if request.method() == Method::CONNECT {
             return StatusCode::METHOD_NOT_ALLOWED.into_response();

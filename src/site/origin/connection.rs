@@ -19,9 +19,9 @@ use hyper::client::conn::http1::{self, SendRequest};
 use tokio::task::coop::unconstrained;
 use tokio::time::{Instant, Sleep};
 
-use super::origin::{Connector, OriginError};
 use super::transport::Transport;
 use super::upload::Upload;
+use super::{Connector, OriginError};
 
 /// The largest read, and the limit on a response's headers. Reads grow to this only for long
 /// responses.
