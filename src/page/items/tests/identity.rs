@@ -142,11 +142,15 @@ fn a_list_may_give_a_start_in_another_zone_or_without_its_time() {
 
 #[test]
 fn pay_tells_postings_at_one_address_apart_whatever_its_period() {
-    let posting = |pay: &str| json!({"@type": "JobPosting", "title": "Cook", "url": "/apply", "baseSalary": pay});
+    let posting = |pay: &str| {
+        let mut posting = json!({"@type": "JobPosting", "title": "Cook", "url": "/apply"});
+        posting["baseSalary"] = pay.into();
+        posting
+    };
     for (a, b, expected) in [
-        ("$50,000", "$70,000", NEVER),
-        ("$20 per hour", "$70,000 per year", NEVER),
-        ("$50,000", "$50,000 per year", ALWAYS),
+        ("USD 50000", "USD 70000", NEVER),
+        ("USD 20 per hour", "USD 70000 per year", NEVER),
+        ("USD 50000", "USD 50000 per year", ALWAYS),
     ] {
         assert_eq!(are_one(&posting(a), &posting(b)), expected, "{a} and {b}");
     }
@@ -157,7 +161,10 @@ fn pay_without_a_bottom_tells_nothing_apart() {
     check(
         "JobPosting",
         "baseSalary",
-        &[("Up to $60,000", "$50,000 - $60,000", ALWAYS)],
+        &[
+            ("Up to USD 60000", "USD 50000 - 60000", ALWAYS),
+            ("USD 60000", "USD 50000 - 60000", NEVER),
+        ],
     );
 }
 
