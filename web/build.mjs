@@ -1,8 +1,9 @@
 // Bundles web/src into web/dist, which is committed and embedded in the binary.
 // `node web/build.mjs [FILE...]` builds only the named files of web/dist.
-import { copyFile } from "node:fs/promises";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { minify } from "@swc/core";
 import { build } from "esbuild";
 
 const web = dirname(fileURLToPath(import.meta.url));
@@ -15,6 +16,9 @@ const STEMMED_LANGUAGES = "ar da de el es fi fr hu it nl no pt ro ru sv ta tr".s
  * gzipped bytes of unused CommonJS helpers to a bundle that has `import()`.
  */
 const CLASSIC_SCRIPT = { banner: { js: '(()=>{"use strict";' }, footer: { js: "})();" } };
+
+/** Every page loads these, so they are minified a second time. */
+const ON_EVERY_PAGE = ["runtime.js", "polyfill.js", "static/runtime.js"];
 
 /** By file name. Each has an `entry` in web/src or a `source` text, and may override options. */
 const bundles = {
@@ -71,11 +75,18 @@ const lazyBundles = {
   },
 };
 
-function bundle(file, { entry, source, ...options }) {
+/** Inlines the named rules and thresholds, which esbuild leaves as functions and variables. */
+async function minifyAgain(path) {
+  const settings = { ecma: 2022, compress: { passes: 3 }, mangle: true };
+  const { code } = await minify(await readFile(path, "utf8"), settings);
+  await writeFile(path, `${code}\n`);
+}
+
+async function bundle(file, { entry, source, ...options }) {
   const input = entry
     ? { entryPoints: [join("src", entry)] }
     : { stdin: { contents: source, resolveDir: web } };
-  return build({
+  await build({
     absWorkingDir: web,
     ...input,
     outfile: join("dist", file),
@@ -89,6 +100,7 @@ function bundle(file, { entry, source, ...options }) {
     logLevel: "warning",
     ...options,
   });
+  if (ON_EVERY_PAGE.includes(file)) await minifyAgain(join(web, "dist", file));
 }
 
 function copy(file, source) {
