@@ -21,6 +21,8 @@ mod tests;
 pub(crate) use lookalike::{folder_alias, lookalikes};
 pub(crate) use parameters::{without_sorting, without_tracking};
 pub(crate) use path::SitePath;
+#[cfg(feature = "cli")]
+pub(crate) use same_page::spelling_rank;
 pub(crate) use same_page::{
     is_same_page, link_key, names_page, page_ending_pattern, page_key, pages_behind, spellings,
     stem,

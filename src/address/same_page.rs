@@ -5,22 +5,24 @@ use url::Url;
 use super::SitePath;
 use super::parameters::{picks_variant, tracks};
 
-/// What servers add to a page's name or leave off, with no change of page. Longer ones come first.
+/// What servers add to a page's name or leave off, with no change of page. The most usual comes
+/// first: where a site has both `/a.html` and `/a.htm`, `/a` means the former.
 const PAGE_ENDINGS: [&str; 6] = [
+    ".html",
+    "/",
     "/index.html",
     "/index.htm",
     "/index.php",
-    ".html",
     ".htm",
-    "/",
 ];
 
 /// A path, which has no query, without its ending: `/a` for `/a/`, `/a.html` and `/a/index.html`.
 pub(super) fn without_ending(path: &str) -> &str {
-    PAGE_ENDINGS
+    let stems = PAGE_ENDINGS
         .iter()
-        .find_map(|ending| path.strip_suffix(ending))
-        .unwrap_or(path)
+        .filter_map(|ending| path.strip_suffix(ending));
+    // Take off the longest ending: `/a/index.html` also ends in `.html`.
+    stems.min_by_key(|stem| stem.len()).unwrap_or(path)
 }
 
 /// A regular expression for any one ending of a page, or none. JavaScript reads it too.
@@ -75,15 +77,16 @@ fn lenient_stem(url: &Url) -> String {
 /// Every address that is the same page as `path`, the most usual first.
 pub(crate) fn spellings(path: &SitePath) -> Vec<SitePath> {
     let query = path.query().unwrap_or_default();
-    let usual_first = ["", "/", ".html", "/index.html"];
-    let others = PAGE_ENDINGS
-        .into_iter()
-        .filter(|ending| !usual_first.contains(ending));
-    usual_first
-        .into_iter()
-        .chain(others)
+    std::iter::once("")
+        .chain(PAGE_ENDINGS)
         .filter_map(|ending| SitePath::parse(&format!("{}{ending}?{query}", stem(path))))
         .collect()
+}
+
+/// The position of `path` among its own [`spellings`].
+#[cfg(feature = "cli")]
+pub(crate) fn spelling_rank(path: &SitePath) -> Option<usize> {
+    spellings(path).iter().position(|spelling| spelling == path)
 }
 
 /// The pages that a Markdown address may stand for: `/a.md` for `/a`, `/a/` or `/a.html`, and

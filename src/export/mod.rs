@@ -14,7 +14,7 @@ use percent_encoding::percent_decode_str;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::address;
+use crate::address::{self, SitePath};
 use crate::config::Config;
 use crate::index::entry::PageRecord;
 use crate::index::{Index, IndexError};
@@ -144,7 +144,7 @@ impl Export<'_> {
         let our_folder = staged.join(OUR_FOLDER);
         let mut data = Data::new(self.index, self.config, &our_folder)?;
         data::each_page(self.index, |record| {
-            self.write_markdown(staged, &record, report);
+            self.write_markdown(staged, &record, report)?;
             data.add(&record)
         })?;
         let pages = self
@@ -234,15 +234,20 @@ impl Export<'_> {
 
     /// `/a/` is at `/a/index.md` and `/a.html` at `/a.html.md`. Both are at `/a.md` too, as links
     /// often say `/a`.
-    fn write_markdown(&self, staged: &Path, record: &PageRecord, report: &mut Report) {
+    fn write_markdown(
+        &self,
+        staged: &Path,
+        record: &PageRecord,
+        report: &mut Report,
+    ) -> Result<(), ExportError> {
         // No file can stand for an address with a query.
         if record.path.query().is_some() {
-            return;
+            return Ok(());
         }
-        let addresses = [
-            markdown_path(&record.path),
-            format!("{}.md", address::stem(&record.path)),
-        ];
+        let mut addresses = vec![markdown_path(&record.path)];
+        if !self.has_more_usual_spelling(&record.path)? {
+            addresses.push(format!("{}.md", address::stem(&record.path)));
+        }
         let routes = addresses
             .iter()
             .filter_map(|address| self.config.site.base_path.strip(address));
@@ -259,6 +264,19 @@ impl Export<'_> {
                 report.warnings.push(error.to_string());
             }
         }
+        Ok(())
+    }
+
+    /// Whether the site has another page that `path` without its ending means, as `/a.html` is
+    /// beside `/a.htm`.
+    fn has_more_usual_spelling(&self, path: &SitePath) -> Result<bool, ExportError> {
+        let spellings = address::spellings(path);
+        for spelling in spellings.iter().take_while(|spelling| *spelling != path) {
+            if self.index.record(spelling)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Writes the discovery files, and gives those whose media type a host cannot tell by name.

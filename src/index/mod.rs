@@ -154,12 +154,23 @@ impl Index {
         self.first([keys::page_at(path)])
     }
 
-    /// The indexed page that `path` names, in any usual spelling or through a known redirect.
+    /// The indexed page that `path` names, in any spelling or through a known redirect. Of
+    /// several, it is the one with the most usual spelling.
     pub(crate) fn locate(&self, path: &SitePath) -> Result<Option<Location>, IndexError> {
         if let Some(location) = self.first([keys::address(path)])? {
             return Ok(Some(location));
         }
-        self.first(address::spellings(path).iter().map(keys::address))
+        // Ask for all spellings at once first, so that an unknown path costs few queries.
+        let keys: Vec<String> = address::spellings(path).iter().map(keys::address).collect();
+        if self.first::<Location>(keys.clone())?.is_none() {
+            return Ok(None);
+        }
+        for key in keys {
+            if let Some(location) = self.first([key])? {
+                return Ok(Some(location));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether a page has exactly this address, if that can be told without waiting.

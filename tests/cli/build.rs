@@ -380,3 +380,26 @@ async fn the_owner_hears_what_cannot_work() {
     assert!(text(&workspace, "out/self.html").contains(TAG));
     assert_eq!(text(&workspace, "out/vercel.json"), "{\"routes\": []}");
 }
+
+#[tokio::test]
+async fn the_most_usual_spelling_gets_the_address_without_an_ending() {
+    let workspace = site();
+    workspace
+        .write("site/a.htm", html("Old", "<p>Closed.</p>"))
+        .write("site/a.html", html("New", "<p>Open.</p>"));
+    build(&workspace, &[]).await;
+    assert!(text(&workspace, "out/a.md").contains("Open."));
+    assert!(text(&workspace, "out/a.htm.md").contains("Closed."));
+
+    let written = files(&workspace, "out/_sitetools").into_values();
+    let addresses = written
+        .map(|content| String::from_utf8_lossy(&content).into_owned())
+        .find(|content| content.contains(r#""address":"/a.htm""#))
+        .unwrap();
+    let position = |address: &str| {
+        addresses
+            .find(&format!(r#""address":"{address}""#))
+            .unwrap()
+    };
+    assert!(position("/a.html") < position("/a.htm"), "{addresses}");
+}

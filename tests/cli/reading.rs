@@ -228,3 +228,16 @@ async fn markdown_is_cached_only_as_the_origin_allows() {
     );
     assert!(origin.requests_for("/tagged")[3].contains_key("if-none-match"));
 }
+
+#[tokio::test]
+async fn a_path_without_its_ending_reads_the_page_that_a_visitor_gets() {
+    let workspace = Workspace::new();
+    workspace
+        .write("site/a.htm", html("Old", "<p>Closed.</p>"))
+        .write("site/a.html", html("New", "<p>Open.</p>"));
+    let server = workspace.serve("site").await;
+    for (path, title) in [("/a", "New"), ("/a.html", "New"), ("/a.htm", "Old")] {
+        let page = server.call("read_page", json!({"path": path})).await;
+        assert_eq!(page["title"], title, "{path}");
+    }
+}

@@ -234,9 +234,10 @@ impl<'a> Data<'a> {
         }))
     }
 
-    /// Files addresses under their stem, so that one request finds all spellings of a page.
+    /// Files addresses under their stem, so that one request finds all spellings of a page. The
+    /// most usual comes first, since the tab takes the first where none is exact.
     fn addresses(&self, files: &[SitePath]) -> Result<Table, ExportError> {
-        let mut by_stem: BTreeMap<&str, BTreeMap<&SitePath, Value>> = BTreeMap::new();
+        let mut by_stem: BTreeMap<&str, BTreeMap<_, Value>> = BTreeMap::new();
         let aliases = files
             .iter()
             .filter(|path| !self.page_numbers.contains_key(*path));
@@ -255,7 +256,7 @@ impl<'a> Data<'a> {
             by_stem
                 .entry(address::stem(address))
                 .or_default()
-                .insert(address, entry);
+                .insert((address::spelling_rank(address), address), entry);
         }
         let mut table = Table::new(self.our_folder.join("data/addresses"), ADDRESS_SHARD_BYTES);
         for (stem, entries) in by_stem {

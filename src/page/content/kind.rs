@@ -1,7 +1,7 @@
 //! The kinds of page whose content is told from its surroundings by rules of their own.
 //!
 //! The first element that declares a kind decides. Failing that, the first telling word of the
-//! page's address does.
+//! page's address does. Only `og:type` declares a product: see [`by_schema_type`].
 
 use url::Url;
 
@@ -50,7 +50,8 @@ fn by_open_graph_type(name: &str) -> Option<PageKind> {
     }
 }
 
-/// `markup` is JSON-LD or an `itemtype`. A mention anywhere in it counts.
+/// `markup` is JSON-LD or an `itemtype`. A mention anywhere in it counts. So `Product` is left
+/// out: listings and reviews mention it too, and their cards of products are content.
 fn by_schema_type(markup: &str) -> Option<PageKind> {
     if markup.contains("JobPosting") {
         Some(PageKind::Vacancy)

@@ -133,7 +133,8 @@ fn is_documentation(content: &Content<'_>, part: usize) -> bool {
     content.measures[part].code_blocks > 0 || is_chapter(&content.tree[part])
 }
 
-/// Documentation generators give each section an id, and no class other than `section`.
+/// Take any element with an id, and no class other than `section`, for a chapter: documentation
+/// generators write them so. A blog's `<section id="more">` is spared by this too.
 fn is_chapter(node: &Node<'_>) -> bool {
     node.attr("id").is_some() && node.attr("class").is_none_or(|class| class == "section")
 }

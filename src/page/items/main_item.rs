@@ -11,6 +11,7 @@
 //! | An item is | If |
 //! |---|---|
 //! | standalone | it is in no list, sidebar or recommendation ([`super::graph::Placement`]) |
+//! | listed | it is not standalone |
 //! | eligible | it is standalone, and its address is missing, this page's or the home page's |
 //! | addressed here | its address is this page's, and has no anchor if it is listed |
 //! | well named | its title is like the page's title or a top heading ([`super::likeness`]) |
