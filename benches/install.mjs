@@ -9,7 +9,7 @@ import { repository } from "../tests/browser/support/server.mjs";
 import { measure, writeJobPages } from "./jobs.mjs";
 import { distBinary } from "./support.mjs";
 
-const ROUNDS = 7;
+const ROUNDS = 11;
 const pages = Number(process.argv[2] ?? 10_000);
 
 /** Gives the seconds that it took. Downloads come first, so that they are not counted. */
