@@ -7,6 +7,7 @@
 
 mod address;
 mod config;
+mod digest;
 mod page;
 mod site;
 

@@ -24,6 +24,7 @@ pub(crate) use robots::forbids_indexing;
 
 use std::sync::Arc;
 
+use crate::digest::digest;
 use crate::index::{Index, IndexError};
 
 /// Why a crawl ended without an index. The last whole one stays in service.
@@ -66,8 +67,3 @@ pub(crate) enum Event<'a> {
 }
 
 pub(crate) type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;
-
-fn digest(value: impl std::hash::Hash) -> u64 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}

@@ -12,13 +12,12 @@
 mod clue;
 mod start;
 
-use std::hash::{DefaultHasher, Hash, Hasher as _};
-
 use url::Url;
 
 use super::likeness::title_words;
 use super::{Item, fold};
 use crate::config::{Collection, FieldType};
+use crate::digest::digest;
 use clue::Clue;
 pub(super) use clue::Strength;
 pub(crate) use start::Start;
@@ -116,10 +115,4 @@ impl Fingerprint {
 /// The clues from the fields that both items have. A missing value tells nothing apart.
 fn in_both(a: &[Option<Clue>], b: &[Option<Clue>]) -> impl Iterator<Item = (Clue, Clue)> {
     a.iter().zip(b).filter_map(|(a, b)| a.zip(*b))
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
