@@ -1,5 +1,6 @@
 //! HTML to title, Markdown, items and forms. No I/O.
 
+mod budget;
 mod content;
 mod document;
 #[cfg(feature = "cli")]
@@ -14,11 +15,13 @@ mod title;
 mod tree;
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::config::Config;
+use budget::Budget;
 use content::Content;
 use items::Item;
 pub(crate) use markdown::plain_text;
@@ -73,6 +76,19 @@ pub(crate) enum PageError {
         "the page nests elements more than {0} levels deep; raise limits.page_depth to convert it"
     )]
     TooDeep(usize),
+    #[error("the page has more than {0} elements and texts; raise limits.page_bytes to convert it")]
+    TooManyNodes(usize),
+    #[error("an element of the page has more than {0} attributes; look for a missing quote")]
+    TooManyAttributes(usize),
+    #[error(
+        "the page leaves tags such as <b> or <a> open above too many blocks; close them to \
+         convert it"
+    )]
+    Multiplies,
+    #[error("the page's Markdown would pass {0} bytes, which is out of proportion to its HTML")]
+    TooMuchMarkdown(usize),
+    #[error("converting the page takes more than the {0:.1?} that its size allows")]
+    TooSlow(Duration),
 }
 
 impl Page {
@@ -84,18 +100,20 @@ impl Page {
         url: &Url,
         config: &Config,
     ) -> Result<Self, PageError> {
-        let document = document::parse(html, content_type, &config.limits)?;
+        let budget = Budget::for_page(html.len());
+        let document = document::parse(html, content_type, &config.limits, &budget)?;
         let tree = Tree::new(&document, config.limits.page_depth)?;
         let base = metadata::base(&tree, url);
         let mut page = metadata::read(&tree, url, &base);
 
-        let content = Content::select(&tree, &document, url, &config.content);
+        let content = Content::select(&tree, &document, url, &config.content, &budget);
+        budget.check_time()?;
         let links = markdown::LinkResolver {
             page: url,
             base: &base,
             public: config.site.public_url.as_ref(),
         };
-        (page.markdown, page.sections) = markdown::write(&content, &links);
+        (page.markdown, page.sections) = markdown::write(&content, &links, &mut page.warnings)?;
         page.needs_javascript =
             page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
         title::refine(&mut page, url);
@@ -106,16 +124,23 @@ impl Page {
             canonical: page.canonical.as_ref(),
             title: &page.title,
             language: page.language.as_deref(),
+            budget: &budget,
         };
         page.items = items::extract(&document, &context, &config.collections, &mut page.warnings);
+        budget.check_time()?;
         Ok(page)
     }
 
     /// The Markdown as a document of its own: with the title on top, unless it has a top heading.
     pub(crate) fn to_document(&self) -> String {
+        format!("{}{}\n", self.document_head(), self.markdown)
+    }
+
+    /// What [`Self::to_document`] puts before the Markdown.
+    pub(crate) fn document_head(&self) -> String {
         if self.title.is_empty() || self.sections.iter().any(|section| section.level == 1) {
-            return format!("{}\n", self.markdown);
+            return String::new();
         }
-        format!("{}\n\n{}\n", markdown::title(&self.title), self.markdown)
+        format!("{}\n\n", markdown::title(&self.title))
     }
 }

@@ -10,10 +10,19 @@ use crate::page::tree::{Node, ROOT, Tree};
 pub(super) fn hiding_by_declarations(declarations: &str) -> Hiding {
     let style = declarations.to_ascii_lowercase();
     let mut hiding = Hiding::Shown;
+    // Judge only the first zero of each property: that reads the whole style, which may repeat it.
+    let mut zeroed = Vec::new();
     for declaration in style.split(';') {
         if let Some((property, value)) = declaration.split_once(':') {
             let value = without_important(value).trim();
-            hiding = hiding.max(hiding_by_property(property.trim(), value, &style));
+            let property = property.trim();
+            if matches!(property, "opacity" | "font-size") && is_zero(value) {
+                if zeroed.contains(&property) {
+                    continue;
+                }
+                zeroed.push(property);
+            }
+            hiding = hiding.max(hiding_by_property(property, value, &style));
         }
     }
     hiding

@@ -28,6 +28,7 @@ use std::collections::HashSet;
 use dom_query::{Document, NodeId};
 use url::Url;
 
+use super::budget::Budget;
 use super::tree::{ROOT, Tree};
 use crate::config::{ContentConfig, Selector};
 pub(super) use measure::Measure;
@@ -41,6 +42,7 @@ const MAX_SEARCHED_SIBLINGS: usize = 20;
 /// A tree with all but its main content marked as omitted.
 pub(super) struct Content<'a> {
     pub(super) tree: &'a Tree<'a>,
+    pub(super) budget: &'a Budget,
     /// By node. Omitting a node omits its descendants.
     pub(super) omitted: Vec<bool>,
     /// By node, of what is not omitted.
@@ -53,9 +55,11 @@ impl<'a> Content<'a> {
         document: &Document,
         url: &Url,
         config: &ContentConfig,
+        budget: &'a Budget,
     ) -> Self {
         let mut content = Self {
             tree,
+            budget,
             omitted: matching(tree, document, &config.drop),
             measures: Vec::new(),
         };
@@ -130,7 +134,7 @@ impl<'a> Content<'a> {
     fn omit(&mut self, is_unwanted: impl Fn(&Self, usize) -> bool) {
         let mut changed = false;
         let mut index = ROOT;
-        while index < self.tree.len() {
+        while index < self.tree.len() && !self.budget.is_out_of_time() {
             if !self.omitted[index] && is_unwanted(self, index) {
                 self.omitted[index] = true;
                 changed = true;

@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 use dom_query::Document;
 use url::Url;
 
+use super::budget::Budget;
 use super::{PageError, document};
 use crate::config::Limits;
 use controls::FormElement;
@@ -55,7 +56,8 @@ impl Markup {
         addresses: &[Url],
         limits: &Limits,
     ) -> Result<Self, PageError> {
-        let document = document::parse(html, content_type, limits)?;
+        let budget = Budget::for_page(html.len());
+        let document = document::parse(html, content_type, limits, &budget)?;
         let forms = controls::forms_of(&document, addresses)
             .iter()
             .map(|form| read_form(form, &document))

@@ -6,7 +6,7 @@ use super::{Item, PageInfo};
 use crate::config::Collection;
 
 /// For each collection and page.
-pub(super) const MAX_CANDIDATES: usize = 1_000;
+const MAX_CANDIDATES: usize = 1_000;
 
 /// An item, with how the page presents it.
 pub(super) struct Candidate {
@@ -30,19 +30,32 @@ impl Candidate {
     }
 }
 
+pub(super) struct Gathered {
+    pub(super) candidates: Vec<Candidate>,
+    /// A limit was reached, so there may be more.
+    pub(super) is_cut: bool,
+}
+
 /// The things that belong to `collection`, in the page's order.
 pub(super) fn gather(
     graph: &Graph,
     collection: &Collection,
     reader: &mut FieldReader<'_>,
-) -> Vec<Candidate> {
+) -> Gathered {
     let types: Vec<String> = collection
         .types
         .iter()
         .map(|name| local_name(name))
         .collect();
     let mut candidates = Vec::new();
+    let budget = reader.page.budget;
+    // Count their size too: many items can refer to one long description, and each gets a copy.
+    let mut room = budget.item_bytes();
+    let mut is_cut = false;
     for thing in graph.things() {
+        if is_cut || budget.is_out_of_time() {
+            break;
+        }
         if thing.placement() == Placement::Part || !types.iter().any(|name| thing.is_a(name)) {
             continue;
         }
@@ -56,12 +69,15 @@ pub(super) fn gather(
         if is_mere_mention(&candidate, thing) || graph.is_exhausted() {
             continue;
         }
+        room = room.saturating_sub(stored_bytes(&candidate.item));
         candidates.push(candidate);
-        if candidates.len() == MAX_CANDIDATES {
-            break;
-        }
+        is_cut = room == 0 || candidates.len() == MAX_CANDIDATES;
     }
-    candidates
+    Gathered { candidates, is_cut }
+}
+
+fn stored_bytes(item: &Item) -> usize {
+    serde_json::to_vec(item).map_or(0, |json| json.len())
 }
 
 /// Whether the thing has no details, and either has no name or is only named by another thing, as

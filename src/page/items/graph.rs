@@ -6,6 +6,9 @@ use std::collections::HashMap;
 use super::types;
 
 const MAX_NODES: usize = 100_000;
+/// For values and ids. A short id can resolve to a long address, and a two-byte value takes a whole
+/// property.
+const MAX_STORED_BYTES: usize = 48 << 20;
 /// References let a small page describe a huge tree, so reading is metered: a step for each
 /// property looked at and each byte of text handed out.
 const MAX_STEPS: usize = 20_000_000;
@@ -92,6 +95,7 @@ pub(super) struct Graph {
     nodes: Vec<Node>,
     definitions: HashMap<String, usize>,
     steps: Cell<usize>,
+    stored_bytes: usize,
     is_cut: bool,
 }
 
@@ -145,15 +149,32 @@ impl Graph {
     }
 
     pub(super) fn set_id(&mut self, node: usize, id: String) {
-        self.nodes[node].id = Some(id);
+        if self.store(id.len()) {
+            self.nodes[node].id = Some(id);
+        }
     }
 
     /// `key` is a [`local_name`].
     pub(super) fn push(&mut self, node: usize, key: &str, value: Stored) {
         let is_blank = matches!(&value, Stored::Text(text) if text.trim().is_empty());
-        if key.len() <= MAX_KEY_BYTES && !is_blank {
+        if key.len() > MAX_KEY_BYTES || is_blank {
+            return;
+        }
+        let text_bytes = match &value {
+            Stored::Text(text) => text.len(),
+            Stored::Number(_) | Stored::Node(_) => 0,
+        };
+        if self.store(size_of::<(String, Stored)>() + key.len() + text_bytes) {
             self.nodes[node].properties.push((key.into(), value));
         }
+    }
+
+    /// Counts `bytes` against the graph's size, and says whether they fit.
+    fn store(&mut self, bytes: usize) -> bool {
+        self.stored_bytes += bytes;
+        let fits = self.stored_bytes <= MAX_STORED_BYTES;
+        self.is_cut |= !fits;
+        fits
     }
 
     /// Ties each reference to the node that defines its id.

@@ -29,7 +29,7 @@ use std::collections::HashSet;
 use dom_query::Document;
 
 use crate::config::Collection;
-use candidate::{Candidate, MAX_CANDIDATES};
+use candidate::Candidate;
 pub(crate) use fold::fold;
 use graph::MarkupKind;
 use likeness::PageNames;
@@ -52,8 +52,8 @@ pub(super) fn extract(
     warnings: &mut Vec<String>,
 ) -> Vec<Item> {
     let mut problems = Vec::new();
-    let elements = markup::Elements::of(document);
-    let graph = elements.read(document, page.base, &mut problems);
+    let elements = markup::Elements::of(document, page.budget);
+    let graph = elements.read(document, page, &mut problems);
     let headings = top_headings(&elements);
     let names = PageNames::new(page.title, &headings);
 
@@ -64,9 +64,10 @@ pub(super) fn extract(
     let mut found = Vec::new();
     let mut is_cut = graph.is_full();
     for collection in collections {
-        let candidates = candidate::gather(&graph, collection, &mut reader);
-        is_cut |= candidates.len() == MAX_CANDIDATES;
-        let (page_level, marked_up) = candidates
+        let gathered = candidate::gather(&graph, collection, &mut reader);
+        is_cut |= gathered.is_cut;
+        let (page_level, marked_up) = gathered
+            .candidates
             .into_iter()
             .partition(|candidate| candidate.markup == MarkupKind::PageLevel);
         let mut distinct = merge::distinct(marked_up, collection, page);

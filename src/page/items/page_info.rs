@@ -3,6 +3,7 @@
 use url::Url;
 
 use crate::address;
+use crate::page::budget::Budget;
 
 /// What is known of the page before its items are read.
 pub(in crate::page) struct PageInfo<'a> {
@@ -12,6 +13,7 @@ pub(in crate::page) struct PageInfo<'a> {
     pub(in crate::page) canonical: Option<&'a Url>,
     pub(in crate::page) title: &'a str,
     pub(in crate::page) language: Option<&'a str>,
+    pub(in crate::page) budget: &'a Budget,
 }
 
 impl PageInfo<'_> {

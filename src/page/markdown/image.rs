@@ -29,7 +29,7 @@ impl Converter<'_> {
         }
         let target = SOURCE_ATTRIBUTES
             .iter()
-            .find_map(|name| self.links.target(node.attr(name)?));
+            .find_map(|name| self.target(node.attr(name)?));
         self.outline.note_text();
         self.writer.image(&alt, &target.unwrap_or_default());
         self.last_alt = alt;

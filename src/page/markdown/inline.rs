@@ -123,7 +123,7 @@ impl Converter<'_> {
         if href.starts_with('#') && self.tree[node.parent].heading_level().is_some() {
             return;
         }
-        let Some(target) = self.links.target(href) else {
+        let Some(target) = self.target(href) else {
             return;
         };
         let target = target.into();

@@ -4,6 +4,9 @@ use url::{Position, Url};
 
 /// Markdown parsers need not support parentheses in a target that nest much deeper than this.
 const MAX_PARENTHESIS_DEPTH: usize = 2;
+/// A longer address is left out. Servers need not accept one (RFC 9110, section 4.1), and it would
+/// not fit in one part of `read_page`.
+const MAX_TARGET_BYTES: usize = 8000;
 
 pub(in crate::page) struct LinkResolver<'a> {
     /// Where the page was served from.
@@ -18,7 +21,7 @@ impl LinkResolver<'_> {
     /// Root-relative on this site, absolute elsewhere, and nothing for what would run or embed
     /// something.
     pub(super) fn target(&self, href: &str) -> Option<String> {
-        if matches!(href, "" | "#") {
+        if matches!(href, "" | "#") || href.len() > MAX_TARGET_BYTES {
             return None;
         }
         let url = self.base.join(href).ok()?;
@@ -31,6 +34,9 @@ impl LinkResolver<'_> {
             "http" | "https" | "mailto" | "tel" | "ftp" => url.as_str(),
             _ => return None,
         };
+        if target.len() > MAX_TARGET_BYTES {
+            return None;
+        }
         Some(encode(target))
     }
 

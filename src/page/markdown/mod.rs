@@ -14,37 +14,49 @@ mod writer;
 
 use std::rc::Rc;
 
-use super::Section;
 use super::content::Content;
 use super::tree::{ROOT, Tree};
+use super::{PageError, Section};
 pub(super) use links::LinkResolver;
 use outline::Outline;
 pub(crate) use plain::plain_text;
 use writer::{Gap, Style, Writer};
 
+const TOO_MANY_ADDRESSES: &str = "the addresses of the page's links and images are out of \
+                                  proportion to it, so the later ones were left out";
+
 pub(super) fn write<'a>(
     content: &'a Content<'a>,
     links: &'a LinkResolver<'a>,
-) -> (String, Vec<Section>) {
+    warnings: &mut Vec<String>,
+) -> Result<(String, Vec<Section>), PageError> {
+    let budget = content.budget;
     let mut converter = Converter {
         content,
         tree: content.tree,
         links,
-        writer: Writer::default(),
+        writer: Writer::within(budget.markdown_bytes(), budget.address_bytes()),
         outline: Outline::default(),
         lists: Vec::new(),
         card_link: None,
         last_alt: String::new(),
     };
     converter.convert(ROOT);
+    budget.check_time()?;
+    if converter.writer.is_full() {
+        return Err(PageError::TooMuchMarkdown(budget.markdown_bytes()));
+    }
+    if !converter.writer.takes_addresses() {
+        warnings.push(TOO_MANY_ADDRESSES.into());
+    }
     let markdown = converter.writer.finish();
     let sections = converter.outline.finish(&markdown);
-    (markdown, sections)
+    Ok((markdown, sections))
 }
 
 /// `text` as a top heading.
 pub(super) fn title(text: &str) -> String {
-    let mut writer = Writer::default();
+    let mut writer = Writer::within(usize::MAX, 0);
     writer.one_line = true;
     writer.set_lead("# ".into());
     writer.text(text);
@@ -101,7 +113,7 @@ impl Converter<'_> {
                 self.leave(element.exit);
                 self.writer.style = element.outer_style;
             }
-            if index >= self.tree[root].end {
+            if index >= self.tree[root].end || self.is_over_budget() {
                 return;
             }
             let node = &self.tree[index];
@@ -131,6 +143,18 @@ impl Converter<'_> {
                 outer_style,
             });
         }
+    }
+
+    fn is_over_budget(&self) -> bool {
+        self.writer.is_full() || self.content.budget.is_out_of_time()
+    }
+
+    /// How `href` is written as the target of a link or an image, if it is.
+    fn target(&self, href: &str) -> Option<String> {
+        if !self.writer.takes_addresses() {
+            return None;
+        }
+        self.links.target(href)
     }
 
     /// Keeps the words on both sides of an omitted node apart.

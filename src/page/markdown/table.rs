@@ -6,6 +6,10 @@ use crate::page::content::{Content, Measure};
 
 /// Spans are honoured up to this many columns, which bounds the padding that a cell can cause.
 const MAX_SPANNED_COLUMNS: usize = 32;
+/// A grid may have this many places, and [`MAX_PLACES_PER_NODE`] more for each node in the table.
+/// One with more is mostly padding, and is written as plain blocks.
+const FREE_PLACES: usize = 10_000;
+const MAX_PLACES_PER_NODE: usize = 4;
 
 /// By column, the cell that starts there. A place that a neighbour spans has none.
 type Row = Vec<Option<usize>>;
@@ -26,6 +30,7 @@ pub(super) fn grid(content: &Content<'_>, table: usize) -> Option<Grid> {
     let mut rows = Vec::new();
     let mut has_header = false;
     let mut spans = Spans::default();
+    let mut places_left = FREE_PLACES + MAX_PLACES_PER_NODE * tree.span(table).len();
     for tr in content
         .present(table)
         .filter(|&node| tree[node].tag() == "tr")
@@ -37,6 +42,7 @@ pub(super) fn grid(content: &Content<'_>, table: usize) -> Option<Grid> {
         if rows.is_empty() {
             has_header = is_header(content, tr, &row);
         }
+        places_left = places_left.checked_sub(row.len())?;
         rows.push(row);
     }
 

@@ -104,9 +104,34 @@ pub(super) struct Writer {
     open_marks: Vec<(Mark, usize)>,
     /// Where the text of the current line starts.
     line_text: usize,
+    max_bytes: usize,
+    /// What is left for the targets of links and images. They are counted apart because a page
+    /// need not spell them out: one `<base>` or one link round many lines is enough.
+    address_room: usize,
 }
 
 impl Writer {
+    pub(super) fn within(max_bytes: usize, address_room: usize) -> Self {
+        Self {
+            max_bytes,
+            address_room,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.out.len() > self.max_bytes
+    }
+
+    pub(super) fn takes_addresses(&self) -> bool {
+        self.address_room > 0
+    }
+
+    fn write_target(&mut self, target: &str) {
+        self.address_room = self.address_room.saturating_sub(target.len());
+        self.out.extend(["](", target, ")"]);
+    }
+
     pub(super) fn finish(mut self) -> String {
         self.close_marks(0);
         self.out
@@ -251,7 +276,7 @@ impl Writer {
             }
             escape::push_word(&mut self.out, word, true, self.in_table);
         }
-        self.out.extend(["](", target, ")"]);
+        self.write_target(target);
     }
 
     /// Writes markup as it is, outside all inline marks.
@@ -268,6 +293,9 @@ impl Writer {
         self.gap(Gap::Block);
         self.markup(&format!("{fence}{language}"));
         for line in code.split(['\n', '\r']).chain([fence.as_str()]) {
+            if self.is_full() {
+                return;
+            }
             self.gap(Gap::Line);
             self.markup(line.trim_end());
         }
@@ -276,6 +304,9 @@ impl Writer {
 
     /// Writes what must come before `next`: closing marks, the gap, markers and opening marks.
     fn prepare(&mut self, next: &str) {
+        if !self.takes_addresses() {
+            self.style.link = None;
+        }
         let marks = self.style.marks();
         let pairs = self.open_marks.iter().zip(&marks);
         let unchanged = pairs
@@ -372,7 +403,7 @@ impl Writer {
                         self.out.push_str(pair);
                     }
                 }
-                Mark::Link(target) => self.out.extend(["](", &target, ")"]),
+                Mark::Link(target) => self.write_target(&target),
                 Mark::Code => {
                     let code = self.out.split_off(start);
                     let fence = escape::fence(&code, 1);

@@ -91,7 +91,7 @@ fn unclosed_formatting_cannot_multiply_a_page() {
     let html = format!("<p>{tags}{}", "<p>x".repeat(100_000));
     assert!(matches!(
         parse_with(html.as_bytes(), None, &Config::default()),
-        Err(PageError::TooDeep(_))
+        Err(PageError::Multiplies)
     ));
 }
 

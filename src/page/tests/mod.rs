@@ -1,5 +1,6 @@
 //! Tests that parse whole pages. All sample text is invented.
 
+mod budget;
 mod content;
 mod document;
 mod markdown;

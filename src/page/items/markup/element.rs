@@ -1,9 +1,13 @@
 //! What one element says, and where on the page it stands.
 
-use dom_query::NodeRef;
+use std::collections::HashMap;
+
+use dom_query::{NodeId, NodeRef};
 
 const MAX_SHOWN_BYTES: usize = 20_000;
 const MAX_SHOWN_NODES: usize = 2_000;
+/// No name that a rule looks for stands further into an id.
+const MAX_ID_BYTES: usize = 1_000;
 const BLOCKS: [&str; 14] = [
     "br", "p", "div", "li", "dd", "dt", "tr", "td", "h1", "h2", "h3", "h4", "ul", "ol",
 ];
@@ -30,23 +34,36 @@ pub(in crate::page::items) fn is_crossed_out(element: &NodeRef<'_>) -> bool {
 
 /// The element's classes and id, in lower case.
 pub(super) fn class_and_id(element: &NodeRef<'_>) -> String {
-    format!(
-        "{} {}",
-        element.attr_or("class", ""),
-        element.attr_or("id", "")
-    )
-    .to_ascii_lowercase()
+    let id = element.attr_or("id", "");
+    let id = &id[..id.floor_char_boundary(MAX_ID_BYTES)];
+    format!("{} {id}", element.attr_or("class", "")).to_ascii_lowercase()
 }
 
 /// Whether the element stands in a sidebar or a strip of recommendations.
 pub(super) fn is_aside(element: &NodeRef<'_>) -> bool {
-    element
-        .ancestors_it(Some(MAX_ASIDE_DISTANCE))
-        .take_while(|ancestor| !ancestor.has_name("body"))
-        .any(|ancestor| {
-            let names = class_and_id(&ancestor);
-            ancestor.has_name("aside") || ASIDE_WORDS.iter().any(|word| names.contains(word))
-        })
+    Asides::default().hold(element)
+}
+
+/// Remembers which elements are sidebars, so that one above many items is judged only once.
+#[derive(Default)]
+pub(super) struct Asides(HashMap<NodeId, bool>);
+
+impl Asides {
+    /// As [`is_aside`].
+    pub(super) fn hold(&mut self, element: &NodeRef<'_>) -> bool {
+        element
+            .ancestors_it(Some(MAX_ASIDE_DISTANCE))
+            .take_while(|ancestor| !ancestor.has_name("body"))
+            .any(|ancestor| {
+                let known = self.0.entry(ancestor.id);
+                *known.or_insert_with(|| is_named_as_aside(&ancestor))
+            })
+    }
+}
+
+fn is_named_as_aside(element: &NodeRef<'_>) -> bool {
+    let names = class_and_id(element);
+    element.has_name("aside") || ASIDE_WORDS.iter().any(|word| names.contains(word))
 }
 
 /// What an element says to machines if it has such an attribute, else what it shows.

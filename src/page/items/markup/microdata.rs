@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use dom_query::{Document, NodeId, NodeRef};
 
-use super::element::{element_address, element_value, is_aside, is_crossed_out};
+use super::element::{Asides, element_address, element_value, is_crossed_out};
+use crate::page::budget::Budget;
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored, local_name};
 
 /// Reading is metered, since `itemref` and nested properties can make each element count many
@@ -27,10 +28,16 @@ pub(super) fn is_scope(element: &NodeRef<'_>) -> bool {
     element.has_attr("itemscope") || element.has_attr("itemtype")
 }
 
-pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Graph) {
+pub(super) fn read(
+    document: &Document,
+    scopes: &[NodeRef<'_>],
+    graph: &mut Graph,
+    budget: &Budget,
+) {
     let mut walk = Walk {
-        nodes: add_nodes(scopes, graph),
+        nodes: add_nodes(scopes, graph, budget),
         graph,
+        budget,
         by_id: HashMap::new(),
         steps: 0,
     };
@@ -47,10 +54,11 @@ pub(super) fn read(document: &Document, scopes: &[NodeRef<'_>], graph: &mut Grap
 }
 
 /// Adds an empty node for each scope that fits in the graph, and gives the node of each.
-fn add_nodes(scopes: &[NodeRef<'_>], graph: &mut Graph) -> HashMap<NodeId, usize> {
+fn add_nodes(scopes: &[NodeRef<'_>], graph: &mut Graph, budget: &Budget) -> HashMap<NodeId, usize> {
+    let mut asides = Asides::default();
     let mut nodes = HashMap::new();
     for scope in scopes {
-        if graph.is_full() {
+        if graph.is_full() || budget.is_out_of_time() {
             break;
         }
         let holder = scope
@@ -61,7 +69,7 @@ fn add_nodes(scopes: &[NodeRef<'_>], graph: &mut Graph) -> HashMap<NodeId, usize
         for key in keys(scope) {
             placement = placement.under(&key);
         }
-        if is_aside(scope) {
+        if asides.hold(scope) {
             placement = placement.max(Placement::Listed);
         }
         let node = graph.add(MarkupKind::Microdata, placement, holder);
@@ -86,6 +94,7 @@ fn elements_by_id(document: &Document) -> HashMap<String, NodeRef<'_>> {
 /// Fills the nodes with their properties.
 struct Walk<'a, 'd> {
     graph: &'a mut Graph,
+    budget: &'a Budget,
     nodes: HashMap<NodeId, usize>,
     /// What `itemref` can point at.
     by_id: HashMap<String, NodeRef<'d>>,
@@ -94,7 +103,7 @@ struct Walk<'a, 'd> {
 
 impl<'d> Walk<'_, 'd> {
     fn is_exhausted(&self) -> bool {
-        self.steps > MAX_STEPS
+        self.steps > MAX_STEPS || self.budget.is_out_of_time()
     }
 
     fn read_properties(&mut self, scope: &NodeRef<'d>) {
@@ -126,8 +135,13 @@ impl<'d> Walk<'_, 'd> {
         }
     }
 
+    fn metered_keys(&mut self, element: &NodeRef<'_>) -> Vec<String> {
+        self.steps += element.attr_or("itemprop", "").len() / TEXT_BYTES_PER_STEP;
+        keys(element)
+    }
+
     fn add_texts(&mut self, node: usize, element: &NodeRef<'_>) {
-        for key in keys(element) {
+        for key in self.metered_keys(element) {
             let text = if key.ends_with("url") || ADDRESS_KEYS.contains(&key.as_str()) {
                 element_address(element)
             } else {
@@ -139,7 +153,7 @@ impl<'d> Walk<'_, 'd> {
     }
 
     fn add_inner_scope(&mut self, node: usize, element: &NodeRef<'_>, inner: usize) {
-        for key in keys(element) {
+        for key in self.metered_keys(element) {
             self.steps += 1;
             self.graph.push(node, &key, Stored::Node(inner));
         }

@@ -8,9 +8,10 @@ mod microdata;
 mod open_graph;
 
 use dom_query::{Document, NodeRef};
-use url::Url;
 
+use super::PageInfo;
 use super::graph::{Graph, Placement, Thing};
+use crate::page::budget::Budget;
 pub(super) use element::{element_address, element_value, is_crossed_out, shown_text};
 
 const PRICE_FROM_BUY_BOX: &str = "the markup has no price, so it was read from beside the buy \
@@ -27,9 +28,12 @@ pub(super) struct Elements<'d> {
 }
 
 impl<'d> Elements<'d> {
-    pub(super) fn of(document: &'d Document) -> Self {
+    pub(super) fn of(document: &'d Document, budget: &Budget) -> Self {
         let mut elements = Self::default();
         for node in document.root().descendants_it().filter(NodeRef::is_element) {
+            if budget.is_out_of_time() {
+                break;
+            }
             if node.has_name("script") {
                 elements.scripts.push(node);
             } else if node.has_name("meta") {
@@ -49,12 +53,12 @@ impl<'d> Elements<'d> {
     pub(super) fn read(
         &self,
         document: &Document,
-        base: &Url,
+        page: &PageInfo<'_>,
         warnings: &mut Vec<String>,
     ) -> Graph {
         let mut graph = Graph::default();
-        json_ld::read(&self.scripts, base, &mut graph, warnings);
-        microdata::read(document, &self.scopes, &mut graph);
+        json_ld::read(&self.scripts, page.base, &mut graph, warnings);
+        microdata::read(document, &self.scopes, &mut graph, page.budget);
         open_graph::read(&self.metas, &mut graph);
         graph.link();
         if !self.buy_controls.is_empty()

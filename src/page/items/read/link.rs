@@ -16,7 +16,10 @@ pub(super) fn resolve(written: &str, page: &PageInfo<'_>) -> Option<Url> {
         return None;
     }
     let link = page.base.join(&written.replace("&amp;", "&")).ok()?;
-    matches!(link.scheme(), "http" | "https").then_some(link)
+    let is_on_the_web = matches!(link.scheme(), "http" | "https");
+    // Allow for escapes, which make three bytes of one. More than that comes from a long `<base>`.
+    let is_in_bounds = link.as_str().len() <= 3 * MAX_URL_BYTES;
+    (is_on_the_web && is_in_bounds).then_some(link)
 }
 
 fn of_term(term: Term<'_>, page: &PageInfo<'_>) -> Option<Url> {
