@@ -8,6 +8,8 @@
 mod address;
 mod config;
 mod digest;
+#[cfg(feature = "cli")]
+mod open_files;
 mod page;
 mod site;
 

@@ -10,12 +10,8 @@ use tokio::runtime::Builder;
 use tokio::sync::oneshot;
 
 use crate::config::Config;
+use crate::open_files;
 use crate::server::listener::{self, Listener};
-
-/// Files that the index, the log and the crawl may have open.
-const RESERVED_FILES: u64 = 200;
-/// The socket, and one for the origin or for the file that is served.
-const FILES_PER_CONNECTION: u64 = 2;
 
 /// Gives the outcome when the server has stopped.
 pub(super) type Finished = oneshot::Receiver<io::Result<()>>;
@@ -86,10 +82,8 @@ pub(super) fn serve_on_own_threads(
 /// `limits.connections`, or fewer if the system's limit on open files demands it.
 pub(super) fn connection_capacity(config: &Config) -> usize {
     let wanted = config.limits.connections.get();
-    let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
-    let possible = usize::try_from(files.saturating_sub(RESERVED_FILES) / FILES_PER_CONNECTION)
-        .unwrap_or(usize::MAX)
-        .max(1);
+    let files = open_files::limit();
+    let possible = open_files::possible_connections();
     if possible < wanted / 2 {
         tracing::info!(
             "the limit of {files} open files allows {possible} connections; raise it (ulimit -n) \

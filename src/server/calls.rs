@@ -13,6 +13,7 @@ use http::{HeaderMap, HeaderValue, Method, StatusCode};
 use serde_json::Value;
 
 use super::accept::{self, SEC_FETCH_SITE};
+use super::limits::Place;
 use super::{State, compress, etag};
 use crate::address::SitePath;
 use crate::site::{Visitor, has_media_type};
@@ -39,9 +40,18 @@ pub(super) async fn call(
     With(state): With<Arc<State>>,
     Path(name): Path<String>,
     RawQuery(query): RawQuery,
-    request: http::request::Parts,
+    Extension(place): Extension<Place>,
+    mut request: http::request::Parts,
     Arguments(arguments): Arguments,
 ) -> Response {
+    let offer = state.toolbox.offer();
+    let tool = offer.tools.iter().find(|tool| tool.name == name);
+    if let Err(refused) = state.limiter.reseat(&place, tool) {
+        state.toolbox.log_refusal(&name, refused.to_error());
+        return refused.into_response();
+    }
+    // Keep the place from an application's tool, which could hold the request for ever.
+    request.extensions.remove::<Place>();
     let caller = Caller {
         request: Some(request),
         ..caller(query)
@@ -49,9 +59,7 @@ pub(super) async fn call(
     let result = state.toolbox.call(&name, arguments, &caller).await;
     if let Some(metrics) = &state.options.metrics {
         // Count invented names as one, or a visitor could add series without end.
-        let offer = state.toolbox.offer();
-        let is_tool = offer.tools.iter().any(|tool| tool.name == name);
-        let label = if is_tool { &name } else { "unknown" };
+        let label = tool.map_or("unknown", |tool| &tool.name);
         metrics.record_call(label, result.as_ref().err());
     }
     match result {
@@ -75,7 +83,7 @@ pub(super) async fn report(
 pub(super) async fn guard(
     With(state): With<Arc<State>>,
     Extension(visitor): Extension<Visitor>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
     // Another site's page could otherwise call tools with the visitor's cookies.
@@ -96,7 +104,10 @@ pub(super) async fn guard(
         return refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, &message);
     }
     match state.limiter.admit(&state, &visitor, request.headers()) {
-        Ok(_in_progress) => next.run(request).await,
+        Ok(place) => {
+            request.extensions_mut().insert(place.clone());
+            next.run(request).await
+        }
         Err(refused) => refused.into_response(),
     }
 }

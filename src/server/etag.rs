@@ -15,7 +15,18 @@ pub(super) fn revalidated(
     cache_control: &str,
 ) -> Response {
     let tag = content_etag(body.as_bytes());
-    let headers = [(ETAG, tag.as_str()), (CACHE_CONTROL, cache_control)];
+    tagged(request, &tag, body, content_type, cache_control)
+}
+
+/// As [`revalidated`], for a body whose `tag` is known.
+pub(super) fn tagged(
+    request: &HeaderMap,
+    tag: &str,
+    body: impl IntoResponse,
+    content_type: &str,
+    cache_control: &str,
+) -> Response {
+    let headers = [(ETAG, tag), (CACHE_CONTROL, cache_control)];
     if is_current(request, tag.as_bytes()) {
         return (StatusCode::NOT_MODIFIED, headers).into_response();
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use http::header::{
@@ -11,11 +10,14 @@ use http::header::{
 };
 use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri};
 
+use super::document::Document;
 use super::headers::{forbid_sniffing, uncached, vary};
 use super::{State, accept, calls, compress, etag, pages, site_path};
 use crate::address::SitePath;
-use crate::site::{FetchError, Fetched, Visitor, has_member, is_html_or_xhtml};
-use crate::tools::{ErrorCode, ToolError};
+use crate::page::Page;
+use crate::publish::content_etag;
+use crate::site::{FetchError, Visitor, is_html_or_xhtml};
+use crate::tools::{Asker, ErrorCode, ToolError, Unread, forbids_storing};
 
 const MARKDOWN: &str = "text/markdown; charset=utf-8";
 /// The site's headers that are as true of the Markdown as of the page.
@@ -47,7 +49,10 @@ pub(super) async fn negotiated(
         let error = ToolError::new(ErrorCode::NotFound, "this path is not offered as Markdown");
         return ([(VARY, "accept")], uncached(calls::failure(&error))).into_response();
     };
-    let _in_progress = match state.limiter.admit(state, visitor, request.headers()) {
+    let _in_progress = match state
+        .limiter
+        .admit_to_site(state, visitor, request.headers())
+    {
         Ok(permit) => permit,
         Err(refused) => return refused.into_response(),
     };
@@ -64,14 +69,19 @@ pub(super) async fn negotiated(
     let cache_control = private_cache_control(response.headers(), has_credentials);
     let mut headers = carried_over(response.headers());
     vary(&mut headers, "accept");
-    let document = match convert(state, response, path).await {
+    let asker = if has_credentials {
+        Asker::WithCredentials
+    } else {
+        Asker::Anonymous
+    };
+    let document = match convert(state, response, path, asker).await {
         Ok(document) => document,
         Err(error) => return (headers, uncached(calls::failure(&error))).into_response(),
     };
     headers.insert(CACHE_CONTROL, HeaderValue::from_static(cache_control));
     headers.insert(CONTENT_TYPE, HeaderValue::from_static(MARKDOWN));
     forbid_sniffing(&mut headers);
-    let response = (status, headers, Body::from(document)).into_response();
+    let response = (status, headers, document).into_response();
     // Do not compress a signed-in page: its size could give away a secret in it (BREACH).
     compress::apply(response, takes_gzip && !has_credentials, &state.config)
 }
@@ -101,7 +111,7 @@ fn ask_for_whole_page(request: &mut Request, takes_gzip: bool) {
 /// Always private: a shared cache that ignores `Vary` would give the Markdown to browsers.
 fn private_cache_control(page: &HeaderMap, has_credentials: bool) -> &'static str {
     let is_personal = has_credentials || page.contains_key(SET_COOKIE);
-    if is_personal || has_member(page, CACHE_CONTROL, "no-store") {
+    if is_personal || forbids_storing(page) {
         "private, no-store"
     } else {
         "private"
@@ -115,20 +125,25 @@ fn carried_over(page: &HeaderMap) -> HeaderMap {
         .collect()
 }
 
-async fn convert(state: &State, response: Response, path: SitePath) -> Result<String, ToolError> {
+async fn convert(
+    state: &State,
+    response: Response,
+    path: SitePath,
+    asker: Asker,
+) -> Result<Document, ToolError> {
     let toolbox = state.toolbox.clone();
-    let limit = state.config.limits.page_bytes;
     let work = async move {
-        let fetched = Fetched::read(response, limit).await.map_err(unreadable)?;
-        Ok(toolbox.convert(fetched, &path).await?.to_document())
+        let (fetched, mut share) = toolbox.download(response).await.map_err(unreadable)?;
+        let page = toolbox.convert(fetched, &mut share, &path, asker).await?;
+        Ok(Document::new(Arc::new(page), share))
     };
     state.in_background(work).await
 }
 
-fn unreadable(error: FetchError) -> ToolError {
+fn unreadable(error: Unread) -> ToolError {
     let remedy = match error {
-        FetchError::TooLarge(_) => "; ask for it as HTML",
-        FetchError::Unreachable(_) => "",
+        Unread::Site(FetchError::TooLarge(_)) => "; ask for it as HTML",
+        Unread::Site(FetchError::Unreachable(_)) | Unread::NoRoom => "",
     };
     let message = format!("cannot convert the page: {error}{remedy}");
     ToolError::new(ErrorCode::Unavailable, message)
@@ -142,7 +157,7 @@ pub(super) async fn at_md_address(
     request: &HeaderMap,
     visitor: &Visitor,
 ) -> Option<Response> {
-    let _in_progress = match state.limiter.admit(state, visitor, request) {
+    let _in_progress = match state.limiter.admit_to_site(state, visitor, request) {
         Ok(permit) => permit,
         Err(refused) => return Some(refused.into_response()),
     };
@@ -153,16 +168,17 @@ pub(super) async fn at_md_address(
         Ok(reading) => reading,
         Err(error) => return Some(uncached(calls::failure(&error))),
     };
+    let tag_of = |page: &Page| content_etag(page.to_document().as_bytes());
+    let tag = match state.toolbox.with_page(&reading, tag_of).await {
+        Ok(tag) => tag,
+        Err(error) => return Some(uncached(calls::failure(&error))),
+    };
     let cache_control = match reading.fresh_for {
-        Some(lifetime) => format!("public, max-age={}", lifetime.as_secs()),
+        Some(lifetime) => lifetime.to_cache_control(),
         None => "private, no-store".into(),
     };
-    let mut response = etag::revalidated(
-        request,
-        reading.page.to_document(),
-        MARKDOWN,
-        &cache_control,
-    );
+    let document = Document::new(reading.page.clone(), reading.clone());
+    let mut response = etag::tagged(request, &tag, document, MARKDOWN, &cache_control);
     // Name the page as canonical, so that search engines rank it and not its Markdown.
     if let Ok(link) = format!("<{}>; rel=\"canonical\"", reading.path).try_into() {
         response.headers_mut().insert(LINK, link);

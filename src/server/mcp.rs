@@ -19,6 +19,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 use url::{Host, Url};
 
+use super::limits::Place;
 use super::{State, calls, routes};
 use crate::site::Visitor;
 use crate::tools::{Caller, ErrorCode, Tool, ToolError};
@@ -26,6 +27,7 @@ use crate::tools::{Caller, ErrorCode, Tool, ToolError};
 pub(super) async fn serve(
     With(state): With<Arc<State>>,
     Extension(visitor): Extension<Visitor>,
+    Extension(place): Extension<Place>,
     request: Request,
 ) -> Response {
     if !state.config.server.mcp {
@@ -51,6 +53,7 @@ pub(super) async fn serve(
     let handler = Handler {
         state,
         origin: visitor.origin(),
+        place,
     };
     let service = StreamableHttpService::new(
         move || Ok(handler.clone()),
@@ -96,6 +99,7 @@ struct Handler {
     state: Arc<State>,
     /// As the client sees it.
     origin: String,
+    place: Place,
 }
 
 impl ServerHandler for Handler {
@@ -164,11 +168,18 @@ impl ServerHandler for Handler {
         if is_built_in && let Some(Value::String(path)) = arguments.get_mut("path") {
             strip_origin(path, &self.origin);
         }
-        let result = self
-            .state
-            .toolbox
-            .call(&call.name, arguments.into(), &Caller::default())
-            .await;
+        let toolbox = &self.state.toolbox;
+        let result = match self.state.limiter.reseat(&self.place, tool) {
+            Ok(()) => {
+                toolbox
+                    .call(&call.name, arguments.into(), &Caller::default())
+                    .await
+            }
+            Err(refused) => {
+                toolbox.log_refusal(&call.name, refused.to_error());
+                Err(refused.to_error())
+            }
+        };
         if let Some(metrics) = &self.state.options.metrics {
             metrics.record_call(
                 tool.map_or("unknown", |tool| &tool.name),

@@ -11,6 +11,7 @@ mod compress;
 mod decode;
 mod dev;
 mod discovery;
+mod document;
 mod etag;
 mod fallback;
 mod framing;

@@ -4,9 +4,11 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use bytes::Bytes;
-use http::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE, HOST, USER_AGENT};
+use http::header::{
+    ACCEPT, ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HOST, USER_AGENT,
+};
 use http::{HeaderMap, HeaderValue, StatusCode};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
 
 use super::visitor::{X_FORWARDED_FOR, X_FORWARDED_PROTO, host_header};
 use super::{Site, decompress, is_html_or_xhtml, root_cause};
@@ -33,28 +35,83 @@ pub(crate) enum FetchError {
     Unreachable(String),
 }
 
+/// A response that is read a piece at a time, for a caller that may have to pause.
+pub(crate) struct PartlyFetched {
+    status: StatusCode,
+    headers: HeaderMap,
+    rest: Body,
+    read: Vec<u8>,
+    declared_bytes: usize,
+    max_bytes: usize,
+}
+
+impl PartlyFetched {
+    /// Reads the next piece, and says whether there was one.
+    pub(crate) async fn read_more(&mut self) -> Result<bool, FetchError> {
+        let Some(frame) = self.rest.frame().await else {
+            return Ok(false);
+        };
+        let frame = frame.map_err(|error| {
+            FetchError::Unreachable(format!("the response broke off: {}", root_cause(&error)))
+        })?;
+        if let Some(piece) = frame.data_ref() {
+            if self.declared_bytes.max(self.read.len() + piece.len()) > self.max_bytes {
+                return Err(FetchError::TooLarge(self.max_bytes));
+            }
+            self.read.extend_from_slice(piece);
+        }
+        Ok(true)
+    }
+
+    /// The least that the body will come to.
+    pub(crate) fn expected_bytes(&self) -> usize {
+        self.declared_bytes.max(self.read.len())
+    }
+
+    pub(crate) fn finish(self) -> Fetched {
+        Fetched {
+            status: self.status,
+            headers: self.headers,
+            // Give back what the buffer grew beyond the body.
+            body: self.read.into_boxed_slice().into(),
+        }
+    }
+}
+
 impl Fetched {
     /// Decompresses `response` and reads it to its end. `max_bytes` counts what comes out of the
     /// decoder, so that a small download cannot expand to fill the memory.
     pub(crate) async fn read(response: Response, max_bytes: usize) -> Result<Self, FetchError> {
+        let mut download = Self::start(response, max_bytes)?;
+        while download.read_more().await? {}
+        Ok(download.finish())
+    }
+
+    /// As [`Self::read`], a piece at a time.
+    pub(crate) fn start(response: Response, max_bytes: usize) -> Result<PartlyFetched, FetchError> {
         let (parts, body) = decompress(response).into_parts();
         if let Some(coding) = parts.headers.get(CONTENT_ENCODING) {
             return Err(FetchError::Unreachable(format!(
                 "the response has the unknown content coding {coding:?}"
             )));
         }
-        match Limited::new(body, max_bytes).collect().await {
-            Ok(body) => Ok(Self {
-                status: parts.status,
-                headers: parts.headers,
-                body: body.to_bytes(),
-            }),
-            Err(error) if error.is::<LengthLimitError>() => Err(FetchError::TooLarge(max_bytes)),
-            Err(error) => Err(FetchError::Unreachable(format!(
-                "the response broke off: {}",
-                root_cause(&*error)
-            ))),
-        }
+        let declared = || {
+            parts
+                .headers
+                .get(CONTENT_LENGTH)?
+                .to_str()
+                .ok()?
+                .parse()
+                .ok()
+        };
+        Ok(PartlyFetched {
+            declared_bytes: declared().unwrap_or(0),
+            status: parts.status,
+            headers: parts.headers,
+            rest: body,
+            read: Vec::new(),
+            max_bytes,
+        })
     }
 
     pub(crate) fn content_type(&self) -> Option<&str> {
@@ -84,10 +141,33 @@ impl Site {
         &self,
         method: http::Method,
         path: &SitePath,
-        mut headers: HeaderMap,
+        headers: HeaderMap,
         body: Body,
         max_bytes: usize,
     ) -> Result<Fetched, FetchError> {
+        let read = |response| Fetched::read(response, max_bytes);
+        self.exchange(method, path, headers, body, read).await
+    }
+
+    /// As [`Site::fetch`], for a caller that reads the response itself.
+    pub(crate) async fn fetch_with<T, E: From<FetchError>, F: Future<Output = Result<T, E>>>(
+        &self,
+        path: &SitePath,
+        headers: HeaderMap,
+        read: impl FnOnce(Response) -> F,
+    ) -> Result<T, E> {
+        self.exchange(http::Method::GET, path, headers, Body::empty(), read)
+            .await
+    }
+
+    async fn exchange<T, E: From<FetchError>, F: Future<Output = Result<T, E>>>(
+        &self,
+        method: http::Method,
+        path: &SitePath,
+        mut headers: HeaderMap,
+        body: Body,
+        read: impl FnOnce(Response) -> F,
+    ) -> Result<T, E> {
         self.identify_ourselves(&mut headers);
         let mut request = Request::new(body);
         *request.method_mut() = method;
@@ -99,7 +179,7 @@ impl Site {
 
         let exchange = async {
             let response = self.send(request).await?;
-            Fetched::read(response, max_bytes).await
+            read(response).await
         };
         let limit = self.0.fetch_timeout;
         if limit.is_zero() {
@@ -109,7 +189,8 @@ impl Site {
             Ok(result) => result,
             Err(_) => Err(FetchError::Unreachable(format!(
                 "no whole answer came within {limit:?}"
-            ))),
+            ))
+            .into()),
         }
     }
 

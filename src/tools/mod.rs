@@ -3,6 +3,7 @@
 mod app;
 mod arguments;
 mod budget;
+mod conversion;
 mod definition;
 mod error;
 mod excerpt;
@@ -18,8 +19,10 @@ mod parameters;
 #[cfg(feature = "cli")]
 pub(crate) mod prepared;
 mod read;
+mod room;
 mod search;
 mod tool;
+mod turns;
 mod workers;
 
 use std::sync::Arc;
@@ -32,16 +35,22 @@ use crate::address::SitePath;
 use crate::config::Config;
 use crate::config::built_in_tools::{self, BuiltIn, Effect};
 use crate::index::{Catalog, Index, LiveIndex};
+use crate::page::Page;
 use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
 use arguments::Arguments;
+pub(crate) use conversion::Asker;
 pub(crate) use definition::definitions;
 pub(crate) use error::ErrorCode;
 pub use error::ToolError;
 use error::quoted;
+pub(crate) use freshness::{Lifetime, forbids_storing};
 use log::CallLog;
 pub(crate) use read::Reading;
+use room::Room;
+pub(crate) use room::Unread;
 pub(crate) use tool::{Kind, Tool};
+use turns::Turns;
 use workers::Workers;
 
 /// Queries are short or wait on the network, so more of them run at once than there are cores.
@@ -72,7 +81,10 @@ pub(crate) struct Toolbox {
     index: LiveIndex,
     offer: ArcSwapOption<Offer>,
     cache: read::Cache,
-    converters: Workers,
+    turns: Turns,
+    room: Room,
+    /// For work on a converted page. Apart from `queries`, so that no search waits for it.
+    presenters: Workers,
     queries: Workers,
     log: CallLog,
     app_tools: Vec<AppTool>,
@@ -81,13 +93,16 @@ pub(crate) struct Toolbox {
 impl Toolbox {
     pub(crate) fn new(config: Arc<Config>, site: Site, index: LiveIndex, log: CallLog) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let room = Room::new(config.limits.page_bytes, cores.div_ceil(2));
         Self {
             config,
             site,
             index,
             offer: ArcSwapOption::empty(),
             cache: read::cache(),
-            converters: Workers::new(cores.div_ceil(2)),
+            turns: Turns::default(),
+            room,
+            presenters: Workers::new(cores * QUERIES_PER_CORE),
             queries: Workers::new(cores * QUERIES_PER_CORE),
             log,
             app_tools: Vec::new(),
@@ -264,6 +279,16 @@ impl Toolbox {
     ) -> Result<T, ToolError> {
         let index = self.index().ok_or_else(|| self.not_ready())?;
         self.queries.run(move || question(&index)).await?
+    }
+
+    /// Runs `work` on a page that was read, off the threads that serve pages: it may be megabytes.
+    pub(crate) async fn with_page<T: Send + 'static>(
+        &self,
+        reading: &Arc<Reading>,
+        work: impl FnOnce(&Page) -> T + Send + 'static,
+    ) -> Result<T, ToolError> {
+        let reading = reading.clone();
+        self.presenters.run(move || work(&reading.page)).await
     }
 
     fn not_ready(&self) -> ToolError {

@@ -1,5 +1,7 @@
 //! `read_page`, `open_page` and `current_<item>`.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value, json};
 
 use super::arguments::Arguments;
@@ -82,6 +84,7 @@ impl Toolbox {
             found => found?,
         };
         self.present(&reading, &target, arguments.text("offset"), None)
+            .await
     }
 
     pub(super) async fn open_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
@@ -140,11 +143,12 @@ impl Toolbox {
             anchor: None,
         };
         self.present(&reading, &target, None, Some(collection))
+            .await
     }
 
-    fn present(
+    async fn present(
         &self,
-        reading: &Reading,
+        reading: &Arc<Reading>,
         target: &Target<'_>,
         offset: Option<&str>,
         wanted: Option<&Collection>,
@@ -158,7 +162,12 @@ impl Toolbox {
         {
             result.insert("item".into(), item);
         }
-        result.extend(paging::part(&reading.page, target.anchor, offset)?);
+        let anchor = target.anchor.map(String::from);
+        let offset = offset.map(String::from);
+        let part = self.with_page(reading, move |page| {
+            paging::part(page, anchor.as_deref(), offset.as_deref())
+        });
+        result.extend(part.await??);
         Ok(result.into())
     }
 

@@ -2,13 +2,14 @@
 //! private or removed since the crawl is therefore never handed out from the index.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use http::StatusCode;
 use quick_cache::Weighter;
 
 use super::error::{ErrorCode, ToolError, quoted};
-use super::{Toolbox, freshness};
+use super::room::{Share, Unread};
+use super::{Asker, Lifetime, Toolbox, freshness};
 use crate::address::{self, SitePath};
 use crate::index::Validators;
 use crate::index::entry::Location;
@@ -28,7 +29,9 @@ pub(crate) struct Reading {
     pub(crate) path: SitePath,
     pub(crate) page: Arc<Page>,
     /// `None` if it must not be shared through a cache.
-    pub(crate) fresh_for: Option<Duration>,
+    pub(crate) fresh_for: Option<Lifetime>,
+    /// The room that the page takes. `None` if it came from the cache, which counts its own.
+    pub(super) _share: Option<Share>,
 }
 
 #[derive(Clone)]
@@ -36,7 +39,7 @@ pub(super) struct Cached {
     page: Arc<Page>,
     validators: Validators,
     fetched_at: Instant,
-    lifetime: Duration,
+    lifetime: Lifetime,
 }
 
 #[derive(Clone)]
@@ -94,7 +97,15 @@ impl Toolbox {
         let Some(location) = self.locate(asked).await? else {
             return Err(self.not_indexed(asked));
         };
-        let mut path = location.path;
+        let read = self.read_indexed(asked, location.path.clone());
+        self.turns.share(&location.path, read).await
+    }
+
+    async fn read_indexed(
+        &self,
+        asked: &SitePath,
+        mut path: SitePath,
+    ) -> Result<Arc<Reading>, ToolError> {
         for _ in 0..=MOST_REDIRECTS {
             let target = match self.ask_site(&path).await? {
                 SiteAnswer::Page(reading) if !reading.page.noindex => return Ok(Arc::new(reading)),
@@ -132,30 +143,29 @@ impl Toolbox {
     }
 
     async fn ask_site(&self, path: &SitePath) -> Result<SiteAnswer, ToolError> {
-        let answer = |page, fresh_for| {
+        let answer = |page, fresh_for, share| {
             Ok(SiteAnswer::Page(Reading {
                 path: path.clone(),
                 page,
                 fresh_for,
+                _share: share,
             }))
         };
         let cached = self.cache.get(path);
         if let Some(cached) = &cached
-            && let Some(left) = cached
-                .lifetime
-                .checked_sub(cached.fetched_at.elapsed())
-                .filter(|left| !left.is_zero())
+            && let left = cached.lifetime.less(cached.fetched_at.elapsed())
+            && left.is_fresh()
         {
-            return answer(cached.page.clone(), Some(left));
+            return answer(cached.page.clone(), Some(left), None);
         }
         let conditions = cached
             .as_ref()
             .map(|cached| cached.validators.request_headers())
             .unwrap_or_default();
         let fetched_at = Instant::now();
-        let fetched = self
+        let (fetched, mut share) = self
             .site
-            .fetch(path, conditions, self.config.limits.page_bytes)
+            .fetch_with(path, conditions, |response| self.download(response))
             .await
             .map_err(unreadable)?;
         let lifetime = freshness::lifetime(&fetched.headers);
@@ -164,7 +174,8 @@ impl Toolbox {
             (StatusCode::NOT_MODIFIED, Some(cached)) => (cached.page, cached.validators),
             (StatusCode::OK, _) if fetched.is_html() => {
                 let validators = Validators::of(&fetched.headers);
-                (Arc::new(self.content(fetched, path).await?), validators)
+                let page = self.content(fetched, &mut share, path).await?;
+                (Arc::new(page), validators)
             }
             (status, _) if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
                 return Err(ToolError::new(
@@ -184,7 +195,7 @@ impl Toolbox {
         // cheap.
         let can_revalidate = validators != Validators::default();
         if let Some(lifetime) = lifetime
-            && (!lifetime.is_zero() || can_revalidate)
+            && (lifetime.is_fresh() || can_revalidate)
         {
             self.cache.insert(
                 path.clone(),
@@ -196,13 +207,18 @@ impl Toolbox {
                 },
             );
         }
-        answer(page, lifetime)
+        answer(page, lifetime, Some(share))
     }
 
     /// Takes a page that JavaScript fills from the index, since only the crawl renders it.
-    async fn content(&self, fetched: Fetched, path: &SitePath) -> Result<Page, ToolError> {
+    async fn content(
+        &self,
+        fetched: Fetched,
+        share: &mut Share,
+        path: &SitePath,
+    ) -> Result<Page, ToolError> {
         let is_noindex = crate::ingest::forbids_indexing(&fetched.headers);
-        let mut page = self.convert(fetched, path).await?;
+        let mut page = self.convert(fetched, share, path, Asker::Anonymous).await?;
         if (page.needs_javascript || self.config.crawl.render) && !page.noindex {
             let path = path.clone();
             if let Some(record) = self.query(move |index| Ok(index.record(&path)?)).await? {
@@ -215,26 +231,14 @@ impl Toolbox {
             ..page
         })
     }
-
-    /// Converts any page, off the threads that serve pages.
-    pub(crate) async fn convert(
-        &self,
-        fetched: Fetched,
-        path: &SitePath,
-    ) -> Result<Page, ToolError> {
-        let url = self.site.url(path);
-        let config = self.config.clone();
-        let parse = move || Page::parse(&fetched.body, fetched.content_type(), &url, &config);
-        self.converters
-            .run(parse)
-            .await?
-            .map_err(|error| ToolError::new(ErrorCode::Unavailable, error.to_string()))
-    }
 }
 
 /// Logs the cause and keeps it from the agent, since it names the origin's address.
-fn unreadable(error: FetchError) -> ToolError {
-    if matches!(error, FetchError::TooLarge(_)) {
+fn unreadable(error: Unread) -> ToolError {
+    if matches!(
+        error,
+        Unread::NoRoom | Unread::Site(FetchError::TooLarge(_))
+    ) {
         return ToolError::new(ErrorCode::Unavailable, error.to_string());
     }
     tracing::warn!(%error, "a page could not be read");

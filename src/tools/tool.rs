@@ -47,6 +47,22 @@ impl Tool {
         matches!(self.kind, Kind::BuiltIn(_))
     }
 
+    /// Whether a call may wait on the site, as opposed to needing only the index.
+    pub(crate) fn waits_on_site(&self) -> bool {
+        match self.kind {
+            Kind::BuiltIn(BuiltIn::Read | BuiltIn::CurrentItem(_)) | Kind::App(_) => true,
+            Kind::BuiltIn(
+                BuiltIn::Search
+                | BuiltIn::List(_)
+                | BuiltIn::Open
+                | BuiltIn::CurrentPage
+                | BuiltIn::SearchForm,
+            )
+            | Kind::Form
+            | Kind::Owner(_) => false,
+        }
+    }
+
     fn annotations(&self) -> Value {
         let mut hints = Map::new();
         if self.effect == Effect::Reads {

@@ -9,19 +9,33 @@ use super::error::{ErrorCode, ToolError};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
-pub(super) struct Workers(Arc<Semaphore>);
+#[derive(Clone)]
+pub(super) struct Workers {
+    turns: Arc<Semaphore>,
+    longest_wait: Duration,
+}
 
 impl Workers {
     pub(super) fn new(at_once: usize) -> Self {
-        Self(Arc::new(Semaphore::new(at_once)))
+        Self {
+            turns: Arc::new(Semaphore::new(at_once)),
+            longest_wait: LONGEST_WAIT,
+        }
+    }
+
+    pub(super) fn waiting(self, longest_wait: Duration) -> Self {
+        Self {
+            longest_wait,
+            ..self
+        }
     }
 
     pub(super) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, ToolError> {
-        let Ok(Ok(turn)) = tokio::time::timeout(LONGEST_WAIT, self.0.clone().acquire_owned()).await
-        else {
+        let turn = self.turns.clone().acquire_owned();
+        let Ok(Ok(turn)) = tokio::time::timeout(self.longest_wait, turn).await else {
             return Err(ToolError::new(
                 ErrorCode::Unavailable,
                 "the server is busy; try again in a moment",

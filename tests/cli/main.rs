@@ -14,3 +14,4 @@ mod releases;
 mod search;
 mod start_up;
 mod state;
+mod strain;

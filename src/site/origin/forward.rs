@@ -14,6 +14,7 @@ use http_body::Body as _;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 
+use super::pool::TunnelPlace;
 use super::relocate::Relocation;
 use super::{Origin, OriginError};
 use crate::site::visitor::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
@@ -62,7 +63,12 @@ impl Origin {
                 return StatusCode::BAD_GATEWAY.into_response();
             };
             agreed_protocol = response.headers().get(UPGRADE).cloned();
-            tokio::spawn(tunnel(visitor_side, hyper::upgrade::on(&mut response)));
+            let place = response.extensions_mut().remove::<TunnelPlace>();
+            tokio::spawn(tunnel(
+                visitor_side,
+                hyper::upgrade::on(&mut response),
+                place,
+            ));
         }
         *response.version_mut() = Version::HTTP_11;
         let headers = response.headers_mut();
@@ -235,7 +241,7 @@ fn join_cookies(headers: &mut HeaderMap) {
     }
 }
 
-async fn tunnel(visitor: OnUpgrade, origin: OnUpgrade) {
+async fn tunnel(visitor: OnUpgrade, origin: OnUpgrade, _place: Option<TunnelPlace>) {
     let Ok((visitor, origin)) = tokio::try_join!(visitor, origin) else {
         return;
     };

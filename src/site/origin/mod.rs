@@ -24,6 +24,7 @@ use super::SiteError;
 use super::client::{root_cause, tcp_connector, tls_connector};
 use super::visitor::host_header;
 use crate::config::Config;
+use crate::open_files;
 use pool::Pool;
 
 /// The endings of names that resolve only inside a machine or a cluster.
@@ -55,6 +56,8 @@ pub(super) enum OriginError {
     Failed(String),
     #[error("nothing came for {0:?}")]
     Silent(Duration),
+    #[error("all {0} connections to it stayed in use; raise the limit on open files (ulimit -n)")]
+    Crowded(usize),
     #[error("the request broke off")]
     Abandoned,
     /// Answered with 408, not 504: the visitor is at fault, and a load balancer would count a 504
@@ -84,7 +87,8 @@ impl Origin {
             tls,
             timeout: config.limits.connect_timeout.0,
         };
-        let pool = || Pool::new(connector.clone(), config.limits.origin_timeout.0);
+        let timeout = config.limits.origin_timeout.0;
+        let pool = |capacity| Pool::new(connector.clone(), timeout, capacity);
         let forwards_host = config
             .server
             .forward_host
@@ -93,8 +97,8 @@ impl Origin {
             host: host_header(&url),
             url,
             forwards_host,
-            for_visitors: pool(),
-            for_ourselves: pool(),
+            for_visitors: pool(open_files::possible_connections()),
+            for_ourselves: pool(open_files::own_sockets()),
         })
     }
 
@@ -152,6 +156,10 @@ impl IntoResponse for OriginError {
             Self::Silent(_) => (
                 StatusCode::GATEWAY_TIMEOUT,
                 "The site's server took too long. Try again shortly.\n",
+            ),
+            Self::Crowded(_) => (
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The site is busy. Try again shortly.\n",
             ),
             Self::Abandoned => (
                 StatusCode::BAD_REQUEST,

@@ -1,4 +1,7 @@
 //! Keep-alive connections to the origin.
+//!
+//! They are counted here, because the count of visitors' connections does not bound them: one
+//! HTTP/2 connection carries hundreds of requests, and each needs a socket of its own.
 
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,9 +15,10 @@ use axum::extract::Request;
 use axum::response::Response;
 use bytes::Bytes;
 use http::header::AUTHORIZATION;
-use http::{HeaderMap, Method, Uri};
+use http::{HeaderMap, Method, StatusCode, Uri};
 use http_body::{Body as _, Frame, SizeHint};
 use hyper::body::Incoming;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::Instant;
 
 use super::connection::{Connection, without_waking};
@@ -22,6 +26,9 @@ use super::{Connector, OriginError};
 use crate::site::{has_media_type, root_cause};
 
 const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
+/// Only this many stay idle for that long. The rest of a burst goes after [`SURPLUS_TIMEOUT`].
+const KEPT_IDLE: usize = 32;
+const SURPLUS_TIMEOUT: Duration = Duration::from_secs(1);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 /// A request that cannot be repeated takes no connection that has been idle for longer. Origins
 /// close theirs after as little as two seconds, and a request on its way just then would be lost.
@@ -33,9 +40,19 @@ pub(in crate::site) struct Pool {
     connector: Connector,
     /// How long the origin may be silent.
     timeout: Duration,
+    /// The most connections, in use or idle.
+    capacity: usize,
+    /// One is taken for each connection in use.
+    places: Arc<Semaphore>,
     /// The most recently used is last.
     idle: Mutex<Vec<IdleConnection>>,
     has_sweeper: AtomicBool,
+}
+
+/// In the extensions of a response that opens a tunnel, which must keep it while it is open.
+#[derive(Clone)]
+pub(super) struct TunnelPlace {
+    _place: Arc<OwnedSemaphorePermit>,
 }
 
 struct IdleConnection {
@@ -45,7 +62,8 @@ struct IdleConnection {
 
 impl Pool {
     /// A `timeout` of zero means none.
-    pub(super) fn new(connector: Connector, timeout: Duration) -> Arc<Self> {
+    pub(super) fn new(connector: Connector, timeout: Duration, capacity: usize) -> Arc<Self> {
+        let capacity = capacity.min(Semaphore::MAX_PERMITS);
         let timeout = if timeout.is_zero() {
             LONGEST_TIMEOUT
         } else {
@@ -54,6 +72,8 @@ impl Pool {
         Arc::new(Self {
             connector,
             timeout,
+            capacity,
+            places: Arc::new(Semaphore::new(capacity)),
             idle: Mutex::default(),
             has_sweeper: AtomicBool::new(false),
         })
@@ -67,21 +87,32 @@ impl Pool {
     ) -> Result<Response, OriginError> {
         let can_repeat = request.method().is_safe() && request.body().is_end_stream();
         let may_share = !signs_in_the_connection(request.headers());
+        let place = match self.places.clone().try_acquire_owned() {
+            Ok(place) => place,
+            // Boxed, so that the future of the usual request stays small.
+            Err(_) => Box::pin(self.wait_for_place()).await?,
+        };
         let mut reused = self.take(can_repeat);
         loop {
             let copy = (can_repeat && reused.is_some()).then(|| RequestCopy::of(&request));
             let mut connection = match reused.take() {
                 Some(connection) => connection,
-                // Boxed, so that the future of the usual request stays small.
-                None => Box::pin(Connection::open(&self.connector, self.timeout)).await?,
+                None => Box::pin(self.open()).await?,
             };
             let error = match connection.exchange(request).await {
-                Ok(response) => {
-                    let lease = Lease {
+                Ok(mut response) => {
+                    let mut lease = Lease {
+                        place: Some(place),
                         connection: Some(connection),
                         pool: self.clone(),
                         may_share,
                     };
+                    if response.status() == StatusCode::SWITCHING_PROTOCOLS
+                        && let Some(place) = lease.place.take()
+                    {
+                        let _place = Arc::new(place);
+                        response.extensions_mut().insert(TunnelPlace { _place });
+                    }
                     return Ok(Download::attach(response, lease));
                 }
                 Err(error) => error,
@@ -92,6 +123,25 @@ impl Pool {
                 _ => return Err(error),
             }
         }
+    }
+
+    async fn wait_for_place(&self) -> Result<OwnedSemaphorePermit, OriginError> {
+        match tokio::time::timeout(self.timeout, self.places.clone().acquire_owned()).await {
+            Ok(Ok(place)) => Ok(place),
+            _ => Err(OriginError::Crowded(self.capacity)),
+        }
+    }
+
+    async fn open(&self) -> Result<Connection, OriginError> {
+        self.close_idle_beyond_capacity();
+        Connection::open(&self.connector, self.timeout).await
+    }
+
+    /// Makes room for a request that could take none of the idle connections.
+    fn close_idle_beyond_capacity(&self) {
+        let mut idle = self.idle();
+        let surplus = idle.len().saturating_sub(self.places.available_permits());
+        idle.drain(..surplus);
     }
 
     fn take(&self, can_repeat: bool) -> Option<Connection> {
@@ -130,7 +180,12 @@ async fn sweep(pool: Weak<Pool>) {
     loop {
         tokio::time::sleep(SWEEP_INTERVAL).await;
         let Some(pool) = pool.upgrade() else { return };
-        pool.idle().retain_mut(|idle| {
+        let mut idle = pool.idle();
+        let surplus = idle.len().saturating_sub(KEPT_IDLE);
+        let unused =
+            idle[..surplus].partition_point(|idle| idle.since.elapsed() >= SURPLUS_TIMEOUT);
+        idle.drain(..unused);
+        idle.retain_mut(|idle| {
             idle.since.elapsed() < IDLE_TIMEOUT && idle.connection.check_ready()
         });
     }
@@ -175,6 +230,8 @@ impl RequestCopy {
 struct Lease {
     /// Taken on drop.
     connection: Option<Connection>,
+    /// Freed after the connection is back, so that the request that waits for it finds that.
+    place: Option<OwnedSemaphorePermit>,
     pool: Arc<Pool>,
     may_share: bool,
 }
@@ -190,7 +247,11 @@ impl Drop for Lease {
             }
         } else if connection.may_be_uploading() {
             // Do not cut the upload off: an origin may answer first and go on reading.
-            spawn(connection.finish_upload());
+            let place = self.place.take();
+            spawn(async move {
+                connection.finish_upload().await;
+                drop(place);
+            });
         }
     }
 }

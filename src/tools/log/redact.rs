@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
 use crate::tools::budget::shortened;
@@ -29,6 +29,10 @@ static PERSONAL_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a valid expression")
 });
 
+/// A query or an anchor with named values, up to the end of the word.
+static QUERY_IN_TEXT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[?#][^\s?#=]+=\S*").expect("a valid expression"));
+
 /// `also` has the owner's further names of personal values.
 pub(super) fn redacted(arguments: &Value, also: &[String]) -> Value {
     let mut values_left = MOST_VALUES;
@@ -39,7 +43,8 @@ fn redact(value: &Value, also: &[String], values_left: &mut usize) -> Value {
     *values_left = values_left.saturating_sub(1);
     match value {
         Value::String(text) => {
-            shortened(&PERSONAL_TEXT.replace_all(text, REDACTED), LONGEST_TEXT).into()
+            let text = without_query_values(text);
+            shortened(&PERSONAL_TEXT.replace_all(&text, REDACTED), LONGEST_TEXT).into()
         }
         Value::Array(values) => {
             let mut kept = Vec::new();
@@ -74,6 +79,60 @@ fn redact(value: &Value, also: &[String], values_left: &mut usize) -> Value {
     }
 }
 
+/// Takes every value out of an address's query, whatever its name: a secret may be under `t`, `k`
+/// or `code` as well as `token`.
+fn without_query_values(text: &str) -> String {
+    let is_address = ["/", "http://", "https://"]
+        .iter()
+        .any(|start| text.trim_start().starts_with(start));
+    if is_address {
+        return without_values(text);
+    }
+    let redact = |query: &Captures<'_>| without_values(&query[0]);
+    QUERY_IN_TEXT.replace_all(text, redact).into_owned()
+}
+
+/// Also covers a path's `;jsessionid=…`, and an anchor such as `#access_token=…`.
+fn without_values(address: &str) -> String {
+    let (address, anchor) = split_before(address, '#');
+    let (path, query) = split_before(address, '?');
+    let (path, path_parameters) = split_before(path, ';');
+    let mut kept = path.to_owned();
+    push_names(path_parameters, &mut kept);
+    push_names(query, &mut kept);
+    if anchor.contains(['=', '?']) {
+        let (route, route_query) = split_before(anchor, '?');
+        if route.contains('=') {
+            push_names(anchor, &mut kept);
+        } else {
+            kept.push_str(route);
+            push_names(route_query, &mut kept);
+        }
+    } else {
+        kept.push_str(anchor);
+    }
+    kept
+}
+
+fn split_before(text: &str, mark: char) -> (&str, &str) {
+    text.split_at(text.find(mark).unwrap_or(text.len()))
+}
+
+/// `parameters` is empty, or starts with the mark that opens them.
+fn push_names(parameters: &str, kept: &mut String) {
+    let Some((mark, list)) = parameters.split_at_checked(1) else {
+        return;
+    };
+    for (position, parameter) in list.split('&').enumerate() {
+        kept.push_str(if position == 0 { mark } else { "&" });
+        // Take a parameter for a bare token unless a value follows its name: `=` also pads Base64.
+        if let Some((name, _)) = parameter.trim_end_matches('=').split_once('=') {
+            kept.extend([name, "="]);
+        }
+        kept.push_str(REDACTED);
+    }
+}
+
 fn is_personal(name: &str, also: &[String]) -> bool {
     PERSONAL_NAME.is_match(&name.to_lowercase())
         || also.iter().any(|other| other.eq_ignore_ascii_case(name))
@@ -96,6 +155,29 @@ mod tests {
             "query": "jobs for [redacted] or [redacted]", "posted_after": "2026-01-02", "hotel": "Ritz", "min_salary": 100000,
         });
         assert_eq!(redacted(&arguments, &["message".into()]), expected);
+    }
+
+    #[test]
+    fn an_address_keeps_its_names_and_loses_its_values() {
+        for (written, expected) in [
+            ("/reset?token=abc&password=x y", "/reset?token=_&password=_"),
+            (
+                "https://a.example/in?k=1#part",
+                "https://a.example/in?k=_#part",
+            ),
+            ("/confirm?c2VjcmV0==", "/confirm?_"),
+            ("/a;jsessionid=1f?page=2", "/a;jsessionid=_?page=_"),
+            ("/back#access_token=abc&x=1", "/back#access_token=_&x=_"),
+            ("/#/reset?code=abc", "/#/reset?code=_"),
+            ("open reset?t=abc now", "open reset?t=_ now"),
+            ("/docs/a#usage", "/docs/a#usage"),
+            ("is a=b in C#? why", "is a=b in C#? why"),
+        ] {
+            let expected = expected
+                .replace("=_", "=[redacted]")
+                .replace("?_", "?[redacted]");
+            assert_eq!(redacted(&json!(written), &[]), expected);
+        }
     }
 
     #[test]

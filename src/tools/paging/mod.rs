@@ -15,6 +15,8 @@ use crate::page::{Page, Section};
 
 const MOST_SUGGESTED_ANCHORS: usize = 8;
 const LONGEST_SUGGESTED_ANCHOR: usize = 60;
+/// Only this much of two anchors is compared: that takes the product of their lengths.
+const COMPARED_CHARACTERS: usize = 100;
 
 /// `{markdown, next_offset, outline}` for the page, or for its section at `anchor`.
 pub(super) fn part(
@@ -80,18 +82,26 @@ fn suggested_anchors(sections: &[Section], wanted: &str) -> String {
     if sections.is_empty() {
         return String::new();
     }
-    let likeness = |anchor: &str| strsim::jaro_winkler(anchor, wanted);
-    let mut anchors: Vec<&str> = sections
+    let wanted = compared_start(wanted);
+    let mut anchors: Vec<(f64, &str)> = sections
         .iter()
         .map(|section| section.anchor.as_str())
+        .map(|anchor| (strsim::jaro_winkler(compared_start(anchor), wanted), anchor))
         .collect();
-    anchors.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    anchors.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let choices: String = anchors
         .iter()
         .take(MOST_SUGGESTED_ANCHORS)
-        .map(|anchor| format!(" #{}", shortened(anchor, LONGEST_SUGGESTED_ANCHOR)))
+        .map(|(_, anchor)| format!(" #{}", shortened(anchor, LONGEST_SUGGESTED_ANCHOR)))
         .collect();
     format!(", or use one of{choices}")
+}
+
+fn compared_start(anchor: &str) -> &str {
+    match anchor.char_indices().nth(COMPARED_CHARACTERS) {
+        Some((end, _)) => &anchor[..end],
+        None => anchor,
+    }
 }
 
 #[cfg(test)]
@@ -136,6 +146,22 @@ mod tests {
                 markdown.split_whitespace().collect::<String>()
             );
         }
+    }
+
+    #[test]
+    fn only_the_start_of_a_huge_anchor_is_compared() {
+        let section = |anchor: String| Section {
+            heading: String::new(),
+            level: 2,
+            anchor,
+            aliases: Vec::new(),
+            range: 0..0,
+        };
+        let start = "a".repeat(COMPARED_CHARACTERS);
+        let rest = "z".repeat(60_000);
+        let sections = [section(format!("b{start}{rest}")), section(start.clone())];
+        let advice = suggested_anchors(&sections, &format!("{start}{rest}"));
+        assert!(advice.starts_with(", or use one of #aaa"), "{advice}");
     }
 
     #[test]

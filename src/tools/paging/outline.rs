@@ -27,15 +27,19 @@ fn deepest_level(sections: &[&Section]) -> u8 {
     let mut levels: Vec<u8> = sections.iter().map(|section| section.level).collect();
     levels.sort_unstable();
     levels.dedup();
-    let deepest_fitting = levels.iter().rfind(|level| {
-        let needed: usize = entries(sections, **level).map(|entry| size(&entry)).sum();
-        needed <= OUTLINE_CHARACTERS
-    });
+    let deepest_fitting = levels.iter().rfind(|level| fits(sections, **level));
     // Go deep enough for two headings, even if that level has to be cut: one alone is no outline.
     let first_useful = levels
         .iter()
-        .find(|level| entries(sections, **level).count() > 1);
+        .find(|level| entries(sections, **level).nth(1).is_some());
     deepest_fitting.max(first_useful).copied().unwrap_or(0)
+}
+
+fn fits(sections: &[&Section], deepest: u8) -> bool {
+    let left = entries(sections, deepest).try_fold(OUTLINE_CHARACTERS, |left, entry| {
+        left.checked_sub(size(&entry))
+    });
+    left.is_some()
 }
 
 fn entries(sections: &[&Section], deepest: u8) -> impl Iterator<Item = Value> {
