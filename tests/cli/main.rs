@@ -15,3 +15,4 @@ mod search;
 mod start_up;
 mod state;
 mod strain;
+mod watch;
