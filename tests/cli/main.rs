@@ -8,6 +8,7 @@ mod crawl;
 mod discovery;
 mod init;
 mod log;
+mod patterns;
 mod proxy;
 mod reading;
 mod releases;

@@ -36,7 +36,7 @@ export const onlyTracks = (query: string): boolean =>
   query.split("&").every((pair) => TRACKING_PARAMETER.test(pair));
 
 /** Takes `\` for `/`, drops empty segments, `;parameters` and spaces, and follows `..`. */
-function asALenientServerReads(path: string): string {
+export function asALenientServerReads(path: string): string {
   const segments: string[] = [];
   for (const segment of path.split(SEGMENT_SEPARATOR)) {
     const [beforeParameters = ""] = segment.split(";");
@@ -51,7 +51,7 @@ function asALenientServerReads(path: string): string {
  * The decoded paths that a server may take `path` for. A rule that forbids one of them must forbid
  * `path`, or `//a`, `/a;x/` and `/b/..%2Fa` would get past a ban on `/a`.
  */
-function lookalikes(path: string): string[] {
+export function lookalikes(path: string): string[] {
   const decoded = decode(path);
   const resolved = asALenientServerReads(decoded);
   // A ban on `/index.html` spares the home page, since the crawl starts there.
@@ -59,11 +59,3 @@ function lookalikes(path: string): string[] {
   const page = stem(resolved);
   return [decoded, resolved, page, `${page}.html`, `${page}/index.html`];
 }
-
-/** Whether a decoded path matches one of the expressions that the server made from patterns. */
-export const matches = (patterns: string[] | undefined, path: string): boolean =>
-  patterns?.some((pattern) => new RegExp(pattern, "is").test(path)) ?? false;
-
-/** Like `matches`, for an encoded path and all its lookalikes. For patterns that forbid. */
-export const covers = (patterns: string[] | undefined, path: string): boolean =>
-  lookalikes(path).some((lookalike) => matches(patterns, lookalike));

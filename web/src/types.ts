@@ -1,4 +1,5 @@
 // What the runtime and its lazily loaded parts agree on.
+import type { Pattern } from "./patterns.ts";
 
 export type Input = Record<string, unknown>;
 
@@ -58,10 +59,10 @@ export interface Tool extends Definition {
   run: Run;
 }
 
-/** `exclude` and `sessionPaths` are regular expressions; `keep` and `drop` are selectors. */
+/** `keep` and `drop` are selectors. */
 export interface Site {
-  exclude?: string[];
-  sessionPaths?: string[];
+  exclude?: Pattern[];
+  sessionPaths?: Pattern[];
   keep?: string[];
   drop?: string[];
 }

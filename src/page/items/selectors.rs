@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use dom_query::{Document, NodeRef};
+use url::Position;
 
 use super::candidate::Candidate;
 use super::graph::{Graph, MarkupKind, Placement, Stored};
@@ -21,7 +22,9 @@ pub(super) fn apply(
     reader: &mut FieldReader<'_>,
     candidates: &mut Vec<Candidate>,
 ) {
-    let is_named_by_when = collection.when.matches(reader.page.url.path());
+    let is_named_by_when = collection
+        .when
+        .matches(&reader.page.url[Position::BeforePath..]);
     if !is_named_by_when && !collection.when.is_empty() {
         return;
     }

@@ -1,16 +1,10 @@
 // The tools that read and open pages, and the way to those that the server runs.
 import { currentPath } from "../host.ts";
 import type { Call, Input } from "../types.ts";
+import { hasUnknownQuery, looksLikeAnAction, mayActWhenOpened } from "./caution.ts";
 import { confirm } from "./dialog.ts";
 import { fail, failure, isFailure, reported, validated } from "./outcome.ts";
-import {
-  isSessionPath,
-  localUrl,
-  looksLikeAnAction,
-  navigateAfterAnswer,
-  pathOf,
-  refuseExcluded,
-} from "./paths.ts";
+import { isSessionPath, localUrl, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
 import { documentOf, refuseFailed, send } from "./request.ts";
 
 /** Logs a call that was refused in the tab, which the server would otherwise never hear of. */
@@ -65,15 +59,21 @@ async function withPath(
 }
 
 async function readWithSession(url: URL, call: Call): Promise<unknown> {
-  const { offset } = await validated(call.input, call.tool.inputSchema);
-  if (looksLikeAnAction(url)) {
+  const { tool, input, host, signal } = call;
+  const { offset } = await validated(input, tool.inputSchema);
+  if (looksLikeAnAction(host.site, url)) {
     fail(
       "confirmation_required",
-      `${url.pathname} may change something when read; open it, and the person is asked`,
+      `${pathOf(url)} may change something when read; open it, and the person is asked`,
     );
   }
+  if (hasUnknownQuery(host.site, url)) {
+    // Refuse an excluded address first, so that the person is not asked in vain.
+    refuseExcluded(host.site, url);
+    await confirm(tool, input, signal, `GET ${url.pathname}${url.search}`);
+  }
   const answer = await send(call, url, { headers: { accept: "text/html" } });
-  if (!isSessionPath(call.host.site, answer.url)) {
+  if (!isSessionPath(host.site, answer.url)) {
     fail(
       "not_found",
       `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`,
@@ -83,7 +83,7 @@ async function readWithSession(url: URL, call: Call): Promise<unknown> {
   if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);
   const [{ read }, page] = await Promise.all([import("../markdown/index.ts"), documentOf(answer)]);
   answer.url.hash = url.hash;
-  return read(page, answer.url, call.host.site, offset as string | undefined, url.hash);
+  return read(page, answer.url, host.site, offset as string | undefined, url.hash);
 }
 
 function readAddress(url: URL, call: Call): Promise<unknown> {
@@ -91,20 +91,27 @@ function readAddress(url: URL, call: Call): Promise<unknown> {
   return reported(call.host.ask, call.tool, call.input, () => readWithSession(url, call));
 }
 
-/** Opens a page that the server knows at once, and any other once the person allows it. */
-async function openAddress(url: URL, call: Call): Promise<unknown> {
+function openIfAllowed(url: URL, call: Call, result: unknown): Promise<unknown> {
   const { tool, input, host, signal } = call;
-  const result = await askServer(call);
-  if (!isFailure(result)) {
-    navigateAfterAnswer(localUrl((result as { opened: string }).opened), signal);
-    return result;
-  }
-  if (result.code !== "confirmation_required") return result;
   return reported(host.ask, tool, input, async () => {
     await confirm(tool, input, signal, `Open ${pathOf(url)}`);
     navigateAfterAnswer(url, signal);
-    return { opened: pathOf(url) };
+    return result;
   });
+}
+
+/** Opens a page that the server knows at once, and any other once the person allows it. */
+async function openAddress(url: URL, call: Call): Promise<unknown> {
+  const result = await askServer(call);
+  if (isFailure(result)) {
+    if (result.code !== "confirmation_required") return result;
+    return openIfAllowed(url, call, { opened: pathOf(url) });
+  }
+  const indexed = localUrl((result as { opened: string }).opened);
+  // Ask about a page of the index too if it may act: the crawl had no session to act on.
+  if (mayActWhenOpened(call.host.site, indexed)) return openIfAllowed(indexed, call, result);
+  navigateAfterAnswer(indexed, call.signal);
+  return result;
 }
 
 export const readPage = (call: Call): Promise<unknown> => withPath(call, readAddress);

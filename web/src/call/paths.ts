@@ -1,5 +1,6 @@
 // Keeps paths on the site, and out of its excluded parts.
-import { covers, decode, matches } from "../address.ts";
+import { decode } from "../address.ts";
+import { covers, matches } from "../patterns.ts";
 import type { Input, Site } from "../types.ts";
 import { letPageLeave } from "./hold.ts";
 import { fail } from "./outcome.ts";
@@ -9,10 +10,7 @@ const ONE_LEADING_SLASH = /^\/(?!\/)/;
 const BACKSLASH_OR_CONTROL = /[\\\p{Cc}]/u;
 const END_OF_PATH = /[?#]|$/;
 /** An app's route after the `#`. One word without `/` or `!` is a page's anchor instead. */
-const HASH_ROUTE = /^#(?:!|(?=[^?#]*\/))([^?#]*)/;
-/** What many sites do on a plain GET. */
-const ACTION_WORD =
-  /[/?&=_-]((log|sign)[_-]?o(ut|ff)|delete|destroy|remove|cancel|unsubscribe)($|[/?&=._])/i;
+const HASH_ROUTE = /^#(?:!|(?=[^?#]*\/))([^#]*)/;
 const PLACEHOLDER = /\{([^}]*)\}/g;
 
 /** Finds dots behind a double escape, a backslash or a `;` too, as some servers undo those. */
@@ -34,22 +32,21 @@ export function localUrl(text: string): URL {
   return new URL(path, location.origin);
 }
 
+/** The route that an app has after the `#`, with its query. Empty if there is none. */
+export const hashRoute = (url: URL | Location): string => HASH_ROUTE.exec(url.hash)?.[1] ?? "";
+
 /** Whether `site.exclude` covers the address, or the route that it has after the `#`. */
 export function isExcluded(site: Site, url: URL | Location): boolean {
-  if (covers(site.exclude, url.pathname)) return true;
-  const route = HASH_ROUTE.exec(url.hash)?.[1];
-  return route ? covers(site.exclude, route) : false;
+  if (covers(site.exclude, url.pathname + url.search)) return true;
+  const route = hashRoute(url);
+  return route !== "" && covers(site.exclude, route);
 }
 
 export const isSessionPath = (site: Site, url: URL): boolean =>
-  matches(site.sessionPaths, decode(url.pathname));
-
-export const looksLikeAnAction = (url: URL): boolean =>
-  ACTION_WORD.test(decode(url.pathname + url.search));
+  matches(site.sessionPaths, url.pathname + url.search);
 
 export function refuseExcluded(site: Site, url: URL | Location): void {
-  if (isExcluded(site, url))
-    fail("not_found", `${url.pathname}${url.hash} is excluded from this site's tools`);
+  if (isExcluded(site, url)) fail("not_found", `${pathOf(url)} is excluded from this site's tools`);
 }
 
 /**

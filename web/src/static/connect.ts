@@ -1,6 +1,6 @@
 // Answers the runtime's questions from the files of a static build, as a server would.
-import { decode, matches } from "../address.ts";
 import { isExcluded } from "../call/paths.ts";
+import { matches } from "../patterns.ts";
 import type { Ask, Input, Tool } from "../types.ts";
 import { locateTab } from "./addresses.ts";
 import { type Build, openBuild } from "./data.ts";
@@ -17,7 +17,7 @@ async function manifestFor(build: Build, page: string): Promise<unknown> {
     if (readsShownPage && isHidden) return false;
     const needsItem = Object.hasOwn(files.subjects, name);
     if (needsItem && !shown?.subjects.includes(files.subjects[name] as string)) return false;
-    return !Object.hasOwn(files.when, name) || matches(files.when[name], decode(url.pathname));
+    return !Object.hasOwn(files.when, name) || matches(files.when[name], page);
   }
   return { ...build.manifest, tools: tools.filter(fits) };
 }

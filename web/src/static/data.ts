@@ -1,4 +1,5 @@
 // The files of a static build, as src/export writes them.
+import type { Pattern } from "../patterns.ts";
 import type { Input, Manifest, Schema } from "../types.ts";
 
 const FORMAT = 1;
@@ -10,7 +11,7 @@ export interface Files {
   folder: string;
   shards: { addresses: number; entries: number };
   /** By tool, the expressions of its `when`. */
-  when: Record<string, string[]>;
+  when: Record<string, Pattern[]>;
   /** By tool, the collection whose item a page must be about. */
   subjects: Record<string, string>;
   /** For each of the site's languages. */

@@ -11,6 +11,8 @@ import { jaroWinkler, quoted, shortened } from "./text.ts";
 
 const MOST_SUGGESTED_ANCHORS = 8;
 const LONGEST_SUGGESTED_ANCHOR = 60;
+/** Only this much of two anchors is compared: that takes the product of their lengths. */
+const COMPARED_CHARACTERS = 100;
 const UP_TO_ANCHOR = /^[^#]*#?/;
 /** An offset is a position, and then a mark of the text there. */
 const OFFSET_WITH_MARK = /^\d+(-.*)/s;
@@ -37,16 +39,21 @@ async function target(
 
 const withAnchor = (path: string, anchor: string): string => (anchor ? `${path}#${anchor}` : path);
 
+const comparedStart = (anchor: string): string =>
+  [...anchor].slice(0, COMPARED_CHARACTERS).join("");
+
 function sectionParts({ sections }: PageContent, anchor: string): Part[] {
-  const isNamed = (id: string) => id === anchor || id === decode(anchor);
+  const decoded = decode(anchor);
+  const isNamed = (id: string) => id === anchor || id === decoded;
   const found =
     sections.find((one) => isNamed(one.anchor)) ??
     sections.findLast((one) => one.aliases.some(isNamed));
   if (found) return found.parts;
+  const wanted = comparedStart(decoded);
   const choices = sections
     .map((one) => ({
       shown: ` #${shortened(one.anchor, LONGEST_SUGGESTED_ANCHOR)}`,
-      score: jaroWinkler(one.anchor, decode(anchor)),
+      score: jaroWinkler(comparedStart(one.anchor), wanted),
     }))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_SUGGESTED_ANCHORS);
