@@ -9,6 +9,8 @@ use super::tree::{Node, ROOT, Tree, one_line};
 
 /// A refresh that waits longer than this is no redirect: it leaves time to read the page.
 const MAX_REDIRECT_SECONDS: f32 = 5.0;
+/// More than any site has languages. Each holds a copy of the `<base>`, however short its own tag.
+const MAX_ALTERNATES: usize = 500;
 
 /// What relative addresses resolve against.
 pub(super) fn base(tree: &Tree<'_>, url: &Url) -> Url {
@@ -110,6 +112,7 @@ impl<'a> Metadata<'a> {
         } else if node.attr_has("rel", "canonical") && self.page.canonical.is_none() {
             self.page.canonical = address();
         } else if node.attr_has("rel", "alternate")
+            && self.page.alternates.len() < MAX_ALTERNATES
             && let Some(language) = node.attr("hreflang")
             && let Some(address) = address()
         {
@@ -187,10 +190,13 @@ fn is_subtag(part: &str) -> bool {
     (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// A longer address is no page's, and as a `<base>` it would be copied into every link.
+const LONGEST_ADDRESS: usize = 2000;
+
 fn web_address(base: &Url, href: &str) -> Option<Url> {
-    base.join(href)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
+    let url = base.join(href).ok()?;
+    let is_web = matches!(url.scheme(), "http" | "https");
+    (is_web && url.as_str().len() <= LONGEST_ADDRESS).then_some(url)
 }
 
 fn distinct_addresses(base: &Url, hrefs: &[&str]) -> Vec<Url> {

@@ -31,6 +31,10 @@ pub(super) struct Control<'a> {
 /// The forms of a page whose site has each of `addresses`.
 pub(super) fn forms_of<'a>(document: &'a Document, addresses: &[Url]) -> Vec<FormElement<'a>> {
     let base = attribute(&document.select_single("base[href]"), "href");
+    let roots: Vec<Url> = addresses
+        .iter()
+        .map(|page| root_of_base(page, &base))
+        .collect();
     let mut controls = controls_by_form(document);
     let mut forms = Vec::new();
     for node in document.select("form").nodes() {
@@ -39,7 +43,8 @@ pub(super) fn forms_of<'a>(document: &'a Document, addresses: &[Url]) -> Vec<For
         let stays_on_site = action.is_empty()
             || addresses
                 .iter()
-                .any(|page| has_same_origin(page, &base, &action));
+                .zip(&roots)
+                .any(|(page, root)| has_same_origin(page, root, &action));
         forms.push(FormElement {
             element,
             controls: controls.remove(&node.id).unwrap_or_default(),
@@ -49,8 +54,13 @@ pub(super) fn forms_of<'a>(document: &'a Document, addresses: &[Url]) -> Vec<For
     forms
 }
 
-fn has_same_origin(page: &Url, base: &str, action: &str) -> bool {
+/// Drops the base's path: only its origin counts, and a long path would be copied for each form.
+fn root_of_base(page: &Url, base: &str) -> Url {
     let base = page.join(base).unwrap_or_else(|_| page.clone());
+    base.join("/").unwrap_or(base)
+}
+
+fn has_same_origin(page: &Url, base: &Url, action: &str) -> bool {
     base.join(action)
         .is_ok_and(|target| target.origin() == page.origin())
 }

@@ -41,6 +41,21 @@ fn an_address_is_not_copied_out_of_proportion() {
 }
 
 #[test]
+fn a_base_that_is_no_address_is_not_copied_into_links() {
+    let links = numbered(1000, |number| format!("<a href={number}>w</a>"));
+    let page = page(&format!("<base href=/{}/>{links}", "a".repeat(50_000)));
+    assert_eq!(page.links.len(), 1000);
+    assert_eq!(page.links[7].as_str(), "https://example.com/docs/7");
+}
+
+#[test]
+fn alternates_cannot_multiply_a_base() {
+    let alternates = "<link rel=alternate hreflang=de href=x>".repeat(5000);
+    let page = page(&format!("<base href=/{}/>{alternates}", "a".repeat(1900)));
+    assert_eq!(page.alternates.len(), 500);
+}
+
+#[test]
 fn the_owner_hears_of_links_that_were_left_out() {
     let html = format!("<a href=/{}>{}", "a".repeat(1000), "w<br>".repeat(1000));
     assert!(page(&html).warnings[0].contains("left out"));
