@@ -83,8 +83,6 @@ pub(crate) struct Toolbox {
     cache: read::Cache,
     turns: Turns,
     room: Room,
-    /// For work on a converted page. Apart from `queries`, so that no search waits for it.
-    presenters: Workers,
     queries: Workers,
     log: CallLog,
     app_tools: Vec<AppTool>,
@@ -102,7 +100,6 @@ impl Toolbox {
             cache: read::cache(),
             turns: Turns::default(),
             room,
-            presenters: Workers::new(cores * QUERIES_PER_CORE),
             queries: Workers::new(cores * QUERIES_PER_CORE),
             log,
             app_tools: Vec::new(),
@@ -288,7 +285,8 @@ impl Toolbox {
         work: impl FnOnce(&Page) -> T + Send + 'static,
     ) -> Result<T, ToolError> {
         let reading = reading.clone();
-        self.presenters.run(move || work(&reading.page)).await
+        let presenters = self.room.presenters(reading.page.markdown.len());
+        presenters.run(move || work(&reading.page)).await
     }
 
     fn not_ready(&self) -> ToolError {

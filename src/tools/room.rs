@@ -19,11 +19,15 @@ const SMALL_PAGE_BYTES: usize = 512 << 10;
 const MEDIUM_PAGE_BYTES: usize = 2 << 20;
 /// The HTML that one lane holds, if each of its pages is as large as it may be.
 const LANE_BYTES: usize = 32 << 20;
+/// Presenting a small page is brief, so several may share a converter's core.
+const SMALL_PRESENTERS_PER_CONVERTER: usize = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub(super) struct Room {
     page_bytes: usize,
     small_converters: Workers,
+    small_presenters: Workers,
+    large_presenters: Workers,
     medium: Lane,
     large: Lane,
     /// Weak, so that it is freed when no page is in a lane or waits for one.
@@ -71,6 +75,8 @@ impl Room {
         Self {
             page_bytes,
             small_converters: Workers::new(converters),
+            small_presenters: Workers::new(converters * SMALL_PRESENTERS_PER_CONVERTER),
+            large_presenters: Workers::new(converters).waiting(LONGEST_WAIT),
             medium: Lane::new(MEDIUM_PAGE_BYTES, converters),
             large: Lane::new(page_bytes.max(MEDIUM_PAGE_BYTES), converters),
             last_conversion: Mutex::default(),
@@ -85,6 +91,16 @@ impl Room {
             self.grow(&mut share, download.expected_bytes()).await?;
         }
         Ok((download.finish(), share))
+    }
+
+    /// For work on a converted page, such as paging. Large pages queue apart here too, since any
+    /// number of reads may share one that has a place.
+    pub(super) fn presenters(&self, markdown_bytes: usize) -> &Workers {
+        if markdown_bytes <= SMALL_PAGE_BYTES {
+            &self.small_presenters
+        } else {
+            &self.large_presenters
+        }
     }
 
     fn small_share(&self) -> Share {
@@ -170,5 +186,22 @@ mod tests {
         assert!(waiting.as_mut().now_or_never().is_none());
         held.pop();
         assert_eq!(waiting.await.unwrap().0.body.len(), 3 << 20);
+    }
+
+    #[tokio::test]
+    async fn a_small_page_is_presented_while_large_ones_wait() {
+        let room = Room::new(PAGE_BYTES, 1);
+        let (release, released) = std::sync::mpsc::channel::<()>();
+        let large = room.presenters(PAGE_BYTES);
+        let mut working = pin!(large.run(move || released.recv()));
+        let mut waiting = pin!(large.run(|| ()));
+        assert!(working.as_mut().now_or_never().is_none());
+        assert!(waiting.as_mut().now_or_never().is_none());
+
+        room.presenters(SMALL_PAGE_BYTES).run(|| ()).await.unwrap();
+        assert!(waiting.as_mut().now_or_never().is_none());
+        release.send(()).unwrap();
+        working.await.unwrap().unwrap();
+        waiting.await.unwrap();
     }
 }
