@@ -7,10 +7,12 @@
 //! | Does this link in a page's markup mean that page? | [`names_page`] |
 //! | Which addresses may answer with this page? | [`spellings`] and [`pages_behind`] |
 //! | Which addresses must be refused with this one? | [`lookalikes`] and [`folder_alias`] |
+//! | Would a request for this address change something? | [`acts`] |
 //!
 //! `web/src/address.ts` has some of these for the tab, and `tests/cases/addresses.json` holds both
 //! to one result.
 
+mod acting;
 mod lookalike;
 mod parameters;
 mod path;
@@ -18,8 +20,12 @@ mod same_page;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use acting::{Acts, acts, is_action_caption, is_sign_in};
 pub(crate) use lookalike::{folder_alias, lookalikes};
-pub(crate) use parameters::{without_sorting, without_tracking};
+pub(crate) use parameters::{
+    has_paging, is_paging, is_session_name, is_token, without_page_number, without_return,
+    without_sorting, without_tracking,
+};
 pub(crate) use path::SitePath;
 #[cfg(feature = "cli")]
 pub(crate) use same_page::spelling_rank;

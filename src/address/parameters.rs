@@ -17,6 +17,29 @@ const TRACKING: [&str; 10] = [
 ];
 /// Java servers put the session in the path, and not in the query.
 const SESSION_IN_PATH: &str = ";jsessionid=";
+/// Some of these also name a story or a search, so they count only with a value like a token.
+const SESSION_NAMES: [&str; 7] = ["s", "sid", "sess", "session", "cfid", "cftoken", "zenid"];
+const SESSION_ENDINGS: [&str; 5] = ["_sid", "csid", "sessid", "sessionid", "session_id"];
+const SHORTEST_TOKEN: usize = 8;
+/// No count of things has this many digits.
+const SHORTEST_NUMERIC_TOKEN: usize = 16;
+/// Where a sign-in or a language switch sends the visitor afterwards.
+#[rustfmt::skip]
+const RETURNING: [&str; 14] = [
+    "next", "back", "continue", "destination", "redirect", "redirect_to", "redirect_uri",
+    "redirect_url", "referer", "return", "return_to", "return_url", "returnto", "returnurl",
+];
+const PAGING: [&str; 9] = [
+    "page",
+    "paged",
+    "pagenum",
+    "pg",
+    "p",
+    "offset",
+    "start",
+    "cursor",
+    "product-page",
+];
 const SORTING: [&str; 5] = ["sort", "sortby", "sort_by", "orderby", "order_by"];
 const VARIANT_PREFIXES: [&str; 7] = [
     "variant",
@@ -32,6 +55,52 @@ const VARIANT_PREFIXES: [&str; 7] = [
 pub(super) fn tracks(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.starts_with(TRACKING_PREFIX) || TRACKING.contains(&name.as_str())
+}
+
+/// Whether sessions go by this name, which is in lower case.
+pub(crate) fn is_session_name(name: &str) -> bool {
+    SESSION_NAMES.contains(&name) || SESSION_ENDINGS.iter().any(|end| name.ends_with(end))
+}
+
+/// Whether a value looks drawn at random, as opposed to a word, a date or the number of a thing.
+pub(crate) fn is_token(value: &str) -> bool {
+    let characters: Vec<u8> = value.bytes().filter(|byte| *byte != b'-').collect();
+    if characters.iter().all(u8::is_ascii_digit) {
+        return characters.len() >= SHORTEST_NUMERIC_TOKEN;
+    }
+    if characters.len() < SHORTEST_TOKEN || !characters.iter().all(u8::is_ascii_alphanumeric) {
+        return false;
+    }
+    // Ask for letters after a digit, twice: `iphone15pro` and `summer-2026` are words.
+    let is_letter_after_digit =
+        |pair: &&[u8]| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit();
+    let is_mixed = characters.windows(2).filter(is_letter_after_digit).count() >= 2;
+    is_mixed || characters.iter().all(u8::is_ascii_hexdigit)
+}
+
+/// Whether the parameter, in lower case, picks a page of a list.
+pub(crate) fn is_paging(name: &str) -> bool {
+    PAGING.contains(&name)
+}
+
+/// A path, which has no query, without an ending such as `/page/2`.
+pub(crate) fn without_page_number(path: &str) -> &str {
+    let mut segments = path.trim_end_matches('/').rsplitn(3, '/');
+    match (segments.next(), segments.next(), segments.next()) {
+        (Some(number), Some("page" | "seite" | "pagina"), Some(list))
+            if number.parse::<u32>().is_ok() =>
+        {
+            list
+        }
+        _ => path,
+    }
+}
+
+/// Whether the address picks a page of a list.
+pub(crate) fn has_paging(path: &SitePath) -> bool {
+    let mut parameters = url::form_urlencoded::parse(path.query().unwrap_or_default().as_bytes());
+    without_page_number(path.without_query()) != path.without_query()
+        || parameters.any(|(name, _)| is_paging(&name.to_ascii_lowercase()))
 }
 
 /// Whether the parameter picks a variant of the product that the path names.
@@ -53,7 +122,19 @@ fn sorts(name: &str, value: &str) -> bool {
 
 /// The address without tracking parameters or a session id.
 pub(crate) fn without_tracking(path: &SitePath) -> SitePath {
-    without_parameters(&without_session_in_path(path), |name, _| tracks(name))
+    without_parameters(&without_session_in_path(path), |name, value| {
+        tracks(name) || (is_session_name(name) && is_token(value))
+    })
+}
+
+/// The address without the place to return to, which makes one form look like many pages.
+pub(crate) fn without_return(path: &SitePath) -> SitePath {
+    without_parameters(path, |name, value| {
+        let is_address = ["/", "%2f", "http"]
+            .iter()
+            .any(|start| value.starts_with(start));
+        is_address && RETURNING.contains(&name)
+    })
 }
 
 /// The address without the parameters that only reorder a list.
@@ -100,6 +181,8 @@ mod tests {
             "/jobs?page=2"
         );
         assert_eq!(clean("/jobs;JSESSIONID=1f?sort=pay"), "/jobs");
+        assert_eq!(clean("/a?sid=3f9a1c07b2e4&id=7"), "/a?id=7");
+        assert_eq!(clean("/a?sid=31&s=iphone15pro"), "/a?sid=31&s=iphone15pro");
         assert_eq!(
             clean("/show?order=17&dir=photos"),
             "/show?order=17&dir=photos"

@@ -30,6 +30,11 @@ impl SitePath {
         (path.starts_with('/') && !path.starts_with("//")).then_some(Self(path))
     }
 
+    /// For a text that [`Self::as_str`] gave.
+    pub(crate) fn from_stored(text: String) -> Self {
+        Self(text)
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }

@@ -29,6 +29,27 @@ fn path(text: &str) -> SitePath {
     SitePath::parse(text).unwrap()
 }
 
+#[derive(Deserialize)]
+struct ActingCases {
+    surely: Vec<String>,
+    likely: Vec<String>,
+    no: Vec<String>,
+}
+
+#[test]
+fn addresses_that_act_are_told_from_pages_about_acting() {
+    let cases: ActingCases = crate::shared_cases::read("acting");
+    for (addresses, expected) in [
+        (cases.surely, Acts::Surely),
+        (cases.likely, Acts::Likely),
+        (cases.no, Acts::No),
+    ] {
+        for address in addresses {
+            assert_eq!(acts(&path(&address)), expected, "{address}");
+        }
+    }
+}
+
 #[test]
 fn escapes_have_one_spelling() {
     for (written, expected) in cases().normalised {

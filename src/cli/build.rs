@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, bail};
 use serde_json::json;
 
-use super::settings::{Opened, Settings};
+use super::settings::Settings;
 use super::{Failure, index, print, summary};
 use crate::config::BasePath;
-use crate::export::{Export, ExportError, Output, Report, Source};
-use crate::index::Store;
+use crate::export::{Documents, Export, ExportError, Output, Report, Source};
+use crate::ingest::{Loss, Subject};
 use crate::site::Site;
 use crate::tools::Toolbox;
 use crate::tools::log::CallLog;
@@ -56,16 +56,11 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let state =
         tempfile::tempdir().context("cannot make a temporary folder for the index; set TMPDIR")?;
     let config = Arc::new(config);
-    let opened = Opened {
-        config: config.clone(),
-        site: site.clone(),
-        folder: state.path().into(),
-        store: Store::new(state.path().into(), config.clone()),
-    };
-    let index = index::crawl(&opened).await?;
-    let (_, live) = tokio::sync::watch::channel(Some(index.clone()));
-    let log = CallLog::open(opened.folder, Vec::new());
-    let manifest = Toolbox::new(config.clone(), site.clone(), live, log)
+    let subject = Subject::new(config.clone(), site.clone(), state.path().into());
+    let (keeper, index) = index::crawl(&subject, Loss::Accept).await?;
+    let mut documents = Documents::default();
+    tokio::task::block_in_place(|| keeper.write_all(&mut documents)).map_err(Failure::of)?;
+    let manifest = Toolbox::new(&keeper, CallLog::open(subject.folder, Vec::new()))
         .manifest(None)
         .await;
     let export = Export {
@@ -73,6 +68,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         site: &site,
         source: &source,
         index: &index,
+        documents,
         manifest,
     };
     let report = tokio::task::block_in_place(|| export.write(output)).map_err(failure)?;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::settings::{Opened, Settings};
+use super::settings::{self, Settings};
 use super::{Failure, print, summary};
 use crate::index::Index;
-use crate::ingest::{Crawler, Event, Listener};
+use crate::ingest::{CrawlError, Event, Keeper, Listener, Loss, Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,6 +19,9 @@ pub(super) struct Arguments {
     /// [default: crawl.render]
     #[arg(long)]
     render: bool,
+    /// Publish the crawl even if it has lost much of the site
+    #[arg(long)]
+    accept_loss: bool,
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -34,20 +37,30 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let mut config = settings.load()?;
     // Ignore `read_only`, so that replicas and the job that feeds them can share one configuration.
     config.index.read_only = false;
-    let opened = settings.open(config)?;
-    let index = crawl(&opened).await?;
-    if arguments.json {
-        print::json(&summary::to_json(&index, &opened.config));
+    let subject = settings.open(config)?;
+    let loss = if arguments.accept_loss {
+        Loss::Accept
     } else {
-        print::line(&summary::describe("Indexed", &index, &opened.config));
+        Loss::HoldBack
+    };
+    let (_, index) = crawl(&subject, loss).await?;
+    if arguments.json {
+        print::json(&summary::to_json(&index, &subject.config));
+    } else {
+        print::line(&summary::describe("Indexed", &index, &subject.config));
     }
-    Ok(())
+    match &index.summary.incident {
+        Some(incident) => Err(Failure::of(&incident.problem)),
+        None => Ok(()),
+    }
 }
 
 /// Brings the stored index up to date, with a progress bar.
-pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
-    opened.site.check().await?;
-    let stored = opened.stored_index().await?.map(Arc::new);
+pub(super) async fn crawl(
+    subject: &Subject,
+    loss: Loss,
+) -> anyhow::Result<(Arc<Keeper>, Arc<Index>)> {
+    let stored = settings::stored_index(subject).await?;
     let bar = summary::progress_bar();
     let shown = bar.clone();
     let listener: Listener = Arc::new(move |event| {
@@ -55,17 +68,13 @@ pub(super) async fn crawl(opened: &Opened) -> anyhow::Result<Arc<Index>> {
             summary::show_progress(&shown, visited, known);
         }
     });
-    let crawler = Crawler {
-        config: opened.config.clone(),
-        site: opened.site.clone(),
-        store: opened.store.clone(),
-        listener,
-        renderer: crate::browser::renderer(&opened.config)?,
-    };
-    let crawled = crawler.crawl(stored.clone()).await;
+    let renderer = crate::browser::renderer(&subject.config)?;
+    let keeper = Keeper::new(subject.clone(), stored, listener, renderer, Arc::default());
+    let crawled = keeper.crawl(loss).await;
     bar.finish_and_clear();
-    match crawled.map_err(Failure::of)? {
-        Some(index) => Ok(Arc::new(index)),
-        None => stored.ok_or_else(|| Failure::of("the crawl made no index")),
+    // A site that cannot be reached at all is a fault of the set-up, and has its own remedy.
+    if let Err(CrawlError::SiteDown(_) | CrawlError::Robots(_)) = crawled {
+        subject.site.check().await?;
     }
+    Ok((keeper, crawled.map_err(Failure::of)?))
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::settings::{Settings, USUAL_FILE};
 use super::{Failure, index, print, summary};
+use crate::ingest::Loss;
 use crate::site::Site;
 use crate::workbench::init::{self, Proposal, Survey};
 
@@ -49,26 +50,26 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     // index.
     config.index.url = None;
     config.index.read_only = false;
-    let opened = settings.open(config)?;
-    let index = index::crawl(&opened).await?;
-    let survey = Survey::of(&index, &opened.site, &opened.config)
+    let subject = settings.open(config)?;
+    let (_, index) = index::crawl(&subject, Loss::HoldBack).await?;
+    let survey = Survey::of(&index, &subject.site, &subject.config)
         .await
         .map_err(Failure::of)?;
 
-    let source = source_as_seen_from(&file, site, &opened.site);
-    let proposal = init::configuration(&source, &survey, &index, &opened.config);
+    let source = source_as_seen_from(&file, site, &subject.site);
+    let proposal = init::configuration(&source, &survey, &index, &subject.config);
     std::fs::File::create_new(&file)
         .and_then(|mut created| created.write_all(proposal.text.as_bytes()))
         .with_context(|| format!("cannot write {}", file.display()))?;
 
     if json {
-        let mut report = summary::to_json(&index, &opened.config);
+        let mut report = summary::to_json(&index, &subject.config);
         report["file"] = file.display().to_string().into();
         report["added"] = json!(proposal.tools);
         report["commented_out"] = json!(proposal.commented_out);
         print::json(&report);
     } else {
-        print::line(&summary::describe("Indexed", &index, &opened.config));
+        print::line(&summary::describe("Indexed", &index, &subject.config));
         print::line(&format!("Wrote {}", file.display()));
         show_next_steps(&proposal, settings.config_file.as_deref());
     }

@@ -12,6 +12,7 @@ mod listen;
 mod log;
 mod page;
 mod print;
+mod refresh;
 mod serve;
 mod settings;
 mod signals;
@@ -74,6 +75,8 @@ enum Command {
     Build(build::Arguments),
     /// Crawl and index a site, then exit
     Index(index::Arguments),
+    /// Tell a running sitetools that pages have changed
+    Refresh(refresh::Arguments),
     /// Write a commented sitetools.toml (or the --config file) from what a crawl finds
     Init(init::Arguments),
     /// Print what agents get from one page, as JSON
@@ -147,6 +150,7 @@ async fn run(command_line: CommandLine) -> anyhow::Result<()> {
         Command::Serve(arguments) => serve::run(arguments, settings).await,
         Command::Build(arguments) => build::run(arguments, settings).await,
         Command::Index(arguments) => index::run(arguments, settings).await,
+        Command::Refresh(arguments) => refresh::run(arguments, settings).await,
         Command::Init(arguments) => init::run(arguments, settings).await,
         Command::Eval(arguments) => page::interruptible(eval::run(arguments, settings)).await,
         Command::Log(arguments) => log::run(arguments, settings),

@@ -65,20 +65,12 @@ impl CommonArguments {
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
     let settings = arguments.apply_to(settings);
-    serve(Launch {
-        settings,
-        dev: false,
-    })
-    .await
+    serve(Launch::new(settings, false)).await
 }
 
 pub(super) async fn dev(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
     let settings = arguments.apply_to(settings);
-    serve(Launch {
-        settings,
-        dev: true,
-    })
-    .await
+    serve(Launch::new(settings, true)).await
 }
 
 pub(super) async fn demo(arguments: CommonArguments, settings: Settings) -> anyhow::Result<()> {
@@ -86,11 +78,7 @@ pub(super) async fn demo(arguments: CommonArguments, settings: Settings) -> anyh
         demo: true,
         ..arguments.apply_to(settings)
     };
-    serve(Launch {
-        settings,
-        dev: true,
-    })
-    .await
+    serve(Launch::new(settings, true)).await
 }
 
 async fn serve(launch: Launch) -> anyhow::Result<()> {
@@ -140,7 +128,7 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
         if signal == Signal::Stop {
             break;
         }
-        match reload_unless_stopped(&launch, &mut signals).await {
+        match reload_unless_stopped(&launch, &started, &mut signals).await {
             None => break,
             Some(Ok(reloaded)) => {
                 listener.switch_to(server(&launch, &reloaded, metrics.clone()));
@@ -174,20 +162,22 @@ fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Prometheus>>) 
     Server::new(started.toolbox.clone(), options)
 }
 
-/// Heeds signals meanwhile, since a silent origin can hold up a reload for long. A stop gives
-/// `None`, and another reload takes this one's place.
+/// Heeds signals meanwhile, since a large site takes a while to be read again. A stop gives `None`.
 async fn reload_unless_stopped(
     launch: &Launch,
+    current: &Started,
     signals: &mut Signals,
 ) -> Option<anyhow::Result<Started>> {
-    loop {
-        let signal = tokio::select! {
-            reloaded = launch.reload() => return Some(reloaded),
-            signal = signals.next() => signal,
-        };
-        if signal == Signal::Stop {
-            return None;
-        }
+    let reload = async {
+        let reloaded = launch.reload().await?;
+        // The current tools go on answering from their index until the new one is in service.
+        current.indexer.stop();
+        reloaded.indexer.caught_up().await;
+        Ok(reloaded)
+    };
+    tokio::select! {
+        reloaded = reload => Some(reloaded),
+        () = signals.until_stop() => None,
     }
 }
 

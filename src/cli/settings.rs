@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::config::{BasePath, Config};
 use crate::demo;
-use crate::index::{self, Store};
+use crate::index;
+use crate::ingest::Subject;
 use crate::site::Site;
 
 pub(super) const USUAL_FILE: &str = "sitetools.toml";
@@ -22,14 +23,6 @@ pub(super) struct Settings {
     pub(super) render: bool,
     /// `init` writes the file, so there is none to read.
     pub(super) without_file: bool,
-}
-
-/// A site with its place in the state folder.
-pub(super) struct Opened {
-    pub(super) config: Arc<Config>,
-    pub(super) site: Site,
-    pub(super) folder: PathBuf,
-    pub(super) store: Store,
 }
 
 impl Settings {
@@ -92,30 +85,22 @@ impl Settings {
         Ok((site, identity))
     }
 
-    pub(super) fn open(&self, config: Config) -> anyhow::Result<Opened> {
+    pub(super) fn open(&self, config: Config) -> anyhow::Result<Subject> {
         let (site, identity) = self.identify(&config)?;
         let folder = index::create_site_folder(&config, &identity)?;
-        let config = Arc::new(config);
-        Ok(Opened {
-            store: Store::new(folder.clone(), config.clone()),
-            config,
-            site,
-            folder,
-        })
+        Ok(Subject::new(Arc::new(config), site, folder))
     }
 }
 
-impl Opened {
-    /// The index from an earlier run. A damaged one is as good as none, since a crawl replaces it.
-    pub(super) async fn stored_index(&self) -> anyhow::Result<Option<index::Index>> {
-        let store = self.store.clone();
-        match tokio::task::spawn_blocking(move || store.open_unless(None)).await? {
-            Err(error @ index::IndexError::NewerFormat(_)) => Err(error.into()),
-            Err(error) => {
-                tracing::warn!("the stored index is not used: {error}");
-                Ok(None)
-            }
-            Ok(stored) => Ok(stored),
+/// The index from an earlier run. A damaged one is as good as none, since it is made anew.
+pub(super) async fn stored_index(subject: &Subject) -> anyhow::Result<Option<index::Index>> {
+    let subject = subject.clone();
+    match tokio::task::spawn_blocking(move || subject.stored_index(None)).await? {
+        Err(error @ index::IndexError::NewerFormat(_)) => Err(error.into()),
+        Err(error) => {
+            tracing::warn!("the stored index is not used: {error}");
+            Ok(None)
         }
+        Ok(stored) => Ok(stored),
     }
 }

@@ -12,22 +12,34 @@ pub(super) enum Signal {
     Stop,
 }
 
-pub(super) struct Signals(mpsc::Receiver<Signal>);
+pub(super) struct Signals {
+    arrivals: mpsc::Receiver<Signal>,
+    /// One came while we waited for a stop.
+    owes_reload: bool,
+}
 
 impl Signals {
     pub(super) fn listen() -> io::Result<Self> {
-        let (sender, receiver) = mpsc::channel(MOST_QUEUED);
+        let (sender, arrivals) = mpsc::channel(MOST_QUEUED);
         forward_to(sender)?;
-        Ok(Self(receiver))
+        Ok(Self {
+            arrivals,
+            owes_reload: false,
+        })
     }
 
     /// Gives a stop once no signal can arrive any more, since nothing else could end the server.
     pub(super) async fn next(&mut self) -> Signal {
-        self.0.recv().await.unwrap_or(Signal::Stop)
+        if std::mem::take(&mut self.owes_reload) {
+            return Signal::Reload;
+        }
+        self.arrivals.recv().await.unwrap_or(Signal::Stop)
     }
 
     pub(super) async fn until_stop(&mut self) {
-        while self.next().await != Signal::Stop {}
+        while self.arrivals.recv().await == Some(Signal::Reload) {
+            self.owes_reload = true;
+        }
     }
 }
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::settings::{Opened, Settings};
+use super::settings::{Settings, stored_index};
 use super::watch::Watcher;
 use super::{print, summary};
 use crate::config::Config;
 use crate::index::Index;
-use crate::ingest::{Crawler, Event, Indexer, Listener, Schedule};
+use crate::ingest::{Event, Inbox, Indexer, Keeper, Listener, Loss, Schedule, Subject};
 use crate::site::Site;
 use crate::tools::Toolbox;
 use crate::tools::log::CallLog;
@@ -26,6 +26,7 @@ pub(super) struct Launch {
     pub(super) settings: Settings,
     /// Set for `dev` and `demo`, which have the lab and follow changes.
     pub(super) dev: bool,
+    inbox: Arc<Inbox>,
 }
 
 /// Keeps the index fresh until it is dropped.
@@ -33,61 +34,62 @@ pub(super) struct Started {
     pub(super) toolbox: Arc<Toolbox>,
     /// Counts the changes that `dev` has seen in the site's folder.
     pub(super) changes: watch::Receiver<u64>,
-    _indexer: Indexer,
+    pub(super) indexer: Indexer,
     _watcher: Watcher,
 }
 
 impl Launch {
+    pub(super) fn new(settings: Settings, dev: bool) -> Self {
+        Self {
+            settings,
+            dev,
+            inbox: Arc::default(),
+        }
+    }
+
     pub(super) async fn start(&self, config: Config) -> anyhow::Result<Started> {
-        let opened = self.settings.open(config)?;
-        let stored = if opened.config.index.url.is_some() {
-            let stored = tokio::time::timeout(CLUSTER_WAIT, opened.stored_index()).await;
+        let subject = self.settings.open(config)?;
+        let stored = if subject.config.index.url.is_some() {
+            let stored = tokio::time::timeout(CLUSTER_WAIT, stored_index(&subject)).await;
             stored.unwrap_or(Ok(None))?
         } else {
-            opened.stored_index().await?
+            stored_index(&subject).await?
         };
-        self.start_from(opened, stored).await
+        // Only `dev` stops for a site that is down: someone is there to start it.
+        if self.dev && stored.is_none() && subject.config.index.url.is_none() {
+            subject.site.check().await?;
+        } else {
+            tokio::spawn(warn_if_down(subject.site.clone()));
+        }
+        self.start_from(subject, stored)
     }
 
     /// Reads the configuration again. It waits for a slow cluster, since the old tools still serve.
     pub(super) async fn reload(&self) -> anyhow::Result<Started> {
-        let opened = self.settings.open(self.settings.load()?)?;
-        let stored = opened.stored_index().await?;
-        self.start_from(opened, stored).await
+        let subject = self.settings.open(self.settings.load()?)?;
+        let stored = stored_index(&subject).await?;
+        self.start_from(subject, stored)
     }
 
-    async fn start_from(&self, opened: Opened, stored: Option<Index>) -> anyhow::Result<Started> {
-        let Opened {
+    fn start_from(&self, subject: Subject, stored: Option<Index>) -> anyhow::Result<Started> {
+        let Subject {
             config,
             site,
             folder,
-            store,
-        } = opened;
-        // A site that is down stops the start only if there is no index to answer from.
-        if stored.is_some() || config.index.url.is_some() {
-            tokio::spawn(warn_if_down(site.clone()));
-        } else {
-            site.check().await?;
-        }
+            ..
+        } = subject.clone();
         self.print_opening(&config, stored.as_ref());
-
-        let crawler = Crawler {
-            config: config.clone(),
-            site: site.clone(),
-            store,
-            listener: announcer(config.clone(), stored.is_some()),
-            renderer: crate::browser::renderer(&config)?,
-        };
-        let indexer = Indexer::start(crawler, stored, self.schedule(&config, &site));
         let watched = if self.dev { site.folder() } else { None };
         let (watcher, changes) =
-            Watcher::start(watched, &config.server.state_dir, indexer.trigger.clone())?;
+            Watcher::start(watched, &config.server.state_dir, self.inbox.crawl.clone())?;
+        let listener = announcer(config.clone(), stored.is_some());
+        let renderer = crate::browser::renderer(&config)?;
+        let keeper = Keeper::new(subject, stored, listener, renderer, self.inbox.clone());
         let log = CallLog::open(folder, config.log.redact.clone());
-        let toolbox = Arc::new(Toolbox::new(config, site, indexer.index.clone(), log));
         Ok(Started {
-            toolbox,
+            toolbox: Arc::new(Toolbox::new(&keeper, log)),
             changes,
-            _indexer: indexer,
+            indexer: Indexer::start(keeper, self.schedule(&config, &site)),
             _watcher: watcher,
         })
     }
@@ -118,17 +120,24 @@ impl Launch {
         if self.dev && is_origin {
             refresh = refresh.min(DEV_REFRESH);
         }
+        let loss = if self.dev {
+            Loss::AcceptUnlessAll
+        } else {
+            Loss::HoldBack
+        };
         // Under `serve` an origin is not crawled at each start, so that restarts put no load on it.
         Schedule {
             refresh,
             at_start: self.dev || !is_origin,
+            first_loss: loss,
+            loss,
         }
     }
 }
 
 async fn warn_if_down(site: Site) {
     if let Err(error) = site.check().await {
-        tracing::warn!("{error}; meanwhile search answers from the stored index");
+        tracing::warn!("{error}; meanwhile pages get 502, and any stored index answers");
     }
 }
 
@@ -166,4 +175,7 @@ fn log_refresh(index: &Index) {
         warnings = report.warnings.len() + report.more_warnings,
         "refreshed the index"
     );
+    if let Some(incident) = &index.summary.incident {
+        tracing::warn!(held_back = incident.held_back, "{}", incident.problem);
+    }
 }

@@ -43,6 +43,9 @@ fn counts(index: &Index, config: &Config) -> Vec<String> {
 pub(super) fn describe(opening: &str, index: &Index, config: &Config) -> String {
     let report = &index.summary.report;
     let mut lines = vec![format!("{opening} {}", counts(index, config).join(", "))];
+    if let Some(incident) = &index.summary.incident {
+        lines.push(format!("  problem: {}", incident.problem));
+    }
     for (reason, skipped) in &report.skipped {
         let mut examples = skipped.examples.join(", ");
         if skipped.count > skipped.examples.len() {
@@ -70,12 +73,16 @@ pub(super) fn to_json(index: &Index, config: &Config) -> Value {
         .iter()
         .map(|(name, facts)| (name.clone(), facts.items.into()))
         .collect();
-    json!({
+    let mut found = json!({
         "pages": catalog.pages,
         "collections": collections,
         "tools": tool_names(index, config),
         "skipped": report.skipped,
         "warnings": report.warnings,
         "more_warnings": report.more_warnings,
-    })
+    });
+    if let Some(incident) = &index.summary.incident {
+        found["problem"] = json!(incident.problem);
+    }
+    found
 }

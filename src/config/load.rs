@@ -4,6 +4,10 @@ use std::path::Path;
 
 use super::{Config, ConfigError, environment};
 
+/// Keep this list as it is: stored indexes are compared by the text that it gives.
+const INDEX_SETTINGS: [&str; 4] = ["site.base_path", "site.exclude", "content", "collection"];
+const READING_SETTINGS: [&str; 3] = ["site.base_path", "content", "collection"];
+
 impl Config {
     /// Reads `file`, if any, and lets `SITETOOLS_TABLE__KEY` variables override it. Relative
     /// paths in the file start at its folder.
@@ -65,11 +69,13 @@ impl Config {
         {
             index.entry("read_only").or_insert(true.into());
         }
-        let settings = index_settings(&table);
+        let index_settings = as_written(&table, &INDEX_SETTINGS);
+        let reading_settings = as_written(&table, &READING_SETTINGS);
         let mut config: Self = table
             .try_into()
             .map_err(|error| ConfigError::Conflict(error.message().into()))?;
-        config.index_settings = settings;
+        config.index_settings = index_settings;
+        config.reading_settings = reading_settings;
         config.check_tool_names().map_err(ConfigError::Conflict)?;
         config.rebase_patterns();
         Ok(config)
@@ -79,6 +85,9 @@ impl Config {
         let base = &self.site.base_path;
         self.site.exclude.rebase(base);
         self.site.session_paths.rebase(base);
+        for path in &mut self.crawl.start {
+            *path = base.place(path);
+        }
         for collection in &mut self.collections {
             collection.when.rebase(base);
         }
@@ -110,10 +119,9 @@ fn checked_table(name: &str, text: &str) -> Result<toml::Table, ConfigError> {
         })
 }
 
-/// The settings that decide what an index holds. An index that was made with others is rebuilt.
-fn index_settings(table: &toml::Table) -> String {
-    let keys = ["site.base_path", "site.exclude", "content", "collection"];
-    let written = keys.into_iter().filter_map(|key| {
+/// The values of `keys`, as one text that changes when any of them does.
+fn as_written(table: &toml::Table, keys: &[&str]) -> String {
+    let written = keys.iter().filter_map(|key| {
         let (section, leaf) = key.split_once('.').unwrap_or((key, ""));
         let value = if leaf.is_empty() {
             table.get(section)

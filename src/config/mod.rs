@@ -16,6 +16,7 @@ mod values;
 use serde::Deserialize;
 use url::Url;
 
+use crate::address::SitePath;
 pub(crate) use collection::Collection;
 pub(crate) use error::ConfigError;
 pub(crate) use field::{Bound, Direction, Field, FieldType};
@@ -49,6 +50,9 @@ pub(crate) struct Config {
     /// The settings that decide what an index holds, as the owner wrote them.
     #[serde(skip)]
     pub(crate) index_settings: String,
+    /// Those of them that decide what is read from one page.
+    #[serde(skip)]
+    pub(crate) reading_settings: String,
 }
 
 impl Config {
@@ -76,6 +80,7 @@ impl Default for Config {
             forms: Vec::new(),
             owner_tools: Vec::new(),
             index_settings: String::new(),
+            reading_settings: String::new(),
         }
     }
 }
@@ -107,6 +112,11 @@ pub(crate) struct CrawlConfig {
     /// Zero switches refreshing off.
     pub(crate) refresh: Interval,
     pub(crate) concurrency: std::num::NonZeroUsize,
+    /// More places to start from.
+    #[serde(deserialize_with = "values::site_paths")]
+    pub(crate) start: Vec<SitePath>,
+    /// Unset, links are followed unless a sample shows that the sitemap is complete.
+    pub(crate) follow_links: Option<bool>,
     pub(crate) render: bool,
     /// Other origins that a page may ask for scripts and data while it is rendered.
     pub(crate) render_origins: Vec<Url>,
@@ -117,6 +127,8 @@ impl Default for CrawlConfig {
         Self {
             refresh: Interval::from_secs(3600),
             concurrency: const { std::num::NonZeroUsize::new(4).unwrap() },
+            start: Vec::new(),
+            follow_links: None,
             render: false,
             render_origins: Vec::new(),
         }

@@ -23,6 +23,9 @@ pub(crate) struct ServerConfig {
     pub(crate) workers: Option<NonZeroUsize>,
     pub(crate) compress: bool,
     pub(crate) access_log: bool,
+    /// Unset, there is no route for pushing changes.
+    #[serde(deserialize_with = "super::values::bearer_token")]
+    pub(crate) refresh_token: Option<String>,
     /// The file that this configuration came from, which must never be served.
     #[serde(skip)]
     pub(crate) config_file: Option<PathBuf>,
@@ -40,6 +43,7 @@ impl Default for ServerConfig {
             workers: None,
             compress: true,
             access_log: false,
+            refresh_token: None,
             config_file: None,
         }
     }

@@ -6,6 +6,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
+use crate::address::SitePath;
+
 /// Reads an enum's variant in any letter case.
 pub(super) fn any_case<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
@@ -47,6 +49,39 @@ pub(super) fn web_address<'de, D: Deserializer<'de>>(
             "{text:?} is not a full address; write it as \"https://example.com\""
         ))),
     }
+}
+
+pub(super) fn site_paths<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<SitePath>, D::Error> {
+    let path = |text: &String| {
+        SitePath::parse(text).ok_or_else(|| {
+            D::Error::custom(format!(
+                "{text:?} is not a path on this site; write it as \"/issues\""
+            ))
+        })
+    };
+    Vec::<String>::deserialize(deserializer)?
+        .iter()
+        .map(path)
+        .collect()
+}
+
+/// An empty one is none, as when a deployment's secret is not set.
+pub(super) fn bearer_token<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    let token = text.trim();
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(D::Error::custom(
+            "a token may hold only ASCII letters, digits and punctuation",
+        ));
+    }
+    if token.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(token.into()))
 }
 
 pub(super) fn index_name<'de, D: Deserializer<'de>>(
@@ -92,6 +127,20 @@ impl BasePath {
     /// The path of `route`, which has no leading slash.
     pub(crate) fn join(&self, route: &str) -> String {
         format!("{}{route}", self.0)
+    }
+
+    /// `path` below the base, whether it was written with the base or without.
+    pub(crate) fn place(&self, path: &SitePath) -> SitePath {
+        if self.strip(path.without_query()).is_some() {
+            return path.clone();
+        }
+        let below = self.join(path.as_str().trim_start_matches('/'));
+        SitePath::parse(&below).unwrap_or_else(|| path.clone())
+    }
+
+    /// The path of the home page.
+    pub(crate) fn home(&self) -> SitePath {
+        SitePath::parse(&self.0).expect("a base path is a path")
     }
 
     /// What follows the base in `path`, without a leading slash.

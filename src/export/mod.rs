@@ -17,11 +17,12 @@ use serde_json::{Value, json};
 use crate::address::{self, SitePath};
 use crate::config::Config;
 use crate::index::entry::PageRecord;
-use crate::index::{Index, IndexError};
+use crate::index::{Index, IndexError, keys};
 use crate::publish::discovery::{self, Discovery, markdown_path};
 use crate::site::Site;
 use crate::tools::{Kind, Tool, definitions, prepared};
 use data::Data;
+pub(crate) use data::Documents;
 use hosts::{HEADERS_FILE, HeadersFile, Settings, VERCEL_FILE, VercelFile};
 pub(crate) use output::Output;
 use output::{in_folder, write_file};
@@ -83,6 +84,7 @@ pub(crate) struct Export<'a> {
     pub(crate) site: &'a Site,
     pub(crate) source: &'a Source,
     pub(crate) index: &'a Index,
+    pub(crate) documents: Documents,
     /// `tools.json` as a server would give it.
     pub(crate) manifest: Value,
 }
@@ -142,17 +144,18 @@ impl Export<'_> {
         report: &mut Report,
     ) -> Result<(), ExportError> {
         let our_folder = staged.join(OUR_FOLDER);
-        let mut data = Data::new(self.index, self.config, &our_folder)?;
-        data::each_page(self.index, |record| {
-            self.write_markdown(staged, &record, report)?;
-            data.add(&record)
-        })?;
+        let mut data = Data::new(self.index, self.config, &our_folder);
+        for document in self.documents.take_with(keys::PAGE) {
+            self.write_markdown(staged, &data.add_page(document)?, report)?;
+        }
+        data.add_items(&mut self.documents)?;
         let pages = self
             .site
             .pages()
             .transpose()
             .map_err(ExportError::reading(&self.source.root))?;
-        let mut files = data.finish(&pages.unwrap_or_default(), tools)?;
+        let paths: Vec<SitePath> = pages.into_iter().flatten().map(|file| file.path).collect();
+        let mut files = data.finish(&paths, tools)?;
         files["stemmers"] = json!(scripts.write(&our_folder, &self.index.catalog().languages)?);
         self.manifest["tools"] = tools.iter().map(Tool::to_json).collect();
         self.manifest["files"] = files;

@@ -4,36 +4,39 @@ pub(crate) mod analysis;
 mod catalog;
 mod embedded;
 pub(crate) mod entry;
+mod generations;
 pub(crate) mod keys;
 mod opensearch;
 mod query;
-mod store;
+mod state_folder;
+mod summary;
 mod validators;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::address::{self, SitePath};
 pub(crate) use catalog::{Catalog, CollectionFacts, unexpired};
 use entry::{Location, PageRecord};
+pub(crate) use generations::{Draft, Generations};
 use query::Backend;
 #[cfg(feature = "cli")]
 pub(crate) use query::TEXT_FIELDS;
-pub(crate) use query::{Condition, Document, Order, Query, Word};
+pub(crate) use query::{Condition, Document, DocumentId, Effort, Order, Query, Word, Writer};
+pub(crate) use state_folder::create_site_folder;
 #[cfg(feature = "cli")]
-pub(crate) use store::site_folder;
-pub(crate) use store::{Draft, Store, create_site_folder};
+pub(crate) use state_folder::site_folder;
+pub(crate) use summary::{Incident, Report, Summary};
 pub(crate) use validators::Validators;
 
 /// A shorter word is one edit away from too many others.
 const SHORTEST_TO_RESPELL: usize = 4;
 const SHORTEST_FOR_TWO_EDITS: usize = 8;
+const ROWS_AT_ONCE: usize = 1000;
 
 /// The index in service, if there is one yet.
 pub(crate) type LiveIndex = tokio::sync::watch::Receiver<Option<Arc<Index>>>;
@@ -51,8 +54,8 @@ pub(crate) enum IndexError {
     },
     #[error("the index failed: {0}")]
     Embedded(#[from] tantivy::TantivyError),
-    #[error("the index is damaged ({0}); run `sitetools index` to make it anew")]
-    Damaged(#[from] serde_json::Error),
+    #[error("the index is damaged ({0})")]
+    Damaged(String),
     #[error(
         "the index has format {0}, which a newer sitetools wrote; upgrade, or choose another \
          folder with --state-dir"
@@ -60,46 +63,50 @@ pub(crate) enum IndexError {
     NewerFormat(u32),
     #[error(
         "it was made with another site.exclude, site.base_path, [content] or [[collection]], and \
-         needs a new crawl"
+         has to be made anew"
     )]
     OtherSettings,
     #[error("{0}")]
     Cluster(String),
-    #[error("another sitetools is indexing this site; wait for it to finish")]
-    Busy,
 }
 
-/// What a crawl found, stored with its index.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Report {
-    pub(crate) site_name: Option<String>,
-    pub(crate) site_description: Option<String>,
-    /// By reason, the pages that were left out.
-    pub(crate) skipped: BTreeMap<String, Skipped>,
-    pub(crate) warnings: Vec<String>,
-    /// Warnings beyond those that are kept.
-    pub(crate) more_warnings: usize,
-    /// The release and limits that read the pages. Under others they are read anew.
-    pub(crate) extractor: String,
-    /// For a folder, a digest of its files' names, sizes and times.
-    pub(crate) folder_stamp: Option<String>,
+impl From<serde_json::Error> for IndexError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Skipped {
-    pub(crate) count: usize,
-    pub(crate) examples: Vec<String>,
-}
-
-/// One whole crawl. Its methods block.
+/// The site as of one moment. Its methods block.
+#[derive(Clone)]
 pub(crate) struct Index {
-    pub(crate) summary: store::Summary,
-    backend: Box<dyn Backend>,
+    pub(crate) summary: Summary,
+    backend: Arc<dyn Backend>,
 }
 
 impl Index {
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.summary.catalog
+    }
+
+    /// Whether the site has since closed its pages to anonymous visitors.
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.summary
+            .incident
+            .as_ref()
+            .is_some_and(|incident| incident.is_wall)
+    }
+
+    /// Hands `take` all that `query` matches, in the order of the paths.
+    pub(crate) fn each_row<T: DeserializeOwned, E: From<IndexError>>(
+        &self,
+        query: &Query,
+        mut take: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for start in (0..self.count(query)?).step_by(ROWS_AT_ONCE) {
+            let (_, rows) = self.rows(query, &Order::Path, start..start + ROWS_AT_ONCE)?;
+            rows.into_iter().try_for_each(&mut take)?;
+        }
+        Ok(())
     }
 
     /// The number of matches, and those of them in `window`.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +57,9 @@ pub(crate) struct Rows {
     pub(crate) stored: Vec<String>,
 }
 
+/// What a document is replaced and deleted by.
+pub(crate) type DocumentId = u64;
+
 /// What a back end is given to index.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Document {
@@ -89,7 +93,7 @@ pub(crate) struct Columns {
     pub(crate) labels: BTreeSet<String>,
 }
 
-/// One whole, unchanging set of documents. Calls block.
+/// One whole set of documents. Calls block.
 pub(crate) trait Backend: Send + Sync {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError>;
 
@@ -107,11 +111,25 @@ pub(crate) trait Backend: Send + Sync {
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError>;
 }
 
-/// Fills a new set of documents, which no reader sees until it is whole. Calls block.
+/// Takes changes to a set of documents. Calls block.
 pub(crate) trait Writer: Send {
-    fn add(&mut self, document: Document) -> Result<(), IndexError>;
+    /// Adds a document, or replaces the one that has this id.
+    fn put(&mut self, id: DocumentId, document: Document) -> Result<(), IndexError>;
 
-    fn finish(&mut self) -> Result<Box<dyn Backend>, IndexError>;
+    fn delete(&mut self, id: DocumentId) -> Result<(), IndexError>;
+}
+
+/// The writer of a back end that answers queries. No reader sees its changes until they are whole.
+pub(crate) trait BackendWriter: Writer {
+    fn finish(&mut self) -> Result<Arc<dyn Backend>, IndexError>;
+}
+
+/// How long a change may take.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Someone waits for it, so tidying up is left for later.
+    Quick,
+    Thorough,
 }
 
 impl Query {

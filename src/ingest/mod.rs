@@ -1,56 +1,39 @@
-//! Crawling a site into the index, and refreshing it.
+//! From a site to its index, and keeping that current.
+//!
+//! ```text
+//! crawl, push ──► fetch ──► record ──► store ──► assemble ──► publish ──► a back end
+//!                 (I/O)     (pure)     (disk)    (pure)
+//! ```
+//!
+//! A [`Keeper`] does one such job at a time, and an [`Indexer`] decides when.
 
-mod client;
+mod assemble;
+mod catch_up;
 mod crawl;
-mod frontier;
-mod hosts;
-mod items;
-mod refresh;
-mod render;
-mod report;
-mod robots;
+mod error;
+mod fetch;
+mod inbox;
+mod incident;
+mod indexer;
+mod keeper;
+mod publish;
+mod push;
+mod record;
 mod rules;
-mod sitemap;
-mod visit;
-
-#[cfg(feature = "cli")]
-pub(crate) use client::retry_after;
-pub(crate) use crawl::Crawler;
-pub(crate) use refresh::{Indexer, Schedule};
-pub(crate) use render::Renderer;
-#[cfg(feature = "cli")]
-pub(crate) use render::{RENDERED_TYPE, RenderError, Rendered, Rendering};
-pub(crate) use robots::forbids_indexing;
+mod settings;
+mod store;
 
 use std::sync::Arc;
 
-use crate::digest::digest;
-use crate::index::{Index, IndexError};
-
-/// Why a crawl ended without an index. The last whole one stays in service.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum CrawlError {
-    #[error(transparent)]
-    Index(#[from] IndexError),
-    #[error("the site stopped answering: {0}")]
-    SiteDown(String),
-    #[error(
-        "the site has no pages any more, so its last index stays; check that it is built and \
-         deployed"
-    )]
-    Emptied,
-    #[error(
-        "robots.txt cannot be read ({0}), so it is not known what may be indexed; make it answer \
-         200 or 404"
-    )]
-    Robots(String),
-    #[error("the folder cannot be read: {0}")]
-    Folder(std::io::Error),
-    #[error("pages cannot be rendered: {0}")]
-    Render(String),
-    #[error("the crawl was stopped")]
-    Stopped,
-}
+use crate::index::Index;
+pub(crate) use error::CrawlError;
+pub(crate) use fetch::{RENDERED_TYPE, Renderer};
+#[cfg(feature = "cli")]
+pub(crate) use fetch::{RenderError, Rendered, Rendering, retry_after};
+pub(crate) use inbox::Inbox;
+pub(crate) use incident::Loss;
+pub(crate) use indexer::{Indexer, Schedule};
+pub(crate) use keeper::{Keeper, Subject};
 
 pub(crate) enum Event<'a> {
     #[cfg_attr(
@@ -61,7 +44,7 @@ pub(crate) enum Event<'a> {
         visited: usize,
         known: usize,
     },
-    /// A new index is in service.
+    /// The index in service has other documents, or an incident has begun or ended.
     Indexed(&'a Index),
     Failed(&'a CrawlError),
 }

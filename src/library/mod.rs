@@ -11,8 +11,8 @@ use axum::extract::{ConnectInfo, Request};
 use tower::ServiceExt as _;
 
 use crate::config::{Config, ConfigError};
-use crate::index::{Store, create_site_folder};
-use crate::ingest::{Crawler, Event, Indexer, Schedule};
+use crate::index::create_site_folder;
+use crate::ingest::{Event, Indexer, Keeper, Loss, Schedule, Subject};
 use crate::server::{Options, Server};
 use crate::site::{STRANGER_ADDRESS, Site};
 use crate::tools::log::CallLog;
@@ -119,10 +119,11 @@ impl SiteTools {
             "pages that only outer middleware or a proxy guards get indexed; list them under \
              site.exclude"
         );
-        let indexer = Arc::new(self.start_indexing(site.clone()));
         let log = CallLog::open(self.folder.clone(), config.log.redact.clone());
-        let toolbox = Toolbox::new(config, site, indexer.index.clone(), log)
-            .with_app_tools(self.tools.clone());
+        let subject = Subject::new(config, site, self.folder.clone());
+        let keeper = Keeper::new(subject, None, Arc::new(log_crawl), None, Arc::default());
+        let toolbox = Toolbox::new(&keeper, log).with_app_tools(self.tools.clone());
+        let indexer = Arc::new(Indexer::start(keeper, self.schedule()));
         let server = Server::new(Arc::new(toolbox), Options::default());
         Router::new().fallback_service(server.map_request(move |request: Request| {
             // Make the router own the indexer, so that crawling ends when the router is dropped.
@@ -131,19 +132,14 @@ impl SiteTools {
         }))
     }
 
-    fn start_indexing(&self, site: Site) -> Indexer {
-        let crawler = Crawler {
-            config: self.config.clone(),
-            site,
-            store: Store::new(self.folder.clone(), self.config.clone()),
-            listener: Arc::new(log_crawl),
-            renderer: None,
-        };
-        let schedule = Schedule {
+    fn schedule(&self) -> Schedule {
+        Schedule {
             refresh: self.config.crawl.refresh.0,
             at_start: true,
-        };
-        Indexer::start(crawler, None, schedule)
+            // Take a new start for the owner's word, since an application has no `--accept-loss`.
+            first_loss: Loss::AcceptUnlessAll,
+            loss: Loss::HoldBack,
+        }
     }
 }
 
@@ -196,7 +192,10 @@ fn log_crawl(event: Event<'_>) {
     match event {
         Event::Progress { .. } => {}
         Event::Indexed(index) => {
-            tracing::info!(pages = index.catalog().pages, "indexed the application")
+            tracing::info!(pages = index.catalog().pages, "indexed the application");
+            if let Some(incident) = &index.summary.incident {
+                tracing::warn!(held_back = incident.held_back, "{}", incident.problem);
+            }
         }
         Event::Failed(error) => tracing::warn!("the crawl failed and will be tried again: {error}"),
     }

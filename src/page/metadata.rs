@@ -1,10 +1,9 @@
 //! What a page says about itself, and where it leads.
 
-use std::collections::HashSet;
-
 use url::Url;
 
 use super::Page;
+use super::links::{distinct_addresses, is_marked_as_action, web_address};
 use super::tree::{Node, ROOT, Tree, one_line};
 
 /// A refresh that waits longer than this is no redirect: it leaves time to read the page.
@@ -30,7 +29,6 @@ pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
         page: Page::default(),
         fallback: Page::default(),
         hrefs: Vec::new(),
-        nofollow: false,
     };
     let html = &tree[ROOT];
     let language = html.attr("lang").or_else(|| html.attr("xml:lang"));
@@ -44,7 +42,11 @@ pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
             }
             "meta" => metadata.read_meta(node),
             "link" => metadata.read_link(node),
-            "a" | "area" if !node.attr_has("rel", "nofollow") => metadata.follow(node, "href"),
+            "a" | "area"
+                if !node.attr_has("rel", "nofollow") && !is_marked_as_action(tree, index) =>
+            {
+                metadata.follow(node, "href");
+            }
             "frame" => metadata.follow(node, "src"),
             _ => {}
         }
@@ -61,7 +63,6 @@ struct Metadata<'a> {
     fallback: Page,
     /// The links to follow, as written.
     hrefs: Vec<&'a str>,
-    nofollow: bool,
 }
 
 impl<'a> Metadata<'a> {
@@ -87,21 +88,12 @@ impl<'a> Metadata<'a> {
             "content-language" | "og:locale" if self.fallback.language.is_none() => {
                 self.fallback.language = language_tag(content);
             }
-            "robots" | "sitetools" => self.read_robots_rules(content),
+            "robots" | "sitetools" => self.page.robots.read_meta(content),
             "refresh" if self.page.redirect.is_none() => {
                 let target = refresh_target(content).and_then(|href| web_address(self.base, href));
                 self.page.redirect = target.filter(|target| target != self.url);
             }
             _ => {}
-        }
-    }
-
-    fn read_robots_rules(&mut self, content: &str) {
-        // Join a rule to its value, so that `max-image-preview: none` is not read as `none`.
-        let rules = content.to_ascii_lowercase().replace(": ", ":");
-        for rule in rules.split([',', ';', ' ', '\t', '\n']) {
-            self.page.noindex |= matches!(rule, "noindex" | "none");
-            self.nofollow |= matches!(rule, "nofollow" | "none");
         }
     }
 
@@ -134,7 +126,7 @@ impl<'a> Metadata<'a> {
         page.site_name = page.site_name.or(self.fallback.site_name);
         page.description = page.description.or(self.fallback.description);
         page.language = page.language.or(self.fallback.language);
-        if !self.nofollow {
+        if !page.robots.nofollow {
             page.links = distinct_addresses(self.base, &self.hrefs);
         }
         page
@@ -188,32 +180,4 @@ fn is_language(part: &str) -> bool {
 
 fn is_subtag(part: &str) -> bool {
     (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
-}
-
-/// A longer address is no page's, and as a `<base>` it would be copied into every link.
-const LONGEST_ADDRESS: usize = 2000;
-
-fn web_address(base: &Url, href: &str) -> Option<Url> {
-    let url = base.join(href).ok()?;
-    let is_web = matches!(url.scheme(), "http" | "https");
-    (is_web && url.as_str().len() <= LONGEST_ADDRESS).then_some(url)
-}
-
-fn distinct_addresses(base: &Url, hrefs: &[&str]) -> Vec<Url> {
-    let mut addresses = Vec::new();
-    // Skip repeats as written too, since resolving an address costs far more than looking it up.
-    let mut written = HashSet::new();
-    let mut resolved = HashSet::new();
-    for &href in hrefs {
-        let href = href.split_once('#').map_or(href, |(address, _)| address);
-        if href.is_empty() || !written.insert(href) {
-            continue;
-        }
-        if let Some(url) = web_address(base, href)
-            && resolved.insert(url.clone())
-        {
-            addresses.push(url);
-        }
-    }
-    addresses
 }

@@ -2,13 +2,17 @@
 
 mod budget;
 mod content;
+mod directives;
 mod document;
 #[cfg(feature = "cli")]
 pub(crate) mod forms;
 pub(crate) mod items;
+mod links;
 mod markdown;
 mod metadata;
+mod sessions;
 mod shell;
+mod sign_in;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -21,8 +25,10 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::config::Config;
+use crate::digest::digest;
 use budget::Budget;
 use content::Content;
+pub(crate) use directives::Directives;
 use items::Item;
 pub(crate) use markdown::plain_text;
 use tree::Tree;
@@ -47,7 +53,11 @@ pub(crate) struct Page {
     pub(crate) links: Vec<Url>,
     /// Where `<meta http-equiv=refresh>` sends the visitor at once.
     pub(crate) redirect: Option<Url>,
-    pub(crate) noindex: bool,
+    #[serde(flatten)]
+    pub(crate) robots: Directives,
+    /// The page asks the visitor to sign in, and shows little else.
+    #[serde(default)]
+    pub(crate) is_sign_in: bool,
     /// The page is an empty shell that JavaScript fills.
     pub(crate) needs_javascript: bool,
     pub(crate) warnings: Vec<String>,
@@ -102,6 +112,7 @@ impl Page {
     ) -> Result<Self, PageError> {
         let budget = Budget::for_page(html.len());
         let document = document::parse(html, content_type, &config.limits, &budget)?;
+        sessions::remove_from_links(&document);
         let tree = Tree::new(&document, config.limits.page_depth)?;
         let base = metadata::base(&tree, url);
         let mut page = metadata::read(&tree, url, &base);
@@ -127,8 +138,28 @@ impl Page {
             budget: &budget,
         };
         page.items = items::extract(&document, &context, &config.collections, &mut page.warnings);
+        page.is_sign_in = sign_in::is_sign_in(&tree, &page);
         budget.check_time()?;
         Ok(page)
+    }
+
+    pub(crate) fn has_main_item(&self) -> bool {
+        self.items.iter().any(|item| item.main)
+    }
+
+    /// Whether there is nothing to read until JavaScript has run.
+    pub(crate) fn is_empty_shell(&self) -> bool {
+        self.needs_javascript && !self.has_main_item()
+    }
+
+    /// Changes when anything does that agents can be told of the page.
+    pub(crate) fn digest(&self) -> u64 {
+        let items = serde_json::to_string(&self.items).ok();
+        let sections = serde_json::to_string(&self.sections).ok();
+        digest((
+            (&self.title, &self.description, &self.language),
+            (&self.markdown, sections, items),
+        ))
     }
 
     /// The Markdown as a document of its own: with the title on top, unless it has a top heading.

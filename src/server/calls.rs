@@ -86,12 +86,26 @@ pub(super) async fn guard(
     mut request: Request,
     next: Next,
 ) -> Response {
+    if let Some(refused) = objection(&request, &visitor) {
+        return refused;
+    }
+    match state.limiter.admit(&state, &visitor, request.headers()) {
+        Ok(place) => {
+            request.extensions_mut().insert(place.clone());
+            next.run(request).await
+        }
+        Err(refused) => refused.into_response(),
+    }
+}
+
+/// The answer to a request that another site's page could have sent.
+pub(super) fn objection(request: &Request, visitor: &Visitor) -> Option<Response> {
     // Another site's page could otherwise call tools with the visitor's cookies.
-    if is_foreign(request.headers(), &visitor) {
-        return refusal(
+    if is_foreign(request.headers(), visitor) {
+        return Some(refusal(
             StatusCode::FORBIDDEN,
             "calls from the pages of another origin are refused",
-        );
+        ));
     }
     // Insist on JSON, in case `Origin` is missing: no form can send it, and a script on another
     // site would need a preflight, which we never grant.
@@ -101,15 +115,9 @@ pub(super) async fn guard(
             .get(CONTENT_TYPE)
             .map_or("none".into(), |value| format!("{value:?}"));
         let message = format!("send JSON with Content-Type: application/json, got {found}");
-        return refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, &message);
+        return Some(refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, &message));
     }
-    match state.limiter.admit(&state, &visitor, request.headers()) {
-        Ok(place) => {
-            request.extensions_mut().insert(place.clone());
-            next.run(request).await
-        }
-        Err(refused) => refused.into_response(),
-    }
+    None
 }
 
 /// Whether the request comes from a page of another origin.
@@ -162,7 +170,7 @@ pub(super) async fn whole_body(request: Request, state: &Arc<State>) -> Result<B
 }
 
 /// A JSON body, where none at all means `{}`.
-pub(super) struct Arguments(Value);
+pub(super) struct Arguments(pub(super) Value);
 
 impl FromRequest<Arc<State>> for Arguments {
     type Rejection = Response;

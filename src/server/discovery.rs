@@ -64,7 +64,7 @@ pub(super) struct LinkCache(quick_cache::sync::Cache<String, CachedLinks>);
 #[derive(Clone)]
 struct CachedLinks {
     /// Of the index that the header was made from, if there was one.
-    crawled_at: Option<Timestamp>,
+    changed_at: Option<Timestamp>,
     header: HeaderValue,
 }
 
@@ -74,15 +74,15 @@ impl LinkCache {
     }
 
     fn header(&self, target: &str, index: Option<&Index>, config: &Config) -> Option<HeaderValue> {
-        let crawled_at = index.map(|index| index.summary.crawled_at);
+        let changed_at = index.map(|index| index.summary.changed_at());
         if let Some(cached) = self.0.get(target)
-            && cached.crawled_at == crawled_at
+            && cached.changed_at == changed_at
         {
             return Some(cached.header);
         }
         let header = HeaderValue::try_from(links(target, index, config)).ok()?;
         let cached = CachedLinks {
-            crawled_at,
+            changed_at,
             header: header.clone(),
         };
         self.0.insert(target.into(), cached);

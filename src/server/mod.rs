@@ -26,6 +26,7 @@ mod metrics;
 mod pages;
 #[cfg(feature = "cli")]
 mod prometheus;
+mod refresh;
 mod responder;
 mod routes;
 mod validators;

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use http::StatusCode;
+use jiff::Timestamp;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -12,6 +13,7 @@ use prometheus_client::registry::Registry;
 
 use super::metrics::Metrics;
 use super::responder::Responder;
+use crate::index::Index;
 use crate::tools::ToolError;
 
 const BUCKET_SECONDS: [f64; 11] = [
@@ -27,7 +29,67 @@ pub(crate) struct Prometheus {
     pages: Family<Labels<1>, Counter>,
     calls: Family<[(&'static str, String); 2], Counter>,
     connections: Gauge,
+    index: IndexGauges,
+}
+
+#[derive(Default)]
+struct IndexGauges {
     ready: Gauge,
+    pages: Gauge,
+    age: Gauge,
+    has_problem: Gauge,
+    held_back: Gauge,
+    last_good_crawl: Gauge,
+}
+
+impl IndexGauges {
+    fn register(&self, registry: &mut Registry) {
+        for (name, help, gauge) in [
+            ("index_ready", "1 once a whole index is loaded", &self.ready),
+            ("index_pages", "Pages in the index", &self.pages),
+            (
+                "index_age_seconds",
+                "Time since the last published crawl began",
+                &self.age,
+            ),
+            (
+                "index_problem",
+                "1 while the last crawl has failed or was held back",
+                &self.has_problem,
+            ),
+            (
+                "index_held_back_pages",
+                "Pages that stay though the last crawl did not get them",
+                &self.held_back,
+            ),
+            (
+                "last_good_crawl_timestamp_seconds",
+                "When the last crawl without a problem began",
+                &self.last_good_crawl,
+            ),
+        ] {
+            registry.register(name, help, gauge.clone());
+        }
+    }
+
+    fn show(&self, index: Option<&Index>) {
+        self.ready.set(index.is_some().into());
+        let Some(Index { summary, .. }) = index else {
+            return;
+        };
+        let incident = summary.incident.as_ref();
+        self.pages.set(summary.catalog.pages as i64);
+        self.age.set(
+            Timestamp::now()
+                .duration_since(summary.crawled_at)
+                .as_secs(),
+        );
+        self.has_problem.set(incident.is_some().into());
+        self.held_back
+            .set(incident.map_or(0, |incident| incident.held_back as i64));
+        self.last_good_crawl
+            .set(summary.well_crawled_at().as_second());
+    }
 }
 
 impl Prometheus {
@@ -39,7 +101,7 @@ impl Prometheus {
             pages: Family::default(),
             calls: Family::default(),
             connections: Gauge::default(),
-            ready: Gauge::default(),
+            index: IndexGauges::default(),
         };
         let registry = &mut metrics.registry;
         registry.register(
@@ -67,18 +129,14 @@ impl Prometheus {
             "Open connections from visitors",
             metrics.connections.clone(),
         );
-        registry.register(
-            "index_ready",
-            "1 once a whole index is loaded",
-            metrics.ready.clone(),
-        );
+        metrics.index.register(registry);
         metrics
     }
 
     /// The OpenMetrics text.
-    pub(crate) fn to_text(&self, connections: usize, is_ready: bool) -> String {
+    pub(crate) fn to_text(&self, connections: usize, index: Option<&Index>) -> String {
         self.connections.set(connections as i64);
-        self.ready.set(is_ready.into());
+        self.index.show(index);
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("writing to memory");

@@ -12,7 +12,7 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
 use super::headers::forbid_sniffing;
-use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp};
+use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp, refresh};
 use crate::tools::{ErrorCode, ToolError};
 
 /// Whether `route`, which follows the base path, belongs to [`router`].
@@ -22,12 +22,20 @@ pub(super) fn is_ours(route: &str, state: &State) -> bool {
 
 pub(super) fn router(state: &Arc<State>) -> Router {
     // Whatever takes a POST goes here, behind the checks of origin, type and rate.
-    let guarded = Router::new()
+    let mut guarded = Router::new()
         .route("/_sitetools/tools/{name}", post(calls::call))
         .route("/_sitetools/mcp", any(mcp::serve))
         .route("/_sitetools/log", post(calls::report))
-        .route_layer(from_fn_with_state(state.clone(), calls::guard))
-        .layer(DefaultBodyLimit::max(state.config.limits.argument_bytes));
+        .route_layer(from_fn_with_state(state.clone(), calls::guard));
+    guarded = guarded.route(
+        "/_sitetools/refresh",
+        match state.config.server.refresh_token {
+            Some(_) => {
+                post(refresh::accept).route_layer(from_fn_with_state(state.clone(), refresh::guard))
+            }
+            None => any(async || not_found()),
+        },
+    );
     let routes = Router::new()
         .route("/_sitetools/health", get(health))
         .route("/_sitetools/ready", get(ready))
@@ -35,7 +43,7 @@ pub(super) fn router(state: &Arc<State>) -> Router {
         .route("/_sitetools/changes", get(dev::changes))
         .route("/_sitetools/{file}", get(asset))
         .merge(state.options.lab.clone().unwrap_or_default().with_state(()))
-        .merge(guarded);
+        .merge(guarded.layer(DefaultBodyLimit::max(state.config.limits.argument_bytes)));
     let routes = match state.config.site.base_path.as_str().trim_end_matches('/') {
         "" => routes,
         base => Router::new().nest(base, routes),
@@ -51,14 +59,23 @@ async fn health() -> Json<serde_json::Value> {
     Json(json!({"alive": true}))
 }
 
+/// Stays 200 through an incident: the site comes first, and a balancer would stop sending it pages.
 async fn ready(With(state): With<Arc<State>>) -> Response {
-    let is_ready = state.toolbox.is_ready();
-    let status = if is_ready {
-        StatusCode::OK
-    } else {
-        StatusCode::SERVICE_UNAVAILABLE
+    let Some(index) = state.toolbox.index() else {
+        let mut body = json!({"ready": false, "pages": 0, "crawled_at": null});
+        if let Some(problem) = state.toolbox.inbox().problem() {
+            body["problem"] = problem.into();
+        }
+        return (StatusCode::SERVICE_UNAVAILABLE, Json(body)).into_response();
     };
-    (status, Json(json!({"ready": is_ready}))).into_response()
+    let summary = &index.summary;
+    let mut body =
+        json!({"ready": true, "pages": summary.catalog.pages, "crawled_at": summary.crawled_at});
+    if let Some(incident) = &summary.incident {
+        body["problem"] = json!(incident.problem);
+        body["held_back"] = incident.held_back.into();
+    }
+    Json(body).into_response()
 }
 
 async fn asset(

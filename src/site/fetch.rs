@@ -118,6 +118,28 @@ impl Fetched {
         self.headers.get(CONTENT_TYPE)?.to_str().ok()
     }
 
+    /// The lines of `X-Robots-Tag`.
+    pub(crate) fn robots_lines(&self) -> Vec<String> {
+        let lines = self.headers.get_all("x-robots-tag").iter();
+        lines
+            .map(|line| String::from_utf8_lossy(line.as_bytes()).into())
+            .collect()
+    }
+
+    /// Whether it says that the page is as before, while its directives may not be.
+    pub(crate) fn may_hide_directives(&self) -> bool {
+        self.status == StatusCode::NOT_MODIFIED && !self.robots_lines().is_empty()
+    }
+
+    /// Whether the status tells of the site's trouble, and says nothing about the page.
+    pub(crate) fn is_failure(&self) -> bool {
+        self.status.is_server_error()
+            || matches!(
+                self.status,
+                StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS
+            )
+    }
+
     pub(crate) fn is_html(&self) -> bool {
         is_html_or_xhtml(&self.headers)
     }

@@ -13,8 +13,8 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use tower::ServiceExt;
 use tower_http::services::ServeFile;
 
-use super::SiteError;
 use super::headers::HTML_MEDIA_TYPES;
+use super::{PageFile, SiteError};
 use crate::address::SitePath;
 use crate::config::{BasePath, Config};
 
@@ -66,7 +66,7 @@ impl Folder {
         &self.root
     }
 
-    pub(super) fn pages(&self) -> io::Result<Vec<SitePath>> {
+    pub(super) fn pages(&self) -> io::Result<Vec<PageFile>> {
         let entries = walkdir::WalkDir::new(&self.root)
             .sort_by_file_name()
             .into_iter()
@@ -79,9 +79,15 @@ impl Folder {
             match entry {
                 Ok(entry) => {
                     if let Some(relative) = self.relative(&entry)
-                        && let Some(page) = self.page_path(relative)
+                        && !entry.file_type().is_dir()
+                        && let Some(path) = self.page_path(relative)
                     {
-                        pages.push(page);
+                        let metadata = if entry.path_is_symlink() {
+                            self.file(relative).and_then(|file| file.metadata().ok())
+                        } else {
+                            entry.path().metadata().ok()
+                        };
+                        pages.push(PageFile { path, metadata });
                     }
                 }
                 Err(error) if error.depth() == 0 => return Err(error.into()),
@@ -89,6 +95,18 @@ impl Folder {
             }
         }
         Ok(pages)
+    }
+
+    pub(super) fn page_at(&self, path: &SitePath) -> Option<SitePath> {
+        let find = |address: &str| self.find_existing(&address.parse().ok()?);
+        let lookup = match find(path.without_query())? {
+            Lookup::Moved(location) => find(&location)?,
+            lookup => lookup,
+        };
+        let Lookup::File(file) = lookup else {
+            return None;
+        };
+        self.page_path(file.strip_prefix(&self.root).ok()?)
     }
 
     fn relative<'a>(&self, entry: &'a walkdir::DirEntry) -> Option<&'a Path> {
@@ -106,9 +124,10 @@ impl Folder {
         if !HTML_MEDIA_TYPES.contains(&media_type) || NOT_FOUND_PAGES.contains(&path.as_str()) {
             return None;
         }
-        let file = self.file(relative)?;
         let name = names.last()?;
-        if INDEX_FILES.contains(name) && self.index_file(relative.parent()?) == Some(file) {
+        let is_index = INDEX_FILES.contains(name)
+            && self.index_file(relative.parent()?) == Some(self.root.join(relative));
+        if is_index {
             path.truncate(path.len() - name.len());
         }
         let encoded = utf8_percent_encode(&path, NOT_PATH).to_string();
@@ -193,22 +212,26 @@ impl Folder {
         if !self.is_public(relative) {
             return None;
         }
+        // Windows has other names for a file, such as `sitetools.toml.`, `GIT~1` and `a::$DATA`.
+        if cfg!(windows) {
+            return self.canonical_file(relative);
+        }
         let mut path = self.root.clone();
         let mut is_file = false;
         for name in relative {
             path.push(name);
             let metadata = path.symlink_metadata().ok()?;
             if metadata.is_symlink() {
-                return self.linked_file(relative);
+                return self.canonical_file(relative);
             }
             is_file = metadata.is_file();
         }
         is_file.then_some(path)
     }
 
-    /// As [`Self::file`], for a path with a link in it. The target must be a public file too, or a
-    /// link would expose what lies outside the folder or is hidden in it.
-    fn linked_file(&self, relative: &Path) -> Option<PathBuf> {
+    /// As [`Self::file`], for a path that may not be the file's own. That one must be public too,
+    /// or a link would expose what lies outside the folder or is hidden in it.
+    fn canonical_file(&self, relative: &Path) -> Option<PathBuf> {
         let path = self.root.join(relative);
         let target = path.canonicalize().ok()?;
         let inside = target.strip_prefix(self.root.canonicalize().ok()?).ok()?;

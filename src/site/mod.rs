@@ -10,6 +10,7 @@ mod headers;
 mod open;
 #[cfg(feature = "cli")]
 mod origin;
+mod redirect;
 mod visitor;
 
 use std::convert::Infallible;
@@ -45,6 +46,13 @@ struct SiteInner {
     /// The address that the site is told it has when sitetools asks for itself.
     address: Url,
     fetch_timeout: Duration,
+}
+
+/// An HTML file of a folder.
+pub(crate) struct PageFile {
+    pub(crate) path: SitePath,
+    /// `None` for a link that leads to no file of the site.
+    pub(crate) metadata: Option<std::fs::Metadata>,
 }
 
 type AppService = BoxCloneSyncService<Request, Response, Infallible>;
@@ -113,10 +121,23 @@ impl Site {
     }
 
     /// Each HTML file of a folder, under the path that it is served at. Blocks.
-    pub(crate) fn pages(&self) -> Option<io::Result<Vec<SitePath>>> {
+    pub(crate) fn pages(&self) -> Option<io::Result<Vec<PageFile>>> {
         #[cfg(feature = "cli")]
         if let Source::Folder(folder) = &self.0.source {
             return Some(folder.pages());
+        }
+        None
+    }
+
+    /// The one among a folder's [`Self::pages`] that `path` is a spelling of. Blocks.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(unused_variables, reason = "only the command serves folders")
+    )]
+    pub(crate) fn page_at(&self, path: &SitePath) -> Option<SitePath> {
+        #[cfg(feature = "cli")]
+        if let Source::Folder(folder) = &self.0.source {
+            return folder.page_at(path);
         }
         None
     }
@@ -139,7 +160,7 @@ impl Site {
     }
 
     /// Whether `url` names the site by any of its addresses, over HTTP or HTTPS.
-    fn has_host_of(&self, url: &Url) -> bool {
+    pub(crate) fn has_host_of(&self, url: &Url) -> bool {
         if !matches!(url.scheme(), "http" | "https") {
             return false;
         }

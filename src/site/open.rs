@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::folder::Folder;
 use super::origin::Origin;
 use super::{FetchError, Site, Source};
-use crate::address::SitePath;
 use crate::config::Config;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +59,7 @@ impl Site {
         let Source::Origin(origin) = &self.0.source else {
             return Ok(());
         };
-        let home = SitePath::parse(self.0.base_path.as_str()).expect("a base path is a path");
+        let home = self.0.base_path.home();
         match self.fetch(&home, http::HeaderMap::new(), 0).await {
             Ok(_) | Err(FetchError::TooLarge(_)) => Ok(()),
             Err(FetchError::Unreachable(cause)) => {

@@ -35,6 +35,7 @@ use crate::address::SitePath;
 use crate::config::Config;
 use crate::config::built_in_tools::{self, BuiltIn, Effect};
 use crate::index::{Catalog, Index, LiveIndex};
+use crate::ingest::{Inbox, Keeper, Subject};
 use crate::page::Page;
 use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
@@ -79,6 +80,7 @@ pub(crate) struct Toolbox {
     config: Arc<Config>,
     site: Site,
     index: LiveIndex,
+    inbox: Arc<Inbox>,
     offer: ArcSwapOption<Offer>,
     cache: read::Cache,
     turns: Turns,
@@ -89,13 +91,15 @@ pub(crate) struct Toolbox {
 }
 
 impl Toolbox {
-    pub(crate) fn new(config: Arc<Config>, site: Site, index: LiveIndex, log: CallLog) -> Self {
+    pub(crate) fn new(keeper: &Keeper, log: CallLog) -> Self {
+        let Subject { config, site, .. } = keeper.subject.clone();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let room = Room::new(config.limits.page_bytes, cores.div_ceil(2));
         Self {
             config,
             site,
-            index,
+            index: keeper.live_index(),
+            inbox: keeper.inbox.clone(),
             offer: ArcSwapOption::empty(),
             cache: read::cache(),
             turns: Turns::default(),
@@ -122,8 +126,8 @@ impl Toolbox {
         self.index.borrow().clone()
     }
 
-    pub(crate) fn is_ready(&self) -> bool {
-        self.index.borrow().is_some()
+    pub(crate) fn inbox(&self) -> &Inbox {
+        &self.inbox
     }
 
     pub(crate) async fn wait_briefly_for_index(&self) {
@@ -132,7 +136,7 @@ impl Toolbox {
         let _ = tokio::time::timeout(LONGEST_WAIT_FOR_INDEX, index.wait_for(Option::is_some)).await;
     }
 
-    /// The tools as they are now. They change when a crawl ends.
+    /// The tools as they are now. They change with the index.
     pub(crate) fn offer(&self) -> Arc<Offer> {
         let index = self.index();
         if let Some(offer) = self.offer.load_full()
@@ -275,7 +279,20 @@ impl Toolbox {
         question: impl FnOnce(&Index) -> Result<T, ToolError> + Send + 'static,
     ) -> Result<T, ToolError> {
         let index = self.index().ok_or_else(|| self.not_ready())?;
-        self.queries.run(move || question(&index)).await?
+        if index.is_suspended() {
+            return Err(ToolError::unavailable(
+                "the site does not show its pages to anonymous visitors just now; try again \
+                 later, or browse the site",
+            ));
+        }
+        let answer = self.queries.run(move || question(&index)).await.flatten();
+        if answer
+            .as_ref()
+            .is_err_and(|error| error.code == ErrorCode::Unavailable)
+        {
+            self.inbox.doubt_index();
+        }
+        answer
     }
 
     /// Runs `work` on a page that was read, off the threads that serve pages: it may be megabytes.

@@ -1,16 +1,18 @@
 //! Reading an indexed page anew from the site, as an anonymous visitor. What the site has made
-//! private or removed since the crawl is therefore never handed out from the index.
+//! private or removed since the crawl is therefore never handed out from the index, and the indexer
+//! is told of it.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use http::StatusCode;
+use http::{HeaderMap, StatusCode};
+use jiff::Timestamp;
 use quick_cache::Weighter;
 
 use super::error::{ErrorCode, ToolError, quoted};
 use super::room::{Share, Unread};
 use super::{Asker, Lifetime, Toolbox, freshness};
-use crate::address::{self, SitePath};
+use crate::address::{self, Acts, SitePath};
 use crate::index::Validators;
 use crate::index::entry::Location;
 use crate::page::Page;
@@ -40,6 +42,8 @@ pub(super) struct Cached {
     validators: Validators,
     fetched_at: Instant,
     lifetime: Lifetime,
+    /// [`Location::served`] at the time. Once that changes, the index knows a newer page.
+    indexed_as: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -97,31 +101,48 @@ impl Toolbox {
         let Some(location) = self.locate(asked).await? else {
             return Err(self.not_indexed(asked));
         };
-        let read = self.read_indexed(asked, location.path.clone());
+        let read = self.read_indexed(asked, location.clone());
         self.turns.share(&location.path, read).await
     }
 
     async fn read_indexed(
         &self,
         asked: &SitePath,
-        mut path: SitePath,
+        mut location: Location,
     ) -> Result<Arc<Reading>, ToolError> {
+        let mut path = location.path.clone();
+        // Only an index of format 1 has such addresses, or one whose owner has named them.
+        if self.may_not_ask(&path, Acts::Likely) && !self.config.crawl.start.contains(&path) {
+            return Err(self.not_indexed(asked));
+        }
         for _ in 0..=MOST_REDIRECTS {
-            let target = match self.ask_site(&path).await? {
-                SiteAnswer::Page(reading) if !reading.page.noindex => return Ok(Arc::new(reading)),
-                SiteAnswer::Redirect(target) => target,
-                SiteAnswer::Page(_) | SiteAnswer::NoPage => break,
+            let answer = self.ask_site(&path, location.served).await?;
+            if let SiteAnswer::Page(reading) = answer {
+                return Ok(Arc::new(reading));
+            }
+            self.inbox.notice(location.path.clone());
+            let SiteAnswer::Redirect(target) = answer else {
+                break;
             };
-            path = match self.locate(&target).await {
-                // Follow the site when it only respells the indexed path, as `/a.html` to `/a`.
-                // Asking for the indexed spelling again would go round in a circle.
-                Ok(Some(location)) if location.path == path => target,
-                Ok(Some(location)) => location.path,
+            location = match self.locate(&target).await {
+                Ok(Some(location)) => location,
                 Err(error) if error.code != ErrorCode::NotFound => return Err(error),
                 Ok(None) | Err(_) => break,
             };
+            // Follow the site when it only respells the indexed path, as `/a.html` to `/a`. Asking
+            // for the indexed spelling again would go round in a circle.
+            path = if location.path == path {
+                target
+            } else {
+                location.path.clone()
+            };
         }
         Err(self.not_indexed(asked))
+    }
+
+    fn may_not_ask(&self, path: &SitePath, tolerated: Acts) -> bool {
+        let may_act = self.site.folder().is_none() && address::acts(path) > tolerated;
+        may_act || self.config.site.exclude.covers(path.as_str())
     }
 
     /// The indexed page that `markdown` is the `.md` address of, if there is one.
@@ -142,8 +163,15 @@ impl Toolbox {
         None
     }
 
-    async fn ask_site(&self, path: &SitePath) -> Result<SiteAnswer, ToolError> {
-        let answer = |page, fresh_for, share| {
+    async fn ask_site(
+        &self,
+        path: &SitePath,
+        indexed_as: Option<u64>,
+    ) -> Result<SiteAnswer, ToolError> {
+        let answer = |page: Arc<Page>, fresh_for, share| {
+            if page.robots.forbid_indexing(Timestamp::now()) {
+                return Ok(SiteAnswer::NoPage);
+            }
             Ok(SiteAnswer::Page(Reading {
                 path: path.clone(),
                 page,
@@ -151,7 +179,10 @@ impl Toolbox {
                 _share: share,
             }))
         };
-        let cached = self.cache.get(path);
+        let cached = self
+            .cache
+            .get(path)
+            .filter(|cached| cached.indexed_as == indexed_as);
         if let Some(cached) = &cached
             && let left = cached.lifetime.less(cached.fetched_at.elapsed())
             && left.is_fresh()
@@ -163,21 +194,18 @@ impl Toolbox {
             .map(|cached| cached.validators.request_headers())
             .unwrap_or_default();
         let fetched_at = Instant::now();
-        let (fetched, mut share) = self
-            .site
-            .fetch_with(path, conditions, |response| self.download(response))
-            .await
-            .map_err(unreadable)?;
-        let lifetime = freshness::lifetime(&fetched.headers);
+        let (fetched, mut share, lifetime) = self.fetch(path, conditions).await?;
         self.cache.remove(path);
         let (page, validators) = match (fetched.status, cached) {
             (StatusCode::NOT_MODIFIED, Some(cached)) => (cached.page, cached.validators),
             (StatusCode::OK, _) if fetched.is_html() => {
                 let validators = Validators::of(&fetched.headers);
-                let page = self.content(fetched, &mut share, path).await?;
+                let Some(page) = self.content(fetched, &mut share, path, indexed_as).await? else {
+                    return Ok(SiteAnswer::NoPage);
+                };
                 (Arc::new(page), validators)
             }
-            (status, _) if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS => {
+            (status, _) if fetched.is_failure() => {
                 return Err(ToolError::new(
                     ErrorCode::Unavailable,
                     format!("the site answered {status}; try again later"),
@@ -204,32 +232,76 @@ impl Toolbox {
                     validators,
                     fetched_at,
                     lifetime,
+                    indexed_as,
                 },
             );
         }
         answer(page, lifetime, Some(share))
     }
 
-    /// Takes a page that JavaScript fills from the index, since only the crawl renders it.
+    /// The answer, its room, and how long it may be kept.
+    async fn fetch(
+        &self,
+        path: &SitePath,
+        conditions: HeaderMap,
+    ) -> Result<(Fetched, Share, Option<Lifetime>), ToolError> {
+        let get = async |headers| {
+            let download = |response| self.download(response);
+            self.site
+                .fetch_with(path, headers, download)
+                .await
+                .map_err(unreadable)
+        };
+        let (mut fetched, mut share) = get(conditions).await?;
+        if fetched.may_hide_directives() {
+            drop(share);
+            (fetched, share) = get(HeaderMap::new()).await?;
+        }
+        let may_ask = |detour: &SitePath| !self.may_not_ask(detour, Acts::No);
+        if let Some(cookies) = self.site.headers_for_return(path, &fetched, may_ask).await {
+            drop(share);
+            let (fetched, share) = get(cookies).await?;
+            // Never keep what was answered for a cookie.
+            return Ok((fetched, share, None));
+        }
+        let lifetime = freshness::lifetime(&fetched.headers);
+        Ok((fetched, share, lifetime))
+    }
+
+    /// `None` if a sign-in page or an empty shell has taken the page's place.
     async fn content(
         &self,
         fetched: Fetched,
         share: &mut Share,
         path: &SitePath,
-    ) -> Result<Page, ToolError> {
-        let is_noindex = crate::ingest::forbids_indexing(&fetched.headers);
-        let mut page = self.convert(fetched, share, path, Asker::Anonymous).await?;
-        if (page.needs_javascript || self.config.crawl.render) && !page.noindex {
+        indexed_as: Option<u64>,
+    ) -> Result<Option<Page>, ToolError> {
+        let directives = fetched.robots_lines();
+        let page = self.convert(fetched, share, path, Asker::Anonymous).await?;
+        let (digest, mut page) = share.converters.run(move || (page.digest(), page)).await?;
+        let has_changed = indexed_as.is_some_and(|indexed| indexed != digest);
+        if has_changed {
+            self.inbox.notice(path.clone());
+        }
+        if page.is_sign_in || (has_changed && page.is_empty_shell()) {
+            return Ok(None);
+        }
+        // Take a page that JavaScript fills from the index, since only the crawl renders it.
+        let is_rendered = self.config.crawl.render || (page.needs_javascript && !has_changed);
+        if is_rendered {
             let path = path.clone();
             if let Some(record) = self.query(move |index| Ok(index.record(&path)?)).await? {
-                page = record.page;
+                page = Page {
+                    robots: page.robots,
+                    links: Vec::new(),
+                    ..record.page
+                };
             }
         }
-        Ok(Page {
-            links: Vec::new(),
-            noindex: page.noindex || is_noindex,
-            ..page
-        })
+        for line in &directives {
+            page.robots.read_header(line);
+        }
+        Ok(Some(page))
     }
 }
 

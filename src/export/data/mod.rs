@@ -1,8 +1,8 @@
 //! The index as files that a browser queries. `web/src/static/data.ts` has the types of what is
 //! written here.
 
+mod documents;
 mod inverted_index;
-mod items;
 mod table;
 mod vocabulary;
 
@@ -18,10 +18,11 @@ use crate::address::{self, SitePath};
 use crate::config::built_in_tools::Needs;
 use crate::config::{Collection, Config};
 use crate::index::analysis::primary_language;
-use crate::index::entry::{self, PageRecord};
-use crate::index::{Condition, Index, Order, Query, TEXT_FIELDS, keys};
+use crate::index::entry::{ItemRow, PageRecord};
+use crate::index::{Document, Index, IndexError, Query, TEXT_FIELDS, keys};
 use crate::page::plain_text;
 use crate::tools::{Tool, prepared};
+pub(crate) use documents::Documents;
 use inverted_index::InvertedIndex;
 use table::Table;
 use vocabulary::Vocabulary;
@@ -34,9 +35,8 @@ const ROWS_PER_ENTRY: usize = 32;
 const SHARD_BYTES: usize = 24 << 10;
 /// A page view fetches one of these.
 const ADDRESS_SHARD_BYTES: usize = 8 << 10;
-const PAGES_AT_ONCE: usize = 500;
 
-/// Takes the pages one by one, in the order of their paths.
+/// Takes the pages one by one, in the order of their paths, and then the items.
 pub(super) struct Data<'a> {
     index: &'a Index,
     config: &'a Config,
@@ -46,75 +46,48 @@ pub(super) struct Data<'a> {
     vocabulary: Vocabulary,
     pages: InvertedIndex,
     page_numbers: HashMap<SitePath, usize>,
+    /// By page number.
+    languages: Vec<String>,
     collections: Vec<Listed<'a>>,
 }
 
 struct Listed<'a> {
     collection: &'a Collection,
-    items: Vec<items::IndexedItem>,
+    rows: Vec<ItemRow>,
     inverted: InvertedIndex,
 }
 
-/// Hands `take` every indexed page, in the order of the paths.
-pub(super) fn each_page(
-    index: &Index,
-    mut take: impl FnMut(PageRecord) -> Result<(), ExportError>,
-) -> Result<(), ExportError> {
-    let pages = Query::of([Condition::Key(keys::PAGE.into())]);
-    for start in (0..index.catalog().pages).step_by(PAGES_AT_ONCE) {
-        let (_, records) = index.rows(&pages, &Order::Path, start..start + PAGES_AT_ONCE)?;
-        for record in records {
-            take(record)?;
-        }
-    }
-    Ok(())
-}
-
 impl<'a> Data<'a> {
-    pub(super) fn new(
-        index: &'a Index,
-        config: &'a Config,
-        our_folder: &'a Path,
-    ) -> Result<Self, ExportError> {
-        let catalog = index.catalog();
-        let mut collections = Vec::new();
-        for collection in config
-            .collections
-            .iter()
-            .filter(|known| catalog.collections.contains_key(&known.name))
-        {
-            collections.push(Listed {
-                collection,
-                items: items::read(index, collection)?,
-                inverted: InvertedIndex::default(),
-            });
-        }
-        Ok(Self {
+    pub(super) fn new(index: &'a Index, config: &'a Config, our_folder: &'a Path) -> Self {
+        Self {
             index,
             config,
             our_folder,
             entries: Table::new(our_folder.join("data/entries"), SHARD_BYTES),
-            vocabulary: Vocabulary::new(&catalog.languages),
+            vocabulary: Vocabulary::new(&index.catalog().languages),
             pages: InvertedIndex::default(),
             page_numbers: HashMap::new(),
-            collections,
-        })
+            languages: Vec::new(),
+            collections: Vec::new(),
+        }
     }
 
-    pub(super) fn add(&mut self, record: &PageRecord) -> Result<(), ExportError> {
+    /// Gives the page that the document was made from.
+    pub(super) fn add_page(&mut self, mut document: Document) -> Result<PageRecord, ExportError> {
+        let record: PageRecord =
+            serde_json::from_str(&document.stored).map_err(IndexError::from)?;
         let page = &record.page;
         let number = self.pages.count;
-        let mut document = entry::page_document(record);
         document
             .keys
             .retain(|key| *key != keys::page_at(&record.path));
         self.pages.add(&document);
         self.page_numbers.insert(record.path.clone(), number);
         self.entries
-            .insert(format!("text/{number}"), &prepared::searchable(record))?;
+            .insert(format!("text/{number}"), &prepared::searchable(&record))?;
         self.entries.insert(
             format!("page/{number}"),
-            &prepared::readable(record, self.config),
+            &prepared::readable(&record, self.config),
         )?;
 
         let language = page
@@ -127,23 +100,36 @@ impl<'a> Data<'a> {
             &format!("{}\n{}", page.title, plain_text(&page.markdown)),
         );
         self.vocabulary.add_spellings(&document.spellings);
-        for Listed {
-            collection,
-            items,
-            inverted,
-        } in &mut self.collections
-        {
-            for indexed in items[inverted.count..]
-                .iter_mut()
-                .take_while(|indexed| indexed.row.path == record.path)
-            {
-                inverted.add(&indexed.document(collection, record, document.body()));
-                let item = &indexed.row.item;
-                let values = json!(item.values);
+        self.languages.push(language);
+        Ok(record)
+    }
+
+    pub(super) fn add_items(&mut self, documents: &mut Documents) -> Result<(), ExportError> {
+        for collection in &self.config.collections {
+            let mut listed = Listed {
+                collection,
+                rows: Vec::new(),
+                inverted: InvertedIndex::default(),
+            };
+            for document in documents.take_with(&keys::collection(&collection.name)) {
+                let row: ItemRow =
+                    serde_json::from_str(&document.stored).map_err(IndexError::from)?;
+                let item = &row.item;
+                let page_number = self.page_numbers.get(&row.path);
                 self.vocabulary.add_text(
-                    &language,
-                    &format!("{}\n{}\n{values}", item.title, item.description),
+                    page_number.map_or("", |number| &self.languages[*number]),
+                    &format!(
+                        "{}\n{}\n{}",
+                        item.title,
+                        item.description,
+                        json!(item.values)
+                    ),
                 );
+                listed.inverted.add(&document);
+                listed.rows.push(row);
+            }
+            if !listed.rows.is_empty() {
+                self.collections.push(listed);
             }
         }
         Ok(())
@@ -159,18 +145,15 @@ impl<'a> Data<'a> {
         let mut indexes = vec![(PAGES, &self.pages)];
         for Listed {
             collection,
-            items,
+            rows,
             inverted,
         } in &self.collections
         {
             indexes.push((&collection.name, inverted));
-            for (number, chunk) in items.chunks(ROWS_PER_ENTRY).enumerate() {
-                let rows = chunk.iter().map(|indexed| {
-                    indexed
-                        .row
-                        .item
-                        .to_json(collection, indexed.row.path.as_str(), false)
-                });
+            for (number, chunk) in rows.chunks(ROWS_PER_ENTRY).enumerate() {
+                let rows = chunk
+                    .iter()
+                    .map(|row| row.item.to_json(collection, row.path.as_str(), false));
                 self.entries.insert(
                     format!("{}/rows/{number}", collection.name),
                     &rows.collect::<Vec<_>>(),

@@ -41,18 +41,31 @@ pub(super) fn cache() -> Cache {
     Cache::with_weighter(CACHE_ENTRIES, CACHE_BYTES, WeighByBytes)
 }
 
+pub(super) fn alive_documents(segment: &SegmentReader) -> DocumentSet {
+    if !segment.has_deletes() {
+        return DocumentSet::all(segment.max_doc());
+    }
+    let mut alive = DocumentSet::none(segment.max_doc());
+    for doc in segment.doc_ids_alive() {
+        alive.insert(doc);
+    }
+    alive
+}
+
 pub(super) struct Segment<'a> {
     pub(super) ordinal: SegmentOrdinal,
     pub(super) reader: &'a SegmentReader,
     pub(super) cache: &'a Cache,
+    /// Those that have not been deleted or replaced.
+    pub(super) alive: &'a DocumentSet,
 }
 
 impl Segment<'_> {
     pub(super) fn matching(&self, query: &Query) -> tantivy::Result<DocumentSet> {
-        let mut found = DocumentSet::all(self.reader.max_doc());
+        let mut found = self.alive.clone();
         let required: Vec<&Word> = query.words.iter().filter(|word| word.required).collect();
         if required.is_empty() && !query.words.is_empty() {
-            found = self.with_any_word(&query.words)?;
+            found = found.intersection(&self.with_any_word(&query.words)?);
         }
         for word in required {
             found = found.intersection(&self.with_any_word(std::slice::from_ref(word))?);

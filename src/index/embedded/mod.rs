@@ -6,6 +6,7 @@ mod filter;
 mod folders;
 mod lockless;
 mod read;
+mod statistics;
 mod write;
 
 pub(super) use folders::Folders;
@@ -13,6 +14,7 @@ use read::Reader;
 use write::Builder;
 
 // The names of tantivy's fields, beside those of `TEXT_FIELDS`.
+const ID: &str = "id";
 const ORDER: &str = "order";
 const KEYS: &str = "keys";
 const SPELLINGS: &str = "spellings";
@@ -20,6 +22,11 @@ const STORED: &str = "stored";
 
 fn number_field(name: &str) -> String {
     format!("number_{name}")
+}
+
+/// The number of terms in a text field.
+fn length_field(name: &str) -> String {
+    format!("length_{name}")
 }
 
 fn label_field(name: &str) -> String {

@@ -7,15 +7,17 @@ use std::path::Path;
 use tantivy::collector::{Collector, SegmentCollector as _};
 use tantivy::directory::MmapDirectory;
 use tantivy::query::{
-    BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring, FuzzyTermQuery, Query as _,
-    TermQuery, Weight,
+    Bm25StatisticsProvider as _, BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring,
+    FuzzyTermQuery, Query as _, TermQuery, Weight,
 };
 use tantivy::schema::{IndexRecordOption, Value as _};
 use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
 
 use super::collect::{Best, LabelCounts};
+use super::document_set::DocumentSet;
 use super::filter::{self, Segment};
 use super::lockless::LocklessDirectory;
+use super::statistics::{self, Statistics};
 use super::{KEYS, SPELLINGS, STORED, label_field};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Order, Query, Rows, TEXT_FIELDS, Word};
@@ -28,18 +30,42 @@ type ScoringQuery = Box<dyn tantivy::query::Query>;
 pub(super) struct Reader {
     searcher: Searcher,
     cache: filter::Cache,
+    /// By segment.
+    alive: Vec<DocumentSet>,
+    statistics: Statistics,
+}
+
+fn open_index(folder: &Path) -> tantivy::Result<tantivy::Index> {
+    tantivy::Index::open(LocklessDirectory(MmapDirectory::open(folder)?))
+}
+
+/// Reads every file, and compares it with its checksum.
+pub(super) fn verify(folder: &Path) -> Result<(), IndexError> {
+    let damaged = open_index(folder)
+        .and_then(|index| index.validate_checksum())
+        .map_err(|error| IndexError::Damaged(error.to_string()))?;
+    match damaged.iter().min() {
+        Some(file) => Err(IndexError::Damaged(format!(
+            "{} is not as it was written",
+            file.display()
+        ))),
+        None => Ok(()),
+    }
 }
 
 impl Reader {
     pub(super) fn open(folder: &Path) -> Result<Self, IndexError> {
-        let files = LocklessDirectory(MmapDirectory::open(folder).map_err(TantivyError::from)?);
-        let reader: tantivy::IndexReader = tantivy::Index::open(files)?
+        let reader: tantivy::IndexReader = open_index(folder)?
             .reader_builder()
             .reload_policy(ReloadPolicy::Manual)
             .doc_store_cache_num_blocks(CACHED_STORE_BLOCKS)
             .try_into()?;
+        let searcher = reader.searcher();
+        let segments = searcher.segment_readers().iter();
         Ok(Self {
-            searcher: reader.searcher(),
+            alive: segments.map(filter::alive_documents).collect(),
+            statistics: Statistics::of(&searcher)?,
+            searcher,
             cache: filter::cache(),
         })
     }
@@ -58,6 +84,7 @@ impl Reader {
                 ordinal,
                 reader,
                 cache: &self.cache,
+                alive: &self.alive[ordinal as usize],
             })
     }
 
@@ -93,7 +120,9 @@ impl Reader {
             .iter()
             .map(|word| self.word_query(word))
             .collect::<Result<_, _>>()?;
-        BooleanQuery::union(words).weight(EnableScoring::enabled_from_searcher(&self.searcher))
+        let scoring =
+            EnableScoring::enabled_from_statistics_provider(&self.statistics, &self.searcher);
+        BooleanQuery::union(words).weight(scoring)
     }
 
     /// A word scores the weighted sum of its fields, and in each field the best of its terms.
@@ -141,7 +170,7 @@ impl Backend for Reader {
 
     fn is_known_to_have_key(&self, key: &str) -> bool {
         self.term(KEYS, key)
-            .and_then(|term| self.searcher.doc_freq(&term))
+            .and_then(|term| self.statistics.doc_freq(&term))
             .is_ok_and(|documents| documents > 0)
     }
 
@@ -162,8 +191,11 @@ impl Backend for Reader {
                 .into_stream()
                 .map_err(TantivyError::from)?;
             while let Some((spelling, info)) = found.next() {
-                let spelling = String::from_utf8_lossy(spelling).into_owned();
-                *uses.entry(spelling).or_default() += info.doc_freq as usize;
+                let documents = statistics::documents_with(info, &postings, segment)?;
+                if documents > 0 {
+                    let spelling = String::from_utf8_lossy(spelling).into_owned();
+                    *uses.entry(spelling).or_default() += documents as usize;
+                }
             }
         }
         Ok(uses.into_iter().collect())

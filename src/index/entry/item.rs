@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{ItemRow, field, stored};
+use crate::address::SitePath;
 use crate::config::Collection;
 use crate::index::analysis::Analyzer;
 use crate::index::keys;
@@ -12,7 +13,7 @@ use crate::index::query::Document;
 const FULL_DESCRIPTION_BYTES: usize = 600;
 
 /// How an item stands among its `hreflang` twins.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Hash)]
 pub(crate) struct Translation {
     pub(crate) language: Option<String>,
     /// Another twin stands for this one when no language is asked for.
@@ -38,18 +39,37 @@ impl Translation {
     }
 }
 
-/// `position` tells apart the items that share a path, and `page_terms` is the analysed text of
-/// the item's own page.
+/// Where an item was found, which orders those that share a path.
+#[derive(Debug, Clone, Copy, Hash)]
+pub(crate) struct Position<'a> {
+    pub(crate) page: &'a SitePath,
+    /// Among that page's items.
+    pub(crate) number: usize,
+}
+
+impl Position<'_> {
+    /// An item from another page comes after all that `home` has itself.
+    fn order_under(self, home: &SitePath) -> String {
+        let Self { page, number } = self;
+        if page == home {
+            format!("{home} {number:08}")
+        } else {
+            format!("{home} 10000000 {page} {number:08}")
+        }
+    }
+}
+
+/// `page_terms` is the analysed text of the item's own page.
 pub(crate) fn item_document(
     row: &ItemRow,
-    position: usize,
+    position: Position<'_>,
     collection: &Collection,
     translation: &Translation,
     page_terms: &str,
 ) -> Document {
     let item = &row.item;
     let mut document = Document {
-        order: format!("{} {position:08}", row.path),
+        order: position.order_under(&row.path),
         keys: vec![keys::collection(&collection.name)],
         stored: stored(row),
         ..Document::default()

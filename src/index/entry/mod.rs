@@ -7,20 +7,18 @@ mod place;
 
 use serde::{Deserialize, Serialize};
 
-use super::Validators;
 use crate::address::SitePath;
 use crate::page::items::Item;
 use crate::page::{Page, Section};
 pub(super) use field::columns;
 pub(crate) use field::{day_number, is_labelled};
-pub(crate) use item::{Translation, item_document};
-pub(crate) use page::{address_document, page_document};
+pub(crate) use item::{Position, Translation, item_document};
+pub(crate) use page::{address_document, is_listing, page_document};
 
-/// A page as it was crawled, kept whole so that a refresh can reuse it after a 304.
+/// A page as it was read, whole but for its links.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct PageRecord {
     pub(crate) path: SitePath,
-    pub(crate) validators: Validators,
     pub(crate) page: Page,
 }
 
@@ -31,22 +29,9 @@ pub(crate) struct Location {
     pub(crate) title: String,
     /// The collections that the page's main items belong to.
     pub(crate) subjects: Vec<String>,
-}
-
-impl PageRecord {
-    pub(crate) fn location(&self) -> Location {
-        let subjects = self
-            .page
-            .items
-            .iter()
-            .filter(|item| item.main)
-            .map(|item| item.collection.clone());
-        Location {
-            path: self.path.clone(),
-            title: self.page.title.clone(),
-            subjects: subjects.collect(),
-        }
-    }
+    /// [`Page::digest`] of the page as the site served it, before any rendering.
+    #[serde(default)]
+    pub(crate) served: Option<u64>,
 }
 
 /// The part of a stored [`PageRecord`] that answers need, which is much quicker to read.

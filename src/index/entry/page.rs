@@ -7,7 +7,7 @@ use crate::address::{self, SitePath};
 use crate::index::analysis::{Analyzer, document_words, fold, primary_language};
 use crate::index::keys;
 use crate::index::query::Document;
-use crate::page::{Section, plain_text};
+use crate::page::{Page, Section, plain_text};
 
 /// A page with less text than this for each link is a listing.
 const BYTES_PER_LINK_IN_A_LISTING: usize = 60;
@@ -18,12 +18,10 @@ const DEPTH_PER_SUBJECT: usize = 2;
 
 pub(crate) fn page_document(record: &PageRecord) -> Document {
     let page = &record.page;
-    let (cards, own_sections): (Vec<&Section>, Vec<&Section>) = page
+    let headings: Vec<&str> = page
         .sections
         .iter()
-        .partition(|section| leads_elsewhere(section, &page.markdown));
-    let headings: Vec<&str> = own_sections
-        .iter()
+        .filter(|section| !leads_elsewhere(section, &page.markdown))
         .map(|section| section.heading.as_str())
         .collect();
     let body = plain_text(&page.markdown);
@@ -34,8 +32,7 @@ pub(crate) fn page_document(record: &PageRecord) -> Document {
     let mut body_terms = analyzer.terms_of(&body);
     // Count each word of a listing once: it repeats the words of the pages that it leads to, and
     // would rank above them.
-    let is_mostly_cards = cards.len() > own_sections.len();
-    if is_mostly_cards || is_mostly_links(&page.markdown, &body) {
+    if is_listing(page, &body) {
         body_terms = without_repeats(&body_terms);
     }
 
@@ -57,6 +54,13 @@ pub(crate) fn page_document(record: &PageRecord) -> Document {
         labels: vec![(keys::LANGUAGE_LABEL.into(), language)],
         stored: stored(record),
     }
+}
+
+/// Whether the page is mostly cards or links. `plain` is its Markdown as plain text.
+pub(crate) fn is_listing(page: &Page, plain: &str) -> bool {
+    let is_card = |section: &&Section| leads_elsewhere(section, &page.markdown);
+    let cards = page.sections.iter().filter(is_card).count();
+    cards > page.sections.len() - cards || is_mostly_links(&page.markdown, plain)
 }
 
 /// Whether the heading is a link to another page, as on a card.

@@ -1,5 +1,5 @@
-//! The back end for a cluster. Each crawl fills an index of its own, and one alias names the one
-//! in service. That index carries its summary, so replicas need no files.
+//! The back end for a cluster. One alias names the index in service. Changes go into that index,
+//! and a new start fills another. It carries its summary, so replicas need no files.
 
 mod client;
 mod read;
@@ -12,8 +12,8 @@ use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use super::IndexError;
-use super::query::{Backend, Columns, TEXT_FIELDS};
-use super::store::{Generation, GenerationStorage};
+use super::generations::{Generation, GenerationStorage};
+use super::query::{Backend, Columns, Effort, TEXT_FIELDS};
 use crate::config::IndexConfig;
 use client::Client;
 
@@ -84,21 +84,30 @@ impl Cluster {
 }
 
 impl GenerationStorage for Cluster {
-    fn summary(&self, known: Option<&str>) -> Result<Option<Vec<u8>>, IndexError> {
+    fn summary(&self) -> Result<Option<Vec<u8>>, IndexError> {
         let Some(generation) = self.in_service()? else {
             return Ok(None);
         };
-        if known == Some(&generation) {
-            return Ok(None);
-        }
         let path = format!("{generation}/_mapping?filter_path=*.mappings._meta");
         let mapping = self.client.send(Method::GET, &path, None)?;
         let summary = &mapping[&generation]["mappings"]["_meta"]["summary"];
         Ok(summary.as_str().map(Vec::from))
     }
 
-    fn open(&self, generation: &str) -> Result<Box<dyn Backend>, IndexError> {
-        Ok(Box::new(self.reader(generation)))
+    fn open(&self, generation: &str) -> Result<Arc<dyn Backend>, IndexError> {
+        Ok(Arc::new(self.reader(generation)))
+    }
+
+    /// The cluster keeps checksums and copies of its own.
+    fn verify(&self, _: &str) -> Result<(), IndexError> {
+        Ok(())
+    }
+
+    fn amend(&self, in_service: &str, _: Effort) -> Result<Generation, IndexError> {
+        Ok(Generation {
+            name: in_service.into(),
+            writer: Box::new(write::Bulk::new(self.reader(in_service))),
+        })
     }
 
     fn create(&self, _: Option<&str>, columns: &Columns) -> Result<Generation, IndexError> {
@@ -117,6 +126,9 @@ impl GenerationStorage for Cluster {
             Some(&json!({"_meta": {"summary": summary}})),
         )?;
         let previous = self.in_service()?;
+        if previous.as_deref() == Some(generation) {
+            return Ok(());
+        }
         let mut actions = Vec::new();
         if let Some(previous) = &previous {
             actions.push(json!({"remove": {"index": previous, "alias": self.alias}}));
@@ -162,6 +174,7 @@ fn definition(columns: &Columns) -> Value {
             json!({"type": "text", "analyzer": "whitespace", "index_options": "freqs"});
     }
     json!({
+        // Refresh only when asked, so that the changes of one step show together.
         "settings": {"refresh_interval": "-1"},
         "mappings": {
             "dynamic": "strict",

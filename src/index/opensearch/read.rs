@@ -18,8 +18,8 @@ const MOST_SPELLINGS: usize = 20;
 #[derive(Clone)]
 pub(super) struct Reader {
     pub(super) client: Arc<Client>,
-    /// The generation's own name, not the alias, so that the several queries of one call see the
-    /// same documents, and never those of an index with other exclusions.
+    /// The generation's own name, not the alias, so that no query sees the documents of an index
+    /// with fewer exclusions.
     pub(super) index: String,
 }
 
@@ -37,7 +37,7 @@ impl Backend for Reader {
             json!({"query": translate(query), "sort": sort(order), "track_total_hits": true});
         let mut to_skip = window.start;
         // Past the result window, walk all the way to the offset with `search_after`, which allows
-        // no `from`. The index never changes, so no point in time is needed.
+        // no `from`. Each document has a place of its own in the order, so no point in time is needed.
         while window.end > RESULT_WINDOW && to_skip > 0 {
             let step = to_skip.min(RESULT_WINDOW);
             let mut probe = body.clone();

@@ -1,4 +1,6 @@
-//! Filling an OpenSearch index in bulk.
+//! Changing an OpenSearch index in bulk.
+
+use std::sync::Arc;
 
 use http::{Method, StatusCode};
 use serde_json::{Value, json};
@@ -6,16 +8,15 @@ use serde_json::{Value, json};
 use super::client::{FOR_WRITING, is_temporary};
 use super::read::{Reader, entries};
 use crate::index::IndexError;
-use crate::index::query::{Backend, Document, Query, TEXT_FIELDS, Writer};
+use crate::index::query::{Backend, BackendWriter, Document, DocumentId, TEXT_FIELDS, Writer};
 
 const BATCH_BYTES: usize = 4 << 20;
 
 pub(super) struct Bulk {
     reader: Reader,
-    /// Each is an action line and a document line.
+    /// Each is an action line, and any document line.
     batch: Vec<String>,
     batch_bytes: usize,
-    added: usize,
 }
 
 impl Bulk {
@@ -24,8 +25,16 @@ impl Bulk {
             reader,
             batch: Vec::new(),
             batch_bytes: 0,
-            added: 0,
         }
+    }
+
+    fn queue(&mut self, entry: String) -> Result<(), IndexError> {
+        self.batch_bytes += entry.len();
+        self.batch.push(entry);
+        if self.batch_bytes >= BATCH_BYTES {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     fn flush(&mut self) -> Result<(), IndexError> {
@@ -68,9 +77,12 @@ fn left_to_send(
 ) -> Result<Vec<String>, IndexError> {
     let mut left = Vec::new();
     for (entry, item) in batch.into_iter().zip(entries(&answer["items"])) {
-        let outcome = &item["index"];
+        let deletion = item.get("delete");
+        let outcome = deletion.unwrap_or(&item["index"]);
         match outcome["status"].as_u64().unwrap_or_default() as u16 {
             200..300 => {}
+            // An earlier try, whose answer was lost, has deleted it.
+            404 if deletion.is_some() && outcome["error"].is_null() => {}
             status if may_retry && is_temporary(status) => left.push(entry),
             status => {
                 let reason = outcome["error"]["reason"].as_str().unwrap_or_default();
@@ -105,33 +117,23 @@ fn translate(document: Document) -> Value {
 }
 
 impl Writer for Bulk {
-    fn add(&mut self, document: Document) -> Result<(), IndexError> {
-        // Give each document an id, so that a request repeated after a lost answer adds none twice.
-        let id = self.added;
-        let source = translate(document);
-        let entry = format!("{{\"index\":{{\"_id\":\"{id}\"}}}}\n{source}\n");
-        self.added += 1;
-        self.batch_bytes += entry.len();
-        self.batch.push(entry);
-        if self.batch_bytes >= BATCH_BYTES {
-            self.flush()?;
-        }
-        Ok(())
+    fn put(&mut self, id: DocumentId, document: Document) -> Result<(), IndexError> {
+        let action = json!({"index": {"_id": id.to_string()}});
+        self.queue(format!("{action}\n{}\n", translate(document)))
     }
 
-    fn finish(&mut self) -> Result<Box<dyn Backend>, IndexError> {
+    fn delete(&mut self, id: DocumentId) -> Result<(), IndexError> {
+        self.queue(format!("{}\n", json!({"delete": {"_id": id.to_string()}})))
+    }
+}
+
+impl BackendWriter for Bulk {
+    fn finish(&mut self) -> Result<Arc<dyn Backend>, IndexError> {
         self.flush()?;
         let refresh = format!("{}/_refresh", self.reader.index);
         self.reader
             .client
             .send_patiently(Method::POST, &refresh, None)?;
-        let stored = self.reader.count(&Query::default())?;
-        if stored != self.added {
-            return Err(IndexError::Cluster(format!(
-                "OpenSearch holds {stored} of the {} documents that were sent",
-                self.added
-            )));
-        }
-        Ok(Box::new(self.reader.clone()))
+        Ok(Arc::new(self.reader.clone()))
     }
 }

@@ -83,7 +83,7 @@ fn robots_rules_are_obeyed() {
             "<meta name=ROBOTS content='{rules}'><a href=/a>a</a>"
         ));
         assert_eq!(
-            (page.noindex, !page.links.is_empty()),
+            (page.robots.noindex, !page.links.is_empty()),
             (noindex, follows),
             "{rules}"
         );

@@ -132,10 +132,10 @@ impl Listener {
         metrics: Arc<Prometheus>,
     ) -> io::Result<()> {
         let report = async move || {
-            let is_ready = self.state().toolbox.is_ready();
+            let index = self.state().toolbox.index();
             (
                 [(CONTENT_TYPE, OPEN_METRICS)],
-                metrics.to_text(self.connections.len(), is_ready),
+                metrics.to_text(self.connections.len(), index.as_deref()),
             )
         };
         axum::serve(socket, Router::new().route("/metrics", get(report))).await

@@ -1,13 +1,14 @@
 //! What each kind of value says about which of several namesakes an item is.
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::{Scope, Start, digest};
 use crate::config::{Field, FieldType};
 use crate::page::items::{Item, Place, Value, fold};
 
 /// The part of a value that tells namesakes apart. Most are digests.
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
 pub(super) enum Clue {
     Place(u64),
     /// A date that is shown without its time, such as that of posting.

@@ -12,6 +12,7 @@
 mod clue;
 mod start;
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::likeness::title_words;
@@ -94,8 +95,8 @@ const FINGERPRINT_TYPES: [FieldType; 5] = [
 ];
 
 /// A few of an item's clues, for telling it from its namesakes on other pages. It is small and of
-/// a fixed size, because a crawl keeps one for every item that has a page.
-#[derive(Hash)]
+/// a fixed size, because one is kept in memory for every item.
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Fingerprint([Option<Clue>; FINGERPRINT_TYPES.len()]);
 
 impl Fingerprint {

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use crate::config::Collection;
@@ -13,7 +14,7 @@ const MAX_ZONE_SHIFT_MINUTES: i64 = 14 * 60;
 const MIDNIGHT: i16 = 0;
 
 /// A [`Moment`] to the minute, in half its size.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Start {
     day: Date,
     minute_of_day: Option<i16>,

@@ -1,4 +1,6 @@
-//! Noting what a crawl left out, and why.
+//! Why an address is left out, and noting that in the report.
+
+use serde::{Deserialize, Serialize};
 
 use crate::address::SitePath;
 use crate::index::Report;
@@ -6,8 +8,9 @@ use crate::index::Report;
 const EXAMPLES: usize = 3;
 const MOST_WARNINGS: usize = 200;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Skip {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::ingest) enum Skip {
     Excluded,
     Robots,
     Noindex,
@@ -22,6 +25,11 @@ pub(super) enum Skip {
     OverLimit,
     Endless,
     CrawlLimit,
+    Empty,
+    BrokenLink,
+    Acts,
+    Filtered,
+    Unlisted,
 }
 
 impl Skip {
@@ -41,11 +49,16 @@ impl Skip {
             Self::OverLimit => "past the size or depth limit",
             Self::Endless => "part of an endless series of pages",
             Self::CrawlLimit => "past limits.crawl_pages",
+            Self::Empty => "empty",
+            Self::BrokenLink => "a symbolic link that leads to no file of the site",
+            Self::Acts => "an address that may change something",
+            Self::Filtered => "a combination of filters",
+            Self::Unlisted => "not in the sitemap, which a sample showed to be complete",
         }
     }
 
     /// The owner keeps such a page from agents, and with it the item that it is about.
-    pub(super) fn is_deliberate(self) -> bool {
+    pub(in crate::ingest) fn is_deliberate(self) -> bool {
         matches!(
             self,
             Self::Excluded | Self::Robots | Self::Noindex | Self::Guarded
@@ -54,7 +67,7 @@ impl Skip {
 }
 
 impl Report {
-    pub(super) fn skip(&mut self, path: &SitePath, why: Skip) {
+    pub(in crate::ingest) fn skip(&mut self, path: &SitePath, why: Skip) {
         let skipped = self.skipped.entry(why.reason().into()).or_default();
         skipped.count += 1;
         if skipped.count <= EXAMPLES {
@@ -62,7 +75,7 @@ impl Report {
         }
     }
 
-    pub(super) fn warn(&mut self, warning: String) {
+    pub(in crate::ingest) fn warn(&mut self, warning: String) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);
         } else {

@@ -1,0 +1,123 @@
+//! The documents that the index should hold. Each has an id and a digest before it is made, so
+//! that only those that differ from the index's need their page to be read from disk.
+
+use super::items::{self, PlacedItem};
+use super::pages::{IndexedPage, Pages};
+use crate::address::SitePath;
+use crate::config::Config;
+use crate::digest::digest;
+use crate::index::entry::{self, ItemRow, Location, PageRecord, Position};
+use crate::index::{Document, DocumentId};
+use crate::page::Page;
+
+/// The documents that are made from one page.
+pub(in crate::ingest) struct PagePlan<'a> {
+    pub(in crate::ingest) page: IndexedPage<'a>,
+    pub(in crate::ingest) documents: Vec<Planned<'a>>,
+}
+
+pub(in crate::ingest) struct Planned<'a> {
+    pub(in crate::ingest) id: DocumentId,
+    /// Changes when the document does.
+    pub(in crate::ingest) digest: u64,
+    kind: Kind<'a>,
+}
+
+enum Kind<'a> {
+    Page,
+    Address(&'a SitePath),
+    Item(PlacedItem<'a>),
+}
+
+pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
+    let mut aliases = pages.aliases_by_page();
+    let mut plans = Vec::with_capacity(pages.list.len());
+    for (&page, items) in pages.list.iter().zip(items::place(pages)) {
+        let aliases = aliases.remove(page.path).unwrap_or_default();
+        let kinds = [Kind::Page, Kind::Address(page.path)]
+            .into_iter()
+            .chain(aliases.into_iter().map(Kind::Address))
+            .chain(items.into_iter().map(Kind::Item));
+        let source = digest((page.path, page.outline.version, page.outline.as_served));
+        let documents = kinds
+            .map(|kind| Planned::of(kind, page.path, source))
+            .collect();
+        plans.push(PagePlan { page, documents });
+    }
+    plans
+}
+
+impl<'a> Planned<'a> {
+    /// `source` is a digest of the page at `path`.
+    fn of(kind: Kind<'a>, path: &SitePath, source: u64) -> Self {
+        let (id, digest) = match &kind {
+            Kind::Page => (digest(("page", path)), source),
+            Kind::Address(address) => (digest(("address", address)), source),
+            Kind::Item(item) => (
+                digest(("item", path, item.number)),
+                digest((source, item.home, &item.translation)),
+            ),
+        };
+        Self { id, digest, kind }
+    }
+}
+
+impl PagePlan<'_> {
+    /// Makes the documents from the whole `page`.
+    pub(in crate::ingest) fn make(
+        &self,
+        page: Page,
+        config: &Config,
+    ) -> Vec<(DocumentId, Document)> {
+        let path = self.page.path;
+        let location = Location {
+            path: path.clone(),
+            title: page.title.clone(),
+            subjects: self
+                .page
+                .outline
+                .main_items()
+                .map(|item| item.collection.clone())
+                .collect(),
+            served: Some(self.page.outline.as_served),
+        };
+        let record = PageRecord {
+            path: path.clone(),
+            page,
+        };
+        let mut page_document = entry::page_document(&record);
+
+        let mut documents = Vec::new();
+        // Go backwards, so that the page's document is handed on after its items have used it.
+        for Planned { id, kind, .. } in self.documents.iter().rev() {
+            let document = match kind {
+                Kind::Page => std::mem::take(&mut page_document),
+                Kind::Address(address) => entry::address_document(address, &location),
+                Kind::Item(placed) => {
+                    let item = record.page.items[placed.number].clone();
+                    let Some(collection) = config.collection(&item.collection) else {
+                        continue;
+                    };
+                    let page_terms = if item.main { page_document.body() } else { "" };
+                    let position = Position {
+                        page: path,
+                        number: placed.number,
+                    };
+                    let row = ItemRow {
+                        path: placed.home.clone(),
+                        item,
+                    };
+                    entry::item_document(
+                        &row,
+                        position,
+                        collection,
+                        &placed.translation,
+                        page_terms,
+                    )
+                }
+            };
+            documents.push((*id, document));
+        }
+        documents
+    }
+}

@@ -1,0 +1,19 @@
+//! From records to the pages and items of the index. No I/O.
+//!
+//! The result depends only on the records and the rules, and not on the order in which the records
+//! came. So an index that was changed step by step equals one that is made from nothing.
+//!
+//! | Step | Module |
+//! |---|---|
+//! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
+//! | Count each item once, under its own page | [`items`] |
+//! | Name the documents, so that they can be compared with those of the index | [`documents`] |
+
+mod documents;
+mod items;
+mod pages;
+#[cfg(test)]
+mod tests;
+
+pub(super) use documents::{PagePlan, plan};
+pub(super) use pages::Pages;

@@ -1,0 +1,251 @@
+//! One crawl of the whole site.
+//!
+//! | Question | Module |
+//! |---|---|
+//! | Where does it start? | [`seeds`] |
+//! | Where does it go from there? | [`frontier`], with [`series`], [`facets`] and [`unlisted`] |
+//! | Which addresses need no request? | [`trust`] |
+//! | Is the result fit to publish? | [`verdict`] |
+//!
+//! It goes in waves. The answers of one wave are staged as they come, and then followed in the
+//! order in which their addresses were found. So the same site gives the same crawl, whether its
+//! pages come from the site or from the store.
+
+mod facets;
+mod frontier;
+mod seeds;
+mod series;
+#[cfg(test)]
+mod tests;
+mod trust;
+mod unlisted;
+mod verdict;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::fetch::{Loader, Progress, Visited, Visits};
+use super::keeper::Job;
+use super::record::{Answer, Links, Record, Skip};
+use super::{CrawlError, Event, Loss};
+use crate::address::SitePath;
+use frontier::{Frontier, Target};
+pub(super) use frontier::{item_links, objection_to_link, reference};
+use seeds::Seeds;
+use trust::Trust;
+
+/// A crawl that is killed loses at most this much work.
+const SAVE_EVERY: Duration = Duration::from_millis(200);
+/// An older crawl starts again from the beginning.
+const LONGEST_RESUMED: SignedDuration = SignedDuration::from_hours(6);
+
+struct Crawl<'j, 'a> {
+    job: &'j mut Job<'a>,
+    loader: Arc<Loader>,
+    visits: Visits,
+    frontier: Frontier,
+    trust: Trust,
+    asked: HashMap<SitePath, Target>,
+    /// Those whose links are yet to be followed, by their numbers.
+    answered: BTreeMap<usize, Target>,
+    followed: usize,
+    /// Pages that stay as they were, since the site failed to give them.
+    failed: usize,
+    saved_at: Instant,
+}
+
+impl Job<'_> {
+    pub(super) async fn crawl(&mut self, loss: Loss) -> Result<(), CrawlError> {
+        let now = Timestamp::now();
+        let resumed = self.store.notes.began_at.filter(|began| {
+            (SignedDuration::ZERO..LONGEST_RESUMED).contains(&now.duration_since(*began))
+        });
+        if resumed.is_none() {
+            self.store.discard_staged()?;
+        }
+        let began_at = resumed.unwrap_or(now);
+        let Seeds { frontier, sources } = Seeds::find(self).await?;
+        self.store.notes.began_at = Some(began_at);
+
+        let loader = self.loader(frontier.rules.clone()).await?;
+        let mut crawl = Crawl {
+            trust: Trust::new(&loader, began_at),
+            job: self,
+            visits: Visits::new(loader.clone()),
+            loader,
+            frontier,
+            asked: HashMap::new(),
+            answered: BTreeMap::new(),
+            followed: 0,
+            failed: 0,
+            saved_at: Instant::now(),
+        };
+        let outcome = crawl.run().await;
+        // Save after the site's failure too, so that the next crawl resumes.
+        if let Ok(()) | Err(CrawlError::SiteDown(_) | CrawlError::Render(_)) = outcome {
+            crawl.job.store.save()?;
+        }
+        outcome?;
+        crawl.conclude(sources, loss).await
+    }
+}
+
+impl Crawl<'_, '_> {
+    async fn run(&mut self) -> Result<(), CrawlError> {
+        self.sweep().await?;
+        loop {
+            for target in self.frontier.take_wave() {
+                self.ask_unless_known(target);
+            }
+            self.wait_for_wave().await?;
+            for target in std::mem::take(&mut self.answered).into_values() {
+                self.follow(&target)?;
+            }
+            self.probe_series().await?;
+            let is_dry = self.asked.is_empty() && !self.frontier.has_wave();
+            if is_dry && !self.frontier.release_held() && !self.offer_pushed() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Asks first for the pages that were checked longest ago, to test the sitemap's dates.
+    async fn sweep(&mut self) -> Result<(), CrawlError> {
+        let swept = self
+            .trust
+            .choose_sweep(self.frontier.wave(), &self.job.store);
+        for target in &swept {
+            self.ask(target.clone());
+        }
+        while !self.asked.is_empty() {
+            self.wait_for_wave().await?;
+        }
+        self.answered.clear();
+        self.trust.learn_from(&swept, &self.job.store);
+        Ok(())
+    }
+
+    fn ask_unless_known(&mut self, target: Target) {
+        if self.trust.covers(&target, &self.job.store) {
+            self.answered.insert(target.number, target);
+        } else {
+            self.ask(target);
+        }
+    }
+
+    fn ask(&mut self, target: Target) {
+        self.visits
+            .add(target.path.clone(), self.job.store.latest(&target.path));
+        self.asked.insert(target.path.clone(), target);
+    }
+
+    /// Does not wait for visits that are late. Those join a later wave.
+    async fn wait_for_wave(&mut self) -> Result<(), CrawlError> {
+        while !self.asked.is_empty() {
+            let progress = self.visits.next().await?;
+            let is_over = matches!(progress, Progress::Lull | Progress::Done);
+            if let Progress::Visited(visited) = progress {
+                self.stage(*visited)?;
+            }
+            if self.saved_at.elapsed() >= SAVE_EVERY {
+                self.take_break().await?;
+            }
+            if is_over {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn take_break(&mut self) -> Result<(), CrawlError> {
+        self.job.store.save()?;
+        (self.job.keeper.listener)(Event::Progress {
+            visited: self.followed + self.answered.len(),
+            known: self.frontier.admitted(),
+        });
+        if self.job.keeper.inbox.has_paths() {
+            self.job.take_pushes().await?;
+        }
+        self.saved_at = Instant::now();
+        Ok(())
+    }
+
+    fn stage(&mut self, visited: Visited) -> Result<(), CrawlError> {
+        let Some(target) = self.asked.remove(&visited.path) else {
+            return Ok(());
+        };
+        let store = &mut self.job.store;
+        let known = store.latest(&target.path);
+        let since_asked = visited.asked_at + 1..=Timestamp::now().as_millisecond();
+        let was_pushed_meanwhile =
+            known.is_some_and(|known| since_asked.contains(&known.checked_at));
+        if !was_pushed_meanwhile {
+            let has_failed = visited.has_failed();
+            if has_failed && known.and_then(Record::open_page).is_some() {
+                self.failed += 1;
+            }
+            let (mut record, content) = visited.into_record(known);
+            // Let a date vouch only for a page: any other answer may be the fault of a moment.
+            if let Some(stamp) = target.stamp
+                && record.served.is_some()
+                && !has_failed
+            {
+                record.stamp = stamp.for_answer_at(record.checked_at);
+            }
+            record.is_pushed = target.is_pushed;
+            store.stage(&target.path, record, content)?;
+        }
+        self.answered.insert(target.number, target);
+        Ok(())
+    }
+
+    fn follow(&mut self, target: &Target) -> Result<(), CrawlError> {
+        self.job.go_on()?;
+        self.followed += 1;
+        let store = &self.job.store;
+        let Some(record) = store.latest(&target.path) else {
+            return Ok(());
+        };
+        let links = if self.frontier.wants_links() {
+            store.links(record)?
+        } else {
+            Links::default()
+        };
+        self.frontier.follow(target, record, &links);
+        Ok(())
+    }
+
+    async fn probe_series(&mut self) -> Result<(), CrawlError> {
+        for probe in self.frontier.take_probes() {
+            let mut visits = Visits::new(self.loader.clone());
+            visits.add(probe.path.clone(), None);
+            for visited in visits.finish().await? {
+                let (record, content) = visited.into_record(None);
+                if !matches!(record.answer, Answer::Skipped(Skip::Failing, _)) {
+                    let links = content.map(|content| content.links()).unwrap_or_default();
+                    self.frontier.series.note_probe(&probe, &links);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the pages that only a push has told us of. Says whether there were any more.
+    fn offer_pushed(&mut self) -> bool {
+        for (path, record) in self.job.store.records() {
+            if record.is_pushed && record.open_page().is_some() {
+                self.frontier.offer_pushed(path);
+            }
+        }
+        self.frontier.has_wave()
+    }
+}
+
+/// Up to `most` of `all`, at even steps.
+pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let taken = most.min(all.len());
+    (0..taken).map(move |step| &all[(2 * step + 1) * all.len() / (2 * taken)])
+}

@@ -1,0 +1,143 @@
+//! What the server asks of the indexer. It outlives a reload, so that no request is lost in one.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::sync::Notify;
+
+use crate::address::SitePath;
+
+/// A batch is held in memory, and shows in the index before the next is fetched.
+const LARGEST_BATCH: usize = 100;
+const MOST_PUSHED: usize = 100_000;
+const MOST_NOTICED: usize = 1000;
+/// Any visitor can make us notice a change, so those get only a small share of the time.
+const SHORTEST_REST: Duration = Duration::from_secs(1);
+const REST_PER_WORK: u32 = 5;
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(crate) struct Inbox {
+    /// Notify this to have the whole site crawled.
+    pub(crate) crawl: Arc<Notify>,
+    pub(super) has_news: Notify,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    pushed: Queue,
+    noticed: Queue,
+    doubts_index: bool,
+    problem: Option<String>,
+}
+
+#[derive(Default)]
+struct Queue {
+    paths: BTreeSet<SitePath>,
+    rests_until: Option<Instant>,
+}
+
+impl Queue {
+    fn is_due(&self) -> bool {
+        !self.paths.is_empty() && self.rests_until.is_none_or(|end| end <= Instant::now())
+    }
+
+    fn take(&mut self) -> Vec<SitePath> {
+        if !self.is_due() {
+            return Vec::new();
+        }
+        std::iter::from_fn(|| self.paths.pop_first())
+            .take(LARGEST_BATCH)
+            .collect()
+    }
+}
+
+impl Inbox {
+    /// The owner says that these pages are new, changed or gone.
+    pub(crate) fn push(&self, paths: Vec<SitePath>) {
+        let pushed = &mut self.state().pushed;
+        pushed.rests_until = None;
+        if pushed.paths.len() + paths.len() > MOST_PUSHED {
+            self.crawl.notify_one();
+        } else {
+            pushed.paths.extend(paths);
+            self.has_news.notify_one();
+        }
+    }
+
+    /// A tool has found that an indexed page is changed or gone.
+    pub(crate) fn notice(&self, path: SitePath) {
+        let noticed = &mut self.state().noticed;
+        if noticed.paths.len() < MOST_NOTICED && noticed.paths.insert(path) {
+            self.has_news.notify_one();
+        }
+    }
+
+    /// A query has failed, so the index may be damaged.
+    pub(crate) fn doubt_index(&self) {
+        self.state().doubts_index = true;
+    }
+
+    /// Why there is no index. Once there is one, its summary tells of problems.
+    pub(crate) fn problem(&self) -> Option<String> {
+        self.state().problem.clone()
+    }
+
+    pub(super) fn set_problem(&self, problem: Option<String>) {
+        self.state().problem = problem;
+    }
+
+    pub(super) fn take_doubt(&self) -> bool {
+        std::mem::take(&mut self.state().doubts_index)
+    }
+
+    pub(super) fn has_paths(&self) -> bool {
+        let state = self.state();
+        state.pushed.is_due() || state.noticed.is_due()
+    }
+
+    pub(super) fn take_paths(&self) -> Batch<'_> {
+        let mut state = self.state();
+        Batch {
+            inbox: self,
+            taken_at: Instant::now(),
+            pushed: state.pushed.take(),
+            noticed: state.noticed.take(),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Paths to fetch now. Those that were pushed go back into the inbox unless it is finished.
+pub(super) struct Batch<'a> {
+    inbox: &'a Inbox,
+    taken_at: Instant,
+    pub(super) pushed: Vec<SitePath>,
+    pub(super) noticed: Vec<SitePath>,
+}
+
+impl Batch<'_> {
+    pub(super) fn finish(mut self) {
+        self.pushed.clear();
+    }
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        let mut state = self.inbox.state();
+        let now = Instant::now();
+        if !self.noticed.is_empty() {
+            let rest = SHORTEST_REST.max(self.taken_at.elapsed() * REST_PER_WORK);
+            state.noticed.rests_until = Some(now + rest);
+        }
+        if !self.pushed.is_empty() {
+            state.pushed.paths.extend(self.pushed.drain(..));
+            state.pushed.rests_until = Some(now + PAUSE_AFTER_FAILURE);
+        }
+    }
+}

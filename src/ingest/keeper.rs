@@ -1,0 +1,316 @@
+//! Running one job at a time on a site's store, and holding the index that is in service.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::fetch::Loader;
+use super::record::Reader;
+use super::rules::Rules;
+use super::store::{Memory, Store, StoreError};
+use super::{CrawlError, Event, Inbox, Listener, Loss, Renderer};
+use crate::config::Config;
+use crate::index::{Generations, Incident, Index, IndexError, LiveIndex};
+use crate::site::Site;
+
+/// Long enough for another process to finish a push, or for the indexer before a reload to stop.
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+const LOCK_POLL: Duration = Duration::from_millis(20);
+
+/// A site with its place in the state folder.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub(crate) config: Arc<Config>,
+    pub(crate) site: Site,
+    pub(crate) folder: PathBuf,
+    pub(super) generations: Generations,
+}
+
+impl Subject {
+    pub(crate) fn new(config: Arc<Config>, site: Site, folder: PathBuf) -> Self {
+        let generations = Generations::new(&folder, config.clone());
+        Self {
+            config,
+            site,
+            folder,
+            generations,
+        }
+    }
+
+    /// The stored index, unless it is the `known` one. Blocks.
+    pub(crate) fn stored_index(&self, known: Option<&Index>) -> Result<Option<Index>, IndexError> {
+        let stored = self.generations.open_unless(known)?;
+        // Pass over an index without pages if we can crawl: what emptied it may be mended by now.
+        let is_of_use = |index: &Index| {
+            index.catalog().pages > 0 || known.is_some() || self.config.index.read_only
+        };
+        Ok(stored.filter(is_of_use))
+    }
+}
+
+pub(crate) struct Keeper {
+    pub(crate) subject: Subject,
+    pub(super) listener: Listener,
+    pub(crate) inbox: Arc<Inbox>,
+    renderer: Option<Arc<dyn Renderer>>,
+    live: watch::Sender<Option<Arc<Index>>>,
+    memory: Mutex<Option<Memory>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Work {
+    /// Bring the index in line with the store and the settings, with no request to the site.
+    CatchUp,
+    /// Fetch the paths in the inbox.
+    Push,
+    Crawl(Loss),
+}
+
+/// What the store says is left to do.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook {
+    pub(super) needs_crawl: bool,
+    pub(super) has_incident: bool,
+    /// The Unix time at which a page has to leave the index.
+    pub(super) next_expiry: Option<i64>,
+}
+
+/// Work under the store's lock. It blocks, so it runs on a thread that serves no pages.
+pub(super) struct Job<'a> {
+    pub(super) keeper: &'a Keeper,
+    pub(super) store: Store,
+    stop: &'a CancellationToken,
+}
+
+impl Keeper {
+    pub(crate) fn new(
+        subject: Subject,
+        stored: Option<Index>,
+        listener: Listener,
+        renderer: Option<Arc<dyn Renderer>>,
+        inbox: Arc<Inbox>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            subject,
+            listener,
+            inbox,
+            renderer,
+            live: watch::Sender::new(stored.map(Arc::new)),
+            memory: Mutex::new(None),
+        })
+    }
+
+    pub(crate) fn index(&self) -> Option<Arc<Index>> {
+        self.live.borrow().clone()
+    }
+
+    pub(crate) fn live_index(&self) -> LiveIndex {
+        self.live.subscribe()
+    }
+
+    /// Crawls once, and gives the index that is then in service.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn crawl(self: &Arc<Self>, loss: Loss) -> Result<Arc<Index>, CrawlError> {
+        self.work(Work::Crawl(loss)).await?;
+        self.index().ok_or(CrawlError::Stopped)
+    }
+
+    /// Gives `writer` every document of the index. Blocks.
+    #[cfg(feature = "cli")]
+    pub(crate) fn write_all(
+        &self,
+        writer: &mut dyn crate::index::Writer,
+    ) -> Result<(), CrawlError> {
+        self.open(&CancellationToken::new())?.write_all(writer)
+    }
+
+    /// Dropping the future stops the work.
+    pub(super) async fn work(self: &Arc<Self>, work: Work) -> Result<Outlook, CrawlError> {
+        let keeper = self.clone();
+        let stop = CancellationToken::new();
+        let _stop_if_dropped = stop.clone().drop_guard();
+        let lead = move || {
+            let job = stop.run_until_cancelled(keeper.work_and_report(work, &stop));
+            tokio::runtime::Handle::current().block_on(job)
+        };
+        let outcome = tokio::task::spawn_blocking(lead).await;
+        outcome.ok().flatten().unwrap_or(Err(CrawlError::Stopped))
+    }
+
+    async fn work_and_report(
+        &self,
+        work: Work,
+        stop: &CancellationToken,
+    ) -> Result<Outlook, CrawlError> {
+        let mut outcome = self.try_work(work, stop).await;
+        if let Err(CrawlError::Store(error @ StoreError::Damaged(_))) = &outcome {
+            tracing::warn!("{error}, so it is filled anew from the index and the site");
+            Store::remove(&self.subject.folder)?;
+            outcome = self.try_work(work, stop).await;
+        }
+        if let Err(error) = &outcome {
+            let index = self.index();
+            let earlier = index
+                .as_ref()
+                .and_then(|index| index.summary.incident.as_ref());
+            if let Some(incident) = error.to_incident(earlier) {
+                self.report(incident, stop);
+            }
+        }
+        outcome
+    }
+
+    async fn try_work(&self, work: Work, stop: &CancellationToken) -> Result<Outlook, CrawlError> {
+        let mut job = self.open(stop)?;
+        match self.take_up_published() {
+            // Go on with these, since the job replaces such an index.
+            Ok(())
+            | Err(IndexError::OtherSettings | IndexError::Damaged(_) | IndexError::Embedded(_)) => {
+            }
+            Err(error) => return Err(error.into()),
+        }
+        job.catch_up(work == Work::CatchUp)?;
+        match work {
+            Work::CatchUp => {}
+            Work::Push => job.take_pushes().await?,
+            Work::Crawl(loss) => job.crawl(loss).await?,
+        }
+        let notes = &job.store.notes;
+        let outlook = Outlook {
+            needs_crawl: notes.needs_crawl
+                || notes.crawled_at.is_none()
+                || notes.began_at.is_some(),
+            has_incident: notes.incident.is_some(),
+            next_expiry: notes.next_expiry,
+        };
+        *self.memory() = Some(job.store.close()?);
+        Ok(outlook)
+    }
+
+    fn open<'a>(&'a self, stop: &'a CancellationToken) -> Result<Job<'a>, CrawlError> {
+        let started = Instant::now();
+        loop {
+            match Store::open(&self.subject.folder, &mut self.memory()) {
+                Err(StoreError::Busy)
+                    if started.elapsed() < LOCK_PATIENCE && !stop.is_cancelled() => {}
+                opened => {
+                    return Ok(Job {
+                        keeper: self,
+                        store: opened?,
+                        stop,
+                    });
+                }
+            }
+            std::thread::sleep(LOCK_POLL);
+        }
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Option<Memory>> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tells of `incident` here at once, and then stores it for replicas and the next start.
+    fn report(&self, incident: Incident, stop: &CancellationToken) {
+        match self.index() {
+            Some(index) => {
+                let mut troubled = Index::clone(&index);
+                troubled.summary.incident = Some(incident.clone());
+                self.replace_index(Some(troubled));
+            }
+            None => self.inbox.set_problem(Some(incident.problem.clone())),
+        }
+        // Only log a failure: the same fault is usually being reported already.
+        if let Err(error) = self
+            .open(stop)
+            .and_then(|mut job| job.publish_incident(incident))
+        {
+            tracing::debug!("the incident cannot be stored: {error}");
+        }
+    }
+
+    /// Puts in service what another process has published. Blocks.
+    pub(super) fn take_up_published(&self) -> Result<(), IndexError> {
+        if let Some(index) = self.subject.stored_index(self.index().as_deref())? {
+            self.put_in_service(index);
+        }
+        Ok(())
+    }
+
+    /// Takes the index out of service if it is damaged. Blocks.
+    pub(super) fn check_index(&self) {
+        if let Some(index) = self.index()
+            && let Err(error) = self.subject.generations.verify(&index.summary)
+        {
+            tracing::error!("{error}; it has to be made anew");
+            self.inbox
+                .set_problem(Some("the index is damaged, and has to be made anew".into()));
+            self.replace_index(None);
+        }
+    }
+
+    pub(super) fn put_in_service(&self, index: Index) {
+        let is_news = self.index().is_none_or(|before| {
+            before.summary.changed_at() != index.summary.changed_at()
+                || before.summary.incident != index.summary.incident
+        });
+        self.inbox.set_problem(None);
+        self.replace_index(Some(index.clone()));
+        if is_news {
+            (self.listener)(Event::Indexed(&index));
+        }
+    }
+
+    fn replace_index(&self, index: Option<Index>) {
+        self.live.send_replace(index.map(Arc::new));
+    }
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn subject(&self) -> &'a Subject {
+        &self.keeper.subject
+    }
+
+    /// For long work that never awaits.
+    pub(super) fn go_on(&self) -> Result<(), CrawlError> {
+        if self.stop.is_cancelled() {
+            return Err(CrawlError::Stopped);
+        }
+        Ok(())
+    }
+
+    /// As the last crawl left them.
+    pub(super) fn rules(&self) -> Rules {
+        let notes = &self.store.notes;
+        let robots = notes.robots.clone().unwrap_or_default();
+        Rules::new(self.subject(), &robots, notes.hosts.clone())
+    }
+
+    pub(super) fn reader(&self) -> Reader {
+        let Subject { config, site, .. } = self.subject();
+        Reader {
+            site: site.clone(),
+            config: config.clone(),
+        }
+    }
+
+    pub(super) async fn loader(&self, rules: Rules) -> Result<Arc<Loader>, CrawlError> {
+        let reader = self.reader();
+        let rendering = match &self.keeper.renderer {
+            Some(renderer) => Some(
+                renderer
+                    .start(reader.site.clone())
+                    .await
+                    .map_err(CrawlError::Render)?,
+            ),
+            None => None,
+        };
+        Ok(Arc::new(Loader {
+            reader,
+            rules,
+            rendering,
+        }))
+    }
+}

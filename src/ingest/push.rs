@@ -1,0 +1,279 @@
+//! Fetching single pages now, because the owner or a tool says that they have changed.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::CrawlError;
+use super::crawl::{self, spread};
+use super::fetch::{Loader, Visits};
+use super::incident::{Census, Change};
+use super::keeper::Job;
+use super::record::{Answer, Content, Links, Record, Skip};
+use super::rules::{Lead, Rules};
+use crate::address::{self, SitePath};
+use crate::index::Effort;
+
+const MOST_REDIRECTS: usize = 10;
+/// Further new pages wait for the next crawl.
+const MOST_NEW_LINKS: usize = 100;
+/// The other pages that are fetched, besides the home page, before a loss is believed.
+const WITNESSES: usize = 2;
+
+type Answers = BTreeMap<SitePath, (Record, Option<Content>)>;
+
+impl Job<'_> {
+    /// Takes one batch from the inbox. They wait there until a first crawl has ended.
+    pub(super) async fn take_pushes(&mut self) -> Result<(), CrawlError> {
+        if self.store.notes.crawled_at.is_none() {
+            return Ok(());
+        }
+        let batch = self.keeper.inbox.take_paths();
+        let rules = self.rules();
+        let mut paths = BTreeSet::new();
+        for path in batch.pushed.iter().chain(&batch.noticed) {
+            paths.extend(self.addresses_meant_by(path, &rules));
+        }
+        if !paths.is_empty() {
+            let loader = self.loader(rules).await?;
+            self.push(paths, &loader).await?;
+        }
+        batch.finish();
+        Ok(())
+    }
+
+    /// The spellings of `path` that are known, or else the new page that it names.
+    fn addresses_meant_by(&self, path: &SitePath, rules: &Rules) -> Vec<SitePath> {
+        let path = address::without_tracking(&rules.config.site.base_path.place(path));
+        let mut meant = address::spellings(&path);
+        meant.retain(|spelling| self.store.record(spelling).is_some());
+        let has_page = meant.iter().any(|known| {
+            self.store
+                .record(known)
+                .is_some_and(|record| record.outline().is_some())
+        });
+        if rules.is_folder {
+            meant.extend(self.subject().site.page_at(&path));
+        } else if !has_page {
+            meant.push(path);
+        }
+        meant.retain(|path| self.may_fetch(path, rules, Lead::Listing));
+        meant
+    }
+
+    fn may_fetch(&self, path: &SitePath, rules: &Rules, lead: Lead) -> bool {
+        let has_room = self.store.len() < rules.config.limits.crawl_pages;
+        let has_read_robots = self.store.notes.robots.is_some();
+        let is_known = self.store.record(path).is_some();
+        (is_known || (has_room && has_read_robots))
+            && rules.objection_to_asking(path, lead).is_none()
+    }
+
+    async fn push(
+        &mut self,
+        paths: BTreeSet<SitePath>,
+        loader: &Arc<Loader>,
+    ) -> Result<(), CrawlError> {
+        let mut answers = self.fetch_following(paths.clone(), loader).await?;
+        if !self.is_site_sound(&answers, loader).await? {
+            return self.leave_to_crawl(answers.keys());
+        }
+        for path in &paths {
+            let old = self.store.record(path);
+            if let Some((record, _)) = answers.get_mut(path) {
+                record.is_pushed = old.is_none_or(|old| old.is_pushed || old.open_page().is_none());
+            }
+        }
+        let new_links = self.new_links(&answers, &loader.rules)?;
+        self.apply(answers, &loader.rules)?;
+        if !new_links.is_empty() {
+            let answers = self.fetch_following(new_links, loader).await?;
+            self.apply(answers, &loader.rules)?;
+        }
+        Ok(())
+    }
+
+    async fn fetch(
+        &self,
+        paths: impl IntoIterator<Item = SitePath>,
+        loader: &Arc<Loader>,
+    ) -> Result<Answers, CrawlError> {
+        let mut visits = Visits::new(loader.clone());
+        for path in paths {
+            let known = self.store.record(&path);
+            visits.add(path, known);
+        }
+        let mut answers = Answers::new();
+        for visited in visits.finish().await? {
+            let path = visited.path.clone();
+            let answer = visited.into_record(self.store.record(&path));
+            answers.insert(path, answer);
+        }
+        Ok(answers)
+    }
+
+    /// Also fetches where `paths` redirect to, and the pages that they say they are copies of.
+    async fn fetch_following(
+        &self,
+        mut paths: BTreeSet<SitePath>,
+        loader: &Arc<Loader>,
+    ) -> Result<Answers, CrawlError> {
+        let rules = &loader.rules;
+        let mut answers = Answers::new();
+        for _ in 0..=MOST_REDIRECTS {
+            let fetched = self.fetch(paths, loader).await?;
+            let references = fetched
+                .iter()
+                .filter_map(|(path, (record, _))| crawl::reference(path, record, rules));
+            paths = references.cloned().collect();
+            answers.extend(fetched);
+            paths.retain(|path| {
+                !answers.contains_key(path) && self.may_fetch(path, rules, Lead::Reference)
+            });
+        }
+        Ok(answers)
+    }
+
+    /// A page that is gone or has become another may be the first sign of an incident. Other pages
+    /// tell.
+    async fn is_site_sound(
+        &self,
+        answers: &Answers,
+        loader: &Arc<Loader>,
+    ) -> Result<bool, CrawlError> {
+        let rules = &loader.rules;
+        let is_suspect = answers.iter().any(|(path, (new, _))| {
+            let old = self.store.record(path).and_then(Record::open_page);
+            old.is_some_and(|old| {
+                new.open_page()
+                    .is_none_or(|new| new.folded_title != old.folded_title)
+            })
+        });
+        if !is_suspect {
+            return Ok(true);
+        }
+        let others: Vec<&SitePath> = (self.store.records())
+            .filter(|(path, record)| {
+                rules.admitted(path, record).is_some() && !answers.contains_key(*path)
+            })
+            .map(|(path, _)| path)
+            .collect();
+        let mut witnesses: BTreeSet<SitePath> = spread(&others, WITNESSES)
+            .map(|path| (*path).clone())
+            .collect();
+        witnesses.extend(
+            others
+                .iter()
+                .filter(|path| rules.is_home(path))
+                .map(|path| (*path).clone()),
+        );
+        witnesses.retain(|path| rules.objection_to_asking(path, Lead::Listing).is_none());
+        let testimony = self.fetch(witnesses, loader).await?;
+
+        let pushed = self.changes(answers);
+        let both = [pushed.clone(), self.changes(&testimony)].concat();
+        let together = Census::of(&both, rules);
+        let lost_witnesses = together
+            .lost()
+            .saturating_sub(Census::of(&pushed, rules).lost());
+        Ok(together.after > 0 && lost_witnesses < WITNESSES)
+    }
+
+    fn changes<'a>(&'a self, answers: &'a Answers) -> Vec<Change<'a>> {
+        let change = |(path, (record, _)): (&'a SitePath, &'a (Record, _))| Change {
+            path,
+            before: self.store.record(path),
+            after: Some(record),
+        };
+        answers.iter().map(change).collect()
+    }
+
+    /// Has a crawl judge the site as a whole, and ask for `paths` whatever the sitemap says.
+    fn leave_to_crawl<'p>(
+        &mut self,
+        paths: impl Iterator<Item = &'p SitePath>,
+    ) -> Result<(), CrawlError> {
+        for path in paths {
+            if let Some(record) = self.store.record(path).cloned() {
+                self.store.put(
+                    path,
+                    Record {
+                        stamp: None,
+                        ..record
+                    },
+                    None,
+                )?;
+            }
+        }
+        self.store.notes.needs_crawl = true;
+        Ok(self.store.save()?)
+    }
+
+    /// The unknown addresses that the pages did not lead to before. Links with a query are left to
+    /// a crawl, which has the guards against filters and calendars.
+    fn new_links(
+        &self,
+        answers: &Answers,
+        rules: &Rules,
+    ) -> Result<BTreeSet<SitePath>, CrawlError> {
+        let mut found = BTreeSet::new();
+        for (path, (record, content)) in answers {
+            let (Some(page), Some(content)) = (record.outline(), content) else {
+                continue;
+            };
+            let old_links = match self.store.record(path) {
+                Some(old) => self.store.links(old)?,
+                None => Links::default(),
+            };
+            let old_links: HashSet<&str> = old_links.iter().map(|(_, path)| path).collect();
+            found.extend(crawl::item_links(page, rules));
+            if rules.config.crawl.follow_links != Some(false) {
+                for (host, link) in content.links().iter() {
+                    if rules.is_local(host, link)
+                        && !link.contains('?')
+                        && !old_links.contains(link)
+                    {
+                        found.insert(SitePath::from_stored(link.into()));
+                    }
+                }
+            }
+        }
+        let is_wanted = |path: &SitePath| {
+            // A page that was missing may be the very one that has just been published.
+            let is_unknown =
+                self.store.record(path).is_none_or(is_missing) && !answers.contains_key(path);
+            is_unknown
+                && crawl::objection_to_link(path).is_none()
+                && self.may_fetch(path, rules, Lead::Link)
+        };
+        Ok(found
+            .into_iter()
+            .filter(is_wanted)
+            .take(MOST_NEW_LINKS)
+            .collect())
+    }
+
+    fn apply(&mut self, answers: Answers, rules: &Rules) -> Result<(), CrawlError> {
+        let mut has_changed = false;
+        for (path, (record, content)) in answers {
+            has_changed |= self
+                .store
+                .record(&path)
+                .is_none_or(|old| old.answer != record.answer);
+            // A folder has no addresses but its files.
+            if rules.is_folder && is_missing(&record) {
+                self.store.forget(&path)?;
+            } else {
+                self.store.put(&path, record, content)?;
+            }
+        }
+        self.store.save()?;
+        if has_changed {
+            self.publish(Effort::Quick)?;
+        }
+        Ok(())
+    }
+}
+
+fn is_missing(record: &Record) -> bool {
+    matches!(record.answer, Answer::Skipped(Skip::Missing, _))
+}

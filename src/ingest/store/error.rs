@@ -1,0 +1,46 @@
+//! Why the store cannot be used.
+
+use rusqlite::ErrorCode;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error("another sitetools is indexing this site; wait for it to finish")]
+    Busy,
+    #[error("the store is damaged ({0})")]
+    Damaged(String),
+    #[error(
+        "the store has format {0}, which a newer sitetools wrote; upgrade, or choose another \
+         folder with --state-dir"
+    )]
+    NewerFormat(u32),
+    #[error(
+        "the store in the state folder failed: {0}; the disk may be full, the folder read-only or \
+         the file too large for it, so make room or choose another folder with --state-dir"
+    )]
+    Failed(String),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            // An error without a code is about a row that is missing, or not as we write them.
+            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                Self::Damaged(error.to_string())
+            }
+            Some(ErrorCode::DatabaseBusy) => Self::Busy,
+            Some(_) => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<serde_json::Error> for StoreError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}

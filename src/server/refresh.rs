@@ -1,0 +1,101 @@
+//! `POST /_sitetools/refresh`, by which the owner tells us of changes.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::Json;
+use axum::extract::{Request, State as With};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use http::{HeaderMap, StatusCode};
+use serde::Deserialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::State;
+use super::calls::{self, Arguments, refusal};
+use crate::address::SitePath;
+use crate::site::{Site, Visitor};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pushed {
+    paths: Option<Vec<String>>,
+}
+
+/// Lets the owner past the limits on calls, so that an import may push each of its pages. Anyone
+/// else counts against them, which slows down guessing.
+pub(super) async fn guard(
+    With(state): With<Arc<State>>,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let token = state.config.server.refresh_token.as_deref();
+    if !token.is_some_and(|token| is_bearer_of(token, request.headers())) {
+        if let Err(refused) = state.limiter.admit(&state, &visitor, request.headers()) {
+            return refused.into_response();
+        }
+        let message = "send Authorization: Bearer with the value of server.refresh_token";
+        return (
+            [(WWW_AUTHENTICATE, "Bearer")],
+            refusal(StatusCode::UNAUTHORIZED, message),
+        )
+            .into_response();
+    }
+    match calls::objection(&request, &visitor) {
+        Some(refused) => refused,
+        None => next.run(request).await,
+    }
+}
+
+fn is_bearer_of(token: &str, request: &HeaderMap) -> bool {
+    let sent = request
+        .get(AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
+    // Compare digests, so that the time taken tells nothing of the token.
+    sent.is_some_and(|(scheme, sent)| {
+        scheme.eq_ignore_ascii_case("bearer")
+            && Sha256::digest(sent.trim()) == Sha256::digest(token)
+    })
+}
+
+pub(super) async fn accept(With(state): With<Arc<State>>, Arguments(body): Arguments) -> Response {
+    if state.config.index.read_only {
+        let message =
+            "this is a replica, which never crawls; send this to the sitetools that indexes";
+        return refusal(StatusCode::CONFLICT, message);
+    }
+    let inbox = state.toolbox.inbox();
+    let accepted = match paths(body, state.toolbox.site()) {
+        Err(problem) => return refusal(StatusCode::BAD_REQUEST, &problem),
+        Ok(None) => {
+            inbox.crawl.notify_one();
+            json!({"accepted": "site"})
+        }
+        Ok(Some(paths)) => {
+            let count = paths.len();
+            inbox.push(paths);
+            json!({"accepted": count})
+        }
+    };
+    (StatusCode::ACCEPTED, Json(accepted)).into_response()
+}
+
+/// Takes whole addresses too, since that is what a publishing hook usually has.
+fn paths(body: serde_json::Value, site: &Site) -> Result<Option<Vec<SitePath>>, String> {
+    let pushed: Pushed = serde_json::from_value(body).map_err(|error| {
+        format!(r#"send {{"paths": ["/a"]}}, or {{}} for the whole site: {error}"#)
+    })?;
+    let path = |text: &String| {
+        let path = SitePath::parse(text).or_else(|| site.local(&text.parse().ok()?));
+        path.ok_or_else(|| {
+            format!("{text:?} is not on this site; write a path such as \"/jobs/1\"")
+        })
+    };
+    pushed
+        .paths
+        .map(|texts| texts.iter().map(path).collect())
+        .transpose()
+}
