@@ -9,22 +9,7 @@ use axum::response::{Html, IntoResponse, Redirect};
 use http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::support::{Origin, Workspace, html, html_with, json_ld, page, paths, until};
-
-fn links(targets: &[&str]) -> String {
-    targets
-        .iter()
-        .map(|target| format!("<a href=\"{target}\">link</a> "))
-        .collect()
-}
-
-fn urlset(pages: &[&str]) -> String {
-    let entries: String = pages
-        .iter()
-        .map(|path| format!("<url><loc><![CDATA[https://jobs.example{path}]]></loc></url>"))
-        .collect();
-    format!("<urlset>{entries}</urlset>")
-}
+use crate::support::{Origin, Workspace, html, html_with, json_ld, links, page, paths, until, urlset};
 
 async fn index(workspace: &Workspace, origin: &Origin) -> Value {
     workspace
@@ -55,7 +40,7 @@ async fn a_messy_sitemap_index_on_the_public_host_gives_each_page_once() {
     })
     .await;
     let report = index(&Workspace::new(), &origin).await;
-    assert_eq!(report["pages"], 4);
+    assert_eq!(report["pages"], 5);
     assert_eq!(
         report["warnings"],
         json!(["the sitemap /gone.xml was skipped: it answered 404 Not Found"])
@@ -65,7 +50,7 @@ async fn a_messy_sitemap_index_on_the_public_host_gives_each_page_once() {
             origin.requests_for("/b").len(),
             origin.requests_for("/unlisted").len()
         ),
-        (1, 0)
+        (1, 1)
     );
 }
 

@@ -29,7 +29,7 @@ async fn mistakes_name_their_cause_and_remedy() {
             [&busy, "--listen"],
         ),
         (
-            vec!["serve", &down, "--listen", "127.0.0.1:0"],
+            vec!["dev", &down, "--listen", "127.0.0.1:0"],
             ["does not answer", "start it first"],
         ),
         (

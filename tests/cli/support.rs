@@ -13,7 +13,7 @@ use http::{HeaderMap, StatusCode};
 use http_body_util::BodyExt;
 use hyper_util::client::legacy::Client;
 use hyper_util::rt::TokioExecutor;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub(crate) fn html(title: &str, body: &str) -> String {
     html_with(title, "", body)
@@ -28,6 +28,18 @@ pub(crate) fn html_with(title: &str, head: &str, body: &str) -> String {
 
 pub(crate) fn json_ld(data: &Value) -> String {
     format!("<script type=\"application/ld+json\">{data}</script>")
+}
+
+pub(crate) fn links(targets: &[impl AsRef<str>]) -> String {
+    let link = |target: &str| format!("<a href=\"{target}\">link</a> ");
+    targets.iter().map(|target| link(target.as_ref())).collect()
+}
+
+/// A sitemap that names the site's public host.
+pub(crate) fn urlset(pages: &[impl AsRef<str>]) -> String {
+    let entry = |path: &str| format!("<url><loc><![CDATA[https://jobs.example{path}]]></loc></url>");
+    let entries: String = pages.iter().map(|path| entry(path.as_ref())).collect();
+    format!("<urlset>{entries}</urlset>")
 }
 
 /// The `path` of each item of a result.
@@ -203,6 +215,27 @@ impl Server {
         fs::read_to_string(self.log.path()).unwrap()
     }
 
+    /// Sends it a signal, such as `HUP`.
+    pub(crate) async fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        let mut shell = tokio::process::Command::new("sh");
+        assert!(shell.args(["-c", &kill]).status().await.unwrap().success());
+    }
+
+    /// How many pages a search finds.
+    pub(crate) async fn hits(&self, query: &str) -> Value {
+        let found = self.call("search_site", json!({"query": query})).await;
+        found["total"].clone()
+    }
+
+    /// Waits until a search finds `count` pages.
+    pub(crate) async fn until_hits(&self, query: &str, count: usize) {
+        until(&format!("{count} hits for {query}"), async || {
+            (self.hits(query).await == count).then_some(())
+        })
+        .await;
+    }
+
     pub(crate) async fn send(
         &self,
         method: &str,
@@ -304,6 +337,12 @@ impl Origin {
             )
         };
         Self::start(axum::Router::new().fallback(handler)).await
+    }
+
+    /// The path and query of each request since the last call of this.
+    pub(crate) fn take_requests(&self) -> Vec<String> {
+        let requests = std::mem::take(&mut *self.requests.lock().unwrap());
+        requests.into_iter().map(|(path, _)| path).collect()
     }
 
     /// The headers of each request for `path`.

@@ -103,9 +103,7 @@ impl Sitetools {
     }
 
     pub(super) async fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.server.child.id());
-        let status = Command::new("sh").args(["-c", &kill]).status().await;
-        assert!(status.unwrap().success());
+        self.server.signal(name).await;
     }
 
     pub(super) fn request(

@@ -1,0 +1,75 @@
+//! The index and the store each stand in for the other.
+
+use std::path::{Path, PathBuf};
+
+use axum::response::IntoResponse;
+use http::StatusCode;
+
+use super::board::{Board, crawl_well, listed_jobs};
+
+const JOBS: usize = 30;
+
+fn files_named(board: &Board, ending: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(board.workspace.path(".sitetools")).into_iter();
+    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().into_path()).collect();
+    files.retain(|file| file.to_str().unwrap().ends_with(ending));
+    assert!(!files.is_empty(), "no file ends in {ending}");
+    files
+}
+
+/// Writes zeros over the middle half of a file, in place.
+fn zero_middle(file: &Path) {
+    use std::io::{Seek, SeekFrom, Write};
+
+    let mut file = std::fs::File::options().write(true).open(file).unwrap();
+    let length = file.metadata().unwrap().len();
+    file.seek(SeekFrom::Start(length / 4)).unwrap();
+    file.write_all(&vec![0; length as usize / 2]).unwrap();
+}
+
+#[tokio::test]
+async fn a_damaged_index_is_made_anew_from_the_store_at_the_start() {
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    board.origin.take_requests();
+    for ending in [".store", ".idx", ".term", ".fast", "meta.json", "index.json"] {
+        for file in files_named(&board, ending) {
+            zero_middle(&file);
+        }
+        let server = board.serve().await;
+        assert_eq!(server.hits("walrus").await, JOBS, "{ending}");
+        assert_eq!(listed_jobs(&server).await, JOBS, "{ending}");
+    }
+    assert_eq!(board.origin.take_requests(), [""; 0]);
+}
+
+#[tokio::test]
+async fn damage_to_the_index_in_service_is_noticed_with_the_origin_down() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    board.fail(|_| Some(StatusCode::BAD_GATEWAY.into_response()));
+    for file in files_named(&board, ".store") {
+        zero_middle(&file);
+    }
+    server.until_hits("walrus", JOBS).await;
+    assert!(server.log().contains("made anew"), "{}", server.log());
+}
+
+#[tokio::test]
+async fn a_store_that_is_damaged_or_lost_costs_no_answer() {
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    let remove: fn(&Path) = |file| std::fs::remove_file(file).unwrap();
+    let overwrite: fn(&Path) = |file| std::fs::write(file, [7; 9000]).unwrap();
+    for (number, harm) in [zero_middle, remove, overwrite].into_iter().enumerate() {
+        board.fail(|_| Some(StatusCode::BAD_GATEWAY.into_response()));
+        harm(&files_named(&board, "store.sqlite")[0]);
+        let server = board.serve().await;
+        assert_eq!(listed_jobs(&server).await, JOBS);
+
+        board.mend();
+        board.publish(number, &format!("Narwhal keeper {number}"));
+        assert_eq!(crawl_well(&server).await["pages"], JOBS + 1);
+        server.until_hits("narwhal", number + 1).await;
+    }
+}

@@ -1,0 +1,247 @@
+//! A site in trouble must not take its index with it.
+
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use http::StatusCode;
+use serde_json::json;
+
+use super::board::{
+    Board, LINKED_JOBS, crawl_into_trouble, crawl_well, is_job, listed_jobs, readiness, refresh,
+};
+use crate::support::{html, page, until};
+
+const JOBS: usize = 30;
+const SIGN_IN_FORM: &str = "<form method=post><input name=user><input type=password name=word>\
+                            <button>Sign in</button></form>";
+
+fn status(code: u16) -> Option<Response> {
+    Some(StatusCode::from_u16(code).unwrap().into_response())
+}
+
+fn maintenance(_: &str) -> Option<Response> {
+    page("Back soon", "We are down for maintenance.")
+}
+
+fn sign_in_wall(path: &str) -> Option<Response> {
+    if path.starts_with("/login") {
+        return page("Sign in", SIGN_IN_FORM);
+    }
+    Some(Redirect::to(&format!("/login?next={path}")).into_response())
+}
+
+/// Checks that `fault` is told of, costs no job even over a restart, and ends with its cause.
+async fn assert_outlasted(
+    fault: impl FnMut(&str) -> Option<Response> + Send + 'static,
+    expected: &str,
+) {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    board.fail(fault);
+    let ready = crawl_into_trouble(&server).await;
+    let problem = ready["problem"].as_str().unwrap();
+    assert!(problem.contains(expected), "{ready}");
+    assert_eq!(ready["pages"], JOBS + 1);
+    assert_eq!(listed_jobs(&server).await, JOBS);
+    until("the log to tell of it", async || {
+        server.log().contains(problem).then_some(())
+    })
+    .await;
+
+    drop(server);
+    let server = board.serve().await;
+    assert_eq!(listed_jobs(&server).await, JOBS);
+    board.mend();
+    board.publish(JOBS, "Narwhal keeper");
+    server.until_hits("narwhal", 1).await;
+    assert_eq!(crawl_well(&server).await["pages"], JOBS + 2);
+}
+
+#[tokio::test]
+async fn a_maintenance_page_is_held_back() {
+    assert_outlasted(maintenance, "held back").await;
+}
+
+#[tokio::test]
+async fn a_maintenance_page_that_shows_its_address_is_held_back_behind_a_good_sitemap() {
+    let notice = |path: &str| match path {
+        "/sitemap.xml" | "/robots.txt" => None,
+        _ => page("Back soon", &format!("{path} is down for maintenance.")),
+    };
+    assert_outlasted(notice, "the last index stays").await;
+}
+
+#[tokio::test]
+async fn a_site_that_times_out_keeps_its_index() {
+    assert_outlasted(|_| status(408), "408").await;
+}
+
+#[tokio::test]
+async fn a_sitemap_that_is_missing_loses_no_page() {
+    let missing = |path: &str| status(404).filter(|_| path == "/sitemap.xml");
+    assert_outlasted(missing, "a sitemap is missing or empty").await;
+}
+
+#[tokio::test]
+async fn a_sitemap_that_fails_loses_no_page() {
+    let failing = |path: &str| status(500).filter(|_| path == "/sitemap.xml");
+    assert_outlasted(failing, "a sitemap is missing or empty").await;
+}
+
+#[tokio::test]
+async fn a_sitemap_that_is_empty_loses_no_page() {
+    let empty = |path: &str| (path == "/sitemap.xml").then(|| "<urlset/>".into_response());
+    assert_outlasted(empty, "a sitemap is missing or empty").await;
+}
+
+#[tokio::test]
+async fn a_wall_across_the_site_suspends_the_tools_and_keeps_the_store() {
+    let forbidden: fn(&str) -> Option<Response> = |_| status(403);
+    for wall in [sign_in_wall, forbidden] {
+        let board = Board::with(JOBS).await;
+        let server = board.serve().await;
+        board.fail(wall);
+        let ready = crawl_into_trouble(&server).await;
+        let problem = ready["problem"].as_str().unwrap();
+        assert!(problem.contains("anonymous visitors"), "{ready}");
+
+        drop(server);
+        let server = board.serve().await;
+        for (tool, arguments) in [
+            ("search_site", json!({"query": "walrus"})),
+            ("list_jobs", json!({})),
+            ("read_page", json!({"path": "/jobs/7"})),
+        ] {
+            let answer = server.call(tool, arguments).await;
+            assert_eq!(answer["code"], "unavailable", "{tool}: {answer}");
+        }
+
+        board.origin.take_requests();
+        board.mend();
+        server.until_hits("walrus", JOBS).await;
+        assert!(board.take_job_requests().len() < JOBS, "all were fetched");
+    }
+}
+
+#[tokio::test]
+async fn a_firewall_that_closes_in_the_middle_of_a_crawl_loses_no_page() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    for number in 0..JOBS {
+        board.publish(number, &format!("Senior keeper {number}"));
+    }
+    let mut requests = 0;
+    board.fail(move |_| {
+        requests += 1;
+        status(403).filter(|_| requests > 10)
+    });
+    assert_eq!(crawl_into_trouble(&server).await["pages"], JOBS + 1);
+    board.mend();
+    server.until_hits("senior", JOBS).await;
+}
+
+#[tokio::test]
+async fn the_terminal_and_the_metrics_tell_of_a_loss_until_it_is_accepted() {
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    for number in LINKED_JOBS..JOBS {
+        board.remove(number);
+    }
+    let held = board.index(&[]).await;
+    assert_eq!(held.code, Some(1));
+    assert!(
+        held.stderr.contains("lost 25 of 31 pages") && held.stderr.contains("--accept-loss"),
+        "{}",
+        held.stderr
+    );
+
+    board.configure("index.read_only = true\nserver.metrics = true");
+    let replica = board.serve().await;
+    assert_eq!(readiness(&replica).await["held_back"], 25);
+    let metrics = replica.get("/_sitetools/metrics", &[]).await.text();
+    for line in [
+        "sitetools_index_pages 31",
+        "sitetools_index_held_back_pages 25",
+        "sitetools_index_problem 1",
+        "sitetools_index_age_seconds ",
+        "sitetools_last_good_crawl_timestamp_seconds 1",
+    ] {
+        assert!(metrics.contains(line), "no {line} in {metrics}");
+    }
+
+    let accepted = board.index(&["--accept-loss"]).await;
+    assert_eq!(accepted.json()["pages"], LINKED_JOBS + 1);
+    replica.until_hits("walrus", LINKED_JOBS).await;
+    assert!(readiness(&replica).await["problem"].is_null());
+}
+
+#[tokio::test]
+async fn single_pages_that_are_withdrawn_leave_at_once() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    for number in 0..6 {
+        board.publish(number, "Withdrawn");
+    }
+    board.fail(|path| match path {
+        "/jobs/0" => status(404),
+        "/jobs/1" => status(410),
+        "/jobs/2" => status(401),
+        "/jobs/3" => status(403),
+        "/jobs/4" => Some(([("x-robots-tag", "noindex")], Html(html("A", "a"))).into_response()),
+        "/jobs/5" => page("Sign in", SIGN_IN_FORM),
+        _ => None,
+    });
+    crawl_well(&server).await;
+    assert_eq!(listed_jobs(&server).await, JOBS - 6);
+}
+
+#[tokio::test]
+async fn pushes_and_reads_during_maintenance_put_no_notice_in_the_index() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    board.fail(maintenance);
+    refresh(&server, json!({"paths": ["/jobs/1", "/jobs/2"]})).await;
+    server.call("read_page", json!({"path": "/jobs/3"})).await;
+    until("the incident", async || {
+        readiness(&server).await["problem"].as_str().map(drop)
+    })
+    .await;
+    assert_eq!(server.hits("maintenance").await, 0);
+    assert_eq!(listed_jobs(&server).await, JOBS);
+}
+
+#[tokio::test]
+async fn failing_pages_hold_up_no_others() {
+    let board = Board::with(JOBS).await;
+    board.fail(|path| match path {
+        "/jobs/1" => {
+            Some((StatusCode::SERVICE_UNAVAILABLE, [("retry-after", "3600")]).into_response())
+        }
+        _ if is_job(path) && path.ends_with('0') => status(500),
+        _ => None,
+    });
+    let report = board.index(&[]).await.json();
+    assert_eq!(report["collections"]["jobs"], JOBS - 4);
+    assert_eq!(report["skipped"]["failing on the site"]["count"], 4);
+    assert_eq!(board.origin.requests_for("/jobs/1").len(), 1);
+}
+
+#[tokio::test]
+async fn serve_starts_with_no_index_and_no_origin_and_keeps_trying() {
+    // Bound but not listening, so that no other test can get the port.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let url = format!("http://{}", socket.local_addr().unwrap());
+    let workspace = crate::support::Workspace::new();
+    let server = workspace.start(&["serve", &url]).await;
+    assert_eq!(server.get("/", &[]).await.status, 502);
+    let ready = until("the failure", async || {
+        Some(readiness(&server).await).filter(|ready| ready["problem"].is_string())
+    })
+    .await;
+    assert_eq!(ready["ready"], false);
+
+    let site = axum::Router::new().route("/", axum::routing::get(Html(html("Home", "walrus"))));
+    tokio::select! {
+        _ = axum::serve(socket.listen(16).unwrap(), site) => unreachable!(),
+        () = server.until_hits("walrus", 1) => {}
+    }
+}

@@ -1,0 +1,11 @@
+//! How the index follows a site: what a crawl reaches, what a change costs, and what trouble does.
+
+mod board;
+
+mod damage;
+mod incidents;
+mod pushes;
+mod reach;
+mod refreshes;
+mod robots;
+mod settings;
