@@ -72,6 +72,15 @@ export function peakMegabytes(pid) {
   );
 }
 
+/** The CPU time that a running process has used, in seconds. Linux only. */
+export function cpuSeconds(pid) {
+  const ticksPerSecond = 100;
+  // Count the fields from the end of the command's name, which may hold spaces.
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
+  const [user, system] = fields.slice(11, 13).map(Number);
+  return (user + system) / ticksPerSecond;
+}
+
 /** Wall time, CPU time and peak memory of a command, by GNU time. */
 export async function measure(command, options) {
   const child = spawn("/usr/bin/time", ["--format", "measured %e %U %S %M", command, ...options], {
@@ -85,28 +94,30 @@ export async function measure(command, options) {
   const [wall, user, system, kilobytes] = output.split("measured ").at(-1).split(" ").map(Number);
   return {
     seconds: wall,
-    cpuSeconds: Number((user + system).toFixed(1)),
+    cpuSeconds: Number((user + system).toFixed(2)),
     peakMB: Math.round(kilobytes / 1000),
   };
 }
 
-/**
- * Latencies of `list_jobs` with text, two filters and a sort, one call at a time, after a tenth as
- * many to warm up.
- */
+/** A function that gives the next arguments for `list_jobs`: text, two filters and a sort. */
+export function listCalls() {
+  const next = random(-7);
+  return () => ({
+    query: [...SKILLS, ...ROLES][Math.floor(next() * 20)],
+    remote: true,
+    min_salary: 60_000 + Math.floor(next() * 90_000),
+    sort: next() < 0.5 ? "salary" : "newest",
+  });
+}
+
+/** Latencies of those calls, one at a time, after a tenth as many to warm up. */
 export async function timeLists(url, calls) {
   const agent = new Agent({ keepAlive: true });
-  const next = random(-7);
+  const nextCall = listCalls();
   const times = [];
   let matches = 0;
   for (let number = -calls / 10; number < calls; number++) {
-    const query = [...SKILLS, ...ROLES][Math.floor(next() * 20)];
-    const call = {
-      query,
-      remote: true,
-      min_salary: 60_000 + Math.floor(next() * 90_000),
-      sort: next() < 0.5 ? "salary" : "newest",
-    };
+    const call = nextCall();
     const start = performance.now();
     const sent = request(`${url}/_sitetools/tools/list_jobs`, {
       method: "POST",
@@ -128,13 +139,19 @@ export async function timeLists(url, calls) {
   return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / calls) };
 }
 
-/** Fills the folder `site` with this many job pages of 200 words. */
+/** The page of a job of 200 words. A `mark` is added to its title. */
+export function jobPage(number, mark) {
+  const job = posting(number, 200);
+  if (mark) job.title += ` ${mark}`;
+  const paragraphs = job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
+  return page(job.title, job, paragraphs);
+}
+
+/** Fills the folder `site` with this many job pages. */
 export function writeJobPages(site, pages) {
   for (let number = 0; number < pages; number++) {
-    const job = posting(number, 200);
     const folder = join(site, "jobs", String(Math.floor(number / 1000)));
     if (number % 1000 === 0) mkdirSync(folder, { recursive: true });
-    const paragraphs = job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
-    writeFileSync(join(folder, `${number}.html`), page(job.title, job, paragraphs));
+    writeFileSync(join(folder, `${number}.html`), jobPage(number));
   }
 }
