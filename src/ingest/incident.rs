@@ -15,6 +15,8 @@ const FEWEST_OF_MOST: usize = 3;
 const FEWEST_REPLACED: usize = 3;
 /// A notice may show the time or the address, but it has no more Markdown than this.
 const LONGEST_NOTICE: usize = 2000;
+/// This many other pages are fetched before a loss is believed.
+pub(super) const WITNESSES: usize = 2;
 const REMEDY: &str = "if that is intended, run `sitetools index --accept-loss`";
 
 /// What to do with a crawl that has lost much of the site.
@@ -34,6 +36,16 @@ pub(super) fn is_much(part: usize, whole: usize) -> bool {
     let is_a_third = part >= FEWEST_OF_A_THIRD && part * 3 >= whole;
     let is_most = part >= FEWEST_OF_MOST && part * 5 >= whole * 4;
     is_a_third || is_most || (part > 0 && part >= whole)
+}
+
+/// Whether a page is gone, or has become what may be a notice: another page, about no item.
+pub(super) fn has_fallen(before: Option<&Record>, after: &Record) -> bool {
+    let Some(old) = before.and_then(Record::open_page) else {
+        return false;
+    };
+    after
+        .open_page()
+        .is_none_or(|new| new.folded_title != old.folded_title && !new.has_main_item())
 }
 
 /// One address before and after.
@@ -127,8 +139,8 @@ impl<'a> Census<'a> {
              text are suspended"
                 .into()
         } else if self.after == 0 {
-            "the site has no pages any more, so its last index stays; check that it is built and \
-             deployed"
+            "the site has no pages any more, or shows one notice for all, so the last crawl is held \
+             back; check that the site is built and deployed"
                 .into()
         } else {
             format!("the last crawl lost {lost} of {before} pages, so it is held back")
@@ -148,6 +160,15 @@ pub(super) fn of_lost_sitemap(kept: usize) -> Incident {
              were; {REMEDY}"
         ),
         held_back: kept,
+        is_wall: false,
+    }
+}
+
+pub(super) fn of_cut_off(fallen: usize) -> Incident {
+    Incident {
+        problem: "the site stopped giving its pages during the last crawl, so that is held back"
+            .into(),
+        held_back: fallen,
         is_wall: false,
     }
 }

@@ -212,22 +212,22 @@ impl Keeper {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Tells of `incident` here at once, and then stores it for replicas and the next start.
+    /// Stores `incident` first, so that what `ready` has told also holds after a crash.
     fn report(&self, incident: Incident, stop: &CancellationToken) {
-        match self.index() {
-            Some(index) => {
-                let mut troubled = Index::clone(&index);
-                troubled.summary.incident = Some(incident.clone());
-                self.replace_index(Some(troubled));
-            }
-            None => self.inbox.set_problem(Some(incident.problem.clone())),
-        }
-        // Only log a failure: the same fault is usually being reported already.
-        if let Err(error) = self
+        let stored = self
             .open(stop)
-            .and_then(|mut job| job.publish_incident(incident))
-        {
+            .and_then(|mut job| job.publish_incident(incident.clone()));
+        // Only log a failure: the same fault is usually being reported already.
+        let restated = stored.unwrap_or_else(|error| {
             tracing::debug!("the incident cannot be stored: {error}");
+            None
+        });
+        match restated.or_else(|| self.index().as_deref().cloned()) {
+            Some(mut index) => {
+                index.summary.incident = Some(incident);
+                self.replace_index(Some(index));
+            }
+            None => self.inbox.set_problem(Some(incident.problem)),
         }
     }
 

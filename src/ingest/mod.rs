@@ -20,6 +20,8 @@ mod publish;
 mod push;
 mod record;
 mod rules;
+#[cfg(test)]
+mod samples;
 mod settings;
 mod store;
 

@@ -10,7 +10,7 @@ use super::keeper::Job;
 use super::record::Record;
 use crate::address::SitePath;
 use crate::index::{
-    DocumentId, Draft, Effort, Incident, IndexError, Query, Report, Summary, Writer,
+    DocumentId, Draft, Effort, Incident, Index, IndexError, Query, Report, Summary, Writer,
 };
 
 /// A smaller index is always changed in place, which spares a cluster a new one for each push.
@@ -69,19 +69,22 @@ impl Job<'_> {
         self.send(in_service.as_ref(), None)
     }
 
-    /// Leaves the documents as they are.
-    pub(super) fn publish_incident(&mut self, incident: Incident) -> Result<(), CrawlError> {
+    /// Leaves the documents as they are. Gives the index that tells of it, if there is one.
+    pub(super) fn publish_incident(
+        &mut self,
+        incident: Incident,
+    ) -> Result<Option<Index>, CrawlError> {
         self.store.notes.incident = Some(incident);
         self.store.save()?;
         let generations = &self.subject().generations;
         let Some(index) = self.keeper.index() else {
-            return Ok(());
+            return Ok(None);
         };
         let Some(summary) = generations
             .summary()?
             .filter(|stored| stored.is_same_version(&index.summary))
         else {
-            return Ok(());
+            return Ok(None);
         };
         let mut draft = generations.restate(&summary);
         draft
@@ -92,9 +95,7 @@ impl Job<'_> {
             self.store
                 .doubt_documents(std::iter::empty(), draft.summary.revision)?;
         }
-        self.keeper
-            .put_in_service(draft.publish(index.count(&Query::default())?)?);
-        Ok(())
+        Ok(Some(draft.publish(index.count(&Query::default())?)?))
     }
 
     #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::CrawlError;
 use super::crawl::{self, spread};
 use super::fetch::{Loader, Visits};
-use super::incident::{Census, Change};
+use super::incident::{self, Census, Change, WITNESSES};
 use super::keeper::Job;
 use super::record::{Answer, Content, Links, Record, Skip};
 use super::rules::{Lead, Rules};
@@ -16,8 +16,6 @@ use crate::index::Effort;
 const MOST_REDIRECTS: usize = 10;
 /// Further new pages wait for the next crawl.
 const MOST_NEW_LINKS: usize = 100;
-/// The other pages that are fetched, besides the home page, before a loss is believed.
-const WITNESSES: usize = 2;
 
 type Answers = BTreeMap<SitePath, (Record, Option<Content>)>;
 
@@ -141,13 +139,9 @@ impl Job<'_> {
         loader: &Arc<Loader>,
     ) -> Result<bool, CrawlError> {
         let rules = &loader.rules;
-        let is_suspect = answers.iter().any(|(path, (new, _))| {
-            let old = self.store.record(path).and_then(Record::open_page);
-            old.is_some_and(|old| {
-                new.open_page()
-                    .is_none_or(|new| new.folded_title != old.folded_title)
-            })
-        });
+        let is_suspect = answers
+            .iter()
+            .any(|(path, (new, _))| incident::has_fallen(self.store.record(path), new));
         if !is_suspect {
             return Ok(true);
         }

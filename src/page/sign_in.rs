@@ -5,7 +5,8 @@ use super::tree::{Node, ROOT, Tree};
 
 /// A page with more Markdown than this has content of its own, whatever form it also shows.
 const MAX_SIGN_IN_BYTES: usize = 1500;
-/// With no name that says so, a page must be this bare to be taken for its password form.
+/// With no name that says so, a page must be this bare, and have no other form, to be taken for its
+/// password form.
 const MAX_BARE_BYTES: usize = 200;
 
 #[rustfmt::skip]
@@ -25,18 +26,20 @@ pub(super) fn is_sign_in(tree: &Tree<'_>, page: &Page) -> bool {
         .map(|name| name.to_lowercase().replace('-', " "))
         .collect();
     let is_bare = page.markdown.len() <= MAX_BARE_BYTES;
-    if !asks_for_password(tree) {
+    let is_password = |node: &Node<'_>| node.tag() == "input" && node.attr_has("type", "password");
+    if !own_nodes(tree).any(is_password) {
         // A page that offers only single sign-on has no such field, so its name must say it all.
         return is_bare && names.iter().any(|name| PHRASES.contains(&name.trim()));
     }
     let says_so = |name: &String| PHRASES.iter().any(|phrase| name.contains(phrase));
-    is_bare || names.iter().any(says_so)
+    let forms = own_nodes(tree).filter(|node| node.tag() == "form").count();
+    (is_bare && forms <= 1) || names.iter().any(says_so)
 }
 
-/// Passes over the form that a template puts on every page.
-fn asks_for_password(tree: &Tree<'_>) -> bool {
+/// Passes over the forms that a template puts on every page.
+fn own_nodes<'t, 'a>(tree: &'t Tree<'a>) -> impl Iterator<Item = &'t Node<'a>> {
     tree.walk(tree.span(ROOT), |node| is_furniture(&tree[node]))
-        .any(|node| tree[node].tag() == "input" && tree[node].attr_has("type", "password"))
+        .map(|node| &tree[node])
 }
 
 fn is_furniture(node: &Node<'_>) -> bool {

@@ -10,8 +10,9 @@ use axum::response::{IntoResponse, Response};
 use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use http::{HeaderMap, StatusCode};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use url::Url;
 
 use super::State;
 use super::calls::{self, Arguments, refusal};
@@ -61,14 +62,18 @@ fn is_bearer_of(token: &str, request: &HeaderMap) -> bool {
     })
 }
 
-pub(super) async fn accept(With(state): With<Arc<State>>, Arguments(body): Arguments) -> Response {
+pub(super) async fn accept(
+    With(state): With<Arc<State>>,
+    Extension(visitor): Extension<Visitor>,
+    Arguments(body): Arguments,
+) -> Response {
     if state.config.index.read_only {
         let message =
             "this is a replica, which never crawls; send this to the sitetools that indexes";
         return refusal(StatusCode::CONFLICT, message);
     }
     let inbox = state.toolbox.inbox();
-    let accepted = match paths(body, state.toolbox.site()) {
+    let accepted = match paths(body, state.toolbox.site(), &visitor) {
         Err(problem) => return refusal(StatusCode::BAD_REQUEST, &problem),
         Ok(None) => {
             inbox.crawl.notify_one();
@@ -83,14 +88,12 @@ pub(super) async fn accept(With(state): With<Arc<State>>, Arguments(body): Argum
     (StatusCode::ACCEPTED, Json(accepted)).into_response()
 }
 
-/// Takes whole addresses too, since that is what a publishing hook usually has.
-fn paths(body: serde_json::Value, site: &Site) -> Result<Option<Vec<SitePath>>, String> {
+fn paths(body: Value, site: &Site, visitor: &Visitor) -> Result<Option<Vec<SitePath>>, String> {
     let pushed: Pushed = serde_json::from_value(body).map_err(|error| {
         format!(r#"send {{"paths": ["/a"]}}, or {{}} for the whole site: {error}"#)
     })?;
     let path = |text: &String| {
-        let path = SitePath::parse(text).or_else(|| site.local(&text.parse().ok()?));
-        path.ok_or_else(|| {
+        path_of(text, site, visitor).ok_or_else(|| {
             format!("{text:?} is not on this site; write a path such as \"/jobs/1\"")
         })
     };
@@ -98,4 +101,19 @@ fn paths(body: serde_json::Value, site: &Site) -> Result<Option<Vec<SitePath>>, 
         .paths
         .map(|texts| texts.iter().map(path).collect())
         .transpose()
+}
+
+/// Takes a whole address too, since that is what a publishing hook usually has. It may name the
+/// host that the hook has called.
+fn path_of(text: &str, site: &Site, visitor: &Visitor) -> Option<SitePath> {
+    if let Some(path) = SitePath::parse(text) {
+        return Some(path);
+    }
+    let url = Url::parse(text).ok()?;
+    let is_called_host = |host: &str| host.eq_ignore_ascii_case(url.authority());
+    if visitor.hosts().any(is_called_host) {
+        SitePath::of(&url)
+    } else {
+        site.local(&url)
+    }
 }

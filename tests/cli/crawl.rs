@@ -9,7 +9,9 @@ use axum::response::{Html, IntoResponse, Redirect};
 use http::StatusCode;
 use serde_json::{Value, json};
 
-use crate::support::{Origin, Workspace, html, html_with, json_ld, links, page, paths, until, urlset};
+use crate::support::{
+    Origin, Workspace, html, html_with, json_ld, links, page, paths, until, urlset,
+};
 
 async fn index(workspace: &Workspace, origin: &Origin) -> Value {
     workspace

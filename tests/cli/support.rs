@@ -37,7 +37,8 @@ pub(crate) fn links(targets: &[impl AsRef<str>]) -> String {
 
 /// A sitemap that names the site's public host.
 pub(crate) fn urlset(pages: &[impl AsRef<str>]) -> String {
-    let entry = |path: &str| format!("<url><loc><![CDATA[https://jobs.example{path}]]></loc></url>");
+    let entry =
+        |path: &str| format!("<url><loc><![CDATA[https://jobs.example{path}]]></loc></url>");
     let entries: String = pages.iter().map(|path| entry(path.as_ref())).collect();
     format!("<urlset>{entries}</urlset>")
 }
@@ -148,6 +149,16 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
+    pub(crate) async fn of(request: Request) -> Self {
+        let client = Client::builder(TokioExecutor::new()).build_http();
+        let (head, body) = client.request(request).await.unwrap().into_parts();
+        Self {
+            status: head.status,
+            headers: head.headers,
+            body: body.collect().await.unwrap().to_bytes().into(),
+        }
+    }
+
     pub(crate) fn text(&self) -> String {
         String::from_utf8_lossy(&self.body).into()
     }
@@ -249,17 +260,7 @@ impl Server {
         let request = headers.iter().fold(request, |request, (name, value)| {
             request.header(*name, *value)
         });
-        let client = Client::builder(TokioExecutor::new()).build_http();
-        let (head, body) = client
-            .request(request.body(body.into()).unwrap())
-            .await
-            .unwrap()
-            .into_parts();
-        Answer {
-            status: head.status,
-            headers: head.headers,
-            body: body.collect().await.unwrap().to_bytes().into(),
-        }
+        Answer::of(request.body(body.into()).unwrap()).await
     }
 
     pub(crate) async fn get(&self, path: &str, headers: &[(&str, &str)]) -> Answer {

@@ -5,6 +5,7 @@
 //! | Where does it start? | [`seeds`] |
 //! | Where does it go from there? | [`frontier`], with [`series`], [`facets`] and [`unlisted`] |
 //! | Which addresses need no request? | [`trust`] |
+//! | Was a loss only the fault of a moment? | [`second_look`] |
 //! | Is the result fit to publish? | [`verdict`] |
 //!
 //! It goes in waves. The answers of one wave are staged as they come, and then followed in the
@@ -13,6 +14,7 @@
 
 mod facets;
 mod frontier;
+mod second_look;
 mod seeds;
 mod series;
 #[cfg(test)]
@@ -21,13 +23,14 @@ mod trust;
 mod unlisted;
 mod verdict;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::fetch::{Loader, Progress, Visited, Visits};
+use super::incident;
 use super::keeper::Job;
 use super::record::{Answer, Links, Record, Skip};
 use super::{CrawlError, Event, Loss};
@@ -54,6 +57,11 @@ struct Crawl<'j, 'a> {
     followed: usize,
     /// Pages that stay as they were, since the site failed to give them.
     failed: usize,
+    /// Pages in service that the site no longer gave, in the order of its answers.
+    fallen: Vec<Target>,
+    has_looked_again: bool,
+    /// A digest of each text that the site has given.
+    texts: HashSet<u64>,
     saved_at: Instant,
 }
 
@@ -81,6 +89,9 @@ impl Job<'_> {
             answered: BTreeMap::new(),
             followed: 0,
             failed: 0,
+            fallen: Vec::new(),
+            has_looked_again: false,
+            texts: HashSet::new(),
             saved_at: Instant::now(),
         };
         let outcome = crawl.run().await;
@@ -106,7 +117,11 @@ impl Crawl<'_, '_> {
             }
             self.probe_series().await?;
             let is_dry = self.asked.is_empty() && !self.frontier.has_wave();
-            if is_dry && !self.frontier.release_held() && !self.offer_pushed() {
+            if is_dry
+                && !self.frontier.release_held()
+                && !self.offer_pushed()
+                && !self.ask_for_fallen_again().await?
+            {
                 return Ok(());
             }
         }
@@ -188,10 +203,18 @@ impl Crawl<'_, '_> {
                 self.failed += 1;
             }
             let (mut record, content) = visited.into_record(known);
-            // Let a date vouch only for a page: any other answer may be the fault of a moment.
+            let has_fallen = incident::has_fallen(store.record(&target.path), &record);
+            if has_fallen {
+                self.fallen.push(target.clone());
+            }
+            let is_echo = record
+                .open_page()
+                .is_some_and(|page| !self.texts.insert(page.text));
+            // Let a date vouch only for a page with a text of its own: any other answer may be the
+            // fault of a moment.
             if let Some(stamp) = target.stamp
                 && record.served.is_some()
-                && !has_failed
+                && !(has_failed || has_fallen || is_echo)
             {
                 record.stamp = stamp.for_answer_at(record.checked_at);
             }

@@ -4,10 +4,7 @@ use super::seeds::Sources;
 use super::{Crawl, spread};
 use crate::address::SitePath;
 use crate::index::{Effort, Incident};
-use crate::ingest::fetch::Visits;
 use crate::ingest::incident::{self, Census, Change};
-use crate::ingest::record::Record;
-use crate::ingest::rules::Lead;
 use crate::ingest::{CrawlError, Loss};
 
 /// This many of the pages that no link led to are fetched, to see what has become of them.
@@ -85,11 +82,17 @@ impl Crawl<'_, '_> {
         } else {
             Verdict::Publish
         };
+        let was_cut_off = self.was_cut_off().await?;
         if !census.has_lost_much() {
+            if was_cut_off {
+                let incident = incident::of_cut_off(self.fallen.len());
+                return Ok(Verdict::HoldBack(incident, Vec::new()));
+            }
             return Ok(otherwise);
         }
 
-        let answers = self.sample(&census.unreached).await?;
+        let sampled = spread(&census.unreached, SAMPLED).copied();
+        let answers = self.look_again(sampled).await?;
         let store = &self.job.store;
         let changes: Vec<Change<'_>> = (answers.iter())
             .map(|(path, record)| Change {
@@ -108,6 +111,7 @@ impl Crawl<'_, '_> {
         let is_explained = sources.has_lost_sitemap || notes.expects_other_pages || has_new_robots;
         let are_still_there = sample.after * 2 >= sample.before;
         if is_explained
+            && !was_cut_off
             && are_still_there
             && !incident::is_much(census.lost().saturating_sub(unreached), census.before)
         {
@@ -115,7 +119,7 @@ impl Crawl<'_, '_> {
         }
         let incident = census.to_incident(&sample);
         let mut leaving = census.withdrawn;
-        if !incident.is_wall {
+        if !incident.is_wall && !was_cut_off {
             leaving.extend(census.guarded);
         }
         Ok(Verdict::HoldBack(
@@ -149,28 +153,6 @@ impl Crawl<'_, '_> {
             });
         }
         Census::of(&changes, &self.frontier.rules)
-    }
-
-    async fn sample(&self, unreached: &[&SitePath]) -> Result<Vec<(SitePath, Record)>, CrawlError> {
-        let store = &self.job.store;
-        let mut visits = Visits::new(self.loader.clone());
-        for path in spread(unreached, SAMPLED) {
-            if self
-                .frontier
-                .rules
-                .objection_to_asking(path, Lead::Link)
-                .is_none()
-            {
-                visits.add((*path).clone(), store.record(path));
-            }
-        }
-        let mut answers = Vec::new();
-        for visited in visits.finish().await? {
-            let path = visited.path.clone();
-            let (record, _) = visited.into_record(store.record(&path));
-            answers.push((path, record));
-        }
-        Ok(answers)
     }
 
     fn hold_back(

@@ -32,7 +32,14 @@ async fn a_damaged_index_is_made_anew_from_the_store_at_the_start() {
     let board = Board::with(JOBS).await;
     board.index(&[]).await;
     board.origin.take_requests();
-    for ending in [".store", ".idx", ".term", ".fast", "meta.json", "index.json"] {
+    for ending in [
+        ".store",
+        ".idx",
+        ".term",
+        ".fast",
+        "meta.json",
+        "index.json",
+    ] {
         for file in files_named(&board, ending) {
             zero_middle(&file);
         }
@@ -40,7 +47,7 @@ async fn a_damaged_index_is_made_anew_from_the_store_at_the_start() {
         assert_eq!(server.hits("walrus").await, JOBS, "{ending}");
         assert_eq!(listed_jobs(&server).await, JOBS, "{ending}");
     }
-    assert_eq!(board.origin.take_requests(), [""; 0]);
+    assert_eq!(board.take_job_requests(), [""; 0]);
 }
 
 #[tokio::test]

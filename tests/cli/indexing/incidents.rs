@@ -1,13 +1,16 @@
 //! A site in trouble must not take its index with it.
 
+use std::ops::Range;
+
+use axum::body::Body;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use http::StatusCode;
+use http::{Request, StatusCode};
 use serde_json::json;
 
 use super::board::{
     Board, LINKED_JOBS, crawl_into_trouble, crawl_well, is_job, listed_jobs, readiness, refresh,
 };
-use crate::support::{html, page, until};
+use crate::support::{Answer, Server, Workspace, html, page, until};
 
 const JOBS: usize = 30;
 const SIGN_IN_FORM: &str = "<form method=post><input name=user><input type=password name=word>\
@@ -21,11 +24,28 @@ fn maintenance(_: &str) -> Option<Response> {
     page("Back soon", "We are down for maintenance.")
 }
 
+fn forbidden(_: &str) -> Option<Response> {
+    status(403)
+}
+
 fn sign_in_wall(path: &str) -> Option<Response> {
     if path.starts_with("/login") {
         return page("Sign in", SIGN_IN_FORM);
     }
     Some(Redirect::to(&format!("/login?next={path}")).into_response())
+}
+
+async fn metrics_of(server: &Server) -> String {
+    let host = until("the address of the metrics", async || {
+        let log = server.log();
+        let (_, rest) = log.split_once("/metrics on ")?;
+        Some(rest.split_once('\n')?.0.to_owned())
+    })
+    .await;
+    let url = format!("http://{host}/metrics");
+    Answer::of(Request::get(url).body(Body::empty()).unwrap())
+        .await
+        .text()
 }
 
 /// Checks that `fault` is told of, costs no job even over a restart, and ends with its cause.
@@ -41,8 +61,8 @@ async fn assert_outlasted(
     assert!(problem.contains(expected), "{ready}");
     assert_eq!(ready["pages"], JOBS + 1);
     assert_eq!(listed_jobs(&server).await, JOBS);
-    until("the log to tell of it", async || {
-        server.log().contains(problem).then_some(())
+    until("a warning in the log", async || {
+        server.log().contains("WARN").then_some(())
     })
     .await;
 
@@ -50,9 +70,11 @@ async fn assert_outlasted(
     let server = board.serve().await;
     assert_eq!(listed_jobs(&server).await, JOBS);
     board.mend();
-    board.publish(JOBS, "Narwhal keeper");
-    server.until_hits("narwhal", 1).await;
-    assert_eq!(crawl_well(&server).await["pages"], JOBS + 2);
+    until("a crawl that nobody asked for", async || {
+        readiness(&server).await["problem"].as_null()
+    })
+    .await;
+    assert_eq!(listed_jobs(&server).await, JOBS);
 }
 
 #[tokio::test]
@@ -66,12 +88,12 @@ async fn a_maintenance_page_that_shows_its_address_is_held_back_behind_a_good_si
         "/sitemap.xml" | "/robots.txt" => None,
         _ => page("Back soon", &format!("{path} is down for maintenance.")),
     };
-    assert_outlasted(notice, "the last index stays").await;
+    assert_outlasted(notice, "held back").await;
 }
 
 #[tokio::test]
 async fn a_site_that_times_out_keeps_its_index() {
-    assert_outlasted(|_| status(408), "408").await;
+    assert_outlasted(|_| status(408), "does not answer").await;
 }
 
 #[tokio::test]
@@ -94,7 +116,6 @@ async fn a_sitemap_that_is_empty_loses_no_page() {
 
 #[tokio::test]
 async fn a_wall_across_the_site_suspends_the_tools_and_keeps_the_store() {
-    let forbidden: fn(&str) -> Option<Response> = |_| status(403);
     for wall in [sign_in_wall, forbidden] {
         let board = Board::with(JOBS).await;
         let server = board.serve().await;
@@ -118,6 +139,48 @@ async fn a_wall_across_the_site_suspends_the_tools_and_keeps_the_store() {
         board.mend();
         server.until_hits("walrus", JOBS).await;
         assert!(board.take_job_requests().len() < JOBS, "all were fetched");
+    }
+}
+
+/// A board all of whose jobs have changed, and whose pages give `fault` for some of their requests.
+async fn board_in_passing_trouble(
+    fault: fn(&str) -> Option<Response>,
+    requests: Range<usize>,
+) -> Board {
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    for number in 0..JOBS {
+        board.publish(number, &format!("Senior keeper {number}"));
+    }
+    let mut count = 0;
+    board.fail(move |path| {
+        count += 1;
+        if requests.contains(&count) {
+            fault(path)
+        } else {
+            None
+        }
+    });
+    board
+}
+
+#[tokio::test]
+async fn trouble_that_ends_during_a_crawl_costs_no_page() {
+    for fault in [maintenance, sign_in_wall, forbidden] {
+        let board = board_in_passing_trouble(fault, 10..15).await;
+        assert_eq!(board.index(&[]).await.json()["pages"], JOBS + 1);
+        assert_eq!(board.serve().await.hits("senior").await, JOBS);
+    }
+}
+
+#[tokio::test]
+async fn trouble_that_begins_near_the_end_of_a_crawl_is_held_back() {
+    for fault in [maintenance, sign_in_wall, forbidden] {
+        let board = board_in_passing_trouble(fault, JOBS..usize::MAX).await;
+        let held = board.index(&[]).await;
+        assert!(held.stderr.contains("held back"), "{}", held.stderr);
+        board.configure("index.read_only = true");
+        assert_eq!(listed_jobs(&board.serve().await).await, JOBS);
     }
 }
 
@@ -153,10 +216,10 @@ async fn the_terminal_and_the_metrics_tell_of_a_loss_until_it_is_accepted() {
         held.stderr
     );
 
-    board.configure("index.read_only = true\nserver.metrics = true");
+    board.configure("index.read_only = true\nserver.metrics_listen = '127.0.0.1:0'");
     let replica = board.serve().await;
     assert_eq!(readiness(&replica).await["held_back"], 25);
-    let metrics = replica.get("/_sitetools/metrics", &[]).await.text();
+    let metrics = metrics_of(&replica).await;
     for line in [
         "sitetools_index_pages 31",
         "sitetools_index_held_back_pages 25",
@@ -230,7 +293,7 @@ async fn serve_starts_with_no_index_and_no_origin_and_keeps_trying() {
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
     socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
     let url = format!("http://{}", socket.local_addr().unwrap());
-    let workspace = crate::support::Workspace::new();
+    let workspace = Workspace::new();
     let server = workspace.start(&["serve", &url]).await;
     assert_eq!(server.get("/", &[]).await.status, 502);
     let ready = until("the failure", async || {

@@ -14,7 +14,8 @@ async fn a_push_adds_changes_and_removes_pages_with_a_request_for_each() {
     let server = board.serve().await;
     board.origin.take_requests();
     board.publish(JOBS, "Narwhal keeper");
-    let accepted = refresh(&server, json!({"paths": ["https://jobs.example/jobs/30"]})).await;
+    let address = format!("{}/jobs/30", server.url);
+    let accepted = refresh(&server, json!({"paths": [address]})).await;
     assert_eq!(accepted, json!({"accepted": 1}));
     server.until_hits("narwhal", 1).await;
     assert_eq!(board.origin.take_requests(), ["/jobs/30"]);
@@ -24,7 +25,12 @@ async fn a_push_adds_changes_and_removes_pages_with_a_request_for_each() {
     refresh(&server, json!({"paths": ["/jobs/7", "/jobs/8"]})).await;
     server.until_hits("narwhal", 2).await;
     assert_eq!(listed_jobs(&server).await, JOBS);
-    assert!(!board.origin.take_requests().contains(&"/sitemap.xml".into()));
+    assert!(
+        !board
+            .origin
+            .take_requests()
+            .contains(&"/sitemap.xml".into())
+    );
 }
 
 #[tokio::test]
@@ -78,7 +84,8 @@ async fn the_route_needs_its_token_and_does_not_exist_without_one() {
     for headers in [&[json][..], &[json, ("authorization", "Bearer another")]] {
         assert_eq!(server.send("POST", route, headers, "{}").await.status, 401);
     }
-    for body in [r#"{"paths": "/a"}"#, r#"{"path": ["/a"]}"#, "{"] {
+    let foreign = r#"{"paths": ["https://elsewhere.example/a"]}"#;
+    for body in [foreign, r#"{"paths": "/a"}"#, r#"{"path": ["/a"]}"#, "{"] {
         let answer = server.send("POST", route, &allowed, body).await;
         assert_eq!(answer.status, 400, "{body}");
     }
@@ -86,10 +93,16 @@ async fn the_route_needs_its_token_and_does_not_exist_without_one() {
 
     board.configure("index.read_only = true");
     let replica = board.serve().await;
-    assert_eq!(replica.send("POST", route, &allowed, "{}").await.status, 409);
+    assert_eq!(
+        replica.send("POST", route, &allowed, "{}").await.status,
+        409
+    );
     board.workspace.config("index.read_only = true");
     let keyless = board.serve().await;
-    assert_eq!(keyless.send("POST", route, &allowed, "{}").await.status, 404);
+    assert_eq!(
+        keyless.send("POST", route, &allowed, "{}").await.status,
+        404
+    );
 }
 
 #[tokio::test]
@@ -105,7 +118,11 @@ async fn the_command_calls_the_route_and_says_why_it_cannot() {
     for settings in ["", "server.refresh_token = 'another-invented-token'"] {
         let refused = Workspace::new().config(settings).run(&arguments).await;
         assert_ne!(refused.code, Some(0));
-        assert!(refused.stderr.contains("refresh_token"), "{}", refused.stderr);
+        assert!(
+            refused.stderr.contains("refresh_token"),
+            "{}",
+            refused.stderr
+        );
     }
 }
 
@@ -122,7 +139,11 @@ async fn a_list_follows_what_read_page_has_seen() {
     };
     board.fail(lamp("InStock"));
     let server = board.serve().await;
-    let in_stock = async || server.call("list_products", json!({"in_stock": true})).await;
+    let in_stock = async || {
+        server
+            .call("list_products", json!({"in_stock": true}))
+            .await
+    };
     assert_eq!(paths(&in_stock().await), ["/jobs/7"]);
 
     board.fail(lamp("OutOfStock"));
@@ -141,7 +162,8 @@ async fn a_list_follows_what_read_page_has_seen() {
 async fn a_page_that_has_become_a_shell_for_signing_in_is_not_found_and_leaves() {
     let board = Board::with(JOBS).await;
     let server = board.serve().await;
-    let shell = "<!doctype html><title>Sign in</title><div id=app></div><script src=/a.js></script>";
+    let shell =
+        "<!doctype html><title>Sign in</title><div id=app></div><script src=/a.js></script>";
     board.fail(move |path| (path == "/jobs/7").then(|| Html(shell).into_response()));
     let read = server.call("read_page", json!({"path": "/jobs/7"})).await;
     assert_eq!(read["code"], "not_found");

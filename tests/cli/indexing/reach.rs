@@ -110,7 +110,12 @@ async fn a_packed_sitemap_past_the_limit_is_called_too_large() {
     .await;
     let report = index(&origin, "").await;
     assert_eq!(report["pages"], 2);
-    assert!(report["warnings"].to_string().contains("larger"), "{report}");
+    assert!(
+        report["warnings"]
+            .to_string()
+            .contains("unpacks to more than"),
+        "{report}"
+    );
 }
 
 #[tokio::test]
@@ -144,7 +149,10 @@ async fn files_that_are_no_pages_are_skipped_with_the_reason() {
     for (reason, path) in [
         ("empty", "/empty.html"),
         ("not HTML", "/junk.html"),
-        ("a symbolic link that leads to no file of the site", "/dangling.html"),
+        (
+            "a symbolic link that leads to no file of the site",
+            "/dangling.html",
+        ),
     ] {
         assert_eq!(report["skipped"][reason]["examples"], json!([path]));
     }

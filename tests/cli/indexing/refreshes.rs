@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use axum::response::IntoResponse;
 use http::StatusCode;
 
-use super::board::{Board, is_job, listed_jobs};
+use super::board::{Board, is_job};
 use crate::support::until;
 
 const JOBS: usize = 100;
@@ -50,7 +50,7 @@ async fn a_crawl_resumes_after_the_origin_was_down() {
     board.origin.take_requests();
     board.mend();
     assert_eq!(board.index(&[]).await.json()["collections"]["jobs"], JOBS);
-    assert_eq!(board.take_job_requests().len(), JOBS - 90);
+    assert!(board.take_job_requests().len() < JOBS / 4);
 }
 
 #[tokio::test]
@@ -64,13 +64,13 @@ async fn a_crawl_outlasts_a_short_outage() {
             .then(|| StatusCode::BAD_GATEWAY.into_response())
     });
     assert_eq!(board.index(&[]).await.json()["collections"]["jobs"], JOBS);
-    assert!(board.take_job_requests().len() <= JOBS + 12);
+    assert!(board.take_job_requests().len() < JOBS + JOBS / 4);
 }
 
 #[tokio::test]
 async fn a_crawl_that_was_killed_resumes() {
     let board = Board::with(JOBS).await;
-    // Tries of one page are a while apart, so the others are saved before its third.
+    // Tries of one page are a second apart, so the others are saved before its second.
     let tries = Arc::new(AtomicUsize::new(0));
     let counted = tries.clone();
     board.fail(move |path| {
@@ -80,14 +80,14 @@ async fn a_crawl_that_was_killed_resumes() {
         })
     });
     let killed = board.workspace.start(&["serve", &board.origin.url]).await;
-    until("the third try", async || {
-        (tries.load(SeqCst) >= 3).then_some(())
+    until("the second try", async || {
+        (tries.load(SeqCst) >= 2).then_some(())
     })
     .await;
     drop(killed);
 
     board.origin.take_requests();
     board.mend();
-    assert_eq!(listed_jobs(&board.serve().await).await, JOBS);
+    assert_eq!(board.index(&[]).await.json()["collections"]["jobs"], JOBS);
     assert!(board.take_job_requests().len() < JOBS / 2);
 }

@@ -12,10 +12,22 @@ const RULES: &str = "User-agent: *\nDisallow: /jobs/1$";
 #[tokio::test]
 async fn rules_hold_in_every_spelling_that_the_standard_allows() {
     for (status, rules) in [
-        (200, "User-agent: *\nDisallow: /caf%c3%a9/\nDisallow: /%7Ejoe/"),
-        (200, "User-agent: *\nDisallow: /café\nDisallow: /~\n\nUser-agent: *\nDisallow:"),
-        (200, "User-agent: sitetools/0.1.0\nDisallow: /caf\nDisallow: /~"),
-        (203, "\u{feff}USER-AGENT : *\r\ndisallow:/caf\r\ndisallow:/~"),
+        (
+            200,
+            "User-agent: *\nDisallow: /caf%c3%a9/\nDisallow: /%7Ejoe/",
+        ),
+        (
+            200,
+            "User-agent: *\nDisallow: /café\nDisallow: /~\n\nUser-agent: *\nDisallow:",
+        ),
+        (
+            200,
+            "User-agent: sitetools/0.1.0\nDisallow: /caf\nDisallow: /~",
+        ),
+        (
+            203,
+            "\u{feff}USER-AGENT : *\r\ndisallow:/caf\r\ndisallow:/~",
+        ),
     ] {
         let origin = Origin::answering(move |path, _| match path {
             "/robots.txt" => Some((StatusCode::from_u16(status).unwrap(), rules).into_response()),

@@ -24,7 +24,7 @@ async fn a_reload_applies_exclusions_and_content_rules_with_the_origin_down() {
     assert_eq!(read["code"], "not_found");
 
     assert_eq!(server.hits("herring").await, JOBS - 11);
-    board.configure("site.exclude = ['/jobs/2*']\ncontent.remove = ['.perks']");
+    board.configure("site.exclude = ['/jobs/2*']\ncontent.drop = ['.perks']");
     server.signal("HUP").await;
     server.until_hits("herring", 0).await;
     assert_eq!(listed_jobs(&server).await, JOBS - 11);
@@ -40,7 +40,7 @@ async fn a_restart_applies_them_too_and_a_lifted_exclusion_brings_its_pages() {
 
     board.configure("site.exclude = ['/jobs/1*', '/jobs/2*']");
     assert_eq!(listed_jobs(&board.serve().await).await, JOBS - 22);
-    assert_eq!(board.origin.take_requests(), [""; 0]);
+    assert_eq!(board.take_job_requests(), [""; 0]);
 
     board.configure("");
     board.serve().await.until_hits("walrus", JOBS).await;
@@ -49,9 +49,11 @@ async fn a_restart_applies_them_too_and_a_lifted_exclusion_brings_its_pages() {
 #[tokio::test]
 async fn an_empty_index_is_crawled_anew_once_the_public_address_is_set() {
     let origin = Origin::answering(|path, headers| {
-        let is_public = ["host", "x-forwarded-host"]
-            .iter()
-            .any(|name| headers.get(*name).is_some_and(|host| host == "shop.example"));
+        let is_public = ["host", "x-forwarded-host"].iter().any(|name| {
+            headers
+                .get(*name)
+                .is_some_and(|host| host == "shop.example")
+        });
         if !is_public {
             return Some(Redirect::to(&format!("https://shop.example{path}")).into_response());
         }
@@ -59,7 +61,10 @@ async fn an_empty_index_is_crawled_anew_once_the_public_address_is_set() {
     })
     .await;
     let workspace = Workspace::new();
-    let report = workspace.run(&["index", &origin.url, "--json"]).await.json();
+    let report = workspace
+        .run(&["index", &origin.url, "--json"])
+        .await
+        .json();
     assert_eq!(report["pages"], 0);
     assert!(report["warnings"].to_string().contains("site.public_url"));
 
