@@ -1,16 +1,21 @@
-// One indexing job and two replicas on a real OpenSearch. Run by scripts/opensearch.
+// Indexers and their replicas on a real OpenSearch. Run by scripts/opensearch.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
-import { promisify } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
+import { runChangeCase, SEEDS } from "../browser/support/change-cases.mjs";
+import { Deployment, FOR_PUSHES } from "../browser/support/deployment.mjs";
 import { assertAnswer, post, queryCases } from "../browser/support/query-cases.mjs";
-import { binary, html, startOrigin, startSitetools, until } from "../browser/support/server.mjs";
+import { binary, html, startSitetools, until } from "../browser/support/server.mjs";
+import { send, startFailingGateway, startGateway } from "./support/gateway.mjs";
+import { listedJobs, startJobBoard } from "./support/job-board.mjs";
 import { startOpenSearch } from "./support/opensearch.mjs";
 
 const { files, cases } = queryCases();
+const JOBS = { "/jobs/1": "Baker", "/jobs/2": "Cooper", "/jobs/3": "Dyer", "/jobs/4": "Farrier" };
 let cluster, scratch, replicas;
 
 async function writeSite(name, pages) {
@@ -31,6 +36,26 @@ async function index(name, url) {
 
 const indices = async (name) =>
   Object.keys(await (await fetch(`${cluster.url}/${name}-*/_alias`)).json());
+
+const inService = async (name) =>
+  Object.keys(await (await fetch(`${cluster.url}/${name}/_alias`)).json());
+
+/** A server with a state folder of its own, until the test ends. By default it is a replica. */
+async function deploy(t, board, name, settings = {}) {
+  const onCluster = { ...FOR_PUSHES, "index.url": cluster.url, "index.name": name };
+  const server = new Deployment(board.url, { ...onCluster, ...settings });
+  t.after(() => server.remove());
+  await server.start();
+  await server.untilReady();
+  return server;
+}
+
+const INDEXER = { "index.read_only": false };
+
+function untilListed(server, jobs) {
+  const areListed = async () => isDeepStrictEqual(await listedJobs(server), jobs);
+  return server.until(areListed, `the list to be ${JSON.stringify(jobs)}`);
+}
 
 before(async () => {
   [cluster, scratch] = await Promise.all([
@@ -59,7 +84,11 @@ test("search, typos and reading work", async () => {
   assert.equal((await post(url, "read_page", { path: "/jobs/1" })).item.title, "Entry 1");
 });
 
-test("reindexing under load gives no failed or half-empty answer", async () => {
+/**
+ * Adds a page to the shop three times while both replicas are searched, and fails on a wrong answer.
+ * `reindex` runs after each.
+ */
+async function addPagesUnderLoad(prefix, reindex) {
   const totalAt = async ({ url }) => {
     const result = await post(url, "search_site", { query: "entry" });
     assert.equal(result.items?.length, 5, JSON.stringify(result));
@@ -71,18 +100,19 @@ test("reindexing under load gives no failed or half-empty answer", async () => {
   const load = replicas.map(async (replica) => {
     while (isLoading) seen.add(await totalAt(replica));
   });
-  const reindex = async () => {
+  const addPages = async () => {
     for (const round of [1, 2, 3]) {
-      await writeSite("shop", { [`new-${round}.html`]: html("Entry", "<p>A new entry.</p>") });
-      await index("shop");
+      const page = html("Entry", `<p>A new entry, ${prefix} ${round}.</p>`);
+      await writeSite("shop", { [`${prefix}-${round}.html`]: page });
+      await reindex();
       const isCurrent = async () =>
         (await Promise.all(replicas.map(totalAt))).every((total) => total === first + round);
-      await until(isCurrent, "the replicas to switch");
+      await until(isCurrent, "the replicas to follow");
     }
   };
   await Promise.all([
     ...load,
-    reindex().finally(() => {
+    addPages().finally(() => {
       isLoading = false;
     }),
   ]);
@@ -90,11 +120,142 @@ test("reindexing under load gives no failed or half-empty answer", async () => {
     seen.size >= 3 && [...seen].every((total) => total >= first && total <= first + 3),
     [...seen].join(),
   );
+}
+
+test("changes go into the index in service, with no failed or half-empty answer", async () => {
+  const before = await indices("shop");
+  await addPagesUnderLoad("amended", () => index("shop"));
+  assert.deepEqual(await indices("shop"), before);
+});
+
+test("a job that has lost its store fills a new index, and the replicas switch to it", async () => {
+  await addPagesUnderLoad("anew", async () => {
+    const before = await inService("shop");
+    await rm(join(scratch, ".sitetools"), { recursive: true });
+    await index("shop");
+    assert.notDeepEqual(await inService("shop"), before);
+  });
   assert.equal(
     (await indices("shop")).length,
     2,
     "only the index in service and the one before it stay",
   );
+});
+
+test("a replica refuses a push, and shows one that went to the indexer", async (t) => {
+  const board = await startJobBoard(JOBS);
+  t.after(board.stop);
+  const indexer = await deploy(t, board, "pushed", INDEXER);
+  const replica = await deploy(t, board, "pushed");
+  const before = await indices("pushed");
+  Object.assign(board.jobs, { "/jobs/1": "Brewer", "/jobs/5": "Glazier" });
+  delete board.jobs["/jobs/2"];
+  const paths = ["/jobs/1", "/jobs/2", "/jobs/5"];
+
+  const refused = await replica.askToRefresh(paths);
+  assert.equal(refused.status, 409);
+  assert.match((await refused.json()).error, /replica/);
+  assert.deepEqual(await listedJobs(replica), JOBS);
+
+  await indexer.refresh(paths);
+  await untilListed(replica, board.jobs);
+  assert.deepEqual(await indices("pushed"), before);
+});
+
+for (const seed of SEEDS) {
+  test(`after each random change, the answers are those of a fresh crawl (seed ${seed})`, () => {
+    const settings = { ...INDEXER, "index.url": cluster.url, "index.name": `changes-${seed}` };
+    // Leave out the order of relevance: the cluster's scores count deleted documents until a merge.
+    return runChangeCase(seed, { settings, isRanked: false });
+  });
+}
+
+/** The writes of one change, in their order. */
+const WRITES = ["_bulk", "_refresh", "_mapping"];
+const OUTAGES = WRITES.flatMap((endpoint) => [
+  { endpoint, isCarriedOut: false, moment: `before ${endpoint}` },
+  { endpoint, isCarriedOut: true, moment: `after ${endpoint}` },
+]);
+
+/** Pushes a change, an addition and a deletion, and has the cluster fail in the middle of them. */
+async function failDuringPush(t, name, outage) {
+  const board = await startJobBoard(JOBS);
+  t.after(board.stop);
+  const gateway = await startFailingGateway(cluster);
+  t.after(gateway.stop);
+  const indexer = await deploy(t, board, name, { ...INDEXER, "index.url": gateway.url });
+  const replica = await deploy(t, board, name);
+  Object.assign(board.jobs, { "/jobs/1": "Brewer", "/jobs/5": "Glazier" });
+  delete board.jobs["/jobs/2"];
+
+  gateway.failFrom(outage.endpoint, outage);
+  await indexer.refresh(["/jobs/1", "/jobs/2", "/jobs/5"]);
+  await indexer.until(() => indexer.output.includes("an invented outage"), "the push to fail");
+  const listed = await listedJobs(replica);
+  assert.ok(
+    isDeepStrictEqual(listed, JOBS) || isDeepStrictEqual(listed, board.jobs),
+    `the change shows whole or not at all: ${JSON.stringify(listed)}`,
+  );
+  return { board, gateway, indexer, replica };
+}
+
+for (const [number, outage] of OUTAGES.entries()) {
+  test(`when the cluster fails ${outage.moment}, the indexer catches up unasked`, async (t) => {
+    const { board, gateway, indexer, replica } = await failDuringPush(t, `out-${number}`, outage);
+    const recovered = Date.now();
+    gateway.recover();
+    await untilListed(replica, board.jobs);
+    await indexer.untilCrawledSince(recovered);
+    assert.equal((await indexer.status()).problem, undefined);
+    assert.deepEqual(await listedJobs(indexer), board.jobs);
+  });
+
+  test(`a change that failed ${outage.moment} and is taken back leaves no trace`, async (t) => {
+    const { board, gateway, indexer, replica } = await failDuringPush(t, `back-${number}`, outage);
+    await indexer.stop("SIGKILL");
+    board.jobs = JOBS;
+    gateway.recover();
+    await indexer.index();
+    // Bring to light any write that the cluster has taken and not yet shown.
+    await send(cluster, { method: "POST", url: `/back-${number}/_refresh` });
+    await untilListed(replica, JOBS);
+  });
+}
+
+test("an index of format 1 answers while the site is down, and is then migrated", async (t) => {
+  const sample = JSON.parse(await readFile(new URL("stored/format-1.json", import.meta.url)));
+  for (const write of sample.writes) {
+    const [status, answer] = await send(cluster, write);
+    assert.ok(status === 200 && !answer.errors, JSON.stringify(answer));
+  }
+  const released = await inService(sample.alias);
+  const board = await startJobBoard(sample.jobs);
+  t.after(board.stop);
+  board.isDown = true;
+  const replica = await deploy(t, board, sample.alias);
+  const indexer = await deploy(t, board, sample.alias, INDEXER);
+  const assertAnswersAsReleased = async () => {
+    for (const { url } of [replica, indexer]) {
+      for (const { tool, call, answer } of sample.calls) {
+        assert.deepEqual(await post(url, tool, call), answer);
+      }
+    }
+  };
+  await assertAnswersAsReleased();
+  await indexer.until(async () => (await indexer.status()).problem, "the crawl to fail");
+  await assertAnswersAsReleased();
+  assert.deepEqual(await inService(sample.alias), released);
+
+  board.isDown = false;
+  await indexer.until(async () => !(await indexer.status()).problem, "a good crawl");
+  const migrated = await inService(sample.alias);
+  assert.notDeepEqual(migrated, released);
+  await assertAnswersAsReleased();
+
+  board.jobs["/jobs/1"] = "Otter warden";
+  await indexer.refresh(["/jobs/1"]);
+  await untilListed(replica, board.jobs);
+  assert.deepEqual(await inService(sample.alias), migrated, "it now takes changes in place");
 });
 
 test("paging and groups go past the result window", async (t) => {
@@ -135,24 +296,19 @@ test("paging and groups go past the result window", async (t) => {
 
 test("credentials are sent, 429s are tried again, and a refused document fails the job", async (t) => {
   const faults = [];
-  const gateway = await startOrigin(async (request, response) => {
-    const answer = (status, body) =>
-      response.writeHead(status, { "content-type": "application/json" }).end(body);
-    if (request.headers.authorization !== `Basic ${btoa("indexer:p@ss")}`) return answer(401, "{}");
+  const gateway = await startGateway(async (request) => {
+    if (request.headers.authorization !== `Basic ${btoa("indexer:p@ss")}`) return [401, {}];
     const fault = request.url.includes("/_bulk") ? faults.shift() : undefined;
-    if (fault?.whole) return answer(fault.whole, "{}");
+    if (!fault) return send(cluster, request);
+    if (fault.whole) return [fault.whole, {}];
     // The first document is held back, and answered for.
-    const body = fault ? request.body.split("\n").slice(2).join("\n") : request.body;
-    const headers = { "content-type": request.headers["content-type"] };
-    const forwarded = await fetch(cluster.url + request.url, {
-      method: request.method,
-      headers,
-      body: body || undefined,
-    });
-    const result = await forwarded.json();
-    if (fault)
-      result.items.unshift({ index: { status: fault.first, error: { reason: "held back" } } });
-    answer(forwarded.status, JSON.stringify(result));
+    const body = request.body.split("\n").slice(2).join("\n");
+    const { method, url } = request;
+    const [status, result] = body
+      ? await send(cluster, { method, url, body })
+      : [200, { items: [] }];
+    result.items.unshift({ index: { status: fault.first, error: { reason: "held back" } } });
+    return [status, result];
   });
   t.after(gateway.stop);
   const signedIn = gateway.url.replace("//", "//indexer:p%40ss@");
@@ -174,6 +330,7 @@ test("credentials are sent, 429s are tried again, and a refused document fails t
   await writeSite("blog", { "c.html": html("C", "<p>Three.</p>") });
   await assert.rejects(index("blog", signedIn), /refused a document with 400: held back/);
   assert.deepEqual(await indices("blog"), whole);
+  assert.equal((await index("blog", signedIn)).pages, 3, "the next job sends it again");
 });
 
 test("with OpenSearch stopped, pages are served and the tools say why they cannot answer", async (t) => {
