@@ -10,7 +10,7 @@ use super::SitePath;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Acts {
     No,
-    /// It ends in a verb but names no object by number. A page may be named so too.
+    /// It has a verb but names no object by number. A page may be named so too.
     Likely,
     Surely,
 }
@@ -33,6 +33,8 @@ const VERBS: [&str; 47] = [
     "markasread", "buynow", "removeitem", "undoitem", "loeschen", "löschen", "entfernen",
     "supprimer", "eliminar", "borrar", "excluir", "verwijderen",
 ];
+/// These count anywhere in a path, since their object may be a path: `/delete/notes/old/a.md`.
+const VERBS_THAT_DESTROY: [&str; 5] = ["delete", "destroy", "remove", "purge", "erase"];
 /// These are nouns and topics too, so they count only after their object's number, as in
 /// `/post/1/like`, or as the value of a command.
 #[rustfmt::skip]
@@ -197,9 +199,9 @@ fn segments_act(segments: &[String], query_names_an_object: bool) -> Acts {
             return Acts::Surely;
         }
         let may_be_verb = VERBS_AFTER_AN_OBJECT.contains(&segment) && has_object;
-        let is_near_end = rest.len() <= 1;
-        if (is_action(segment) && is_near_end) || (may_be_verb && !is_view(segment, follows_object))
-        {
+        let is_verb =
+            VERBS_THAT_DESTROY.contains(&segment) || (is_action(segment) && rest.len() <= 1);
+        if is_verb || (may_be_verb && !is_view(segment, follows_object)) {
             verdict = Acts::Likely;
         }
     }

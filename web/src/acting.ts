@@ -6,7 +6,7 @@
 // `/post/1/delete` acts, and `/blog/how-to-delete-an-account` does not.
 import { decode } from "./address.ts";
 
-/** It is `likely` if it ends in a verb but names no object by number: a page may be named so. */
+/** It is `likely` if it has a verb but names no object by number: a page may be named so. */
 export type Acts = "no" | "likely" | "surely";
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
@@ -22,6 +22,8 @@ const VERBS = words(`
   unapprove reject accept decline cancel confirm publish unpublish restore revert reopen toggle
   ban unban unlock upvote downvote unlike unfollow unstar unwatch markread markasread buynow
   removeitem undoitem loeschen löschen entfernen supprimer eliminar borrar excluir verwijderen`);
+/** These count anywhere in a path, since their object may be a path: `/delete/notes/old/a.md`. */
+const VERBS_THAT_DESTROY = words("delete destroy remove purge erase");
 /** These are nouns and topics too, so they count only with their object, or as a command. */
 const VERBS_AFTER_AN_OBJECT = words(`
   add archive block bookmark buy clear close favorite favourite flag follow hide like lock pin
@@ -97,8 +99,8 @@ function segmentsAct(segments: string[], queryNamesAnObject: boolean): Acts {
     // `/archive/2024` and `/watch/17` show a page, while `/thread/17/watch` acts.
     const isView = ALSO_VIEWS.includes(segment) && !followsObject;
     const mayBeVerb = VERBS_AFTER_AN_OBJECT.includes(segment) && hasObject && !isView;
-    const isNearEnd = following <= 1;
-    if ((isAction(segment) && isNearEnd) || mayBeVerb) verdict = "likely";
+    const isVerb = VERBS_THAT_DESTROY.includes(segment) || (isAction(segment) && following <= 1);
+    if (isVerb || mayBeVerb) verdict = "likely";
   }
   return verdict;
 }
