@@ -162,6 +162,23 @@ test("a replica refuses a push, and shows one that went to the indexer", async (
   assert.deepEqual(await indices("pushed"), before);
 });
 
+test("a word that has left the site is no longer offered for a typo", async (t) => {
+  // Have enough other jobs that the cluster does not merge the deleted one away.
+  const others = Array.from({ length: 40 }, (_, number) => [`/jobs/${number}`, `Clerk ${number}`]);
+  const board = await startJobBoard({
+    ...Object.fromEntries(others),
+    "/jobs/gone": "Zanzibar guide",
+    "/jobs/kept": "Zanzibor guide",
+  });
+  t.after(board.stop);
+  const indexer = await deploy(t, board, "respelled", INDEXER);
+  delete board.jobs["/jobs/gone"];
+  await indexer.refresh(["/jobs/gone"]);
+  await untilListed(indexer, board.jobs);
+  const { searched, total } = await post(indexer.url, "search_site", { query: "zanzibarr" });
+  assert.deepEqual({ searched, total }, { searched: "zanzibor", total: 1 });
+});
+
 for (const seed of SEEDS) {
   test(`after each random change, the answers are those of a fresh crawl (seed ${seed})`, () => {
     const settings = { ...INDEXER, "index.url": cluster.url, "index.name": `changes-${seed}` };
