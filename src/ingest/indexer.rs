@@ -75,6 +75,8 @@ struct Timetable {
     must_catch_up: bool,
     next_expiry: Option<i64>,
     crawl_at: Option<Instant>,
+    /// When a crawl was last asked for.
+    asked_at: Option<Timestamp>,
     /// `Some` while crawls fail or have problems.
     retry: Option<Duration>,
     checked_at: Option<Instant>,
@@ -90,6 +92,7 @@ impl Timetable {
             must_catch_up: true,
             next_expiry: None,
             crawl_at: None,
+            asked_at: None,
             retry: None,
             checked_at: None,
             last_warning: None,
@@ -119,7 +122,10 @@ impl Timetable {
             };
             tokio::select! {
                 biased;
-                () = inbox.crawl.notified() => self.crawl_within(Duration::ZERO),
+                () = inbox.crawl.notified() => {
+                    self.asked_at = Some(Timestamp::now());
+                    self.crawl_within(Duration::ZERO);
+                }
                 () = inbox.has_news.notified() => {}
                 () = tokio::time::sleep(pause) => {}
             }
@@ -175,6 +181,12 @@ impl Timetable {
         if let Work::Crawl(_) = work {
             self.loss = self.schedule.loss;
             self.refresh_at_age(Duration::ZERO);
+            // A crawl that resumed has pages from before it was asked for, so another must follow.
+            if let (Some(asked_at), Some(index)) = (self.asked_at.take(), &index)
+                && index.summary.crawled_at < asked_at
+            {
+                self.crawl_within(Duration::ZERO);
+            }
             if outlook.has_incident {
                 self.crawl_again(took, LONGEST_REPEAT);
             } else {

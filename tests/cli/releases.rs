@@ -2,10 +2,14 @@
 //! to be changed.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use serde_json::json;
+use axum::response::IntoResponse;
+use http::StatusCode;
+use serde_json::{Value, json};
 
-use crate::support::{Workspace, paths};
+use crate::support::{Origin, Server, Workspace, page, paths, until};
 
 fn copy_of(format: &str) -> Workspace {
     let workspace = Workspace::new();
@@ -26,6 +30,13 @@ fn copy_of(format: &str) -> Workspace {
         workspace.write(name, std::fs::read(entry.path()).unwrap());
     }
     workspace
+}
+
+/// Serves `origin` from a sample's state, and not as the replica that its configuration names.
+async fn start_indexing(workspace: &Workspace, origin: &str) -> Server {
+    let mut command = workspace.command(&["serve", origin]);
+    command.env("SITETOOLS_INDEX__READ_ONLY", "false");
+    Server::start(command).await
 }
 
 #[tokio::test]
@@ -64,4 +75,60 @@ async fn the_configuration_index_and_log_of_format_1_open() {
         server.call("read_page", json!({"path": "/"})).await["item"]["title"],
         "Lighthouse keeper"
     );
+}
+
+#[tokio::test]
+async fn an_index_of_format_1_answers_with_the_origin_down_and_is_then_migrated() {
+    let is_up = Arc::new(AtomicBool::new(false));
+    let up = is_up.clone();
+    let origin = Origin::answering(move |path, _| match path {
+        _ if !up.load(SeqCst) => Some(StatusCode::BAD_GATEWAY.into_response()),
+        "/" => page(
+            "Lighthouse keeper",
+            "Polishing lenses. <a href=/new>New</a>",
+        ),
+        "/new" => page("New", "walrus"),
+        _ => None,
+    })
+    .await;
+    let workspace = copy_of("format-1");
+    let format = || {
+        let summary = std::fs::read(workspace.path("state/jobs/index.json")).unwrap();
+        serde_json::from_slice::<Value>(&summary).unwrap()["format"].clone()
+    };
+    // The second start finds the store that the first has filled from the index.
+    let mut server = start_indexing(&workspace, &origin.url).await;
+    for _ in 0..2 {
+        assert_eq!(server.hits("lenses").await, 1);
+        until("a crawl to fail", async || {
+            server.log().contains("the crawl failed").then_some(())
+        })
+        .await;
+        assert_eq!(server.call("list_jobs", json!({})).await["total"], 1);
+        drop(server);
+        server = start_indexing(&workspace, &origin.url).await;
+    }
+    assert_eq!(format(), 1);
+
+    is_up.store(true, SeqCst);
+    server.until_hits("walrus", 1).await;
+    assert_eq!(server.hits("lenses").await, 1);
+    assert_eq!(format(), 2);
+}
+
+#[tokio::test]
+async fn the_index_of_format_2_and_the_store_of_format_1_open() {
+    let workspace = copy_of("format-2");
+    let replica = workspace.start(&["serve"]).await;
+    assert_eq!(replica.hits("lenses").await, 2);
+    assert_eq!(replica.call("list_jobs", json!({})).await["total"], 1);
+    drop(replica);
+
+    // With no index and no origin, these answers can come only from the store.
+    std::fs::remove_file(workspace.path("state/jobs/index.json")).unwrap();
+    let down = Origin::answering(|_, _| Some(StatusCode::BAD_GATEWAY.into_response())).await;
+    let server = start_indexing(&workspace, &down.url).await.ready("/").await;
+    assert_eq!(server.hits("lenses").await, 2);
+    let jobs = server.call("list_jobs", json!({})).await;
+    assert_eq!(jobs["items"][0]["company"], "Invented Lights");
 }

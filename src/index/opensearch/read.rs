@@ -109,9 +109,19 @@ impl Backend for Reader {
         });
         let answer =
             self.search(&json!({"size": 0, "suggest": {"near": {"text": word, "term": term}}}))?;
-        Ok(entries(&answer["suggest"]["near"][0]["options"])
-            .iter()
-            .filter_map(|option| counted(&option["text"], &option["freq"]))
+        let options = entries(&answer["suggest"]["near"][0]["options"]).iter();
+        let near: Vec<&Value> = options.map(|option| &option["text"]).collect();
+        if near.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Count their uses ourselves, since the suggester also counts deleted documents.
+        let filters = near.iter().map(|text| json!({"term": {"spellings": text}}));
+        let uses = json!({"filters": {"filters": filters.collect::<Value>()}});
+        let answer = self.search(&json!({"size": 0, "aggs": {"uses": uses}}))?;
+        let buckets = entries(&answer["aggregations"]["uses"]["buckets"]);
+        Ok((near.into_iter().zip(buckets))
+            .filter_map(|(text, bucket)| counted(text, &bucket["doc_count"]))
+            .filter(|(_, uses)| *uses > 0)
             .collect())
     }
 }

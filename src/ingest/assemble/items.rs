@@ -102,6 +102,9 @@ impl<'p, 'a> Survey<'p, 'a> {
     /// The page to list an item under, or `None` if it repeats another, is gone or is kept from
     /// agents.
     fn home_of(&self, item: &ItemOutline, shown_on: IndexedPage<'a>) -> Option<IndexedPage<'a>> {
+        if item.is_main && self.pages.repeats.contains_key(shown_on.path) {
+            return None;
+        }
         if is_plainly_own(item, shown_on) {
             return Some(shown_on);
         }

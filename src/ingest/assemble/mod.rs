@@ -5,13 +5,14 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
+//! | Choose the records that are pages, and the addresses that lead to each | [`pages`], with [`repeats`] |
 //! | Count each item once, under its own page | [`items`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;
 mod items;
 mod pages;
+mod repeats;
 #[cfg(test)]
 mod tests;
 

@@ -83,6 +83,25 @@ fn an_item_counts_once_under_its_own_page() {
 }
 
 #[test]
+fn a_page_below_an_items_page_does_not_count_it_again() {
+    let mut site = board("");
+    site.set("/jobs/cook/apply", job("Cook"));
+    let cook = json!({"@type": "JobPosting", "title": "Cook"});
+    site.set("/jobs/cook/reviews", marked_up("Cook: reviews", cook));
+    site.set("/jobs/cook/deputy", job("Deputy"));
+    assert_eq!(
+        site.item_homes(),
+        ["/jobs/cook", "/jobs/cook/deputy", "/jobs/pilot"]
+    );
+    let pages = site.pages();
+    assert!(pages.get(&path("/jobs/cook/reviews")).is_some());
+    assert_eq!(
+        pages.why_left_out(&path("/jobs/cook/apply")),
+        Some(Skip::Duplicate)
+    );
+}
+
+#[test]
 fn a_list_does_not_bring_back_an_item_whose_page_is_gone_or_withheld() {
     let mut gone = board("");
     gone.set("/jobs/pilot", None);

@@ -75,7 +75,15 @@ impl Job<'_> {
             self.store.discard_staged()?;
         }
         let began_at = resumed.unwrap_or(now);
-        let Seeds { frontier, sources } = Seeds::find(self).await?;
+        let Seeds {
+            mut frontier,
+            sources,
+        } = Seeds::find(self).await?;
+        if resumed.is_some() && !frontier.rules.is_folder {
+            frontier.report.warn(format!(
+                "this resumed the crawl of {began_at:.0}; crawl again for changes since then"
+            ));
+        }
         self.store.notes.began_at = Some(began_at);
 
         let loader = self.loader(frontier.rules.clone()).await?;

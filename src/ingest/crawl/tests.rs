@@ -186,5 +186,5 @@ fn links_beyond_a_sitemap_are_followed_only_if_a_sample_shows_new_pages() {
     };
     assert_eq!(count_under(&crawl_with(""), "/print/"), 50);
     let withheld = crawl_with("<meta name=robots content=noindex>");
-    assert_eq!(count_under(&withheld, "/print/"), 3);
+    assert_eq!(count_under(&withheld, "/print/"), 8);
 }

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use super::spread;
 use crate::address::SitePath;
 
-const PER_FAMILY: usize = 3;
+/// Enough to find a page in a family that also has redirects, copies and withheld pages.
+const PER_FAMILY: usize = 8;
 const LARGEST_SAMPLE: usize = 100;
 
 /// A few of each kind of address, since a sitemap usually lacks a whole kind of page.

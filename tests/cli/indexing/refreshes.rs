@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use axum::response::IntoResponse;
+use axum::response::{Html, IntoResponse};
 use http::StatusCode;
+use serde_json::json;
 
-use super::board::{Board, is_job};
-use crate::support::until;
+use super::board::{Board, crawl_into_trouble, is_job, refresh};
+use crate::support::{html, until};
 
 const JOBS: usize = 100;
 /// The fewest pages that a crawl checks in spite of their dates.
@@ -51,6 +52,23 @@ async fn a_crawl_resumes_after_the_origin_was_down() {
     board.mend();
     assert_eq!(board.index(&[]).await.json()["collections"]["jobs"], JOBS);
     assert!(board.take_job_requests().len() < JOBS / 4);
+}
+
+#[tokio::test]
+async fn a_crawl_that_is_asked_for_is_not_answered_by_an_older_one_that_resumes() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    let mut is_down = false;
+    board.publish(99, "Senior keeper");
+    board.fail(move |path| {
+        is_down |= path == "/jobs/99";
+        is_down.then(|| StatusCode::BAD_GATEWAY.into_response())
+    });
+    crawl_into_trouble(&server).await;
+    // The home page has no date to tell of its change, and the stopped crawl has it already.
+    board.fail(|path| (path == "/").then(|| Html(html("Board", "narwhal")).into_response()));
+    refresh(&server, json!({})).await;
+    server.until_hits("narwhal", 1).await;
 }
 
 #[tokio::test]
