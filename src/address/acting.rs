@@ -84,6 +84,10 @@ const TOPIC_FOLDERS: [&str; 17] = [
     "doc", "docs", "documentation", "reference", "apireference", "manual", "man", "guide", "guides",
     "help", "faq", "commands", "glossary", "dictionary", "tag", "tags", "category",
 ];
+/// These open a form, which the page that links to it says all about.
+const EDITORS: [&str; 2] = ["add", "edit"];
+/// With fewer segments, as in `/cli/add`, such a word more likely names a page.
+const FEWEST_SEGMENTS_OF_EDITOR: usize = 3;
 const SCRIPT_ENDINGS: [&str; 6] = [".php", ".asp", ".aspx", ".jsp", ".cgi", ".do"];
 #[rustfmt::skip]
 const SIGN_IN: [&str; 14] = [
@@ -107,6 +111,19 @@ pub(crate) fn acts(path: &SitePath) -> Acts {
 /// Whether a link with this text is a button that acts, such as "Delete" or "Add to cart".
 pub(crate) fn is_action_caption(text: &str) -> bool {
     is_action(&word(text))
+}
+
+/// Whether the address opens a form for changing something. That is harmless, but no page to index.
+pub(crate) fn opens_editor(path: &SitePath) -> bool {
+    let segments = segments(path);
+    let is_editor = |word: &String| EDITORS.contains(&word.as_str());
+    let is_topic = (segments.iter()).any(|segment| TOPIC_FOLDERS.contains(&segment.as_str()));
+    let is_deep = segments.len() >= FEWEST_SEGMENTS_OF_EDITOR;
+    let mut parameters = url::form_urlencoded::parse(path.query().unwrap_or_default().as_bytes());
+    (is_deep && !is_topic && segments.last().is_some_and(is_editor))
+        || parameters.any(|(name, value)| {
+            COMMANDS.contains(&word(&name).as_str()) && is_editor(&word(&value))
+        })
 }
 
 /// Whether the address is that of a sign-in page, on any host.

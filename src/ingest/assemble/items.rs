@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::pages::{IndexedPage, Pages};
+use super::repeats;
 use crate::address::{self, SitePath};
 use crate::digest::digest;
 use crate::index::entry::Translation;
@@ -72,6 +73,7 @@ struct Survey<'p, 'a> {
     /// The items that have a page of their own, by their name's key.
     main_items: HashMap<u64, Vec<&'a ItemOutline>>,
     pages_by_language: HashMap<Option<&'a str>, usize>,
+    repeats: HashSet<&'a SitePath>,
 }
 
 impl<'p, 'a> Survey<'p, 'a> {
@@ -81,6 +83,7 @@ impl<'p, 'a> Survey<'p, 'a> {
             with_pages: HashSet::new(),
             main_items: HashMap::new(),
             pages_by_language: HashMap::new(),
+            repeats: repeats::find(&pages.list),
         };
         for page in &pages.list {
             *survey
@@ -102,7 +105,7 @@ impl<'p, 'a> Survey<'p, 'a> {
     /// The page to list an item under, or `None` if it repeats another, is gone or is kept from
     /// agents.
     fn home_of(&self, item: &ItemOutline, shown_on: IndexedPage<'a>) -> Option<IndexedPage<'a>> {
-        if item.is_main && self.pages.repeats.contains_key(shown_on.path) {
+        if item.is_main && self.repeats.contains(shown_on.path) {
             return None;
         }
         if is_plainly_own(item, shown_on) {

@@ -5,8 +5,8 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Choose the records that are pages, and the addresses that lead to each | [`pages`], with [`repeats`] |
-//! | Count each item once, under its own page | [`items`] |
+//! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
+//! | Count each item once, under its own page | [`items`], with [`repeats`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::repeats;
 use crate::address::{self, SitePath};
 use crate::index::Report;
 use crate::ingest::record::{Answer, Link, Outline, Record, Skip};
@@ -28,8 +27,6 @@ pub(in crate::ingest) struct Pages<'a> {
     /// Redirects and copies, each with the next address on the way to its page.
     aliases: HashMap<&'a SitePath, &'a SitePath>,
     left_out: HashMap<&'a SitePath, Skip>,
-    /// Pages that show the item of a page above them.
-    pub(super) repeats: HashMap<&'a SitePath, IndexedPage<'a>>,
     /// What is guarded or marked `noindex`, in any spelling.
     ruled_out: HashSet<(&'a str, Option<&'a str>)>,
     /// The next moment at which a page ceases to be available.
@@ -55,7 +52,6 @@ impl<'a> Pages<'a> {
             by_identity: HashMap::with_capacity(records.len()),
             aliases: HashMap::new(),
             left_out: HashMap::new(),
-            repeats: HashMap::new(),
             ruled_out: HashSet::new(),
             next_expiry: None,
         };
@@ -76,7 +72,6 @@ impl<'a> Pages<'a> {
         copies.retain(|(copy, original)| !pages.file_away(*copy, original));
         pages.admit(copies.into_iter().map(|(copy, _)| copy).collect());
         pages.list.sort_by_key(|page| page.path);
-        pages.file_away_repeats();
         pages
     }
 
@@ -182,21 +177,6 @@ impl<'a> Pages<'a> {
             self.aliases.insert(copy.path, original.path);
         }
         true
-    }
-
-    /// Keeps a repeat that has a text of its own, such as reviews or an article's second page.
-    fn file_away_repeats(&mut self) {
-        self.repeats = repeats::find(&self.list);
-        let is_copy = |page: &mut IndexedPage<'a>| {
-            let above = self.repeats.get(page.path);
-            above.is_some_and(|above| above.outline.text == page.outline.text)
-        };
-        let copies: Vec<IndexedPage<'a>> = self.list.extract_if(.., is_copy).collect();
-        for copy in copies {
-            self.by_path.remove(copy.path);
-            self.leave_out(copy.path, Skip::Duplicate);
-            self.aliases.insert(copy.path, self.repeats[copy.path].path);
-        }
     }
 
     pub(in crate::ingest) fn get(&self, path: &SitePath) -> Option<IndexedPage<'a>> {

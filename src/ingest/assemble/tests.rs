@@ -93,12 +93,7 @@ fn a_page_below_an_items_page_does_not_count_it_again() {
         site.item_homes(),
         ["/jobs/cook", "/jobs/cook/deputy", "/jobs/pilot"]
     );
-    let pages = site.pages();
-    assert!(pages.get(&path("/jobs/cook/reviews")).is_some());
-    assert_eq!(
-        pages.why_left_out(&path("/jobs/cook/apply")),
-        Some(Skip::Duplicate)
-    );
+    assert!(site.pages().get(&path("/jobs/cook/reviews")).is_some());
 }
 
 #[test]

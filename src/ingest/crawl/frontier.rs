@@ -334,6 +334,9 @@ pub(in crate::ingest) fn objection_to_link(path: &SitePath) -> Option<Skip> {
     if extension.is_some_and(|extension| NOT_PAGES.contains(&extension.as_str())) {
         return Some(Skip::NotHtml);
     }
+    if address::opens_editor(path) {
+        return Some(Skip::Acts);
+    }
     let is_runaway = bare.matches('/').count() > DEEPEST_PATH || path.as_str().len() > LONGEST_PATH;
     is_runaway.then_some(Skip::Endless)
 }

@@ -165,6 +165,18 @@ fn session_ids_on_every_link_give_each_page_once() {
 }
 
 #[test]
+fn forms_for_editing_are_left_alone_and_pages_about_editing_are_not() {
+    let forms = [
+        "/post/1/edit",
+        "/shop/lamp/reviews/add/",
+        "/w?title=A&action=edit",
+    ];
+    let pages = ["/", "/cli/add", "/docs/git/add"];
+    let asked = crawl(|address| page(address, &(links(forms) + &links(pages))));
+    assert_eq!(Vec::from_iter(asked), pages);
+}
+
+#[test]
 fn a_relative_link_that_deepens_the_path_for_ever_ends() {
     let asked = crawl(|address| page(address, &links(["more/"])));
     assert!(asked.len() < 20, "{}", asked.len());
