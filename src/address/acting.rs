@@ -3,6 +3,8 @@
 //! A word counts only where it stands alone, as a whole segment, parameter or value. So
 //! `/post/1/delete` acts, and `/blog/how-to-delete-an-account` does not.
 
+use std::ops::RangeInclusive;
+
 use percent_encoding::percent_decode_str;
 
 use super::SitePath;
@@ -10,7 +12,7 @@ use super::SitePath;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Acts {
     No,
-    /// It has a verb but names no object by number. A page may be named so too.
+    /// It has a verb, but a page may be named so too.
     Likely,
     Surely,
 }
@@ -35,6 +37,8 @@ const VERBS: [&str; 47] = [
 ];
 /// These count anywhere in a path, since their object may be a path: `/delete/notes/old/a.md`.
 const VERBS_THAT_DESTROY: [&str; 5] = ["delete", "destroy", "remove", "purge", "erase"];
+/// The letters of a noun that is joined to such a verb. `deleted` has fewer, and a title more.
+const NOUN_LETTERS: RangeInclusive<usize> = 4..=10;
 /// These are nouns and topics too, so they count only after their object's number, as in
 /// `/post/1/like`, or as the value of a command.
 #[rustfmt::skip]
@@ -43,7 +47,7 @@ const VERBS_AFTER_AN_OBJECT: [&str; 20] = [
     "follow", "hide", "like", "lock", "pin", "reset", "star", "subscribe", "vote", "watch",
 ];
 /// As a command's value, these show a page as often as they act.
-const ALSO_VIEWS: [&str; 2] = ["archive", "watch"];
+const ALSO_VIEWS: [&str; 4] = ["archive", "block", "pin", "watch"];
 const BASKETS: [&str; 7] = [
     "cart",
     "basket",
@@ -80,10 +84,12 @@ const GUARD_ENDINGS: [&str; 6] = [
 ];
 /// Below these, a verb is the name of a page about it.
 #[rustfmt::skip]
-const TOPIC_FOLDERS: [&str; 17] = [
+const TOPIC_FOLDERS: [&str; 16] = [
     "doc", "docs", "documentation", "reference", "apireference", "manual", "man", "guide", "guides",
-    "help", "faq", "commands", "glossary", "dictionary", "tag", "tags", "category",
+    "help", "faq", "commands", "glossary", "dictionary", "howto", "kb",
 ];
+/// Here only the next segment is such a name: `/tags/delete` is a page, and `/tags/a/delete` acts.
+const TOPIC_LISTS: [&str; 3] = ["tag", "tags", "category"];
 /// These open a form, which the page that links to it says all about.
 const EDITORS: [&str; 2] = ["add", "edit"];
 /// With fewer segments, as in `/cli/add`, such a word more likely names a page.
@@ -94,6 +100,9 @@ const SIGN_IN: [&str; 14] = [
     "login", "logon", "signin", "wplogin", "auth", "authenticate", "authorize", "sso", "saml",
     "anmelden", "connexion", "iniciarsesion", "inloggen", "accedi",
 ];
+const SIGN_IN_HOSTS: [&str; 5] = ["account", "accounts", "id", "idp", "oauth"];
+/// Those of OAuth and SAML.
+const SIGN_IN_PARAMETERS: [&str; 3] = ["redirecturi", "responsetype", "samlrequest"];
 
 pub(crate) fn acts(path: &SitePath) -> Acts {
     let segments = segments(path);
@@ -130,10 +139,18 @@ pub(crate) fn opens_editor(path: &SitePath) -> bool {
 pub(crate) fn is_sign_in(path: &SitePath) -> bool {
     let segments = segments(path);
     let is_new_session = matches!(segments.as_slice(), [.., kind, new] if kind.starts_with("session") && new == "new");
+    let mut parameters = url::form_urlencoded::parse(path.query().unwrap_or_default().as_bytes());
     is_new_session
+        || parameters.any(|(name, _)| SIGN_IN_PARAMETERS.contains(&word(&name).as_str()))
         || segments
             .iter()
             .any(|segment| SIGN_IN.contains(&segment.as_str()))
+}
+
+/// Whether the host is one that signs visitors in, as `login.example.com` is.
+pub(crate) fn is_sign_in_host(host: &str) -> bool {
+    let first_label = host.split('.').next().unwrap_or_default();
+    SIGN_IN.contains(&first_label) || SIGN_IN_HOSTS.contains(&first_label)
 }
 
 fn segments(path: &SitePath) -> Vec<String> {
@@ -156,6 +173,14 @@ fn is_action(word: &str) -> bool {
     VERBS.contains(&word) || ACTIONS_ON_THE_VISITOR.contains(&word) || changes_a_basket(word)
 }
 
+/// As `deletepost` and `commentremove` do.
+fn destroys_a_thing(word: &str) -> bool {
+    VERBS_THAT_DESTROY.iter().any(|verb| {
+        let noun = word.strip_prefix(verb).or(word.strip_suffix(verb));
+        noun.is_some_and(|noun| NOUN_LETTERS.contains(&noun.chars().count()))
+    })
+}
+
 /// As `addtocart` and `cartadd` do.
 fn changes_a_basket(word: &str) -> bool {
     BASKETS.iter().any(|basket| {
@@ -168,7 +193,8 @@ fn parameter_acts(name: &str, value: &str) -> bool {
     if is_action(name) || GUARD_ENDINGS.iter().any(|end| name.ends_with(end)) {
         return true;
     }
-    if VERBS_AFTER_AN_OBJECT.contains(&name) && !ALSO_VIEWS.contains(&name) {
+    let is_verb = VERBS_AFTER_AN_OBJECT.contains(&name) && !ALSO_VIEWS.contains(&name);
+    if is_verb || name.strip_suffix("id").is_some_and(is_action) {
         return is_number(value);
     }
     if !COMMANDS.contains(&name) {
@@ -176,6 +202,7 @@ fn parameter_acts(name: &str, value: &str) -> bool {
     }
     // A command may have several words, as `delete_post` and `checkout/cart/add` do.
     is_action(&word(value))
+        || destroys_a_thing(&word(value))
         || value.split(['/', '.', '_', '-']).map(word).any(|part| {
             let is_verb = VERBS_AFTER_AN_OBJECT.contains(&part.as_str());
             is_action(&part) || (is_verb && !ALSO_VIEWS.contains(&part.as_str()))
@@ -184,7 +211,7 @@ fn parameter_acts(name: &str, value: &str) -> bool {
 
 fn segments_act(segments: &[String], query_names_an_object: bool) -> Acts {
     let mut verdict = Acts::No;
-    let mut is_topic = false;
+    let mut is_below_topics = false;
     for (position, segment) in segments.iter().enumerate() {
         let segment = segment.as_str();
         let before = position
@@ -192,21 +219,21 @@ fn segments_act(segments: &[String], query_names_an_object: bool) -> Acts {
             .map_or("", |before| &segments[before]);
         let rest = &segments[position + 1..];
         let is_last = rest.is_empty();
-        is_topic |= TOPIC_FOLDERS.contains(&before);
+        is_below_topics |= TOPIC_FOLDERS.contains(&before);
+        let is_topic = is_below_topics || TOPIC_LISTS.contains(&before);
 
         let follows_object = is_last && is_number(before);
-        let has_object = follows_object
-            || rest
-                .first()
-                .is_some_and(|next| is_number(next) && rest.len() == 1)
-            || (is_last && query_names_an_object);
+        let precedes_object =
+            matches!(rest, [next] if is_number(next)) || (is_last && query_names_an_object);
+        let has_object = follows_object || precedes_object;
         let needs_no_object = ACTIONS_ON_THE_VISITOR.contains(&segment)
             || changes_a_basket(segment)
             || (BASKETS.contains(&before) && BASKET_VERBS.contains(&segment));
         // A blog's `/2024/05/like` has a date before it, and no object.
         let mut earlier = segments[..position].windows(2);
         let follows_date = earlier.any(|pair| is_year(&pair[0]) && is_number(&pair[1]));
-        if is_action(segment) && has_object && !(follows_object && follows_date) {
+        let is_title = follows_object && follows_date;
+        if is_action(segment) && has_object && !is_title {
             return Acts::Surely;
         }
         if is_topic {
@@ -218,14 +245,19 @@ fn segments_act(segments: &[String], query_names_an_object: bool) -> Acts {
         let may_be_verb = VERBS_AFTER_AN_OBJECT.contains(&segment) && has_object;
         let is_verb =
             VERBS_THAT_DESTROY.contains(&segment) || (is_action(segment) && rest.len() <= 1);
-        if is_verb || (may_be_verb && !is_view(segment, follows_object)) {
+        // A number before a slug is the page's own, as in `/questions/7/remove-stains`.
+        let is_compound = destroys_a_thing(segment) && precedes_object;
+        if is_verb
+            || is_compound
+            || (may_be_verb && !is_view(segment, follows_object && !is_year(before)))
+        {
             verdict = Acts::Likely;
         }
     }
     verdict
 }
 
-/// `/archive/2024` and `/watch/17` show a page, while `/thread/17/watch` acts.
+/// `/2024/archive` and `/watch/17` show a page, while `/thread/17/watch` acts.
 fn is_view(verb: &str, follows_object: bool) -> bool {
     ALSO_VIEWS.contains(&verb) && !follows_object
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde::de::IgnoredAny;
+
 use super::{Config, ConfigError, environment};
 
 /// Keep this list as it is: stored indexes are compared by the text that it gives.
@@ -79,6 +81,17 @@ impl Config {
         config.check_tool_names().map_err(ConfigError::Conflict)?;
         config.rebase_patterns();
         Ok(config)
+    }
+
+    /// Whether these `index_settings` are ours, but for any difference in `site.exclude`.
+    pub(crate) fn reads_as(&self, index_settings: &str) -> bool {
+        let Some((before, rest)) = index_settings.split_once("site.exclude=") else {
+            return index_settings == self.reading_settings;
+        };
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next();
+        let after = rest[values.byte_offset()..].trim_start_matches(';');
+        format!("{before}{after}") == self.reading_settings
     }
 
     fn rebase_patterns(&mut self) {

@@ -83,6 +83,18 @@ impl Generations {
         Ok(Some(Index { summary, backend }))
     }
 
+    /// The index in service, if its settings differ from ours in `site.exclude` at most.
+    pub(crate) fn open_whatever_it_excludes(&self) -> Result<Option<Index>, IndexError> {
+        let summary = self.summary()?;
+        let Some(summary) = summary.filter(|summary| self.config.reads_as(&summary.settings))
+        else {
+            return Ok(None);
+        };
+        self.verify(&summary)?;
+        let backend = self.storage.open(&summary.generation)?;
+        Ok(Some(Index { summary, backend }))
+    }
+
     /// The summary of the index in service, whatever its settings.
     pub(crate) fn summary(&self) -> Result<Option<Summary>, IndexError> {
         let bytes = self.storage.summary()?;

@@ -20,10 +20,11 @@ impl Job<'_> {
     pub(super) fn catch_up(&mut self, is_asked_to: bool) -> Result<(), CrawlError> {
         let has_new_settings = self.adopt_settings()?;
         let index = self.keeper.index();
-        if let Some(index) = &index
-            && self.store.notes.crawled_at.is_none()
-        {
-            self.inherit(index)?;
+        if self.store.notes.crawled_at.is_none() {
+            let source = index.as_deref().cloned();
+            if let Some(source) = source.or_else(|| self.index_with_other_exclusions()) {
+                self.inherit(&source)?;
+            }
         }
         let notes = &self.store.notes;
         let is_due = if index.is_some() {
@@ -163,6 +164,16 @@ impl Job<'_> {
         Ok(self.store.put(path, record, reading.content)?)
     }
 
+    /// It may not be put in service, but its pages may be sifted by the new exclusions.
+    fn index_with_other_exclusions(&self) -> Option<Index> {
+        let index = self
+            .subject()
+            .generations
+            .open_whatever_it_excludes()
+            .ok()??;
+        (index.catalog().pages > 0).then_some(index)
+    }
+
     /// Fills an empty store from an index of format 1, or from one whose store is lost. Exclusions
     /// and pushes then work at once, and the next crawl has something to be judged against.
     fn inherit(&mut self, index: &Index) -> Result<(), CrawlError> {
@@ -196,6 +207,7 @@ impl Job<'_> {
         notes.crawled_at = Some(crawled_at);
         notes.incident.clone_from(&index.summary.incident);
         notes.is_inherited = true;
+        notes.has_pages_of_unknown_source = true;
         notes.needs_crawl = true;
         notes.expects_other_pages = false;
         Ok(self.store.save()?)

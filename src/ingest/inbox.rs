@@ -1,6 +1,6 @@
 //! What the server asks of the indexer. It outlives a reload, so that no request is lost in one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ const MOST_NOTICED: usize = 1000;
 const SHORTEST_REST: Duration = Duration::from_secs(1);
 const REST_PER_WORK: u32 = 5;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
+/// A page that fails is fetched again this often, with pauses that double: for five minutes in all.
+const MOST_RETRIES: u32 = 6;
 
 #[derive(Default)]
 pub(crate) struct Inbox {
@@ -29,8 +31,27 @@ pub(crate) struct Inbox {
 struct State {
     pushed: Queue,
     noticed: Queue,
+    failing: BTreeMap<SitePath, Retry>,
     doubts_index: bool,
     problem: Option<String>,
+}
+
+#[derive(Default)]
+struct Retry {
+    failures: u32,
+    /// `None` once it is queued again.
+    due: Option<Instant>,
+}
+
+impl State {
+    fn queue_due_retries(&mut self) {
+        let now = Instant::now();
+        for (path, retry) in &mut self.failing {
+            if retry.due.take_if(|due| *due <= now).is_some() {
+                self.pushed.paths.insert(path.clone());
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -94,8 +115,22 @@ impl Inbox {
     }
 
     pub(super) fn has_paths(&self) -> bool {
-        let state = self.state();
+        let mut state = self.state();
+        state.queue_due_retries();
         state.pushed.is_due() || state.noticed.is_due()
+    }
+
+    /// Has a path tried again later if it `has_failed`.
+    pub(super) fn note_try(&self, path: &SitePath, has_failed: bool) {
+        let failing = &mut self.state().failing;
+        let failures = failing.remove(path).unwrap_or_default().failures;
+        if has_failed && failures < MOST_RETRIES {
+            let retry = Retry {
+                failures: failures + 1,
+                due: Some(Instant::now() + PAUSE_AFTER_FAILURE * 2_u32.pow(failures)),
+            };
+            failing.insert(path.clone(), retry);
+        }
     }
 
     pub(super) fn take_paths(&self) -> Batch<'_> {

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::CrawlError;
 use super::crawl::{self, spread};
-use super::fetch::{Loader, Visits};
+use super::fetch::{Loader, Visited, Visits};
+use super::inbox::Batch;
 use super::incident::{self, Census, Change, WITNESSES};
 use super::keeper::Job;
 use super::record::{Answer, Content, Links, Record, Skip};
@@ -14,29 +16,58 @@ use crate::address::{self, SitePath};
 use crate::index::Effort;
 
 const MOST_REDIRECTS: usize = 10;
+/// Answers are published after this long, without those that are still to come.
+const LONGEST_GATHERING: Duration = Duration::from_millis(500);
 /// Further new pages wait for the next crawl.
 const MOST_NEW_LINKS: usize = 100;
 
 type Answers = BTreeMap<SitePath, (Record, Option<Content>)>;
 
 impl Job<'_> {
-    /// Takes one batch from the inbox. They wait there until a first crawl has ended.
+    /// Takes paths from the inbox. They wait there until a first crawl has ended.
     pub(super) async fn take_pushes(&mut self) -> Result<(), CrawlError> {
         if self.store.notes.crawled_at.is_none() {
             return Ok(());
         }
-        let batch = self.keeper.inbox.take_paths();
-        let rules = self.rules();
-        let mut paths = BTreeSet::new();
-        for path in batch.pushed.iter().chain(&batch.noticed) {
-            paths.extend(self.addresses_meant_by(path, &rules));
+        let keeper = self.keeper;
+        let mut batches = vec![keeper.inbox.take_paths()];
+        let mut awaited = self.addresses_in(&batches[0]);
+        if !awaited.is_empty() {
+            let loader = self.loader(self.rules()).await?;
+            let mut visits = Visits::new(loader.clone());
+            let mut open = 0;
+            let mut new_paths = awaited.clone();
+            while !new_paths.is_empty() || open > 0 {
+                open += new_paths.len();
+                for path in std::mem::take(&mut new_paths) {
+                    let known = self.store.record(&path);
+                    visits.add(path, known);
+                }
+                let visited = visits.gather(LONGEST_GATHERING).await?;
+                open -= visited.len();
+                for visited in &visited {
+                    awaited.remove(&visited.path);
+                    keeper.inbox.note_try(&visited.path, visited.has_failed());
+                }
+                self.push(visited, &loader).await?;
+                // Let later pushes pass a slow page, but then end, so that a crawl gets its turn.
+                if !awaited.is_empty() && keeper.inbox.has_paths() {
+                    let batch = keeper.inbox.take_paths();
+                    new_paths = self.addresses_in(&batch);
+                    batches.push(batch);
+                }
+            }
         }
-        if !paths.is_empty() {
-            let loader = self.loader(rules).await?;
-            self.push(paths, &loader).await?;
-        }
-        batch.finish();
+        batches.into_iter().for_each(Batch::finish);
         Ok(())
+    }
+
+    fn addresses_in(&self, batch: &Batch<'_>) -> BTreeSet<SitePath> {
+        let rules = self.rules();
+        let paths = batch.pushed.iter().chain(&batch.noticed);
+        paths
+            .flat_map(|path| self.addresses_meant_by(path, &rules))
+            .collect()
     }
 
     /// The spellings of `path` that are known, or else the new page that it names.
@@ -68,10 +99,15 @@ impl Job<'_> {
 
     async fn push(
         &mut self,
-        paths: BTreeSet<SitePath>,
+        visited: Vec<Visited>,
         loader: &Arc<Loader>,
     ) -> Result<(), CrawlError> {
-        let mut answers = self.fetch_following(paths.clone(), loader).await?;
+        if visited.is_empty() {
+            return Ok(());
+        }
+        let pushed = self.answers_of(visited);
+        let paths: Vec<SitePath> = pushed.keys().cloned().collect();
+        let mut answers = self.follow_references(pushed, loader).await?;
         if !self.is_site_sound(&answers, loader).await? {
             return self.leave_to_crawl(answers.keys());
         }
@@ -84,7 +120,8 @@ impl Job<'_> {
         let new_links = self.new_links(&answers, &loader.rules)?;
         self.apply(answers, &loader.rules)?;
         if !new_links.is_empty() {
-            let answers = self.fetch_following(new_links, loader).await?;
+            let answers = self.fetch(new_links, loader).await?;
+            let answers = self.follow_references(answers, loader).await?;
             self.apply(answers, &loader.rules)?;
         }
         Ok(())
@@ -100,33 +137,42 @@ impl Job<'_> {
             let known = self.store.record(&path);
             visits.add(path, known);
         }
-        let mut answers = Answers::new();
-        for visited in visits.finish().await? {
-            let path = visited.path.clone();
-            let answer = visited.into_record(self.store.record(&path));
-            answers.insert(path, answer);
-        }
-        Ok(answers)
+        Ok(self.answers_of(visits.finish().await?))
     }
 
-    /// Also fetches where `paths` redirect to, and the pages that they say they are copies of.
-    async fn fetch_following(
+    /// Leaves out an answer that a later one has overtaken.
+    fn answers_of(&self, mut visited: Vec<Visited>) -> Answers {
+        visited.sort_by_key(|visited| visited.asked_at);
+        let mut answers = Answers::new();
+        for visited in visited {
+            let path = visited.path.clone();
+            let known = self.store.record(&path);
+            if !visited.is_overtaken_by(known) {
+                answers.insert(path, visited.into_record(known));
+            }
+        }
+        answers
+    }
+
+    /// Adds where the pages redirect to, and those that they say they are copies of.
+    async fn follow_references(
         &self,
-        mut paths: BTreeSet<SitePath>,
+        mut answers: Answers,
         loader: &Arc<Loader>,
     ) -> Result<Answers, CrawlError> {
         let rules = &loader.rules;
-        let mut answers = Answers::new();
-        for _ in 0..=MOST_REDIRECTS {
-            let fetched = self.fetch(paths, loader).await?;
-            let references = fetched
-                .iter()
-                .filter_map(|(path, (record, _))| crawl::reference(path, record, rules));
-            paths = references.cloned().collect();
-            answers.extend(fetched);
-            paths.retain(|path| {
-                !answers.contains_key(path) && self.may_fetch(path, rules, Lead::Reference)
-            });
+        for _ in 0..MOST_REDIRECTS {
+            let references: BTreeSet<SitePath> = (answers.iter())
+                .filter_map(|(path, (record, _))| crawl::reference(path, record, rules))
+                .filter(|path| {
+                    !answers.contains_key(*path) && self.may_fetch(path, rules, Lead::Reference)
+                })
+                .cloned()
+                .collect();
+            if references.is_empty() {
+                break;
+            }
+            answers.extend(self.fetch(references, loader).await?);
         }
         Ok(answers)
     }
@@ -236,7 +282,7 @@ impl Job<'_> {
             let is_unknown =
                 self.store.record(path).is_none_or(is_missing) && !answers.contains_key(path);
             is_unknown
-                && crawl::objection_to_link(path).is_none()
+                && crawl::objection_to_link(path, Lead::Link).is_none()
                 && self.may_fetch(path, rules, Lead::Link)
         };
         Ok(found

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::address::{self, SitePath};
 use crate::index::Report;
-use crate::ingest::record::{Answer, Link, Outline, Record, Skip};
+use crate::ingest::record::{Answer, Outline, Record, Skip};
 use crate::ingest::rules::Rules;
 
 const MOST_HOPS: usize = 8;
@@ -140,7 +140,7 @@ impl<'a> Pages<'a> {
 
     fn rule_out_redirects_to_sign_in(&mut self, records: &[(&'a SitePath, &'a Record)]) {
         for &(path, record) in records {
-            let Answer::Redirect(Link { path: target, .. }) = &record.answer else {
+            let Answer::Redirect(target) = &record.answer else {
                 continue;
             };
             let is_guarded = |hop: &SitePath| {
@@ -148,7 +148,7 @@ impl<'a> Pages<'a> {
             };
             if self.why_left_out(path) == Some(Skip::Redirect)
                 && self.reached_from(path).is_none()
-                && self.hops(target).any(is_guarded)
+                && (target.is_sign_in() || self.hops(&target.path).any(is_guarded))
             {
                 self.leave_out(path, Skip::Guarded);
             }

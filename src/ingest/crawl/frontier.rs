@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::contents::Contents;
 use super::facets::Facets;
 use super::series::{Probe, Series};
 use super::unlisted;
@@ -172,9 +173,16 @@ impl Frontier {
         }
         if let Some(named) = reference(path, record, &self.rules)
             && target.hops < MOST_REDIRECTS
-            && let Some(next) = self.admit_if_allowed(named.clone(), Lead::Reference)
         {
-            next.hops = target.hops + 1;
+            // Another spelling of an address acts no more than the one that was allowed.
+            let lead = if address::is_same_page(named, path) {
+                Lead::Listing
+            } else {
+                Lead::Reference
+            };
+            if let Some(next) = self.admit_if_allowed(named.clone(), lead) {
+                next.hops = target.hops + 1;
+            }
         }
         match &record.answer {
             Answer::Page(page) => self.follow_page(path, page, links),
@@ -220,7 +228,8 @@ impl Frontier {
 
         // Follow an item's address in any case, since a sitemap may leave its page out.
         let mut items = item_links(page, &self.rules);
-        items.retain(|link| !self.has_reached(link) && self.may_follow(link));
+        items.retain(|link| !self.has_reached(link) && self.may_follow(link, Lead::Link));
+        let contents = Contents::of(links);
         let mut others = Vec::new();
         for (host, link) in links.iter() {
             if self.rules.is_local(host, link) && !self.met.contains_key(&digest(link)) {
@@ -228,7 +237,7 @@ impl Frontier {
                 // A page under a second address links as under the first, but for what it echoes.
                 let may_be_echo =
                     is_repeat && link.query().is_some() && !address::has_paging(&link);
-                if !may_be_echo && self.may_follow(&link) {
+                if !may_be_echo && self.may_follow(&link, contents.lead_of(&link)) {
                     others.push(link);
                 }
             }
@@ -248,12 +257,12 @@ impl Frontier {
         }
     }
 
-    fn may_follow(&mut self, link: &SitePath) -> bool {
+    fn may_follow(&mut self, link: &SitePath, lead: Lead) -> bool {
         let is_new = self.meet(link);
         let objection = self
             .rules
-            .objection_to_asking(link, Lead::Link)
-            .or_else(|| objection_to_link(link));
+            .objection_to_asking(link, lead)
+            .or_else(|| objection_to_link(link, lead));
         if let Some(why) = objection
             && is_new
         {
@@ -326,7 +335,7 @@ pub(in crate::ingest) fn item_links(page: &Outline, rules: &Rules) -> Vec<SitePa
 }
 
 /// Why a link is not worth a request, by its address alone.
-pub(in crate::ingest) fn objection_to_link(path: &SitePath) -> Option<Skip> {
+pub(in crate::ingest) fn objection_to_link(path: &SitePath, lead: Lead) -> Option<Skip> {
     let bare = path.without_query();
     let extension = bare
         .rsplit_once('.')
@@ -334,7 +343,7 @@ pub(in crate::ingest) fn objection_to_link(path: &SitePath) -> Option<Skip> {
     if extension.is_some_and(|extension| NOT_PAGES.contains(&extension.as_str())) {
         return Some(Skip::NotHtml);
     }
-    if address::opens_editor(path) {
+    if lead == Lead::Link && address::opens_editor(path) {
         return Some(Skip::Acts);
     }
     let is_runaway = bare.matches('/').count() > DEEPEST_PATH || path.as_str().len() > LONGEST_PATH;

@@ -3,7 +3,7 @@
 //! | Question | Module |
 //! |---|---|
 //! | Where does it start? | [`seeds`] |
-//! | Where does it go from there? | [`frontier`], with [`series`], [`facets`] and [`unlisted`] |
+//! | Where does it go from there? | [`frontier`], with [`contents`], [`series`], [`facets`] and [`unlisted`] |
 //! | Which addresses need no request? | [`trust`] |
 //! | Was a loss only the fault of a moment? | [`second_look`] |
 //! | Is the result fit to publish? | [`verdict`] |
@@ -12,6 +12,7 @@
 //! order in which their addresses were found. So the same site gives the same crawl, whether its
 //! pages come from the site or from the store.
 
+mod contents;
 mod facets;
 mod frontier;
 mod second_look;
@@ -35,6 +36,7 @@ use super::keeper::Job;
 use super::record::{Answer, Links, Record, Skip};
 use super::{CrawlError, Event, Loss};
 use crate::address::SitePath;
+use crate::index::Effort;
 use frontier::{Frontier, Target};
 pub(super) use frontier::{item_links, objection_to_link, reference};
 use seeds::Seeds;
@@ -102,13 +104,20 @@ impl Job<'_> {
             texts: HashSet::new(),
             saved_at: Instant::now(),
         };
-        let outcome = crawl.run().await;
-        // Save after the site's failure too, so that the next crawl resumes.
-        if let Ok(()) | Err(CrawlError::SiteDown(_) | CrawlError::Render(_)) = outcome {
-            crawl.job.store.save()?;
+        match crawl.run().await {
+            Ok(()) => {
+                crawl.job.store.save()?;
+                crawl.conclude(sources, loss).await
+            }
+            // Save after the site's failure too, so that the next crawl resumes.
+            Err(error @ (CrawlError::SiteDown(_) | CrawlError::Render(_))) => {
+                if crawl.take_up_rules(sources)? {
+                    crawl.job.publish(Effort::Thorough)?;
+                }
+                Err(error)
+            }
+            Err(error) => Err(error),
         }
-        outcome?;
-        crawl.conclude(sources, loss).await
     }
 }
 
@@ -202,10 +211,7 @@ impl Crawl<'_, '_> {
         };
         let store = &mut self.job.store;
         let known = store.latest(&target.path);
-        let since_asked = visited.asked_at + 1..=Timestamp::now().as_millisecond();
-        let was_pushed_meanwhile =
-            known.is_some_and(|known| since_asked.contains(&known.checked_at));
-        if !was_pushed_meanwhile {
+        if !visited.is_overtaken_by(known) {
             let has_failed = visited.has_failed();
             if has_failed && known.and_then(Record::open_page).is_some() {
                 self.failed += 1;
@@ -257,7 +263,7 @@ impl Crawl<'_, '_> {
                 let (record, content) = visited.into_record(None);
                 if !matches!(record.answer, Answer::Skipped(Skip::Failing, _)) {
                     let links = content.map(|content| content.links()).unwrap_or_default();
-                    self.frontier.series.note_probe(&probe, &links);
+                    self.frontier.series.note_probe(&probe, &record, &links);
                 }
             }
         }
@@ -267,7 +273,12 @@ impl Crawl<'_, '_> {
     /// Keeps the pages that only a push has told us of. Says whether there were any more.
     fn offer_pushed(&mut self) -> bool {
         for (path, record) in self.job.store.records() {
-            if record.is_pushed && record.open_page().is_some() {
+            let may_lead_to_page = record.open_page().is_some()
+                || matches!(
+                    record.answer,
+                    Answer::Redirect(_) | Answer::Skipped(Skip::Failing, _)
+                );
+            if record.is_pushed && may_lead_to_page {
                 self.frontier.offer_pushed(path);
             }
         }

@@ -55,8 +55,11 @@ impl Seeds {
         )
         .await;
         let has_fallen_silent = !found.silent_files.is_disjoint(&notes.sitemaps);
-        let has_lost_sitemap =
-            has_fallen_silent || (found.pages.is_empty() && !notes.sitemaps.is_empty());
+        // Pages that are inherited from an index do not say which sitemaps they came from.
+        let may_have_listed = found.is_partial && notes.has_pages_of_unknown_source;
+        let has_lost_sitemap = has_fallen_silent
+            || may_have_listed
+            || (found.pages.is_empty() && !notes.sitemaps.is_empty());
         rules.hosts.clone_from(&found.hosts);
         if has_lost_sitemap {
             rules.hosts.extend(notes.hosts.iter().cloned());

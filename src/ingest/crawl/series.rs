@@ -14,7 +14,7 @@ use regex::Regex;
 
 use crate::address::{self, SitePath};
 use crate::digest::digest;
-use crate::ingest::record::{Links, Outline};
+use crate::ingest::record::{Links, Outline, Record};
 
 /// A series is probed once its pages have led to this many more of it.
 const STEPS_BEFORE_PROBE: usize = 12;
@@ -28,6 +28,8 @@ const YEAR_WINDOW: u64 = 15;
 /// not be probed.
 const MOST_BARREN: usize = 24;
 const MOST_BARREN_UNPROBED: usize = 200;
+/// A page that is this many times as long as the one far ahead has more than the template gives.
+const FILLED_OVER_EMPTY: usize = 3;
 /// A series without an end stops here whatever it brings, unless it is the pages of a list.
 const LONGEST_ENDLESS: usize = 1000;
 
@@ -54,6 +56,8 @@ struct Run {
     barren: usize,
     /// `None` until a probe has told.
     is_endless: Option<bool>,
+    /// The Markdown of the page far ahead, in bytes.
+    probed_length: usize,
 }
 
 impl Run {
@@ -109,7 +113,8 @@ impl Series {
         else {
             return Vec::new();
         };
-        is_fruitful |= run.is_endless.is_none() && !page.is_thin;
+        let has_own_text = !page.is_thin && page.length > run.probed_length * FILLED_OVER_EMPTY;
+        is_fruitful |= has_own_text;
         run.barren = if is_fruitful { 0 } else { run.barren + 1 };
 
         let leads_only_on = run.is_endless == Some(true) && !is_fruitful;
@@ -139,8 +144,8 @@ impl Series {
         std::mem::take(&mut self.probes)
     }
 
-    /// `links` are those of the page that the site gave for `probe`, if it gave one.
-    pub(super) fn note_probe(&mut self, probe: &Probe, links: &Links) {
+    /// `record` is what the site gave for `probe`.
+    pub(super) fn note_probe(&mut self, probe: &Probe, record: &Record, links: &Links) {
         let own = probe.path.as_str();
         let number_in = |address| {
             numbers(address)
@@ -150,7 +155,9 @@ impl Series {
         let leads_on = links.iter().any(|(_, link)| {
             link != own && shape(link) == shape(own) && number_in(link) >= number_in(own)
         });
-        self.by_shape.entry(shape(own)).or_default().is_endless = Some(leads_on);
+        let run = self.by_shape.entry(shape(own)).or_default();
+        run.is_endless = Some(leads_on);
+        run.probed_length = record.outline().map_or(0, |page| page.length);
     }
 }
 

@@ -39,8 +39,10 @@ fn crawl_from(
             frontier.follow(&target, &record, &content.links());
         }
         for probe in frontier.take_probes() {
-            let (_, content) = samples.read(&probe.path, site(probe.path.as_str()));
-            frontier.series.note_probe(&probe, &content.links());
+            let (record, content) = samples.read(&probe.path, site(probe.path.as_str()));
+            frontier
+                .series
+                .note_probe(&probe, &record, &content.links());
         }
     }
     asked
@@ -76,6 +78,46 @@ fn a_thousand_parts_that_differ_only_in_their_numbers_are_all_reached() {
         (number <= 1000).then(|| html(&format!("Part {number}"), "", &body))
     });
     assert_eq!(count_under(&asked, "/parts/"), 1000);
+}
+
+#[test]
+fn chapters_are_all_reached_though_the_unwritten_ones_lead_on_for_ever() {
+    let asked = crawl(|address| {
+        let number: usize = address
+            .trim_start_matches("/chapter")
+            .trim_matches('/')
+            .parse()
+            .unwrap_or(0);
+        let text = if number <= 120 {
+            random_words(address)
+        } else {
+            "Not written yet.".into()
+        };
+        let next = links([format!("/chapter/{}", number + 1)]);
+        page(address, &format!("<p>{text}</p>{next}"))
+    });
+    assert!(
+        asked.contains("/chapter/120") && asked.len() < 160,
+        "{}",
+        asked.len()
+    );
+}
+
+#[test]
+fn a_verb_is_a_page_in_a_table_of_contents_and_an_action_beside_its_object() {
+    let manual = COLOURS
+        .iter()
+        .chain(&["publish", "delete"])
+        .map(|name| format!("/tool/{name}"));
+    let actions = [
+        "/posts/hello/publish",
+        "/posts/hello/delete",
+        "/tool/logout",
+    ];
+    let body = links(manual) + &links(actions);
+    let asked = crawl(|address| page(address, &body));
+    assert!(asked.contains("/tool/publish") && asked.contains("/tool/delete"));
+    assert!(actions.iter().all(|action| !asked.contains(*action)));
 }
 
 #[test]

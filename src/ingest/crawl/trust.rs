@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::frontier::Target;
 use crate::ingest::fetch::Loader;
+use crate::ingest::incident::is_half;
 use crate::ingest::record::Record;
 use crate::ingest::store::Store;
 
@@ -89,7 +90,8 @@ impl Trust {
             let old = store.record(&target.path).map(|record| &record.answer);
             old != store.latest(&target.path).map(|record| &record.answer)
         };
-        if swept.iter().filter(has_changed).count() * 2 > swept.len() {
+        let changed = swept.iter().filter(has_changed).count();
+        if !is_half(swept.len() - changed, swept.len()) {
             self.believes_stamps = false;
         }
     }

@@ -4,19 +4,22 @@ use super::seeds::Sources;
 use super::{Crawl, spread};
 use crate::address::SitePath;
 use crate::index::{Effort, Incident};
-use crate::ingest::incident::{self, Census, Change};
+use crate::ingest::incident::{self, Census, Change, is_half, is_much};
+use crate::ingest::record::Record;
 use crate::ingest::{CrawlError, Loss};
 
 /// This many of the pages that no link led to are fetched, to see what has become of them.
 const SAMPLED: usize = 20;
 
+/// The paths leave in spite of the incident, since those pages are no longer for agents.
 enum Verdict {
     Publish,
     /// The pages that were not reached stay too.
-    PublishAndKeep(Incident),
-    /// These pages leave all the same, since they are no longer for agents.
+    PublishAndKeep(Incident, Vec<SitePath>),
     HoldBack(Incident, Vec<SitePath>),
 }
+
+type Answers = Vec<(SitePath, Record)>;
 
 impl Crawl<'_, '_> {
     pub(super) async fn conclude(mut self, sources: Sources, loss: Loss) -> Result<(), CrawlError> {
@@ -24,7 +27,10 @@ impl Crawl<'_, '_> {
             Verdict::HoldBack(incident, leaving) => {
                 return self.hold_back(incident, &leaving, sources);
             }
-            Verdict::PublishAndKeep(incident) => Some(incident),
+            Verdict::PublishAndKeep(incident, leaving) => {
+                self.withdraw(&leaving)?;
+                Some(incident)
+            }
             Verdict::Publish => None,
         };
         let store = &mut self.job.store;
@@ -44,10 +50,11 @@ impl Crawl<'_, '_> {
         store.notes.crawled_at = store.notes.began_at;
         store.put_staged_in_service()?;
 
-        let has_many_failures = incident::is_much(self.failed, self.followed);
+        let has_many_failures = is_much(self.failed, self.followed);
         let notes = &mut store.notes;
         if incident.is_none() {
             notes.sitemaps.clear();
+            notes.has_pages_of_unknown_source = false;
         }
         notes.sitemaps.extend(sources.sitemaps);
         notes.hosts = sources.hosts;
@@ -69,63 +76,101 @@ impl Crawl<'_, '_> {
         self.job.publish(Effort::Thorough)
     }
 
-    async fn judge(&mut self, sources: &Sources, loss: Loss) -> Result<Verdict, CrawlError> {
+    async fn judge(&self, sources: &Sources, loss: Loss) -> Result<Verdict, CrawlError> {
         let census = self.census();
         let is_accepted =
             loss == Loss::Accept || (loss == Loss::AcceptUnlessAll && census.after > 0);
         if is_accepted {
             return Ok(Verdict::Publish);
         }
-        let unreached = census.unreached.len();
-        let otherwise = if sources.has_lost_sitemap && unreached > 0 {
-            Verdict::PublishAndKeep(incident::of_lost_sitemap(unreached))
-        } else {
-            Verdict::Publish
-        };
         let was_cut_off = self.was_cut_off().await?;
+        let unreached = census.unreached.len();
+        let keeps_unreached = sources.has_lost_sitemap && unreached > 0;
         if !census.has_lost_much() {
             if was_cut_off {
                 let incident = incident::of_cut_off(self.fallen.len());
                 return Ok(Verdict::HoldBack(incident, Vec::new()));
             }
-            return Ok(otherwise);
+            if !keeps_unreached {
+                return Ok(Verdict::Publish);
+            }
         }
 
-        let sampled = spread(&census.unreached, SAMPLED).copied();
-        let answers = self.look_again(sampled).await?;
-        let store = &self.job.store;
+        let answers = self.sample(&census.unreached).await?;
+        let sample = self.census_of(&answers, &census);
+        let is_believed = !census.has_lost_much()
+            || (!was_cut_off && self.is_loss_explained(&census, &sample, sources));
+        if !is_believed {
+            let earlier = self.job.store.notes.incident.as_ref();
+            let incident = census.to_incident(&sample, earlier);
+            // Let no page go for a 403 that may be the whole site's, or a firewall's.
+            let leaving = if incident.is_wall || was_cut_off {
+                census.withdrawn.iter().copied().cloned().collect()
+            } else {
+                self.withheld(&census, &sample).await?
+            };
+            Ok(Verdict::HoldBack(incident, leaving))
+        } else if keeps_unreached {
+            let leaving = self.withheld(&census, &sample).await?;
+            let incident = incident::of_lost_sitemap(unreached);
+            Ok(Verdict::PublishAndKeep(incident, leaving))
+        } else {
+            Ok(Verdict::Publish)
+        }
+    }
+
+    /// Whether the pages are still there, and we know why they were not reached.
+    fn is_loss_explained(
+        &self,
+        census: &Census<'_>,
+        sample: &Census<'_>,
+        sources: &Sources,
+    ) -> bool {
+        let notes = &self.job.store.notes;
+        // An earlier release's crawl went by other rules too, further into filters and actions.
+        let has_other_rules =
+            notes.robots.as_ref() != Some(&sources.robots) || notes.has_pages_of_unknown_source;
+        let has_reason = sources.has_lost_sitemap || notes.expects_other_pages || has_other_rules;
+        let lost_though_reached = census.lost().saturating_sub(census.unreached.len());
+        has_reason
+            && is_half(sample.after, sample.before)
+            && !is_much(lost_though_reached, census.before)
+    }
+
+    /// Starts at another page each time, so that a long incident comes by them all.
+    async fn sample(&self, unreached: &[&SitePath]) -> Result<Answers, CrawlError> {
+        let mut paths = unreached.to_vec();
+        let began_at = self.job.store.notes.began_at.unwrap_or_default();
+        let start = (began_at.as_millisecond().unsigned_abs() as usize).checked_rem(paths.len());
+        paths.rotate_left(start.unwrap_or_default());
+        self.look_again(spread(&paths, SAMPLED).copied()).await
+    }
+
+    /// The pages that are now guarded or marked `noindex`. If the sample has one, all that were
+    /// not reached are asked for: to unlist a page is the usual way to withdraw it.
+    async fn withheld(
+        &self,
+        census: &Census<'_>,
+        sample: &Census<'_>,
+    ) -> Result<Vec<SitePath>, CrawlError> {
+        let mut withheld: Vec<SitePath> = census.withheld().cloned().collect();
+        if sample.withheld().next().is_some() {
+            let answers = self.look_again(census.unreached.iter().copied()).await?;
+            withheld.extend(self.census_of(&answers, census).withheld().cloned());
+        }
+        Ok(withheld)
+    }
+
+    /// Of `answers` for pages that the crawl, which the `whole` is of, did not reach.
+    fn census_of<'a>(&'a self, answers: &'a Answers, whole: &Census<'a>) -> Census<'a> {
         let changes: Vec<Change<'_>> = (answers.iter())
             .map(|(path, record)| Change {
                 path,
-                before: store.record(path),
+                before: self.job.store.record(path),
                 after: Some(record),
             })
             .collect();
-        let sample = Census::of(&changes, &self.frontier.rules);
-        // It is no incident if the pages are still there, and we know why they were not reached.
-        let notes = &store.notes;
-        let has_new_robots = notes
-            .robots
-            .as_ref()
-            .is_some_and(|last| *last != sources.robots);
-        let is_explained = sources.has_lost_sitemap || notes.expects_other_pages || has_new_robots;
-        let are_still_there = sample.after * 2 >= sample.before;
-        if is_explained
-            && !was_cut_off
-            && are_still_there
-            && !incident::is_much(census.lost().saturating_sub(unreached), census.before)
-        {
-            return Ok(otherwise);
-        }
-        let incident = census.to_incident(&sample);
-        let mut leaving = census.withdrawn;
-        if !incident.is_wall && !was_cut_off {
-            leaving.extend(census.guarded);
-        }
-        Ok(Verdict::HoldBack(
-            incident,
-            leaving.into_iter().cloned().collect(),
-        ))
+        Census::beside(whole, &changes, &self.frontier.rules)
     }
 
     fn census(&self) -> Census<'_> {
@@ -155,31 +200,45 @@ impl Crawl<'_, '_> {
         Census::of(&changes, &self.frontier.rules)
     }
 
+    fn withdraw(&mut self, paths: &[SitePath]) -> Result<(), CrawlError> {
+        let store = &mut self.job.store;
+        for path in paths {
+            match store.staged(path).cloned() {
+                Some(record) if self.frontier.has_reached(path) => store.put(path, record, None)?,
+                _ => store.forget(path)?,
+            }
+        }
+        Ok(())
+    }
+
     fn hold_back(
-        self,
+        mut self,
         incident: Incident,
         leaving: &[SitePath],
         sources: Sources,
     ) -> Result<(), CrawlError> {
-        let store = &mut self.job.store;
-        for path in leaving {
-            if let Some(record) = store.staged(path).cloned() {
-                store.put(path, record, None)?;
-            }
-        }
-        store.discard_staged()?;
-        // Take up new rules, but let no bad crawl lift the old ones.
-        let has_new_rules =
-            !sources.robots.text.is_empty() && store.notes.robots.as_ref() != Some(&sources.robots);
-        if has_new_rules {
-            store.notes.robots = Some(sources.robots);
-            store.notes.expects_other_pages = true;
-        }
-        store.notes.incident = Some(incident.clone());
-        store.save()?;
-        if !leaving.is_empty() || (has_new_rules && !store.notes.is_inherited) {
+        self.withdraw(leaving)?;
+        self.job.store.discard_staged()?;
+        self.job.store.notes.incident = Some(incident.clone());
+        let has_new_rules = self.take_up_rules(sources)?;
+        if !leaving.is_empty() || has_new_rules {
             self.job.publish(Effort::Thorough)?;
         }
         Err(CrawlError::HeldBack(incident))
+    }
+
+    /// For a crawl that is not published. It may bring new rules, but cannot lift the old ones.
+    /// Saves the store, and says whether the index has to follow.
+    pub(super) fn take_up_rules(&mut self, sources: Sources) -> Result<bool, CrawlError> {
+        let notes = &mut self.job.store.notes;
+        let is_new =
+            !sources.robots.text.is_empty() && notes.robots.as_ref() != Some(&sources.robots);
+        let has_own_index = notes.crawled_at.is_some() && !notes.is_inherited;
+        if is_new {
+            notes.robots = Some(sources.robots);
+            notes.expects_other_pages = true;
+        }
+        self.job.store.save()?;
+        Ok(is_new && has_own_index)
     }
 }

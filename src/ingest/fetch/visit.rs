@@ -77,6 +77,13 @@ impl Visited {
         matches!(self.outcome, Outcome::Failed(_) | Outcome::NotRendered(_))
     }
 
+    /// Whether the `known` record is of a request that was made after this one.
+    pub(in crate::ingest) fn is_overtaken_by(&self, known: Option<&Record>) -> bool {
+        // Believe no time that is still to come, since the clock may have been set back.
+        let since_asked = self.asked_at + 1..=Timestamp::now().as_millisecond();
+        known.is_some_and(|known| since_asked.contains(&known.checked_at))
+    }
+
     /// The record that follows the `known` one, with any new content.
     pub(in crate::ingest) fn into_record(
         self,

@@ -114,14 +114,24 @@ impl Visits {
 
     /// Waits for all visits.
     pub(in crate::ingest) async fn finish(&mut self) -> Result<Vec<Visited>, CrawlError> {
+        self.gather(Duration::MAX).await
+    }
+
+    /// The visits that end within this `time`.
+    pub(in crate::ingest) async fn gather(
+        &mut self,
+        time: Duration,
+    ) -> Result<Vec<Visited>, CrawlError> {
+        let started = Instant::now();
         let mut all = Vec::new();
-        loop {
+        while started.elapsed() < time {
             match self.next().await? {
                 Progress::Visited(visited) => all.push(*visited),
                 Progress::Waiting | Progress::Lull => {}
-                Progress::Done => return Ok(all),
+                Progress::Done => break,
             }
         }
+        Ok(all)
     }
 
     fn prompt_visits(&self) -> usize {

@@ -22,6 +22,11 @@ impl Link {
             path: address::without_tracking(&SitePath::of(url)?),
         })
     }
+
+    pub(in crate::ingest) fn is_sign_in(&self) -> bool {
+        address::is_sign_in(&self.path)
+            || self.host.as_deref().is_some_and(address::is_sign_in_host)
+    }
 }
 
 /// A page's links, one on a line: a path, with any other host before it.

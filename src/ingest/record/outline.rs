@@ -25,6 +25,8 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) as_served: u64,
     /// A digest of the title and the Markdown.
     pub(in crate::ingest) text: u64,
+    /// A digest of the Markdown, without its top heading or any word that is a number or a path.
+    pub(in crate::ingest) wording: u64,
     /// Equal for one page under several endings or queries.
     pub(in crate::ingest) identity: u64,
     pub(in crate::ingest) folded_title: String,
@@ -41,8 +43,8 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) canonical: Option<Link>,
     /// Its `hreflang` alternates, without itself.
     pub(in crate::ingest) twins: Vec<Link>,
-    /// In the order of the page's items.
-    pub(in crate::ingest) items: Vec<ItemOutline>,
+    /// In the order of the page's items. A `Vec` would keep room for four, which doubles a record.
+    pub(in crate::ingest) items: Box<[ItemOutline]>,
     pub(in crate::ingest) warnings: Vec<String>,
 }
 
@@ -70,7 +72,7 @@ impl Outline {
         config: &Config,
     ) -> Self {
         let link = |url: &Url| Link::of(url, site);
-        let items: Vec<ItemOutline> = page
+        let items: Box<[ItemOutline]> = page
             .items
             .iter()
             .filter_map(|item| ItemOutline::of(item, site, config))
@@ -93,6 +95,7 @@ impl Outline {
             version,
             as_served: page.digest(),
             text,
+            wording: wording(page),
             identity: digest((essence, address::stem(path))),
             folded_title: fold(&page.title),
             length: page.markdown.len(),
@@ -143,6 +146,22 @@ impl ItemOutline {
             start: Start::of(item, collection),
         })
     }
+}
+
+fn wording(page: &Page) -> u64 {
+    let body = match page.markdown.strip_prefix("# ") {
+        Some(headed) => headed.split_once('\n').map_or("", |(_, body)| body),
+        None => &page.markdown,
+    };
+    let may_vary = |word: &str| {
+        word.bytes()
+            .any(|byte| byte.is_ascii_digit() || byte == b'/')
+    };
+    let words: Vec<&str> = body
+        .split_ascii_whitespace()
+        .filter(|word| !may_vary(word))
+        .collect();
+    digest(words)
 }
 
 fn is_thin(page: &Page) -> bool {

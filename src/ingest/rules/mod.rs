@@ -16,7 +16,7 @@ pub(super) use robots::{Robots, RobotsFile};
 pub(super) enum Lead {
     /// `crawl.start`, or a file of a folder.
     Owner,
-    /// A sitemap or a push, which a program writes for the owner.
+    /// A sitemap, a push or a table of contents, which name only pages.
     Listing,
     /// A redirect or a canonical address.
     Reference,

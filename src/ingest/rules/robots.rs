@@ -21,14 +21,14 @@ pub(in crate::ingest) struct RobotsFile {
 
 #[derive(Default)]
 pub(in crate::ingest) struct Robots {
-    group: Group,
+    group: AgentRules,
     base: Option<BasePath>,
     pub(in crate::ingest) sitemaps: Vec<String>,
 }
 
 /// All groups for one crawler, combined.
 #[derive(Default)]
-struct Group {
+struct AgentRules {
     rules: Vec<Rule>,
     delay_seconds: f32,
 }
@@ -44,8 +44,8 @@ struct Rule {
 impl Robots {
     pub(in crate::ingest) fn parse(file: &RobotsFile, base: &BasePath) -> Self {
         let mut sitemaps = Vec::new();
-        let mut for_us: Option<Group> = None;
-        let mut for_all = Group::default();
+        let mut for_us: Option<AgentRules> = None;
+        let mut for_all = AgentRules::default();
         let mut agents: Vec<String> = Vec::new();
         let mut has_rules = false;
         for (key, value) in file.text.split(['\n', '\r']).filter_map(key_and_value) {
@@ -97,7 +97,7 @@ impl Robots {
     }
 }
 
-impl Group {
+impl AgentRules {
     fn add(&mut self, key: &str, value: &str) {
         if key == "crawl-delay" {
             self.delay_seconds = value.parse().unwrap_or_default();

@@ -37,6 +37,8 @@ pub(in crate::ingest) struct Notes {
     pub(in crate::ingest) expects_other_pages: bool,
     /// The records were taken from the index, which knows more addresses than they do.
     pub(in crate::ingest) is_inherited: bool,
+    /// The records were taken from an index, and no crawl has come by them all since.
+    pub(in crate::ingest) has_pages_of_unknown_source: bool,
     /// The Unix time at which the next page ceases to be available.
     pub(in crate::ingest) next_expiry: Option<i64>,
 }

@@ -80,3 +80,14 @@ async fn a_store_that_is_damaged_or_lost_costs_no_answer() {
         server.until_hits("narwhal", number + 1).await;
     }
 }
+
+#[tokio::test]
+async fn an_index_without_a_store_takes_a_new_exclusion_with_the_origin_down() {
+    let board = Board::with(JOBS).await;
+    board.configure("site.exclude = ['/jobs/1*']\ncontent.drop = ['.perks']");
+    board.index(&[]).await;
+    std::fs::remove_file(&files_named(&board, "store.sqlite")[0]).unwrap();
+    board.fail(|_| Some(StatusCode::BAD_GATEWAY.into_response()));
+    board.configure("site.exclude = ['/jobs/1*', '/jobs/2*']\ncontent.drop = ['.perks']");
+    assert_eq!(listed_jobs(&board.serve().await).await, JOBS - 22);
+}

@@ -8,7 +8,8 @@ use http::{Request, StatusCode};
 use serde_json::json;
 
 use super::board::{
-    Board, LINKED_JOBS, crawl_into_trouble, crawl_well, is_job, listed_jobs, readiness, refresh,
+    Board, LINKED_JOBS, crawl_into_trouble, crawl_well, is_job, job_page, listed_jobs, readiness,
+    refresh,
 };
 use crate::support::{Answer, Server, Workspace, html, page, until};
 
@@ -89,6 +90,80 @@ async fn a_maintenance_page_that_shows_its_address_is_held_back_behind_a_good_si
         _ => page("Back soon", &format!("{path} is down for maintenance.")),
     };
     assert_outlasted(notice, "held back").await;
+}
+
+#[tokio::test]
+async fn a_notice_is_known_whatever_varies_in_it() {
+    let notices: [fn(&str) -> Option<Response>; 3] = [
+        |path| {
+            page(
+                &format!("Cannot show {path}"),
+                "We are down for maintenance.",
+            )
+        },
+        |path| {
+            page(
+                "Back soon",
+                &format!("{} Request {path}", "We are sorry. ".repeat(200)),
+            )
+        },
+        |path| match path.strip_prefix("/down?from=") {
+            Some(from) => page("Back soon", &format!("{from} is down.")),
+            None => Some(Redirect::to(&format!("/down?from={path}")).into_response()),
+        },
+    ];
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    for notice in notices {
+        board.fail(move |path| {
+            if is_job(path) || path.starts_with("/down") {
+                notice(path)
+            } else {
+                None
+            }
+        });
+        let held = board.index(&[]).await;
+        assert!(held.stderr.contains("held back"), "{}", held.stdout);
+    }
+}
+
+#[tokio::test]
+async fn pages_that_are_unlisted_and_withheld_leave_even_in_an_incident() {
+    const OPEN: usize = 18;
+    let noindex: fn(&str) -> Option<Response> = |path| {
+        let page = job_page(&format!("Keeper {}", &path["/jobs/".len()..]));
+        Some(([("x-robots-tag", "noindex")], page).into_response())
+    };
+    for withheld in [forbidden, noindex] {
+        let board = Board::with(JOBS).await;
+        board.index(&[]).await;
+        (OPEN..JOBS).for_each(|number| board.remove(number));
+        board.fail(move |path| {
+            let number: usize = path.strip_prefix("/jobs/")?.parse().ok()?;
+            if number < OPEN { None } else { withheld(path) }
+        });
+        board.index(&[]).await;
+        board.configure("index.read_only = true");
+        assert_eq!(listed_jobs(&board.serve().await).await, OPEN);
+    }
+}
+
+#[tokio::test]
+async fn a_wall_is_known_by_where_it_leads_and_stands_through_maintenance() {
+    let gate: fn(&str) -> Option<Response> = |path| match path.split('?').next()? {
+        "/welcome" => page("Opening soon", SIGN_IN_FORM),
+        _ => Some(Redirect::to(&format!("/welcome?from={path}")).into_response()),
+    };
+    let provider = |_: &str| Some(Redirect::to("https://id.example/start").into_response());
+    for wall in [gate, provider] {
+        let board = Board::with(JOBS).await;
+        board.index(&[]).await;
+        for fault in [wall, maintenance] {
+            board.fail(fault);
+            let held = board.index(&[]).await;
+            assert!(held.stderr.contains("suspended"), "{}", held.stderr);
+        }
+    }
 }
 
 #[tokio::test]

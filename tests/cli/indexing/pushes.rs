@@ -1,10 +1,13 @@
 //! Changes that reach the index without a crawl.
 
+use axum::Router;
 use axum::response::{Html, IntoResponse, Redirect};
+use axum::routing::get;
+use http::StatusCode;
 use serde_json::json;
 
 use super::board::{Board, TOKEN, crawl_well, job_page, listed_jobs, refresh};
-use crate::support::{Workspace, html, html_with, json_ld, paths, until};
+use crate::support::{Origin, Workspace, html, html_with, json_ld, paths, until};
 
 const JOBS: usize = 30;
 
@@ -53,11 +56,47 @@ async fn a_pushed_redirect_moves_the_page_and_its_old_address_still_reads() {
 async fn a_pushed_page_that_nothing_links_to_outlasts_a_crawl() {
     let board = Board::with(JOBS).await;
     let server = board.serve().await;
-    board.fail(|path| (path == "/hidden").then(|| job_page("Narwhal keeper")));
-    refresh(&server, json!({"paths": ["/hidden"]})).await;
-    server.until_hits("narwhal", 1).await;
+    board.fail(|path| match path {
+        "/hidden" | "/moved/" => Some(job_page(&format!("Narwhal {path}"))),
+        "/moved" => Some(Redirect::permanent("/moved/").into_response()),
+        _ => None,
+    });
+    refresh(&server, json!({"paths": ["/hidden", "/moved"]})).await;
+    server.until_hits("narwhal", 2).await;
     crawl_well(&server).await;
-    assert_eq!(server.hits("narwhal").await, 1);
+    assert_eq!(server.hits("narwhal").await, 2);
+}
+
+#[tokio::test]
+async fn a_pushed_page_that_fails_is_tried_again() {
+    let board = Board::with(JOBS).await;
+    let server = board.serve().await;
+    board.publish(7, "Narwhal keeper");
+    let mut tries = 0;
+    board.fail(move |path| {
+        tries += usize::from(path == "/jobs/7");
+        (path == "/jobs/7" && tries <= 3).then(|| StatusCode::BAD_GATEWAY.into_response())
+    });
+    refresh(&server, json!({"paths": ["/jobs/7"]})).await;
+    server.until_hits("narwhal", 1).await;
+}
+
+#[tokio::test]
+async fn a_pushed_page_that_hangs_holds_up_no_later_push() {
+    let router = Router::new()
+        .route("/", get(Html(html("Home", "walrus"))))
+        .route("/new", get(Html(html("New", "narwhal"))))
+        .route("/hangs", get(std::future::pending::<()>));
+    let origin = Origin::start(router).await;
+    let workspace = Workspace::new();
+    workspace.config(&format!(
+        "server.refresh_token = '{TOKEN}'\nlimits.origin_timeout = '1h'"
+    ));
+    let server = workspace.serve(&origin.url).await;
+    refresh(&server, json!({"paths": ["/hangs"]})).await;
+    until("the request", async || origin.requests_for("/hangs").pop()).await;
+    refresh(&server, json!({"paths": ["/new"]})).await;
+    server.until_hits("narwhal", 1).await;
 }
 
 #[tokio::test]

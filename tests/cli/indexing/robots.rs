@@ -69,6 +69,18 @@ async fn the_last_rules_stay_until_the_file_is_plainly_gone() {
 }
 
 #[tokio::test]
+async fn new_rules_apply_though_the_pages_fail() {
+    let board = Board::with(3).await;
+    board.index(&[]).await;
+    board.fail(|path| match path {
+        "/robots.txt" => Some(RULES.into_response()),
+        _ => Some(StatusCode::BAD_GATEWAY.into_response()),
+    });
+    assert_eq!(board.index(&[]).await.code, Some(1));
+    assert_eq!(board.serve().await.hits("walrus").await, 2);
+}
+
+#[tokio::test]
 async fn nofollow_and_unavailable_after_are_honoured() {
     let origin = Origin::answering(|path, _| {
         let tagged = |tag: &'static str, body: &str| {

@@ -39,7 +39,7 @@ pub(in crate::ingest) async fn read(
     config: &Config,
     report: &mut Report,
 ) -> Sitemaps {
-    let mut reading = Reading {
+    let mut walk = Walk {
         site,
         config,
         report,
@@ -48,19 +48,19 @@ pub(in crate::ingest) async fn read(
         found: Sitemaps::default(),
     };
     let Some(usual) = SitePath::parse(&config.site.base_path.join("sitemap.xml")) else {
-        return reading.found;
+        return walk.found;
     };
     let usual = site.url(&usual);
-    reading.queue(&usual, declared);
-    reading.read_waiting(None).await;
-    if reading.found.pages.is_empty() {
-        reading.waiting.push_back(usual.clone());
-        reading.read_waiting(Some(&usual)).await;
+    walk.queue(&usual, declared);
+    walk.read_waiting(None).await;
+    if walk.found.pages.is_empty() {
+        walk.waiting.push_back(usual.clone());
+        walk.read_waiting(Some(&usual)).await;
     }
-    reading.found
+    walk.found
 }
 
-struct Reading<'a> {
+struct Walk<'a> {
     site: &'a Site,
     config: &'a Config,
     report: &'a mut Report,
@@ -69,7 +69,7 @@ struct Reading<'a> {
     found: Sitemaps,
 }
 
-impl Reading<'_> {
+impl Walk<'_> {
     fn queue(&mut self, base: &Url, addresses: &[String]) {
         let urls = addresses
             .iter()

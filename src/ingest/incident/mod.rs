@@ -1,20 +1,19 @@
 //! Telling a site that has changed from one that is in trouble. No I/O.
 
-use std::collections::{HashMap, HashSet};
+mod notices;
 
-use super::record::{Answer, Outline, Record, Skip};
+use std::collections::HashSet;
+
+use super::record::{Answer, Record, Skip};
 use super::rules::Rules;
-use crate::address::{self, SitePath};
+use crate::address::SitePath;
 use crate::index::Incident;
+use notices::Notices;
 
 /// A third of the pages is much if that is at least this many.
 const FEWEST_OF_A_THIRD: usize = 10;
 /// Four fifths are much even on a site this small.
 const FEWEST_OF_MOST: usize = 3;
-/// A page stands in for others once it has taken the place of this many.
-const FEWEST_REPLACED: usize = 3;
-/// A notice may show the time or the address, but it has no more Markdown than this.
-const LONGEST_NOTICE: usize = 2000;
 /// This many other pages are fetched before a loss is believed.
 pub(super) const WITNESSES: usize = 2;
 const REMEDY: &str = "if that is intended, run `sitetools index --accept-loss`";
@@ -34,8 +33,15 @@ pub(crate) enum Loss {
 
 pub(super) fn is_much(part: usize, whole: usize) -> bool {
     let is_a_third = part >= FEWEST_OF_A_THIRD && part * 3 >= whole;
-    let is_most = part >= FEWEST_OF_MOST && part * 5 >= whole * 4;
-    is_a_third || is_most || (part > 0 && part >= whole)
+    is_a_third || is_most(part, whole) || (part > 0 && part >= whole)
+}
+
+fn is_most(part: usize, whole: usize) -> bool {
+    part >= FEWEST_OF_MOST && part * 5 >= whole * 4
+}
+
+pub(super) fn is_half(part: usize, whole: usize) -> bool {
+    part * 2 >= whole
 }
 
 /// Whether a page is gone, or has become what may be a notice: another page, about no item.
@@ -64,18 +70,25 @@ pub(super) struct Census<'a> {
     pub(super) after: usize,
     /// Marked `noindex`, which is the owner's word and no loss.
     pub(super) withdrawn: Vec<&'a SitePath>,
-    pub(super) guarded: Vec<&'a SitePath>,
+    guarded: Vec<&'a SitePath>,
     pub(super) unreached: Vec<&'a SitePath>,
+    /// The paths of sign-in pages, without the query that says where to return to.
+    gates: HashSet<&'a str>,
 }
 
 impl<'a> Census<'a> {
     pub(super) fn of(changes: &[Change<'a>], rules: &Rules) -> Self {
+        Self::beside(&Self::default(), changes, rules)
+    }
+
+    /// For further pages of the site that `known` is of.
+    pub(super) fn beside(known: &Self, changes: &[Change<'a>], rules: &Rules) -> Self {
         let notices = Notices::among(changes);
-        let guarded_targets: HashSet<&SitePath> = (changes.iter())
-            .filter(|change| change.after.is_some_and(is_guarded))
-            .map(|change| change.path)
-            .collect();
-        let mut census = Self::default();
+        let mut census = Self {
+            gates: known.gates.clone(),
+            ..Self::default()
+        };
+        census.find_gates(changes);
         let mut before = HashSet::with_capacity(changes.len());
         let mut after = HashSet::with_capacity(changes.len());
         for &Change {
@@ -86,7 +99,7 @@ impl<'a> Census<'a> {
         {
             let is_notice = new
                 .and_then(Record::outline)
-                .is_some_and(|page| notices.include(page));
+                .is_some_and(|page| notices.include(path, page));
             if let Some(page) = new.and_then(|record| rules.admitted(path, record))
                 && !is_notice
             {
@@ -100,8 +113,7 @@ impl<'a> Census<'a> {
                 census.unreached.push(path);
                 continue;
             };
-            let leads_to_guard = matches!(&new.answer, Answer::Redirect(link) if guarded_targets.contains(&link.path));
-            if is_guarded(new) || leads_to_guard {
+            if census.is_behind_gate(new) {
                 census.guarded.push(path);
             } else if new
                 .outline()
@@ -116,6 +128,32 @@ impl<'a> Census<'a> {
         census
     }
 
+    /// Also takes the redirects that lead to a sign-in page, over one or two steps.
+    fn find_gates(&mut self, changes: &[Change<'a>]) {
+        const STEPS: usize = 3;
+        for _ in 0..STEPS {
+            let is_gate =
+                |change: &&Change<'a>| change.after.is_some_and(|new| self.is_behind_gate(new));
+            let gates: Vec<_> = changes.iter().filter(is_gate).collect();
+            self.gates
+                .extend(gates.iter().map(|gate| gate.path.without_query()));
+        }
+    }
+
+    fn is_behind_gate(&self, record: &Record) -> bool {
+        match &record.answer {
+            Answer::Page(page) => page.objection == Some(Skip::Guarded),
+            Answer::Redirect(link) => {
+                link.is_sign_in() || self.gates.contains(link.path.without_query())
+            }
+            Answer::Skipped(why, _) => *why == Skip::Guarded,
+        }
+    }
+
+    pub(super) fn withheld(&self) -> impl Iterator<Item = &'a SitePath> {
+        self.withdrawn.iter().chain(&self.guarded).copied()
+    }
+
     /// Less what is new, so that a site whose pages have all moved has lost nothing.
     pub(super) fn lost(&self) -> usize {
         self.before
@@ -126,14 +164,15 @@ impl<'a> Census<'a> {
         is_much(self.lost(), self.before)
     }
 
-    /// `sample` is of the unreached pages.
-    pub(super) fn to_incident(&self, sample: &Census<'_>) -> Incident {
+    /// `sample` is of the unreached pages. An `earlier` wall stands until the pages are back.
+    pub(super) fn to_incident(&self, sample: &Census<'_>, earlier: Option<&Incident>) -> Incident {
         let likely_guarded =
             (self.unreached.len() * sample.guarded.len()).checked_div(sample.before);
         let guarded = self.guarded.len() + likely_guarded.unwrap_or_default();
         let Self { before, .. } = self;
         let lost = self.lost();
-        let is_wall = guarded * 2 >= *before;
+        let was_wall = earlier.is_some_and(|earlier| earlier.is_wall);
+        let is_wall = is_half(guarded, *before) || (was_wall && is_half(lost, *before));
         let cause = if is_wall {
             "the site no longer shows its pages to anonymous visitors, so the tools that give their \
              text are suspended"
@@ -180,56 +219,5 @@ pub(super) fn of_failures(failed: usize) -> Incident {
         ),
         held_back: failed,
         is_wall: false,
-    }
-}
-
-fn is_guarded(record: &Record) -> bool {
-    match &record.answer {
-        Answer::Page(page) => page.objection == Some(Skip::Guarded),
-        Answer::Redirect(link) => address::is_sign_in(&link.path),
-        Answer::Skipped(why, _) => *why == Skip::Guarded,
-    }
-}
-
-/// Pages that stand in for many others, as a maintenance page does. Each is known by its text or,
-/// if it is short, by its title.
-#[derive(Default)]
-struct Notices<'a> {
-    replaced_texts: HashMap<u64, HashSet<u64>>,
-    replaced_titles: HashMap<&'a str, HashSet<&'a str>>,
-}
-
-impl<'a> Notices<'a> {
-    fn among(changes: &[Change<'a>]) -> Self {
-        let mut notices = Self::default();
-        for change in changes {
-            if let Some(old) = change.before.and_then(Record::open_page)
-                && let Some(new) = change.after.and_then(Record::outline)
-                && old.text != new.text
-            {
-                notices
-                    .replaced_texts
-                    .entry(new.text)
-                    .or_default()
-                    .insert(old.text);
-                if old.folded_title != new.folded_title && new.length <= LONGEST_NOTICE {
-                    let replaced = notices
-                        .replaced_titles
-                        .entry(&new.folded_title)
-                        .or_default();
-                    replaced.insert(&old.folded_title);
-                }
-            }
-        }
-        notices
-    }
-
-    fn include(&self, page: &Outline) -> bool {
-        let by_text = self.replaced_texts.get(&page.text).map_or(0, HashSet::len);
-        let by_title = self
-            .replaced_titles
-            .get(page.folded_title.as_str())
-            .map_or(0, HashSet::len);
-        by_text >= FEWEST_REPLACED || (by_title >= FEWEST_REPLACED && page.length <= LONGEST_NOTICE)
     }
 }
