@@ -81,12 +81,13 @@ const STEPS = {
   async "kill during a crawl"(run) {
     run.changeSite();
     const isUnderWay = run.untilMidCrawl();
-    const asked = Date.now();
     await run.server.refresh();
     await isUnderWay;
     await run.server.stop("SIGKILL");
+    // Change the site again, so that what the crawl resumes from may be out of date.
+    run.changeSite();
     await run.startAfterKill();
-    await run.crawl(asked);
+    await run.crawl();
   },
 
   async "kill during a push"(run) {
@@ -162,9 +163,10 @@ class Case {
     await this.server.refresh(paths);
   }
 
-  async crawl(since = Date.now()) {
+  async crawl() {
+    const asked = Date.now();
     await this.server.refresh();
-    await this.server.untilCrawledSince(since);
+    await this.server.untilCrawledSince(asked);
   }
 
   untilMidCrawl() {
