@@ -9,6 +9,7 @@ use super::unlisted;
 use crate::address::{self, SitePath};
 use crate::digest::digest;
 use crate::index::Report;
+use crate::ingest::incident::is_half;
 use crate::ingest::record::{Answer, Link, Links, Outline, Record, Skip, Stamp};
 use crate::ingest::rules::{Lead, Rules};
 
@@ -107,6 +108,15 @@ impl Frontier {
 
     pub(super) fn has_reached(&self, path: &SitePath) -> bool {
         self.met.get(&digest(path)) == Some(&true)
+    }
+
+    /// Whether this crawl's own rules, and not the site, may have kept it from most of `paths`.
+    pub(super) fn stopped_short_of(&self, paths: &[&SitePath]) -> bool {
+        // A filter that lies behind a refused one is never met, so any query counts.
+        let is_avoided =
+            |path: &SitePath| path.query().is_some() || self.met.contains_key(&digest(path));
+        let avoided = paths.iter().filter(|path| is_avoided(path)).count();
+        is_half(avoided, paths.len()) || self.report.has_skipped(Skip::Endless)
     }
 
     pub(super) fn wants_links(&self) -> bool {

@@ -127,10 +127,14 @@ impl Crawl<'_, '_> {
         sources: &Sources,
     ) -> bool {
         let notes = &self.job.store.notes;
-        // An earlier release's crawl went by other rules too, further into filters and actions.
-        let has_other_rules =
-            notes.robots.as_ref() != Some(&sources.robots) || notes.has_pages_of_unknown_source;
-        let has_reason = sources.has_lost_sitemap || notes.expects_other_pages || has_other_rules;
+        let has_other_robots = (notes.robots.as_ref()).is_some_and(|old| *old != sources.robots);
+        // An earlier release's crawl went further into filters, actions and endless series.
+        let went_further =
+            notes.has_pages_of_unknown_source && self.frontier.stopped_short_of(&census.unreached);
+        let has_reason = sources.has_lost_sitemap
+            || notes.expects_other_pages
+            || has_other_robots
+            || went_further;
         let lost_though_reached = census.lost().saturating_sub(census.unreached.len());
         has_reason
             && is_half(sample.after, sample.before)
@@ -235,8 +239,8 @@ impl Crawl<'_, '_> {
             !sources.robots.text.is_empty() && notes.robots.as_ref() != Some(&sources.robots);
         let has_own_index = notes.crawled_at.is_some() && !notes.is_inherited;
         if is_new {
+            notes.expects_other_pages |= notes.robots.is_some();
             notes.robots = Some(sources.robots);
-            notes.expects_other_pages = true;
         }
         self.job.store.save()?;
         Ok(is_new && has_own_index)

@@ -75,6 +75,10 @@ impl Report {
         }
     }
 
+    pub(in crate::ingest) fn has_skipped(&self, why: Skip) -> bool {
+        self.skipped.contains_key(why.reason())
+    }
+
     pub(in crate::ingest) fn warn(&mut self, warning: String) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);

@@ -6,6 +6,7 @@ use axum::response::IntoResponse;
 use http::StatusCode;
 
 use super::board::{Board, crawl_well, listed_jobs};
+use crate::support::{Finished, page};
 
 const JOBS: usize = 30;
 
@@ -90,4 +91,34 @@ async fn an_index_without_a_store_takes_a_new_exclusion_with_the_origin_down() {
     board.fail(|_| Some(StatusCode::BAD_GATEWAY.into_response()));
     board.configure("site.exclude = ['/jobs/1*', '/jobs/2*']\ncontent.drop = ['.perks']");
     assert_eq!(listed_jobs(&board.serve().await).await, JOBS - 22);
+}
+
+#[tokio::test]
+async fn an_index_without_a_store_outlasts_a_missing_sitemap() {
+    let board = Board::with(JOBS).await;
+    board.index(&[]).await;
+    std::fs::remove_file(&files_named(&board, "store.sqlite")[0]).unwrap();
+    board.fail(|path| match path {
+        "/sitemap.xml" => Some(StatusCode::NOT_FOUND.into_response()),
+        "/robots.txt" => Some("User-agent: *\nDisallow: /admin".into_response()),
+        _ => None,
+    });
+    // The second crawl knows robots.txt from the first, and must not take it for the cause.
+    for _ in 0..2 {
+        let Finished { stderr, .. } = board.index(&[]).await;
+        assert!(stderr.contains("lost 25 of 31 pages"), "{stderr}");
+    }
+    assert_eq!(listed_jobs(&board.serve().await).await, JOBS);
+}
+
+#[tokio::test]
+async fn an_index_without_a_store_sheds_the_filters_that_an_earlier_crawl_went_into() {
+    let board = Board::with(JOBS).await;
+    board.fail(|path| page("Board", path).filter(|_| path.starts_with("/?shade=")));
+    let filters: Vec<_> = (0..JOBS).map(|shade| format!("/?shade={shade}")).collect();
+    board.configure(&format!("crawl.start = {filters:?}"));
+    assert_eq!(board.index(&[]).await.json()["pages"], 2 * JOBS + 1);
+    std::fs::remove_file(&files_named(&board, "store.sqlite")[0]).unwrap();
+    board.configure("");
+    assert_eq!(board.index(&[]).await.json()["pages"], JOBS + 1);
 }
