@@ -1,7 +1,6 @@
 //! Sending the index what differs between it and the records in service.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet, HashSetExt as _};
 use jiff::Timestamp;
 
 use super::CrawlError;
@@ -25,7 +24,8 @@ struct Changes<'a> {
 impl<'a> Changes<'a> {
     fn between(held: &HashMap<DocumentId, u64>, mut plans: Vec<PagePlan<'a>>) -> Self {
         let documents = plans.iter().flat_map(|plan| &plan.documents);
-        let wanted: HashSet<DocumentId> = documents.map(|document| document.id).collect();
+        let mut wanted = HashSet::with_capacity(held.len());
+        wanted.extend(documents.map(|document| document.id));
         for plan in &mut plans {
             plan.documents
                 .retain(|document| held.get(&document.id) != Some(&document.digest));

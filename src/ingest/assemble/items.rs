@@ -1,6 +1,6 @@
 //! Counting each item once, under its own page.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt as _, HashSet, HashSetExt as _};
 
 use super::pages::{IndexedPage, Pages};
 use super::repeats;

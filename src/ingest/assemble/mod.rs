@@ -3,6 +3,9 @@
 //! The result depends only on the records and the rules, and not on the order in which the records
 //! came. So an index that was changed step by step equals one that is made from nothing.
 //!
+//! Each push assembles the whole site, so the maps here use `foldhash`, which is quicker than the
+//! standard library's hasher.
+//!
 //! | Step | Module |
 //! |---|---|
 //! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |

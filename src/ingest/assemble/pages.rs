@@ -1,7 +1,6 @@
 //! Which records are pages of the index, and which addresses lead to each.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashMapExt as _, HashSet, HashSetExt as _};
 use jiff::Timestamp;
 
 use crate::address::{self, SitePath};

@@ -1,6 +1,6 @@
 //! Pages below an item's page that show the item again, as `/lamp/reviews` may below `/lamp`.
 
-use std::collections::HashSet;
+use foldhash::{HashSet, HashSetExt as _};
 
 use super::pages::IndexedPage;
 use crate::address::{self, SitePath};

@@ -3,8 +3,7 @@
 //! The index and the store cannot change in one step. So documents are marked as in doubt before
 //! they are sent, and confirmed afterwards. Whatever a crash leaves in doubt is sent again.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use rusqlite::OptionalExtension as _;
 
 use super::{Store, StoreError};

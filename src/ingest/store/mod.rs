@@ -17,11 +17,12 @@ mod error;
 mod notes;
 mod records;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
+use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension as _};
 
 use crate::address::SitePath;
