@@ -24,10 +24,6 @@ pub(crate) enum Loss {
     HoldBack,
     /// For a site whose owner is at work on it. It is empty only in the middle of a build.
     AcceptUnlessAll,
-    #[cfg_attr(
-        not(feature = "cli"),
-        expect(dead_code, reason = "only the command has the flag")
-    )]
     Accept,
 }
 
