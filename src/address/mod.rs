@@ -31,5 +31,5 @@ pub(crate) use path::SitePath;
 pub(crate) use same_page::spelling_rank;
 pub(crate) use same_page::{
     is_same_page, link_key, names_page, page_ending_pattern, page_key, pages_behind, spellings,
-    stem,
+    stem, without_language,
 };

@@ -35,6 +35,16 @@ pub(crate) fn stem(path: &SitePath) -> &str {
     without_ending(path.without_query())
 }
 
+/// `path` without a first segment that names its `language`, as `/de` and `/en-gb` do.
+pub(crate) fn without_language<'p>(path: &'p str, language: Option<&str>) -> &'p str {
+    const LONGEST_TAG: usize = "zh-hans".len();
+    let first = path.split(['/', '?']).nth(1).unwrap_or_default();
+    let primary = first.split(['-', '_']).next().unwrap_or_default();
+    let is_tag = first.len() <= LONGEST_TAG
+        && language.is_some_and(|language| primary.eq_ignore_ascii_case(language));
+    if is_tag { &path[first.len() + 1..] } else { path }
+}
+
 /// Equal for two addresses exactly when they are the same page, for use in a set or a map.
 pub(crate) fn page_key(path: &SitePath) -> (&str, Option<&str>) {
     (stem(path), path.query())

@@ -64,7 +64,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         .manifest(None)
         .await;
     let export = Export {
-        config: &config,
+        config: &index.config,
         site: &site,
         source: &source,
         index: &index,
@@ -74,11 +74,11 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let report = tokio::task::block_in_place(|| export.write(output)).map_err(failure)?;
 
     if arguments.json {
-        let mut found = summary::to_json(&index, &config);
+        let mut found = summary::to_json(&index);
         found["build"] = json!(report);
         print::json(&found);
     } else {
-        print::line(&summary::describe("Indexed", &index, &config));
+        print::line(&summary::describe("Indexed", &index));
         print::line(
             "Note: the index holds every page that is not in site.exclude, even one that the host \
              guards.",

@@ -45,9 +45,9 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     };
     let (_, index) = crawl(&subject, loss).await?;
     if arguments.json {
-        print::json(&summary::to_json(&index, &subject.config));
+        print::json(&summary::to_json(&index));
     } else {
-        print::line(&summary::describe("Indexed", &index, &subject.config));
+        print::line(&summary::describe("Indexed", &index));
     }
     match &index.summary.incident {
         Some(incident) => Err(Failure::of(&incident.problem)),

@@ -63,13 +63,13 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         .with_context(|| format!("cannot write {}", file.display()))?;
 
     if json {
-        let mut report = summary::to_json(&index, &subject.config);
+        let mut report = summary::to_json(&index);
         report["file"] = file.display().to_string().into();
         report["added"] = json!(proposal.tools);
         report["commented_out"] = json!(proposal.commented_out);
         print::json(&report);
     } else {
-        print::line(&summary::describe("Indexed", &index, &subject.config));
+        print::line(&summary::describe("Indexed", &index));
         print::line(&format!("Wrote {}", file.display()));
         show_next_steps(&proposal, settings.config_file.as_deref());
     }

@@ -82,7 +82,7 @@ impl Launch {
         let watched = if self.dev { site.folder() } else { None };
         let (watcher, changes) =
             Watcher::start(watched, &config.server.state_dir, self.inbox.crawl.clone())?;
-        let listener = announcer(config.clone(), stored.is_some());
+        let listener = announcer(stored.is_some());
         let renderer = crate::browser::renderer(&config)?;
         let keeper = Keeper::new(subject, stored, listener, renderer, self.inbox.clone());
         let log = CallLog::open(folder, config.log.redact.clone());
@@ -108,7 +108,7 @@ impl Launch {
             );
         }
         if let Some(index) = stored {
-            print::line(&summary::describe("Reusing the index of", index, config));
+            print::line(&summary::describe("Reusing the index of", index));
         } else if config.index.read_only {
             print::line("Waiting for `sitetools index` to publish an index.");
         }
@@ -142,7 +142,7 @@ async fn warn_if_down(site: Site) {
 }
 
 /// The first index gets a progress bar and a summary, and later ones a line in the log.
-fn announcer(config: Arc<Config>, has_index: bool) -> Listener {
+fn announcer(has_index: bool) -> Listener {
     let bar = summary::progress_bar();
     let has_index = AtomicBool::new(has_index);
     Arc::new(move |event| match event {
@@ -157,7 +157,7 @@ fn announcer(config: Arc<Config>, has_index: bool) -> Listener {
                 log_refresh(index);
             } else {
                 bar.finish_and_clear();
-                print::line(&summary::describe("Indexed", index, &config));
+                print::line(&summary::describe("Indexed", index));
             }
         }
         Event::Failed(error) => {

@@ -4,8 +4,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 
 use super::print::counted;
-use crate::config::Config;
 use crate::index::Index;
+use crate::page::learn::GroupReport;
 use crate::tools::definitions;
 
 const SHOWN_WARNINGS: usize = 5;
@@ -21,18 +21,18 @@ pub(super) fn show_progress(bar: &ProgressBar, visited: usize, known: usize) {
     bar.set_position(visited as u64);
 }
 
-fn tool_names(index: &Index, config: &Config) -> Vec<String> {
-    definitions(config, index.catalog())
+fn tool_names(index: &Index) -> Vec<String> {
+    definitions(&index.config, index.catalog())
         .into_iter()
         .map(|tool| tool.name)
         .collect()
 }
 
 /// Such as `12 pages` and `3 jobs`.
-fn counts(index: &Index, config: &Config) -> Vec<String> {
+fn counts(index: &Index) -> Vec<String> {
     let catalog = index.catalog();
     let mut counts = vec![counted(catalog.pages, "page", "pages")];
-    for collection in &config.collections {
+    for collection in &index.config.collections {
         if let Some(facts) = catalog.collections.get(&collection.name) {
             counts.push(counted(facts.items, &collection.singular, &collection.name));
         }
@@ -40,12 +40,35 @@ fn counts(index: &Index, config: &Config) -> Vec<String> {
     counts
 }
 
-pub(super) fn describe(opening: &str, index: &Index, config: &Config) -> String {
+/// A line for each group that has learned fields, and one for all the others.
+fn learned(groups: &[GroupReport]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for group in groups.iter().filter(|group| !group.fields.is_empty()) {
+        let names: Vec<&str> = group.fields.iter().map(|field| field.name.as_str()).collect();
+        lines.push(format!(
+            "  learned {} from {} at {}: {}",
+            group.collection.as_deref().unwrap_or_default(),
+            counted(group.pages, "page", "pages"),
+            group.when.join(", "),
+            names.join(", ")
+        ));
+    }
+    let templates = groups.iter().filter(|group| group.has_layout);
+    let pages: usize = templates.clone().map(|group| group.pages).sum();
+    if pages > 0 {
+        let templates = counted(templates.count(), "template", "templates");
+        lines.push(format!("  learned where the content is in {templates}, of {pages} pages"));
+    }
+    lines
+}
+
+pub(super) fn describe(opening: &str, index: &Index) -> String {
     let report = &index.summary.report;
-    let mut lines = vec![format!("{opening} {}", counts(index, config).join(", "))];
+    let mut lines = vec![format!("{opening} {}", counts(index).join(", "))];
     if let Some(incident) = &index.summary.incident {
         lines.push(format!("  problem: {}", incident.problem));
     }
+    lines.extend(learned(&report.groups));
     for (reason, skipped) in &report.skipped {
         let mut examples = skipped.examples.join(", ");
         if skipped.count > skipped.examples.len() {
@@ -61,11 +84,11 @@ pub(super) fn describe(opening: &str, index: &Index, config: &Config) -> String 
         let more = counted(unshown, "more warning", "more warnings");
         lines.push(format!("  and {more}; see `sitetools index --json`"));
     }
-    lines.push(format!("Tools: {}", tool_names(index, config).join(", ")));
+    lines.push(format!("Tools: {}", tool_names(index).join(", ")));
     lines.join("\n")
 }
 
-pub(super) fn to_json(index: &Index, config: &Config) -> Value {
+pub(super) fn to_json(index: &Index) -> Value {
     let catalog = index.catalog();
     let report = &index.summary.report;
     let collections: Map<String, Value> = catalog
@@ -76,7 +99,8 @@ pub(super) fn to_json(index: &Index, config: &Config) -> Value {
     let mut found = json!({
         "pages": catalog.pages,
         "collections": collections,
-        "tools": tool_names(index, config),
+        "tools": tool_names(index),
+        "learned": report.groups,
         "skipped": report.skipped,
         "warnings": report.warnings,
         "more_warnings": report.more_warnings,

@@ -7,10 +7,10 @@ use serde::{Deserialize, Deserializer};
 
 use super::field::fields_in_order;
 use super::values::identifier;
-use super::{Field, FieldType, PathPatterns};
+use super::{Field, FieldType, PathPatterns, Selector, Source};
 
 /// Arguments that every list tool has already.
-const RESERVED_FILTERS: [&str; 7] = [
+pub(crate) const RESERVED_FILTERS: [&str; 7] = [
     "query", "sort", "group_by", "limit", "offset", "language", "currency",
 ];
 
@@ -24,9 +24,19 @@ pub(crate) struct Collection {
     /// schema.org types. Their subtypes belong too.
     #[serde(default)]
     pub(crate) types: Vec<String>,
-    /// Pages that become items through their fields' selectors, even without markup.
+    // One table's rules for pages, until `take_source` moves them to `sources`.
     #[serde(default)]
-    pub(crate) when: PathPatterns,
+    when: PathPatterns,
+    requires: Option<Selector>,
+    rows: Option<Selector>,
+    link: Option<Selector>,
+    #[serde(default)]
+    fallback: bool,
+    #[serde(default)]
+    min_fields: usize,
+    /// From each of the tables that have this name.
+    #[serde(skip)]
+    pub(crate) sources: Vec<Source>,
     /// Properties that hold the last moment at which an item is listed.
     #[serde(default)]
     pub(crate) expires: Vec<String>,
@@ -50,17 +60,59 @@ impl Collection {
         }
     }
 
-    /// Adds what the owner wrote under the name of this built-in collection.
-    fn extend(&mut self, owner: Self) {
-        if !owner.singular.is_empty() {
-            self.singular = owner.singular;
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// Whether this table says which pages it is for.
+    fn names_pages(&self) -> bool {
+        !self.when.is_empty() || self.requires.is_some() || self.rows.is_some()
+    }
+
+    /// Moves one table's rules for pages, and its title, to where they are used.
+    fn take_source(&mut self) -> Result<(), String> {
+        if let Some(position) = self.fields.iter().position(|field| field.name == "title") {
+            self.title = Some(self.fields.remove(position));
         }
-        if !owner.expires.is_empty() {
-            self.expires = owner.expires;
+        if self.link.is_some() && self.rows.is_none() {
+            return Err("link is looked for in each row, so it needs rows = \"selector\"".into());
         }
-        self.types.extend(owner.types);
-        self.when = owner.when;
-        for mut field in owner.fields {
+        if self.rows.is_some() && self.when.is_empty() {
+            return Err("rows needs when = [\"/page\"], for the pages that have them".into());
+        }
+        let mut source = Source {
+            when: std::mem::take(&mut self.when),
+            requires: self.requires.take(),
+            rows: self.rows.take(),
+            link: self.link.take(),
+            is_fallback: self.fallback,
+            min_fields: self.min_fields,
+            title: self.title.as_ref().and_then(Field::locator),
+            fields: Vec::new(),
+        };
+        for field in &self.fields {
+            if let Some(locator) = field.locator() {
+                source.fields.push((field.name.clone(), locator));
+            }
+        }
+        if !source.when.is_empty() || source.title.is_some() || !source.fields.is_empty() {
+            self.sources.push(source);
+        }
+        Ok(())
+    }
+
+    /// Adds a later table of the same name.
+    fn extend(&mut self, later: Self) {
+        if !later.singular.is_empty() {
+            self.singular = later.singular;
+        }
+        if !later.expires.is_empty() {
+            self.expires = later.expires;
+        }
+        self.types.extend(later.types);
+        self.sources.extend(later.sources);
+        self.title = self.title.take().or(later.title);
+        for mut field in later.fields {
             match self.fields.iter_mut().find(|base| base.name == field.name) {
                 Some(base) => {
                     field.inherit(base.clone());
@@ -73,13 +125,11 @@ impl Collection {
 
     /// Fills in the defaults, and checks the whole.
     fn finish(&mut self) -> Result<(), String> {
-        if let Some(position) = self.fields.iter().position(|field| field.name == "title") {
-            self.title = Some(self.fields.remove(position));
-        }
         if self.singular.is_empty() {
             self.singular = self.name.strip_suffix('s').unwrap_or(&self.name).into();
         }
-        if self.types.is_empty() && self.when.is_empty() {
+        let names_no_page = self.sources.iter().all(|source| source.when.is_empty());
+        if self.types.is_empty() && names_no_page {
             return Err(
                 "it needs types = [\"Course\"], or when = [\"/courses/*\"] with selectors".into(),
             );
@@ -123,27 +173,38 @@ pub(super) fn built_in() -> Vec<Collection> {
     file.collection
 }
 
+/// Adds one table as a new collection, or to the one that has its name. An error changes nothing.
+pub(super) fn add(collections: &mut Vec<Collection>, mut table: Collection) -> Result<(), String> {
+    table.take_source()?;
+    match collections.iter_mut().find(|base| base.name == table.name) {
+        Some(base) => {
+            let mut extended = base.clone();
+            extended.extend(table);
+            extended.finish()?;
+            *base = extended;
+        }
+        None => {
+            table.finish()?;
+            collections.push(table);
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn after_built_in<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<Collection>, D::Error> {
     let mut collections = built_in();
     let mut declared = HashSet::new();
-    for owner in Vec::<Collection>::deserialize(deserializer)? {
-        if !declared.insert(owner.name.clone()) {
+    for table in Vec::<Collection>::deserialize(deserializer)? {
+        let name = table.name.clone();
+        if !declared.insert(name.clone()) && !table.names_pages() {
             return Err(D::Error::custom(format!(
-                "the collection {} is declared twice",
-                owner.name
+                "the collection {name} is declared twice; merge the two, or say with `when` which \
+                 pages the second is for"
             )));
         }
-        match collections.iter_mut().find(|base| base.name == owner.name) {
-            Some(base) => base.extend(owner),
-            None => collections.push(owner),
-        }
-    }
-    for collection in &mut collections {
-        let name = collection.name.clone();
-        collection
-            .finish()
+        add(&mut collections, table)
             .map_err(|problem| D::Error::custom(format!("in the collection {name}, {problem}")))?;
     }
     Ok(collections)

@@ -3,13 +3,13 @@
 use serde::de::{self, Error as _, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Selector;
 use super::values::checked_identifier;
+use super::{Locator, Pattern, Selector};
 
 /// Keys that every item has already.
-const RESERVED_FIELDS: [&str; 3] = ["path", "collection", "currency"];
+pub(crate) const RESERVED_FIELDS: [&str; 3] = ["path", "collection", "currency"];
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Field {
     #[serde(skip)]
@@ -21,7 +21,14 @@ pub(crate) struct Field {
     /// Dotted schema.org property paths. The first that has a value wins.
     #[serde(default)]
     pub(crate) from: Vec<String>,
-    pub(crate) selector: Option<Selector>,
+    // The keys of a `Locator`. They cannot be flattened into a type that refuses unknown keys.
+    selector: Option<Selector>,
+    label: Option<String>,
+    attribute: Option<String>,
+    join: Option<String>,
+    pattern: Option<Pattern>,
+    exists: Option<WrittenExists>,
+    day_first: Option<bool>,
     /// The value is a list. Places always are.
     #[serde(default)]
     pub(crate) many: bool,
@@ -108,7 +115,47 @@ enum WrittenSort {
     },
 }
 
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "exists must be true, false or a CSS selector")]
+enum WrittenExists {
+    Switch(bool),
+    Of(Selector),
+}
+
 impl Field {
+    /// A field for trying a value's type.
+    pub(crate) fn of_kind(name: &str, kind: FieldType) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            ..Self::default()
+        }
+    }
+
+    /// Where a page shows the value, if this table says so.
+    pub(super) fn locator(&self) -> Option<Locator> {
+        let selector = match &self.exists {
+            Some(WrittenExists::Of(selector)) => Some(selector),
+            _ => self.selector.as_ref(),
+        };
+        if selector.is_none() && self.label.is_none() {
+            return None;
+        }
+        Some(Locator {
+            selector: selector.cloned(),
+            label: self.label.clone(),
+            attribute: self.attribute.clone(),
+            join: self.join.clone(),
+            pattern: self.pattern.clone(),
+            exists: self.tests_existence(),
+            day_first: self.day_first,
+        })
+    }
+
+    fn tests_existence(&self) -> bool {
+        !matches!(self.exists, None | Some(WrittenExists::Switch(false)))
+    }
+
     /// The list tool's arguments that test this field.
     pub(crate) fn filters(&self) -> Vec<(String, Bound)> {
         match &self.filter {
@@ -166,7 +213,7 @@ impl Field {
         }
     }
 
-    /// Keeps what the owner did not write from the built-in field of the same name.
+    /// Keeps what the owner did not write from an earlier field of the same name.
     pub(super) fn inherit(&mut self, base: Self) {
         if self.from.is_empty() {
             self.from = base.from;
@@ -195,9 +242,14 @@ impl Field {
                 "a field cannot be named {name}: items have that key already"
             ));
         }
-        if self.from.is_empty() && self.selector.is_none() {
+        if self.from.is_empty() && self.locator().is_none() {
             return Err(format!(
-                "the field {name} needs from = [\"property\"] or a selector"
+                "the field {name} needs from = [\"property\"] or a selector, or else a label"
+            ));
+        }
+        if self.tests_existence() && self.kind != FieldType::Boolean {
+            return Err(format!(
+                "{name} has exists, which gives yes or no, so its type must be boolean"
             ));
         }
         let ordered = self.kind.is_ordered();
@@ -248,9 +300,14 @@ pub(super) fn fields_in_order<'de, D: Deserializer<'de>>(
             let mut fields = Vec::new();
             while let Some((name, field)) = map.next_entry::<String, Field>()? {
                 let name = checked_identifier(name).map_err(A::Error::custom)?;
+                let implied_kind = if field.tests_existence() {
+                    FieldType::Boolean
+                } else {
+                    FieldType::default()
+                };
                 fields.push(Field {
                     name,
-                    kind: field.written_kind.unwrap_or_default(),
+                    kind: field.written_kind.unwrap_or(implied_kind),
                     ..field
                 });
             }

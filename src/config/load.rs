@@ -102,7 +102,9 @@ impl Config {
             *path = base.place(path);
         }
         for collection in &mut self.collections {
-            collection.when.rebase(base);
+            for source in &mut collection.sources {
+                source.when.rebase(base);
+            }
         }
         for form in &mut self.forms {
             form.when.rebase(base);

@@ -5,11 +5,13 @@ mod collection;
 mod environment;
 mod error;
 mod field;
+pub(crate) mod learned;
 mod load;
 mod names;
 mod owner_tool;
 mod patterns;
 mod server;
+mod source;
 mod tools;
 mod values;
 
@@ -17,12 +19,14 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::address::SitePath;
-pub(crate) use collection::Collection;
+pub(crate) use collection::{Collection, RESERVED_FILTERS};
 pub(crate) use error::ConfigError;
-pub(crate) use field::{Bound, Direction, Field, FieldType};
+pub(crate) use field::{Bound, Direction, Field, FieldType, RESERVED_FIELDS};
+pub(crate) use learned::{Layout, Learned};
 pub(crate) use owner_tool::{Action, OwnerTool};
 pub(crate) use patterns::PathPatterns;
 pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
+pub(crate) use source::{Locator, Pattern, Source};
 pub(crate) use tools::{FormTool, ToolName, ToolsConfig};
 pub(crate) use values::{BasePath, Interval, Selector};
 
@@ -47,6 +51,9 @@ pub(crate) struct Config {
     pub(crate) forms: Vec<FormTool>,
     #[serde(rename = "tool")]
     pub(crate) owner_tools: Vec<OwnerTool>,
+    /// Learned, and never written by the owner.
+    #[serde(skip)]
+    pub(crate) layouts: Vec<Layout>,
     /// The settings that decide what an index holds, as the owner wrote them.
     #[serde(skip)]
     pub(crate) index_settings: String,
@@ -79,6 +86,7 @@ impl Default for Config {
             collections: collection::built_in(),
             forms: Vec::new(),
             owner_tools: Vec::new(),
+            layouts: Vec::new(),
             index_settings: String::new(),
             reading_settings: String::new(),
         }
@@ -117,6 +125,8 @@ pub(crate) struct CrawlConfig {
     pub(crate) start: Vec<SitePath>,
     /// Unset, links are followed unless a sample shows that the sitemap is complete.
     pub(crate) follow_links: Option<bool>,
+    /// Learn the site's templates, for content and collections.
+    pub(crate) learn: bool,
     pub(crate) render: bool,
     /// Other origins that a page may ask for scripts and data while it is rendered.
     pub(crate) render_origins: Vec<Url>,
@@ -129,6 +139,7 @@ impl Default for CrawlConfig {
             concurrency: const { std::num::NonZeroUsize::new(4).unwrap() },
             start: Vec::new(),
             follow_links: None,
+            learn: true,
             render: false,
             render_origins: Vec::new(),
         }

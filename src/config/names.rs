@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::Config;
-use super::built_in_tools::{self, SEARCH_NAME};
+use super::built_in_tools::{self, SEARCH_NAME, current_item_name, list_name};
 
 impl Config {
     /// The offered name of a built-in tool.
@@ -63,13 +63,27 @@ impl Config {
         built_in.chain(declared)
     }
 
+    /// Whether a collection that is yet to be learned could have a tool of this name. One that is
+    /// next to a known name is taken for a slip of the pen.
+    pub(crate) fn may_be_learned(&self, name: &str) -> bool {
+        let has_the_form = name.starts_with(&list_name("")) || name.starts_with(&current_item_name(""));
+        let is_slip = (self.built_in_own_names()).any(|known| strsim::osa_distance(name, &known) <= 1);
+        self.crawl.learn && has_the_form && !is_slip
+    }
+
+    /// Whether one of the owner's own tools is offered under this name.
+    pub(crate) fn declares(&self, offered_name: &str) -> bool {
+        self.declared_own_names()
+            .any(|name| self.is_enabled(&name) && self.declared_name(&name) == offered_name)
+    }
+
     pub(super) fn check_tool_names(&self) -> Result<(), String> {
         let own_names: Vec<String> = self
             .built_in_own_names()
             .chain(self.declared_own_names())
             .collect();
         for name in self.tools.overrides.keys() {
-            if !own_names.contains(name) {
+            if !own_names.contains(name) && !self.may_be_learned(name) {
                 return Err(format!(
                     "[tools.override.{name}] names no tool; without the prefix, they are {}",
                     own_names.join(", ")

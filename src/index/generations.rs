@@ -11,7 +11,7 @@ use super::opensearch::Cluster;
 use super::query::{Backend, BackendWriter, Columns, Effort, Query, Writer};
 use super::summary::FORMAT;
 use super::{Catalog, Index, IndexError, Report, Summary, entry};
-use crate::config::Config;
+use crate::config::{Config, Learned};
 
 /// Where a back end keeps its generations. Calls block.
 pub(super) trait GenerationStorage: Send + Sync {
@@ -80,7 +80,8 @@ impl Generations {
                 self.storage.open(&summary.generation)?
             }
         };
-        Ok(Some(Index { summary, backend }))
+        let config = self.config_with(&summary.learned, known);
+        Ok(Some(Index { summary, config, backend }))
     }
 
     /// The index in service, if its settings differ from ours in `site.exclude` at most.
@@ -92,7 +93,16 @@ impl Generations {
         };
         self.verify(&summary)?;
         let backend = self.storage.open(&summary.generation)?;
-        Ok(Some(Index { summary, backend }))
+        let config = self.config_with(&summary.learned, None);
+        Ok(Some(Index { summary, config, backend }))
+    }
+
+    /// The owner's configuration with `learned`. That of a `known` index is used again if it fits.
+    pub(crate) fn config_with(&self, learned: &Learned, known: Option<&Index>) -> Arc<Config> {
+        match known {
+            Some(known) if known.summary.learned == *learned => known.config.clone(),
+            _ => Arc::new(self.config.with_learned(learned)),
+        }
     }
 
     /// The summary of the index in service, whatever its settings.
@@ -106,10 +116,10 @@ impl Generations {
     }
 
     /// Starts a new lineage, with no documents.
-    pub(crate) fn create(&self, in_service: Option<&Summary>) -> Result<Draft, IndexError> {
+    pub(crate) fn create(&self, in_service: Option<&Summary>, config: &Config) -> Result<Draft, IndexError> {
         let generation = self.storage.create(
             in_service.map(|summary| summary.generation.as_str()),
-            &entry::columns(&self.config.collections),
+            &entry::columns(&config.collections),
         )?;
         let now = Timestamp::now();
         let summary = Summary {
@@ -121,6 +131,7 @@ impl Generations {
             crawled_at: now,
             well_crawled_at: None,
             changed_at: Some(now),
+            learned: Learned::default(),
             catalog: Catalog::default(),
             report: Report::default(),
             incident: None,
@@ -193,9 +204,10 @@ impl Draft {
         Some(self.writer.as_deref_mut()?)
     }
 
-    /// Puts the draft in service, if it holds exactly this many `documents`.
-    pub(crate) fn publish(mut self, documents: usize) -> Result<Index, IndexError> {
-        let Generations { config, storage } = &self.generations;
+    /// Puts the draft in service, if it holds exactly this many `documents`. `config` is the one
+    /// that they were made with.
+    pub(crate) fn publish(mut self, documents: usize, config: Arc<Config>) -> Result<Index, IndexError> {
+        let storage = &self.generations.storage;
         let mut summary = self.summary.clone();
         let backend = match &mut self.writer {
             Some(writer) => writer.finish()?,
@@ -213,6 +225,6 @@ impl Draft {
             &serde_json::to_string_pretty(&summary)?,
         )?;
         self.unpublished.generation = None;
-        Ok(Index { summary, backend })
+        Ok(Index { summary, config, backend })
     }
 }

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use crate::address::{self, SitePath};
+use crate::config::Config;
 pub(crate) use catalog::{Catalog, CollectionFacts, unexpired};
 use entry::{Location, PageRecord};
 pub(crate) use generations::{Draft, Generations};
@@ -80,6 +81,8 @@ impl From<serde_json::Error> for IndexError {
 #[derive(Clone)]
 pub(crate) struct Index {
     pub(crate) summary: Summary,
+    /// The owner's, with what was learned.
+    pub(crate) config: Arc<Config>,
     backend: Arc<dyn Backend>,
 }
 

@@ -6,6 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalog, IndexError};
+use crate::config::Learned;
+use crate::page::learn::GroupReport;
 
 /// The form of [`Summary`], of the stored rows, and of the terms and keys. Format 1 lacks the
 /// fields that have defaults here, and its documents have no ids, so it can be read but not changed.
@@ -31,6 +33,9 @@ pub(crate) struct Summary {
     /// When the documents last changed, by a crawl or otherwise.
     #[serde(default)]
     pub(crate) changed_at: Option<Timestamp>,
+    /// The rules that the pages were read with, beside the owner's.
+    #[serde(default)]
+    pub(crate) learned: Learned,
     pub(crate) catalog: Catalog,
     pub(crate) report: Report,
     /// What went wrong in the last crawl.
@@ -74,6 +79,9 @@ pub(crate) struct Report {
     pub(crate) warnings: Vec<String>,
     /// Warnings beyond those that are kept.
     pub(crate) more_warnings: usize,
+    /// What was learned, largest group first.
+    #[serde(default)]
+    pub(crate) groups: Vec<GroupReport>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::CrawlError;
 use super::keeper::Job;
+use super::parallel;
 use super::record::{Reader, Reading, Record, Served};
 use super::settings::Settings;
 use crate::address::{self, Acts, SitePath};
@@ -64,10 +65,8 @@ impl Job<'_> {
             self.forget_what_cannot_be_read_again()?;
         }
         if settings.reader != earlier.reader {
-            // Match no settings meanwhile, so that a stop halfway leads to a fresh start.
-            self.store.notes.settings.reader = 0;
-            self.store.discard_staged()?;
-            self.read_again(is_asked_otherwise)?;
+            let paths = self.store.records().map(|(path, _)| path.clone());
+            self.read_again(paths.collect(), is_asked_otherwise)?;
         }
         self.store.notes.settings = settings;
         self.store.save()?;
@@ -87,9 +86,11 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn read_again(&mut self, is_asked_otherwise: bool) -> Result<(), CrawlError> {
+    pub(super) fn read_again(&mut self, paths: Vec<SitePath>, is_asked_otherwise: bool) -> Result<(), CrawlError> {
+        // Match no settings meanwhile, so that a stop halfway leads to a fresh start.
+        let settled = std::mem::take(&mut self.store.notes.settings.reader);
+        self.store.discard_staged()?;
         let reader = self.reader();
-        let paths: Vec<SitePath> = self.store.records().map(|(path, _)| path.clone()).collect();
         let mut batch = Vec::new();
         let mut bytes = 0;
         for path in paths {
@@ -115,7 +116,9 @@ impl Job<'_> {
                 bytes = 0;
             }
         }
-        self.read_batch(&reader, batch)
+        self.read_batch(&reader, batch)?;
+        self.store.notes.settings.reader = settled;
+        Ok(())
     }
 
     fn read_batch(
@@ -124,27 +127,7 @@ impl Job<'_> {
         batch: Vec<(SitePath, Record, Served)>,
     ) -> Result<(), CrawlError> {
         self.go_on()?;
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let read_all = |share: &[(SitePath, Record, Served)]| -> Vec<Reading> {
-            share
-                .iter()
-                .map(|(path, _, served)| reader.read(path, served))
-                .collect()
-        };
-        let readings = std::thread::scope(|scope| {
-            let shares = batch.chunks(batch.len().div_ceil(cores).max(1));
-            let threads: Vec<_> = shares
-                .map(|share| scope.spawn(move || read_all(share)))
-                .collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join())
-                .collect::<Result<Vec<_>, _>>()
-        });
-        let readings = readings
-            .map_err(|_| CrawlError::Stopped)?
-            .into_iter()
-            .flatten();
+        let readings = parallel::map(&batch, |(path, _, served)| reader.read(path, served))?;
         for ((path, record, _), reading) in batch.into_iter().zip(readings) {
             self.put_reading(&path, record, reading)?;
         }
@@ -161,6 +144,10 @@ impl Job<'_> {
             answer: reading.answer,
             ..record
         };
+        // An outline has a digest of its page, so with the same record there is nothing to write.
+        if self.store.record(path) == Some(&record) {
+            return Ok(());
+        }
         Ok(self.store.put(path, record, reading.content)?)
     }
 
@@ -186,6 +173,9 @@ impl Job<'_> {
                 self.go_on()
             })?;
         }
+        self.store.notes.lessons.learned.clone_from(&index.summary.learned);
+        self.store.notes.lessons.groups.clone_from(&index.summary.report.groups);
+        self.config = index.config.clone();
         let reader = self.reader();
         let is_folder = reader.site.folder().is_some();
         let crawled_at = index.summary.crawled_at;

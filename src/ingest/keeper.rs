@@ -82,6 +82,8 @@ pub(super) struct Outlook {
 pub(super) struct Job<'a> {
     pub(super) keeper: &'a Keeper,
     pub(super) store: Store,
+    /// The owner's, with what the store has learned.
+    pub(super) config: Arc<Config>,
     stop: &'a CancellationToken,
 }
 
@@ -197,9 +199,13 @@ impl Keeper {
                 Err(StoreError::Busy)
                     if started.elapsed() < LOCK_PATIENCE && !stop.is_cancelled() => {}
                 opened => {
+                    let store = opened?;
+                    let learned = &store.notes.lessons.learned;
+                    let config = self.subject.generations.config_with(learned, self.index().as_deref());
                     return Ok(Job {
                         keeper: self,
-                        store: opened?,
+                        store,
+                        config,
                         stop,
                     });
                 }
@@ -289,10 +295,9 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn reader(&self) -> Reader {
-        let Subject { config, site, .. } = self.subject();
         Reader {
-            site: site.clone(),
-            config: config.clone(),
+            site: self.subject().site.clone(),
+            config: self.config.clone(),
         }
     }
 

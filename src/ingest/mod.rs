@@ -1,8 +1,8 @@
 //! From a site to its index, and keeping that current.
 //!
 //! ```text
-//! crawl, push ──► fetch ──► record ──► store ──► assemble ──► publish ──► a back end
-//!                 (I/O)     (pure)     (disk)    (pure)
+//! crawl, push ──► fetch ──► record ──► store ──► learning ──► assemble ──► publish ──► a back end
+//!                 (I/O)     (pure)     (disk)    (pure)       (pure)
 //! ```
 //!
 //! A [`Keeper`] does one such job at a time, and an [`Indexer`] decides when.
@@ -16,6 +16,8 @@ mod inbox;
 mod incident;
 mod indexer;
 mod keeper;
+mod learning;
+mod parallel;
 mod publish;
 mod push;
 mod record;

@@ -47,6 +47,19 @@ impl<'a> Changes<'a> {
 
 impl Job<'_> {
     pub(super) fn publish(&mut self, effort: Effort) -> Result<(), CrawlError> {
+        if effort == Effort::Thorough {
+            self.learn()?;
+            return self.publish_as_read(effort);
+        }
+        // Someone waits for a push, so show it first and learn from it afterwards.
+        self.publish_as_read(effort)?;
+        if self.learn_after_push()? {
+            self.publish_as_read(effort)?;
+        }
+        Ok(())
+    }
+
+    fn publish_as_read(&mut self, effort: Effort) -> Result<(), CrawlError> {
         let generations = &self.subject().generations;
         let in_service = match generations.summary() {
             Err(IndexError::Damaged(_)) => None,
@@ -95,7 +108,7 @@ impl Job<'_> {
             self.store
                 .doubt_documents(std::iter::empty(), draft.summary.revision)?;
         }
-        Ok(Some(draft.publish(index.count(&Query::default())?)?))
+        Ok(Some(draft.publish(index.count(&Query::default())?, index.config.clone())?))
     }
 
     #[cfg(feature = "cli")]
@@ -150,13 +163,14 @@ impl Job<'_> {
         let mut draft = match amended {
             Some((summary, _)) if changed == 0 => generations.restate(summary),
             Some((summary, effort)) => generations.amend(summary, effort)?,
-            None => generations.create(in_service)?,
+            None => generations.create(in_service, &self.config)?,
         };
         let notes = &self.store.notes;
         draft.summary.crawled_at = notes.crawled_at.unwrap_or(draft.summary.crawled_at);
         draft.summary.well_crawled_at = notes.well_crawled_at;
         draft.summary.incident.clone_from(&notes.incident);
         draft.summary.report = report;
+        draft.summary.learned.clone_from(&notes.lessons.learned);
 
         let is_news = changed > 0 || amended.is_none() || self.is_news(&draft);
         if is_news && amended.is_some() {
@@ -175,7 +189,7 @@ impl Job<'_> {
 
         self.store.notes.next_expiry = next_expiry;
         if is_news {
-            let index = draft.publish(total)?;
+            let index = draft.publish(total, self.config.clone())?;
             self.keeper.put_in_service(index.clone());
             if amended.is_none() {
                 self.store.forget_documents()?;
@@ -194,7 +208,7 @@ impl Job<'_> {
         };
         let old = &index.summary;
         let new = &draft.summary;
-        old.crawled_at != new.crawled_at || old.incident != new.incident || old.report != new.report
+        old.crawled_at != new.crawled_at || old.incident != new.incident || old.report != new.report || old.learned != new.learned
     }
 
     fn report(
@@ -204,6 +218,7 @@ impl Job<'_> {
     ) -> Result<Report, CrawlError> {
         let mut report = self.store.notes.report.clone();
         pages.report(records, &mut report);
+        report.groups.clone_from(&self.store.notes.lessons.groups);
         if let Some(front) = pages.front_page() {
             let page = self.store.page(front.record)?;
             report.site_name = page
@@ -221,7 +236,7 @@ impl Job<'_> {
         for plan in &changes.plans {
             self.go_on()?;
             let page = self.store.page(plan.page.record)?;
-            for (id, document) in plan.make(page, &self.subject().config) {
+            for (id, document) in plan.make(page, &self.config) {
                 writer.put(id, document)?;
             }
         }

@@ -7,7 +7,7 @@ use crate::digest::digest;
 
 /// Raise this when a change to the code reads pages or makes documents differently. Stores are
 /// then read again, even if the package's version is the same.
-const READER_REVISION: u32 = 1;
+const READER_REVISION: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,8 @@ pub(super) struct Settings {
     pub(super) reach: String,
     /// A new pattern needs only the store. Once one is removed, a crawl is due.
     pub(super) exclude: Vec<String>,
+    /// `crawl.learn`, of which a change needs only the store.
+    pub(super) learns: bool,
 }
 
 impl Settings {
@@ -56,6 +58,7 @@ impl Settings {
             asking,
             reach: serde_json::json!(reach).to_string(),
             exclude: site.exclude.globs().to_vec(),
+            learns: crawl.learn,
         }
     }
 

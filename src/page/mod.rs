@@ -6,7 +6,9 @@ mod directives;
 mod document;
 #[cfg(feature = "cli")]
 pub(crate) mod forms;
+mod frame;
 pub(crate) mod items;
+pub(crate) mod learn;
 mod links;
 mod markdown;
 mod metadata;
@@ -17,10 +19,12 @@ mod sign_in;
 mod tests;
 mod title;
 mod tree;
+mod view;
 
 use std::ops::Range;
 use std::time::Duration;
 
+use dom_query::Document;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -29,7 +33,7 @@ use crate::digest::digest;
 use budget::Budget;
 use content::Content;
 pub(crate) use directives::Directives;
-use items::Item;
+use items::{Card, Item};
 pub(crate) use markdown::plain_text;
 use tree::Tree;
 
@@ -46,6 +50,15 @@ pub(crate) struct Page {
     pub(crate) markdown: String,
     pub(crate) sections: Vec<Section>,
     pub(crate) items: Vec<Item>,
+    /// What its listing says of items that have pages of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) cards: Vec<Card>,
+    /// The pages of its product's variants.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) variants: Vec<Url>,
+    /// A digest of the elements around its headline, if it has one: see [`frame`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) frame: Option<u64>,
     pub(crate) canonical: Option<Url>,
     /// `hreflang` twins, by language tag.
     pub(crate) alternates: Vec<(String, Url)>,
@@ -114,10 +127,23 @@ impl Page {
         let document = document::parse(html, content_type, &config.limits, &budget)?;
         sessions::remove_from_links(&document);
         let tree = Tree::new(&document, config.limits.page_depth)?;
-        let base = metadata::base(&tree, url);
-        let mut page = metadata::read(&tree, url, &base);
+        Self::read(&document, &tree, url, config, &budget)
+    }
 
-        let content = Content::select(&tree, &document, url, &config.content, &budget);
+    fn read(
+        document: &Document,
+        tree: &Tree<'_>,
+        url: &Url,
+        config: &Config,
+        budget: &Budget,
+    ) -> Result<Self, PageError> {
+        let base = metadata::base(tree, url);
+        let mut page = metadata::read(tree, url, &base);
+
+        let (mut content, view) = Content::seen(tree, document, config, budget);
+        let headline = frame::headline(&view, &page.title);
+        page.frame = headline.map(|headline| digest(frame::selector(&view, headline)));
+        content.narrow(&view, url, config);
         budget.check_time()?;
         let links = markdown::LinkResolver {
             page: url,
@@ -126,7 +152,7 @@ impl Page {
         };
         (page.markdown, page.sections) = markdown::write(&content, &links, &mut page.warnings)?;
         page.needs_javascript =
-            page.redirect.is_none() && shell::needs_javascript(&tree, &page.markdown);
+            page.redirect.is_none() && shell::needs_javascript(tree, &page.markdown);
         title::refine(&mut page, url);
 
         let context = items::PageInfo {
@@ -135,10 +161,13 @@ impl Page {
             canonical: page.canonical.as_ref(),
             title: &page.title,
             language: page.language.as_deref(),
-            budget: &budget,
+            budget,
         };
-        page.items = items::extract(&document, &context, &config.collections, &mut page.warnings);
-        page.is_sign_in = sign_in::is_sign_in(&tree, &page);
+        let found = items::extract(document, &view, &context, &config.collections, &mut page.warnings);
+        page.items = found.items;
+        page.cards = found.cards;
+        page.variants = found.variants;
+        page.is_sign_in = sign_in::is_sign_in(tree, &page);
         budget.check_time()?;
         Ok(page)
     }

@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::frame::letters;
 use super::{Page, Section};
 
 const SEPARATORS: [&str; 10] = [
@@ -90,12 +91,4 @@ fn starts_with_heading(part: &str, page: &Page, url: &Url) -> bool {
 /// Leave "Page 2" in the title: it is what tells the pages of a listing apart.
 fn is_page_number(part: &str) -> bool {
     letters(part).starts_with("page")
-}
-
-/// Only the letters and digits, in lower case.
-fn letters(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
 }

@@ -21,6 +21,7 @@ use url::{Host, Url};
 
 use super::limits::Place;
 use super::{State, calls, routes};
+use crate::config::Config;
 use crate::site::Visitor;
 use crate::tools::{Caller, ErrorCode, Tool, ToolError};
 
@@ -137,7 +138,7 @@ impl ServerHandler for Handler {
                 .tools
                 .iter()
                 .filter(|tool| tool.is_public())
-                .map(|tool| self.describe(tool))
+                .map(|tool| describe(tool, &offer.config))
                 .collect(),
         ))
     }
@@ -202,15 +203,14 @@ impl ServerHandler for Handler {
     }
 }
 
-impl Handler {
-    fn describe(&self, tool: &Tool) -> rmcp::model::Tool {
+    fn describe(tool: &Tool, config: &Config) -> rmcp::model::Tool {
         let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
         rmcp::model::Tool::new(
             tool.name.clone(),
             tool.description.clone(),
             object(tool.input_schema.clone()),
         )
-        .with_raw_output_schema(object(tool.output_schema(&self.state.config)))
+        .with_raw_output_schema(object(tool.output_schema(config)))
         .with_annotations(
             ToolAnnotations::new()
                 .read_only(true)
@@ -219,7 +219,6 @@ impl Handler {
                 .open_world(false),
         )
     }
-}
 
 /// Turns a `url` of ours back into its path, since clients pass on whichever of the two they like.
 fn strip_origin(path: &mut String, origin: &str) {

@@ -28,6 +28,7 @@ pub(super) struct LastConversion(ArcSwapOption<Conversion>);
 struct Conversion {
     url: Url,
     fetched: Fetched,
+    config: Arc<Config>,
     page: Page,
 }
 
@@ -37,19 +38,21 @@ impl LastConversion {
         &self,
         fetched: Fetched,
         url: Url,
-        config: &Config,
+        config: Arc<Config>,
     ) -> Result<Page, ToolError> {
         if let Some(last) = self.0.load_full()
             && last.url == url
+            && Arc::ptr_eq(&last.config, &config)
             && last.fetched.content_type() == fetched.content_type()
             && last.fetched.body == fetched.body
         {
             return Ok(last.page.clone());
         }
-        let page = parse(&fetched, &url, config)?;
+        let page = parse(&fetched, &url, &config)?;
         self.0.store(Some(Arc::new(Conversion {
             url,
             fetched,
+            config,
             page: page.clone(),
         })));
         Ok(page)
@@ -82,11 +85,11 @@ impl Toolbox {
         asker: Asker,
     ) -> Result<Page, ToolError> {
         let url = self.site.url(path);
-        let config = self.config.clone();
+        let config = self.offer().config.clone();
         let may_keep = asker == Asker::Anonymous && freshness::lifetime(&fetched.headers).is_some();
         let last = share.last_conversion.take();
         let work = move || match last {
-            Some(last) if may_keep => last.reuse_or_parse(fetched, url, &config),
+            Some(last) if may_keep => last.reuse_or_parse(fetched, url, config),
             _ => parse(&fetched, &url, &config),
         };
         let page = share.converters.run(work).await??;

@@ -22,7 +22,8 @@ pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
             let name = &config.collections[position].name;
             catalog.collections.contains_key(name)
         });
-        if has_its_items {
+        // Let an owner's tool keep a name that a learned collection would give to its own.
+        if has_its_items && !config.declares(&config.built_in_name(&row.name)) {
             offer(&row.name, built_in_tool(&row, config, catalog));
         }
     }

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::{Tool, Toolbox};
+use super::{Offer, Tool, Toolbox};
 use crate::address::SitePath;
+use crate::config::Layout;
 use crate::config::built_in_tools::Needs;
 
 /// The runtime compares this with its own.
@@ -14,24 +15,28 @@ const VERSION: u32 = 1;
 /// so a silent index may cost it `current_<item>` but not the rest.
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(3);
 
+/// Every page view fetches them. Those inside the content come first.
+const MOST_REPEATS_IN_A_TAB: usize = 20;
+
 impl Toolbox {
     /// With a `page`, only the tools that fit it.
     pub(crate) async fn manifest(&self, page: Option<&SitePath>) -> Value {
         let offer = self.offer();
         let tools = match page {
-            Some(page) => self.fitting(&offer.tools, page).await,
+            Some(page) => self.fitting(&offer, page).await,
             None => offer.tools.iter().collect(),
         };
         json!({
             "version": VERSION,
             "ready": offer.index.is_some(),
             "polyfill": self.config.browser.polyfill,
-            "site": self.site_settings(),
+            "site": self.site_settings(&offer, page),
             "tools": tools.into_iter().map(Tool::to_json).collect::<Value>(),
         })
     }
 
-    async fn fitting<'a>(&self, tools: &'a [Tool], page: &SitePath) -> Vec<&'a Tool> {
+    async fn fitting<'a>(&self, offer: &'a Offer, page: &SitePath) -> Vec<&'a Tool> {
+        let tools = &offer.tools;
         let has_item_tools = tools
             .iter()
             .any(|tool| matches!(tool.needs, Needs::PageOfItem(_)));
@@ -45,7 +50,7 @@ impl Toolbox {
                 Needs::Nothing | Needs::Items(_) => true,
                 Needs::PageNotExcluded => !self.config.site.exclude.covers(page.as_str()),
                 Needs::PageOfItem(position) => {
-                    main_collections.contains(&self.config.collections[position].name)
+                    main_collections.contains(&offer.config.collections[position].name)
                 }
             };
             has_what_it_needs && (tool.when.is_empty() || tool.when.matches(page.as_str()))
@@ -61,7 +66,7 @@ impl Toolbox {
     }
 
     /// Empty settings are left out, since every page view fetches them.
-    fn site_settings(&self) -> Map<String, Value> {
+    fn site_settings(&self, offer: &Offer, page: Option<&SitePath>) -> Map<String, Value> {
         let config = &self.config;
         let mut settings = Map::new();
         if let Some(name) = self.site_name() {
@@ -76,6 +81,7 @@ impl Toolbox {
             ),
             ("keep", json!(config.content.keep)),
             ("drop", json!(config.content.drop)),
+            ("layouts", layouts(&offer.config.layouts, page)),
         ];
         for (key, list) in lists {
             if list != json!([]) {
@@ -92,4 +98,21 @@ impl Toolbox {
             .clone()
             .or_else(|| self.index()?.summary.report.site_name.clone())
     }
+}
+
+/// Those that may be the `page`'s, each as a `Layout` of `web/src/types.ts`.
+fn layouts(all: &[Layout], page: Option<&SitePath>) -> Value {
+    let for_tab = |layout: &Layout| {
+        let repeats = layout.repeats.iter().take(MOST_REPEATS_IN_A_TAB);
+        let repeats = repeats.map(|repeat| json!([repeat.tag, repeat.class, repeat.text]));
+        json!({
+            "when": layout.when.expressions(),
+            "requires": layout.requires,
+            "root": layout.root,
+            "menus": layout.menus,
+            "repeats": repeats.collect::<Value>(),
+        })
+    };
+    let fitting = all.iter().filter(|layout| page.is_none_or(|page| layout.when.matches_page(page)));
+    fitting.map(for_tab).collect()
 }

@@ -72,6 +72,8 @@ pub(crate) struct Caller {
 /// The tools that go with one index.
 pub(crate) struct Offer {
     pub(crate) index: Option<Arc<Index>>,
+    /// The owner's, with what that index has learned. The tools name its collections by position.
+    pub(crate) config: Arc<Config>,
     pub(crate) tools: Vec<Tool>,
 }
 
@@ -144,14 +146,18 @@ impl Toolbox {
         {
             return offer;
         }
+        let config = index.as_ref().map_or(&self.config, |index| &index.config).clone();
         let mut tools = match &index {
-            Some(index) => definitions(&self.config, index.catalog()),
-            None => definitions(&self.config, &Catalog::default()),
+            Some(index) => definitions(&config, index.catalog()),
+            None => definitions(&config, &Catalog::default()),
         };
         for (position, tool) in self.app_tools.iter().enumerate() {
-            tools.push(tool.definition(position));
+            let tool = tool.definition(position);
+            // Let it take the place of a learned collection's tool, which it could not foresee.
+            tools.retain(|other| other.name != tool.name);
+            tools.push(tool);
         }
-        let offer = Arc::new(Offer { index, tools });
+        let offer = Arc::new(Offer { index, config, tools });
         self.offer.store(Some(offer.clone()));
         offer
     }
@@ -200,7 +206,7 @@ impl Toolbox {
         };
         let arguments = schema.check(arguments)?;
         match tool.kind {
-            Kind::BuiltIn(id) => self.run_built_in(id, tool, arguments, caller).await,
+            Kind::BuiltIn(id) => self.run_built_in(id, tool, &offer.config, arguments, caller).await,
             Kind::App(position) => {
                 self.app_tools[position]
                     .run(arguments.0.into(), caller)
@@ -214,6 +220,7 @@ impl Toolbox {
         &self,
         id: BuiltIn,
         tool: &Tool,
+        config: &Arc<Config>,
         arguments: Arguments,
         caller: &Caller,
     ) -> Result<Value, ToolError> {
@@ -224,17 +231,22 @@ impl Toolbox {
                     .await
             }
             BuiltIn::List(position) => {
-                let config = self.config.clone();
+                let config = config.clone();
                 let caller = caller.clone();
                 self.query(move |index| {
-                    list::run(index, &config.collections[position], &arguments, &caller)
+                    // Go by the name: an index with other collections may have come since the call.
+                    let name = &config.collections[position].name;
+                    let collection = index.config.collection(name).ok_or_else(|| {
+                        ToolError::new(ErrorCode::NotFound, format!("the site has no {name} now"))
+                    })?;
+                    list::run(index, collection, &arguments, &caller)
                 })
                 .await
             }
             BuiltIn::Read => self.read_page(&arguments).await,
             BuiltIn::Open => self.open_page(&arguments).await,
             BuiltIn::CurrentItem(position) => {
-                self.current_item(&self.config.collections[position], caller)
+                self.current_item(&config.collections[position], caller)
                     .await
             }
             BuiltIn::CurrentPage | BuiltIn::SearchForm => Err(only_in_tab(tool)),
@@ -244,13 +256,13 @@ impl Toolbox {
     /// Whether the first crawl may bring a tool of this name, by finding a collection's items.
     fn may_come_with_index(&self, name: &str) -> bool {
         let config = &self.config;
-        built_in_tools::table(&config.collections)
-            .iter()
-            .any(|row| {
-                row.needs.collection().is_some()
-                    && config.is_enabled(&row.name)
-                    && config.built_in_name(&row.name) == name
-            })
+        let own_name = name.strip_prefix(&config.tools.prefix).unwrap_or_default();
+        let is_declared = built_in_tools::table(&config.collections).iter().any(|row| {
+            row.needs.collection().is_some()
+                && config.is_enabled(&row.name)
+                && config.built_in_name(&row.name) == name
+        });
+        is_declared || (config.may_be_learned(own_name) && config.is_enabled(own_name))
     }
 
     fn no_such_tool(&self, name: &str, offer: &Offer) -> ToolError {

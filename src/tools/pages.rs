@@ -173,13 +173,16 @@ impl Toolbox {
 
     /// The fields of the item that the page is about, in the `wanted` collection or else in any.
     fn main_item(&self, reading: &Reading, wanted: Option<&Collection>) -> Option<Value> {
+        let offer = self.offer();
         for item in reading.page.items.iter().filter(|item| item.main) {
             if wanted.is_some_and(|wanted| wanted.name != item.collection) {
                 continue;
             }
-            let Some(collection) = self.config.collection(&item.collection) else {
+            let Some(collection) = offer.config.collection(&item.collection) else {
                 continue;
             };
+            let mut item = item.clone();
+            item.fill_from(&reading.joined);
             let mut fields = item.to_json(collection, reading.path.as_str(), true);
             let now = jiff::Timestamp::now().as_second();
             if item.expires.is_some_and(|moment| moment < now) {

@@ -2,6 +2,7 @@
 //! private or removed since the crawl is therefore never handed out from the index, and the indexer
 //! is told of it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -16,6 +17,7 @@ use crate::address::{self, Acts, SitePath};
 use crate::index::Validators;
 use crate::index::entry::Location;
 use crate::page::Page;
+use crate::page::items::Value;
 use crate::site::{FetchError, Fetched};
 
 const CACHE_BYTES: u64 = 16 << 20;
@@ -30,6 +32,8 @@ const MOST_REDIRECTS: usize = 5;
 pub(crate) struct Reading {
     pub(crate) path: SitePath,
     pub(crate) page: Arc<Page>,
+    /// As in [`Location`].
+    pub(super) joined: BTreeMap<String, Value>,
     /// `None` if it must not be shared through a cache.
     pub(crate) fresh_for: Option<Lifetime>,
     /// The room that the page takes. `None` if it came from the cache, which counts its own.
@@ -118,7 +122,7 @@ impl Toolbox {
         for _ in 0..=MOST_REDIRECTS {
             let answer = self.ask_site(&path, location.served).await?;
             if let SiteAnswer::Page(reading) = answer {
-                return Ok(Arc::new(reading));
+                return Ok(Arc::new(Reading { joined: location.joined, ..reading }));
             }
             self.inbox.notice(location.path.clone());
             let SiteAnswer::Redirect(target) = answer else {
@@ -175,6 +179,7 @@ impl Toolbox {
             Ok(SiteAnswer::Page(Reading {
                 path: path.clone(),
                 page,
+                joined: BTreeMap::new(),
                 fresh_for,
                 _share: share,
             }))

@@ -59,12 +59,22 @@ export interface Tool extends Definition {
   run: Run;
 }
 
+/** Where the pages of one template have their content. `requires`, `root` and `menus` are selectors. */
+export interface Layout {
+  when: Pattern[];
+  requires: string | null;
+  root: string | null;
+  menus: string[];
+  repeats: [tag: string, classes: string, stamp: number][];
+}
+
 /** `keep` and `drop` are selectors. */
 export interface Site {
   exclude?: Pattern[];
   sessionPaths?: Pattern[];
   keep?: string[];
   drop?: string[];
+  layouts?: Layout[];
 }
 
 export interface Manifest {

@@ -10,14 +10,14 @@ use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
 use regex::{RegexSet, RegexSetBuilder};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::BasePath;
 use crate::address;
 
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(try_from = "Vec<String>")]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub(crate) struct PathPatterns {
     globs: Vec<String>,
     paths: RegexSet,
@@ -56,6 +56,12 @@ impl PathPatterns {
         let path = address.split(['?', '#']).next().unwrap_or_default();
         let path = percent_decode_str(path).decode_utf8_lossy();
         self.has_match(&path, || query::parameters(address))
+    }
+
+    /// Like [`Self::matches`], but `/blog/index.html` is `/blog`, and so no match for `/blog/*`.
+    pub(crate) fn matches_page(&self, page: &address::SitePath) -> bool {
+        let path = percent_decode_str(address::stem(page)).decode_utf8_lossy();
+        self.has_match(&path, || query::parameters(page.as_str()))
     }
 
     /// Like [`Self::matches`], and also true for the spellings that some servers take for a
@@ -112,6 +118,18 @@ impl PathPatterns {
         if let Ok(both) = Self::try_from(globs) {
             *self = both;
         }
+    }
+}
+
+impl PartialEq for PathPatterns {
+    fn eq(&self, other: &Self) -> bool {
+        self.globs == other.globs
+    }
+}
+
+impl From<PathPatterns> for Vec<String> {
+    fn from(patterns: PathPatterns) -> Self {
+        patterns.globs
     }
 }
 

@@ -5,10 +5,12 @@ mod item;
 mod page;
 mod place;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::address::SitePath;
-use crate::page::items::Item;
+use crate::page::items::{Item, Value};
 use crate::page::{Page, Section};
 pub(super) use field::columns;
 pub(crate) use field::{day_number, is_labelled};
@@ -32,6 +34,9 @@ pub(crate) struct Location {
     /// [`Page::digest`] of the page as the site served it, before any rendering.
     #[serde(default)]
     pub(crate) served: Option<u64>,
+    /// The values of its main item that only a listing shows.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) joined: BTreeMap<String, Value>,
 }
 
 /// The part of a stored [`PageRecord`] that answers need, which is much quicker to read.

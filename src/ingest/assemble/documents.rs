@@ -2,6 +2,7 @@
 //! that only those that differ from the index's need their page to be read from disk.
 
 use super::items::{self, PlacedItem};
+use super::joins::{self, Joined};
 use super::pages::{IndexedPage, Pages};
 use crate::address::SitePath;
 use crate::config::Config;
@@ -14,6 +15,7 @@ use crate::page::Page;
 pub(in crate::ingest) struct PagePlan<'a> {
     pub(in crate::ingest) page: IndexedPage<'a>,
     pub(in crate::ingest) documents: Vec<Planned<'a>>,
+    joined: Joined<'a>,
 }
 
 pub(in crate::ingest) struct Planned<'a> {
@@ -31,6 +33,7 @@ enum Kind<'a> {
 
 pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
     let mut aliases = pages.aliases_by_page();
+    let mut joined = joins::by_page(pages);
     let mut plans = Vec::with_capacity(pages.list.len());
     for (&page, items) in pages.list.iter().zip(items::place(pages)) {
         let aliases = aliases.remove(page.path).unwrap_or_default();
@@ -38,11 +41,12 @@ pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
             .into_iter()
             .chain(aliases.into_iter().map(Kind::Address))
             .chain(items.into_iter().map(Kind::Item));
-        let source = digest((page.path, page.outline.version, page.outline.as_served));
+        let joined = joined.remove(page.path).unwrap_or_default();
+        let source = digest((page.path, page.outline.version, page.outline.as_served, &joined));
         let documents = kinds
             .map(|kind| Planned::of(kind, page.path, source))
             .collect();
-        plans.push(PagePlan { page, documents });
+        plans.push(PagePlan { page, documents, joined });
     }
     plans
 }
@@ -66,10 +70,14 @@ impl PagePlan<'_> {
     /// Makes the documents from the whole `page`.
     pub(in crate::ingest) fn make(
         &self,
-        page: Page,
+        mut page: Page,
         config: &Config,
     ) -> Vec<(DocumentId, Document)> {
         let path = self.page.path;
+        let joined = self.joined.values();
+        if let Some(main) = page.items.iter_mut().find(|item| item.main) {
+            main.fill_from(&joined);
+        }
         let location = Location {
             path: path.clone(),
             title: page.title.clone(),
@@ -80,6 +88,7 @@ impl PagePlan<'_> {
                 .map(|item| item.collection.clone())
                 .collect(),
             served: Some(self.page.outline.as_served),
+            joined,
         };
         let record = PageRecord {
             path: path.clone(),

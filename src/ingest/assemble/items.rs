@@ -4,10 +4,14 @@ use foldhash::{HashMap, HashMapExt as _, HashSet, HashSetExt as _};
 
 use super::pages::{IndexedPage, Pages};
 use super::repeats;
+use super::twins::ImpliedTwins;
 use crate::address::{self, SitePath};
 use crate::digest::digest;
 use crate::index::entry::Translation;
 use crate::ingest::record::ItemOutline;
+
+/// As one part in so many.
+const HOME_LANGUAGE_LEAD: usize = 5;
 
 /// An item that is indexed.
 pub(super) struct PlacedItem<'a> {
@@ -74,6 +78,7 @@ struct Survey<'p, 'a> {
     main_items: HashMap<u64, Vec<&'a ItemOutline>>,
     pages_by_language: HashMap<Option<&'a str>, usize>,
     repeats: HashSet<&'a SitePath>,
+    implied_twins: ImpliedTwins<'a>,
 }
 
 impl<'p, 'a> Survey<'p, 'a> {
@@ -83,7 +88,8 @@ impl<'p, 'a> Survey<'p, 'a> {
             with_pages: HashSet::new(),
             main_items: HashMap::new(),
             pages_by_language: HashMap::new(),
-            repeats: repeats::find(&pages.list),
+            repeats: repeats::find(pages),
+            implied_twins: ImpliedTwins::among(&pages.list),
         };
         for page in &pages.list {
             *survey
@@ -98,6 +104,13 @@ impl<'p, 'a> Survey<'p, 'a> {
                     .or_default()
                     .push(item);
             }
+        }
+        // Count the home page's language as a little commoner, so that it stands for a site whose
+        // languages have about the same pages.
+        if let Some(front) = pages.front_page()
+            && let Some(count) = survey.pages_by_language.get_mut(&front.outline.language.as_deref())
+        {
+            *count += *count / HOME_LANGUAGE_LEAD;
         }
         survey
     }
@@ -201,7 +214,8 @@ impl<'p, 'a> Survey<'p, 'a> {
             .twins
             .iter()
             .filter_map(|twin| self.pages.rules.local(twin));
-        for twin in paths.filter_map(|path| self.pages.locate(path)) {
+        let declared = paths.filter_map(|path| self.pages.locate(path));
+        for twin in declared.chain(self.implied_twins.of(home)) {
             let shows_it = if item.is_main {
                 twin.outline.is_about(&item.collection)
             } else {

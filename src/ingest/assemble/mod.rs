@@ -9,15 +9,18 @@
 //! | Step | Module |
 //! |---|---|
 //! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
-//! | Count each item once, under its own page | [`items`], with [`repeats`] |
+//! | Count each item once, under its own page | [`items`], with [`repeats`] and [`twins`] |
+//! | Give each item the values that only a listing shows | [`joins`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;
 mod items;
+mod joins;
 mod pages;
 mod repeats;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 pub(super) use documents::{PagePlan, plan};
 pub(super) use pages::Pages;

@@ -1,12 +1,27 @@
-//! Pages below an item's page that show the item again, as `/lamp/reviews` may below `/lamp`.
+//! Pages that show another page's item again: those of its variants, and those below it, as
+//! `/lamp/reviews` is below `/lamp`.
 
 use foldhash::{HashSet, HashSetExt as _};
 
-use super::pages::IndexedPage;
+use super::pages::{IndexedPage, Pages};
 use crate::address::{self, SitePath};
 
+pub(super) fn find<'a>(pages: &Pages<'a>) -> HashSet<&'a SitePath> {
+    let mut repeats = below_an_item(&pages.list);
+    for page in &pages.list {
+        let variants = page.outline.variants.iter().filter_map(|path| pages.locate(path));
+        // Take only a namesake that names no variants itself: pages that link to each other are equals.
+        let is_variant = |other: &IndexedPage<'_>| {
+            let name = |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);
+            other.outline.variants.is_empty() && name(other) == name(page)
+        };
+        repeats.extend(variants.filter(is_variant).map(|variant| variant.path));
+    }
+    repeats
+}
+
 /// The page above is never the home page, which shows an item only in passing.
-pub(super) fn find<'a>(pages: &[IndexedPage<'a>]) -> HashSet<&'a SitePath> {
+fn below_an_item<'a>(pages: &[IndexedPage<'a>]) -> HashSet<&'a SitePath> {
     let mut owned = HashSet::with_capacity(pages.len());
     for page in pages {
         let stem = address::stem(page.path);

@@ -9,7 +9,7 @@ use crate::config::Config;
 use crate::digest::digest;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry;
-use crate::page::items::Item;
+use crate::page::items::{Card, Item};
 use crate::page::items::identity::{self, Fingerprint, Start};
 use crate::page::{Page, plain_text};
 use crate::site::Site;
@@ -46,6 +46,21 @@ pub(in crate::ingest) struct Outline {
     /// In the order of the page's items. A `Vec` would keep room for four, which doubles a record.
     pub(in crate::ingest) items: Box<[ItemOutline]>,
     pub(in crate::ingest) warnings: Vec<String>,
+    // As in [`Page`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::ingest) frame: Option<u64>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub(in crate::ingest) cards: Box<[CardOutline]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub(in crate::ingest) variants: Box<[SitePath]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::ingest) struct CardOutline {
+    pub(in crate::ingest) collection: Box<str>,
+    pub(in crate::ingest) path: SitePath,
+    /// As JSON, which takes a fraction of the memory.
+    pub(in crate::ingest) values: Box<str>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -110,6 +125,9 @@ impl Outline {
                 .collect(),
             items,
             warnings: page.warnings.clone(),
+            frame: page.frame,
+            cards: page.cards.iter().filter_map(|card| CardOutline::of(card, site)).collect(),
+            variants: page.variants.iter().filter_map(|url| Some(link(url)?.path)).collect(),
         }
     }
 
@@ -123,6 +141,16 @@ impl Outline {
 
     pub(in crate::ingest) fn is_about(&self, collection: &str) -> bool {
         self.main_items().any(|item| item.collection == collection)
+    }
+}
+
+impl CardOutline {
+    fn of(card: &Card, site: &Site) -> Option<Self> {
+        Some(Self {
+            collection: card.collection.as_str().into(),
+            path: Link::of(&card.url, site)?.path,
+            values: serde_json::to_string(&card.values).ok()?.into(),
+        })
     }
 }
 

@@ -4,6 +4,9 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::address::SitePath;
+use crate::ingest::RENDERED_TYPE;
+use crate::page::learn::Specimen;
 use crate::site::Fetched;
 
 /// Text has next to no control characters. Random bytes have one in ten.
@@ -52,6 +55,25 @@ impl Served {
             body: Bytes::from(bytes).slice(end + 1..),
             ..head
         })
+    }
+
+    /// The page as it is read, which is after rendering if it was rendered.
+    pub(in crate::ingest) fn into_specimen(self, path: &SitePath, url: Url) -> Specimen {
+        let path = path.clone();
+        match self.rendered {
+            Some(rendered) => Specimen {
+                path,
+                url: rendered.url,
+                html: rendered.html.into(),
+                content_type: Some(RENDERED_TYPE.into()),
+            },
+            None => Specimen {
+                path,
+                url,
+                html: self.body,
+                content_type: self.content_type,
+            },
+        }
     }
 
     pub(in crate::ingest) fn len(&self) -> usize {

@@ -27,6 +27,7 @@ use rusqlite::{Connection, OptionalExtension as _};
 
 use crate::address::SitePath;
 use crate::index::DocumentId;
+use crate::ingest::learning::Studies;
 pub(crate) use error::StoreError;
 pub(super) use notes::Notes;
 use records::Row;
@@ -66,6 +67,8 @@ pub(super) struct Memory {
     in_service: BTreeMap<SitePath, Row>,
     staged: BTreeMap<SitePath, Row>,
     documents: HashMap<DocumentId, u64>,
+    /// Never stored: they are made again from the records.
+    studies: Studies,
 }
 
 impl Store {
@@ -119,6 +122,14 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn studies(&self) -> &Studies {
+        &self.memory.studies
+    }
+
+    pub(super) fn studies_mut(&mut self) -> &mut Studies {
+        &mut self.memory.studies
     }
 
     /// Makes all changes so far last, together.

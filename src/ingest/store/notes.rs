@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::address::SitePath;
 use crate::index::{Incident, Report};
+use crate::ingest::learning::Lessons;
 use crate::ingest::rules::RobotsFile;
 use crate::ingest::settings::Settings;
 
@@ -29,6 +30,7 @@ pub(in crate::ingest) struct Notes {
     /// The sitemaps that have listed pages.
     pub(in crate::ingest) sitemaps: BTreeSet<SitePath>,
 
+    pub(in crate::ingest) lessons: Lessons,
     /// Those that the records go with.
     pub(in crate::ingest) settings: Settings,
     /// A crawl would find what the records lack, so one is due.

@@ -90,8 +90,9 @@ pub(super) fn hiding_by_classes(classes: &str, hidden_names: &HiddenNames<'_>) -
 
 /// The classes with which common frameworks hide an element, on all screens or on wide ones.
 fn is_hiding_class(class: &str) -> bool {
+    // Tailwind's classes get this prefix on a site that has another framework too.
     matches!(
-        class,
+        class.strip_prefix("tw-").unwrap_or(class),
         "hidden"
             | "hide"
             | "d-none"

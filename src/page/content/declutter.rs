@@ -174,7 +174,7 @@ const MIN_LENGTH_BESIDE_COMMENTS: u32 = 100;
 /// Keep comments on a discussion, and where they are nearly all the prose: then the page is a
 /// discussion that does not say so.
 fn comments_are_content(content: &Content<'_>, clutter: &[Clutter], kind: PageKind) -> bool {
-    if kind == PageKind::Discussion {
+    if kind == PageKind::Discussion || content.keeps_comments {
         return true;
     }
     let prose = content.page().prose;

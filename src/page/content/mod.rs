@@ -6,7 +6,8 @@
 //! 1. What the owner's `content.drop` selectors match is omitted.
 //! 2. What a reader does not see is omitted: [`hidden`].
 //! 3. If the owner's `content.keep` selectors match any text, the matches are the content.
-//! 4. Otherwise the content is detected, by the steps listed in [`detect`].
+//! 4. If the page has a template that was learned, that says what is content: [`learned`].
+//! 5. Otherwise the content is detected, by the steps listed in [`detect`].
 
 mod clutter;
 mod container;
@@ -16,12 +17,15 @@ mod declutter;
 mod detect;
 mod hidden;
 mod kind;
+mod learned;
 mod main_element;
 mod measure;
 mod overlays;
 mod share;
+mod stamp;
 mod suggestions;
 mod trim;
+mod zones;
 
 use std::collections::HashSet;
 
@@ -30,9 +34,12 @@ use url::Url;
 
 use super::budget::Budget;
 use super::tree::{ROOT, Tree};
-use crate::config::{ContentConfig, Selector};
+use super::view::View;
+use crate::config::{Config, Selector};
 pub(super) use measure::Measure;
 use share::Share;
+pub(super) use stamp::stamp;
+pub(super) use zones::{Zone, zones};
 
 /// A search for a tag reads this many nodes of an element, so that no page takes quadratic time.
 const MAX_SEARCHED_NODES: usize = 200;
@@ -47,34 +54,49 @@ pub(super) struct Content<'a> {
     pub(super) omitted: Vec<bool>,
     /// By node, of what is not omitted.
     pub(super) measures: Vec<Measure>,
+    /// Comments and reviews are content, whatever the kind of page.
+    keeps_comments: bool,
 }
 
 impl<'a> Content<'a> {
-    pub(super) fn select(
+    /// All that a visitor sees, as content and as a view that stays whole.
+    pub(super) fn seen(
         tree: &'a Tree<'a>,
-        document: &Document,
-        url: &Url,
-        config: &ContentConfig,
+        document: &'a Document,
+        config: &Config,
         budget: &'a Budget,
-    ) -> Self {
+    ) -> (Self, View<'a>) {
         let mut content = Self {
             tree,
             budget,
-            omitted: matching(tree, document, &config.drop),
+            omitted: matching(tree, document, &config.content.drop),
             measures: Vec::new(),
+            keeps_comments: false,
         };
         hidden::omit(&mut content);
+        let lengths = content.measures.iter().map(|own| own.text).collect();
+        let view = View::new(document, tree, &content.omitted, lengths);
+        (content, view)
+    }
 
-        let kept = matching(tree, document, &config.keep);
-        let owner_keeps_text = content
-            .present(ROOT)
-            .any(|node| kept[node] && content.measures[node].text > 0);
-        if owner_keeps_text {
-            content.keep_only(&kept);
-        } else {
-            detect::omit_surroundings(&mut content, url);
+    /// Narrows what is seen to the main content.
+    pub(super) fn narrow(&mut self, view: &View<'_>, url: &Url, config: &Config) {
+        let mut kept = vec![false; self.tree.len()];
+        for selector in &config.content.keep {
+            for node in view.select(selector, ROOT) {
+                kept[node] = true;
+            }
         }
-        content
+        let owner_keeps_text = self
+            .present(ROOT)
+            .any(|node| kept[node] && self.measures[node].text > 0);
+        if owner_keeps_text {
+            return self.keep_only(&kept);
+        }
+        let layout = learned::fitting(&config.layouts, view, url);
+        if !layout.is_some_and(|layout| learned::omit_surroundings(self, view, layout, url)) {
+            detect::omit_surroundings(self, url);
+        }
     }
 
     /// The node and its descendants, less what is omitted.

@@ -8,13 +8,22 @@ use super::{Content, MAX_SEARCHED_SIBLINGS};
 use crate::page::tree::{Node, ROOT};
 
 pub(super) fn omit(content: &mut Content<'_>, kind: PageKind) {
+    let unwanted = by_node(content, kind);
+    if leaves_content(content, &unwanted) {
+        content.omit(|_, node| unwanted[node]);
+    }
+}
+
+/// By node, whether it is such a part.
+pub(super) fn by_node(content: &Content<'_>, kind: PageKind) -> Vec<bool> {
     let mut unwanted = vec![false; content.tree.len()];
     for heading in content.present(ROOT) {
         if !is_short_subheading(content, heading) {
             continue;
         }
         let text = content.text(heading).to_lowercase();
-        if announces_suggestions(&text, kind) {
+        let heads_comments = content.keeps_comments && text.contains("reviews");
+        if announces_suggestions(&text, kind) && !heads_comments {
             let part = part_under(content, heading);
             let own = &content.measures[part];
             let is_more_than_heading = own.text > content.measures[heading].text;
@@ -23,9 +32,7 @@ pub(super) fn omit(content: &mut Content<'_>, kind: PageKind) {
                 && leads_away(content, part, &text);
         }
     }
-    if leaves_content(content, &unwanted) {
-        content.omit(|_, node| unwanted[node]);
-    }
+    unwanted
 }
 
 const MAX_HEADING_LENGTH: u32 = 80;

@@ -6,7 +6,7 @@ use super::{Item, PageInfo};
 use crate::config::Collection;
 
 /// For each collection and page.
-const MAX_CANDIDATES: usize = 1_000;
+pub(super) const MAX_CANDIDATES: usize = 1_000;
 
 /// An item, with how the page presents it.
 pub(super) struct Candidate {

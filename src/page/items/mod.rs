@@ -6,7 +6,7 @@
 //! | Read the things that belong to a collection, field by field | [`candidate`], [`read`] |
 //! | Make one item of the descriptions of it | [`merge`], [`identity`] |
 //! | Choose the item that the page is about | [`main_item`] |
-//! | Let the owner's selectors overrule the markup | [`selectors`] |
+//! | Add what the page shows, by the owner's rules and by learned ones | [`shown`] |
 
 mod candidate;
 mod fold;
@@ -18,16 +18,19 @@ pub(crate) mod markup;
 mod merge;
 mod page_info;
 mod read;
-mod selectors;
+pub(super) mod shown;
 #[cfg(test)]
 mod tests;
 mod types;
 mod value;
+mod variants;
 
 use std::collections::HashSet;
 
 use dom_query::Document;
+use url::Url;
 
+use super::view::View;
 use crate::config::Collection;
 use candidate::Candidate;
 pub(crate) use fold::fold;
@@ -35,8 +38,9 @@ use graph::MarkupKind;
 use likeness::PageNames;
 pub(super) use page_info::PageInfo;
 use read::FieldReader;
+pub(super) use read::{is_kind_of_employment, names_money, stock_line_pattern};
 use read::text::{MAX_TEXT, clean};
-pub(crate) use value::{Item, Moment, Money, Period, Place, Value};
+pub(crate) use value::{Card, Item, Moment, Money, Period, Place, Value};
 
 const MAX_WARNINGS: usize = 10;
 /// How many `<h1>` elements count as names of the page.
@@ -44,13 +48,21 @@ const MAX_HEADINGS: usize = 3;
 const TOO_MUCH_DATA: &str =
     "the page has more structured data than is read from one page, so some was left out";
 
-/// The page's items, its main one first. `document` is whole and stays unchanged.
+pub(super) struct Found {
+    /// The main one first.
+    pub(super) items: Vec<Item>,
+    pub(super) cards: Vec<Card>,
+    pub(super) variants: Vec<Url>,
+}
+
+/// `document` is whole and stays unchanged.
 pub(super) fn extract(
     document: &Document,
+    view: &View<'_>,
     page: &PageInfo<'_>,
     collections: &[Collection],
     warnings: &mut Vec<String>,
-) -> Vec<Item> {
+) -> Found {
     let mut problems = Vec::new();
     let elements = markup::Elements::of(document, page.budget);
     let graph = elements.read(document, page, &mut problems);
@@ -62,6 +74,7 @@ pub(super) fn extract(
         warnings: &mut problems,
     };
     let mut found = Vec::new();
+    let mut extras = shown::Extras::default();
     let mut is_cut = graph.is_full();
     for collection in collections {
         let gathered = candidate::gather(&graph, collection, &mut reader);
@@ -72,7 +85,7 @@ pub(super) fn extract(
             .partition(|candidate| candidate.markup == MarkupKind::PageLevel);
         let mut distinct = merge::distinct(marked_up, collection, page);
         main_item::mark(page, &names, &mut distinct, page_level);
-        selectors::apply(document, collection, &mut reader, &mut distinct);
+        shown::apply(view, collection, &mut reader, &mut distinct, &mut extras);
         found.extend(
             distinct
                 .into_iter()
@@ -80,8 +93,12 @@ pub(super) fn extract(
         );
     }
 
-    if is_cut || graph.is_exhausted() {
+    if is_cut || extras.is_cut || graph.is_exhausted() {
         warnings.push(TOO_MUCH_DATA.into());
+    }
+    // Many pages of one template are better evidence than one buy button.
+    if extras.is_known_template {
+        problems.retain(|problem| problem != markup::PRICE_FROM_BUY_BOX);
     }
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert(problem.clone()));
@@ -91,7 +108,17 @@ pub(super) fn extract(
         [only] => only.clone(),
         _ => clean(page.title, MAX_TEXT),
     };
-    with_titles(in_order(found), &page_name)
+    let items = with_titles(in_order(found), &page_name);
+    let product = items.iter().find(|item| item.main && item.collection == "products");
+    let variants = match product {
+        Some(product) if extras.is_known_template => variants::links(view, product, page),
+        _ => Vec::new(),
+    };
+    Found {
+        items,
+        cards: extras.cards,
+        variants,
+    }
 }
 
 fn top_headings(elements: &markup::Elements<'_>) -> Vec<String> {

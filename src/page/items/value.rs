@@ -43,6 +43,14 @@ pub(crate) struct Item {
     pub(crate) values: BTreeMap<String, Value>,
 }
 
+/// The values that a listing shows for the item at `url`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Card {
+    pub(crate) collection: String,
+    pub(crate) url: Url,
+    pub(crate) values: BTreeMap<String, Value>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Value {
@@ -93,6 +101,13 @@ pub(crate) struct Place {
 }
 
 impl Item {
+    /// Takes those of the `values` that it lacks.
+    pub(crate) fn fill_from(&mut self, values: &BTreeMap<String, Value>) {
+        for (name, value) in values {
+            self.values.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+    }
+
     /// The item as agents see it. Lists leave out the `detail` fields. A long value is cut, and
     /// `<field>_more` counts the entries that are not shown.
     pub(crate) fn to_json(

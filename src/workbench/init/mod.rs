@@ -1,5 +1,6 @@
 //! Proposing a configuration from what a crawl found.
 
+mod learned;
 mod routes;
 mod survey;
 mod syntax;

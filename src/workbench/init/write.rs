@@ -56,7 +56,8 @@ pub(crate) fn configuration(
     file.line(Status::Active, "version = 1");
     file.site(source, index, config);
     file.known_collections(survey, index, config);
-    file.new_collections(survey, config);
+    file.learned_collections(index);
+    file.new_collections(survey, &index.config);
     for seen in survey.forms.iter().take(MOST_FORMS) {
         file.form(seen, survey);
     }
@@ -156,7 +157,8 @@ impl Proposal {
         let status = Status::CommentedOut;
         for collection in &config.collections {
             let name = &collection.name;
-            let Some(facts) = index.catalog().collections.get(name) else {
+            let is_learned = index.summary.learned.tables.iter().any(|table| table.name == *name);
+            let Some(facts) = index.catalog().collections.get(name).filter(|_| !is_learned) else {
                 continue;
             };
             let route = survey
@@ -194,6 +196,16 @@ impl Proposal {
                     status,
                     &format!(r#"fields.{field} = {{ selector = ".{field}" }}"#),
                 );
+            }
+        }
+    }
+
+    fn learned_collections(&mut self, index: &Index) {
+        for table in &index.summary.learned.tables {
+            let (remark, lines) = super::learned::lines(table);
+            self.section(&remark);
+            for line in lines {
+                self.line(Status::Active, &line);
             }
         }
     }

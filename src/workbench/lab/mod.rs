@@ -135,6 +135,7 @@ fn crawl_state(index: &Index) -> Value {
     json!({
         "pages": catalog.pages,
         "collections": collections,
+        "groups": report.groups,
         "skipped": report.skipped,
         "warnings": report.warnings,
         "moreWarnings": report.more_warnings,

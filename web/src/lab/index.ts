@@ -1,6 +1,7 @@
 // lab.js: the site on one side, and what an agent gets of it on the other.
 import { casesPanel } from "./cases.ts";
 import { badge, button, count, fill, h, tabs } from "./dom.ts";
+import { learnedPanel } from "./learned.ts";
 import { promptPanel } from "./prompt.ts";
 import { callsPanel, crawlPanel } from "./reports.ts";
 import { request, type State } from "./server.ts";
@@ -26,6 +27,7 @@ const cases = casesPanel((name) => consequential.has(name));
 const prompt = promptPanel(site, cases);
 const calls = callsPanel();
 const crawl = crawlPanel();
+const learned = learnedPanel();
 const siteName = h("span", { class: "name" });
 const index = h("span");
 const api = h("p", { id: "api" });
@@ -53,7 +55,7 @@ const shown = new Map<unknown, string>();
 /** Redraws only on a change, so that the focus and a selection stay. */
 function update<Value>(show: (value: Value) => void, value: Value): void {
   const described = JSON.stringify(value);
-  if (shown.get(show) !== described) show(value);
+  if (!shown.has(show) || shown.get(show) !== described) show(value);
   shown.set(show, described);
 }
 
@@ -71,6 +73,7 @@ async function poll(): Promise<void> {
     update(prompt.show, state.model);
     update(calls.show, state.calls);
     update(crawl.show, state.crawl);
+    update(learned.show, state.crawl?.groups);
   } catch {
     update(showIndex, ["sitetools does not answer", "bad"]);
   }
@@ -83,7 +86,7 @@ const title = h("h1", {}, h("i", { "aria-hidden": "true" }, ">_"), "WebMCP lab")
 const inspector = h(
   "section",
   { class: "inspector", "aria-label": "Inspector" },
-  ...tabs([toolsPanel(site, cases), prompt, calls, crawl, cases]),
+  ...tabs([toolsPanel(site, cases), prompt, calls, crawl, learned, cases]),
 );
 // The inspector comes first, or the keyboard would reach it only through all of the site's links.
 fill(

@@ -11,7 +11,20 @@ export interface LoggedCall {
   arguments: unknown;
 }
 
+/** Pages that share a template. */
+export interface Group {
+  when: string[];
+  pages: number;
+  example: string;
+  has_layout: boolean;
+  content: string | null;
+  dropped: number;
+  collection: string | null;
+  fields: { name: string; type: string; place: string; samples: string[] }[];
+}
+
 export interface Crawl {
+  groups: Group[];
   pages: number;
   collections: Record<string, number>;
   skipped: Record<string, { count: number; examples: string[] }>;

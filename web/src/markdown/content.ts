@@ -1,5 +1,6 @@
 // Copies what a page shows of its main content, without anything that the person typed.
-import type { Site } from "../types.ts";
+import type { Layout, Site } from "../types.ts";
+import { furnitureOf, select } from "./layout.ts";
 
 const NOT_TEXT = "script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist";
 const HIDDEN = "[hidden],[aria-hidden=true],dialog:not([open])";
@@ -95,15 +96,6 @@ function copy(element: Element, target: Element, isDropped: (element: Element) =
   target.append(gap, clone, gap);
 }
 
-function select(page: Document, selector: string): Element[] {
-  try {
-    return [...page.querySelectorAll(selector)];
-  } catch {
-    // Match nothing: the owner's selector may be one that only the server understands.
-    return [];
-  }
-}
-
 /** Whether neither the element nor an ancestor is hidden or editable. */
 function isShown(element: Element): boolean {
   if (matches(element, `[hidden],${EDITABLE}`) || styleOf(element)?.display === "none")
@@ -118,14 +110,20 @@ function outermostShown(elements: Element[]): Element[] {
   return shown.filter((element) => !isInsideAnother(element));
 }
 
-/** What the owner's `content.keep` selectors match, or else the page's `<main>`. */
-function markedContent(page: Document, site: Site): Element[] {
-  const kept = outermostShown(select(page, site.keep?.join() ?? ""));
-  return kept.length > 0 ? kept : outermostShown(select(page, "main,[role=main]"));
+/** These count beside a learned root: the crawl saw no notices, and may have seen no comments. */
+const BESIDE_ROOT = "[role=alert],[role=status],#comments";
+
+/** The learned root, or else the page's `<main>`. */
+function markedContent(page: Document, layout: Layout | undefined): Element[] {
+  const selector = layout?.root ? `${layout.root},${BESIDE_ROOT}` : "main,[role=main]";
+  return outermostShown(select(page, selector));
 }
 
-export function mainContent(page: Document, site: Site): HTMLElement {
-  const marked = markedContent(page, site);
+/** What the owner's `content.keep` selectors match beats what was `learned`. */
+export function mainContent(page: Document, site: Site, learned?: Layout): HTMLElement {
+  const kept = outermostShown(select(page, site.keep?.join() ?? ""));
+  const layout = kept.length > 0 ? undefined : learned;
+  const marked = kept.length > 0 ? kept : markedContent(page, layout);
   const unwanted = [NOT_TEXT, HIDDEN, FIELDS, CLUTTER];
   let roots: Element[];
   if (marked.length > 0) {
@@ -136,9 +134,10 @@ export function mainContent(page: Document, site: Site): HTMLElement {
     unwanted.push(SURROUNDINGS);
   }
   const unwantedSelector = unwanted.join();
-  const droppedByOwner = new Set(site.drop?.flatMap((selector) => select(page, selector)));
+  const droppedByOwner = site.drop?.flatMap((selector) => select(page, selector)) ?? [];
+  const dropped = new Set([...droppedByOwner, ...(layout ? furnitureOf(page, layout) : [])]);
   const isDropped = (element: Element): boolean =>
-    droppedByOwner.has(element) || matches(element, unwantedSelector);
+    dropped.has(element) || matches(element, unwantedSelector);
 
   // Copy into an inert document, which loads no image and runs no custom element.
   const { body } = document.implementation.createHTMLDocument();

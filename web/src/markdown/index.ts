@@ -3,6 +3,7 @@ import { fail } from "../call/outcome.ts";
 import type { Input, Site } from "../types.ts";
 import { mainContent } from "./content.ts";
 import { toMarkdown } from "./convert.ts";
+import { layoutOf } from "./layout.ts";
 import { offsetFor, partEnd, positionOf } from "./paging.ts";
 import { HEADINGS, oneLine } from "./text.ts";
 
@@ -76,7 +77,7 @@ function startOf(offset: string, identity: string, markdown: string): number {
 /** The result of `current_page` and `read_page`. `hash` picks a section. */
 export function read(page: Document, url: URL, site: Site, offset?: string, hash?: string): Input {
   const path = url.pathname + url.search + url.hash;
-  const content = mainContent(page, site);
+  const content = mainContent(page, site, layoutOf(page, url, site));
   if (hash) narrow(content, hash);
   const markdown = toMarkdown(content, baseOf(page, url));
   // Leave the tab's own anchor out of the page's identity: it may move as the person scrolls.
@@ -95,6 +96,7 @@ export function read(page: Document, url: URL, site: Site, offset?: string, hash
 
 /** The start of a page, for tools that take no offset. */
 export function excerpt(page: Document, url: URL, site: Site): Input {
-  const { title, markdown, next_offset } = read(page, url, site);
+  // Read it without a layout: what a form answers may stand anywhere on the page.
+  const { title, markdown, next_offset } = read(page, url, { ...site, layouts: [] });
   return { title, markdown, truncated: next_offset ? true : undefined };
 }

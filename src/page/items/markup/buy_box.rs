@@ -30,8 +30,8 @@ const BUY_LABELS: [&str; 9] = [
     "adicionaraocarrinho",
     "dodajdokoszyka",
 ];
-/// Class names of amounts that are not what the item costs now.
-const OTHER_AMOUNTS: [&str; 20] = [
+/// Class names of the price before a reduction.
+const FORMER_PRICES: [&str; 11] = [
     "old",
     "oldprice",
     "was",
@@ -43,6 +43,9 @@ const OTHER_AMOUNTS: [&str; 20] = [
     "msrp",
     "before",
     "previous",
+];
+/// Class names of further amounts that are not what the item costs.
+const OTHER_AMOUNTS: [&str; 9] = [
     "shipping",
     "delivery",
     "save",
@@ -79,7 +82,7 @@ struct PriceTag<'d> {
     text: String,
 }
 
-pub(super) fn is_buy_control(element: &NodeRef<'_>) -> bool {
+pub(in crate::page) fn is_buy_control(element: &NodeRef<'_>) -> bool {
     if !is_button(element) {
         return false;
     }
@@ -132,7 +135,10 @@ pub(super) fn find(controls: &[NodeRef<'_>], headings: &[NodeRef<'_>]) -> Option
         .element
         .ancestors_it(None)
         .find(|card| holds(card, control))?;
-    if card.descendants_it().any(is_linked_title) {
+    let is_under_linked_title = card.prev_element_sibling().is_some_and(|above| {
+        !holds(&above, &heading) && above.descendants_it().any(is_linked_title)
+    });
+    if card.descendants_it().any(is_linked_title) || is_under_linked_title {
         return None;
     }
     Some(Product {
@@ -212,14 +218,23 @@ fn shows_other_amount(node: NodeRef<'_>) -> bool {
 
 /// Whether an amount in this element would be something else than what the item costs now.
 fn is_other_amount(element: &NodeRef<'_>) -> bool {
-    let is_styled_away = element.attr("style").is_some_and(|style| {
-        style.contains("line-through") || style.replace(' ', "").contains("display:none")
-    });
-    is_crossed_out(element)
+    let is_styled_away = (element.attr("style"))
+        .is_some_and(|style| style.replace(' ', "").contains("display:none"));
+    is_former_price(element)
         || is_one_of(element, &["a", "select", "template"])
         || element.has_attr("hidden")
         || is_styled_away
-        || class_and_id(element)
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .any(|word| OTHER_AMOUNTS.contains(&word))
+        || is_named(element, &OTHER_AMOUNTS)
+}
+
+pub(in crate::page) fn is_former_price(element: &NodeRef<'_>) -> bool {
+    is_crossed_out(element)
+        || (element.attr("style")).is_some_and(|style| style.contains("line-through"))
+        || is_named(element, &FORMER_PRICES)
+}
+
+fn is_named(element: &NodeRef<'_>, names: &[&str]) -> bool {
+    class_and_id(element)
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .any(|word| names.contains(&word))
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use dom_query::{NodeId, NodeRef};
 
+use crate::page::view::is_raised_cents;
+
 const MAX_SHOWN_BYTES: usize = 20_000;
 const MAX_SHOWN_NODES: usize = 2_000;
 /// No name that a rule looks for stands further into an id.
@@ -40,7 +42,7 @@ pub(super) fn class_and_id(element: &NodeRef<'_>) -> String {
 }
 
 /// Whether the element stands in a sidebar or a strip of recommendations.
-pub(super) fn is_aside(element: &NodeRef<'_>) -> bool {
+pub(in crate::page::items) fn is_aside(element: &NodeRef<'_>) -> bool {
     Asides::default().hold(element)
 }
 
@@ -111,7 +113,7 @@ pub(in crate::page::items) fn shown_text(element: &NodeRef<'_>) -> String {
                 if is_one_of(&node, &BLOCKS) {
                     text.push('\n');
                     pending.push(Step::EndBlock);
-                } else if is_raised_cents(&node, &text) {
+                } else if node.has_name("sup") && is_raised_cents(&node.immediate_text(), &text) {
                     text.push('.');
                 }
                 let first_child = pending.len();
@@ -131,13 +133,4 @@ fn push_on_one_line(more: &str, text: &mut String) {
             .chars()
             .map(|c| if c.is_whitespace() { ' ' } else { c }),
     );
-}
-
-/// Shops write 19.99 as `19<sup>99</sup>`, which must not be read as 1999.
-fn is_raised_cents(element: &NodeRef<'_>, text_before: &str) -> bool {
-    if !element.has_name("sup") || !text_before.ends_with(|c: char| c.is_ascii_digit()) {
-        return false;
-    }
-    let raised = element.immediate_text();
-    raised.len() == 2 && raised.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -12,9 +12,10 @@ use dom_query::{Document, NodeRef};
 use super::PageInfo;
 use super::graph::{Graph, Placement, Thing};
 use crate::page::budget::Budget;
-pub(super) use element::{element_address, element_value, is_crossed_out, shown_text};
+pub(in crate::page) use buy_box::{is_buy_control, is_former_price};
+pub(super) use element::{element_address, element_value, is_aside, is_crossed_out, shown_text};
 
-const PRICE_FROM_BUY_BOX: &str = "the markup has no price, so it was read from beside the buy \
+pub(in crate::page) const PRICE_FROM_BUY_BOX: &str = "the markup has no price, so it was read from beside the buy \
                                   button; mark it up or set a selector";
 
 /// The elements that carry markup, gathered in one walk over the page.

@@ -11,6 +11,7 @@ mod period;
 mod place;
 mod price;
 mod remote;
+mod stock;
 pub(super) mod text;
 mod text_field;
 mod time;
@@ -22,10 +23,13 @@ use super::graph::{Found, Term, Thing, local_name};
 use super::{Item, Moment, Money, PageInfo, Place, Value};
 use crate::config::{Collection, Field, FieldType};
 
+pub(in crate::page) use employment::is_kind_of_employment;
+pub(in crate::page) use money::names_money;
 use number::LoneSeparator;
-use text::{MAX_TEXT, clean};
+pub(in crate::page) use stock::stock_line_pattern;
+use text::{MAX_DESCRIPTION, MAX_TEXT, clean};
+pub(super) use time::last_second;
 
-const MAX_DESCRIPTION: usize = 2_000;
 /// How much of an unclear value a warning quotes.
 const MAX_QUOTED: usize = 60;
 /// An expiry in this year or before is a time that was never set.
@@ -246,10 +250,17 @@ fn boolean(thing: Thing<'_>, path: &str, page: &PageInfo<'_>) -> Option<bool> {
         let places = place::places(found.iter().map(|found| found.term));
         return remote::is_remote(&places, thing.name().unwrap_or_default());
     }
+    let is_of_stock = last_key(path) == "availability";
+    let in_words = |term: Term<'_>| {
+        if !is_of_stock {
+            return None;
+        }
+        stock::is_in_stock(&term.label()?)
+    };
     // Let one yes outweigh any number of noes: one size in stock is enough.
     of_selected_variant(&found, page)
         .into_iter()
-        .filter_map(|found| yes_or_no(found.term))
+        .filter_map(|found| yes_or_no(found.term).or_else(|| in_words(found.term)))
         .max()
 }
 

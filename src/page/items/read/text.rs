@@ -7,6 +7,7 @@ use html_escape::decode_html_entities;
 use regex::Regex;
 
 pub(in crate::page::items) const MAX_TEXT: usize = 200;
+pub(in crate::page::items) const MAX_DESCRIPTION: usize = 2_000;
 const MAX_TEXTS: usize = 200;
 const MAX_INPUT_BYTES: usize = 50_000;
 

@@ -232,7 +232,7 @@ pub(super) fn first_second(moment: &Moment) -> Option<i64> {
     second(moment, Time::MIN)
 }
 
-pub(super) fn last_second(moment: &Moment) -> Option<i64> {
+pub(in crate::page::items) fn last_second(moment: &Moment) -> Option<i64> {
     second(moment, Time::MAX)
 }
 

@@ -1,0 +1,51 @@
+//! What the rules for single pages say of each part, for those who learn from many pages.
+
+use url::Url;
+
+use super::clutter::{self, Clutter};
+use super::kind::PageKind;
+use super::{Content, suggestions};
+
+/// From the nearest to the page's subject to the furthest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::page) enum Zone {
+    Own,
+    /// A side box, which may state the subject's facts.
+    Aside,
+    /// What readers wrote.
+    Comments,
+    /// A menu, or the site's header or footer.
+    Margin,
+    /// A dialog, a control, or a suggestion of something else.
+    Foreign,
+}
+
+/// By node. What holds the `headline` is the page's own, whatever its name.
+pub(in crate::page) fn zones(content: &Content<'_>, headline: Option<usize>, url: &Url) -> Vec<Zone> {
+    let tree = content.tree;
+    let clutter = clutter::by_node(content);
+    let is_suggestion = suggestions::by_node(content, PageKind::of(tree, url));
+    let mut zones = vec![Zone::Own; tree.len()];
+    let mut is_in_article = vec![false; tree.len()];
+    for node in 1..tree.len() {
+        let parent = tree[node].parent;
+        is_in_article[node] =
+            is_in_article[parent] || tree[parent].tag() == "article" || tree[parent].is_main();
+        let wraps_the_page = match headline {
+            Some(headline) => tree.span(node).contains(&headline),
+            None => content.measures[node].text * 2 > content.page().text,
+        };
+        let zone = match clutter[node] {
+            _ if wraps_the_page => Zone::Own,
+            _ if is_suggestion[node] || tree[node].tag() == "button" => Zone::Foreign,
+            Clutter::No | Clutter::AroundPost => Zone::Own,
+            Clutter::HeaderOrFooter if is_in_article[node] => Zone::Own,
+            Clutter::Aside => Zone::Aside,
+            Clutter::Comments => Zone::Comments,
+            Clutter::HeaderOrFooter | Clutter::Likely | Clutter::TableOfContents => Zone::Margin,
+            Clutter::Overlay | Clutter::Certain => Zone::Foreign,
+        };
+        zones[node] = zone.max(zones[parent]);
+    }
+    zones
+}

@@ -1,0 +1,35 @@
+//! Whether a product can be bought, from the words that shops show.
+
+/// Looked for first, since most of them hold one of the others.
+#[rustfmt::skip]
+const SOLD_OUT: [&str; 19] = [
+    "out of stock", "sold out", "unavailable", "not available", "no longer available",
+    "not in stock", "discontinued", "backorder", "pre-order", "ausverkauft", "nicht verfügbar",
+    "nicht auf lager", "nicht lieferbar", "nicht vorrätig", "rupture de stock", "épuisé",
+    "indisponible", "agotado", "no disponible",
+];
+#[rustfmt::skip]
+const IN_STOCK: [&str; 8] = [
+    "in stock", "available", "auf lager", "verfügbar", "lieferbar", "vorrätig", "en stock",
+    "disponible",
+];
+/// With one of these, `available` speaks of a later time or denies it.
+const QUALIFIERS: [&str; 9] = ["from", "soon", "on", "when", "back", "not", "no", "0", "ab"];
+
+/// `None` for a text that says neither, or leaves it in doubt.
+pub(super) fn is_in_stock(text: &str) -> Option<bool> {
+    // Read only up to a bracket: what follows is a count, or a note such as "can be backordered".
+    let claim = text.split('(').next()?.to_lowercase();
+    if SOLD_OUT.iter().any(|phrase| claim.contains(phrase)) {
+        return Some(false);
+    }
+    let is_qualified = claim.split_whitespace().any(|word| QUALIFIERS.contains(&word));
+    let says_so = IN_STOCK.iter().any(|phrase| claim.contains(phrase));
+    (says_so && !is_qualified).then_some(true)
+}
+
+/// A regular expression for a line that says nothing else.
+pub(in crate::page) fn stock_line_pattern() -> String {
+    let phrases = [SOLD_OUT.as_slice(), IN_STOCK.as_slice()].concat().join("|");
+    format!(r"(?im)^((?:\d+ )?(?:{phrases}))(?: \(.*\))?[.!]?$")
+}

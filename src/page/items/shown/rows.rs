@@ -1,0 +1,63 @@
+//! The rows of a table and the cards of a listing.
+
+use super::{Extras, Reading};
+use crate::config::Selector;
+use crate::page::items::Card;
+use crate::page::items::candidate::{Candidate, MAX_CANDIDATES};
+use crate::page::items::graph::{MarkupKind, Placement};
+use crate::page::items::read::text::{MAX_DESCRIPTION, clean};
+use crate::page::links::web_address;
+use crate::page::tree::ROOT;
+
+impl Reading<'_, '_> {
+    pub(super) fn read_rows(
+        &mut self,
+        selector: &Selector,
+        candidates: &mut Vec<Candidate>,
+        extras: &mut Extras,
+    ) {
+        let view = self.view;
+        let mut rows = view.select(selector, ROOT);
+        rows.retain(|&row| view.is_seen(row));
+        extras.is_cut |= rows.len() > MAX_CANDIDATES;
+        // Let a row with a link only add to that page's item, unless the owner asks for more.
+        let only_adds = self.source.is_fallback && self.source.link.is_some();
+        let has_marked_up_list = candidates.iter().any(|known| !known.item.main);
+        if self.source.is_fallback && !only_adds && has_marked_up_list {
+            return;
+        }
+        for row in rows.into_iter().take(MAX_CANDIDATES) {
+            let mut item = self.new_item();
+            if self.reader.page.budget.is_out_of_time() || !self.set_fields(row, &mut item) {
+                continue;
+            }
+            item.url = self.link_in(row);
+            if only_adds {
+                if let Some(url) = item.url
+                    && !item.values.is_empty()
+                {
+                    extras.cards.push(Card {
+                        collection: item.collection,
+                        url,
+                        values: item.values,
+                    });
+                }
+                continue;
+            }
+            item.description = clean(&view.lines(view.tree.span(row)), MAX_DESCRIPTION);
+            candidates.push(Candidate {
+                item,
+                markup: MarkupKind::PageLevel,
+                placement: Placement::Listed,
+                is_declared_main: false,
+            });
+        }
+    }
+
+    /// A card may itself be the link.
+    fn link_in(&self, row: usize) -> Option<url::Url> {
+        let links = self.view.select(self.source.link.as_ref()?, row);
+        let link = links.first().copied().unwrap_or(row);
+        web_address(self.reader.page.base, self.view.tree[link].attr("href")?)
+    }
+}

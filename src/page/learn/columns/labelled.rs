@@ -1,0 +1,178 @@
+//! Values that stand beside a label which the units have in common.
+
+use std::collections::BTreeMap;
+
+use crate::config::{Locator, Selector};
+use crate::page::items::shown::label::{self, Label, Spot};
+use crate::page::learn::column::{Draft, Origin};
+use crate::page::learn::share::{MOST, NEARLY_ALL, SOME, median, share, share_of};
+use crate::page::learn::sheet::Unit;
+use crate::page::learn::{place, words};
+
+const MAX_LABEL_WORDS: usize = 4;
+const MAX_LABELS: usize = 120;
+/// Of the usual value. What is longer is a part of the text.
+const MAX_VALUE_CHARS: usize = 100;
+const MAX_LIST_CHARS: usize = 160;
+/// A text under a heading that ends with a full stop after so many words is prose.
+const MIN_SENTENCE_WORDS: usize = 4;
+const MAX_SCOPES: usize = 6;
+
+/// One label in all units.
+struct Sightings {
+    written: String,
+    /// By unit, the label's node and its value.
+    first: Vec<Option<(usize, Spot)>>,
+    /// The units that have it more than once, with other values.
+    repeated: usize,
+    is_plain: bool,
+    is_heading: bool,
+}
+
+pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
+    let mut all: Vec<Sightings> = sightings(units).into_values().collect();
+    all.retain(|seen| {
+        let count = seen.first.iter().flatten().count();
+        // A label with a known meaning needs less to speak for it.
+        let needed = if words::meaning(&seen.written).is_some() { SOME / 2.0 } else { SOME };
+        count > 1 && share(count, units.len()) >= needed && share(seen.repeated, count) < SOME
+    });
+    let mut drafts: Vec<(Draft, &Sightings)> = all.iter().map(|seen| (draft(seen, units), seen)).collect();
+    drafts.retain(|(draft, seen)| is_field(draft, seen));
+    drafts.sort_by_key(|(draft, _)| draft.column.distance);
+    drafts.truncate(MAX_LABELS);
+    let scoped = drafts.into_iter().filter_map(|(mut draft, seen)| {
+        draft.column.locator.selector = scope(seen, units)?;
+        Some(draft)
+    });
+    scoped.collect()
+}
+
+fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
+    let mut all: BTreeMap<String, Sightings> = BTreeMap::new();
+    for (number, unit) in units.iter().enumerate() {
+        let view = &unit.sheet.view;
+        let mut counted_twice = Vec::new();
+        for &text in unit.sheet.texts_in(unit.root) {
+            if !unit.owns(text) || unit.title.is_some_and(|title| unit.sheet.holds(title, text)) {
+                continue;
+            }
+            for label in label::labels_in(view.tree[text].text()) {
+                let Some((spot, is_plain)) = pair(unit, text, &label) else {
+                    continue;
+                };
+                let key = label::key(label.text);
+                let is_heading = |node: usize| view.tree[node].heading_level().is_some();
+                let seen = all.entry(key.clone()).or_insert_with(|| Sightings {
+                    written: crate::page::tree::one_line(label.text),
+                    first: vec![None; units.len()],
+                    repeated: 0,
+                    is_plain,
+                    is_heading: view.tree.ancestors(text).take(2).any(is_heading),
+                });
+                match &seen.first[number] {
+                    None => seen.first[number] = Some((text, spot)),
+                    Some((_, first)) if first.text(view, |_| false) == spot.text(view, |_| false) => {}
+                    Some(_) if counted_twice.contains(&key) => {}
+                    Some(_) => {
+                        seen.repeated += 1;
+                        counted_twice.push(key);
+                    }
+                }
+            }
+        }
+    }
+    all
+}
+
+/// The label's value, and whether nothing but its position marks it as a label.
+fn pair(unit: &Unit<'_>, text: usize, label: &Label<'_>) -> Option<(Spot, bool)> {
+    let sheet = unit.sheet;
+    let view = &sheet.view;
+    let tree = view.tree;
+    let is_worded = label.text.starts_with(char::is_alphabetic)
+        && label.text.split_whitespace().count() <= MAX_LABEL_WORDS
+        && !matches!(label.text, "http" | "https");
+    let is_plain = !label.has_colon && !label::is_set_off(view, text);
+    if !is_worded || (is_plain && !leads_a_pair(unit, text)) {
+        return None;
+    }
+    let spot = label::beside(view, text, label, unit.root)?;
+    let is_code = |node: usize| matches!(tree[node].tag(), "pre" | "code");
+    let has_block_of_code = spot.nodes.clone().any(|node| tree[node].tag() == "pre");
+    let is_own = view.texts(spot.nodes.clone()).all(|node| unit.owns(node));
+    (is_own && !has_block_of_code && !tree.ancestors(text).any(is_code)).then_some((spot, is_plain))
+}
+
+/// Whether the text is all of a cell, or of the first of two elements that show text.
+fn leads_a_pair(unit: &Unit<'_>, text: usize) -> bool {
+    let view = &unit.sheet.view;
+    let tree = view.tree;
+    let wrappers = tree.ancestors(text);
+    let Some(holder) = wrappers.take_while(|&node| view.lengths[node] == view.lengths[text]).last() else {
+        return false;
+    };
+    let siblings = tree.children(tree[holder].parent).filter(|&node| view.lengths[node] > 0);
+    let siblings: Vec<usize> = siblings.take(3).collect();
+    unit.sheet.link_around(text).is_none() && siblings.len() == 2 && siblings[0] == holder
+}
+
+fn draft(seen: &Sightings, units: &[Unit<'_>]) -> Draft {
+    let spots = seen.first.iter().map(|first| first.iter().map(|(_, spot)| spot.clone()).collect());
+    let locator = Locator {
+        label: Some(seen.written.clone()),
+        ..Locator::default()
+    };
+    Draft::new(Origin::Labelled(seen.written.clone()), locator, spots.collect(), units)
+}
+
+fn is_field(draft: &Draft, seen: &Sightings) -> bool {
+    let column = &draft.column;
+    if column.meaning() == Some("ingredients") {
+        return true;
+    }
+    let length = |texts: &Vec<String>| texts.iter().map(|text| text.chars().count()).sum();
+    let is_list = column.present().any(|texts| texts.len() > 1);
+    let longest = if is_list { MAX_LIST_CHARS } else { MAX_VALUE_CHARS };
+    let is_sentence = |text: &str| text.ends_with(['.', '!']) && text.split(' ').count() >= MIN_SENTENCE_WORDS;
+    let is_prose = share_of(column.entries(), is_sentence) >= SOME && (seen.is_heading || seen.is_plain || !column.varies());
+    let has_further_labels = share_of(column.entries(), |text| text.contains(":\n") || text.lines().count() > 4) >= SOME;
+    // Where only the position or a heading speaks for a label, its value must vary to show that it
+    // is one. And a word that only some units have there is a value itself.
+    let is_weak = seen.is_plain || seen.is_heading;
+    let is_proven = !is_weak || (column.varies() && (column.presence() >= MOST || column.meaning().is_some() || has_own_class(seen)));
+    median(column.present().map(length)) <= longest && !is_prose && !has_further_labels && is_proven
+}
+
+/// A heading is a label wherever it stands, unlike a plain text.
+fn has_own_class(seen: &Sightings) -> bool {
+    seen.is_heading
+}
+
+/// The part of the page to look for the label in, so that a comment or a card with the same word is
+/// not read for it. `None` if the reader cannot find the label at all.
+fn scope(seen: &Sightings, units: &[Unit<'_>]) -> Option<Option<Selector>> {
+    let (unit, (text, spot)) = units.iter().zip(&seen.first).find_map(|(unit, first)| Some((unit, first.as_ref()?)))?;
+    let tree = unit.sheet.view.tree;
+    let holders = (tree.ancestors(*text).take_while(|&node| node > unit.root))
+        .filter(|&node| tree[node].end >= spot.nodes.end);
+    let names = holders.flat_map(|holder| {
+        let mut names = place::anchor_names(unit, holder);
+        names.retain(|name| !words::names_a_state(name));
+        if matches!(tree[holder].tag(), "table" | "dl") {
+            names.push(tree[holder].tag().into());
+        }
+        names
+    });
+    let agreement = |name: Option<&str>| {
+        share_of(units.iter().zip(&seen.first), |(unit, first)| {
+            let scopes = name.map_or(vec![unit.root], |name| place::Place::Named(name.into()).matches(unit));
+            let found = scopes.iter().find_map(|&scope| label::find(&unit.sheet.view, &seen.written, scope));
+            found.map(|spot| spot.nodes) == first.as_ref().map(|(_, spot)| spot.nodes.clone())
+        })
+    };
+    match names.take(MAX_SCOPES).find(|name| agreement(Some(name)) == 1.0) {
+        Some(name) => Some(name.try_into().ok()),
+        None => (agreement(None) >= NEARLY_ALL).then_some(None),
+    }
+}

@@ -1,0 +1,58 @@
+//! The values that the units of a sample have in common places.
+
+mod labelled;
+mod placed;
+mod stock;
+mod trail;
+
+use super::column::{Column, Draft};
+use super::share::{SOME, distinct, share};
+use super::sheet::Unit;
+use super::typing;
+pub(super) use trail::container as trail_container;
+
+/// Only so many are read anew and kept, the nearest to the title first.
+const MAX_DRAFTS: usize = 80;
+
+/// `headers` are columns that are known already, as those of a table are.
+pub(super) fn find(units: &[Unit<'_>], headers: Vec<Draft>) -> Vec<Draft> {
+    let mut drafts = headers;
+    if drafts.is_empty() {
+        drafts = labelled::find(units);
+    }
+    for draft in &mut drafts {
+        typing::settle(draft, units);
+    }
+    placed::add(units, &mut drafts);
+    drafts.sort_by_key(|draft| draft.column.distance);
+    drafts.truncate(MAX_DRAFTS);
+    drafts.extend(stock::find(units, &drafts));
+    if units[0].is_page() {
+        drafts.extend(trail::find(units));
+    }
+    for draft in &mut drafts {
+        draft.column.read_anew(units);
+    }
+    drafts.retain(|draft| is_common_enough(&draft.column));
+    drafts
+}
+
+fn is_common_enough(column: &Column) -> bool {
+    column.present().count() > 1 && column.presence() >= SOME / 2.0
+}
+
+/// Whether the two are read from the same nodes in more than a few units.
+fn overlap(one: &Draft, other: &Draft) -> bool {
+    let overlaps_in = |&unit: &usize| {
+        let mut ranges = one.nodes(unit);
+        ranges.any(|own| other.nodes(unit).any(|other| own.start < other.end && other.start < own.end))
+    };
+    let units = (0..one.spots.len()).filter(overlaps_in).count();
+    share(units, one.spots.iter().filter(|spots| !spots.is_empty()).count()) >= SOME
+}
+
+/// Whether the values could be the items' names.
+pub(super) fn are_distinct<'t>(texts: impl IntoIterator<Item = &'t String> + Clone) -> bool {
+    const MIN_DISTINCT_SHARE: f64 = 0.5;
+    share(distinct(texts.clone()), texts.into_iter().count()) >= MIN_DISTINCT_SHARE
+}

@@ -1,0 +1,41 @@
+//! Learning a site's templates from its pages. No I/O.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Sort the pages into groups, by address and frame | [`groups`] |
+//! | Study a sample of each group | [`study`] |
+//! | … for its titles, its fields and their types | [`title`], [`columns`], [`typing`] |
+//! | … for its listings | [`rows`] |
+//! | … for what is content | [`layout`], [`furniture`] |
+//! | Decide which groups are collections, and name them | [`conclude`], [`built_in`], [`memory`] |
+//!
+//! The result is written in the terms of the configuration ([`crate::config::Learned`]), so a page
+//! is read in the same way whether its rules were learned or the owner pinned them.
+
+mod built_in;
+mod column;
+mod columns;
+mod conclude;
+mod fields;
+mod furniture;
+mod groups;
+mod layout;
+mod memory;
+mod naming;
+mod place;
+mod report;
+mod rows;
+mod share;
+mod sheet;
+mod study;
+#[cfg(test)]
+mod tests;
+mod title;
+mod typing;
+mod words;
+
+pub(crate) use conclude::conclude;
+pub(crate) use groups::{Group, Member, groups};
+pub(crate) use memory::Memory;
+pub(crate) use report::GroupReport;
+pub(crate) use study::{Findings, Specimen, study};

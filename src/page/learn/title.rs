@@ -1,0 +1,142 @@
+//! The element that names each item.
+
+use std::cmp::Reverse;
+
+use super::column::Column;
+use super::columns::are_distinct;
+use super::place::{self, Place};
+use super::share::{NEARLY_ALL, distinct, share_of};
+use super::sheet::Unit;
+use crate::config::{Locator, Selector};
+use crate::page::content::Zone;
+use crate::page::frame::{self, letters};
+
+const MAX_TITLE_LENGTH: u32 = 200;
+const MIN_TITLE_LETTERS: usize = 3;
+/// What joins a title to a field's value, as in `Cook at Inn`.
+const JOINTS: [&str; 7] = [" at ", " by ", " - ", " – ", " — ", " | ", " · "];
+
+/// Sets each page's title, and says where it is.
+pub(super) fn of_pages(units: &mut [Unit<'_>]) -> Option<Selector> {
+    let headlines = units.iter().filter_map(|unit| Some(unit.sheet.text(unit.sheet.headline?)));
+    // A headline that all pages have is the site's name.
+    if distinct(headlines) > 1 {
+        for unit in units.iter_mut() {
+            unit.title = unit.sheet.headline;
+        }
+        let sheet = units[0].sheet;
+        return frame::selector(&sheet.view, sheet.headline?).try_into().ok();
+    }
+    let is_in_page_title = |unit: &Unit<'_>, node: usize| {
+        let text = letters(&unit.sheet.text(node));
+        text.len() >= MIN_TITLE_LETTERS && letters(&unit.sheet.page.title).contains(&text)
+    };
+    let may_name_it = |unit: &Unit<'_>, node: usize| is_heading(unit, node) || is_in_page_title(unit, node);
+    let place = best_place(units, may_name_it, |units, nodes| {
+        let pairs = || units.iter().zip(nodes).filter_map(|(unit, node)| Some((unit, (*node)?)));
+        let is_echoed = share_of(pairs(), |(unit, node)| is_in_page_title(unit, node)) >= NEARLY_ALL / 2.0;
+        let is_titled = pairs().all(|(unit, node)| is_heading(unit, node) || is_named_as_title(unit, node));
+        let length: u32 = pairs().map(|(unit, node)| unit.sheet.view.lengths[node]).sum();
+        (is_echoed, is_titled, length)
+    })?;
+    set_titles(units, &place)
+}
+
+/// The same for rows: a heading, or else a link, or else the first text.
+pub(super) fn of_rows(units: &mut [Unit<'_>]) -> Option<Selector> {
+    let has_words = |unit: &Unit<'_>, node: usize| {
+        let text = unit.sheet.text(node);
+        let count = |is_kind: fn(&char) -> bool| text.chars().filter(is_kind).count();
+        !text.contains('\n') && count(|c| c.is_alphabetic()) > count(char::is_ascii_digit) / 2 && !starts_as_date(unit, node)
+    };
+    let place = best_place(units, has_words, |units, nodes| {
+        let pairs = || units.iter().zip(nodes).filter_map(|(unit, node)| Some((unit, (*node)?)));
+        let is_titled = pairs().all(|(unit, node)| is_heading(unit, node));
+        let is_linked = pairs().all(|(unit, node)| unit.sheet.link_around(node).is_some());
+        let position: usize = pairs().map(|(unit, node)| unit.distance(node)).sum();
+        let texts: usize = pairs().map(|(unit, node)| unit.sheet.texts_in(node).len()).sum();
+        let count = pairs().count();
+        let is_named = pairs().all(|(unit, node)| is_named_as_title(unit, node));
+        (is_titled, is_named, is_linked, Reverse(position / count), count, Reverse(texts))
+    })?;
+    set_titles(units, &place)
+}
+
+fn starts_as_date(unit: &Unit<'_>, node: usize) -> bool {
+    let field = crate::config::Field::of_kind("value", crate::config::FieldType::Date);
+    let text = unit.sheet.text(node);
+    text.contains(|c: char| c.is_ascii_digit())
+        && crate::page::items::shown::typed::quietly(&field, vec![text], &unit.sheet.info()).is_some()
+}
+
+fn is_heading(unit: &Unit<'_>, node: usize) -> bool {
+    unit.sheet.view.tree[node].heading_level().is_some()
+}
+
+fn is_named_as_title(unit: &Unit<'_>, node: usize) -> bool {
+    let mut classes = unit.sheet.view.tree[node].classes();
+    classes.any(|class| class.contains("title") || class.ends_with("name"))
+}
+
+/// Of the places that give nearly every unit a text of its own, the one with the highest `merit`.
+fn best_place<Merit: Ord>(
+    units: &[Unit<'_>],
+    is_candidate: impl Fn(&Unit<'_>, usize) -> bool,
+    merit: impl Fn(&[Unit<'_>], &[Option<usize>]) -> Merit,
+) -> Option<Place> {
+    const MAX_CANDIDATES: usize = 30;
+    let candidates = |unit: &Unit<'_>| -> Vec<usize> {
+        let view = &unit.sheet.view;
+        (view.walk(view.tree.span(unit.root)).skip(1))
+            .filter(|&node| !view.tree[node].is_text() && (1..=MAX_TITLE_LENGTH).contains(&view.lengths[node]))
+            .filter(|&node| unit.zone(node) <= Zone::Aside && is_candidate(unit, node))
+            .take(MAX_CANDIDATES)
+            .collect()
+    };
+    let mut best: Option<(Merit, Place)> = None;
+    for place in place::proposed(place::exemplars(units).take(3), candidates) {
+        let nodes: Vec<Option<usize>> = units.iter().map(|unit| place.only_match(unit)).collect();
+        if share_of(&nodes, Option::is_some) < NEARLY_ALL {
+            continue;
+        }
+        let pairs = units.iter().zip(&nodes);
+        let texts: Vec<String> = pairs.filter_map(|(unit, node)| Some(unit.sheet.text((*node)?))).collect();
+        if are_distinct(&texts) {
+            let merit = merit(units, &nodes);
+            if best.as_ref().is_none_or(|(best, _)| merit > *best) {
+                best = Some((merit, place));
+            }
+        }
+    }
+    best.map(|(_, place)| place)
+}
+
+fn set_titles(units: &mut [Unit<'_>], place: &Place) -> Option<Selector> {
+    for unit in units {
+        unit.title = place.only_match(unit);
+    }
+    place.selector()
+}
+
+/// Leaves out of the titles an ending that is a field: `Cook at Inn` is a `Cook`, and `Crash #4` a
+/// `Crash`. `titles` are by unit.
+pub(super) fn locator(selector: Selector, titles: &[String], columns: &[Column]) -> Locator {
+    let is_ending = |joint: &str, column: &Column| {
+        let mut pairs = titles.iter().zip(&column.texts);
+        pairs.all(|(title, texts)| texts.first().is_some_and(|text| title.ends_with(&format!("{joint}{text}"))))
+    };
+    let joint = JOINTS.into_iter().find(|joint| columns.iter().any(|column| is_ending(joint, column)));
+    let is_numbered = |title: &String| {
+        title.rsplit_once('#').is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+    };
+    let pattern = match joint {
+        Some(joint) => Some(format!("^(.+){}", regex::escape(joint))),
+        None if titles.iter().all(is_numbered) => Some(r"^(.+)#\d+$".into()),
+        None => None,
+    };
+    Locator {
+        selector: Some(selector),
+        pattern: pattern.and_then(|pattern| pattern.try_into().ok()),
+        ..Locator::default()
+    }
+}

@@ -1,0 +1,151 @@
+//! The words that say what a value is, in labels, classes and addresses.
+
+use crate::page::items::fold;
+
+/// Each meaning, with the words that stand for it. They are folded, and in the singular.
+#[rustfmt::skip]
+const MEANINGS: [(&str, &str); 29] = [
+    ("author", "author, by, written by, posted by, byline, writer, autor, auteur, von"),
+    ("brand", "brand, brand name, manufacturer, vendor, maker, make, marke, hersteller, marque, marca"),
+    ("category", "category, cat, section, posted in, filed under, department, kategorie, categorie, categoria, rubrik"),
+    ("company", "company, employer, organization, organisation, hiring company, company name, unternehmen, firma, arbeitgeber, entreprise, empresa"),
+    ("cuisine", "cuisine, kuche"),
+    ("date", "date, datum, fecha, when"),
+    ("deadline", "deadline, closing date, close, apply by, expire, valid until, valid through, bewerbungsfrist"),
+    ("email", "email, e mail"),
+    ("employment_type", "employment type, job type, employee type, contract type, contract, employment, term, type, commitment, anstellungsart, contrat"),
+    ("ends", "end, end date, ende"),
+    ("ingredients", "ingredient, zutaten, ingrediente"),
+    ("label", "label"),
+    ("location", "location, job location, place, city, where, venue, based in, ort, standort, lieu, ubicacion"),
+    ("minutes", "total time, ready in, duration, time, gesamtzeit"),
+    ("phone", "phone, tel, telephone, telefon"),
+    ("price", "price, our price, sale price, cost, ticket, preis, prix, precio, prezzo"),
+    ("published", "published, posted, posted on, published on, date posted, created, opened, pubdate, veroffentlicht"),
+    ("rating", "rating, average rating, bewertung"),
+    ("remote", "remote, workplace"),
+    ("salary", "salary, pay, base pay, compensation, wage, rate, salary range, gehalt, salaire, salario"),
+    ("skills", "skill, technology, stack, tech stack"),
+    ("sku", "sku, item number, article number, product code, artikelnummer"),
+    ("starts", "start, start date, begin, beginn"),
+    ("status", "status, state"),
+    ("stock", "stock, availability, verfugbarkeit, disponibilite"),
+    ("tags", "tag, tagged, keyword, topic, schlagworter, etiqueta"),
+    ("updated", "updated, last updated, modified, last modified, edited, revised, lastmod, aktualisiert"),
+    ("version", "version, release"),
+    ("website", "website, homepage, web, url"),
+];
+
+/// Words of classes that say how an element looks or where it stands, and not what it shows.
+const MUTE: &str = "\
+    align alt article auto badge bar base basic big block body bold border bottom box btn button \
+    card cell center chip clear clearfix col color column container content copy custom dark data \
+    default desc description detail display div element ellipsis entry excerpt field fixed flex \
+    float font foot footer full gap gray grey grid group head header heading hidden hover icon \
+    info inline inner item italic items justify label large lead leading left light line link list \
+    main margin medium meta mobile module mono muted normal note nowrap outer pad padding page \
+    panel part pill post primary product pull relative right rounded row secondary segment \
+    semibold shadow side sidebar single size small span spec strong style sub subtitle summary \
+    table tag text title top tracking truncate type underline uppercase val value wide widget \
+    width wrap wrappable wrapper";
+/// Words of classes that come and go with the value.
+const STATES: &str = "\
+    available black blue checked closed current danger disabled error green instock new onsale \
+    open orange outofstock purple red sale selected soldout success unavailable warning white \
+    yellow";
+const MIN_WORD_LETTERS: usize = 3;
+const MAX_WORD_LETTERS: usize = 16;
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+pub(super) fn singular(word: &str) -> String {
+    let keeps_its_s = ["ss", "us", "is", "news", "series"].iter().any(|end| word.ends_with(end));
+    if keeps_its_s {
+        word.into()
+    } else if let Some(stem) = word.strip_suffix("ies").filter(|_| word != "movies") {
+        format!("{stem}y")
+    } else if ["sses", "xes", "ches", "shes"].iter().any(|end| word.ends_with(end)) {
+        word[..word.len() - 2].into()
+    } else {
+        word.strip_suffix('s').unwrap_or(word).into()
+    }
+}
+
+pub(super) fn plural(word: &str) -> String {
+    let before_y = word.strip_suffix('y');
+    match before_y.filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if word.ends_with('s') || is_among(word, "people staff team") => word.into(),
+        None if word.ends_with(['x']) || word.ends_with("ch") => format!("{word}es"),
+        None => format!("{word}s"),
+    }
+}
+
+/// The folded runs of ASCII letters and digits.
+pub(super) fn of_text(text: &str) -> Vec<String> {
+    let folded = fold(text).replace('\'', "").replace('ß', "ss");
+    let words = folded.split(|c: char| !c.is_ascii_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// What the whole of a label or a word stands for.
+pub(super) fn meaning(text: &str) -> Option<&'static str> {
+    let words = of_text(text);
+    let written = words.join(" ");
+    let phrase = singular(&written);
+    let (meaning, _) = MEANINGS.iter().find(|(_, phrases)| {
+        phrases.split(", ").any(|known| known == phrase || known == written)
+    })?;
+    Some(meaning)
+}
+
+/// Whether a folder or a parameter names a kind of value, as `tags` does.
+pub(super) fn is_telling(name: &str) -> bool {
+    let last = name.rsplit(['-', '_']).next().unwrap_or(name).to_ascii_lowercase();
+    is_among(&singular(&last), "tag topic category author label skill brand company genre cuisine")
+}
+
+/// All words of a class or an id. A hash has none.
+fn all_of_name(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(letter.to_ascii_lowercase());
+        previous = letter;
+    }
+    let is_word = |word: &&str| {
+        (MIN_WORD_LETTERS..=MAX_WORD_LETTERS).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
+    };
+    // Take short parts in mixed case for a hash, as in `sc-bdVaJa`.
+    let is_hash = name.chars().filter(char::is_ascii_uppercase).count() * MIN_WORD_LETTERS * 2 > name.len() + 2;
+    let words = spaced.split(|c: char| !c.is_ascii_alphanumeric()).filter(is_word);
+    words.filter(|_| !is_hash).map(String::from).collect()
+}
+
+/// The words of one of [`super::place::names`] that say what the element shows.
+pub(super) fn of_name(name: &str) -> Vec<String> {
+    if let Some(quoted) = name.split('\'').nth(1) {
+        return all_of_name(quoted).pop().into_iter().collect();
+    }
+    if !name.starts_with(['.', '#']) {
+        return Vec::new();
+    }
+    let mut words = all_of_name(name);
+    // Keep the plurals `tags` and `labels`: in the singular they are only a look.
+    words.retain(|word| {
+        let is_mute = is_among(word, MUTE) || (is_among(&singular(word), MUTE) && !is_telling(word));
+        (!is_mute || name == ".size") && !is_among(word, STATES)
+    });
+    words
+}
+
+pub(super) fn names_a_state(name: &str) -> bool {
+    all_of_name(name).iter().any(|word| is_among(word, STATES))
+}
