@@ -42,7 +42,11 @@ pub(crate) fn without_language<'p>(path: &'p str, language: Option<&str>) -> &'p
     let primary = first.split(['-', '_']).next().unwrap_or_default();
     let is_tag = first.len() <= LONGEST_TAG
         && language.is_some_and(|language| primary.eq_ignore_ascii_case(language));
-    if is_tag { &path[first.len() + 1..] } else { path }
+    if is_tag {
+        &path[first.len() + 1..]
+    } else {
+        path
+    }
 }
 
 /// Equal for two addresses exactly when they are the same page, for use in a set or a map.

@@ -44,7 +44,11 @@ fn counts(index: &Index) -> Vec<String> {
 fn learned(groups: &[GroupReport]) -> Vec<String> {
     let mut lines = Vec::new();
     for group in groups.iter().filter(|group| !group.fields.is_empty()) {
-        let names: Vec<&str> = group.fields.iter().map(|field| field.name.as_str()).collect();
+        let names: Vec<&str> = group
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .collect();
         lines.push(format!(
             "  learned {} from {} at {}: {}",
             group.collection.as_deref().unwrap_or_default(),
@@ -57,7 +61,9 @@ fn learned(groups: &[GroupReport]) -> Vec<String> {
     let pages: usize = templates.clone().map(|group| group.pages).sum();
     if pages > 0 {
         let templates = counted(templates.count(), "template", "templates");
-        lines.push(format!("  learned where the content is in {templates}, of {pages} pages"));
+        lines.push(format!(
+            "  learned where the content is in {templates}, of {pages} pages"
+        ));
     }
     lines
 }

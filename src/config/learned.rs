@@ -49,6 +49,7 @@ pub(crate) struct Table {
     pub(crate) rows: Option<Selector>,
     pub(crate) link: Option<Selector>,
     pub(crate) min_fields: usize,
+    pub(crate) expires: Vec<String>,
     pub(crate) title: Option<Locator>,
     pub(crate) fields: Vec<TableField>,
 }
@@ -78,7 +79,10 @@ impl Learned {
     pub(crate) fn pages_read_otherwise_than(&self, other: &Self) -> Vec<PathPatterns> {
         let mut patterns = Vec::new();
         for (one, other) in [(self, other), (other, self)] {
-            let layouts = one.layouts.iter().filter(|layout| !other.layouts.contains(layout));
+            let layouts = one
+                .layouts
+                .iter()
+                .filter(|layout| !other.layouts.contains(layout));
             patterns.extend(layouts.map(|layout| layout.when.clone()));
             for table in &one.tables {
                 // Compare all tables of the collection, since one gives the types for the others.
@@ -129,6 +133,7 @@ impl Table {
             "link": self.link,
             "fallback": true,
             "min_fields": self.min_fields,
+            "expires": self.expires,
             "fields": fields,
         }));
         let defaults = [json!(null), json!(""), json!([]), json!(0)];

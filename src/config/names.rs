@@ -66,8 +66,10 @@ impl Config {
     /// Whether a collection that is yet to be learned could have a tool of this name. One that is
     /// next to a known name is taken for a slip of the pen.
     pub(crate) fn may_be_learned(&self, name: &str) -> bool {
-        let has_the_form = name.starts_with(&list_name("")) || name.starts_with(&current_item_name(""));
-        let is_slip = (self.built_in_own_names()).any(|known| strsim::osa_distance(name, &known) <= 1);
+        let has_the_form =
+            name.starts_with(&list_name("")) || name.starts_with(&current_item_name(""));
+        let is_slip =
+            (self.built_in_own_names()).any(|known| strsim::osa_distance(name, &known) <= 1);
         self.crawl.learn && has_the_form && !is_slip
     }
 

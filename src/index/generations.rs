@@ -81,7 +81,11 @@ impl Generations {
             }
         };
         let config = self.config_with(&summary.learned, known);
-        Ok(Some(Index { summary, config, backend }))
+        Ok(Some(Index {
+            summary,
+            config,
+            backend,
+        }))
     }
 
     /// The index in service, if its settings differ from ours in `site.exclude` at most.
@@ -94,7 +98,11 @@ impl Generations {
         self.verify(&summary)?;
         let backend = self.storage.open(&summary.generation)?;
         let config = self.config_with(&summary.learned, None);
-        Ok(Some(Index { summary, config, backend }))
+        Ok(Some(Index {
+            summary,
+            config,
+            backend,
+        }))
     }
 
     /// The owner's configuration with `learned`. That of a `known` index is used again if it fits.
@@ -116,7 +124,11 @@ impl Generations {
     }
 
     /// Starts a new lineage, with no documents.
-    pub(crate) fn create(&self, in_service: Option<&Summary>, config: &Config) -> Result<Draft, IndexError> {
+    pub(crate) fn create(
+        &self,
+        in_service: Option<&Summary>,
+        config: &Config,
+    ) -> Result<Draft, IndexError> {
         let generation = self.storage.create(
             in_service.map(|summary| summary.generation.as_str()),
             &entry::columns(&config.collections),
@@ -206,7 +218,11 @@ impl Draft {
 
     /// Puts the draft in service, if it holds exactly this many `documents`. `config` is the one
     /// that they were made with.
-    pub(crate) fn publish(mut self, documents: usize, config: Arc<Config>) -> Result<Index, IndexError> {
+    pub(crate) fn publish(
+        mut self,
+        documents: usize,
+        config: Arc<Config>,
+    ) -> Result<Index, IndexError> {
         let storage = &self.generations.storage;
         let mut summary = self.summary.clone();
         let backend = match &mut self.writer {
@@ -225,6 +241,10 @@ impl Draft {
             &serde_json::to_string_pretty(&summary)?,
         )?;
         self.unpublished.generation = None;
-        Ok(Index { summary, config, backend })
+        Ok(Index {
+            summary,
+            config,
+            backend,
+        })
     }
 }

@@ -86,7 +86,11 @@ impl Job<'_> {
         Ok(())
     }
 
-    pub(super) fn read_again(&mut self, paths: Vec<SitePath>, is_asked_otherwise: bool) -> Result<(), CrawlError> {
+    pub(super) fn read_again(
+        &mut self,
+        paths: Vec<SitePath>,
+        is_asked_otherwise: bool,
+    ) -> Result<(), CrawlError> {
         // Match no settings meanwhile, so that a stop halfway leads to a fresh start.
         let settled = std::mem::take(&mut self.store.notes.settings.reader);
         self.store.discard_staged()?;
@@ -173,8 +177,16 @@ impl Job<'_> {
                 self.go_on()
             })?;
         }
-        self.store.notes.lessons.learned.clone_from(&index.summary.learned);
-        self.store.notes.lessons.groups.clone_from(&index.summary.report.groups);
+        self.store
+            .notes
+            .lessons
+            .learned
+            .clone_from(&index.summary.learned);
+        self.store
+            .notes
+            .lessons
+            .groups
+            .clone_from(&index.summary.report.groups);
         self.config = index.config.clone();
         let reader = self.reader();
         let is_folder = reader.site.folder().is_some();

@@ -201,7 +201,10 @@ impl Keeper {
                 opened => {
                     let store = opened?;
                     let learned = &store.notes.lessons.learned;
-                    let config = self.subject.generations.config_with(learned, self.index().as_deref());
+                    let config = self
+                        .subject
+                        .generations
+                        .config_with(learned, self.index().as_deref());
                     return Ok(Job {
                         keeper: self,
                         store,

@@ -69,7 +69,10 @@ impl Job<'_> {
         self.study(&groups, &keys)?;
 
         let studies = self.store.studies();
-        let found: Vec<_> = groups.iter().zip(keys.iter().map(|key| &studies[key])).collect();
+        let found: Vec<_> = groups
+            .iter()
+            .zip(keys.iter().map(|key| &studies[key]))
+            .collect();
         let mut memory = self.store.notes.lessons.memory.clone();
         let conclude = || learn::conclude(&found, main_language.as_deref(), owners, &mut memory);
         let (learned, groups) = guarded(conclude);
@@ -86,14 +89,20 @@ impl Job<'_> {
     fn groups(&self) -> (Vec<Group>, Option<String>) {
         let records: Vec<_> = self.store.records().collect();
         let pages = Pages::select(&records, self.rules(), Timestamp::now());
-        let with_html = pages.list.iter().filter(|page| page.record.served.is_some());
+        let with_html = pages
+            .list
+            .iter()
+            .filter(|page| page.record.served.is_some());
         let members = with_html.map(|page| Member {
             path: page.path,
             frame: page.outline.frame,
             language: page.outline.language.as_deref(),
         });
         let front = pages.front_page();
-        (learn::groups(members), front.and_then(|page| page.outline.language.clone()))
+        (
+            learn::groups(members),
+            front.and_then(|page| page.outline.language.clone()),
+        )
     }
 
     fn key_of(&self, group: &Group) -> u64 {
@@ -105,7 +114,9 @@ impl Job<'_> {
     /// Leaves the findings of just these groups in the store.
     fn study(&mut self, groups: &[Group], keys: &[u64]) -> Result<(), CrawlError> {
         let wanted: HashSet<&u64> = keys.iter().collect();
-        self.store.studies_mut().retain(|key, _| wanted.contains(key));
+        self.store
+            .studies_mut()
+            .retain(|key, _| wanted.contains(key));
         let mut new: Vec<(&Group, u64)> = groups.iter().zip(keys.iter().copied()).collect();
         new.retain(|(_, key)| !self.store.studies().contains_key(key));
         let subject = self.subject();
@@ -143,7 +154,10 @@ impl Job<'_> {
             self.store.forget_documents()?;
         }
         let is_changed = |(path, record): &(&SitePath, &Record)| {
-            record.outline().is_some() && patterns.iter().any(|when| when.is_empty() || when.matches_page(path))
+            record.outline().is_some()
+                && patterns
+                    .iter()
+                    .any(|when| when.is_empty() || when.matches_page(path))
         };
         let paths = self.store.records().filter(is_changed);
         let paths: Vec<SitePath> = paths.map(|(path, _)| path.clone()).collect();

@@ -108,7 +108,10 @@ impl Job<'_> {
             self.store
                 .doubt_documents(std::iter::empty(), draft.summary.revision)?;
         }
-        Ok(Some(draft.publish(index.count(&Query::default())?, index.config.clone())?))
+        Ok(Some(draft.publish(
+            index.count(&Query::default())?,
+            index.config.clone(),
+        )?))
     }
 
     #[cfg(feature = "cli")]
@@ -208,7 +211,10 @@ impl Job<'_> {
         };
         let old = &index.summary;
         let new = &draft.summary;
-        old.crawled_at != new.crawled_at || old.incident != new.incident || old.report != new.report || old.learned != new.learned
+        old.crawled_at != new.crawled_at
+            || old.incident != new.incident
+            || old.report != new.report
+            || old.learned != new.learned
     }
 
     fn report(

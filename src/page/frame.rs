@@ -17,7 +17,9 @@ pub(super) fn headline(view: &View<'_>, title: &str) -> Option<usize> {
         .collect();
     let place_in_title = |&heading: &usize| {
         let text = letters(&view.lines(tree.span(heading)));
-        let is_logo = view.walk(tree.span(heading)).any(|node| tree[node].attr("href") == Some("/"));
+        let is_logo = view
+            .walk(tree.span(heading))
+            .any(|node| tree[node].attr("href") == Some("/"));
         (is_logo, title.find(&text).unwrap_or(usize::MAX))
     };
     headings.into_iter().min_by_key(place_in_title)
@@ -37,7 +39,11 @@ pub(super) fn selector(view: &View<'_>, headline: usize) -> String {
 
 /// The tag and its first class, since the later ones tend to tell an item's state and topics.
 pub(super) fn step(node: &Node<'_>) -> String {
-    let tag = if is_plain_name(node.tag()) { node.tag() } else { "*" };
+    let tag = if is_plain_name(node.tag()) {
+        node.tag()
+    } else {
+        "*"
+    };
     match node.classes().find(|class| is_lasting_name(class)) {
         Some(class) => format!("{tag}.{class}"),
         None => tag.into(),
@@ -47,7 +53,9 @@ pub(super) fn step(node: &Node<'_>) -> String {
 /// Whether a class or id can stand in a selector as it is.
 pub(super) fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
 /// Leaves out `post-12`, which is one page's, and `odd`, which is every other row's.

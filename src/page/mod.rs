@@ -163,7 +163,13 @@ impl Page {
             language: page.language.as_deref(),
             budget,
         };
-        let found = items::extract(document, &view, &context, &config.collections, &mut page.warnings);
+        let found = items::extract(
+            document,
+            &view,
+            &context,
+            &config.collections,
+            &mut page.warnings,
+        );
         page.items = found.items;
         page.cards = found.cards;
         page.variants = found.variants;

@@ -203,22 +203,22 @@ impl ServerHandler for Handler {
     }
 }
 
-    fn describe(tool: &Tool, config: &Config) -> rmcp::model::Tool {
-        let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-        rmcp::model::Tool::new(
-            tool.name.clone(),
-            tool.description.clone(),
-            object(tool.input_schema.clone()),
-        )
-        .with_raw_output_schema(object(tool.output_schema(config)))
-        .with_annotations(
-            ToolAnnotations::new()
-                .read_only(true)
-                .destructive(false)
-                .idempotent(true)
-                .open_world(false),
-        )
-    }
+fn describe(tool: &Tool, config: &Config) -> rmcp::model::Tool {
+    let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
+    rmcp::model::Tool::new(
+        tool.name.clone(),
+        tool.description.clone(),
+        object(tool.input_schema.clone()),
+    )
+    .with_raw_output_schema(object(tool.output_schema(config)))
+    .with_annotations(
+        ToolAnnotations::new()
+            .read_only(true)
+            .destructive(false)
+            .idempotent(true)
+            .open_world(false),
+    )
+}
 
 /// Turns a `url` of ours back into its path, since clients pass on whichever of the two they like.
 fn strip_origin(path: &mut String, origin: &str) {

@@ -113,6 +113,8 @@ fn layouts(all: &[Layout], page: Option<&SitePath>) -> Value {
             "repeats": repeats.collect::<Value>(),
         })
     };
-    let fitting = all.iter().filter(|layout| page.is_none_or(|page| layout.when.matches_page(page)));
+    let fitting = all
+        .iter()
+        .filter(|layout| page.is_none_or(|page| layout.when.matches_page(page)));
     fitting.map(for_tab).collect()
 }

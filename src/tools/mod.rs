@@ -146,7 +146,10 @@ impl Toolbox {
         {
             return offer;
         }
-        let config = index.as_ref().map_or(&self.config, |index| &index.config).clone();
+        let config = index
+            .as_ref()
+            .map_or(&self.config, |index| &index.config)
+            .clone();
         let mut tools = match &index {
             Some(index) => definitions(&config, index.catalog()),
             None => definitions(&config, &Catalog::default()),
@@ -157,7 +160,11 @@ impl Toolbox {
             tools.retain(|other| other.name != tool.name);
             tools.push(tool);
         }
-        let offer = Arc::new(Offer { index, config, tools });
+        let offer = Arc::new(Offer {
+            index,
+            config,
+            tools,
+        });
         self.offer.store(Some(offer.clone()));
         offer
     }
@@ -206,7 +213,10 @@ impl Toolbox {
         };
         let arguments = schema.check(arguments)?;
         match tool.kind {
-            Kind::BuiltIn(id) => self.run_built_in(id, tool, &offer.config, arguments, caller).await,
+            Kind::BuiltIn(id) => {
+                self.run_built_in(id, tool, &offer.config, arguments, caller)
+                    .await
+            }
             Kind::App(position) => {
                 self.app_tools[position]
                     .run(arguments.0.into(), caller)
@@ -257,11 +267,13 @@ impl Toolbox {
     fn may_come_with_index(&self, name: &str) -> bool {
         let config = &self.config;
         let own_name = name.strip_prefix(&config.tools.prefix).unwrap_or_default();
-        let is_declared = built_in_tools::table(&config.collections).iter().any(|row| {
-            row.needs.collection().is_some()
-                && config.is_enabled(&row.name)
-                && config.built_in_name(&row.name) == name
-        });
+        let is_declared = built_in_tools::table(&config.collections)
+            .iter()
+            .any(|row| {
+                row.needs.collection().is_some()
+                    && config.is_enabled(&row.name)
+                    && config.built_in_name(&row.name) == name
+            });
         is_declared || (config.may_be_learned(own_name) && config.is_enabled(own_name))
     }
 

@@ -122,7 +122,10 @@ impl Toolbox {
         for _ in 0..=MOST_REDIRECTS {
             let answer = self.ask_site(&path, location.served).await?;
             if let SiteAnswer::Page(reading) = answer {
-                return Ok(Arc::new(Reading { joined: location.joined, ..reading }));
+                return Ok(Arc::new(Reading {
+                    joined: location.joined,
+                    ..reading
+                }));
             }
             self.inbox.notice(location.path.clone());
             let SiteAnswer::Redirect(target) = answer else {

@@ -42,11 +42,20 @@ pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
             .chain(aliases.into_iter().map(Kind::Address))
             .chain(items.into_iter().map(Kind::Item));
         let joined = joined.remove(page.path).unwrap_or_default();
-        let source = digest((page.path, page.outline.version, page.outline.as_served, &joined));
+        let source = digest((
+            page.path,
+            page.outline.version,
+            page.outline.as_served,
+            &joined,
+        ));
         let documents = kinds
             .map(|kind| Planned::of(kind, page.path, source))
             .collect();
-        plans.push(PagePlan { page, documents, joined });
+        plans.push(PagePlan {
+            page,
+            documents,
+            joined,
+        });
     }
     plans
 }

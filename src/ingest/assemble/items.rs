@@ -108,7 +108,9 @@ impl<'p, 'a> Survey<'p, 'a> {
         // Count the home page's language as a little commoner, so that it stands for a site whose
         // languages have about the same pages.
         if let Some(front) = pages.front_page()
-            && let Some(count) = survey.pages_by_language.get_mut(&front.outline.language.as_deref())
+            && let Some(count) = survey
+                .pages_by_language
+                .get_mut(&front.outline.language.as_deref())
         {
             *count += *count / HOME_LANGUAGE_LEAD;
         }

@@ -38,6 +38,8 @@ impl Joined<'_> {
             }
         }
         let agreed = values.into_iter();
-        agreed.filter_map(|(name, value)| Some((name, value?))).collect()
+        agreed
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect()
     }
 }

@@ -9,10 +9,15 @@ use crate::address::{self, SitePath};
 pub(super) fn find<'a>(pages: &Pages<'a>) -> HashSet<&'a SitePath> {
     let mut repeats = below_an_item(&pages.list);
     for page in &pages.list {
-        let variants = page.outline.variants.iter().filter_map(|path| pages.locate(path));
+        let variants = page
+            .outline
+            .variants
+            .iter()
+            .filter_map(|path| pages.locate(path));
         // Take only a namesake that names no variants itself: pages that link to each other are equals.
         let is_variant = |other: &IndexedPage<'_>| {
-            let name = |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);
+            let name =
+                |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);
             other.outline.variants.is_empty() && name(other) == name(page)
         };
         repeats.extend(variants.filter(is_variant).map(|variant| variant.path));

@@ -12,7 +12,10 @@ impl<'a> ImpliedTwins<'a> {
     pub(super) fn among(pages: &[IndexedPage<'a>]) -> Self {
         let mut by_address: HashMap<_, Vec<_>> = HashMap::new();
         let first_language = pages.first().map(|page| &page.outline.language);
-        if pages.iter().any(|page| Some(&page.outline.language) != first_language) {
+        if pages
+            .iter()
+            .any(|page| Some(&page.outline.language) != first_language)
+        {
             for &page in pages.iter().filter(|page| may_have_some(**page)) {
                 by_address.entry(address(page)).or_default().push(page);
             }
@@ -21,7 +24,11 @@ impl<'a> ImpliedTwins<'a> {
     }
 
     pub(super) fn of(&self, page: IndexedPage<'a>) -> impl Iterator<Item = IndexedPage<'a>> {
-        let all = if may_have_some(page) { self.0.get(address(page)) } else { None };
+        let all = if may_have_some(page) {
+            self.0.get(address(page))
+        } else {
+            None
+        };
         all.into_iter().flatten().copied()
     }
 }

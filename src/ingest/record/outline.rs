@@ -9,8 +9,8 @@ use crate::config::Config;
 use crate::digest::digest;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry;
-use crate::page::items::{Card, Item};
 use crate::page::items::identity::{self, Fingerprint, Start};
+use crate::page::items::{Card, Item};
 use crate::page::{Page, plain_text};
 use crate::site::Site;
 
@@ -126,8 +126,16 @@ impl Outline {
             items,
             warnings: page.warnings.clone(),
             frame: page.frame,
-            cards: page.cards.iter().filter_map(|card| CardOutline::of(card, site)).collect(),
-            variants: page.variants.iter().filter_map(|url| Some(link(url)?.path)).collect(),
+            cards: page
+                .cards
+                .iter()
+                .filter_map(|card| CardOutline::of(card, site))
+                .collect(),
+            variants: page
+                .variants
+                .iter()
+                .filter_map(|url| Some(link(url)?.path))
+                .collect(),
         }
     }
 

@@ -167,7 +167,7 @@ fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 const TOPIC_MARKERS: [&str; 4] = ["tag-", "category-", "_cat-", "_type-"];
 
 /// Ignore a name such as `tag-social`: blogs and shops list a post's topics among its classes.
-fn is_topic(name: &str) -> bool {
+pub(in crate::page) fn is_topic(name: &str) -> bool {
     TOPIC_MARKERS.iter().any(|marker| name.contains(marker))
 }
 

@@ -104,9 +104,21 @@ fn is_page_without_javascript(content: &Content<'_>, node: usize) -> bool {
 fn hiding_by_node(tree: &Tree<'_>) -> Vec<Hiding> {
     let hidden_names = HiddenNames::of(tree);
     let toggled_ids = toggled_ids(tree);
-    tree.nodes()
-        .map(|node| hiding(node, &hidden_names, &toggled_ids))
-        .collect()
+    let of_node = |node: &Node<'_>| {
+        if is_closed_menu(node, &tree[node.parent]) {
+            return Hiding::Hidden;
+        }
+        hiding(node, &hidden_names, &toggled_ids)
+    };
+    tree.nodes().map(of_node).collect()
+}
+
+/// Frameworks hide the menu of a dropdown by a linked style sheet, until it is opened.
+fn is_closed_menu(node: &Node<'_>, parent: &Node<'_>) -> bool {
+    node.is_block
+        && node.classes().any(|class| {
+            class == "dropdown-menu" || (class == "menu" && parent.attr_has("class", "dropdown"))
+        })
 }
 
 fn hiding(node: &Node<'_>, hidden_names: &HiddenNames<'_>, toggled_ids: &HashSet<&str>) -> Hiding {

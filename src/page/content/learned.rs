@@ -47,7 +47,11 @@ pub(super) fn omit_surroundings(
         None => main_element::narrow(content),
     }
     for node in root.map_or(0..0, |root| content.tree.span(root)) {
-        if clutter[node] == Clutter::Aside && !is_menu(content, node) {
+        let states_facts =
+            content.measures[node].states_facts() || content.tree[node].tag() == "td";
+        let is_side_box =
+            clutter[node] == Clutter::Aside || (clutter[node] == Clutter::Likely && states_facts);
+        if is_side_box && !is_menu(content, node) {
             clutter[node] = Clutter::No;
         }
     }
@@ -71,7 +75,11 @@ fn omit_furniture(content: &mut Content<'_>, view: &View<'_>, layout: &Layout) {
             return content.measures[index].top_headings == 0;
         }
         let class = node.attr("class").unwrap_or_default();
-        let mut alike = layout.repeats.iter().filter(|repeat| repeat.tag == node.tag() && repeat.class == class).peekable();
+        let mut alike = layout
+            .repeats
+            .iter()
+            .filter(|repeat| repeat.tag == node.tag() && repeat.class == class)
+            .peekable();
         alike.peek().is_some()
             && stamp(tree, index).is_some_and(|text| alike.any(|repeat| repeat.text == text))
     });

@@ -36,6 +36,7 @@ use super::budget::Budget;
 use super::tree::{ROOT, Tree};
 use super::view::View;
 use crate::config::{Config, Selector};
+pub(super) use clutter::is_topic;
 pub(super) use measure::Measure;
 use share::Share;
 pub(super) use stamp::stamp;

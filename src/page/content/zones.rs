@@ -4,6 +4,7 @@ use url::Url;
 
 use super::clutter::{self, Clutter};
 use super::kind::PageKind;
+use super::share::Share;
 use super::{Content, suggestions};
 
 /// From the nearest to the page's subject to the furthest.
@@ -21,7 +22,11 @@ pub(in crate::page) enum Zone {
 }
 
 /// By node. What holds the `headline` is the page's own, whatever its name.
-pub(in crate::page) fn zones(content: &Content<'_>, headline: Option<usize>, url: &Url) -> Vec<Zone> {
+pub(in crate::page) fn zones(
+    content: &Content<'_>,
+    headline: Option<usize>,
+    url: &Url,
+) -> Vec<Zone> {
     let tree = content.tree;
     let clutter = clutter::by_node(content);
     let is_suggestion = suggestions::by_node(content, PageKind::of(tree, url));
@@ -41,6 +46,7 @@ pub(in crate::page) fn zones(content: &Content<'_>, headline: Option<usize>, url
             Clutter::No | Clutter::AroundPost => Zone::Own,
             Clutter::HeaderOrFooter if is_in_article[node] => Zone::Own,
             Clutter::Aside => Zone::Aside,
+            Clutter::Likely if is_mostly_text(content, node) => Zone::Aside,
             Clutter::Comments => Zone::Comments,
             Clutter::HeaderOrFooter | Clutter::Likely | Clutter::TableOfContents => Zone::Margin,
             Clutter::Overlay | Clutter::Certain => Zone::Foreign,
@@ -48,4 +54,11 @@ pub(in crate::page) fn zones(content: &Content<'_>, headline: Option<usize>, url
         zones[node] = zone.max(zones[parent]);
     }
     zones
+}
+
+const MAX_TEXT_LINK_SHARE: Share = Share::percent(40);
+
+/// What has few links and no fields is no menu, though sites name any side column `nav`.
+fn is_mostly_text(content: &Content<'_>, node: usize) -> bool {
+    content.measures[node].link_share() < MAX_TEXT_LINK_SHARE && !content.has_tag(node, &["input"])
 }

@@ -38,8 +38,8 @@ use graph::MarkupKind;
 use likeness::PageNames;
 pub(super) use page_info::PageInfo;
 use read::FieldReader;
-pub(super) use read::{is_kind_of_employment, names_money, stock_line_pattern};
 use read::text::{MAX_TEXT, clean};
+pub(super) use read::{is_kind_of_employment, names_money, stock_line_pattern};
 pub(crate) use value::{Card, Item, Moment, Money, Period, Place, Value};
 
 const MAX_WARNINGS: usize = 10;
@@ -109,7 +109,9 @@ pub(super) fn extract(
         _ => clean(page.title, MAX_TEXT),
     };
     let items = with_titles(in_order(found), &page_name);
-    let product = items.iter().find(|item| item.main && item.collection == "products");
+    let product = items
+        .iter()
+        .find(|item| item.main && item.collection == "products");
     let variants = match product {
         Some(product) if extras.is_known_template => variants::links(view, product, page),
         _ => Vec::new(),

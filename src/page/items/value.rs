@@ -104,7 +104,9 @@ impl Item {
     /// Takes those of the `values` that it lacks.
     pub(crate) fn fill_from(&mut self, values: &BTreeMap<String, Value>) {
         for (name, value) in values {
-            self.values.entry(name.clone()).or_insert_with(|| value.clone());
+            self.values
+                .entry(name.clone())
+                .or_insert_with(|| value.clone());
         }
     }
 

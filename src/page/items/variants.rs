@@ -17,9 +17,14 @@ pub(super) fn links(view: &View<'_>, product: &Item, page: &PageInfo<'_>) -> Vec
     let name = fold(&product.title);
     let is_heading = |node: usize| tree[node].heading_level().is_some();
     let mut links = Vec::new();
-    for node in view.walk(tree.span(ROOT)).filter(|&node| tree[node].is_link()) {
+    for node in view
+        .walk(tree.span(ROOT))
+        .filter(|&node| tree[node].is_link())
+    {
         let is_on_card = is_heading(tree[node].parent)
-            || tree.span(node).any(|inner| is_heading(inner) || tree[inner].tag() == "img");
+            || tree
+                .span(node)
+                .any(|inner| is_heading(inner) || tree[inner].tag() == "img");
         if !is_on_card
             && view.lengths[node] as usize <= product.title.len()
             && fold(&view.lines(tree.span(node))) == name

@@ -103,9 +103,17 @@ impl Column {
         let name = self.label().map(|label| words::of_text(label).join("_"));
         for (unit, texts) in units.iter().zip(&mut self.texts) {
             let sheet = unit.sheet;
-            *texts = locate::texts(&sheet.view, &self.locator, unit.root, &field, Sight::Visitor);
+            *texts = locate::texts(
+                &sheet.view,
+                &self.locator,
+                unit.root,
+                &field,
+                Sight::Visitor,
+            );
             if field.kind != FieldType::Boolean {
-                texts.retain(|text| !typed::says_there_is_none(text, name.as_deref().unwrap_or_default()));
+                texts.retain(|text| {
+                    !typed::says_there_is_none(text, name.as_deref().unwrap_or_default())
+                });
             }
             if typed::quietly(&field, texts.clone(), &sheet.info()).is_none() {
                 texts.clear();
@@ -116,9 +124,15 @@ impl Column {
 
 impl Draft {
     /// Its values are plain text until it is typed.
-    pub(super) fn new(origin: Origin, locator: Locator, spots: Vec<Vec<Spot>>, units: &[Unit<'_>]) -> Self {
+    pub(super) fn new(
+        origin: Origin,
+        locator: Locator,
+        spots: Vec<Vec<Spot>>,
+        units: &[Unit<'_>],
+    ) -> Self {
         let firsts = units.iter().zip(&spots);
-        let distances = firsts.filter_map(|(unit, spots)| Some(unit.distance(spots.first()?.nodes.start)));
+        let distances =
+            firsts.filter_map(|(unit, spots)| Some(unit.distance(spots.first()?.nodes.start)));
         let mut draft = Self {
             column: Column {
                 origin,
@@ -139,7 +153,9 @@ impl Draft {
         let locator = &self.column.locator;
         let of_unit = |(unit, spots): (&Unit<'_>, &Vec<Spot>)| {
             let view = &unit.sheet.view;
-            let texts = spots.iter().flat_map(|spot| locate::at_spot(view, spot, locator, field));
+            let texts = spots
+                .iter()
+                .flat_map(|spot| locate::at_spot(view, spot, locator, field));
             locate::finish(texts.collect(), locator, field, Sight::Visitor)
         };
         units.iter().zip(&self.spots).map(of_unit).collect()

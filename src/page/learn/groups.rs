@@ -84,8 +84,9 @@ pub(crate) fn groups<'a>(members: impl Iterator<Item = Member<'a>>) -> Vec<Group
     let mut pools: BTreeMap<_, Vec<Folder<'a>>> = BTreeMap::new();
     for (kin, folders) in by_kin {
         let folders = merge_like_folders(folders.into_values());
-        let (mut large, small): (Vec<_>, Vec<_>) =
-            folders.into_iter().partition(|folder| folder.len() >= MIN_PAGES);
+        let (mut large, small): (Vec<_>, Vec<_>) = folders
+            .into_iter()
+            .partition(|folder| folder.len() >= MIN_PAGES);
         large.sort_by_key(|folder| Reverse(folder.len()));
         let largest = sets.len();
         sets.extend(large.into_iter().map(|folder| vec![folder]));
@@ -94,7 +95,10 @@ pub(crate) fn groups<'a>(members: impl Iterator<Item = Member<'a>>) -> Vec<Group
         } else if let Some(largest) = sets.get_mut(largest) {
             largest.extend(small);
         } else {
-            pools.entry((kin.frame, kin.language)).or_default().extend(small);
+            pools
+                .entry((kin.frame, kin.language))
+                .or_default()
+                .extend(small);
         }
     }
     sets.extend(pools.into_values());
@@ -106,7 +110,12 @@ fn most_useful(mut sets: Vec<Vec<Folder<'_>>>) -> Vec<Group> {
     sets.sort_by_key(|set| Reverse(size(set)));
     let mut lone = sets.split_off(sets.partition_point(|set| size(set) >= MIN_PAGES));
     sets.truncate(MAX_GROUPS);
-    lone.sort_by_key(|set| (set[0][0].path.query().is_some(), segments(set[0][0]).count()));
+    lone.sort_by_key(|set| {
+        (
+            set[0][0].path.query().is_some(),
+            segments(set[0][0]).count(),
+        )
+    });
     let mut pages = 0;
     sets.extend(lone.into_iter().take_while(|set| {
         pages += size(set);
@@ -116,7 +125,11 @@ fn most_useful(mut sets: Vec<Vec<Folder<'_>>>) -> Vec<Group> {
 }
 
 fn kin(member: Member<'_>) -> Kin<'_> {
-    let pairs = member.path.query().into_iter().flat_map(|query| query.split('&'));
+    let pairs = member
+        .path
+        .query()
+        .into_iter()
+        .flat_map(|query| query.split('&'));
     let mut names = pairs.map(|pair| pair.split('=').next().unwrap_or_default());
     let parameter = names.find(|name| is_plain(name) && !address::is_paging(name));
     let last = segments(member).next_back().unwrap_or_default();
@@ -129,14 +142,18 @@ fn kin(member: Member<'_>) -> Kin<'_> {
 }
 
 fn segments(member: Member<'_>) -> impl DoubleEndedIterator<Item = &str> {
-    address::stem(member.path).split('/').filter(|segment| !segment.is_empty())
+    address::stem(member.path)
+        .split('/')
+        .filter(|segment| !segment.is_empty())
 }
 
 /// The segments before the last, less the dates, the numbers and the language.
 fn folder_names(member: Member<'_>) -> impl DoubleEndedIterator<Item = &str> {
     let path = address::without_language(address::stem(member.path), member.language);
     let (folders, _) = path.rsplit_once('/').unwrap_or_default();
-    folders.split('/').filter(|name| !name.is_empty() && !has_digit(name))
+    folders
+        .split('/')
+        .filter(|name| !name.is_empty() && !has_digit(name))
 }
 
 fn has_digit(text: &str) -> bool {
@@ -155,7 +172,11 @@ fn merge_like_folders<'a>(folders: impl Iterator<Item = Folder<'a>>) -> Vec<Fold
     }
     let mut merged = Vec::new();
     for (parent, folders) in by_parent {
-        let needed = if parent.is_some() { MIN_LIKE_FOLDERS } else { MIN_LIKE_TOP_FOLDERS };
+        let needed = if parent.is_some() {
+            MIN_LIKE_FOLDERS
+        } else {
+            MIN_LIKE_TOP_FOLDERS
+        };
         // Without a frame, only single pages below like folders are alike, as `/*/reviews` are.
         let are_alike = folders[0][0].frame.is_some() || folders.iter().all(|one| one.len() == 1);
         if folders.len() >= needed && are_alike {
@@ -181,7 +202,10 @@ fn group(set: &[Folder<'_>]) -> Group {
     // Sample by a digest of the address, so that new pages seldom change the sample, and so that
     // each language's sample has the same items.
     members.sort_by_cached_key(|member| {
-        digest(address::without_language(member.path.as_str(), member.language))
+        digest(address::without_language(
+            member.path.as_str(),
+            member.language,
+        ))
     });
     members.truncate(SAMPLE_PAGES);
     members.sort_by_key(|member| member.path);
@@ -220,7 +244,9 @@ fn pattern(folder: &Folder<'_>) -> String {
         let is_number = segment.bytes().all(|byte| byte.is_ascii_digit());
         is_plain(segment) && !is_number
     };
-    let parts = shared.iter().map(|segment| segment.filter(is_lasting).unwrap_or("*"));
+    let parts = shared
+        .iter()
+        .map(|segment| segment.filter(is_lasting).unwrap_or("*"));
     let path = parts.collect::<Vec<_>>().join("/");
     match kin(folder[0]).query {
         Some((_, parameter)) => format!("/{path}?{parameter}=*"),

@@ -46,8 +46,14 @@ pub(super) fn find(
 ) -> Layout {
     let pages = weigh(units, fields);
     let root = root(&pages);
-    let root_of = |page: &Weighed<'_>| root.as_ref().and_then(|(place, _)| place.only_match(&page.unit));
-    let roots: Vec<usize> = pages.iter().map(|page| root_of(page).unwrap_or(ROOT)).collect();
+    let root_of = |page: &Weighed<'_>| {
+        root.as_ref()
+            .and_then(|(place, _)| place.only_match(&page.unit))
+    };
+    let roots: Vec<usize> = pages
+        .iter()
+        .map(|page| root_of(page).unwrap_or(ROOT))
+        .collect();
     Layout {
         when: when.clone(),
         requires,
@@ -60,7 +66,13 @@ pub(super) fn find(
 fn weigh<'a>(units: &[Unit<'a>], fields: &[&Draft]) -> Vec<Weighed<'a>> {
     let key = |unit: &Unit<'_>, text: usize| digest(one_line(unit.sheet.view.tree[text].text()));
     let keys: Vec<Vec<u64>> = (units.iter())
-        .map(|unit| unit.sheet.texts.iter().map(|&text| key(unit, text)).collect())
+        .map(|unit| {
+            unit.sheet
+                .texts
+                .iter()
+                .map(|&text| key(unit, text))
+                .collect()
+        })
         .collect();
     let mut pages_with: HashMap<u64, (usize, usize)> = HashMap::default();
     for (number, keys) in keys.iter().enumerate() {
@@ -71,9 +83,20 @@ fn weigh<'a>(units: &[Unit<'a>], fields: &[&Draft]) -> Vec<Weighed<'a>> {
         }
     }
     let of_unit = |(number, unit): (usize, &Unit<'a>)| {
-        let mut page = Weighed { unit: *unit, own: Vec::new(), passages: Vec::new(), shared: Vec::new(), facts: Vec::new() };
+        let mut page = Weighed {
+            unit: *unit,
+            own: Vec::new(),
+            passages: Vec::new(),
+            shared: Vec::new(),
+            facts: Vec::new(),
+        };
         page.facts.extend(unit.title);
-        page.facts.extend(fields.iter().flat_map(|field| field.nodes(number)).map(|nodes| nodes.start));
+        page.facts.extend(
+            fields
+                .iter()
+                .flat_map(|field| field.nodes(number))
+                .map(|nodes| nodes.start),
+        );
         for (&text, key) in unit.sheet.texts.iter().zip(&keys[number]) {
             let (count, _) = pages_with[key];
             if count == 1 || share(count, units.len()) <= MAX_OWN_SHARE {
@@ -95,7 +118,9 @@ impl Weighed<'_> {
             return;
         }
         if let Some(link) = sheet.link_around(text) {
-            let is_to_a_section = sheet.view.tree[link].attr("href").is_some_and(|href| href.starts_with('#'));
+            let is_to_a_section = sheet.view.tree[link]
+                .attr("href")
+                .is_some_and(|href| href.starts_with('#'));
             if !is_to_a_section {
                 self.own.push((text, length / LINK_DISCOUNT));
             }
@@ -115,8 +140,15 @@ impl Weighed<'_> {
     /// The weight of the page's own text inside `node`, without the title.
     pub(super) fn own_weight_in(&self, node: usize) -> usize {
         let sheet = self.unit.sheet;
-        let is_title = |text: usize| self.unit.title.is_some_and(|title| sheet.holds(title, text));
-        let inside = self.own.iter().filter(|(text, _)| sheet.holds(node, *text) && !is_title(*text));
+        let is_title = |text: usize| {
+            self.unit
+                .title
+                .is_some_and(|title| sheet.holds(title, text))
+        };
+        let inside = self
+            .own
+            .iter()
+            .filter(|(text, _)| sheet.holds(node, *text) && !is_title(*text));
         inside.map(|(_, weight)| *weight as usize).sum()
     }
 
@@ -139,13 +171,23 @@ struct Fit {
 fn root(pages: &[Weighed<'_>]) -> Option<(Place, Selector)> {
     let ancestors = |unit: &Unit<'_>| -> Vec<usize> {
         let tree = unit.sheet.view.tree;
-        let page = pages.iter().find(|page| page.unit.sheet.path == unit.sheet.path);
+        let page = pages
+            .iter()
+            .find(|page| page.unit.sheet.path == unit.sheet.path);
         let heaviest = page.and_then(|page| page.own.iter().max_by_key(|(_, weight)| *weight));
-        let start = unit.title.or(heaviest.map(|(text, _)| *text)).unwrap_or(ROOT);
-        tree.ancestors(start).take_while(|&node| tree[node].tag() != "body").collect()
+        let start = unit
+            .title
+            .or(heaviest.map(|(text, _)| *text))
+            .unwrap_or(ROOT);
+        tree.ancestors(start)
+            .take_while(|&node| tree[node].tag() != "body")
+            .collect()
     };
     let places = place::proposed(pages.iter().take(3).map(|page| &page.unit), ancestors);
-    let mut fits: Vec<Fit> = places.into_iter().filter_map(|place| fit(place, pages)).collect();
+    let mut fits: Vec<Fit> = places
+        .into_iter()
+        .filter_map(|place| fit(place, pages))
+        .collect();
     let least = fits.iter().map(|fit| fit.shared_length).min()?;
     let all_shared = pages.iter().map(|page| page.shared_length_in(ROOT)).sum();
     fits.retain(|fit| share(fit.shared_length - least, all_shared) <= MAX_ADDED_SHARE_OF_SHARED);
@@ -153,32 +195,45 @@ fn root(pages: &[Weighed<'_>]) -> Option<(Place, Selector)> {
     fits.into_iter().find_map(|Fit { place, .. }| {
         // Check with the real selector, which also matches what is hidden or empty.
         let selector = place.selector()?;
-        let is_single = |page: &Weighed<'_>| page.unit.sheet.view.select(&selector, ROOT).len() == 1;
+        let is_single =
+            |page: &Weighed<'_>| page.unit.sheet.view.select(&selector, ROOT).len() == 1;
         (share_of(pages, is_single) >= NEARLY_ALL).then_some((place, selector))
     })
 }
 
 fn fit(place: Place, pages: &[Weighed<'_>]) -> Option<Fit> {
-    let found: Vec<(&Weighed<'_>, usize)> =
-        pages.iter().filter_map(|page| Some((page, place.only_match(&page.unit)?))).collect();
+    let found: Vec<(&Weighed<'_>, usize)> = pages
+        .iter()
+        .filter_map(|page| Some((page, place.only_match(&page.unit)?)))
+        .collect();
     let holds_all = |page: &Weighed<'_>, root: usize, nodes: &[usize]| {
         nodes.iter().all(|&node| page.unit.sheet.holds(root, node))
     };
     if share(found.len(), pages.len()) < NEARLY_ALL
         || share_of(&found, |&(page, root)| holds_all(page, root, &page.facts)) < NEARLY_ALL
-        || share_of(&found, |&(page, root)| !holds_all(page, root, &page.passages)) > MAX_SHARE_LOSING_A_PASSAGE
+        || share_of(&found, |&(page, root)| {
+            !holds_all(page, root, &page.passages)
+        }) > MAX_SHARE_LOSING_A_PASSAGE
     {
         return None;
     }
-    let own_share = |&(page, root): &(&Weighed<'_>, usize)| share(page.own_weight_in(root) + 1, page.own_weight_in(ROOT) + 1);
+    let own_share = |&(page, root): &(&Weighed<'_>, usize)| {
+        share(page.own_weight_in(root) + 1, page.own_weight_in(ROOT) + 1)
+    };
     if found.iter().map(own_share).sum::<f64>() < MIN_SHARE_OF_OWN_TEXT * found.len() as f64 {
         return None;
     }
     // Count a page without a match as a whole, so that a place gains nothing by missing it.
     let root_of = |page: &Weighed<'_>| place.only_match(&page.unit).unwrap_or(ROOT);
     Some(Fit {
-        shared_length: pages.iter().map(|page| page.shared_length_in(root_of(page))).sum(),
-        length: found.iter().map(|(page, root)| page.unit.sheet.view.lengths[*root] as usize).sum(),
+        shared_length: pages
+            .iter()
+            .map(|page| page.shared_length_in(root_of(page)))
+            .sum(),
+        length: found
+            .iter()
+            .map(|(page, root)| page.unit.sheet.view.lengths[*root] as usize)
+            .sum(),
         place,
     })
 }

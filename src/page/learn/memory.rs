@@ -53,8 +53,14 @@ pub(super) struct Sighting<'a> {
 
 impl Sighting<'_> {
     fn marks(&self) -> Vec<(u32, u32)> {
-        let pairs = self.items.iter().zip(&self.column.texts).filter(|(_, texts)| !texts.is_empty());
-        let mark = |(item, texts): (&u64, &Vec<String>)| (*item as u32, digest(letters(&texts.concat())) as u32);
+        let pairs = self
+            .items
+            .iter()
+            .zip(&self.column.texts)
+            .filter(|(_, texts)| !texts.is_empty());
+        let mark = |(item, texts): (&u64, &Vec<String>)| {
+            (*item as u32, digest(letters(&texts.concat())) as u32)
+        };
         pairs.map(mark).take(MAX_MARKS).collect()
     }
 }
@@ -63,9 +69,12 @@ impl Memory {
     /// The name that was served for these addresses, or else for these very values.
     pub(super) fn name_of(&self, when: &[String], sightings: &[Sighting<'_>]) -> Option<&str> {
         let mut all = self.collections.iter();
-        let at_address = all.clone().find(|known| known.when.iter().any(|pattern| when.contains(pattern)));
+        let at_address = all
+            .clone()
+            .find(|known| known.when.iter().any(|pattern| when.contains(pattern)));
         let has_its_values = |known: &&KnownCollection| {
-            let is_known = |seen: &&Sighting<'_>| seen.column.varies() && known.by_values(**seen).is_some();
+            let is_known =
+                |seen: &&Sighting<'_>| seen.column.varies() && known.by_values(**seen).is_some();
             sightings.iter().filter(is_known).count() > 1
         };
         Some(&at_address.or_else(|| all.find(has_its_values))?.name)
@@ -74,7 +83,10 @@ impl Memory {
     pub(super) fn collection(&mut self, name: &str, when: &[String]) -> &mut KnownCollection {
         let known = match self.collections.iter().position(|known| known.name == name) {
             Some(position) => self.collections.remove(position),
-            None => KnownCollection { name: name.into(), ..KnownCollection::default() },
+            None => KnownCollection {
+                name: name.into(),
+                ..KnownCollection::default()
+            },
         };
         // Keep the latest first, so that those that are long gone are forgotten.
         self.collections.insert(0, known);
@@ -92,7 +104,9 @@ impl KnownCollection {
     pub(super) fn field(&self, seen: Sighting<'_>) -> Option<&KnownField> {
         let locator = &seen.column.locator;
         let label = locator.label.as_deref().map(label::key);
-        let has_label = |field: &&KnownField| label.is_some() && field.locator.label.as_deref().map(label::key) == label;
+        let has_label = |field: &&KnownField| {
+            label.is_some() && field.locator.label.as_deref().map(label::key) == label
+        };
         // A column of a table keeps its place when another is put before it, so go by its header.
         let is_headed = seen.column.label().is_some() && locator.label.is_none();
         let has_place = |field: &&KnownField| field.locator == *locator && !is_headed;
@@ -104,17 +118,29 @@ impl KnownCollection {
     fn by_values(&self, seen: Sighting<'_>) -> Option<&KnownField> {
         let marks = seen.marks();
         self.fields.iter().find(|field| {
-            let shared = marks.iter().filter(|(item, _)| field.marks.iter().any(|(known, _)| known == item));
-            let agreeing: Vec<_> = shared.clone().filter(|mark| field.marks.contains(mark)).collect();
-            // Values that are all alike say nothing: `0` may be any count.
+            let shared = marks
+                .iter()
+                .filter(|(item, _)| field.marks.iter().any(|(known, _)| known == item));
+            let agreeing: Vec<_> = shared
+                .clone()
+                .filter(|mark| field.marks.contains(mark))
+                .collect();
+            // A figure or an answer that is always the same says nothing: `0` may be any count.
             let varies = agreeing.iter().any(|(_, value)| *value != agreeing[0].1);
-            varies && agreeing.len() >= MIN_SHARED_ITEMS && share(agreeing.len(), shared.count()) > MOST + 0.15
+            (varies || seen.column.kind() == FieldType::Keyword)
+                && agreeing.len() >= MIN_SHARED_ITEMS
+                && share(agreeing.len(), shared.count()) > MOST + 0.15
         })
     }
 
     pub(super) fn note(&mut self, name: &str, definition: Option<Definition>, seen: Sighting<'_>) {
         self.fields.retain(|field| field.name != name);
-        let field = KnownField { name: name.into(), definition, locator: seen.column.locator.clone(), marks: seen.marks() };
+        let field = KnownField {
+            name: name.into(),
+            definition,
+            locator: seen.column.locator.clone(),
+            marks: seen.marks(),
+        };
         self.fields.insert(0, field);
         self.fields.truncate(MAX_FIELDS);
     }
@@ -122,6 +148,11 @@ impl KnownCollection {
 
 /// Whether a column of one type can go on serving as a field of the other.
 pub(super) fn are_compatible(one: FieldType, other: FieldType) -> bool {
-    let is_words = |kind| matches!(kind, FieldType::Text | FieldType::Keyword | FieldType::Place);
+    let is_words = |kind| {
+        matches!(
+            kind,
+            FieldType::Text | FieldType::Keyword | FieldType::Place
+        )
+    };
     one == other || (is_words(one) && is_words(other))
 }

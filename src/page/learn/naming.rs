@@ -10,7 +10,8 @@ const MAX_WORDS: usize = 3;
 const MAX_NAME_BYTES: usize = 24;
 /// Folders and scripts that do not say what their pages are.
 const MUTE_FOLDERS: [&str; 14] = [
-    "item", "page", "view", "show", "detail", "node", "content", "index", "entry", "record", "list", "all", "site", "home",
+    "item", "page", "view", "show", "detail", "node", "content", "index", "entry", "record",
+    "list", "all", "site", "home",
 ];
 pub(super) const UNNAMED_COLLECTION: &str = "items";
 
@@ -37,13 +38,17 @@ pub(super) fn of_collection(text: &str) -> Option<String> {
 /// `subject` is the collection's singular, which classes repeat, as in `issue-state`.
 pub(super) fn of_field(column: &Column, subject: &str) -> String {
     let by_words = match &column.origin {
-        Origin::Labelled(text) | Origin::Badge(text) if words::meaning(text) == Some("author") => Some("author".into()),
+        Origin::Labelled(text) | Origin::Badge(text) if words::meaning(text) == Some("author") => {
+            Some("author".into())
+        }
         Origin::Labelled(text) | Origin::Badge(text) => identifier(text),
         Origin::Trail => Some("category".into()),
         Origin::Stock => Some("in_stock".into()),
         Origin::Placed => by_hints(column, subject),
     };
-    by_words.or_else(|| by_values(column)).unwrap_or_else(|| "detail".into())
+    by_words
+        .or_else(|| by_values(column))
+        .unwrap_or_else(|| "detail".into())
 }
 
 pub(super) fn is_nameless(column: &Column) -> bool {
@@ -52,11 +57,21 @@ pub(super) fn is_nameless(column: &Column) -> bool {
 
 fn by_hints(column: &Column, subject: &str) -> Option<String> {
     let suits_type = |hint: &&String| {
-        let is_of_dates = matches!(words::meaning(hint), Some("date" | "published" | "updated" | "deadline" | "starts" | "ends"));
+        let is_of_dates = matches!(
+            words::meaning(hint),
+            Some("date" | "published" | "updated" | "deadline" | "starts" | "ends")
+        );
         is_of_dates == (column.kind() == FieldType::Date)
     };
-    let mut hints = column.hints.iter().filter(suits_type).filter(|hint| words::singular(hint) != subject);
-    let hint = hints.clone().find(|hint| words::meaning(hint).is_some()).or(hints.next())?;
+    let mut hints = column
+        .hints
+        .iter()
+        .filter(suits_type)
+        .filter(|hint| words::singular(hint) != subject);
+    let hint = hints
+        .clone()
+        .find(|hint| words::meaning(hint).is_some())
+        .or(hints.next())?;
     match words::meaning(hint) {
         Some(meaning @ ("author" | "tags" | "phone" | "category")) => Some(meaning.into()),
         Some("label") => Some("labels".into()),
@@ -68,10 +83,23 @@ fn by_values(column: &Column) -> Option<String> {
     let all = |holds: fn(&str) -> bool| share_of(column.entries(), holds) >= NEARLY_ALL;
     let is_phone = |text: &str| {
         let digits = text.chars().filter(char::is_ascii_digit).count();
-        (7..=15).contains(&digits) && text.chars().all(|c| c.is_ascii_digit() || " +()-/.".contains(c))
+        (7..=15).contains(&digits)
+            && text
+                .chars()
+                .all(|c| c.is_ascii_digit() || " +()-/.".contains(c))
     };
     let is_state = |text: &str| {
-        let states = ["open", "closed", "merged", "resolved", "pending", "done", "draft", "active", "in progress"];
+        let states = [
+            "open",
+            "closed",
+            "merged",
+            "resolved",
+            "pending",
+            "done",
+            "draft",
+            "active",
+            "in progress",
+        ];
         states.contains(&text.to_lowercase().as_str())
     };
     let name = match column.kind() {

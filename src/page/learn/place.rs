@@ -9,6 +9,7 @@ use std::fmt;
 use super::sheet::{Sheet, Unit};
 use super::words;
 use crate::config::Selector;
+use crate::page::content::is_topic;
 use crate::page::frame::{is_lasting_name, is_plain_name};
 use crate::page::tree::{Node, Tree};
 
@@ -20,16 +21,27 @@ const MAX_STEPS: usize = 6;
 /// An element among more siblings of its kind is not found by counting.
 const MAX_COUNTED_SIBLINGS: usize = 30;
 /// These say what an element is without a class.
-const TELLING_TAGS: [&str; 9] = ["body", "main", "article", "header", "h1", "h2", "h3", "time", "address"];
+const TELLING_TAGS: [&str; 9] = [
+    "body", "main", "article", "header", "h1", "h2", "h3", "time", "address",
+];
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Place {
     Named(String),
-    Within { anchor: String, name: String },
+    Within {
+        anchor: String,
+        name: String,
+    },
     /// The child that has this name.
-    Below { anchor: String, name: String },
+    Below {
+        anchor: String,
+        name: String,
+    },
     /// Found by counting children.
-    Counted { anchor: String, steps: Vec<Step> },
+    Counted {
+        anchor: String,
+        steps: Vec<Step>,
+    },
     /// The element with this tag right after the `<h1>`.
     AfterHeadline(String),
 }
@@ -67,11 +79,15 @@ fn link_names(href: &str) -> BTreeSet<String> {
     let mut folders: Vec<&str> = path.trim_end_matches('/').split('/').skip(1).collect();
     folders.pop();
     folders.retain(|folder| is_plain_name(folder) && words::is_telling(folder));
-    let parameters = query.split('&').filter_map(|pair| Some(pair.split_once('=')?.0));
+    let parameters = query
+        .split('&')
+        .filter_map(|pair| Some(pair.split_once('=')?.0));
     let parameters = parameters.filter(|name| is_plain_name(name) && words::is_telling(name));
-    (folders.iter().map(|folder| format!("a[href*='/{folder}/']")))
-        .chain(parameters.map(|name| format!("a[href*='{name}=']")))
-        .collect()
+    (folders
+        .iter()
+        .map(|folder| format!("a[href*='/{folder}/']")))
+    .chain(parameters.map(|name| format!("a[href*='{name}=']")))
+    .collect()
 }
 
 /// The names by which an element can anchor a place.
@@ -82,7 +98,9 @@ pub(super) fn anchor_names(unit: &Unit<'_>, node: usize) -> Vec<String> {
     if !is_row && !TELLING_TAGS.contains(&element.tag()) {
         names.retain(|name| name != element.tag());
     }
-    names.sort_by_key(|name| words::of_name(name).is_empty());
+    // Leave out a class that names the item's topic: other items of the group lack it.
+    let is_list = |name: &str| name.ends_with("list") || name.ends_with("links");
+    names.retain(|name| !is_topic(name) || is_list(name));
     names.truncate(MAX_NAMES_OF_AN_ANCHOR);
     names
 }
@@ -95,20 +113,38 @@ pub(super) fn leading_to(unit: &Unit<'_>, node: usize) -> Vec<Place> {
     let is_enough = |name: &&String| {
         *name != tree[node].tag() || !unit.is_page() || TELLING_TAGS.contains(&name.as_str())
     };
-    let mut places: Vec<Place> = own.iter().filter(is_enough).cloned().map(Place::Named).collect();
-    if unit.is_page() && sheet.headline.is_some_and(|headline| next_element(tree, headline) == Some(node)) {
+    let mut places: Vec<Place> = own
+        .iter()
+        .filter(is_enough)
+        .cloned()
+        .map(Place::Named)
+        .collect();
+    if unit.is_page()
+        && sheet
+            .headline
+            .is_some_and(|headline| next_element(tree, headline) == Some(node))
+    {
         places.extend(own.first().cloned().map(Place::AfterHeadline));
     }
     let mut steps = step_to(tree, node, true).map(|step| vec![step]);
     let mut anchors = 0;
-    for ancestor in tree.ancestors(node).take_while(|&ancestor| ancestor >= unit.root) {
+    for ancestor in tree
+        .ancestors(node)
+        .take_while(|&ancestor| ancestor >= unit.root)
+    {
         let names = anchor_names(unit, ancestor);
         anchors += usize::from(!names.is_empty());
         for anchor in names {
             for name in &own {
-                places.push(Place::Within { anchor: anchor.clone(), name: name.clone() });
+                places.push(Place::Within {
+                    anchor: anchor.clone(),
+                    name: name.clone(),
+                });
                 if ancestor == tree[node].parent {
-                    places.push(Place::Below { anchor: anchor.clone(), name: name.clone() });
+                    places.push(Place::Below {
+                        anchor: anchor.clone(),
+                        name: name.clone(),
+                    });
                 }
             }
             if let Some(steps) = steps.clone() {
@@ -134,7 +170,9 @@ fn next_element(tree: &Tree<'_>, node: usize) -> Option<usize> {
 
 /// The children with this tag, up to one more than are counted.
 fn children_with(tree: &Tree<'_>, parent: usize, tag: &str) -> Vec<usize> {
-    let alike = tree.children(parent).filter(|&child| tree[child].tag() == tag);
+    let alike = tree
+        .children(parent)
+        .filter(|&child| tree[child].tag() == tag);
     alike.take(MAX_COUNTED_SIBLINGS + 1).collect()
 }
 
@@ -167,19 +205,24 @@ impl Place {
         let sheet = unit.sheet;
         let tree = sheet.view.tree;
         let anchors = |name: &str| among(sheet, name, unit.root, unit.root).iter().copied();
-        let inside = |name: &str, outer: usize| among(sheet, name, outer + 1, outer).iter().copied();
+        let inside =
+            |name: &str, outer: usize| among(sheet, name, outer + 1, outer).iter().copied();
         let mut found: Vec<usize> = match self {
             Self::Named(name) => inside(name, unit.root).collect(),
-            Self::Within { anchor, name } => {
-                anchors(anchor).flat_map(|outer| inside(name, outer)).collect()
-            }
+            Self::Within { anchor, name } => anchors(anchor)
+                .flat_map(|outer| inside(name, outer))
+                .collect(),
             Self::Below { anchor, name } => {
                 let anchors = sheet.named(anchor);
                 let is_below = |&node: &usize| anchors.binary_search(&tree[node].parent).is_ok();
                 inside(name, unit.root).filter(is_below).collect()
             }
             Self::Counted { anchor, steps } => anchors(anchor)
-                .filter_map(|outer| steps.iter().try_fold(outer, |node, step| step.from(tree, node)))
+                .filter_map(|outer| {
+                    steps
+                        .iter()
+                        .try_fold(outer, |node, step| step.from(tree, node))
+                })
                 .collect(),
             Self::AfterHeadline(tag) => anchors("h1")
                 .filter_map(|headline| next_element(tree, headline))
@@ -209,12 +252,20 @@ impl Place {
     pub(super) fn frailty(&self) -> (bool, bool, bool, bool, usize) {
         let (anchor, name) = match self {
             Self::Named(name) | Self::AfterHeadline(name) => ("", name.as_str()),
-            Self::Within { anchor, name } | Self::Below { anchor, name } => (anchor.as_str(), name.as_str()),
+            Self::Within { anchor, name } | Self::Below { anchor, name } => {
+                (anchor.as_str(), name.as_str())
+            }
             Self::Counted { anchor, .. } => (anchor.as_str(), ""),
         };
         let is_mute = |name: &str| words::of_name(name).is_empty();
         let is_of_a_state = words::names_a_state(anchor) || words::names_a_state(name);
-        (self.is_by_position(), is_of_a_state, is_mute(name), is_mute(anchor), self.to_string().len())
+        (
+            self.is_by_position(),
+            is_of_a_state,
+            is_mute(name),
+            is_mute(anchor),
+            self.to_string().len(),
+        )
     }
 
     pub(super) fn selector(&self) -> Option<Selector> {
@@ -238,7 +289,9 @@ impl fmt::Display for Place {
             Self::AfterHeadline(tag) => write!(formatter, "h1 + {tag}"),
             Self::Counted { anchor, steps } => {
                 write!(formatter, "{anchor}")?;
-                steps.iter().try_for_each(|step| write!(formatter, " > {step}"))
+                steps
+                    .iter()
+                    .try_for_each(|step| write!(formatter, " > {step}"))
             }
         }
     }
@@ -246,12 +299,19 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Step {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tag, position, count } = self;
+        let Self {
+            tag,
+            position,
+            count,
+        } = self;
         match count {
             Some(1) => write!(formatter, "{tag}:only-of-type"),
             Some(count) => {
                 let from_end = count + 1 - position;
-                write!(formatter, "{tag}:nth-of-type({position}):nth-last-of-type({from_end})")
+                write!(
+                    formatter,
+                    "{tag}:nth-of-type({position}):nth-last-of-type({from_end})"
+                )
             }
             None => write!(formatter, "{tag}:nth-of-type({position})"),
         }

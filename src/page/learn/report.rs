@@ -61,7 +61,9 @@ impl GroupReport {
     /// `config` has the table already.
     pub(super) fn add(&mut self, table: &Table, chosen: &[(TableField, &Column)], config: &Config) {
         for (field, column) in chosen {
-            let declared = config.collection(&table.name).and_then(|all| all.field(&field.name));
+            let declared = config
+                .collection(&table.name)
+                .and_then(|all| all.field(&field.name));
             let is_new = self.fields.iter().all(|known| known.name != field.name);
             if let Some(declared) = declared.filter(|_| is_new) {
                 self.fields.push(FieldReport {
@@ -87,7 +89,11 @@ fn place(locator: &Locator, table: &Table) -> String {
         parts.push(format!("in {}", selector.as_str()));
     }
     if let Some(rows) = &table.rows {
-        parts.push(format!("of each {} on {}", rows.as_str(), table.when.join(", ")));
+        parts.push(format!(
+            "of each {} on {}",
+            rows.as_str(),
+            table.when.join(", ")
+        ));
     }
     parts.join(" ")
 }
@@ -95,7 +101,12 @@ fn place(locator: &Locator, table: &Table) -> String {
 fn samples(column: &Column) -> Vec<String> {
     let mut samples: Vec<String> = Vec::new();
     for texts in column.present() {
-        let text: String = texts.join(", ").replace('\n', " ").chars().take(MAX_VALUE_CHARS).collect();
+        let text: String = texts
+            .join(", ")
+            .replace('\n', " ")
+            .chars()
+            .take(MAX_VALUE_CHARS)
+            .collect();
         if samples.len() < SAMPLE_VALUES && !samples.contains(&text) {
             samples.push(text);
         }

@@ -50,16 +50,33 @@ pub(super) struct Listing {
 pub(super) fn on_page(sheet: &Sheet<'_>) -> Option<Rows> {
     let view = &sheet.view;
     let is_own = |&&text: &&usize| sheet.zones[text] == Zone::Own;
-    let own_length: u32 = sheet.texts.iter().filter(is_own).map(|&text| view.lengths[text]).sum();
-    let length = |rows: &Rows| rows.nodes.iter().map(|&row| view.lengths[row] as usize).sum::<usize>();
+    let own_length: u32 = sheet
+        .texts
+        .iter()
+        .filter(is_own)
+        .map(|&text| view.lengths[text])
+        .sum();
+    let length = |rows: &Rows| {
+        rows.nodes
+            .iter()
+            .map(|&row| view.lengths[row] as usize)
+            .sum::<usize>()
+    };
     let mut sets = tables(sheet);
-    if sets.iter().all(|rows| share(length(rows), own_length as usize) < MIN_PAGE_SHARE) {
+    if sets
+        .iter()
+        .all(|rows| share(length(rows), own_length as usize) < MIN_PAGE_SHARE)
+    {
         sets = cards(sheet);
     }
-    sets.retain(|rows| are_rows(sheet, &rows.nodes) && share(length(rows), own_length as usize) >= MIN_PAGE_SHARE);
+    sets.retain(|rows| {
+        are_rows(sheet, &rows.nodes) && share(length(rows), own_length as usize) >= MIN_PAGE_SHARE
+    });
     let fullest = sets.iter().map(length).max()?;
     sets.retain(|rows| share(length(rows), fullest) >= MIN_SHARE_OF_FULLEST);
-    sets.into_iter().rev().max_by_key(|rows| (rows.nodes.len(), length(rows)))
+    sets.into_iter()
+        .rev()
+        .max_by_key(|rows| (rows.nodes.len(), length(rows)))
 }
 
 /// Whether the nodes stand side by side, and each starts in the same way.
@@ -68,7 +85,9 @@ fn are_rows(sheet: &Sheet<'_>, nodes: &[usize]) -> bool {
     let is_row = |&node: &usize| {
         sheet.zones[node] == Zone::Own
             && sheet.texts_in(node).len() <= MAX_TEXTS_IN_A_ROW
-            && !sheet.headline.is_some_and(|headline| sheet.holds(node, headline))
+            && !sheet
+                .headline
+                .is_some_and(|headline| sheet.holds(node, headline))
     };
     nodes.len() >= MIN_ROWS
         && nodes.iter().all(is_row)
@@ -77,7 +96,11 @@ fn are_rows(sheet: &Sheet<'_>, nodes: &[usize]) -> bool {
 }
 
 fn page_unit<'a>(sheet: &'a Sheet<'a>) -> Unit<'a> {
-    Unit { sheet, root: ROOT, title: sheet.headline }
+    Unit {
+        sheet,
+        root: ROOT,
+        title: sheet.headline,
+    }
 }
 
 /// Those with a row of headers.
@@ -90,7 +113,10 @@ fn tables(sheet: &Sheet<'_>) -> Vec<Rows> {
             continue;
         };
         if cells(head).all(|cell| tree[cell].tag() == "th") {
-            by_headers.entry(cells(head).map(|cell| sheet.text(cell)).collect()).or_default().push(table);
+            by_headers
+                .entry(cells(head).map(|cell| sheet.text(cell)).collect())
+                .or_default()
+                .push(table);
         }
     }
     let unit = page_unit(sheet);
@@ -102,7 +128,11 @@ fn tables(sheet: &Sheet<'_>) -> Vec<Rows> {
         let count = headers.len();
         let selector = format!("{place} tr:has(> td:nth-child({count}):last-child)");
         let nodes = sheet.view.select(&selector.clone().try_into().ok()?, ROOT);
-        Some(Rows { selector, headers, nodes })
+        Some(Rows {
+            selector,
+            headers,
+            nodes,
+        })
     };
     by_headers.into_iter().filter_map(of_tables).collect()
 }
@@ -111,26 +141,57 @@ fn cards(sheet: &Sheet<'_>) -> Vec<Rows> {
     let tree = sheet.view.tree;
     let unit = page_unit(sheet);
     let mut starts = Vec::new();
-    for parent in sheet.view.walk(tree.span(ROOT)).filter(|&node| sheet.zones[node] == Zone::Own) {
+    for parent in sheet
+        .view
+        .walk(tree.span(ROOT))
+        .filter(|&node| sheet.zones[node] == Zone::Own)
+    {
         let mut alike: BTreeMap<(&str, Option<&str>), Vec<usize>> = BTreeMap::new();
-        for child in tree.children(parent).filter(|&child| sheet.texts_in(child).len() > 1) {
+        for child in tree
+            .children(parent)
+            .filter(|&child| sheet.texts_in(child).len() > 1)
+        {
             let class = tree[child].classes().find(|class| is_lasting_name(class));
-            let is_prose = matches!(tree[child].tag(), "p" | "pre" | "section" | "dl" | "dd" | "dt" | "td");
+            let is_prose = matches!(
+                tree[child].tag(),
+                "p" | "pre" | "section" | "dl" | "dd" | "dt" | "td"
+            );
             if !is_prose || class.is_some() && tree[child].tag() == "section" {
-                alike.entry((tree[child].tag(), class)).or_default().push(child);
+                alike
+                    .entry((tree[child].tag(), class))
+                    .or_default()
+                    .push(child);
             }
         }
-        starts.extend(alike.into_values().filter(|nodes| nodes.len() > 1 && (tree[nodes[0]].is_block || tree[nodes[0]].is_link())));
+        starts.extend(alike.into_values().filter(|nodes| {
+            nodes.len() > 1 && (tree[nodes[0]].is_block || tree[nodes[0]].is_link())
+        }));
     }
-    let length = |nodes: &Vec<usize>| nodes.iter().map(|&node| sheet.view.lengths[node]).sum::<u32>();
+    let length = |nodes: &Vec<usize>| {
+        nodes
+            .iter()
+            .map(|&node| sheet.view.lengths[node])
+            .sum::<u32>()
+    };
     starts.sort_by_key(|nodes| std::cmp::Reverse(length(nodes)));
     let mut sets = Vec::new();
     for siblings in starts.iter().take(6) {
         for place in place::proposed([&unit], |_| [siblings[0]]) {
             let nodes = place.matches(&unit);
-            let has_one_tag = nodes.iter().all(|&node| tree[node].tag() == tree[siblings[0]].tag());
-            if has_one_tag && !place.is_by_position() && siblings.iter().all(|node| nodes.binary_search(node).is_ok()) {
-                sets.push(Rows { selector: place.to_string(), headers: Vec::new(), nodes });
+            let has_one_tag = nodes
+                .iter()
+                .all(|&node| tree[node].tag() == tree[siblings[0]].tag());
+            if has_one_tag
+                && !place.is_by_position()
+                && siblings
+                    .iter()
+                    .all(|node| nodes.binary_search(node).is_ok())
+            {
+                sets.push(Rows {
+                    selector: place.to_string(),
+                    headers: Vec::new(),
+                    nodes,
+                });
             }
         }
     }
@@ -143,7 +204,11 @@ impl Rows {
         let has_link_or_heading = |&row: &usize| {
             let tree = sheet.view.tree;
             let first = sheet.texts_in(row).iter().take(3);
-            first.clone().any(|&text| sheet.link_around(text).is_some() || tree[tree[text].parent].heading_level().is_some() && sheet.texts_in(row).len() > 2)
+            first.clone().any(|&text| {
+                sheet.link_around(text).is_some()
+                    || tree[tree[text].parent].heading_level().is_some()
+                        && sheet.texts_in(row).len() > 2
+            })
         };
         !self.headers.is_empty() || share_of(&self.nodes, has_link_or_heading) >= NEARLY_ALL
     }
@@ -154,10 +219,16 @@ pub(super) fn listings(sheets: &[Sheet<'_>], rows: &[Option<Rows>]) -> Vec<Listi
     let mut by_kind: BTreeMap<_, Vec<(&Sheet<'_>, &Rows)>> = BTreeMap::new();
     for (sheet, rows) in sheets.iter().zip(rows) {
         if let Some(rows) = rows {
-            by_kind.entry((&rows.selector, &rows.headers)).or_default().push((sheet, rows));
+            by_kind
+                .entry((&rows.selector, &rows.headers))
+                .or_default()
+                .push((sheet, rows));
         }
     }
-    by_kind.into_values().filter_map(|pages| listing(&pages)).collect()
+    by_kind
+        .into_values()
+        .filter_map(|pages| listing(&pages))
+        .collect()
 }
 
 fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
@@ -165,11 +236,20 @@ fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
     let mut units = Vec::new();
     let mut seen = std::collections::HashSet::new();
     for (sheet, rows) in pages {
-        let new_rows = rows.nodes.iter().filter(|&&row| seen.insert(sheet.text(row)));
-        units.extend(new_rows.map(|&root| Unit { sheet, root, title: None }));
+        let new_rows = rows
+            .nodes
+            .iter()
+            .filter(|&&row| seen.insert(sheet.text(row)));
+        units.extend(new_rows.map(|&root| Unit {
+            sheet,
+            root,
+            title: None,
+        }));
     }
     let all = units.len();
-    let mut units: Vec<Unit<'_>> = (0..all.min(MAX_UNITS)).map(|number| units[number * all / all.min(MAX_UNITS)]).collect();
+    let mut units: Vec<Unit<'_>> = (0..all.min(MAX_UNITS))
+        .map(|number| units[number * all / all.min(MAX_UNITS)])
+        .collect();
     if units.len() < MIN_ROWS {
         return None;
     }
@@ -179,20 +259,37 @@ fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
     } else {
         take_title_column(&mut units, &mut headed)?
     };
-    let columns = columns::find(&units, headed).into_iter().map(|draft| draft.column).collect();
+    let columns = columns::find(&units, headed)
+        .into_iter()
+        .map(|draft| draft.column)
+        .collect();
     let link = link(&units, &selector);
     let target = |unit: &Unit<'_>| {
         let links = unit.sheet.view.select(link.as_ref()?, unit.root);
-        unit.sheet.target(links.first().copied().unwrap_or(unit.root))
+        unit.sheet
+            .target(links.first().copied().unwrap_or(unit.root))
     };
     Some(Listing {
         pages: pages.iter().map(|(sheet, _)| sheet.path.clone()).collect(),
-        heading: first_sheet.headline.map_or_else(|| first_sheet.page.title.clone(), |node| first_sheet.text(node)),
+        heading: first_sheet.headline.map_or_else(
+            || first_sheet.page.title.clone(),
+            |node| first_sheet.text(node),
+        ),
         rows: first.selector.clone().try_into().ok()?,
-        titles: units.iter().map(|unit| unit.title.map(|node| unit.sheet.text(node)).unwrap_or_default()).collect(),
+        titles: units
+            .iter()
+            .map(|unit| {
+                unit.title
+                    .map(|node| unit.sheet.text(node))
+                    .unwrap_or_default()
+            })
+            .collect(),
         targets: units.iter().map(target).collect(),
         link,
-        title: Locator { selector: Some(selector), ..Locator::default() },
+        title: Locator {
+            selector: Some(selector),
+            ..Locator::default()
+        },
         columns,
     })
 }
@@ -202,14 +299,24 @@ fn headed(units: &[Unit<'_>], headers: &[String]) -> Vec<Draft> {
     let column = |(position, header): (usize, &String)| {
         let cell = |unit: &Unit<'_>| -> Vec<Spot> {
             let tree = unit.sheet.view.tree;
-            let cell = tree.children(unit.root).filter(|&cell| !tree[cell].is_text()).nth(position);
-            cell.map(|cell| Spot::of(tree.span(cell))).into_iter().collect()
+            let cell = tree
+                .children(unit.root)
+                .filter(|&cell| !tree[cell].is_text())
+                .nth(position);
+            cell.map(|cell| Spot::of(tree.span(cell)))
+                .into_iter()
+                .collect()
         };
         let locator = Locator {
             selector: format!("tr > :nth-child({})", position + 1).try_into().ok(),
             ..Locator::default()
         };
-        Draft::new(Origin::Labelled(header.clone()), locator, units.iter().map(cell).collect(), units)
+        Draft::new(
+            Origin::Labelled(header.clone()),
+            locator,
+            units.iter().map(cell).collect(),
+            units,
+        )
     };
     headers.iter().enumerate().map(column).collect()
 }
@@ -228,8 +335,10 @@ fn take_title_column(units: &mut [Unit<'_>], drafts: &mut Vec<Draft>) -> Option<
         let header = draft.column.label().unwrap_or_default().to_lowercase();
         header.ends_with("name") || header.ends_with("title")
     };
-    let position = (drafts.iter().position(|draft| is_headed_so(draft) && may_name(draft)))
-        .or_else(|| drafts.iter().position(may_name))?;
+    let position = (drafts
+        .iter()
+        .position(|draft| is_headed_so(draft) && may_name(draft)))
+    .or_else(|| drafts.iter().position(may_name))?;
     let title = drafts.remove(position);
     for (number, unit) in units.iter_mut().enumerate() {
         unit.title = title.nodes(number).next().map(|nodes| nodes.start);
@@ -241,13 +350,23 @@ fn take_title_column(units: &mut [Unit<'_>], drafts: &mut Vec<Draft>) -> Option<
 fn link(units: &[Unit<'_>], title: &Selector) -> Option<Selector> {
     let links_in = |unit: &Unit<'_>, node: usize| -> Vec<usize> {
         let tree = unit.sheet.view.tree;
-        tree.span(node).filter(|&inner| tree[inner].is_link()).collect()
+        tree.span(node)
+            .filter(|&inner| tree[inner].is_link())
+            .collect()
     };
     let for_most = |holds: &dyn Fn(&Unit<'_>, usize) -> bool| {
-        share_of(units, |unit| unit.title.is_some_and(|title| holds(unit, title))) >= MOST
+        share_of(units, |unit| {
+            unit.title.is_some_and(|title| holds(unit, title))
+        }) >= MOST
     };
     let title = title.as_str();
-    let href = |unit: &Unit<'_>| Some(unit.sheet.view.tree[*links_in(unit, unit.root).first()?].attr("href")?.to_owned());
+    let href = |unit: &Unit<'_>| {
+        Some(
+            unit.sheet.view.tree[*links_in(unit, unit.root).first()?]
+                .attr("href")?
+                .to_owned(),
+        )
+    };
     let selector = if for_most(&|unit, title| unit.sheet.view.tree[title].is_link()) {
         title.into()
     } else if for_most(&|unit, title| !links_in(unit, title).is_empty()) {

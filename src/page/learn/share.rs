@@ -14,7 +14,10 @@ pub(super) fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
 
-pub(super) fn share_of<T>(all: impl IntoIterator<Item = T>, mut holds: impl FnMut(T) -> bool) -> f64 {
+pub(super) fn share_of<T>(
+    all: impl IntoIterator<Item = T>,
+    mut holds: impl FnMut(T) -> bool,
+) -> f64 {
     let mut part = 0;
     let mut whole = 0;
     for one in all {

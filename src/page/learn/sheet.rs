@@ -82,7 +82,9 @@ impl Sheet<'_> {
     /// The seen text nodes inside `node`.
     pub(super) fn texts_in(&self, node: usize) -> &[usize] {
         let start = self.texts.partition_point(|&text| text < node);
-        let end = self.texts.partition_point(|&text| text < self.view.tree[node].end);
+        let end = self
+            .texts
+            .partition_point(|&text| text < self.view.tree[node].end);
         &self.texts[start..end]
     }
 
@@ -93,7 +95,9 @@ impl Sheet<'_> {
     /// The link that the node is or is in.
     pub(super) fn link_around(&self, node: usize) -> Option<usize> {
         let tree = self.view.tree;
-        std::iter::once(node).chain(tree.ancestors(node)).find(|&node| tree[node].is_link())
+        std::iter::once(node)
+            .chain(tree.ancestors(node))
+            .find(|&node| tree[node].is_link())
     }
 
     /// The other page of this site that `link` leads to.
@@ -101,13 +105,19 @@ impl Sheet<'_> {
         let url = web_address(&self.base, self.view.tree[link].attr("href")?)?;
         // Pass over the port and the scheme: behind a proxy, a site's links have the public ones.
         let is_local = url.host_str() == self.url.host_str()
-            || self.page.canonical.as_ref().is_some_and(|own| own.host_str() == url.host_str());
+            || self
+                .page
+                .canonical
+                .as_ref()
+                .is_some_and(|own| own.host_str() == url.host_str());
         let target = SitePath::of(&url)?;
         (is_local && !address::is_same_page(&target, self.path)).then_some(target)
     }
 
     pub(super) fn leads_into(&self, link: usize, group: &PathPatterns) -> bool {
-        let is_other_page = |target: &SitePath| address::stem(target) != address::stem(self.path) || self.path.query().is_some();
+        let is_other_page = |target: &SitePath| {
+            address::stem(target) != address::stem(self.path) || self.path.query().is_some()
+        };
         self.target(link)
             .is_some_and(|target| is_other_page(&target) && group.matches_page(&target))
     }
@@ -121,12 +131,22 @@ impl Sheet<'_> {
                 continue;
             }
             let is_card = |&outer: &usize| {
-                let starts_with_link = self.texts_in(outer).first().is_some_and(|&text| self.holds(link, text));
+                let starts_with_link = self
+                    .texts_in(outer)
+                    .first()
+                    .is_some_and(|&text| self.holds(link, text));
                 starts_with_link
                     && self.view.lengths[outer] <= MAX_CARD_LENGTH
-                    && !self.headline.is_some_and(|headline| self.holds(outer, headline))
+                    && !self
+                        .headline
+                        .is_some_and(|headline| self.holds(outer, headline))
             };
-            cards.push(tree.ancestors(link).take_while(is_card).last().unwrap_or(link));
+            cards.push(
+                tree.ancestors(link)
+                    .take_while(is_card)
+                    .last()
+                    .unwrap_or(link),
+            );
         }
         self.mark_as_of_others(&cards);
     }

@@ -70,12 +70,19 @@ pub(crate) fn study(group: &Group, specimens: &[Specimen], config: &Config) -> F
     let mut bytes = 0;
     let mut documents = Vec::new();
     for specimen in specimens {
-        let Specimen { html, content_type, .. } = specimen;
+        let Specimen {
+            html, content_type, ..
+        } = specimen;
         if bytes + html.len() > MAX_SAMPLE_BYTES {
             continue;
         }
         bytes += html.len();
-        if let Ok(document) = document::parse(html, content_type.as_deref(), &config.limits, &Budget::for_page(html.len())) {
+        if let Ok(document) = document::parse(
+            html,
+            content_type.as_deref(),
+            &config.limits,
+            &Budget::for_page(html.len()),
+        ) {
             sessions::remove_from_links(&document);
             documents.push((specimen, document));
         }
@@ -83,7 +90,13 @@ pub(crate) fn study(group: &Group, specimens: &[Specimen], config: &Config) -> F
     // Give the whole sample one allowance, since its pages are worked on by turns.
     let budget = Budget::for_page(MAX_SAMPLE_BYTES * 2);
     let trees: Vec<_> = (documents.iter())
-        .filter_map(|(specimen, document)| Some((specimen, document, Tree::new(document, config.limits.page_depth).ok()?)))
+        .filter_map(|(specimen, document)| {
+            Some((
+                specimen,
+                document,
+                Tree::new(document, config.limits.page_depth).ok()?,
+            ))
+        })
         .collect();
     let mut sheets: Vec<Sheet<'_>> = (trees.iter())
         .filter_map(|(specimen, document, tree)| sheet(specimen, document, tree, config, &budget))
@@ -115,7 +128,9 @@ fn sheet<'a>(
     config: &Config,
     budget: &'a Budget,
 ) -> Option<Sheet<'a>> {
-    let Specimen { path, url, html, .. } = specimen;
+    let Specimen {
+        path, url, html, ..
+    } = specimen;
     let page = Page::read(document, tree, url, config, &Budget::for_page(html.len())).ok()?;
     let base = metadata::base(tree, url);
     let (content, view) = Content::seen(tree, document, config, budget);
@@ -142,18 +157,32 @@ fn page_facts(sheet: &Sheet<'_>) -> PageFacts {
     let tree = view.tree;
     let is_control = |&node: &usize| matches!(tree[node].tag(), "button" | "input");
     let mut controls = tree.span(ROOT).filter(is_control);
-    let own_texts = || sheet.texts.iter().filter(|&&text| sheet.zones[text] == Zone::Own);
+    let own_texts = || {
+        sheet
+            .texts
+            .iter()
+            .filter(|&&text| sheet.zones[text] == Zone::Own)
+    };
     let says_apply = |&text: &usize| {
         let start = tree[text].text().trim_start().to_lowercase();
-        view.lengths[text] < MIN_PROSE_LENGTH && ["apply", "bewerben", "jetzt bewerben", "postuler"].iter().any(|word| start.starts_with(word))
+        view.lengths[text] < MIN_PROSE_LENGTH
+            && ["apply", "bewerben", "jetzt bewerben", "postuler"]
+                .iter()
+                .any(|word| start.starts_with(word))
     };
-    let prose = own_texts().map(|&text| view.lengths[text]).filter(|&length| length >= MIN_PROSE_LENGTH);
+    let prose = own_texts()
+        .map(|&text| view.lengths[text])
+        .filter(|&length| length >= MIN_PROSE_LENGTH);
     PageFacts {
         path: sheet.path.clone(),
         url: sheet.url.clone(),
         language: sheet.page.language.clone(),
         main_item: sheet.page.items.iter().find(|item| item.main).cloned(),
-        is_guessed: sheet.page.warnings.iter().any(|warning| warning == PRICE_FROM_BUY_BOX),
+        is_guessed: sheet
+            .page
+            .warnings
+            .iter()
+            .any(|warning| warning == PRICE_FROM_BUY_BOX),
         has_listed_items: sheet.page.items.iter().any(|item| !item.main),
         has_buy_control: controls.any(|node| is_buy_control(&view.element(node))),
         invites_applications: sheet.texts.iter().any(says_apply),
@@ -164,27 +193,52 @@ fn page_facts(sheet: &Sheet<'_>) -> PageFacts {
 
 /// Adds what only a comparison of the pages shows.
 fn compare(sheets: &[Sheet<'_>], when: &PathPatterns, findings: &mut Findings) {
-    let mut units: Vec<Unit<'_>> = sheets.iter().map(|sheet| Unit { sheet, root: ROOT, title: None }).collect();
+    let mut units: Vec<Unit<'_>> = sheets
+        .iter()
+        .map(|sheet| Unit {
+            sheet,
+            root: ROOT,
+            title: None,
+        })
+        .collect();
     let title = title::of_pages(&mut units);
     let drafts = columns::find(&units, Vec::new());
     let first = &sheets[0];
-    let frame = first.headline.map(|headline| frame::selector(&first.view, headline));
+    let frame = first
+        .headline
+        .map(|headline| frame::selector(&first.view, headline));
     findings.requires = frame.and_then(|frame| frame.try_into().ok());
 
     let is_fact = |draft: &&Draft| {
         let column = &draft.column;
-        column.presence() >= SOME && (matches!(column.origin, Origin::Labelled(_)) || column.meaning().is_some() || column.kind().is_ordered())
+        column.presence() >= SOME
+            && (matches!(column.origin, Origin::Labelled(_))
+                || column.meaning().is_some()
+                || column.kind().is_ordered())
     };
     let facts: Vec<&Draft> = drafts.iter().filter(is_fact).collect();
-    findings.layout = Some(layout::find(&units, &facts, when, findings.requires.clone()));
+    findings.layout = Some(layout::find(
+        &units,
+        &facts,
+        when,
+        findings.requires.clone(),
+    ));
 
     let titles: Vec<String> = (units.iter())
-        .map(|unit| unit.title.map(|node| unit.sheet.text(node)).unwrap_or_default())
+        .map(|unit| {
+            unit.title
+                .map(|node| unit.sheet.text(node))
+                .unwrap_or_default()
+        })
         .collect();
-    let page_titles: Vec<String> = sheets.iter().map(|sheet| sheet.page.title.clone()).collect();
+    let page_titles: Vec<String> = sheets
+        .iter()
+        .map(|sheet| sheet.page.title.clone())
+        .collect();
     findings.may_be_items = columns::are_distinct(&titles) || columns::are_distinct(&page_titles);
     findings.columns = drafts.into_iter().map(|draft| draft.column).collect();
-    findings.title = title.map(|selector| title::locator(selector, &titles, &findings.columns));
+    findings.title =
+        title.map(|selector| title::locator(selector, &units, &titles, &findings.columns));
 }
 
 impl Findings {

@@ -18,25 +18,39 @@ const JOINTS: [&str; 7] = [" at ", " by ", " - ", " – ", " — ", " | ", " · 
 
 /// Sets each page's title, and says where it is.
 pub(super) fn of_pages(units: &mut [Unit<'_>]) -> Option<Selector> {
-    let headlines = units.iter().filter_map(|unit| Some(unit.sheet.text(unit.sheet.headline?)));
+    let headlines = units
+        .iter()
+        .filter_map(|unit| Some(unit.sheet.text(unit.sheet.headline?)));
     // A headline that all pages have is the site's name.
     if distinct(headlines) > 1 {
         for unit in units.iter_mut() {
             unit.title = unit.sheet.headline;
         }
         let sheet = units[0].sheet;
-        return frame::selector(&sheet.view, sheet.headline?).try_into().ok();
+        return frame::selector(&sheet.view, sheet.headline?)
+            .try_into()
+            .ok();
     }
     let is_in_page_title = |unit: &Unit<'_>, node: usize| {
         let text = letters(&unit.sheet.text(node));
         text.len() >= MIN_TITLE_LETTERS && letters(&unit.sheet.page.title).contains(&text)
     };
-    let may_name_it = |unit: &Unit<'_>, node: usize| is_heading(unit, node) || is_in_page_title(unit, node);
+    let may_name_it =
+        |unit: &Unit<'_>, node: usize| is_heading(unit, node) || is_in_page_title(unit, node);
     let place = best_place(units, may_name_it, |units, nodes| {
-        let pairs = || units.iter().zip(nodes).filter_map(|(unit, node)| Some((unit, (*node)?)));
-        let is_echoed = share_of(pairs(), |(unit, node)| is_in_page_title(unit, node)) >= NEARLY_ALL / 2.0;
-        let is_titled = pairs().all(|(unit, node)| is_heading(unit, node) || is_named_as_title(unit, node));
-        let length: u32 = pairs().map(|(unit, node)| unit.sheet.view.lengths[node]).sum();
+        let pairs = || {
+            units
+                .iter()
+                .zip(nodes)
+                .filter_map(|(unit, node)| Some((unit, (*node)?)))
+        };
+        let is_echoed =
+            share_of(pairs(), |(unit, node)| is_in_page_title(unit, node)) >= NEARLY_ALL / 2.0;
+        let is_titled =
+            pairs().all(|(unit, node)| is_heading(unit, node) || is_named_as_title(unit, node));
+        let length: u32 = pairs()
+            .map(|(unit, node)| unit.sheet.view.lengths[node])
+            .sum();
         (is_echoed, is_titled, length)
     })?;
     set_titles(units, &place)
@@ -47,17 +61,33 @@ pub(super) fn of_rows(units: &mut [Unit<'_>]) -> Option<Selector> {
     let has_words = |unit: &Unit<'_>, node: usize| {
         let text = unit.sheet.text(node);
         let count = |is_kind: fn(&char) -> bool| text.chars().filter(is_kind).count();
-        !text.contains('\n') && count(|c| c.is_alphabetic()) > count(char::is_ascii_digit) / 2 && !starts_as_date(unit, node)
+        !text.contains('\n')
+            && count(|c| c.is_alphabetic()) > count(char::is_ascii_digit) / 2
+            && !starts_as_date(unit, node)
     };
     let place = best_place(units, has_words, |units, nodes| {
-        let pairs = || units.iter().zip(nodes).filter_map(|(unit, node)| Some((unit, (*node)?)));
+        let pairs = || {
+            units
+                .iter()
+                .zip(nodes)
+                .filter_map(|(unit, node)| Some((unit, (*node)?)))
+        };
         let is_titled = pairs().all(|(unit, node)| is_heading(unit, node));
         let is_linked = pairs().all(|(unit, node)| unit.sheet.link_around(node).is_some());
         let position: usize = pairs().map(|(unit, node)| unit.distance(node)).sum();
-        let texts: usize = pairs().map(|(unit, node)| unit.sheet.texts_in(node).len()).sum();
+        let texts: usize = pairs()
+            .map(|(unit, node)| unit.sheet.texts_in(node).len())
+            .sum();
         let count = pairs().count();
         let is_named = pairs().all(|(unit, node)| is_named_as_title(unit, node));
-        (is_titled, is_named, is_linked, Reverse(position / count), count, Reverse(texts))
+        (
+            is_titled,
+            is_named,
+            is_linked,
+            Reverse(position / count),
+            count,
+            Reverse(texts),
+        )
     })?;
     set_titles(units, &place)
 }
@@ -66,7 +96,8 @@ fn starts_as_date(unit: &Unit<'_>, node: usize) -> bool {
     let field = crate::config::Field::of_kind("value", crate::config::FieldType::Date);
     let text = unit.sheet.text(node);
     text.contains(|c: char| c.is_ascii_digit())
-        && crate::page::items::shown::typed::quietly(&field, vec![text], &unit.sheet.info()).is_some()
+        && crate::page::items::shown::typed::quietly(&field, vec![text], &unit.sheet.info())
+            .is_some()
 }
 
 fn is_heading(unit: &Unit<'_>, node: usize) -> bool {
@@ -88,7 +119,9 @@ fn best_place<Merit: Ord>(
     let candidates = |unit: &Unit<'_>| -> Vec<usize> {
         let view = &unit.sheet.view;
         (view.walk(view.tree.span(unit.root)).skip(1))
-            .filter(|&node| !view.tree[node].is_text() && (1..=MAX_TITLE_LENGTH).contains(&view.lengths[node]))
+            .filter(|&node| {
+                !view.tree[node].is_text() && (1..=MAX_TITLE_LENGTH).contains(&view.lengths[node])
+            })
             .filter(|&node| unit.zone(node) <= Zone::Aside && is_candidate(unit, node))
             .take(MAX_CANDIDATES)
             .collect()
@@ -100,7 +133,9 @@ fn best_place<Merit: Ord>(
             continue;
         }
         let pairs = units.iter().zip(&nodes);
-        let texts: Vec<String> = pairs.filter_map(|(unit, node)| Some(unit.sheet.text((*node)?))).collect();
+        let texts: Vec<String> = pairs
+            .filter_map(|(unit, node)| Some(unit.sheet.text((*node)?)))
+            .collect();
         if are_distinct(&texts) {
             let merit = merit(units, &nodes);
             if best.as_ref().is_none_or(|(best, _)| merit > *best) {
@@ -120,23 +155,55 @@ fn set_titles(units: &mut [Unit<'_>], place: &Place) -> Option<Selector> {
 
 /// Leaves out of the titles an ending that is a field: `Cook at Inn` is a `Cook`, and `Crash #4` a
 /// `Crash`. `titles` are by unit.
-pub(super) fn locator(selector: Selector, titles: &[String], columns: &[Column]) -> Locator {
+pub(super) fn locator(
+    selector: Selector,
+    units: &[Unit<'_>],
+    titles: &[String],
+    columns: &[Column],
+) -> Locator {
     let is_ending = |joint: &str, column: &Column| {
         let mut pairs = titles.iter().zip(&column.texts);
-        pairs.all(|(title, texts)| texts.first().is_some_and(|text| title.ends_with(&format!("{joint}{text}"))))
+        pairs.all(|(title, texts)| {
+            texts
+                .first()
+                .is_some_and(|text| title.ends_with(&format!("{joint}{text}")))
+        })
     };
-    let joint = JOINTS.into_iter().find(|joint| columns.iter().any(|column| is_ending(joint, column)));
+    let joint = JOINTS
+        .into_iter()
+        .find(|joint| columns.iter().any(|column| is_ending(joint, column)));
     let is_numbered = |title: &String| {
-        title.rsplit_once('#').is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+        title
+            .rsplit_once('#')
+            .is_some_and(|(_, number)| number.parse::<u32>().is_ok())
     };
     let pattern = match joint {
         Some(joint) => Some(format!("^(.+){}", regex::escape(joint))),
         None if titles.iter().all(is_numbered) => Some(r"^(.+)#\d+$".into()),
-        None => None,
+        None => {
+            shared_ending(units, titles).map(|word| format!("^(.+?)(?: {})?$", regex::escape(word)))
+        }
     };
     Locator {
         selector: Some(selector),
         pattern: pattern.and_then(|pattern| pattern.try_into().ok()),
         ..Locator::default()
     }
+}
+
+/// A last word that the template adds to every title, as `Review`. It is known for one because each
+/// page also shows the title without it.
+fn shared_ending<'t>(units: &[Unit<'_>], titles: &'t [String]) -> Option<&'t str> {
+    let (_, word) = titles.first()?.rsplit_once(' ')?;
+    let is_shown_without = |(unit, title): (&Unit<'_>, &String)| {
+        let mut texts = unit
+            .sheet
+            .texts
+            .iter()
+            .map(|&text| unit.sheet.view.tree[text].text().trim());
+        title
+            .strip_suffix(word)
+            .is_some_and(|name| texts.any(|text| text == name.trim_end()))
+    };
+    (share_of(units.iter().zip(titles), is_shown_without) >= NEARLY_ALL).then_some(word)
 }

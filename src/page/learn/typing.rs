@@ -11,12 +11,27 @@ use crate::page::items::{Value, names_money};
 
 /// Longer than a date with its weekday, its time and a word before it.
 const MAX_TYPED_CHARS: usize = 60;
+const MAX_SYMBOL_LETTERS: usize = 3;
 const MAX_UNIT_CHARS: usize = 12;
 /// So many digits in a row are a code or a phone number.
 const MIN_CODE_DIGITS: usize = 8;
 const CODE_WORDS: [&str; 16] = [
-    "id", "isbn", "upc", "ean", "gtin", "sku", "code", "zip", "postcode", "phone", "tel", "fax",
-    "version", "release", "reference", "model",
+    "id",
+    "isbn",
+    "upc",
+    "ean",
+    "gtin",
+    "sku",
+    "code",
+    "zip",
+    "postcode",
+    "phone",
+    "tel",
+    "fax",
+    "version",
+    "release",
+    "reference",
+    "model",
 ];
 const MAX_KEYWORD_CHARS: usize = 45;
 /// With at most this share of distinct values in a sample, the whole site has few.
@@ -45,10 +60,37 @@ fn as_figure(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
         !words.is_empty() && words.iter().all(is_unit)
     };
     as_money(draft, units)
-        || try_kind(draft, units, FieldType::Date, |text, _| !is_bare_number(text))
+        || try_kind(draft, units, FieldType::Date, |text, _| {
+            !is_bare_number(text)
+        })
         || as_ambiguous_date(draft, units)
-        || try_kind(draft, units, FieldType::Duration, |text, _| is_duration(text))
+        || try_kind(draft, units, FieldType::Duration, |text, _| {
+            is_duration(text)
+        })
         || as_number(draft, units)
+        || as_score(draft, units)
+}
+
+/// `4.5/5` and `4.5 out of 5`, on one scale throughout.
+fn as_score(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
+    let column = &draft.column;
+    let scale = column
+        .entries()
+        .find_map(|text| text.rsplit_once(['/', ' ']));
+    let Some((_, scale @ ("5" | "10" | "100"))) =
+        scale.filter(|_| column.locator.pattern.is_none())
+    else {
+        return false;
+    };
+    let mut score = draft.clone();
+    score.column.locator.pattern = format!(r"^\D*([\d.,]+) ?(?:/|out of|of) ?{scale}$")
+        .try_into()
+        .ok();
+    let is_score = try_kind(&mut score, units, FieldType::Number, |_, _| true);
+    if is_score {
+        *draft = score;
+    }
+    is_score
 }
 
 /// Takes the type if nearly all values with a figure are read as it and `is_plausible`. The others
@@ -98,9 +140,7 @@ fn as_money(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     }
     let is_salary = column.meaning() == Some("salary");
     draft.column.definition.periodic = true;
-    let has_period = |_: &str, value: &Value| {
-        matches!(value, Value::Money(pay) if is_salary || pay.period.is_some())
-    };
+    let has_period = |_: &str, value: &Value| matches!(value, Value::Money(pay) if is_salary || pay.period.is_some());
     if try_kind(draft, units, FieldType::Money, has_period) {
         return true;
     }
@@ -111,7 +151,11 @@ fn as_money(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
 
 /// One `25/03/2026` in the sample tells how to read `04/03/2026`. Without one, the language does.
 fn as_ambiguous_date(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
-    if !draft.column.entries().any(|text| text.matches(['/', '-']).count() == 2) {
+    if !draft
+        .column
+        .entries()
+        .any(|text| text.matches(['/', '-']).count() == 2)
+    {
         return false;
     }
     let mut readings = Vec::new();
@@ -122,7 +166,10 @@ fn as_ambiguous_date(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
             readings.push(reading);
         }
     }
-    let most_read = readings.iter().map(|one| one.column.present().count()).max();
+    let most_read = readings
+        .iter()
+        .map(|one| one.column.present().count())
+        .max();
     readings.retain(|one| Some(one.column.present().count()) == most_read);
     if readings.len() > 1 {
         let is_day_first = match units[0].sheet.page.language.as_deref() {
@@ -139,21 +186,32 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     let column = &draft.column;
     let label_words = words::of_text(column.label().unwrap_or_default());
     let mut names = label_words.iter().chain(column.hints.first());
-    let is_code = names.any(|word| CODE_WORDS.iter().any(|code| word.trim_end_matches(char::is_numeric) == *code));
+    let is_code = names.any(|word| {
+        CODE_WORDS
+            .iter()
+            .any(|code| word.trim_end_matches(char::is_numeric) == *code)
+    });
     let figures: Vec<&str> = column.entries().filter(|text| has_digit(text)).collect();
     let unit_of = |text: &&str| {
         let rest = text.replace(|c: char| c.is_ascii_digit() || ".,-−".contains(c), " ");
-        rest.split_whitespace().map(words::singular).collect::<Vec<_>>().join(" ")
+        rest.split_whitespace()
+            .map(words::singular)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let unit = figures.first().map(unit_of).unwrap_or_default();
     let looks_like_code = |text: &&str| {
         let mut runs = text.split(|c: char| !c.is_ascii_digit());
-        let has_leading_zero = text.starts_with('0') && text[1..].starts_with(|c: char| c.is_ascii_digit());
+        let has_leading_zero =
+            text.starts_with('0') && text[1..].starts_with(|c: char| c.is_ascii_digit());
         // A word before the figure makes a name of it, as in `Room 12`.
-        has_leading_zero || text.starts_with(char::is_alphabetic) || runs.any(|run| run.len() >= MIN_CODE_DIGITS)
+        has_leading_zero
+            || text.starts_with(char::is_alphabetic)
+            || runs.any(|run| run.len() >= MIN_CODE_DIGITS)
     };
     if is_code
         || unit.len() > MAX_UNIT_CHARS
+        || unit.starts_with('–')
         || distinct(figures.iter().map(unit_of)) > 1
         || figures.iter().any(looks_like_code)
         || share(figures.len(), column.entries().count()) < MOST
@@ -166,12 +224,17 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     if let Some(word) = &unit_word
         && column.locator.pattern.is_none()
     {
-        let pattern = format!(r"(?i)^(.*\d.*{}.*)$", regex::escape(word.trim_end_matches('y')));
+        let pattern = format!(
+            r"(?i)^(.*\d.*{}.*)$",
+            regex::escape(word.trim_end_matches('y'))
+        );
         column.locator.pattern = pattern.try_into().ok();
     }
     match unit_word {
         Some(word) if word == "read" => column.hints.insert(0, "reading_minutes".into()),
-        Some(word) => column.hints.push(words::plural(&word)),
+        // Name it for what it counts, but not for a unit such as `kg`.
+        Some(word) if word.len() > MAX_SYMBOL_LETTERS => column.hints = vec![words::plural(&word)],
+        Some(_) => {}
         None if unit == "#" => column.hints.insert(0, "number".into()),
         None => {}
     }
@@ -179,9 +242,16 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
 }
 
 fn as_yes_or_no(draft: &mut Draft) -> bool {
-    let is_answer = |text: &str| matches!(text.to_lowercase().as_str(), "yes" | "no" | "true" | "false");
+    let is_answer = |text: &str| {
+        matches!(
+            text.to_lowercase().as_str(),
+            "yes" | "no" | "true" | "false"
+        )
+    };
     let column = &mut draft.column;
-    let is_boolean = column.present().all(|texts| texts.len() == 1 && is_answer(&texts[0]));
+    let is_boolean = column
+        .present()
+        .all(|texts| texts.len() == 1 && is_answer(&texts[0]));
     if is_boolean {
         column.definition.kind = FieldType::Boolean;
     }
@@ -191,19 +261,36 @@ fn as_yes_or_no(draft: &mut Draft) -> bool {
 fn as_words(draft: &mut Draft) {
     let column = &mut draft.column;
     let meaning = column.meaning();
-    let split: Vec<&str> = column.entries().flat_map(|text| text.split(", ")).collect();
-    let is_entry = |text: &&str| !has_digit(text) && text.split(' ').count() <= MAX_WORDS_IN_AN_ENTRY;
+    let split: Vec<&str> = column
+        .entries()
+        .flat_map(|text| text.lines())
+        .flat_map(|line| line.split(", "))
+        .collect();
+    let is_entry =
+        |text: &&str| !has_digit(text) && text.split(' ').count() <= MAX_WORDS_IN_AN_ENTRY;
     // Part a text at its commas only if the parts recur on their own: `Doe, Jane` is one name.
     let is_written_list = split.len() > column.entries().count()
         && share_of(&split, is_entry) >= NEARLY_ALL
-        && distinct(column.entries().map(|text| text.matches(", ").count())) > 1
+        && distinct(
+            column
+                .entries()
+                .map(|text| text.matches([',', '\n']).count()),
+        ) > 1
         && has_few_values(&split);
     let many = is_written_list
         || column.present().any(|texts| distinct(texts) > 1)
         || matches!(meaning, Some("tags" | "skills" | "label"));
-    let entries = if is_written_list { split } else { column.entries().collect() };
-    let is_short = share_of(&entries, |text| text.chars().count() <= MAX_KEYWORD_CHARS) >= NEARLY_ALL;
-    let is_a_kind = matches!(meaning, Some("tags" | "skills" | "label" | "category" | "status" | "author"));
+    let entries = if is_written_list {
+        split
+    } else {
+        column.entries().collect()
+    };
+    let is_short =
+        share_of(&entries, |text| text.chars().count() <= MAX_KEYWORD_CHARS) >= NEARLY_ALL;
+    let is_a_kind = matches!(
+        meaning,
+        Some("tags" | "skills" | "label" | "category" | "status" | "author")
+    );
     let kind = if meaning == Some("location") && is_short {
         FieldType::Place
     } else if is_short && (is_a_kind || has_few_values(&entries)) {

@@ -53,6 +53,10 @@ const STATES: &str = "\
     available black blue checked closed current danger disabled error green instock new onsale \
     open orange outofstock purple red sale selected soldout success unavailable warning white \
     yellow";
+/// A text that starts with one of these invites a click, and states nothing.
+const COMMANDS: &str = "\
+    add be browse buy click compare continue download edit find follow get learn log more print \
+    rate read review save search see send share show sign subscribe view visit write";
 const MIN_WORD_LETTERS: usize = 3;
 const MAX_WORD_LETTERS: usize = 16;
 
@@ -60,13 +64,23 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
 }
 
+pub(super) fn is_command(text: &str) -> bool {
+    let (first, _) = text.split_once(' ').unwrap_or_default();
+    is_among(&first.to_lowercase(), COMMANDS)
+}
+
 pub(super) fn singular(word: &str) -> String {
-    let keeps_its_s = ["ss", "us", "is", "news", "series"].iter().any(|end| word.ends_with(end));
+    let keeps_its_s = ["ss", "us", "is", "news", "series"]
+        .iter()
+        .any(|end| word.ends_with(end));
     if keeps_its_s {
         word.into()
     } else if let Some(stem) = word.strip_suffix("ies").filter(|_| word != "movies") {
         format!("{stem}y")
-    } else if ["sses", "xes", "ches", "shes"].iter().any(|end| word.ends_with(end)) {
+    } else if ["sses", "xes", "ches", "shes"]
+        .iter()
+        .any(|end| word.ends_with(end))
+    {
         word[..word.len() - 2].into()
     } else {
         word.strip_suffix('s').unwrap_or(word).into()
@@ -87,7 +101,10 @@ pub(super) fn plural(word: &str) -> String {
 pub(super) fn of_text(text: &str) -> Vec<String> {
     let folded = fold(text).replace('\'', "").replace('ß', "ss");
     let words = folded.split(|c: char| !c.is_ascii_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(String::from).collect()
+    words
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// What the whole of a label or a word stands for.
@@ -96,15 +113,24 @@ pub(super) fn meaning(text: &str) -> Option<&'static str> {
     let written = words.join(" ");
     let phrase = singular(&written);
     let (meaning, _) = MEANINGS.iter().find(|(_, phrases)| {
-        phrases.split(", ").any(|known| known == phrase || known == written)
+        phrases
+            .split(", ")
+            .any(|known| known == phrase || known == written)
     })?;
     Some(meaning)
 }
 
 /// Whether a folder or a parameter names a kind of value, as `tags` does.
 pub(super) fn is_telling(name: &str) -> bool {
-    let last = name.rsplit(['-', '_']).next().unwrap_or(name).to_ascii_lowercase();
-    is_among(&singular(&last), "tag topic category author label skill brand company genre cuisine")
+    let last = name
+        .rsplit(['-', '_'])
+        .next()
+        .unwrap_or(name)
+        .to_ascii_lowercase();
+    is_among(
+        &singular(&last),
+        "tag topic category author label skill brand company genre cuisine",
+    )
 }
 
 /// All words of a class or an id. A hash has none.
@@ -124,8 +150,11 @@ fn all_of_name(name: &str) -> Vec<String> {
             && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
     };
     // Take short parts in mixed case for a hash, as in `sc-bdVaJa`.
-    let is_hash = name.chars().filter(char::is_ascii_uppercase).count() * MIN_WORD_LETTERS * 2 > name.len() + 2;
-    let words = spaced.split(|c: char| !c.is_ascii_alphanumeric()).filter(is_word);
+    let is_hash = name.chars().filter(char::is_ascii_uppercase).count() * MIN_WORD_LETTERS * 2
+        > name.len() + 2;
+    let words = spaced
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(is_word);
     words.filter(|_| !is_hash).map(String::from).collect()
 }
 
@@ -140,7 +169,8 @@ pub(super) fn of_name(name: &str) -> Vec<String> {
     let mut words = all_of_name(name);
     // Keep the plurals `tags` and `labels`: in the singular they are only a look.
     words.retain(|word| {
-        let is_mute = is_among(word, MUTE) || (is_among(&singular(word), MUTE) && !is_telling(word));
+        let is_mute =
+            is_among(word, MUTE) || (is_among(&singular(word), MUTE) && !is_telling(word));
         (!is_mute || name == ".size") && !is_among(word, STATES)
     });
     words

@@ -21,7 +21,9 @@ pub(super) fn lines(table: &Table) -> (String, Vec<String>) {
     for (name, value) in table.as_written() {
         match value {
             Value::Object(fields) => {
-                let line = |(field, value): (&String, &Value)| format!("{name}.{} = {}", key(field), inline(value));
+                let line = |(field, value): (&String, &Value)| {
+                    format!("{name}.{} = {}", key(field), inline(value))
+                };
                 lines.extend(fields.iter().map(line));
             }
             value => lines.push(format!("{name} = {}", inline(&value))),
@@ -38,11 +40,18 @@ fn inline(value: &Value) -> String {
         }
         Value::String(text) => string(text),
         Value::Array(values) => {
-            format!("[{}]", values.iter().map(inline).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                values.iter().map(inline).collect::<Vec<_>>().join(", ")
+            )
         }
         Value::Object(entries) => {
-            let entry = |(name, value): (&String, &Value)| format!("{} = {}", key(name), inline(value));
-            format!("{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+            let entry =
+                |(name, value): (&String, &Value)| format!("{} = {}", key(name), inline(value));
+            format!(
+                "{{ {} }}",
+                entries.iter().map(entry).collect::<Vec<_>>().join(", ")
+            )
         }
         plain => plain.to_string(),
     }

@@ -157,8 +157,18 @@ impl Proposal {
         let status = Status::CommentedOut;
         for collection in &config.collections {
             let name = &collection.name;
-            let is_learned = index.summary.learned.tables.iter().any(|table| table.name == *name);
-            let Some(facts) = index.catalog().collections.get(name).filter(|_| !is_learned) else {
+            let is_learned = index
+                .summary
+                .learned
+                .tables
+                .iter()
+                .any(|table| table.name == *name);
+            let Some(facts) = index
+                .catalog()
+                .collections
+                .get(name)
+                .filter(|_| !is_learned)
+            else {
                 continue;
             };
             let route = survey

@@ -66,6 +66,7 @@ pub(super) fn kinds(text: String) -> Vec<String> {
 
 /// Whether `text` names at least one of the usual kinds.
 pub(in crate::page) fn is_kind_of_employment(text: &str) -> bool {
-    let is_usual = |kind: &String| kind != "OTHER" && known(&kind.to_lowercase().replace('_', "")).is_some();
+    let is_usual =
+        |kind: &String| kind != "OTHER" && known(&kind.to_lowercase().replace('_', "")).is_some();
     kinds(text.into()).iter().any(is_usual)
 }

@@ -101,7 +101,8 @@ pub(in crate::page::items) fn is_bare_price(text: &str) -> bool {
 /// Whether `text` has a figure, and a currency or the sign of one.
 pub(in crate::page) fn names_money(text: &str) -> bool {
     let has_shared_unit = || words(text).any(|word| is_among(&word.to_lowercase(), SHARED_UNITS));
-    has_digits(text) && (text.contains(SHARED_SIGNS) || currency(text).is_some() || has_shared_unit())
+    has_digits(text)
+        && (text.contains(SHARED_SIGNS) || currency(text).is_some() || has_shared_unit())
 }
 
 fn has_no_cents(currency: Currency) -> bool {

@@ -23,13 +23,17 @@ pub(super) fn is_in_stock(text: &str) -> Option<bool> {
     if SOLD_OUT.iter().any(|phrase| claim.contains(phrase)) {
         return Some(false);
     }
-    let is_qualified = claim.split_whitespace().any(|word| QUALIFIERS.contains(&word));
+    let is_qualified = claim
+        .split_whitespace()
+        .any(|word| QUALIFIERS.contains(&word));
     let says_so = IN_STOCK.iter().any(|phrase| claim.contains(phrase));
     (says_so && !is_qualified).then_some(true)
 }
 
 /// A regular expression for a line that says nothing else.
 pub(in crate::page) fn stock_line_pattern() -> String {
-    let phrases = [SOLD_OUT.as_slice(), IN_STOCK.as_slice()].concat().join("|");
+    let phrases = [SOLD_OUT.as_slice(), IN_STOCK.as_slice()]
+        .concat()
+        .join("|");
     format!(r"(?im)^((?:\d+ )?(?:{phrases}))(?: \(.*\))?[.!]?$")
 }

@@ -46,7 +46,10 @@ pub(in crate::page) struct Label<'t> {
 /// over one value and `Categories` over two.
 pub(in crate::page) fn key(label: &str) -> String {
     let label = one_line(label).to_lowercase();
-    let label = label.trim_end_matches(COLONS).trim_end().trim_end_matches("(s)");
+    let label = label
+        .trim_end_matches(COLONS)
+        .trim_end()
+        .trim_end_matches("(s)");
     match label.strip_suffix("ies") {
         Some(stem) => format!("{stem}y"),
         None => label.strip_suffix('s').unwrap_or(label).into(),
@@ -84,7 +87,11 @@ pub(in crate::page) fn labels_in(text: &str) -> Vec<Label<'_>> {
 pub(in crate::page) fn is_set_off(view: &View<'_>, text: usize) -> bool {
     let tree = view.tree;
     let is_labelling = |node: &Node<'_>| {
-        let is_named = |class: &str| ["label", "key", "term"].iter().any(|end| class.ends_with(end));
+        let is_named = |class: &str| {
+            ["label", "key", "term"]
+                .iter()
+                .any(|end| class.ends_with(end))
+        };
         matches!(node.tag(), "th" | "dt" | "b" | "strong" | "label")
             || node.heading_level().is_some_and(|level| level > 1)
             || node.classes().any(is_named)
@@ -102,7 +109,8 @@ pub(in crate::page) fn find(view: &View<'_>, wanted: &str, scope: usize) -> Opti
     let mut second_best = None;
     for node in view.texts(view.tree.span(scope)) {
         for label in labels_in(view.tree[node].text()) {
-            let starts_alike = label.text.chars().flat_map(char::to_lowercase).next() == Some(initial);
+            let starts_alike =
+                label.text.chars().flat_map(char::to_lowercase).next() == Some(initial);
             if !starts_alike || key(label.text) != wanted {
                 continue;
             }
@@ -136,7 +144,9 @@ pub(in crate::page) fn beside(
     }
     let mut holder = text;
     for _ in 0..=MAX_WRAPPERS {
-        if let Some(next) = later_siblings(view, holder).find(|&next| has_more_than_colon(view, next)) {
+        if let Some(next) =
+            later_siblings(view, holder).find(|&next| has_more_than_colon(view, next))
+        {
             return starting_at(view, text, holder, next);
         }
         let parent = tree[holder].parent;
@@ -161,7 +171,11 @@ fn starting_at(view: &View<'_>, text: usize, holder: usize, next: usize) -> Opti
     if is_next_label(view, text, holder, next) {
         return None;
     }
-    let mut spot = Spot::of(tree.span(next));
+    // Of a block that starts with a list, take only that: a box may go on with other things.
+    let first = view.texts(tree.span(next)).next()?;
+    let mut around = tree.ancestors(first).take_while(|&node| node > next);
+    let list = around.find(|&node| matches!(tree[node].tag(), "ul" | "ol"));
+    let mut spot = Spot::of(tree.span(list.unwrap_or(next)));
     if tree[next].tag() == "dd" {
         let values = later_siblings(view, next).filter(|&node| !tree[node].is_text());
         if let Some(last) = values.take_while(|&node| tree[node].tag() == "dd").last() {
@@ -206,7 +220,9 @@ fn end_of_line(view: &View<'_>, start: usize, holder: usize) -> usize {
             || (is_bold(holder) && tree[node].tag() == tree[holder].tag())
     };
     let ends_it = |node: usize| tree[node].is_block || tree[node].tag() == "br" || is_label(node);
-    let last = later_siblings(view, start).take_while(|&node| !ends_it(node)).last();
+    let last = later_siblings(view, start)
+        .take_while(|&node| !ends_it(node))
+        .last();
     tree[last.unwrap_or(start)].end
 }
 
@@ -215,7 +231,9 @@ fn cell_below(view: &View<'_>, header: usize) -> Option<Spot> {
     let tree = view.tree;
     let row = tree[header].parent;
     let cells = |row: usize| tree.children(row).filter(|&cell| !tree[cell].is_text());
-    let table = tree.ancestors(row).find(|&node| tree[node].tag() == "table")?;
+    let table = tree
+        .ancestors(row)
+        .find(|&node| tree[node].tag() == "table")?;
     let rows = tree.span(table).filter(|&node| tree[node].tag() == "tr");
     let [first, second] = rows.take(3).collect::<Vec<_>>()[..] else {
         return None;
@@ -236,7 +254,13 @@ fn later_siblings(view: &View<'_>, node: usize) -> impl Iterator<Item = usize> {
 
 fn has_more_than_colon(view: &View<'_>, node: usize) -> bool {
     let mut texts = view.texts(view.tree.span(node));
-    texts.any(|text| !view.tree[text].text().trim().trim_matches(COLONS).is_empty())
+    texts.any(|text| {
+        !view.tree[text]
+            .text()
+            .trim()
+            .trim_matches(COLONS)
+            .is_empty()
+    })
 }
 
 impl Spot {
@@ -253,7 +277,10 @@ impl Spot {
         let mut text = lines.strip_prefix(&self.before).unwrap_or(&lines);
         if self.ends_at_separator {
             text = text.split(SEPARATORS).next().unwrap_or_default();
-            text = text.trim_start_matches(COLONS).trim().trim_end_matches([',', ';']);
+            text = text
+                .trim_start_matches(COLONS)
+                .trim()
+                .trim_end_matches([',', ';']);
         }
         text.into()
     }
@@ -267,9 +294,16 @@ impl Spot {
             if node < entry_end {
                 continue;
             }
-            let holds_a_list = || tree.span(node).skip(1).any(|inner| tree[inner].tag() == "li");
+            let holds_a_list = || {
+                tree.span(node)
+                    .skip(1)
+                    .any(|inner| tree[inner].tag() == "li")
+            };
             let is_label = node == self.nodes.start && !self.before.is_empty();
-            if tags.contains(&tree[node].tag()) && !holds_a_list() && !self.has_links_in(view, node, tags) {
+            if tags.contains(&tree[node].tag())
+                && !holds_a_list()
+                && !self.has_links_in(view, node, tags)
+            {
                 entries.push(view.lines(tree.span(node)));
                 entry_end = tree[node].end;
             } else if tree[node].is_text() && !is_label && !is_between_entries(view, node) {
@@ -285,12 +319,18 @@ impl Spot {
 
     /// Whether one `<dd>` holds several links, which are then the entries.
     fn has_links_in(&self, view: &View<'_>, node: usize, tags: &[&str]) -> bool {
-        let links = view.tree.span(node).filter(|&inner| view.tree[inner].is_link());
+        let links = view
+            .tree
+            .span(node)
+            .filter(|&inner| view.tree[inner].is_link());
         tags.contains(&"a") && view.tree[node].tag() == "dd" && links.count() > 1
     }
 }
 
 fn is_between_entries(view: &View<'_>, text: usize) -> bool {
-    let word = view.tree[text].text().trim_matches(|c: char| !c.is_alphanumeric());
-    view.lengths[text] <= MAX_BYTES_BETWEEN_ENTRIES && matches!(word, "" | "and" | "und" | "et" | "y")
+    let word = view.tree[text]
+        .text()
+        .trim_matches(|c: char| !c.is_alphanumeric());
+    view.lengths[text] <= MAX_BYTES_BETWEEN_ENTRIES
+        && matches!(word, "" | "and" | "und" | "et" | "y")
 }

@@ -47,7 +47,12 @@ pub(in crate::page) fn texts(
     } else {
         for element in elements {
             if sight == Sight::Visitor {
-                texts.extend(at_spot(view, &Spot::of(view.tree.span(element)), locator, field));
+                texts.extend(at_spot(
+                    view,
+                    &Spot::of(view.tree.span(element)),
+                    locator,
+                    field,
+                ));
             } else {
                 texts.push(for_machines(view, element, locator, field));
             }
@@ -82,7 +87,8 @@ pub(in crate::page) fn finish(
     }
     let takes_all = field.many
         || field.kind == FieldType::Place
-        || (field.kind == FieldType::Keyword && (sight == Sight::Visitor || locator.label.is_some()));
+        || (field.kind == FieldType::Keyword
+            && (sight == Sight::Visitor || locator.label.is_some()));
     if !takes_all {
         let is_doubtful = sight == Sight::Visitor && texts.iter().any(|text| *text != texts[0]);
         texts.truncate(usize::from(!is_doubtful));
@@ -92,7 +98,10 @@ pub(in crate::page) fn finish(
 
 fn for_machines(view: &View<'_>, node: usize, locator: &Locator, field: &Field) -> String {
     if let Some(name) = &locator.attribute {
-        return view.tree[node].attr(&name.to_ascii_lowercase()).unwrap_or_default().into();
+        return view.tree[node]
+            .attr(&name.to_ascii_lowercase())
+            .unwrap_or_default()
+            .into();
     }
     let element = view.element(node);
     if field.kind == FieldType::Url {
@@ -113,7 +122,10 @@ pub(in crate::page) fn at_spot(
 ) -> Vec<String> {
     if let Some(name) = &locator.attribute {
         let name = name.to_ascii_lowercase();
-        let mut values = spot.nodes.clone().filter_map(|node| view.tree[node].attr(&name));
+        let mut values = spot
+            .nodes
+            .clone()
+            .filter_map(|node| view.tree[node].attr(&name));
         return values.next().map(String::from).into_iter().collect();
     }
     let entries = match field.kind {
@@ -134,7 +146,9 @@ pub(in crate::page) fn at_spot(
 fn shown(view: &View<'_>, spot: &Spot, locator: &Locator, field: &Field) -> String {
     let tree = view.tree;
     let only = |name: &str| {
-        let mut values = view.walk(spot.nodes.clone()).filter_map(|node| tree[node].attr(name));
+        let mut values = view
+            .walk(spot.nodes.clone())
+            .filter_map(|node| tree[node].attr(name));
         let first = values.next()?;
         values.next().is_none().then(|| first.to_owned())
     };

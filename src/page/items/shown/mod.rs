@@ -116,7 +116,11 @@ impl Reading<'_, '_> {
     /// Sets the fields that are found inside `scope`, and says whether they make an item.
     fn set_fields(&mut self, scope: usize, item: &mut Item) -> bool {
         let source = self.source;
-        let sight = if source.is_fallback { Sight::Visitor } else { Sight::Machine };
+        let sight = if source.is_fallback {
+            Sight::Visitor
+        } else {
+            Sight::Machine
+        };
         let mut has_title = false;
         if let Some(locator) = &source.title {
             let texts = locate::texts(self.view, locator, scope, &Field::default(), sight);

@@ -21,7 +21,13 @@ pub(super) fn value(
 ) -> Option<Value> {
     // Use the property's usual name, since a rating or a kind of employment is known by it.
     let mut keys: Vec<String> = (field.from.iter())
-        .map(|path| if path.contains('+') { "value".into() } else { last_key(path) })
+        .map(|path| {
+            if path.contains('+') {
+                "value".into()
+            } else {
+                last_key(path)
+            }
+        })
         .collect();
     // Try the later names only for a yes or no, which `remote` also takes from a place.
     if field.kind != FieldType::Boolean {
@@ -52,8 +58,14 @@ pub(in crate::page) fn quietly(
     if field.kind != FieldType::Boolean {
         texts.retain(|text| !says_there_is_none(text, &field.name));
     }
+    // Without a language, take `9,970` for thousands: a page seldom shows three decimals.
+    let has_comma = texts.iter().any(|text| text.contains(','));
+    let page = PageInfo {
+        language: page.language.or(has_comma.then_some("en")),
+        ..*page
+    };
     let mut reader = FieldReader {
-        page,
+        page: &page,
         warnings: &mut Vec::new(),
     };
     value(field, texts, None, &mut reader)

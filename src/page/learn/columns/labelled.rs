@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::config::{Locator, Selector};
 use crate::page::items::shown::label::{self, Label, Spot};
-use crate::page::learn::column::{Draft, Origin};
-use crate::page::learn::share::{MOST, NEARLY_ALL, SOME, median, share, share_of};
+use crate::page::learn::column::{Column, Draft, Origin};
+use crate::page::learn::share::{MOST, NEARLY_ALL, SOME, distinct, median, share, share_of};
 use crate::page::learn::sheet::Unit;
 use crate::page::learn::{place, words};
 
@@ -16,6 +16,7 @@ const MAX_VALUE_CHARS: usize = 100;
 const MAX_LIST_CHARS: usize = 160;
 /// A text under a heading that ends with a full stop after so many words is prose.
 const MIN_SENTENCE_WORDS: usize = 4;
+const MAX_CONSTANT_DISTANCE: usize = 60;
 const MAX_SCOPES: usize = 6;
 
 /// One label in all units.
@@ -25,8 +26,19 @@ struct Sightings {
     first: Vec<Option<(usize, Spot)>>,
     /// The units that have it more than once, with other values.
     repeated: usize,
-    is_plain: bool,
-    is_heading: bool,
+    marking: Marking,
+    is_in_cell: bool,
+}
+
+/// What shows that a text is a label, from the least to the most.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Marking {
+    /// It is the first of a pair.
+    Position,
+    /// It is bold, a heading, or has the class of a label.
+    Style,
+    /// It has a colon, or is a `<th>` or a `<dt>`.
+    Syntax,
 }
 
 pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
@@ -34,11 +46,19 @@ pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
     all.retain(|seen| {
         let count = seen.first.iter().flatten().count();
         // A label with a known meaning needs less to speak for it.
-        let needed = if words::meaning(&seen.written).is_some() { SOME / 2.0 } else { SOME };
+        let needed = if words::meaning(&seen.written).is_some() {
+            SOME / 2.0
+        } else {
+            SOME
+        };
         count > 1 && share(count, units.len()) >= needed && share(seen.repeated, count) < SOME
     });
-    let mut drafts: Vec<(Draft, &Sightings)> = all.iter().map(|seen| (draft(seen, units), seen)).collect();
-    drafts.retain(|(draft, seen)| is_field(draft, seen));
+    let mut drafts: Vec<(Draft, &Sightings)> =
+        all.iter().map(|seen| (draft(seen, units), seen)).collect();
+    drafts.retain(|(draft, seen)| is_field(draft, seen) && !is_itself_a_value(seen, units));
+    // Drop a heading over other labels, such as `Details`.
+    let labels: Vec<&Sightings> = drafts.iter().map(|(_, seen)| *seen).collect();
+    drafts.retain(|(_, outer)| !labels.iter().any(|inner| stands_in_value(inner, outer)));
     drafts.sort_by_key(|(draft, _)| draft.column.distance);
     drafts.truncate(MAX_LABELS);
     let scoped = drafts.into_iter().filter_map(|(mut draft, seen)| {
@@ -54,25 +74,33 @@ fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
         let view = &unit.sheet.view;
         let mut counted_twice = Vec::new();
         for &text in unit.sheet.texts_in(unit.root) {
-            if !unit.owns(text) || unit.title.is_some_and(|title| unit.sheet.holds(title, text)) {
+            if !unit.owns(text)
+                || unit
+                    .title
+                    .is_some_and(|title| unit.sheet.holds(title, text))
+            {
                 continue;
             }
             for label in label::labels_in(view.tree[text].text()) {
-                let Some((spot, is_plain)) = pair(unit, text, &label) else {
+                let Some((spot, marking)) = pair(unit, text, &label) else {
                     continue;
                 };
                 let key = label::key(label.text);
-                let is_heading = |node: usize| view.tree[node].heading_level().is_some();
                 let seen = all.entry(key.clone()).or_insert_with(|| Sightings {
                     written: crate::page::tree::one_line(label.text),
                     first: vec![None; units.len()],
                     repeated: 0,
-                    is_plain,
-                    is_heading: view.tree.ancestors(text).take(2).any(is_heading),
+                    marking,
+                    is_in_cell: view
+                        .tree
+                        .ancestors(text)
+                        .take(3)
+                        .any(|node| matches!(view.tree[node].tag(), "td" | "th" | "dt")),
                 });
                 match &seen.first[number] {
                     None => seen.first[number] = Some((text, spot)),
-                    Some((_, first)) if first.text(view, |_| false) == spot.text(view, |_| false) => {}
+                    Some((_, first))
+                        if first.text(view, |_| false) == spot.text(view, |_| false) => {}
                     Some(_) if counted_twice.contains(&key) => {}
                     Some(_) => {
                         seen.repeated += 1;
@@ -85,23 +113,35 @@ fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
     all
 }
 
-/// The label's value, and whether nothing but its position marks it as a label.
-fn pair(unit: &Unit<'_>, text: usize, label: &Label<'_>) -> Option<(Spot, bool)> {
+/// The label's value.
+fn pair(unit: &Unit<'_>, text: usize, label: &Label<'_>) -> Option<(Spot, Marking)> {
     let sheet = unit.sheet;
     let view = &sheet.view;
     let tree = view.tree;
     let is_worded = label.text.starts_with(char::is_alphabetic)
         && label.text.split_whitespace().count() <= MAX_LABEL_WORDS
         && !matches!(label.text, "http" | "https");
-    let is_plain = !label.has_colon && !label::is_set_off(view, text);
-    if !is_worded || (is_plain && !leads_a_pair(unit, text)) {
+    if !is_worded {
         return None;
     }
+    let mut wrappers = tree
+        .ancestors(text)
+        .take_while(|&node| view.lengths[node] == view.lengths[text]);
+    let marking = if label.has_colon || wrappers.any(|node| matches!(tree[node].tag(), "th" | "dt"))
+    {
+        Marking::Syntax
+    } else if label::is_set_off(view, text) {
+        Marking::Style
+    } else if leads_a_pair(unit, text) {
+        Marking::Position
+    } else {
+        return None;
+    };
     let spot = label::beside(view, text, label, unit.root)?;
     let is_code = |node: usize| matches!(tree[node].tag(), "pre" | "code");
     let has_block_of_code = spot.nodes.clone().any(|node| tree[node].tag() == "pre");
     let is_own = view.texts(spot.nodes.clone()).all(|node| unit.owns(node));
-    (is_own && !has_block_of_code && !tree.ancestors(text).any(is_code)).then_some((spot, is_plain))
+    (is_own && !has_block_of_code && !tree.ancestors(text).any(is_code)).then_some((spot, marking))
 }
 
 /// Whether the text is all of a cell, or of the first of two elements that show text.
@@ -109,21 +149,55 @@ fn leads_a_pair(unit: &Unit<'_>, text: usize) -> bool {
     let view = &unit.sheet.view;
     let tree = view.tree;
     let wrappers = tree.ancestors(text);
-    let Some(holder) = wrappers.take_while(|&node| view.lengths[node] == view.lengths[text]).last() else {
+    let Some(holder) = wrappers
+        .take_while(|&node| view.lengths[node] == view.lengths[text])
+        .last()
+    else {
         return false;
     };
-    let siblings = tree.children(tree[holder].parent).filter(|&node| view.lengths[node] > 0);
+    let siblings = tree
+        .children(tree[holder].parent)
+        .filter(|&node| view.lengths[node] > 0);
     let siblings: Vec<usize> = siblings.take(3).collect();
     unit.sheet.link_around(text).is_none() && siblings.len() == 2 && siblings[0] == holder
 }
 
 fn draft(seen: &Sightings, units: &[Unit<'_>]) -> Draft {
-    let spots = seen.first.iter().map(|first| first.iter().map(|(_, spot)| spot.clone()).collect());
+    let spots = seen
+        .first
+        .iter()
+        .map(|first| first.iter().map(|(_, spot)| spot.clone()).collect());
     let locator = Locator {
         label: Some(seen.written.clone()),
         ..Locator::default()
     };
-    Draft::new(Origin::Labelled(seen.written.clone()), locator, spots.collect(), units)
+    let mut draft = Draft::new(
+        Origin::Labelled(seen.written.clone()),
+        locator,
+        spots.collect(),
+        units,
+    );
+    if let Some(ending) = shared_last_line(&draft.column) {
+        let pattern = format!(r"(?s)^(.+?)(?:\n{})?$", regex::escape(ending));
+        let locator = Locator {
+            pattern: pattern.try_into().ok(),
+            ..draft.column.locator.clone()
+        };
+        draft = Draft::new(draft.column.origin.clone(), locator, draft.spots, units);
+    }
+    draft
+}
+
+/// A line such as `Show on map`, with which the template ends the value.
+fn shared_last_line(column: &Column) -> Option<&str> {
+    let (_, ending) = column.entries().find_map(|text| text.rsplit_once('\n'))?;
+    let has_it = |text: &str| {
+        text.strip_suffix(ending)
+            .is_some_and(|rest| rest.ends_with('\n'))
+    };
+    // Keep it in an address, whose last line is often the same country.
+    let is_of_the_template = words::is_command(ending) || ending.ends_with(['.', '…']);
+    (is_of_the_template && share_of(column.entries(), has_it) >= MOST).then_some(ending)
 }
 
 fn is_field(draft: &Draft, seen: &Sightings) -> bool {
@@ -133,26 +207,76 @@ fn is_field(draft: &Draft, seen: &Sightings) -> bool {
     }
     let length = |texts: &Vec<String>| texts.iter().map(|text| text.chars().count()).sum();
     let is_list = column.present().any(|texts| texts.len() > 1);
-    let longest = if is_list { MAX_LIST_CHARS } else { MAX_VALUE_CHARS };
-    let is_sentence = |text: &str| text.ends_with(['.', '!']) && text.split(' ').count() >= MIN_SENTENCE_WORDS;
-    let is_prose = share_of(column.entries(), is_sentence) >= SOME && (seen.is_heading || seen.is_plain || !column.varies());
-    let has_further_labels = share_of(column.entries(), |text| text.contains(":\n") || text.lines().count() > 4) >= SOME;
-    // Where only the position or a heading speaks for a label, its value must vary to show that it
-    // is one. And a word that only some units have there is a value itself.
-    let is_weak = seen.is_plain || seen.is_heading;
-    let is_proven = !is_weak || (column.varies() && (column.presence() >= MOST || column.meaning().is_some() || has_own_class(seen)));
+    let longest = if is_list {
+        MAX_LIST_CHARS
+    } else {
+        MAX_VALUE_CHARS
+    };
+    let is_sentence =
+        |text: &str| text.ends_with(['.', '!']) && text.split(' ').count() >= MIN_SENTENCE_WORDS;
+    let is_sure = seen.marking == Marking::Syntax;
+    let is_prose = share_of(column.entries(), is_sentence) >= SOME && !(is_sure && column.varies());
+    let has_further_labels = share_of(column.entries(), |text| {
+        text.contains(":\n") || text.lines().count() > 4
+    }) >= SOME;
+    // Without a colon or a cell to speak for a label, its value must vary to show that it is one.
+    let is_common =
+        seen.marking == Marking::Style || column.presence() >= MOST || column.meaning().is_some();
+    // Far from the title, what is the same on all pages is the site's, and not the item's.
+    let is_the_items = column.distance <= MAX_CONSTANT_DISTANCE
+        && column.entries().any(|text| text.chars().count() > 1);
+    let is_proven = if column.varies() {
+        is_sure || is_common
+    } else {
+        (is_sure && is_the_items) || (seen.is_in_cell && column.meaning().is_some())
+    };
     median(column.present().map(length)) <= longest && !is_prose && !has_further_labels && is_proven
 }
 
-/// A heading is a label wherever it stands, unlike a plain text.
-fn has_own_class(seen: &Sightings) -> bool {
-    seen.is_heading
+/// Whether other units have another word in the label's place, as they have `Closed` for `Open`.
+fn is_itself_a_value(seen: &Sightings, units: &[Unit<'_>]) -> bool {
+    let Some((unit, (text, _))) = first_sighting(seen, units) else {
+        return false;
+    };
+    let tree = unit.sheet.view.tree;
+    let has_other_words = |name: String| {
+        let place = place::Place::Named(name);
+        let texts: Vec<String> = units
+            .iter()
+            .filter_map(|unit| Some(unit.sheet.text(place.only_match(unit)?)))
+            .collect();
+        share(texts.len(), units.len()) >= NEARLY_ALL
+            && distinct(texts.iter().map(|text| label::key(text))) > 1
+    };
+    let holder = tree[*text].parent;
+    seen.marking < Marking::Syntax
+        && unit.sheet.texts_in(holder).len() == 1
+        && place::names(&tree[holder])
+            .into_iter()
+            .skip(1)
+            .any(has_other_words)
+}
+
+fn first_sighting<'s, 'u, 'a>(
+    seen: &'s Sightings,
+    units: &'u [Unit<'a>],
+) -> Option<(&'u Unit<'a>, &'s (usize, Spot))> {
+    units
+        .iter()
+        .zip(&seen.first)
+        .find_map(|(unit, first)| Some((unit, first.as_ref()?)))
+}
+
+fn stands_in_value(inner: &Sightings, outer: &Sightings) -> bool {
+    let pairs = inner.first.iter().zip(&outer.first);
+    let mut pairs = pairs.filter_map(|(inner, outer)| inner.as_ref().zip(outer.as_ref()));
+    pairs.any(|((label, _), (own, spot))| label != own && spot.nodes.contains(label))
 }
 
 /// The part of the page to look for the label in, so that a comment or a card with the same word is
 /// not read for it. `None` if the reader cannot find the label at all.
 fn scope(seen: &Sightings, units: &[Unit<'_>]) -> Option<Option<Selector>> {
-    let (unit, (text, spot)) = units.iter().zip(&seen.first).find_map(|(unit, first)| Some((unit, first.as_ref()?)))?;
+    let (unit, (text, spot)) = first_sighting(seen, units)?;
     let tree = unit.sheet.view.tree;
     let holders = (tree.ancestors(*text).take_while(|&node| node > unit.root))
         .filter(|&node| tree[node].end >= spot.nodes.end);
@@ -166,12 +290,19 @@ fn scope(seen: &Sightings, units: &[Unit<'_>]) -> Option<Option<Selector>> {
     });
     let agreement = |name: Option<&str>| {
         share_of(units.iter().zip(&seen.first), |(unit, first)| {
-            let scopes = name.map_or(vec![unit.root], |name| place::Place::Named(name.into()).matches(unit));
-            let found = scopes.iter().find_map(|&scope| label::find(&unit.sheet.view, &seen.written, scope));
+            let scopes = name.map_or(vec![unit.root], |name| {
+                place::Place::Named(name.into()).matches(unit)
+            });
+            let found = scopes
+                .iter()
+                .find_map(|&scope| label::find(&unit.sheet.view, &seen.written, scope));
             found.map(|spot| spot.nodes) == first.as_ref().map(|(_, spot)| spot.nodes.clone())
         })
     };
-    match names.take(MAX_SCOPES).find(|name| agreement(Some(name)) == 1.0) {
+    match names
+        .take(MAX_SCOPES)
+        .find(|name| agreement(Some(name)) == 1.0)
+    {
         Some(name) => Some(name.try_into().ok()),
         None => (agreement(None) >= NEARLY_ALL).then_some(None),
     }

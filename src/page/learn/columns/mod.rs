@@ -6,9 +6,10 @@ mod stock;
 mod trail;
 
 use super::column::{Column, Draft};
-use super::share::{SOME, distinct, share};
+use super::share::{MOST, SOME, distinct, share, share_of};
 use super::sheet::Unit;
-use super::typing;
+use super::{typing, words};
+use crate::page::frame::letters;
 pub(super) use trail::container as trail_container;
 
 /// Only so many are read anew and kept, the nearest to the title first.
@@ -24,6 +25,7 @@ pub(super) fn find(units: &[Unit<'_>], headers: Vec<Draft>) -> Vec<Draft> {
         typing::settle(draft, units);
     }
     placed::add(units, &mut drafts);
+    drafts.retain(|draft| !is_the_title(&draft.column, units) && !is_navigation(draft, units));
     drafts.sort_by_key(|draft| draft.column.distance);
     drafts.truncate(MAX_DRAFTS);
     drafts.extend(stock::find(units, &drafts));
@@ -37,6 +39,37 @@ pub(super) fn find(units: &[Unit<'_>], headers: Vec<Draft>) -> Vec<Draft> {
     drafts
 }
 
+/// Whether the values are links that lead on, as `View all jobs` and lists of other articles do.
+fn is_navigation(draft: &Draft, units: &[Unit<'_>]) -> bool {
+    const MIN_HEADLINE_WORDS: usize = 4;
+    let column = &draft.column;
+    let is_linked = |(number, unit): (usize, &Unit<'_>)| {
+        let mut texts = draft
+            .nodes(number)
+            .flat_map(|nodes| unit.sheet.view.texts(nodes.clone()));
+        texts.any(|text| unit.sheet.link_around(text).is_some())
+    };
+    if share_of(units.iter().enumerate(), is_linked) < column.presence() * MOST {
+        return false;
+    }
+    let is_headline = |text: &str| text.split_whitespace().count() >= MIN_HEADLINE_WORDS;
+    let is_menu = column.meaning().is_none()
+        && (!column.varies()
+            || column.definition.many && share_of(column.entries(), is_headline) >= SOME);
+    is_menu || share_of(column.entries(), words::is_command) >= SOME
+}
+
+fn is_the_title(column: &Column, units: &[Unit<'_>]) -> bool {
+    let pairs = units
+        .iter()
+        .zip(&column.texts)
+        .filter(|(_, texts)| !texts.is_empty());
+    share_of(pairs, |(unit, texts)| {
+        unit.title
+            .is_some_and(|title| letters(&unit.sheet.text(title)) == letters(&texts.concat()))
+    }) >= MOST
+}
+
 fn is_common_enough(column: &Column) -> bool {
     column.present().count() > 1 && column.presence() >= SOME / 2.0
 }
@@ -45,10 +78,17 @@ fn is_common_enough(column: &Column) -> bool {
 fn overlap(one: &Draft, other: &Draft) -> bool {
     let overlaps_in = |&unit: &usize| {
         let mut ranges = one.nodes(unit);
-        ranges.any(|own| other.nodes(unit).any(|other| own.start < other.end && other.start < own.end))
+        ranges.any(|own| {
+            other
+                .nodes(unit)
+                .any(|other| own.start < other.end && other.start < own.end)
+        })
     };
     let units = (0..one.spots.len()).filter(overlaps_in).count();
-    share(units, one.spots.iter().filter(|spots| !spots.is_empty()).count()) >= SOME
+    share(
+        units,
+        one.spots.iter().filter(|spots| !spots.is_empty()).count(),
+    ) >= SOME
 }
 
 /// Whether the values could be the items' names.

@@ -38,12 +38,20 @@ pub(super) fn add(units: &[Unit<'_>], accepted: &mut Vec<Draft>) {
         let matches: Vec<Vec<usize>> = units.iter().map(|unit| place.matches(unit)).collect();
         if is_sound(&place, &matches, units) && tried.insert(matches.clone()) {
             let whole = draft(&place, &matches, units);
-            if !accepted.iter().any(|known| overlap(&whole, known) && !has_parts(&whole)) {
+            if !accepted
+                .iter()
+                .any(|known| overlap(&whole, known) && !has_parts(&whole))
+            {
                 drafts.extend(readings(whole, units));
             }
         }
     }
-    drafts.retain(|draft| is_field(&draft.column));
+    let is_in_margin = |draft: &Draft| {
+        let mut pairs = units.iter().enumerate();
+        pairs.any(|(number, unit)| draft.nodes(number).any(|nodes| !unit.owns(nodes.start)))
+    };
+    drafts
+        .retain(|draft| is_field(&draft.column) && (draft.column.varies() || !is_in_margin(draft)));
     drafts.sort_by_cached_key(|draft| rank(draft, units));
     for draft in drafts {
         if !accepted.iter().any(|known| repeats(&draft, known, units)) {
@@ -57,7 +65,9 @@ fn candidates(unit: &Unit<'_>) -> Vec<usize> {
     let view = &unit.sheet.view;
     let tree = view.tree;
     let mut nodes: Vec<usize> = (view.walk(tree.span(unit.root)).skip(1))
-        .filter(|&node| !tree[node].is_text() && (1..=MAX_VALUE_LENGTH).contains(&view.lengths[node]))
+        .filter(|&node| {
+            !tree[node].is_text() && (1..=MAX_VALUE_LENGTH).contains(&view.lengths[node])
+        })
         .filter(|&node| unit.distance(node) <= MAX_DISTANCE || is_named_for_value(unit, node))
         .filter(|&node| may_show_value(unit, node))
         .collect();
@@ -69,14 +79,21 @@ fn candidates(unit: &Unit<'_>) -> Vec<usize> {
 fn is_named_for_value(unit: &Unit<'_>, node: usize) -> bool {
     unit.sheet.view.tree[node].attr("datetime").is_some()
         || (unit.zone(node) <= Zone::Margin
-            && hints_of(unit, node).iter().any(|hint| words::meaning(hint).is_some()))
+            && hints_of(unit, node)
+                .iter()
+                .any(|hint| words::meaning(hint).is_some()))
 }
 
 fn may_show_value(unit: &Unit<'_>, node: usize) -> bool {
     let sheet = unit.sheet;
     let tree = sheet.view.tree;
     // Themes put a post's tags in a footer or a `<nav>`.
-    let is_tag = || unit.zone(node) == Zone::Margin && place::names(&tree[node]).iter().any(|name| name.contains("href"));
+    let is_tag = || {
+        unit.zone(node) == Zone::Margin
+            && place::names(&tree[node])
+                .iter()
+                .any(|name| name.contains("href"))
+    };
     if !unit.owns(node) && !is_tag() {
         return false;
     }
@@ -84,16 +101,29 @@ fn may_show_value(unit: &Unit<'_>, node: usize) -> bool {
     let line = around().find(|&outer| tree[outer].is_block).unwrap_or(node);
     let is_in_sentence = tree[line].tag() == "p" && sheet.view.lengths[line] > MAX_LINE_LENGTH;
     let holds_title = unit.title.is_some_and(|title| sheet.holds(node, title));
-    !is_in_sentence && !holds_title && !around().any(|outer| matches!(tree[outer].tag(), "pre" | "code"))
+    let has_control = sheet
+        .texts_in(node)
+        .iter()
+        .any(|&text| unit.zone(text) == Zone::Foreign);
+    !is_in_sentence
+        && !holds_title
+        && !has_control
+        && !around().any(|outer| matches!(tree[outer].tag(), "pre" | "code"))
 }
 
 /// Whether the place gives each unit one value, or one list of them, and nothing else.
 fn is_sound(place: &Place, matches: &[Vec<usize>], units: &[Unit<'_>]) -> bool {
     let presence = share_of(matches, |nodes| !nodes.is_empty());
-    let needed = if place.is_by_position() { NEARLY_ALL } else { SOME / 2.0 };
+    let needed = if place.is_by_position() {
+        NEARLY_ALL
+    } else {
+        SOME / 2.0
+    };
     let is_sound_in = |(unit, nodes): (&Unit<'_>, &Vec<usize>)| {
         let is_value = |&node: &usize| {
-            unit.sheet.view.lengths[node] <= MAX_VALUE_LENGTH * 2 && may_show_value(unit, node) && is_on_one_line(unit, node)
+            unit.sheet.view.lengths[node] <= MAX_VALUE_LENGTH * 2
+                && may_show_value(unit, node)
+                && is_on_one_line(unit, node)
         };
         nodes.len() <= MAX_ENTRIES && is_one_list(unit, nodes) && nodes.iter().all(is_value)
     };
@@ -103,7 +133,9 @@ fn is_sound(place: &Place, matches: &[Vec<usize>], units: &[Unit<'_>]) -> bool {
 /// A price may have blocks for its parts. Any other value with several is several values.
 fn is_on_one_line(unit: &Unit<'_>, node: usize) -> bool {
     let view = &unit.sheet.view;
-    let is_part = |inner: usize| view.tree[inner].is_block && (1..view.lengths[node]).contains(&view.lengths[inner]);
+    let is_part = |inner: usize| {
+        view.tree[inner].is_block && (1..view.lengths[node]).contains(&view.lengths[inner])
+    };
     !view.tree.span(node).any(is_part) || unit.sheet.text(node).lines().all(names_money)
 }
 
@@ -115,10 +147,15 @@ fn is_one_list(unit: &Unit<'_>, nodes: &[usize]) -> bool {
         let between = view.tree[pair[0]].end..pair[1];
         let are_alike = view.tree[pair[0]].tag() == view.tree[pair[1]].tag()
             && view.tree[pair[0]].classes().next() == view.tree[pair[1]].classes().next();
-        let length: u32 = view.texts(between.clone()).take(5).map(|text| view.lengths[text]).sum();
+        let length: u32 = view
+            .texts(between.clone())
+            .take(5)
+            .map(|text| view.lengths[text])
+            .sum();
         are_alike && between.start <= between.end && length <= MAX_LENGTH_BETWEEN
     };
-    nodes.windows(2).all(are_neighbours) || distinct(nodes.iter().map(|&node| unit.sheet.text(node))) == 1
+    nodes.windows(2).all(are_neighbours)
+        || distinct(nodes.iter().map(|&node| unit.sheet.text(node))) == 1
 }
 
 fn draft(place: &Place, matches: &[Vec<usize>], units: &[Unit<'_>]) -> Draft {
@@ -132,7 +169,10 @@ fn draft(place: &Place, matches: &[Vec<usize>], units: &[Unit<'_>]) -> Draft {
     };
     let mut draft = Draft::new(Origin::Placed, locator, spots.collect(), units);
     // Keep only the hints that all units give: the others come and go with the value.
-    let firsts = units.iter().zip(matches).filter_map(|(unit, nodes)| Some(hints_of(unit, *nodes.first()?)));
+    let firsts = units
+        .iter()
+        .zip(matches)
+        .filter_map(|(unit, nodes)| Some(hints_of(unit, *nodes.first()?)));
     let shared = firsts.reduce(|mut shared, hints| {
         shared.retain(|hint| hints.contains(hint));
         shared
@@ -146,25 +186,52 @@ fn hints_of(unit: &Unit<'_>, node: usize) -> Vec<String> {
     let sheet = unit.sheet;
     let tree = sheet.view.tree;
     let mut hints = Vec::new();
-    let before = sheet.texts.partition_point(|&text| text < node).checked_sub(1).map(|at| sheet.texts[at]);
-    if let Some(text) = before.filter(|&text| sheet.holds(tree[node].parent, text) && tree[text].text().trim().len() < 30) {
+    let before = sheet
+        .texts
+        .partition_point(|&text| text < node)
+        .checked_sub(1)
+        .map(|at| sheet.texts[at]);
+    if let Some(text) = before
+        .filter(|&text| sheet.holds(tree[node].parent, text) && tree[text].text().trim().len() < 30)
+    {
         let lead = words::of_text(tree[text].text());
-        let phrases = (1..=2).rev().filter_map(|count| Some(lead.get(lead.len().checked_sub(count)?..)?.join(" ")));
-        hints.extend(phrases.filter(|phrase| words::meaning(phrase).is_some()).take(1));
+        let phrases = (1..=2)
+            .rev()
+            .filter_map(|count| Some(lead.get(lead.len().checked_sub(count)?..)?.join(" ")));
+        hints.extend(
+            phrases
+                .filter(|phrase| words::meaning(phrase).is_some())
+                .take(1),
+        );
     }
     let is_wrapper = |&outer: &usize| {
         let has_only_like = || {
             let mut texts = sheet.texts_in(outer).iter();
-            texts.all(|&text| sheet.holds(node, text) || tree[tree[text].parent].tag() == tree[node].tag() || sheet.view.lengths[text] <= 1)
+            texts.all(|&text| {
+                sheet.holds(node, text)
+                    || tree[tree[text].parent].tag() == tree[node].tag()
+                    || sheet.view.lengths[text] <= 1
+            })
         };
-        outer > unit.root && sheet.texts_in(outer).len() <= MAX_ENTRIES && (sheet.view.lengths[outer] == sheet.view.lengths[node] || (tree[node].is_link() || tree[node].tag() == "li") && has_only_like())
+        outer > unit.root
+            && sheet.texts_in(outer).len() <= MAX_ENTRIES
+            && (sheet.view.lengths[outer] == sheet.view.lengths[node]
+                || (tree[node].is_link() || tree[node].tag() == "li") && has_only_like())
     };
-    let wrappers = tree.ancestors(node).take(MAX_HINTING_ANCESTORS).take_while(is_wrapper);
+    let wrappers = tree
+        .ancestors(node)
+        .take(MAX_HINTING_ANCESTORS)
+        .take_while(is_wrapper);
     for element in std::iter::once(node).chain(wrappers) {
         for name in place::names(&tree[element]) {
             hints.extend(words::of_name(&name).into_iter().rev());
         }
-        hints.extend(["tag", "author"].into_iter().filter(|rel| tree[element].attr_has("rel", rel)).map(String::from));
+        hints.extend(
+            ["tag", "author"]
+                .into_iter()
+                .filter(|rel| tree[element].attr_has("rel", rel))
+                .map(String::from),
+        );
     }
     hints
 }
@@ -172,7 +239,8 @@ fn hints_of(unit: &Unit<'_>, node: usize) -> Vec<String> {
 fn separator_in(draft: &Draft) -> Option<char> {
     let column = &draft.column;
     let mut separators = SEPARATORS.into_iter().chain(['\n', '—']);
-    separators.find(|&separator| share_of(column.entries(), |text| text.contains(separator)) >= MOST)
+    separators
+        .find(|&separator| share_of(column.entries(), |text| text.contains(separator)) >= MOST)
 }
 
 fn has_parts(draft: &Draft) -> bool {
@@ -191,16 +259,29 @@ fn readings(mut whole: Draft, units: &[Unit<'_>]) -> Vec<Draft> {
     };
     let separator = separator_in(&whole);
     if let Some(separator) = separator {
-        let count = median(whole.column.entries().map(|text| text.split(separator).count()));
+        let count = median(
+            whole
+                .column
+                .entries()
+                .map(|text| text.split(separator).count()),
+        );
         let mark = separator.escape_default().to_string();
-        let mark = if separator == '\n' { mark } else { separator.to_string() };
+        let mark = if separator == '\n' {
+            mark
+        } else {
+            separator.to_string()
+        };
         let other = format!("[^{mark}]*");
         let mark = if separator == '|' { r"\|".into() } else { mark };
         for before in (0..count).filter(|_| count <= MAX_PARTS) {
             // Match the number of parts too: where one is missing, the others have moved.
             let lead = format!("{other}{mark}").repeat(before);
             let rest = format!("{mark}{other}").repeat(count - before - 1);
-            let is_by = |part: &Draft| part.column.entries().all(|text| text.to_lowercase().starts_with("by "));
+            let is_by = |part: &Draft| {
+                part.column
+                    .entries()
+                    .all(|text| text.to_lowercase().starts_with("by "))
+            };
             let mut part = with_pattern(format!("^{lead}({other}){rest}$"));
             if is_by(&part) {
                 part = with_pattern(format!(r"^{lead}\s*[Bb]y ({other}){rest}$"));
@@ -213,7 +294,10 @@ fn readings(mut whole: Draft, units: &[Unit<'_>]) -> Vec<Draft> {
     } else {
         let mut author = with_pattern(AUTHOR_PATTERN.into());
         let is_byline = whole.column.entries().all(|text| !text.ends_with('.'));
-        if is_byline && author.column.presence() >= whole.column.presence() * NEARLY_ALL {
+        if is_byline
+            && whole.column.distance <= MAX_UNNAMED_DISTANCE
+            && author.column.presence() >= whole.column.presence() * NEARLY_ALL
+        {
             author.column.hints = vec!["author".into()];
             readings.push(author);
         }
@@ -229,7 +313,8 @@ fn readings(mut whole: Draft, units: &[Unit<'_>]) -> Vec<Draft> {
     if whole.column.kind() == FieldType::Money {
         return vec![whole];
     }
-    if !is_mixed || whole.column.kind() == FieldType::Date {
+    let is_date = |draft: &Draft| draft.column.kind() == FieldType::Date;
+    if !is_mixed || (is_date(&whole) && !readings.iter().any(is_date)) {
         readings.push(whole);
     }
     readings
@@ -245,8 +330,12 @@ fn as_badge(draft: &Draft) -> Option<Draft> {
         && word.split(' ').count() <= MAX_BADGE_WORDS
         && word.chars().all(|c| c.is_alphabetic() || " !-".contains(c));
     let selector = column.locator.selector.as_ref()?.as_str().to_lowercase();
-    let is_named_so = ["badge", "flag", "ribbon", "pill"].iter().any(|name| selector.contains(name))
-        || words::of_text(word).iter().any(|word| word.len() > 2 && selector.contains(word.as_str()));
+    let is_named_so = ["badge", "flag", "ribbon", "pill"]
+        .iter()
+        .any(|name| selector.contains(name))
+        || words::of_text(word)
+            .iter()
+            .any(|word| word.len() > 2 && selector.contains(word.as_str()));
     if !is_badge || !is_named_so {
         return None;
     }
@@ -262,17 +351,33 @@ fn is_field(column: &Column) -> bool {
     if column.origin != Origin::Placed {
         return true;
     }
-    let is_sentence = |text: &str| text.ends_with(['.', ':', '!']) && text.contains(' ') || text.contains(": ");
-    if share_of(column.entries(), is_sentence) >= SOME || !column.entries().any(|text| text.contains(char::is_alphanumeric)) {
+    let is_sentence =
+        |text: &str| text.ends_with(['.', ':', '!']) && text.contains(' ') || text.contains(": ");
+    if share_of(column.entries(), is_sentence) >= SOME
+        || !column
+            .entries()
+            .any(|text| text.contains(char::is_alphanumeric))
+    {
         return false;
     }
     let is_price_or_date = matches!(column.kind(), FieldType::Money | FieldType::Date);
-    if column.meaning().is_some() {
+    // Themes put a post's tags, its date and its author at its end, but no other field.
+    let may_stand_last = matches!(
+        column.meaning(),
+        Some("tags" | "label" | "skills" | "category" | "author" | "date" | "published")
+    );
+    if column.meaning().is_some() && (may_stand_last || column.distance <= MAX_DISTANCE) {
         // A constant is a value only where it is plainly this item's, as one author's name is.
-        return column.varies() || (column.distance <= MAX_UNNAMED_DISTANCE && column.meaning() != Some("label"));
+        return column.varies()
+            || (column.distance <= MAX_UNNAMED_DISTANCE && column.meaning() != Some("label"));
     }
     let is_named = !column.hints.is_empty() || is_price_or_date;
-    let is_near = column.distance <= if is_named { MAX_DISTANCE } else { MAX_UNNAMED_DISTANCE };
+    let is_near = column.distance
+        <= if is_named {
+            MAX_DISTANCE
+        } else {
+            MAX_UNNAMED_DISTANCE
+        };
     let is_common = column.presence() >= if is_named { SOME } else { NEARLY_ALL };
     (column.varies() || column.kind() == FieldType::Date) && is_near && is_common
 }
@@ -293,7 +398,16 @@ fn rank(draft: &Draft, units: &[Unit<'_>]) -> impl Ord + use<> {
     let size = if is_money { 0 } else { most_texts };
     // A list that no name vouches for may be several values of different kinds, side by side.
     let is_loose_list = column.definition.many && column.meaning().is_none();
-    (!is_money, is_part, size, is_loose_list, Reverse(column.present().count()), column.meaning().is_none(), most_texts, first)
+    (
+        !is_money,
+        is_part,
+        size,
+        is_loose_list,
+        Reverse(column.present().count()),
+        column.meaning().is_none(),
+        most_texts,
+        first,
+    )
 }
 
 /// Whether `draft` says again what `known` does.
@@ -301,7 +415,9 @@ fn repeats(draft: &Draft, known: &Draft, units: &[Unit<'_>]) -> bool {
     if !overlap(draft, known) {
         return false;
     }
-    let is_part = |draft: &Draft| draft.column.locator.pattern.is_some() && draft.column.label().is_none();
+    let is_part = |draft: &Draft| {
+        draft.column.locator.pattern.is_some() && draft.column.origin == Origin::Placed
+    };
     if !is_part(draft) {
         return true;
     }
@@ -310,11 +426,20 @@ fn repeats(draft: &Draft, known: &Draft, units: &[Unit<'_>]) -> bool {
         let theirs: Vec<String> = if is_part(known) {
             known.column.texts[number].clone()
         } else {
-            known.nodes(number).map(|nodes| unit.sheet.view.lines(nodes.clone())).collect()
+            known
+                .nodes(number)
+                .map(|nodes| unit.sheet.view.lines(nodes.clone()))
+                .collect()
         };
-        let is_same = |own: &String| theirs.iter().any(|text| own.contains(text.as_str()) || (text.contains(own.as_str()) && known.column.kind() != FieldType::Date));
+        let is_same = |own: &String| {
+            theirs.iter().any(|text| {
+                own.contains(text.as_str())
+                    || (text.contains(own.as_str()) && known.column.kind() != FieldType::Date)
+            })
+        };
         draft.column.texts[number].iter().any(is_same)
     };
-    let are_both_dates = draft.column.kind() == FieldType::Date && known.column.kind() == FieldType::Date;
+    let are_both_dates =
+        draft.column.kind() == FieldType::Date && known.column.kind() == FieldType::Date;
     are_both_dates || share_of(units.iter().enumerate(), has_its_text) >= SOME
 }
