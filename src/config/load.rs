@@ -295,7 +295,10 @@ mod tests {
             .iter()
             .find(|field| field.name == "salary")
             .unwrap();
-        assert!(salary.periodic && salary.selector.is_some() && !salary.from.is_empty());
+        assert!(salary.periodic && !salary.from.is_empty());
+        let (name, locator) = &config.collections[0].sources[0].fields[0];
+        assert_eq!(name, "salary");
+        assert_eq!(locator.selector.as_ref().unwrap().as_str(), ".pay");
         assert_eq!(salary.filters()[0].0, "min_salary");
     }
 

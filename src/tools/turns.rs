@@ -100,6 +100,7 @@ mod tests {
             Ok(Arc::new(Reading {
                 path: SitePath::parse(&format!("/{number}")).unwrap(),
                 page: Arc::default(),
+                joined: Default::default(),
                 fresh_for,
                 _share: None,
             }))

@@ -1,13 +1,11 @@
 //! Where the pages of a group have their content: the smallest element that holds what is each
 //! page's own.
 
-use foldhash::HashMap;
-
 use super::column::Draft;
-use super::furniture;
-use super::place::{self, Place};
-use super::share::{NEARLY_ALL, share, share_of};
+use super::place::{self, PROPOSING_UNITS, Place};
+use super::share::{NEARLY_ALL, pages_with, share, share_of};
 use super::sheet::Unit;
+use super::{menus, repeats};
 use crate::config::{Layout, PathPatterns, Selector};
 use crate::digest::digest;
 use crate::page::content::Zone;
@@ -57,8 +55,8 @@ pub(super) fn find(
     Layout {
         when: when.clone(),
         requires,
-        menus: furniture::menus(&pages, &roots, when),
-        repeats: furniture::repeats(&pages, &roots),
+        menus: menus::find(&pages, &roots, when),
+        repeats: repeats::find(&pages, &roots),
         root: root.map(|(_, selector)| selector),
     }
 }
@@ -74,14 +72,7 @@ fn weigh<'a>(units: &[Unit<'a>], fields: &[&Draft]) -> Vec<Weighed<'a>> {
                 .collect()
         })
         .collect();
-    let mut pages_with: HashMap<u64, (usize, usize)> = HashMap::default();
-    for (number, keys) in keys.iter().enumerate() {
-        for &key in keys {
-            let (count, last) = pages_with.entry(key).or_insert((0, usize::MAX));
-            *count += usize::from(*last != number);
-            *last = number;
-        }
-    }
+    let pages_with = pages_with(keys.iter().map(|keys| keys.iter().copied()));
     let of_unit = |(number, unit): (usize, &Unit<'a>)| {
         let mut page = Weighed {
             unit: *unit,
@@ -98,7 +89,7 @@ fn weigh<'a>(units: &[Unit<'a>], fields: &[&Draft]) -> Vec<Weighed<'a>> {
                 .map(|nodes| nodes.start),
         );
         for (&text, key) in unit.sheet.texts.iter().zip(&keys[number]) {
-            let (count, _) = pages_with[key];
+            let count = pages_with[key];
             if count == 1 || share(count, units.len()) <= MAX_OWN_SHARE {
                 page.add_own(text, count == 1);
             } else if count * 2 > units.len() {
@@ -166,8 +157,8 @@ struct Fit {
     length: usize,
 }
 
-/// The widest element that has hardly more shared text than the narrowest. What the sample does not
-/// show, such as a footnote, is then still inside.
+/// The widest element that has hardly more shared text than the narrowest. What the sample does
+/// not show, such as a footnote, is then still inside.
 fn root(pages: &[Weighed<'_>]) -> Option<(Place, Selector)> {
     let ancestors = |unit: &Unit<'_>| -> Vec<usize> {
         let tree = unit.sheet.view.tree;
@@ -183,7 +174,10 @@ fn root(pages: &[Weighed<'_>]) -> Option<(Place, Selector)> {
             .take_while(|&node| tree[node].tag() != "body")
             .collect()
     };
-    let places = place::proposed(pages.iter().take(3).map(|page| &page.unit), ancestors);
+    let places = place::proposed(
+        pages.iter().take(PROPOSING_UNITS).map(|page| &page.unit),
+        ancestors,
+    );
     let mut fits: Vec<Fit> = places
         .into_iter()
         .filter_map(|place| fit(place, pages))
@@ -209,11 +203,13 @@ fn fit(place: Place, pages: &[Weighed<'_>]) -> Option<Fit> {
     let holds_all = |page: &Weighed<'_>, root: usize, nodes: &[usize]| {
         nodes.iter().all(|&node| page.unit.sheet.holds(root, node))
     };
+    let keeps_facts = share_of(&found, |&(page, root)| holds_all(page, root, &page.facts));
+    let loses_text = share_of(&found, |&(page, root)| {
+        !holds_all(page, root, &page.passages)
+    });
     if share(found.len(), pages.len()) < NEARLY_ALL
-        || share_of(&found, |&(page, root)| holds_all(page, root, &page.facts)) < NEARLY_ALL
-        || share_of(&found, |&(page, root)| {
-            !holds_all(page, root, &page.passages)
-        }) > MAX_SHARE_LOSING_A_PASSAGE
+        || keeps_facts < NEARLY_ALL
+        || loses_text > MAX_SHARE_LOSING_A_PASSAGE
     {
         return None;
     }

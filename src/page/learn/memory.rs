@@ -4,8 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::column::Column;
-use super::share::{MOST, share};
-use crate::config::learned::Definition;
+use super::facts::MIN_FACTS;
+use super::share::{distinct, share};
+use crate::config::learned::{Definition, TableField};
 use crate::config::{FieldType, Locator};
 use crate::digest::digest;
 use crate::page::frame::letters;
@@ -17,6 +18,8 @@ const MAX_PATTERNS: usize = 30;
 const MAX_MARKS: usize = 48;
 /// Two columns are compared by their values only if they share so many items.
 const MIN_SHARED_ITEMS: usize = 3;
+/// Of those items. Some values will have been edited meanwhile.
+const MIN_AGREEMENT: f64 = 0.75;
 
 /// It is stored, so a change to these types must keep their stored form readable.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,10 +31,10 @@ pub(crate) struct Memory {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct KnownCollection {
-    pub(super) name: String,
+    name: String,
     /// The path patterns that it was found under.
     when: Vec<String>,
-    pub(super) fields: Vec<KnownField>,
+    fields: Vec<KnownField>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,40 +47,31 @@ pub(super) struct KnownField {
     marks: Vec<(u32, u32)>,
 }
 
-/// A column, with a digest of the item that each of its values is of.
-#[derive(Clone, Copy)]
-pub(super) struct Sighting<'a> {
-    pub(super) column: &'a Column,
-    pub(super) items: &'a [u64],
-}
-
-impl Sighting<'_> {
-    fn marks(&self) -> Vec<(u32, u32)> {
-        let pairs = self
-            .items
-            .iter()
-            .zip(&self.column.texts)
-            .filter(|(_, texts)| !texts.is_empty());
-        let mark = |(item, texts): (&u64, &Vec<String>)| {
-            (*item as u32, digest(letters(&texts.concat())) as u32)
-        };
-        pairs.map(mark).take(MAX_MARKS).collect()
-    }
+/// `items` has, by unit, a digest of the item that the column's value is of.
+fn marks(column: &Column, items: &[u64]) -> Vec<(u32, u32)> {
+    let pairs = items.iter().zip(&column.texts);
+    let present = pairs.filter(|(_, texts)| !texts.is_empty());
+    let mark = |(item, texts): (&u64, &Vec<String>)| {
+        (*item as u32, digest(letters(&texts.concat())) as u32)
+    };
+    present.map(mark).take(MAX_MARKS).collect()
 }
 
 impl Memory {
-    /// The name that was served for these addresses, or else for these very values.
-    pub(super) fn name_of(&self, when: &[String], sightings: &[Sighting<'_>]) -> Option<&str> {
-        let mut all = self.collections.iter();
-        let at_address = all
-            .clone()
-            .find(|known| known.when.iter().any(|pattern| when.contains(pattern)));
-        let has_its_values = |known: &&KnownCollection| {
+    /// The name that was served for these addresses.
+    pub(super) fn name_at(&self, when: &[String]) -> Option<&str> {
+        let is_there = |known: &&KnownCollection| known.when.iter().any(|one| when.contains(one));
+        Some(&self.collections.iter().find(is_there)?.name)
+    }
+
+    /// The name that was served for these very values.
+    pub(super) fn name_with(&self, columns: &[Column], items: &[u64]) -> Option<&str> {
+        let has_them = |known: &&KnownCollection| {
             let is_known =
-                |seen: &&Sighting<'_>| seen.column.varies() && known.by_values(**seen).is_some();
-            sightings.iter().filter(is_known).count() > 1
+                |column: &&Column| column.varies() && known.by_values(column, items).is_some();
+            columns.iter().filter(is_known).count() >= MIN_FACTS
         };
-        Some(&at_address.or_else(|| all.find(has_its_values))?.name)
+        Some(&self.collections.iter().find(has_them)?.name)
     }
 
     pub(super) fn collection(&mut self, name: &str, when: &[String]) -> &mut KnownCollection {
@@ -101,47 +95,55 @@ impl Memory {
 
 impl KnownCollection {
     /// The field that had this label, these values or this place, in that order.
-    pub(super) fn field(&self, seen: Sighting<'_>) -> Option<&KnownField> {
-        let locator = &seen.column.locator;
+    pub(super) fn field(&self, column: &Column, items: &[u64]) -> Option<&KnownField> {
+        let locator = &column.locator;
         let label = locator.label.as_deref().map(label::key);
         let has_label = |field: &&KnownField| {
             label.is_some() && field.locator.label.as_deref().map(label::key) == label
         };
-        // A column of a table keeps its place when another is put before it, so go by its header.
-        let is_headed = seen.column.label().is_some() && locator.label.is_none();
+        // Do not go by the place of a table's column, which moves when another is put before it.
+        let is_headed = column.label().is_some() && locator.label.is_none();
         let has_place = |field: &&KnownField| field.locator == *locator && !is_headed;
         (self.fields.iter().find(has_label))
-            .or_else(|| self.by_values(seen))
+            .or_else(|| self.by_values(column, items))
             .or_else(|| self.fields.iter().find(has_place))
     }
 
-    fn by_values(&self, seen: Sighting<'_>) -> Option<&KnownField> {
-        let marks = seen.marks();
+    fn by_values(&self, column: &Column, items: &[u64]) -> Option<&KnownField> {
+        let marks = marks(column, items);
         self.fields.iter().find(|field| {
-            let shared = marks
-                .iter()
-                .filter(|(item, _)| field.marks.iter().any(|(known, _)| known == item));
-            let agreeing: Vec<_> = shared
-                .clone()
-                .filter(|mark| field.marks.contains(mark))
-                .collect();
+            let mut shared = 0;
+            let mut agreeing = Vec::new();
+            for (item, value) in &marks {
+                if let Some((_, known)) = field.marks.iter().find(|(known, _)| known == item) {
+                    shared += 1;
+                    if known == value {
+                        agreeing.push(value);
+                    }
+                }
+            }
             // A figure or an answer that is always the same says nothing: `0` may be any count.
-            let varies = agreeing.iter().any(|(_, value)| *value != agreeing[0].1);
-            (varies || seen.column.kind() == FieldType::Keyword)
+            let is_telling = distinct(&agreeing) > 1 || column.kind() == FieldType::Keyword;
+            is_telling
                 && agreeing.len() >= MIN_SHARED_ITEMS
-                && share(agreeing.len(), shared.count()) > MOST + 0.15
+                && share(agreeing.len(), shared) > MIN_AGREEMENT
         })
     }
 
-    pub(super) fn note(&mut self, name: &str, definition: Option<Definition>, seen: Sighting<'_>) {
-        self.fields.retain(|field| field.name != name);
-        let field = KnownField {
-            name: name.into(),
-            definition,
-            locator: seen.column.locator.clone(),
-            marks: seen.marks(),
+    pub(super) fn definition_of(&self, name: &str) -> Option<Definition> {
+        let mut fields = self.fields.iter();
+        fields.find(|field| field.name == name)?.definition
+    }
+
+    pub(super) fn note(&mut self, field: &TableField, column: &Column, items: &[u64]) {
+        let known = KnownField {
+            name: field.name.clone(),
+            definition: field.definition.or(self.definition_of(&field.name)),
+            locator: column.locator.clone(),
+            marks: marks(column, items),
         };
-        self.fields.insert(0, field);
+        self.fields.retain(|earlier| earlier.name != known.name);
+        self.fields.insert(0, known);
         self.fields.truncate(MAX_FIELDS);
     }
 }

@@ -5,9 +5,10 @@
 //! | Sort the pages into groups, by address and frame | [`groups`] |
 //! | Study a sample of each group | [`study`] |
 //! | … for its titles, its fields and their types | [`title`], [`columns`], [`typing`] |
-//! | … for its listings | [`rows`] |
-//! | … for what is content | [`layout`], [`furniture`] |
-//! | Decide which groups are collections, and name them | [`conclude`], [`built_in`], [`memory`] |
+//! | … for its listings | [`rows`], [`listing`] |
+//! | … for what is content | [`layout`], [`repeats`], [`menus`] |
+//! | Decide which groups are collections | [`mod@conclude`], [`facts`], [`built_in`] |
+//! | Choose their fields, and name them | [`fields`], [`naming`], [`memory`] |
 //!
 //! The result is written in the terms of the configuration ([`crate::config::Learned`]), so a page
 //! is read in the same way whether its rules were learned or the owner pinned them.
@@ -16,13 +17,16 @@ mod built_in;
 mod column;
 mod columns;
 mod conclude;
+mod facts;
 mod fields;
-mod furniture;
 mod groups;
 mod layout;
+mod listing;
 mod memory;
+mod menus;
 mod naming;
 mod place;
+mod repeats;
 mod report;
 mod rows;
 mod share;

@@ -6,8 +6,16 @@ use super::share::{NEARLY_ALL, share_of};
 use super::words;
 use crate::config::FieldType;
 
-const MAX_WORDS: usize = 3;
-const MAX_NAME_BYTES: usize = 24;
+const MAX_FIELD_WORDS: usize = 4;
+const MAX_FIELD_BYTES: usize = 30;
+/// A collection's name is a part of its tools' names, and so is shorter.
+const MAX_COLLECTION_WORDS: usize = 3;
+const COLLECTION_BYTES: std::ops::RangeInclusive<usize> = 3..=24;
+const DIGITS_IN_A_PHONE_NUMBER: std::ops::RangeInclusive<usize> = 7..=15;
+#[rustfmt::skip]
+const STATES: [&str; 9] = [
+    "open", "closed", "merged", "resolved", "pending", "done", "draft", "active", "in progress",
+];
 /// Folders and scripts that do not say what their pages are.
 const MUTE_FOLDERS: [&str; 14] = [
     "item", "page", "view", "show", "detail", "node", "content", "index", "entry", "record",
@@ -21,16 +29,15 @@ fn identifier(text: &str) -> Option<String> {
     words.retain(|word| !matches!(word.as_str(), "the" | "our" | "all"));
     let name = words.join("_");
     let is_legal = name.starts_with(|c: char| c.is_ascii_alphabetic());
-    (is_legal && words.len() <= MAX_WORDS + 1 && name.len() <= MAX_NAME_BYTES + 6).then_some(name)
+    (is_legal && words.len() <= MAX_FIELD_WORDS && name.len() <= MAX_FIELD_BYTES).then_some(name)
 }
 
 /// In the plural.
 pub(super) fn of_collection(text: &str) -> Option<String> {
     let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
     let name = identifier(&text)?;
-    let is_telling = name.len() > 2
-        && name.len() <= MAX_NAME_BYTES
-        && name.split('_').count() <= MAX_WORDS
+    let is_telling = COLLECTION_BYTES.contains(&name.len())
+        && name.split('_').count() <= MAX_COLLECTION_WORDS
         && !MUTE_FOLDERS.contains(&words::singular(&name).as_str());
     is_telling.then(|| words::plural(&name))
 }
@@ -83,25 +90,12 @@ fn by_values(column: &Column) -> Option<String> {
     let all = |holds: fn(&str) -> bool| share_of(column.entries(), holds) >= NEARLY_ALL;
     let is_phone = |text: &str| {
         let digits = text.chars().filter(char::is_ascii_digit).count();
-        (7..=15).contains(&digits)
+        DIGITS_IN_A_PHONE_NUMBER.contains(&digits)
             && text
                 .chars()
                 .all(|c| c.is_ascii_digit() || " +()-/.".contains(c))
     };
-    let is_state = |text: &str| {
-        let states = [
-            "open",
-            "closed",
-            "merged",
-            "resolved",
-            "pending",
-            "done",
-            "draft",
-            "active",
-            "in progress",
-        ];
-        states.contains(&text.to_lowercase().as_str())
-    };
+    let is_state = |text: &str| STATES.contains(&text.to_lowercase().as_str());
     let name = match column.kind() {
         FieldType::Money => "price",
         FieldType::Date => "date",

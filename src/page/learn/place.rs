@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::share::spread;
 use super::sheet::{Sheet, Unit};
 use super::words;
 use crate::config::Selector;
@@ -20,6 +21,10 @@ const MAX_NAMES_OF_AN_ANCHOR: usize = 3;
 const MAX_STEPS: usize = 6;
 /// An element among more siblings of its kind is not found by counting.
 const MAX_COUNTED_SIBLINGS: usize = 30;
+/// So many units propose places. A field that a third of them have is then seldom missed.
+const EXEMPLARS: usize = 8;
+/// Enough to propose the place of what all units have.
+pub(super) const PROPOSING_UNITS: usize = 3;
 /// These say what an element is without a class.
 const TELLING_TAGS: [&str; 9] = [
     "body", "main", "article", "header", "h1", "h2", "h3", "time", "address",
@@ -73,6 +78,11 @@ pub(super) fn names(node: &Node<'_>) -> Vec<String> {
     names
 }
 
+/// Whether it is a link to a tag, a category or the like.
+pub(super) fn links_to_a_kind(node: &Node<'_>) -> bool {
+    node.is_link() && !link_names(node.attr("href").unwrap_or_default()).is_empty()
+}
+
 /// A link to `/tags/rust` or `?tag=rust` is known by the word in its address.
 fn link_names(href: &str) -> BTreeSet<String> {
     let (path, query) = href.split_once('?').unwrap_or((href, ""));
@@ -83,11 +93,9 @@ fn link_names(href: &str) -> BTreeSet<String> {
         .split('&')
         .filter_map(|pair| Some(pair.split_once('=')?.0));
     let parameters = parameters.filter(|name| is_plain_name(name) && words::is_telling(name));
-    (folders
-        .iter()
-        .map(|folder| format!("a[href*='/{folder}/']")))
-    .chain(parameters.map(|name| format!("a[href*='{name}=']")))
-    .collect()
+    let by_folder = folders.iter().map(|name| format!("a[href*='/{name}/']"));
+    let by_parameter = parameters.map(|name| format!("a[href*='{name}=']"));
+    by_folder.chain(by_parameter).collect()
 }
 
 /// The names by which an element can anchor a place.
@@ -247,9 +255,9 @@ impl Place {
         matches!(self, Self::Counted { .. } | Self::AfterHeadline(_))
     }
 
-    /// Of places with the same matches, the lowest is likeliest to hold on pages outside the sample:
-    /// one that is named for what it shows, and tied to a part of the page.
-    pub(super) fn frailty(&self) -> (bool, bool, bool, bool, usize) {
+    /// Of places with the same matches, the lowest is likeliest to hold on pages outside the
+    /// sample: one that is named for what it shows, and tied to a part of the page.
+    fn frailty(&self) -> impl Ord + use<> {
         let (anchor, name) = match self {
             Self::Named(name) | Self::AfterHeadline(name) => ("", name.as_str()),
             Self::Within { anchor, name } | Self::Below { anchor, name } => {
@@ -334,11 +342,7 @@ pub(super) fn proposed<'u, 'a: 'u, Nodes: IntoIterator<Item = usize>>(
     places
 }
 
-/// So many units propose places. A field that a third of them have is then seldom missed.
-const EXEMPLARS: usize = 8;
-
 /// A few units from all over the sample.
 pub(super) fn exemplars<'u, 'a>(units: &'u [Unit<'a>]) -> impl Iterator<Item = &'u Unit<'a>> {
-    let count = units.len().min(EXEMPLARS);
-    (0..count).map(move |number| &units[number * units.len() / count])
+    spread(units, EXEMPLARS)
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::column::Column;
+use super::fields::Chosen;
 use super::groups::Group;
 use super::study::Findings;
-use crate::config::learned::{Table, TableField};
+use crate::config::learned::Table;
 use crate::config::{Config, FieldType, Locator};
 
 const SAMPLE_VALUES: usize = 3;
@@ -59,13 +60,11 @@ impl GroupReport {
     }
 
     /// `config` has the table already.
-    pub(super) fn add(&mut self, table: &Table, chosen: &[(TableField, &Column)], config: &Config) {
-        for (field, column) in chosen {
-            let declared = config
-                .collection(&table.name)
-                .and_then(|all| all.field(&field.name));
+    pub(super) fn add(&mut self, table: &Table, chosen: &[Chosen<'_>], config: &Config) {
+        let collection = config.collection(&table.name);
+        for Chosen { field, column, .. } in chosen {
             let is_new = self.fields.iter().all(|known| known.name != field.name);
-            if let Some(declared) = declared.filter(|_| is_new) {
+            if is_new && let Some(declared) = collection.and_then(|all| all.field(&field.name)) {
                 self.fields.push(FieldReport {
                     name: field.name.clone(),
                     kind: declared.kind,

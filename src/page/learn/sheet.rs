@@ -88,6 +88,27 @@ impl Sheet<'_> {
         &self.texts[start..end]
     }
 
+    /// Those that the rules for single pages take for content.
+    pub(super) fn own_texts(&self) -> impl Iterator<Item = usize> {
+        let texts = self.texts.iter().copied();
+        texts.filter(|&text| self.zones[text] == Zone::Own)
+    }
+
+    /// Of the text in these nodes.
+    pub(super) fn length_of(&self, nodes: impl Iterator<Item = usize>) -> usize {
+        nodes.map(|node| self.view.lengths[node] as usize).sum()
+    }
+
+    pub(super) fn cells(&self, row: usize) -> impl Iterator<Item = usize> {
+        let tree = self.view.tree;
+        tree.children(row).filter(|&cell| !tree[cell].is_text())
+    }
+
+    pub(super) fn holds_headline(&self, node: usize) -> bool {
+        self.headline
+            .is_some_and(|headline| self.holds(node, headline))
+    }
+
     pub(super) fn holds(&self, outer: usize, inner: usize) -> bool {
         self.view.tree.span(outer).contains(&inner)
     }
@@ -137,16 +158,10 @@ impl Sheet<'_> {
                     .is_some_and(|&text| self.holds(link, text));
                 starts_with_link
                     && self.view.lengths[outer] <= MAX_CARD_LENGTH
-                    && !self
-                        .headline
-                        .is_some_and(|headline| self.holds(outer, headline))
+                    && !self.holds_headline(outer)
             };
-            cards.push(
-                tree.ancestors(link)
-                    .take_while(is_card)
-                    .last()
-                    .unwrap_or(link),
-            );
+            let card = tree.ancestors(link).take_while(is_card).last();
+            cards.push(card.unwrap_or(link));
         }
         self.mark_as_of_others(&cards);
     }
@@ -161,6 +176,21 @@ impl Sheet<'_> {
 impl Unit<'_> {
     pub(super) fn is_page(&self) -> bool {
         self.root == ROOT
+    }
+
+    /// Empty if it has none.
+    pub(super) fn title_text(&self) -> String {
+        let title = self.title.map(|node| self.sheet.text(node));
+        title.unwrap_or_default()
+    }
+
+    /// The elements inside it that show some text, but no more than `length`.
+    pub(super) fn elements_up_to(&self, length: u32) -> impl Iterator<Item = usize> {
+        let view = &self.sheet.view;
+        let inside = view.walk(view.tree.span(self.root)).skip(1);
+        inside.filter(move |&node| {
+            !view.tree[node].is_text() && (1..=length).contains(&view.lengths[node])
+        })
     }
 
     /// The zone of a node as seen from this unit.

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use dom_query::Document;
 use url::Url;
 
-use super::column::{Column, Draft, Origin};
+use super::column::{Column, Draft};
 use super::groups::{Group, MIN_PAGES};
-use super::rows::{self, Listing, Rows};
-use super::share::{SOME, median, share_of};
+use super::listing::{self, Listing};
+use super::rows::{self, Rows};
+use super::share::{MOST, SOME, median, share, share_of};
 use super::sheet::{Sheet, Unit};
 use super::{columns, layout, title};
 use crate::address::SitePath;
 use crate::config::{Config, Layout, Locator, PathPatterns, Selector};
 use crate::page::budget::Budget;
-use crate::page::content::{self, Content, Zone};
+use crate::page::content::{self, Content};
 use crate::page::items::Item;
 use crate::page::items::markup::{PRICE_FROM_BUY_BOX, is_buy_control};
 use crate::page::tree::{ROOT, Tree};
@@ -23,6 +25,7 @@ use crate::page::{Page, document, frame, metadata, sessions};
 const MAX_SAMPLE_BYTES: usize = 6 << 20;
 /// A text this long is a sentence.
 const MIN_PROSE_LENGTH: u32 = 40;
+const INVITATIONS_TO_APPLY: [&str; 4] = ["apply", "bewerben", "jetzt bewerben", "postuler"];
 
 /// One page of a sample, as it was served.
 pub(crate) struct Specimen {
@@ -38,7 +41,7 @@ pub(crate) struct Findings {
     pub(super) layout: Option<Layout>,
     pub(super) requires: Option<Selector>,
     pub(super) title: Option<Locator>,
-    /// The pages have names of their own, and are more than listings.
+    /// The pages have names of their own.
     pub(super) may_be_items: bool,
     /// Their texts are by page.
     pub(super) columns: Vec<Column>,
@@ -67,37 +70,15 @@ pub(crate) fn study(group: &Group, specimens: &[Specimen], config: &Config) -> F
     let Ok(when) = PathPatterns::try_from(group.when.clone()) else {
         return Findings::default();
     };
-    let mut bytes = 0;
-    let mut documents = Vec::new();
-    for specimen in specimens {
-        let Specimen {
-            html, content_type, ..
-        } = specimen;
-        if bytes + html.len() > MAX_SAMPLE_BYTES {
-            continue;
-        }
-        bytes += html.len();
-        if let Ok(document) = document::parse(
-            html,
-            content_type.as_deref(),
-            &config.limits,
-            &Budget::for_page(html.len()),
-        ) {
-            sessions::remove_from_links(&document);
-            documents.push((specimen, document));
-        }
-    }
+    let documents = parse(specimens, config);
     // Give the whole sample one allowance, since its pages are worked on by turns.
     let budget = Budget::for_page(MAX_SAMPLE_BYTES * 2);
-    let trees: Vec<_> = (documents.iter())
-        .filter_map(|(specimen, document)| {
-            Some((
-                specimen,
-                document,
-                Tree::new(document, config.limits.page_depth).ok()?,
-            ))
-        })
-        .collect();
+    let mut trees = Vec::new();
+    for (specimen, document) in &documents {
+        if let Ok(tree) = Tree::new(document, config.limits.page_depth) {
+            trees.push((specimen, document, tree));
+        }
+    }
     let mut sheets: Vec<Sheet<'_>> = (trees.iter())
         .filter_map(|(specimen, document, tree)| sheet(specimen, document, tree, config, &budget))
         .collect();
@@ -105,7 +86,7 @@ pub(crate) fn study(group: &Group, specimens: &[Specimen], config: &Config) -> F
     let rows: Vec<Option<Rows>> = sheets.iter().map(rows::on_page).collect();
     let mut findings = Findings {
         pages: sheets.iter().map(page_facts).collect(),
-        listings: rows::listings(&sheets, &rows),
+        listings: listing::find(&sheets, &rows),
         ..Findings::default()
     };
     if group.is_too_small() || sheets.len() < MIN_PAGES {
@@ -121,9 +102,29 @@ pub(crate) fn study(group: &Group, specimens: &[Specimen], config: &Config) -> F
     findings
 }
 
+/// As many as there is room for.
+fn parse<'a>(specimens: &'a [Specimen], config: &Config) -> Vec<(&'a Specimen, Document)> {
+    let mut bytes = 0;
+    let mut documents = Vec::new();
+    for specimen in specimens {
+        let html = &specimen.html;
+        if bytes + html.len() > MAX_SAMPLE_BYTES {
+            continue;
+        }
+        bytes += html.len();
+        let content_type = specimen.content_type.as_deref();
+        let budget = Budget::for_page(html.len());
+        if let Ok(document) = document::parse(html, content_type, &config.limits, &budget) {
+            sessions::remove_from_links(&document);
+            documents.push((specimen, document));
+        }
+    }
+    documents
+}
+
 fn sheet<'a>(
     specimen: &'a Specimen,
-    document: &'a dom_query::Document,
+    document: &'a Document,
     tree: &'a Tree<'a>,
     config: &Config,
     budget: &'a Budget,
@@ -157,37 +158,25 @@ fn page_facts(sheet: &Sheet<'_>) -> PageFacts {
     let tree = view.tree;
     let is_control = |&node: &usize| matches!(tree[node].tag(), "button" | "input");
     let mut controls = tree.span(ROOT).filter(is_control);
-    let own_texts = || {
-        sheet
-            .texts
-            .iter()
-            .filter(|&&text| sheet.zones[text] == Zone::Own)
-    };
     let says_apply = |&text: &usize| {
         let start = tree[text].text().trim_start().to_lowercase();
-        view.lengths[text] < MIN_PROSE_LENGTH
-            && ["apply", "bewerben", "jetzt bewerben", "postuler"]
-                .iter()
-                .any(|word| start.starts_with(word))
+        let mut invitations = INVITATIONS_TO_APPLY.iter();
+        view.lengths[text] < MIN_PROSE_LENGTH && invitations.any(|word| start.starts_with(word))
     };
-    let prose = own_texts()
-        .map(|&text| view.lengths[text])
-        .filter(|&length| length >= MIN_PROSE_LENGTH);
+    let texts = sheet.own_texts();
+    let prose = texts.filter(|&text| view.lengths[text] >= MIN_PROSE_LENGTH);
+    let mut warnings = sheet.page.warnings.iter();
     PageFacts {
         path: sheet.path.clone(),
         url: sheet.url.clone(),
         language: sheet.page.language.clone(),
         main_item: sheet.page.items.iter().find(|item| item.main).cloned(),
-        is_guessed: sheet
-            .page
-            .warnings
-            .iter()
-            .any(|warning| warning == PRICE_FROM_BUY_BOX),
+        is_guessed: warnings.any(|warning| warning == PRICE_FROM_BUY_BOX),
         has_listed_items: sheet.page.items.iter().any(|item| !item.main),
         has_buy_control: controls.any(|node| is_buy_control(&view.element(node))),
         invites_applications: sheet.texts.iter().any(says_apply),
         is_in_article: !sheet.named("article").is_empty(),
-        prose_length: prose.sum::<u32>() as usize,
+        prose_length: sheet.length_of(prose),
     }
 }
 
@@ -209,36 +198,33 @@ fn compare(sheets: &[Sheet<'_>], when: &PathPatterns, findings: &mut Findings) {
         .map(|headline| frame::selector(&first.view, headline));
     findings.requires = frame.and_then(|frame| frame.try_into().ok());
 
-    let is_fact = |draft: &&Draft| {
+    let stays_in_content = |draft: &&Draft| {
         let column = &draft.column;
-        column.presence() >= SOME
-            && (matches!(column.origin, Origin::Labelled(_))
-                || column.meaning().is_some()
-                || column.kind().is_ordered())
+        let is_known =
+            column.label().is_some() || column.meaning().is_some() || column.kind().is_ordered();
+        is_known && column.presence() >= SOME
     };
-    let facts: Vec<&Draft> = drafts.iter().filter(is_fact).collect();
-    findings.layout = Some(layout::find(
-        &units,
-        &facts,
-        when,
-        findings.requires.clone(),
-    ));
+    let kept: Vec<&Draft> = drafts.iter().filter(stays_in_content).collect();
+    findings.layout = Some(layout::find(&units, &kept, when, findings.requires.clone()));
 
-    let titles: Vec<String> = (units.iter())
-        .map(|unit| {
-            unit.title
-                .map(|node| unit.sheet.text(node))
-                .unwrap_or_default()
-        })
-        .collect();
-    let page_titles: Vec<String> = sheets
-        .iter()
-        .map(|sheet| sheet.page.title.clone())
-        .collect();
-    findings.may_be_items = columns::are_distinct(&titles) || columns::are_distinct(&page_titles);
+    let titles: Vec<String> = units.iter().map(Unit::title_text).collect();
+    let page_titles = sheets.iter().map(|sheet| &sheet.page.title);
+    let have_names = columns::are_distinct(&titles) || columns::are_distinct(page_titles);
+    findings.may_be_items = have_names && share_of(&units, is_named_after_another_page) < MOST;
     findings.columns = drafts.into_iter().map(|draft| draft.column).collect();
     findings.title =
         title.map(|selector| title::locator(selector, &units, &titles, &findings.columns));
+}
+
+/// As an archive is whose only headline is that of its first post.
+fn is_named_after_another_page(unit: &Unit<'_>) -> bool {
+    let sheet = unit.sheet;
+    let texts = unit.title.map_or(&[][..], |title| sheet.texts_in(title));
+    let leads_away = |&text: &usize| {
+        let link = sheet.link_around(text);
+        link.is_some_and(|link| sheet.target(link).is_some())
+    };
+    !texts.is_empty() && texts.iter().all(leads_away)
 }
 
 impl Findings {
@@ -249,7 +235,12 @@ impl Findings {
             *counts.entry(&item.collection).or_default() += 1;
         }
         let (name, count) = counts.into_iter().max_by_key(|(_, count)| *count)?;
-        (super::share::share(count, self.pages.len()) >= SOME).then_some(name)
+        (share(count, self.pages.len()) >= SOME).then_some(name)
+    }
+
+    /// A buy button alone is no markup.
+    pub(super) fn has_real_markup(&self) -> bool {
+        self.share_of_pages(|page| page.main_item.is_some() && !page.is_guessed) >= SOME
     }
 
     pub(super) fn share_of_pages(&self, holds: impl Fn(&PageFacts) -> bool) -> f64 {

@@ -4,15 +4,18 @@ use std::cmp::Reverse;
 
 use super::column::Column;
 use super::columns::are_distinct;
-use super::place::{self, Place};
-use super::share::{NEARLY_ALL, distinct, share_of};
+use super::place::{self, PROPOSING_UNITS, Place};
+use super::share::{NEARLY_ALL, distinct, share, share_of};
 use super::sheet::Unit;
-use crate::config::{Locator, Selector};
-use crate::page::content::Zone;
+use crate::config::{Field, FieldType, Locator, Selector};
 use crate::page::frame::{self, letters};
+use crate::page::items::shown::typed;
 
 const MAX_TITLE_LENGTH: u32 = 200;
 const MIN_TITLE_LETTERS: usize = 3;
+const MAX_CANDIDATES: usize = 30;
+/// Not all, since a `<title>` often has the name cut short or worded otherwise.
+const MIN_SHARE_IN_PAGE_TITLES: f64 = 0.45;
 /// What joins a title to a field's value, as in `Cook at Inn`.
 const JOINTS: [&str; 7] = [" at ", " by ", " - ", " – ", " — ", " | ", " · "];
 
@@ -37,20 +40,13 @@ pub(super) fn of_pages(units: &mut [Unit<'_>]) -> Option<Selector> {
     };
     let may_name_it =
         |unit: &Unit<'_>, node: usize| is_heading(unit, node) || is_in_page_title(unit, node);
-    let place = best_place(units, may_name_it, |units, nodes| {
-        let pairs = || {
-            units
-                .iter()
-                .zip(nodes)
-                .filter_map(|(unit, node)| Some((unit, (*node)?)))
-        };
-        let is_echoed =
-            share_of(pairs(), |(unit, node)| is_in_page_title(unit, node)) >= NEARLY_ALL / 2.0;
-        let is_titled =
-            pairs().all(|(unit, node)| is_heading(unit, node) || is_named_as_title(unit, node));
-        let length: u32 = pairs()
-            .map(|(unit, node)| unit.sheet.view.lengths[node])
-            .sum();
+    let place = best_place(units, may_name_it, |found| {
+        let is_echoed = share_of(found, |&(unit, node)| is_in_page_title(unit, node))
+            >= MIN_SHARE_IN_PAGE_TITLES;
+        let is_titled = all(found, |unit, node| {
+            is_heading(unit, node) || is_named_as_title(unit, node)
+        });
+        let length = sum(found, |unit, node| unit.sheet.view.lengths[node] as usize);
         (is_echoed, is_titled, length)
     })?;
     set_titles(units, &place)
@@ -63,41 +59,39 @@ pub(super) fn of_rows(units: &mut [Unit<'_>]) -> Option<Selector> {
         let count = |is_kind: fn(&char) -> bool| text.chars().filter(is_kind).count();
         !text.contains('\n')
             && count(|c| c.is_alphabetic()) > count(char::is_ascii_digit) / 2
-            && !starts_as_date(unit, node)
+            && !is_date(unit, node)
     };
-    let place = best_place(units, has_words, |units, nodes| {
-        let pairs = || {
-            units
-                .iter()
-                .zip(nodes)
-                .filter_map(|(unit, node)| Some((unit, (*node)?)))
-        };
-        let is_titled = pairs().all(|(unit, node)| is_heading(unit, node));
-        let is_linked = pairs().all(|(unit, node)| unit.sheet.link_around(node).is_some());
-        let position: usize = pairs().map(|(unit, node)| unit.distance(node)).sum();
-        let texts: usize = pairs()
-            .map(|(unit, node)| unit.sheet.texts_in(node).len())
-            .sum();
-        let count = pairs().count();
-        let is_named = pairs().all(|(unit, node)| is_named_as_title(unit, node));
+    let place = best_place(units, has_words, |found| {
+        let position = sum(found, |unit, node| unit.distance(node)) / found.len();
+        let texts = sum(found, |unit, node| unit.sheet.texts_in(node).len());
         (
-            is_titled,
-            is_named,
-            is_linked,
-            Reverse(position / count),
-            count,
+            all(found, is_heading),
+            all(found, is_named_as_title),
+            all(found, |unit, node| unit.sheet.link_around(node).is_some()),
+            Reverse(position),
+            found.len(),
             Reverse(texts),
         )
     })?;
     set_titles(units, &place)
 }
 
-fn starts_as_date(unit: &Unit<'_>, node: usize) -> bool {
-    let field = crate::config::Field::of_kind("value", crate::config::FieldType::Date);
+/// The units that have an element at some place, each with that element.
+type Found<'u, 'a> = [(&'u Unit<'a>, usize)];
+
+fn all(found: &Found<'_, '_>, holds: impl Fn(&Unit<'_>, usize) -> bool) -> bool {
+    found.iter().all(|&(unit, node)| holds(unit, node))
+}
+
+fn sum(found: &Found<'_, '_>, measure: impl Fn(&Unit<'_>, usize) -> usize) -> usize {
+    found.iter().map(|&(unit, node)| measure(unit, node)).sum()
+}
+
+fn is_date(unit: &Unit<'_>, node: usize) -> bool {
+    let field = Field::of_kind("value", FieldType::Date);
     let text = unit.sheet.text(node);
     text.contains(|c: char| c.is_ascii_digit())
-        && crate::page::items::shown::typed::quietly(&field, vec![text], &unit.sheet.info())
-            .is_some()
+        && typed::quietly(&field, vec![text], &unit.sheet.info()).is_some()
 }
 
 fn is_heading(unit: &Unit<'_>, node: usize) -> bool {
@@ -113,31 +107,25 @@ fn is_named_as_title(unit: &Unit<'_>, node: usize) -> bool {
 fn best_place<Merit: Ord>(
     units: &[Unit<'_>],
     is_candidate: impl Fn(&Unit<'_>, usize) -> bool,
-    merit: impl Fn(&[Unit<'_>], &[Option<usize>]) -> Merit,
+    merit: impl Fn(&Found<'_, '_>) -> Merit,
 ) -> Option<Place> {
-    const MAX_CANDIDATES: usize = 30;
     let candidates = |unit: &Unit<'_>| -> Vec<usize> {
-        let view = &unit.sheet.view;
-        (view.walk(view.tree.span(unit.root)).skip(1))
-            .filter(|&node| {
-                !view.tree[node].is_text() && (1..=MAX_TITLE_LENGTH).contains(&view.lengths[node])
-            })
-            .filter(|&node| unit.zone(node) <= Zone::Aside && is_candidate(unit, node))
+        (unit.elements_up_to(MAX_TITLE_LENGTH))
+            .filter(|&node| unit.owns(node) && is_candidate(unit, node))
             .take(MAX_CANDIDATES)
             .collect()
     };
     let mut best: Option<(Merit, Place)> = None;
-    for place in place::proposed(place::exemplars(units).take(3), candidates) {
-        let nodes: Vec<Option<usize>> = units.iter().map(|unit| place.only_match(unit)).collect();
-        if share_of(&nodes, Option::is_some) < NEARLY_ALL {
+    for place in place::proposed(place::exemplars(units).take(PROPOSING_UNITS), candidates) {
+        let found: Vec<(&Unit<'_>, usize)> = (units.iter())
+            .filter_map(|unit| Some((unit, place.only_match(unit)?)))
+            .collect();
+        if share(found.len(), units.len()) < NEARLY_ALL {
             continue;
         }
-        let pairs = units.iter().zip(&nodes);
-        let texts: Vec<String> = pairs
-            .filter_map(|(unit, node)| Some(unit.sheet.text((*node)?)))
-            .collect();
-        if are_distinct(&texts) {
-            let merit = merit(units, &nodes);
+        let texts = found.iter().map(|&(unit, node)| unit.sheet.text(node));
+        if are_distinct(&texts.collect::<Vec<_>>()) {
+            let merit = merit(&found);
             if best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, place));
             }
@@ -191,8 +179,8 @@ pub(super) fn locator(
     }
 }
 
-/// A last word that the template adds to every title, as `Review`. It is known for one because each
-/// page also shows the title without it.
+/// A last word that the template adds to every title, as `Review`. It is known for one because
+/// each page also shows the title without it.
 fn shared_ending<'t>(units: &[Unit<'_>], titles: &'t [String]) -> Option<&'t str> {
     let (_, word) = titles.first()?.rsplit_once(' ')?;
     let is_shown_without = |(unit, title): (&Unit<'_>, &String)| {

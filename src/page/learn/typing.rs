@@ -1,7 +1,7 @@
 //! A column's type: the first that the value readers accept for nearly all of its values.
 
-use super::column::Draft;
-use super::share::{MOST, NEARLY_ALL, distinct, share, share_of};
+use super::column::{Column, Draft};
+use super::share::{MOST, NEARLY_ALL, SOME, distinct, share, share_of};
 use super::sheet::Unit;
 use super::words;
 use crate::config::learned::Definition;
@@ -11,28 +11,13 @@ use crate::page::items::{Value, names_money};
 
 /// Longer than a date with its weekday, its time and a word before it.
 const MAX_TYPED_CHARS: usize = 60;
+const MAX_WORDS_IN_A_PRICE: usize = 5;
 const MAX_SYMBOL_LETTERS: usize = 3;
 const MAX_UNIT_CHARS: usize = 12;
 /// So many digits in a row are a code or a phone number.
 const MIN_CODE_DIGITS: usize = 8;
-const CODE_WORDS: [&str; 16] = [
-    "id",
-    "isbn",
-    "upc",
-    "ean",
-    "gtin",
-    "sku",
-    "code",
-    "zip",
-    "postcode",
-    "phone",
-    "tel",
-    "fax",
-    "version",
-    "release",
-    "reference",
-    "model",
-];
+const CODE_WORDS: &str =
+    "id isbn upc ean gtin sku code zip postcode phone tel fax version release reference model";
 const MAX_KEYWORD_CHARS: usize = 45;
 /// With at most this share of distinct values in a sample, the whole site has few.
 const MAX_DISTINCT_SHARE: f64 = 0.8;
@@ -41,10 +26,20 @@ const MAX_WORDS_IN_AN_ENTRY: usize = 3;
 /// Sets the definition, and the texts and keys that go with it.
 pub(super) fn settle(draft: &mut Draft, units: &[Unit<'_>]) {
     let column = &draft.column;
-    let has_figures = share_of(column.present(), |texts| has_digit(&texts[0])) >= MOST / 2.0;
+    let has_figures = share_of(column.present(), |texts| has_digit(&texts[0])) >= SOME;
     let is_settled = (has_figures && as_figure(draft, units)) || as_yes_or_no(draft);
     if !is_settled {
         as_words(draft);
+        leave_out_hash_marks(&mut draft.column);
+    }
+}
+
+/// Themes show the tag `travel` as `#travel`.
+fn leave_out_hash_marks(column: &mut Column) {
+    let is_marked = |text: &str| text.starts_with('#') && text.matches('#').count() == 1;
+    if column.definition.many && column.locator.pattern.is_none() && column.entries().all(is_marked)
+    {
+        column.locator.pattern = "^#(.+)".to_owned().try_into().ok();
     }
 }
 
@@ -74,12 +69,13 @@ fn as_figure(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
 /// `4.5/5` and `4.5 out of 5`, on one scale throughout.
 fn as_score(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     let column = &draft.column;
-    let scale = column
+    if column.locator.pattern.is_some() {
+        return false;
+    }
+    let ending = column
         .entries()
         .find_map(|text| text.rsplit_once(['/', ' ']));
-    let Some((_, scale @ ("5" | "10" | "100"))) =
-        scale.filter(|_| column.locator.pattern.is_none())
-    else {
+    let Some((_, scale @ ("5" | "10" | "100"))) = ending else {
         return false;
     };
     let mut score = draft.clone();
@@ -145,7 +141,9 @@ fn as_money(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
         return true;
     }
     draft.column.definition.periodic = false;
-    let is_price_tag = |text: &str, _: &Value| names_money(text) && text.split(' ').count() <= 5;
+    let is_price_tag = |text: &str, _: &Value| {
+        names_money(text) && text.split(' ').count() <= MAX_WORDS_IN_A_PRICE
+    };
     try_kind(draft, units, FieldType::Money, is_price_tag)
 }
 
@@ -178,7 +176,11 @@ fn as_ambiguous_date(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
         };
         readings.retain(|one| one.column.locator.day_first == Some(is_day_first));
     }
-    readings.pop().map(|reading| *draft = reading).is_some()
+    let Some(reading) = readings.pop() else {
+        return false;
+    };
+    *draft = reading;
+    true
 }
 
 /// The words beside the figure must be the same on all pages, or `2 kg` would be less than `500 g`.
@@ -186,11 +188,8 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     let column = &draft.column;
     let label_words = words::of_text(column.label().unwrap_or_default());
     let mut names = label_words.iter().chain(column.hints.first());
-    let is_code = names.any(|word| {
-        CODE_WORDS
-            .iter()
-            .any(|code| word.trim_end_matches(char::is_numeric) == *code)
-    });
+    let is_code =
+        names.any(|word| words::is_among(word.trim_end_matches(char::is_numeric), CODE_WORDS));
     let figures: Vec<&str> = column.entries().filter(|text| has_digit(text)).collect();
     let unit_of = |text: &&str| {
         let rest = text.replace(|c: char| c.is_ascii_digit() || ".,-−".contains(c), " ");
@@ -219,8 +218,13 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     {
         return false;
     }
-    let column = &mut draft.column;
-    let unit_word = words::of_text(&unit).pop();
+    tie_to_unit(&mut draft.column, &unit);
+    true
+}
+
+/// Makes a column of numbers ask for its `unit` on every page, and take its name from it.
+fn tie_to_unit(column: &mut Column, unit: &str) {
+    let unit_word = words::of_text(unit).pop();
     if let Some(word) = &unit_word
         && column.locator.pattern.is_none()
     {
@@ -238,7 +242,6 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
         None if unit == "#" => column.hints.insert(0, "number".into()),
         None => {}
     }
-    true
 }
 
 fn as_yes_or_no(draft: &mut Draft) -> bool {

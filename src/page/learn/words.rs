@@ -57,31 +57,35 @@ const STATES: &str = "\
 const COMMANDS: &str = "\
     add be browse buy click compare continue download edit find follow get learn log more print \
     rate read review save search see send share show sign subscribe view visit write";
-const MIN_WORD_LETTERS: usize = 3;
+/// Those that invite a click by themselves too. `Review` and `Rate` may be a value or a label.
+const LONE_COMMANDS: &str = "buy edit follow more print reply save share subscribe";
+pub(super) const MIN_WORD_LETTERS: usize = 3;
 const MAX_WORD_LETTERS: usize = 16;
+const MIN_BYTES_FOR_A_CAPITAL: usize = 6;
 
-fn is_among(word: &str, list: &str) -> bool {
+/// `list` has its words between spaces.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
 }
 
 pub(super) fn is_command(text: &str) -> bool {
-    let (first, _) = text.split_once(' ').unwrap_or_default();
-    is_among(&first.to_lowercase(), COMMANDS)
+    let text = text.to_lowercase();
+    match text.split_once(' ') {
+        Some((first, _)) => is_among(first, COMMANDS),
+        None => is_among(&text, LONE_COMMANDS),
+    }
 }
 
 pub(super) fn singular(word: &str) -> String {
-    let keeps_its_s = ["ss", "us", "is", "news", "series"]
-        .iter()
-        .any(|end| word.ends_with(end));
-    if keeps_its_s {
+    let ends_with_any = |endings: &[&str]| endings.iter().any(|end| word.ends_with(end));
+    if ends_with_any(&["ss", "us", "is", "news", "series"]) {
         word.into()
-    } else if let Some(stem) = word.strip_suffix("ies").filter(|_| word != "movies") {
-        format!("{stem}y")
-    } else if ["sses", "xes", "ches", "shes"]
-        .iter()
-        .any(|end| word.ends_with(end))
+    } else if word != "movies"
+        && let Some(stem) = word.strip_suffix("ies")
     {
-        word[..word.len() - 2].into()
+        format!("{stem}y")
+    } else if ends_with_any(&["sses", "xes", "ches", "shes"]) {
+        word[..word.len() - "es".len()].into()
     } else {
         word.strip_suffix('s').unwrap_or(word).into()
     }
@@ -92,7 +96,7 @@ pub(super) fn plural(word: &str) -> String {
     match before_y.filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
         Some(stem) => format!("{stem}ies"),
         None if word.ends_with('s') || is_among(word, "people staff team") => word.into(),
-        None if word.ends_with(['x']) || word.ends_with("ch") => format!("{word}es"),
+        None if word.ends_with('x') || word.ends_with("ch") => format!("{word}es"),
         None => format!("{word}s"),
     }
 }
@@ -135,6 +139,11 @@ pub(super) fn is_telling(name: &str) -> bool {
 
 /// All words of a class or an id. A hash has none.
 fn all_of_name(name: &str) -> Vec<String> {
+    // Take short parts in mixed case for a hash, as in `sc-bdVaJa`.
+    let capitals = name.chars().filter(char::is_ascii_uppercase).count();
+    if capitals > (name.len() + 2) / MIN_BYTES_FOR_A_CAPITAL {
+        return Vec::new();
+    }
     let mut spaced = String::new();
     let mut previous = ' ';
     for letter in name.chars() {
@@ -149,13 +158,8 @@ fn all_of_name(name: &str) -> Vec<String> {
             && word.bytes().all(|byte| byte.is_ascii_lowercase())
             && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
     };
-    // Take short parts in mixed case for a hash, as in `sc-bdVaJa`.
-    let is_hash = name.chars().filter(char::is_ascii_uppercase).count() * MIN_WORD_LETTERS * 2
-        > name.len() + 2;
-    let words = spaced
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(is_word);
-    words.filter(|_| !is_hash).map(String::from).collect()
+    let parts = spaced.split(|c: char| !c.is_ascii_alphanumeric());
+    parts.filter(is_word).map(String::from).collect()
 }
 
 /// The words of one of [`super::place::names`] that say what the element shows.

@@ -1,5 +1,9 @@
 //! Whether a product can be bought, from the words that shops show.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 /// Looked for first, since most of them hold one of the others.
 #[rustfmt::skip]
 const SOLD_OUT: [&str; 19] = [
@@ -36,4 +40,10 @@ pub(in crate::page) fn stock_line_pattern() -> String {
         .concat()
         .join("|");
     format!(r"(?im)^((?:\d+ )?(?:{phrases}))(?: \(.*\))?[.!]?$")
+}
+
+pub(in crate::page) fn is_stock_line(text: &str) -> bool {
+    static LINE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&stock_line_pattern()).expect("it is valid"));
+    LINE.is_match(text)
 }

@@ -1,13 +1,14 @@
 //! Values that stand beside a label which the units have in common.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::{Locator, Selector};
 use crate::page::items::shown::label::{self, Label, Spot};
 use crate::page::learn::column::{Column, Draft, Origin};
-use crate::page::learn::share::{MOST, NEARLY_ALL, SOME, distinct, median, share, share_of};
+use crate::page::learn::share::{A_FEW, MOST, NEARLY_ALL, SOME, distinct, median, share, share_of};
 use crate::page::learn::sheet::Unit;
 use crate::page::learn::{place, words};
+use crate::page::tree::{Tree, one_line};
 
 const MAX_LABEL_WORDS: usize = 4;
 const MAX_LABELS: usize = 120;
@@ -16,7 +17,13 @@ const MAX_VALUE_CHARS: usize = 100;
 const MAX_LIST_CHARS: usize = 160;
 /// A text under a heading that ends with a full stop after so many words is prose.
 const MIN_SENTENCE_WORDS: usize = 4;
+/// A value with more lines is a section of the page.
+const MAX_VALUE_LINES: usize = 4;
+/// Further from the title, what is the same on all pages is the site's, and not the item's.
 const MAX_CONSTANT_DISTANCE: usize = 60;
+/// A label in a cell is wrapped in no more elements than this.
+const MAX_DEPTH_IN_A_CELL: usize = 3;
+/// Of the named elements around a label, so many are tried as its scope.
 const MAX_SCOPES: usize = 6;
 
 /// One label in all units.
@@ -47,7 +54,7 @@ pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
         let count = seen.first.iter().flatten().count();
         // A label with a known meaning needs less to speak for it.
         let needed = if words::meaning(&seen.written).is_some() {
-            SOME / 2.0
+            A_FEW
         } else {
             SOME
         };
@@ -68,17 +75,17 @@ pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
     scoped.collect()
 }
 
+/// By the label's key.
 fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
     let mut all: BTreeMap<String, Sightings> = BTreeMap::new();
     for (number, unit) in units.iter().enumerate() {
         let view = &unit.sheet.view;
-        let mut counted_twice = Vec::new();
+        let mut repeated = BTreeSet::new();
         for &text in unit.sheet.texts_in(unit.root) {
-            if !unit.owns(text)
-                || unit
-                    .title
-                    .is_some_and(|title| unit.sheet.holds(title, text))
-            {
+            let is_title = unit
+                .title
+                .is_some_and(|title| unit.sheet.holds(title, text));
+            if is_title || !unit.owns(text) {
                 continue;
             }
             for label in label::labels_in(view.tree[text].text()) {
@@ -87,30 +94,27 @@ fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
                 };
                 let key = label::key(label.text);
                 let seen = all.entry(key.clone()).or_insert_with(|| Sightings {
-                    written: crate::page::tree::one_line(label.text),
+                    written: one_line(label.text),
                     first: vec![None; units.len()],
                     repeated: 0,
                     marking,
-                    is_in_cell: view
-                        .tree
-                        .ancestors(text)
-                        .take(3)
-                        .any(|node| matches!(view.tree[node].tag(), "td" | "th" | "dt")),
+                    is_in_cell: is_in_cell(view.tree, text),
                 });
-                match &seen.first[number] {
-                    None => seen.first[number] = Some((text, spot)),
-                    Some((_, first))
-                        if first.text(view, |_| false) == spot.text(view, |_| false) => {}
-                    Some(_) if counted_twice.contains(&key) => {}
-                    Some(_) => {
-                        seen.repeated += 1;
-                        counted_twice.push(key);
-                    }
+                if let Some((_, first)) = &seen.first[number] {
+                    let differs = first.text(view, |_| false) != spot.text(view, |_| false);
+                    seen.repeated += usize::from(differs && repeated.insert(key));
+                } else {
+                    seen.first[number] = Some((text, spot));
                 }
             }
         }
     }
     all
+}
+
+fn is_in_cell(tree: &Tree<'_>, text: usize) -> bool {
+    let mut wrappers = tree.ancestors(text).take(MAX_DEPTH_IN_A_CELL);
+    wrappers.any(|node| matches!(tree[node].tag(), "td" | "th" | "dt"))
 }
 
 /// The label's value.
@@ -137,6 +141,11 @@ fn pair(unit: &Unit<'_>, text: usize, label: &Label<'_>) -> Option<(Spot, Markin
     } else {
         return None;
     };
+    // Take no control for a label: `Share` is often an `<a>` that only a script follows.
+    let is_control = tree[tree[text].parent].tag() == "a" || words::is_command(label.text);
+    if marking == Marking::Position && is_control {
+        return None;
+    }
     let spot = label::beside(view, text, label, unit.root)?;
     let is_code = |node: usize| matches!(tree[node].tag(), "pre" | "code");
     let has_block_of_code = spot.nodes.clone().any(|node| tree[node].tag() == "pre");
@@ -216,15 +225,13 @@ fn is_field(draft: &Draft, seen: &Sightings) -> bool {
         |text: &str| text.ends_with(['.', '!']) && text.split(' ').count() >= MIN_SENTENCE_WORDS;
     let is_sure = seen.marking == Marking::Syntax;
     let is_prose = share_of(column.entries(), is_sentence) >= SOME && !(is_sure && column.varies());
-    let has_further_labels = share_of(column.entries(), |text| {
-        text.contains(":\n") || text.lines().count() > 4
-    }) >= SOME;
-    // Without a colon or a cell to speak for a label, its value must vary to show that it is one.
+    let is_section = |text: &str| text.contains(":\n") || text.lines().count() > MAX_VALUE_LINES;
+    let has_further_labels = share_of(column.entries(), is_section) >= SOME;
     let is_common =
         seen.marking == Marking::Style || column.presence() >= MOST || column.meaning().is_some();
-    // Far from the title, what is the same on all pages is the site's, and not the item's.
     let is_the_items = column.distance <= MAX_CONSTANT_DISTANCE
         && column.entries().any(|text| text.chars().count() > 1);
+    // Without a colon or a cell to speak for a label, its value must vary to show that it is one.
     let is_proven = if column.varies() {
         is_sure || is_common
     } else {
@@ -273,8 +280,8 @@ fn stands_in_value(inner: &Sightings, outer: &Sightings) -> bool {
     pairs.any(|((label, _), (own, spot))| label != own && spot.nodes.contains(label))
 }
 
-/// The part of the page to look for the label in, so that a comment or a card with the same word is
-/// not read for it. `None` if the reader cannot find the label at all.
+/// The part of the page to look for the label in, so that a comment or a card with the same word
+/// is not read for it. `None` if the reader cannot find the label at all.
 fn scope(seen: &Sightings, units: &[Unit<'_>]) -> Option<Option<Selector>> {
     let (unit, (text, spot)) = first_sighting(seen, units)?;
     let tree = unit.sheet.view.tree;

@@ -6,7 +6,7 @@ mod stock;
 mod trail;
 
 use super::column::{Column, Draft};
-use super::share::{MOST, SOME, distinct, share, share_of};
+use super::share::{A_FEW, MOST, SOME, distinct, share, share_of};
 use super::sheet::Unit;
 use super::{typing, words};
 use crate::page::frame::letters;
@@ -53,9 +53,8 @@ fn is_navigation(draft: &Draft, units: &[Unit<'_>]) -> bool {
         return false;
     }
     let is_headline = |text: &str| text.split_whitespace().count() >= MIN_HEADLINE_WORDS;
-    let is_menu = column.meaning().is_none()
-        && (!column.varies()
-            || column.definition.many && share_of(column.entries(), is_headline) >= SOME);
+    let are_headlines = column.definition.many && share_of(column.entries(), is_headline) >= SOME;
+    let is_menu = column.meaning().is_none() && (!column.varies() || are_headlines);
     is_menu || share_of(column.entries(), words::is_command) >= SOME
 }
 
@@ -64,14 +63,14 @@ fn is_the_title(column: &Column, units: &[Unit<'_>]) -> bool {
         .iter()
         .zip(&column.texts)
         .filter(|(_, texts)| !texts.is_empty());
-    share_of(pairs, |(unit, texts)| {
-        unit.title
-            .is_some_and(|title| letters(&unit.sheet.text(title)) == letters(&texts.concat()))
-    }) >= MOST
+    let is_title = |(unit, texts): (&Unit<'_>, &Vec<String>)| {
+        unit.title.is_some() && letters(&unit.title_text()) == letters(&texts.concat())
+    };
+    share_of(pairs, is_title) >= MOST
 }
 
 fn is_common_enough(column: &Column) -> bool {
-    column.present().count() > 1 && column.presence() >= SOME / 2.0
+    column.present().count() > 1 && column.presence() >= A_FEW
 }
 
 /// Whether the two are read from the same nodes in more than a few units.
