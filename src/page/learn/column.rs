@@ -79,7 +79,11 @@ impl Column {
     /// What its label stands for, or else its first hint that stands for anything.
     pub(super) fn meaning(&self) -> Option<&'static str> {
         match &self.origin {
-            Origin::Labelled(label) | Origin::Badge(label) => words::meaning(label),
+            Origin::Labelled(label) => words::meaning(label).or_else(|| {
+                let mut kinds = self.hints.iter().filter(|hint| words::is_telling(hint));
+                kinds.find_map(|kind| words::meaning(kind))
+            }),
+            Origin::Badge(word) => words::meaning(word),
             Origin::Trail => Some("category"),
             Origin::Stock => Some("stock"),
             Origin::Placed => self.hints.iter().find_map(|hint| words::meaning(hint)),

@@ -11,6 +11,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::words;
 use crate::address::{self, SitePath};
 use crate::digest::digest;
 
@@ -84,9 +85,12 @@ pub(crate) fn groups<'a>(members: impl Iterator<Item = Member<'a>>) -> Vec<Group
     let mut pools: BTreeMap<_, Vec<Folder<'a>>> = BTreeMap::new();
     for (kin, folders) in by_kin {
         let folders = merge_like_folders(folders.into_values());
-        let (mut large, small): (Vec<_>, Vec<_>) = folders
+        let (mut large, mut small): (Vec<_>, Vec<_>) = folders
             .into_iter()
             .partition(|folder| folder.len() >= MIN_PAGES);
+        // Join no tags or categories to a neighbour: themes give them the frame of a post.
+        let indexes = small.extract_if(.., |folder| is_of_kinds(&pattern(folder)));
+        sets.extend(indexes.map(|folder| vec![folder]));
         large.sort_by_key(|folder| Reverse(folder.len()));
         let largest = sets.len();
         sets.extend(large.into_iter().map(|folder| vec![folder]));
@@ -154,6 +158,12 @@ fn folder_names(member: Member<'_>) -> impl DoubleEndedIterator<Item = &str> {
     folders
         .split('/')
         .filter(|name| !name.is_empty() && !has_digit(name))
+}
+
+/// Whether each page is that of a tag, a category or the like, as at `/tags/*`.
+pub(super) fn is_of_kinds(pattern: &str) -> bool {
+    let mut segments = pattern.rsplit('/');
+    segments.next() == Some("*") && segments.next().is_some_and(words::is_telling)
 }
 
 fn has_digit(text: &str) -> bool {

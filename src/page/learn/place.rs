@@ -78,9 +78,13 @@ pub(super) fn names(node: &Node<'_>) -> Vec<String> {
     names
 }
 
-/// Whether it is a link to a tag, a category or the like.
-pub(super) fn links_to_a_kind(node: &Node<'_>) -> bool {
-    node.is_link() && !link_names(node.attr("href").unwrap_or_default()).is_empty()
+/// Such as `tags`, if it is a link to a tag, a category or the like.
+pub(super) fn kinds_linked(node: &Node<'_>) -> Vec<String> {
+    let Some(href) = node.attr("href") else {
+        return Vec::new();
+    };
+    let names = link_names(href);
+    names.iter().flat_map(|name| words::of_name(name)).collect()
 }
 
 /// A link to `/tags/rust` or `?tag=rust` is known by the word in its address.

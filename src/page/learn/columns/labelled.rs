@@ -194,6 +194,11 @@ fn draft(seen: &Sightings, units: &[Unit<'_>]) -> Draft {
         };
         draft = Draft::new(draft.column.origin.clone(), locator, draft.spots, units);
     }
+    // Where the value leads may say more than its label, as in `In <a href="/categories/…">`.
+    if let Some((unit, (_, spot))) = first_sighting(seen, units) {
+        let nodes = spot.nodes.clone().map(|node| &unit.sheet.view.tree[node]);
+        draft.column.hints = nodes.flat_map(place::kinds_linked).collect();
+    }
     draft
 }
 

@@ -8,7 +8,7 @@ use crate::page::learn::built_in::Evidence;
 use crate::page::learn::column::{Column, Origin};
 use crate::page::learn::facts::{self, MIN_FACTS};
 use crate::page::learn::fields::{Chosen, Sample};
-use crate::page::learn::groups::Group;
+use crate::page::learn::groups::{Group, is_of_kinds};
 use crate::page::learn::share::SOME;
 use crate::page::learn::study::{Findings, PageFacts};
 use crate::page::learn::{naming, words};
@@ -108,7 +108,13 @@ impl Site<'_> {
             columns: [own, listed].concat(),
             pages: Some(findings),
         };
-        let built_in = evidence.collection();
+        // The page of a tag with one post has that post's date, and is no post.
+        let is_an_index = group.when.iter().all(|pattern| is_of_kinds(pattern));
+        let built_in = if is_an_index {
+            None
+        } else {
+            evidence.collection()
+        };
         if built_in.is_none() && fact_count < MIN_FACTS {
             return None;
         }

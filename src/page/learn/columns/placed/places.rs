@@ -56,10 +56,11 @@ fn is_named_for_value(unit: &Unit<'_>, node: usize) -> bool {
 fn may_show_value(unit: &Unit<'_>, node: usize) -> bool {
     let sheet = unit.sheet;
     let tree = sheet.view.tree;
-    // Take a link to a tag from a footer or a `<nav>` too: themes put a post's tags there.
-    let is_tag_in_margin =
-        || unit.zone(node) == Zone::Margin && place::links_to_a_kind(&tree[node]);
-    if !unit.owns(node) && !is_tag_in_margin() {
+    // Take a date or a link to a tag from a footer or a `<nav>` too: themes put a post's there.
+    let speaks_for_itself =
+        || tree[node].attr("datetime").is_some() || !place::kinds_linked(&tree[node]).is_empty();
+    let is_in_reach = unit.owns(node) || (unit.zone(node) == Zone::Margin && speaks_for_itself());
+    if !is_in_reach {
         return false;
     }
     let around = || std::iter::once(node).chain(tree.ancestors(node));
