@@ -164,6 +164,9 @@ async fn a_page_made_private_since_the_crawl_is_not_handed_out() {
     })
     .await;
     let workspace = Workspace::new();
+    // Serve with no indexer, which would hear of the redirect and rightly follow it.
+    assert_eq!(workspace.run(&["index", &origin.url]).await.code, Some(0));
+    workspace.config("[index]\nread_only = true");
     let server = workspace.serve(&origin.url).await;
     assert_eq!(
         server.call("read_page", json!({"path": "/guarded"})).await["title"],

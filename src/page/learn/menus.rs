@@ -6,6 +6,7 @@ use super::layout::Weighed;
 use super::place::{self, PROPOSING_UNITS, Place};
 use super::share::{MOST, share_of};
 use crate::config::{PathPatterns, Selector};
+use crate::page::tree::ROOT;
 
 const MAX_MENUS: usize = 6;
 /// One above the text, and one below it.
@@ -35,7 +36,8 @@ pub(super) fn find(pages: &[Weighed<'_>], roots: &[usize], group: &PathPatterns)
         let unit = &framed.page.unit;
         let view = &unit.sheet.view;
         let mut end_of_last = 0;
-        for node in view.walk(view.tree.span(framed.root)).skip(1) {
+        // Look outside the root too: other pages may have the same block inside it.
+        for node in view.walk(view.tree.span(ROOT)) {
             let element = &view.tree[node];
             let is_box = element.is_block && !matches!(element.tag(), "p" | "li");
             if node < end_of_last || !is_box || !framed.is_menu(node) {
@@ -64,7 +66,12 @@ fn has_only_menus(place: &Place, pages: &[Framed<'_, '_>]) -> bool {
     let are_menus = |(framed, nodes): (&Framed<'_, '_>, &Vec<usize>)| {
         nodes.len() <= MAX_COPIES && nodes.iter().all(|&node| framed.is_menu(node))
     };
+    let is_in_content = |(framed, nodes): (&Framed<'_, '_>, &Vec<usize>)| {
+        let sheet = framed.page.unit.sheet;
+        nodes.iter().any(|&node| sheet.holds(framed.root, node))
+    };
     share_of(&matches, |nodes| !nodes.is_empty()) >= MOST
+        && pages.iter().zip(&matches).any(is_in_content)
         && pages.iter().zip(&matches).all(are_menus)
 }
 
@@ -73,7 +80,10 @@ impl Framed<'_, '_> {
         let page = self.page;
         let sheet = page.unit.sheet;
         let mut kept = page.facts.iter().chain(&page.passages);
-        if sheet.view.lengths[node] == 0 || kept.any(|&kept| sheet.holds(node, kept)) {
+        if sheet.view.lengths[node] == 0
+            || sheet.holds(node, self.root)
+            || kept.any(|&kept| sheet.holds(node, kept))
+        {
             return false;
         }
         if Some(node) == self.trail {

@@ -14,6 +14,7 @@
 //! is read in the same way whether its rules were learned or the owner pinned them.
 
 mod built_in;
+mod closing;
 mod column;
 mod columns;
 mod conclude;

@@ -99,6 +99,9 @@ fn keys<'a>(sheet: &'a Sheet<'_>) -> HashMap<usize, Key<'a>> {
 fn outermost(page: &Weighed<'_>, is_repeat: &dyn Fn(usize) -> bool) -> Vec<usize> {
     let sheet = page.unit.sheet;
     let view = &sheet.view;
+    // Keep a headline that is the page's title, even if all pages have that title.
+    let is_title = |&headline: &usize| sheet.text(headline) == sheet.page.title;
+    let name = sheet.headline.filter(is_title);
     let mut found = Vec::new();
     let mut node = ROOT;
     while node < view.tree.len() {
@@ -108,7 +111,7 @@ fn outermost(page: &Weighed<'_>, is_repeat: &dyn Fn(usize) -> bool) -> Vec<usize
         let touches = |&fact: &usize| sheet.holds(node, fact) || sheet.holds(fact, node);
         if !view.is_seen(node) || (is_part && view.lengths[node] <= MAX_PART_LENGTH) {
             node = element.end;
-        } else if !is_part && is_repeat(node) && !page.facts.iter().any(touches) {
+        } else if !is_part && is_repeat(node) && !page.facts.iter().chain(&name).any(touches) {
             found.push(node);
             node = element.end;
         } else {

@@ -11,7 +11,7 @@ use super::listing::{self, Listing};
 use super::rows::{self, Rows};
 use super::share::{MOST, SOME, median, share, share_of};
 use super::sheet::{Sheet, Unit};
-use super::{columns, layout, title};
+use super::{closing, columns, layout, title};
 use crate::address::SitePath;
 use crate::config::{Config, Layout, Locator, PathPatterns, Selector};
 use crate::page::budget::Budget;
@@ -61,6 +61,7 @@ pub(super) struct PageFacts {
     pub(super) has_listed_items: bool,
     pub(super) has_buy_control: bool,
     pub(super) invites_applications: bool,
+    pub(super) says_it_is_closed: bool,
     pub(super) is_in_article: bool,
     pub(super) prose_length: usize,
 }
@@ -175,6 +176,7 @@ fn page_facts(sheet: &Sheet<'_>) -> PageFacts {
         has_listed_items: sheet.page.items.iter().any(|item| !item.main),
         has_buy_control: controls.any(|node| is_buy_control(&view.element(node))),
         invites_applications: sheet.texts.iter().any(says_apply),
+        says_it_is_closed: closing::is_shown(sheet),
         is_in_article: !sheet.named("article").is_empty(),
         prose_length: sheet.length_of(prose),
     }

@@ -25,8 +25,13 @@ const MAX_WORDS_IN_AN_ENTRY: usize = 3;
 
 /// Sets the definition, and the texts and keys that go with it.
 pub(super) fn settle(draft: &mut Draft, units: &[Unit<'_>]) {
-    let column = &draft.column;
-    let has_figures = share_of(column.present(), |texts| has_digit(&texts[0])) >= SOME;
+    let has_figures = |texts: &[Vec<String>]| {
+        let firsts = texts.iter().filter_map(|texts| texts.first());
+        share_of(firsts, |text| has_digit(text)) >= SOME
+    };
+    // Look behind the text too: `yesterday` may have its date in an attribute.
+    let as_dates = || draft.texts_as(&Field::of_kind("value", FieldType::Date), units);
+    let has_figures = has_figures(&draft.column.texts) || has_figures(&as_dates());
     let is_settled = (has_figures && as_figure(draft, units)) || as_yes_or_no(draft);
     if !is_settled {
         as_words(draft);

@@ -28,6 +28,9 @@ use crate::page::tree::ROOT;
 use crate::page::view::View;
 use locate::Sight;
 
+/// In Unix time.
+const LONG_AGO: i64 = 0;
+
 /// What the sources found beside items.
 #[derive(Default)]
 pub(super) struct Extras {
@@ -166,12 +169,15 @@ impl Reading<'_, '_> {
         }
     }
 
-    /// `expires` may name a date field, for an item without markup.
+    /// For an item without markup, `expires` may name a date, or a mark that it has ended.
     fn set_expiry(&self, item: &mut Item) {
         for name in &self.collection.expires {
-            if let Some(Value::Date(moment)) = item.values.get(name) {
-                item.expires = item.expires.or(super::read::last_second(moment));
-            }
+            let end = match item.values.get(name) {
+                Some(Value::Date(moment)) => super::read::last_second(moment),
+                Some(Value::Boolean(true)) => Some(LONG_AGO),
+                _ => None,
+            };
+            item.expires = item.expires.into_iter().chain(end).min();
         }
     }
 }

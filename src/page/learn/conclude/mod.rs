@@ -177,8 +177,9 @@ impl Site<'_> {
 
     /// False if the configuration refuses it.
     fn add_table(&mut self, number: usize, mut table: Table, chosen: &[Chosen<'_>]) -> bool {
-        table.fields = chosen.iter().map(|one| one.field.clone()).collect();
-        table.expires = self.expires(&table.name, chosen);
+        let fields = chosen.iter().map(|one| one.field.clone());
+        table.fields.splice(0..0, fields);
+        self.complete_expires(&mut table, chosen);
         if self.config.add_table(&table).is_err() {
             return false;
         }
@@ -195,17 +196,22 @@ impl Site<'_> {
         true
     }
 
-    /// Ends a job's listing at its closing date, as markup would. Empty if nothing is to be added.
-    fn expires(&self, name: &str, chosen: &[Chosen<'_>]) -> Vec<String> {
+    /// Ends a job's listing at its closing date, as markup would.
+    fn complete_expires(&self, table: &mut Table, chosen: &[Chosen<'_>]) {
+        let known = self.config.collection(&table.name);
+        let earlier = known.map_or(&[][..], |known| &known.expires);
         let is_deadline = |one: &&Chosen<'_>| {
             one.column.meaning() == Some("deadline") && one.column.kind() == FieldType::Date
         };
-        let known = self.config.collection(name);
-        match (known, chosen.iter().find(is_deadline)) {
-            (Some(known), Some(deadline)) if !known.expires.is_empty() => {
-                [known.expires.clone(), vec![deadline.field.name.clone()]].concat()
-            }
-            _ => Vec::new(),
+        if !earlier.is_empty()
+            && let Some(deadline) = chosen.iter().find(is_deadline)
+        {
+            table.expires.push(deadline.field.name.clone());
+        }
+        // Name the earlier ones again, since a table's list replaces them.
+        table.expires.retain(|name| !earlier.contains(name));
+        if !table.expires.is_empty() {
+            table.expires.splice(0..0, earlier.iter().cloned());
         }
     }
 }

@@ -7,11 +7,11 @@ use crate::config::learned::Table;
 use crate::page::learn::built_in::Evidence;
 use crate::page::learn::column::{Column, Origin};
 use crate::page::learn::facts::{self, MIN_FACTS};
-use crate::page::learn::fields::{Chosen, Sample};
+use crate::page::learn::fields::{Chosen, MAX_FIELDS, Sample};
 use crate::page::learn::groups::{Group, is_of_kinds};
-use crate::page::learn::share::SOME;
+use crate::page::learn::share::{NEARLY_ALL, SOME};
 use crate::page::learn::study::{Findings, PageFacts};
-use crate::page::learn::{naming, words};
+use crate::page::learn::{closing, naming, words};
 
 impl Site<'_> {
     /// If the group's pages are items, its report gets the name of their collection.
@@ -82,6 +82,18 @@ impl Site<'_> {
             table.when.clone_from(&group.when);
             table.min_fields = facts::min_fields(chosen.iter().map(|one| one.column));
             table.title.clone_from(&findings.title);
+            // Do not heed a notice that all pages have: it is a choice in a form for complaints.
+            let is_telling = findings.share_of_pages(|page| page.says_it_is_closed) < NEARLY_ALL;
+            if is_telling
+                && name == "jobs"
+                && let Some(jobs) = self.config.collection(name)
+                && let Some(closed) = closing::field(jobs)
+                && chosen.iter().all(|one| one.field.name != closed.name)
+            {
+                chosen.truncate(MAX_FIELDS - 1);
+                table.expires.push(closed.name.clone());
+                table.fields.push(closed);
+            }
         }
         (table, chosen)
     }

@@ -16,7 +16,7 @@ use crate::page::frame::letters;
 pub(super) use sample::Sample;
 
 /// Of one table, and of those that learning adds to one collection.
-const MAX_FIELDS: usize = 16;
+pub(super) const MAX_FIELDS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Chosen<'a> {
@@ -69,6 +69,24 @@ impl<'s, 'a> Choice<'s, 'a> {
                 columns.find(|column| is_free(column) && self.sample.bears_out(column, field))
             {
                 self.choose(field.name.clone(), None, best);
+            }
+        }
+        self.leave_remoteness_out_of_location();
+    }
+
+    /// Makes `Remote (US)` the place `US` where `remote` says the rest, as markup has it.
+    fn leave_remoteness_out_of_location(&mut self) {
+        const PLACE: &str = r"(?i)^(?:remote \()?((?:[^()]|\([^()]*\))+)\)?$";
+        if !self.has_name("remote") {
+            return;
+        }
+        for Chosen { field, column, .. } in &mut self.chosen {
+            let has_it = |text: &str| text.to_lowercase().starts_with("remote (");
+            // Leave a list of places alone, since a pattern would make one text of it.
+            let is_plain =
+                field.locator.pattern.is_none() && column.present().all(|texts| texts.len() == 1);
+            if field.name == "location" && is_plain && column.entries().any(has_it) {
+                field.locator.pattern = PLACE.to_owned().try_into().ok();
             }
         }
     }

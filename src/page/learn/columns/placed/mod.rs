@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use super::overlap;
 use crate::config::{FieldType, Locator};
 use crate::page::content::Zone;
-use crate::page::items::shown::label::Spot;
+use crate::page::items::shown::label::{self, Spot};
 use crate::page::learn::column::{Column, Draft, Origin};
 use crate::page::learn::place::Place;
 use crate::page::learn::share::{NEARLY_ALL, SOME, share_of};
@@ -39,7 +39,15 @@ pub(super) fn add(units: &[Unit<'_>], accepted: &mut Vec<Draft>) {
             drafts.extend(readings::of(whole, units));
         }
     }
-    drafts.retain(|draft| is_field(&draft.column) && is_of_the_item(draft, units));
+    let labels = accepted.iter().filter_map(|known| known.column.label());
+    let labels: Vec<String> = labels.map(label::key).collect();
+    drafts.retain(|draft| {
+        let column = &draft.column;
+        let shows_labels = column
+            .entries()
+            .all(|text| labels.contains(&label::key(text)));
+        is_field(column) && is_of_the_item(draft, units) && !shows_labels
+    });
     drafts.sort_by_cached_key(|draft| rank(draft, units));
     for draft in drafts {
         if !accepted.iter().any(|known| repeats(&draft, known, units)) {
