@@ -10,6 +10,7 @@ import { runChangeCase, SEEDS } from "../browser/support/change-cases.mjs";
 import { Deployment, FOR_PUSHES } from "../browser/support/deployment.mjs";
 import { assertAnswer, post, queryCases } from "../browser/support/query-cases.mjs";
 import { binary, html, startSitetools, until } from "../browser/support/server.mjs";
+import { OPEN_ON_DECK, tracker } from "../browser/support/tracker.mjs";
 import { send, startFailingGateway, startGateway } from "./support/gateway.mjs";
 import { listedJobs, startJobBoard } from "./support/job-board.mjs";
 import { startOpenSearch } from "./support/opensearch.mjs";
@@ -82,6 +83,25 @@ test("search, typos and reading work", async () => {
   assert.equal((await post(url, "search_site", { query: "invented products" })).items[0].path, "/");
   assert.equal((await post(url, "search_site", { query: "walurs" })).searched, "walrus");
   assert.equal((await post(url, "read_page", { path: "/jobs/1" })).item.title, "Entry 1");
+});
+
+test("a replica gets a learned collection, and a field that is learned later", async (t) => {
+  await writeSite("tracker", tracker());
+  await index("tracker");
+  const replica = await serve("tracker");
+  t.after(replica.stop);
+  const list = (call) => post(replica.url, "list_tickets", call);
+  const { items } = await list(OPEN_ON_DECK.call);
+  assert.deepEqual(
+    items.map((item) => item.title),
+    OPEN_ON_DECK.titles,
+  );
+
+  await writeSite("tracker", tracker({ hasCost: true }));
+  await index("tracker");
+  await until(async () => (await list({ max_cost: 30 })).total === 3, "the new filter");
+  const read = await post(replica.url, "read_page", { path: "/tickets/4.html" });
+  assert.equal(read.item.cost, 40);
 });
 
 /**

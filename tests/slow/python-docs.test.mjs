@@ -15,6 +15,12 @@ async function findGzip(t, site) {
     "the index",
     1_200_000,
   );
+  const { tools } = await (await fetch(`${server.url}/_sitetools/tools.json`)).json();
+  assert.deepEqual(
+    tools.filter((tool) => tool.name.startsWith("list_")),
+    [],
+    "documentation has no items",
+  );
   const [best] = (await post(server.url, "search_site", { query: "read a gzip file" })).items;
   assert.match(best.path, /^\/library\/gzip\.html#/);
   const { markdown } = await post(server.url, "read_page", { path: best.path });

@@ -33,7 +33,7 @@ pub(in crate::page) struct Measure {
 }
 
 /// A block's text counts as prose from this length on, which is about that of a sentence.
-const MIN_PROSE_LENGTH: u32 = 50;
+pub(in crate::page) const MIN_PROSE_LENGTH: u32 = 50;
 
 /// A table with more links than this is a menu.
 const MAX_FACTS_LINK_SHARE: Share = Share::percent(50);

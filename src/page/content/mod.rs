@@ -37,7 +37,7 @@ use super::tree::{ROOT, Tree};
 use super::view::View;
 use crate::config::{Config, Selector};
 pub(super) use clutter::is_topic;
-pub(super) use measure::Measure;
+pub(super) use measure::{MIN_PROSE_LENGTH, Measure};
 use share::Share;
 pub(super) use stamp::stamp;
 pub(super) use zones::{Zone, zones};

@@ -200,13 +200,13 @@ fn merge_like_folders<'a>(folders: impl Iterator<Item = Folder<'a>>) -> Vec<Fold
 
 fn group(set: &[Folder<'_>]) -> Group {
     let mut members = set.concat();
-    let mut when: BTreeSet<String> = set.iter().map(|folder| pattern(folder)).collect();
+    let mut when: BTreeSet<String> = set.iter().map(pattern).collect();
     if when.len() > MAX_PATTERNS {
         let mut by_kin: BTreeMap<Kin<'_>, Folder<'_>> = BTreeMap::new();
         for &member in &members {
             by_kin.entry(kin(member)).or_default().push(member);
         }
-        when = by_kin.values().map(|folder| pattern(folder)).collect();
+        when = by_kin.values().map(pattern).collect();
     }
     let size = members.len();
     // Sample by a digest of the address, so that new pages seldom change the sample, and so that

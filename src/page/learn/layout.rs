@@ -170,9 +170,15 @@ fn root(pages: &[Weighed<'_>]) -> Option<(Place, Selector)> {
             .title
             .or(heaviest.map(|(text, _)| *text))
             .unwrap_or(ROOT);
-        tree.ancestors(start)
+        // Take no paragraph for the root: other pages may have a list or a table beside it.
+        let around = tree.ancestors(start);
+        let mut around: Vec<usize> = around
             .take_while(|&node| tree[node].tag() != "body")
-            .collect()
+            .collect();
+        if let Some(paragraph) = around.iter().position(|&node| tree[node].tag() == "p") {
+            around.drain(..=paragraph);
+        }
+        around
     };
     let places = place::proposed(
         pages.iter().take(PROPOSING_UNITS).map(|page| &page.unit),

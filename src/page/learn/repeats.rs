@@ -6,7 +6,7 @@ use super::layout::Weighed;
 use super::share::{MOST, median, pages_with, share};
 use super::sheet::Sheet;
 use crate::config::learned::Repeat;
-use crate::page::content::stamp;
+use crate::page::content::{MIN_PROSE_LENGTH, stamp};
 use crate::page::items::is_stock_line;
 use crate::page::items::shown::label;
 use crate::page::tree::ROOT;
@@ -53,7 +53,8 @@ pub(super) fn find(pages: &[Weighed<'_>], roots: &[usize]) -> Vec<Repeat> {
         };
         for node in outermost(page, &is_repeat) {
             if !sheet.holds(root, node) {
-                if sheet.view.lengths[node] > MAX_CAPTION_LENGTH {
+                // Note only prose, which could be taken for content that the sample did not show.
+                if sheet.view.lengths[node] >= MIN_PROSE_LENGTH {
                     outside.push(keys[&node]);
                 }
             } else if says_something(sheet, node, &is_repeat) {

@@ -4,6 +4,7 @@ mod board;
 
 mod damage;
 mod incidents;
+mod learning;
 mod pushes;
 mod reach;
 mod refreshes;
