@@ -59,9 +59,10 @@ export function posting(number, words) {
 }
 
 export function page(title, data, body) {
+  const markup = data ? `<script type="application/ld+json">${JSON.stringify(data)}</script>` : "";
   const menu = SKILLS.map((skill) => `<li><a href="/skill/${skill}">${skill}</a></li>`).join("");
   return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title}</title>
-<script type="application/ld+json">${JSON.stringify(data)}</script></head>
+${markup}</head>
 <body><nav><ul>${menu}</ul></nav><main><h1>${title}</h1>${body}</main><footer>Invented jobs</footer></body></html>`;
 }
 
@@ -139,19 +140,36 @@ export async function timeLists(url, calls) {
   return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / calls) };
 }
 
+const paragraphsOf = (job) => job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
+
 /** The page of a job of 200 words. A `mark` is added to its title. */
 export function jobPage(number, mark) {
   const job = posting(number, 200);
   if (mark) job.title += ` ${mark}`;
-  const paragraphs = job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
-  return page(job.title, job, paragraphs);
+  return page(job.title, job, paragraphsOf(job));
+}
+
+/** The same job with no markup, and its facts in a list. */
+export function unmarkedJobPage(number) {
+  const job = posting(number, 200);
+  const pay = job.baseSalary;
+  const facts = {
+    Company: job.hiringOrganization.name,
+    Location: job.jobLocationType ? "Remote" : job.jobLocation.address.addressLocality,
+    Salary: pay && `${pay.currency} ${pay.value.minValue}–${pay.value.maxValue} a year`,
+    Skills: job.skills.join(", "),
+    Posted: job.datePosted,
+  };
+  const pairs = Object.entries(facts).filter(([, value]) => value);
+  const list = pairs.map(([label, value]) => `<dt>${label}</dt><dd>${value}</dd>`).join("");
+  return page(job.title, undefined, `<dl>${list}</dl>${paragraphsOf(job)}`);
 }
 
 /** Fills the folder `site` with this many job pages. */
-export function writeJobPages(site, pages) {
+export function writeJobPages(site, pages, pageOf = jobPage) {
   for (let number = 0; number < pages; number++) {
     const folder = join(site, "jobs", String(Math.floor(number / 1000)));
     if (number % 1000 === 0) mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${number}.html`), jobPage(number));
+    writeFileSync(join(folder, `${number}.html`), pageOf(number));
   }
 }
