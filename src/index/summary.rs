@@ -10,7 +10,8 @@ use crate::config::Learned;
 use crate::page::learn::GroupReport;
 
 /// The form of [`Summary`], of the stored rows, and of the terms and keys. Format 1 lacks the
-/// fields that have defaults here, and its documents have no ids, so it can be read but not changed.
+/// fields that have defaults here, and its documents have no ids, so it can be read but not
+/// changed.
 pub(super) const FORMAT: u32 = 2;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

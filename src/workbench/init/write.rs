@@ -163,12 +163,10 @@ impl Proposal {
                 .tables
                 .iter()
                 .any(|table| table.name == *name);
-            let Some(facts) = index
-                .catalog()
-                .collections
-                .get(name)
-                .filter(|_| !is_learned)
-            else {
+            if is_learned {
+                continue;
+            }
+            let Some(facts) = index.catalog().collections.get(name) else {
                 continue;
             };
             let route = survey

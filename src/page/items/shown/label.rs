@@ -101,8 +101,8 @@ pub(in crate::page) fn is_set_off(view: &View<'_>, text: usize) -> bool {
         .any(|wrapper| is_labelling(&tree[wrapper]))
 }
 
-/// The value beside `wanted` inside `scope`. Prefers a text that is plainly a label, since a menu or
-/// a tab may have the same word.
+/// The value beside `wanted` inside `scope`. Prefers a text that is plainly a label, since a menu
+/// or a tab may have the same word.
 pub(in crate::page) fn find(view: &View<'_>, wanted: &str, scope: usize) -> Option<Spot> {
     let wanted = key(wanted);
     let initial = wanted.chars().next()?;
@@ -162,7 +162,7 @@ pub(in crate::page) fn beside(
     None
 }
 
-/// `holder` is the outermost element that has only the label, and `next` its next sibling with text.
+/// `holder` is the outermost element with only the label, and `next` its next sibling with text.
 fn starting_at(view: &View<'_>, text: usize, holder: usize, next: usize) -> Option<Spot> {
     let tree = view.tree;
     if tree[holder].tag() == "th" && tree[next].tag() == "th" {
