@@ -37,6 +37,9 @@ pub(crate) struct Locator {
     pub(crate) label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) attribute: Option<String>,
+    /// What matches this is left out of the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) without: Option<Selector>,
     /// Makes one text of all matches, with this between them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) join: Option<String>,

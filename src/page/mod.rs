@@ -15,6 +15,7 @@ mod metadata;
 mod sessions;
 mod shell;
 mod sign_in;
+mod struck;
 #[cfg(test)]
 mod tests;
 mod title;

@@ -211,6 +211,10 @@ impl Node<'_> {
         self.tag() == "main" || self.attr_has("role", "main")
     }
 
+    pub(super) fn is_struck(&self) -> bool {
+        super::struck::is_struck(self.tag(), self.attr("class"), self.attr("style"))
+    }
+
     pub(super) fn is_link(&self) -> bool {
         self.tag() == "a" && self.attr("href").is_some()
     }

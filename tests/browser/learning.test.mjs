@@ -44,6 +44,18 @@ for (const [name, start, basePath] of deployments) {
         }
       });
 
+      test("gives prose beside the content, and a struck price, in current_page", async (t) => {
+        const page = await open(t, "/tickets/4.html");
+        const errata = "The berth was wrong in the first report, and has since been corrected.";
+        await page.evaluate((errata) => {
+          const main = document.createElement("main");
+          main.innerHTML = `<p>${errata} <b style="text-decoration: line-through">€9</b></p>`;
+          document.body.append(main);
+        }, errata);
+        const { markdown } = await callTool(page, "current_page");
+        assert.ok(markdown.includes(`${errata} **~~€9~~**`), markdown);
+      });
+
       test("keeps a repeated block in current_page once it says something else", async (t) => {
         const page = await open(t, "/tickets/4.html");
         await page.$eval(".d", (hint) => hint.replaceChildren("Your comment was added."));

@@ -88,17 +88,25 @@ fn omit_furniture(content: &mut Content<'_>, view: &View<'_>, layout: &Layout) {
 /// With this much of the prose, a block outside the root is content that the sample did not show.
 const MIN_STRAY_SHARE_OF_ALL_PROSE: Share = Share::percent(50);
 
-/// Keeps comments wherever they stand, since the sample may have had none.
+/// Keeps what the sample may have had none of: comments wherever they stand, and prose beside the
+/// root in the page's `<main>`.
 fn narrow(content: &mut Content<'_>, root: usize, clutter: &[Clutter]) {
     let tree = content.tree;
+    let main = tree.ancestors(root).find(|&node| tree[node].is_main());
     let mut kept = vec![false; tree.len()];
     kept[root] = true;
     for node in content.present(ROOT) {
         let prose = content.measures[node].prose;
-        let is_outside = !tree.span(node).contains(&root);
+        if prose == 0 || tree.span(node).contains(&root) {
+            continue;
+        }
+        let parent = tree[node].parent;
+        let is_beside_root = tree.span(parent).contains(&root)
+            && main.is_some_and(|main| parent >= main)
+            && clutter[node] == Clutter::No;
         let is_stray_text = Share::of(prose, content.page().prose) > MIN_STRAY_SHARE_OF_ALL_PROSE;
-        let is_comments = clutter[node] == Clutter::Comments && !is_menu(content, node);
-        kept[node] |= is_outside && prose > 0 && (is_stray_text || is_comments);
+        let is_comments = clutter[node] == Clutter::Comments;
+        kept[node] |= is_stray_text || ((is_beside_root || is_comments) && !is_menu(content, node));
     }
     content.keep_only(&kept);
 }

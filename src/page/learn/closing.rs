@@ -9,15 +9,22 @@ use crate::page::items::shown::locate::{self, Sight};
 use crate::page::tree::ROOT;
 
 const FIELD: &str = "closed";
+/// A whole sentence, at the start of a line.
 const NOTICE: &str = concat!(
-    r"(?im)^(?:sorry, )?this (?:job|position|vacancy|role)(?: \w+)? ",
-    r"(?:(?:is|is now|was|has|has been) )?",
-    r"(?:closed|expired|filled|no longer (?:available|open|active|accepting))\b",
+    r"(?im)^(?:sorry, )?(?:",
+    r"(?:this (?:job|position|vacancy|role)(?: ad| posting| listing)?|applications) ",
+    r"(?:(?:is|are|was|has|have)(?: now| been)? )?",
+    r"(?:closed|expired|filled|no longer (?:available|open|active|accepting applications))",
+    r"(?: on .*\d{4})?|no longer accepting applications)(?:[.!]|$)",
 );
+/// These speak of other jobs, or are what readers say.
+const OF_OTHERS: &str =
+    "aside, form, [class*=comment], [id*=comment], [class*=similar], [class*=related]";
 
 fn locator() -> Locator {
     Locator {
         selector: "body".to_owned().try_into().ok(),
+        without: OF_OTHERS.to_owned().try_into().ok(),
         pattern: NOTICE.to_owned().try_into().ok(),
         exists: true,
         ..Locator::default()

@@ -92,7 +92,7 @@ impl Column {
 
     /// A field of its type, for reading its values.
     pub(super) fn field(&self) -> Field {
-        let mut field = Field::of_kind("value", self.kind());
+        let mut field = Field::of_kind(self.meaning().unwrap_or("value"), self.kind());
         field.many = self.definition.many;
         field.periodic = self.definition.periodic;
         if self.origin == Origin::Stock {

@@ -1,6 +1,6 @@
 //! What is known of one kind of row, on all the pages of a sample that have it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::column::{Column, Draft, Origin};
 use super::rows::{MIN_ROWS, Rows};
@@ -9,7 +9,7 @@ use super::sheet::{Sheet, Unit};
 use super::{columns, title, typing};
 use crate::address::SitePath;
 use crate::config::{Locator, Selector};
-use crate::page::items::shown::label::Spot;
+use crate::page::items::shown::label;
 
 const MAX_UNITS: usize = 60;
 
@@ -33,7 +33,7 @@ pub(super) fn find(sheets: &[Sheet<'_>], rows: &[Option<Rows>]) -> Vec<Listing> 
     let mut by_kind: BTreeMap<_, Vec<(&Sheet<'_>, &Rows)>> = BTreeMap::new();
     for (sheet, rows) in sheets.iter().zip(rows) {
         if let Some(rows) = rows {
-            let kind = (&rows.selector, &rows.headers);
+            let kind = (&rows.selector, BTreeSet::from_iter(&rows.headers));
             by_kind.entry(kind).or_default().push((sheet, rows));
         }
     }
@@ -49,7 +49,10 @@ fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
     }
     let mut headed = headed(&units, &first_rows.headers);
     let title = if headed.is_empty() {
-        title::of_rows(&mut units)?
+        Locator {
+            selector: Some(title::of_rows(&mut units)?),
+            ..Locator::default()
+        }
     } else {
         take_title_column(&mut units, &mut headed)?
     };
@@ -67,10 +70,7 @@ fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
         titles: units.iter().map(Unit::title_text).collect(),
         targets: units.iter().map(target).collect(),
         link,
-        title: Locator {
-            selector: Some(title),
-            ..Locator::default()
-        },
+        title,
         columns: drafts.into_iter().map(|draft| draft.column).collect(),
     })
 }
@@ -93,30 +93,37 @@ fn units<'a>(pages: &[(&'a Sheet<'a>, &Rows)]) -> Vec<Unit<'a>> {
     spread(&units, MAX_UNITS).copied().collect()
 }
 
-/// A table's columns, each under its header.
+/// A table's columns. Each is found by its header, since other pages may have another order.
 fn headed(units: &[Unit<'_>], headers: &[String]) -> Vec<Draft> {
-    let column = |(position, header): (usize, &String)| {
+    let column = |header: &String| {
         let spots = units.iter().map(|unit| {
-            let cell = unit.sheet.cells(unit.root).nth(position);
-            Vec::from_iter(cell.map(|cell| Spot::of(unit.sheet.view.tree.span(cell))))
+            let cell = label::find(&unit.sheet.view, header, unit.root);
+            Vec::from_iter(cell)
         });
         let locator = Locator {
-            selector: format!("tr > :nth-child({})", position + 1).try_into().ok(),
+            label: Some(header.clone()),
             ..Locator::default()
         };
         let origin = Origin::Labelled(header.clone());
         Draft::new(origin, locator, spots.collect(), units)
     };
-    headers.iter().enumerate().map(column).collect()
+    let is_unique = |header: &&String| {
+        let alike = headers
+            .iter()
+            .filter(|other| label::key(other) == label::key(header));
+        !header.is_empty() && alike.count() == 1
+    };
+    headers.iter().filter(is_unique).map(column).collect()
 }
 
 /// The column headed `Name` or the like, or else the first with words that differ from row to row.
-fn take_title_column(units: &mut [Unit<'_>], drafts: &mut Vec<Draft>) -> Option<Selector> {
+fn take_title_column(units: &mut [Unit<'_>], drafts: &mut Vec<Draft>) -> Option<Locator> {
     let may_name = |draft: &Draft| {
         let mut typed = draft.clone();
         typing::settle(&mut typed, units);
         let column = &draft.column;
         !typed.column.kind().is_ordered()
+            && share_of(column.entries(), |text| text.ends_with('.')) < MOST
             && column.presence() >= NEARLY_ALL
             && share(distinct(column.present()), units.len()) >= MOST
     };
@@ -130,11 +137,11 @@ fn take_title_column(units: &mut [Unit<'_>], drafts: &mut Vec<Draft>) -> Option<
     for (number, unit) in units.iter_mut().enumerate() {
         unit.title = title.nodes(number).next().map(|nodes| nodes.start);
     }
-    title.column.locator.selector
+    Some(title.column.locator)
 }
 
 /// The link that the title is or has. Failing that, the first link, if each row has another.
-fn link(units: &[Unit<'_>], title: &Selector) -> Option<Selector> {
+fn link(units: &[Unit<'_>], title: &Locator) -> Option<Selector> {
     let first_link = |unit: &Unit<'_>, node: usize| {
         let tree = unit.sheet.view.tree;
         tree.span(node).find(|&inner| tree[inner].is_link())
@@ -145,10 +152,19 @@ fn link(units: &[Unit<'_>], title: &Selector) -> Option<Selector> {
         let link = first_link(unit, unit.root)?;
         unit.sheet.view.tree[link].attr("href")
     });
+    let title = match &title.selector {
+        Some(selector) => selector.as_str().to_owned(),
+        None => {
+            let Unit { sheet, root, title } = units[0];
+            let mut cells = label::cells(sheet.view.tree, root);
+            let position = cells.position(|cell| Some(cell) == title)?;
+            format!("tr > :nth-child({})", position + 1)
+        }
+    };
     let selector = if share_of(units, is_a_link) >= MOST {
-        title.as_str().into()
+        title
     } else if share_of(units, |unit| link_in_title(unit).is_some()) >= MOST {
-        format!("{} a", title.as_str())
+        format!("{title} a")
     } else if share(distinct(addresses), units.len()) >= NEARLY_ALL {
         "a[href]".into()
     } else {

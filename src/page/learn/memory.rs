@@ -101,9 +101,7 @@ impl KnownCollection {
         let has_label = |field: &&KnownField| {
             label.is_some() && field.locator.label.as_deref().map(label::key) == label
         };
-        // Do not go by the place of a table's column, which moves when another is put before it.
-        let is_headed = column.label().is_some() && locator.label.is_none();
-        let has_place = |field: &&KnownField| field.locator == *locator && !is_headed;
+        let has_place = |field: &&KnownField| field.locator == *locator;
         (self.fields.iter().find(has_label))
             .or_else(|| self.by_values(column, items))
             .or_else(|| self.fields.iter().find(has_place))

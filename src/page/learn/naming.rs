@@ -48,6 +48,7 @@ pub(super) fn of_field(column: &Column, subject: &str) -> String {
         Origin::Labelled(text) | Origin::Badge(text) if words::meaning(text) == Some("author") => {
             Some("author".into())
         }
+        Origin::Labelled(text) if text == "#" => Some("number".into()),
         Origin::Labelled(text) | Origin::Badge(text) => identifier(text),
         Origin::Trail => Some("category".into()),
         Origin::Stock => Some("in_stock".into()),
@@ -63,6 +64,15 @@ pub(super) fn is_nameless(column: &Column) -> bool {
 }
 
 fn by_hints(column: &Column, subject: &str) -> Option<String> {
+    let mut amounts = column
+        .hints
+        .iter()
+        .filter(|hint| words::names_another_amount(hint));
+    if column.meaning() == Some("price")
+        && let Some(kind) = amounts.next()
+    {
+        return Some(format!("{kind}_price"));
+    }
     let suits_type = |hint: &&String| {
         let is_of_dates = matches!(
             words::meaning(hint),

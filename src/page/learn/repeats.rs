@@ -57,7 +57,9 @@ pub(super) fn find(pages: &[Weighed<'_>], roots: &[usize]) -> Vec<Repeat> {
                 if sheet.view.lengths[node] >= MIN_PROSE_LENGTH {
                     outside.push(keys[&node]);
                 }
-            } else if says_something(sheet, node, &is_repeat) {
+            } else if says_something(sheet, node, &is_repeat)
+                || is_in_running_text(page, node, &is_repeat)
+            {
                 settled.insert(keys[&node]);
             } else {
                 inside.push(keys[&node]);
@@ -153,6 +155,34 @@ fn says_something(sheet: &Sheet<'_>, node: usize, is_repeat: &dyn Fn(usize) -> b
     let is_label =
         text.ends_with(':') || !is_sentence || label::is_set_off(view, sheet.texts_in(node)[0]);
     is_label && link_share(sheet, node) == 0.0 && later.next().is_some_and(|next| !is_repeat(next))
+}
+
+/// Whether the block is of a section that an author wrote between others: a heading and its text,
+/// with no classes, such as every page of an API's manual has on signing in.
+fn is_in_running_text(page: &Weighed<'_>, node: usize, is_repeat: &dyn Fn(usize) -> bool) -> bool {
+    let view = &page.unit.sheet.view;
+    let tree = view.tree;
+    let is_plain_repeat = |&node: &usize| {
+        let is_text =
+            matches!(tree[node].tag(), "p" | "ul" | "ol") || tree[node].heading_level().is_some();
+        is_text && tree[node].attr("class").is_none() && is_repeat(node)
+    };
+    if !is_plain_repeat(&node) {
+        return false;
+    }
+    let siblings = || {
+        tree.children(tree[node].parent)
+            .filter(|&other| view.lengths[other] > 0)
+    };
+    let up_to_it: Vec<usize> = siblings().take_while(|&other| other <= node).collect();
+    let mut run = up_to_it
+        .iter()
+        .rev()
+        .take_while(|other| is_plain_repeat(other));
+    let is_own = |other: usize| page.own_weight_in(other) > 0;
+    run.any(|&other| tree[other].heading_level().is_some())
+        && up_to_it.iter().copied().any(is_own)
+        && siblings().skip(up_to_it.len()).any(is_own)
 }
 
 /// Of the heading that the node is or starts with.

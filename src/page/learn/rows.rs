@@ -8,6 +8,7 @@ use super::share::{NEARLY_ALL, median, share, share_of};
 use super::sheet::{Sheet, Unit};
 use crate::page::content::Zone;
 use crate::page::frame::is_lasting_name;
+use crate::page::items::shown::label::{cells, header_row};
 use crate::page::tree::ROOT;
 
 pub(super) const MIN_ROWS: usize = 3;
@@ -69,11 +70,8 @@ fn tables(page: &Unit<'_>) -> Vec<Rows> {
     let tree = sheet.view.tree;
     let mut by_headers: BTreeMap<Vec<String>, Vec<usize>> = BTreeMap::new();
     for &table in sheet.named("table") {
-        let Some(head) = tree.span(table).find(|&node| tree[node].tag() == "tr") else {
-            continue;
-        };
-        if sheet.cells(head).all(|cell| tree[cell].tag() == "th") {
-            let headers = sheet.cells(head).map(|cell| sheet.text(cell)).collect();
+        if let Some(row) = header_row(tree, table) {
+            let headers = cells(tree, row).map(|cell| sheet.text(cell)).collect();
             by_headers.entry(headers).or_default().push(table);
         }
     }
@@ -81,10 +79,14 @@ fn tables(page: &Unit<'_>) -> Vec<Rows> {
         let places = place::proposed([page], |_| [tables[0]]);
         let mut places = std::iter::once(Place::Named("table".into())).chain(places);
         let place = places.find(|place| place.matches(page) == tables)?;
-        // Ask for the number of cells too: in a row with a joined cell, the others have moved.
-        let count = headers.len();
-        let selector = format!("{place} tr:has(> td:nth-child({count}):last-child)");
-        let nodes = sheet.view.select(&selector.clone().try_into().ok()?, ROOT);
+        let selector = format!("{place} > tbody > tr:has(> td + td, > th + td)");
+        let mut nodes = sheet.view.select(&selector.clone().try_into().ok()?, ROOT);
+        let all = nodes.len();
+        nodes.retain(|&row| cells(tree, row).count() == headers.len());
+        // Give up on a table with many joined cells: a list of its other rows would seem whole.
+        if share(nodes.len(), all) < NEARLY_ALL {
+            return None;
+        }
         Some(Rows {
             selector,
             headers,

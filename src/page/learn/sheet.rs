@@ -99,11 +99,6 @@ impl Sheet<'_> {
         nodes.map(|node| self.view.lengths[node] as usize).sum()
     }
 
-    pub(super) fn cells(&self, row: usize) -> impl Iterator<Item = usize> {
-        let tree = self.view.tree;
-        tree.children(row).filter(|&cell| !tree[cell].is_text())
-    }
-
     pub(super) fn holds_headline(&self, node: usize) -> bool {
         self.headline
             .is_some_and(|headline| self.holds(node, headline))

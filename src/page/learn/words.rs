@@ -1,6 +1,7 @@
 //! The words that say what a value is, in labels, classes and addresses.
 
 use crate::page::items::fold;
+use crate::page::items::shown::locate::WORDS_FOR_A_CHANGE;
 
 /// Each meaning, with the words that stand for it. They are folded, and in the singular.
 #[rustfmt::skip]
@@ -10,7 +11,7 @@ const MEANINGS: [(&str, &str); 29] = [
     ("category", "category, cat, section, posted in, filed under, department, kategorie, categorie, categoria, rubrik"),
     ("company", "company, employer, organization, organisation, hiring company, company name, unternehmen, firma, arbeitgeber, entreprise, empresa"),
     ("cuisine", "cuisine, kuche"),
-    ("date", "date, datum, fecha, when"),
+    ("date", "date, datum, fecha"),
     ("deadline", "deadline, closing date, close, apply by, expire, valid until, valid through, bewerbungsfrist"),
     ("email", "email, e mail"),
     ("employment_type", "employment type, job type, employee type, contract type, contract, employment, term, type, commitment, anstellungsart, contrat"),
@@ -27,11 +28,11 @@ const MEANINGS: [(&str, &str); 29] = [
     ("salary", "salary, pay, base pay, compensation, wage, rate, salary range, gehalt, salaire, salario"),
     ("skills", "skill, technology, stack, tech stack"),
     ("sku", "sku, item number, article number, product code, artikelnummer"),
-    ("starts", "start, start date, begin, beginn"),
+    ("starts", "start, start date, when, begin, beginn, wann"),
     ("status", "status, state"),
     ("stock", "stock, availability, verfugbarkeit, disponibilite"),
     ("tags", "tag, tagged, keyword, topic, schlagworter, etiqueta"),
-    ("updated", "updated, last updated, modified, last modified, edited, revised, lastmod, aktualisiert"),
+    ("updated", WORDS_FOR_A_CHANGE),
     ("version", "version, release"),
     ("website", "website, homepage, web, url"),
 ];
@@ -40,7 +41,7 @@ const MEANINGS: [(&str, &str); 29] = [
 const MUTE: &str = "\
     align alt article auto badge bar base basic big block body bold border bottom box btn button \
     card cell center chip clear clearfix col color column container content copy custom dark data \
-    default desc description detail display div element ellipsis entry excerpt field fixed flex \
+    default desc description detail display div element ellipsis entry excerpt fact field fixed flex \
     float font foot footer full gap gray grey grid group head header heading hidden hover icon \
     info inline inner item italic items justify label large lead leading left light line link list \
     main margin medium meta mobile module mono muted normal note nowrap outer pad padding page \
@@ -53,6 +54,11 @@ const STATES: &str = "\
     available black blue checked closed current danger disabled error green instock new onsale \
     open orange outofstock purple red sale selected soldout success unavailable warning white \
     yellow";
+/// These mark the price before a reduction, and other amounts than the price.
+const OTHER_AMOUNTS: &str =
+    "list old was regular original retail compare save shipping delivery unit excl";
+/// These head a remark in a text, and label no fact.
+const CALLOUTS: &str = "caution example hint important nb note ps remember tip tldr warning";
 /// A text that starts with one of these invites a click, and states nothing.
 const COMMANDS: &str = "\
     add be browse buy click compare continue download edit find follow get learn log more print \
@@ -182,4 +188,18 @@ pub(super) fn of_name(name: &str) -> Vec<String> {
 
 pub(super) fn names_a_state(name: &str) -> bool {
     all_of_name(name).iter().any(|word| is_among(word, STATES))
+}
+
+pub(super) fn names_another_amount(word: &str) -> bool {
+    is_among(word, OTHER_AMOUNTS)
+}
+
+pub(super) fn is_callout(label: &str) -> bool {
+    is_among(&of_text(label).concat(), CALLOUTS)
+}
+
+/// Whether one of the words of an address, in the singular, is on the `list`.
+pub(super) fn is_under(patterns: &[String], list: &str) -> bool {
+    let words = of_text(&patterns.join(" "));
+    words.iter().any(|word| is_among(&singular(word), list))
 }

@@ -29,7 +29,8 @@ impl Converter<'_> {
             "img" => self.image(index),
             "b" | "strong" => style.strong |= takes_emphasis,
             "em" | "i" => style.emphasis |= takes_emphasis,
-            "s" | "del" | "strike" => style.struck |= !style.code,
+            // Put no seam before struck text, whose marks set it apart.
+            "s" | "del" | "strike" => {}
             "code" | "kbd" | "samp" | "tt" => style.code |= own.blocks == 0,
             "sup" if own.links == 0 && own.text > 0 => self.superscript(index),
             "a" if self.is_permalink(index) => return Exit::Skip,

@@ -126,6 +126,7 @@ impl Converter<'_> {
             if let Some(link) = self.card_link.take_if(|link| link.carrier == index) {
                 self.writer.style.link = Some(link.target);
             }
+            self.writer.style.struck |= node.is_struck() && !self.writer.style.code;
             self.note_ids(index);
             let exit = if node.is_block {
                 self.enter_block(index)

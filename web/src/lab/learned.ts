@@ -3,7 +3,7 @@ import { badge, count, fill, h, note, type Panel, table } from "./dom.ts";
 import type { Group } from "./server.ts";
 
 function contentOf({ has_layout, content, dropped }: Group): HTMLElement {
-  if (!has_layout) return note("Too few pages to compare, so each is read by itself.");
+  if (!has_layout) return note("The items are rows on these pages.");
   const blocks = dropped === 1 ? "1 block" : `${count(dropped)} blocks`;
   return note(
     "Content: ",

@@ -76,6 +76,13 @@ function tagOfCopy(element: Element, style: CSSStyleDeclaration | undefined): st
   return style?.display === "inline" ? "span" : "div";
 }
 
+/** A style sheet may strike an old price, which must not read as the current one. */
+function strikeThrough(element: Element): void {
+  const struck = element.ownerDocument.createElement("s");
+  struck.append(...element.childNodes);
+  element.append(struck);
+}
+
 function copy(element: Element, target: Element, isDropped: (element: Element) => boolean): void {
   const style = styleOf(element);
   if (style && isUnseen(style)) return;
@@ -93,6 +100,8 @@ function copy(element: Element, target: Element, isDropped: (element: Element) =
   const needsSpaces =
     style && !style.display.startsWith("inline") && !matches(element, "pre,pre *");
   const gap = needsSpaces ? " " : "";
+  if (style?.textDecorationLine.includes("line-through") && !matches(element, "s,del"))
+    strikeThrough(clone);
   target.append(gap, clone, gap);
 }
 
@@ -113,10 +122,20 @@ function outermostShown(elements: Element[]): Element[] {
 /** These count beside a learned root: the crawl saw no notices, and may have seen no comments. */
 const BESIDE_ROOT = "[role=alert],[role=status],#comments";
 
-/** The learned root, or else the page's `<main>`. */
+/** As in src/page/content/measure.rs. */
+const MIN_PROSE_LENGTH = 50;
+
+/** The learned root with the prose beside it, or else the page's `<main>`. */
 function markedContent(page: Document, layout: Layout | undefined): Element[] {
-  const selector = layout?.root ? `${layout.root},${BESIDE_ROOT}` : "main,[role=main]";
-  return outermostShown(select(page, selector));
+  if (!layout?.root) return outermostShown(select(page, "main,[role=main]"));
+  const sure = `${layout.root},${BESIDE_ROOT}`;
+  const furniture = furnitureOf(page, layout);
+  const isProse = (element: Element): boolean =>
+    element.textContent.replace(/\s/g, "").length >= MIN_PROSE_LENGTH &&
+    !element.closest(`${CLUTTER},aside`) &&
+    !furniture.some((block) => block.contains(element));
+  const candidates = select(page, `${sure},main p`);
+  return outermostShown(candidates.filter((one) => matches(one, sure) || isProse(one)));
 }
 
 /** What the owner's `content.keep` selectors match beats what was `learned`. */

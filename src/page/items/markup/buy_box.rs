@@ -228,9 +228,7 @@ fn is_other_amount(element: &NodeRef<'_>) -> bool {
 }
 
 pub(in crate::page) fn is_former_price(element: &NodeRef<'_>) -> bool {
-    is_crossed_out(element)
-        || (element.attr("style")).is_some_and(|style| style.contains("line-through"))
-        || is_named(element, &FORMER_PRICES)
+    is_crossed_out(element) || is_named(element, &FORMER_PRICES)
 }
 
 fn is_named(element: &NodeRef<'_>, names: &[&str]) -> bool {

@@ -6,6 +6,8 @@ use dom_query::{NodeId, NodeRef};
 
 use crate::page::view::is_raised_cents;
 
+use crate::page::struck::is_struck;
+
 const MAX_SHOWN_BYTES: usize = 20_000;
 const MAX_SHOWN_NODES: usize = 2_000;
 /// No name that a rule looks for stands further into an id.
@@ -31,7 +33,9 @@ pub(super) fn is_one_of(element: &NodeRef<'_>, names: &[&str]) -> bool {
 }
 
 pub(in crate::page::items) fn is_crossed_out(element: &NodeRef<'_>) -> bool {
-    is_one_of(element, &["del", "s", "strike"])
+    let tag = element.node_name().unwrap_or_default();
+    let class = element.attr("class");
+    is_struck(&tag, class.as_deref(), element.attr("style").as_deref())
 }
 
 /// The element's classes and id, in lower case.
@@ -63,7 +67,7 @@ impl Asides {
     }
 }
 
-fn is_named_as_aside(element: &NodeRef<'_>) -> bool {
+pub(in crate::page::items) fn is_named_as_aside(element: &NodeRef<'_>) -> bool {
     let names = class_and_id(element);
     element.has_name("aside") || ASIDE_WORDS.iter().any(|word| names.contains(word))
 }

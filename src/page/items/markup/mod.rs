@@ -13,7 +13,9 @@ use super::PageInfo;
 use super::graph::{Graph, Placement, Thing};
 use crate::page::budget::Budget;
 pub(in crate::page) use buy_box::{is_buy_control, is_former_price};
-pub(super) use element::{element_address, element_value, is_aside, is_crossed_out, shown_text};
+pub(super) use element::{
+    element_address, element_value, is_aside, is_crossed_out, is_named_as_aside, shown_text,
+};
 
 pub(in crate::page) const PRICE_FROM_BUY_BOX: &str = "the markup has no price, so it was read from beside the buy \
                                   button; mark it up or set a selector";

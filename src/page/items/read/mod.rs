@@ -26,7 +26,8 @@ use crate::config::{Collection, Field, FieldType};
 pub(in crate::page) use employment::is_kind_of_employment;
 pub(in crate::page) use money::names_money;
 use number::LoneSeparator;
-pub(in crate::page) use stock::{is_stock_line, stock_line_pattern};
+pub(super) use stock::is_in_stock;
+pub(in crate::page) use stock::is_stock_line;
 use text::{MAX_DESCRIPTION, MAX_TEXT, clean};
 pub(super) use time::last_second;
 

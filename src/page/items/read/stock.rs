@@ -21,7 +21,7 @@ const IN_STOCK: [&str; 8] = [
 const QUALIFIERS: [&str; 9] = ["from", "soon", "on", "when", "back", "not", "no", "0", "ab"];
 
 /// `None` for a text that says neither, or leaves it in doubt.
-pub(super) fn is_in_stock(text: &str) -> Option<bool> {
+pub(in crate::page::items) fn is_in_stock(text: &str) -> Option<bool> {
     // Read only up to a bracket: what follows is a count, or a note such as "can be backordered".
     let claim = text.split('(').next()?.to_lowercase();
     if SOLD_OUT.iter().any(|phrase| claim.contains(phrase)) {
@@ -34,16 +34,15 @@ pub(super) fn is_in_stock(text: &str) -> Option<bool> {
     (says_so && !is_qualified).then_some(true)
 }
 
-/// A regular expression for a line that says nothing else.
-pub(in crate::page) fn stock_line_pattern() -> String {
-    let phrases = [SOLD_OUT.as_slice(), IN_STOCK.as_slice()]
-        .concat()
-        .join("|");
-    format!(r"(?im)^((?:\d+ )?(?:{phrases}))(?: \(.*\))?[.!]?$")
-}
-
-pub(in crate::page) fn is_stock_line(text: &str) -> bool {
-    static LINE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&stock_line_pattern()).expect("it is valid"));
-    LINE.is_match(text)
+/// Whether the line says that, and nothing else.
+pub(in crate::page) fn is_stock_line(line: &str) -> bool {
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
+        let phrases = [SOLD_OUT.as_slice(), IN_STOCK.as_slice()]
+            .concat()
+            .join("|");
+        let lead = r"\d+|currently|temporarily|derzeit|zurzeit|leider|sofort|availability:";
+        let pattern = format!(r"(?i)^(?:(?:{lead}) )*(?:{phrases})(?: \(.*\))?[.!]?$");
+        Regex::new(&pattern).expect("it is valid")
+    });
+    LINE.is_match(line)
 }

@@ -136,11 +136,15 @@ pub(super) fn split(text: &str) -> Vec<String> {
     entries
 }
 
-/// Splits at commas and the like, but keeps `Cloud (AWS, GCP)` whole.
+/// Splits at commas and the like, but keeps `Cloud (AWS, GCP)` and `33,000` whole.
 fn split_outside_brackets(line: &str) -> Vec<&str> {
     let mut depth = 0_usize;
+    let mut end = 0;
     let is_separator = |c: char| {
+        let before = &line[..end];
+        end += c.len_utf8();
         match c {
+            ',' if groups_thousands(before, &line[end..]) => return false,
             '(' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
             _ => {}
@@ -148,6 +152,12 @@ fn split_outside_brackets(line: &str) -> Vec<&str> {
         depth == 0 && matches!(c, ',' | ';' | '|' | '、' | '，')
     };
     line.split(is_separator).map(str::trim).collect()
+}
+
+/// `before` and `after` stand around a comma.
+fn groups_thousands(before: &str, after: &str) -> bool {
+    let digits_after = after.bytes().take_while(u8::is_ascii_digit).count();
+    before.ends_with(|c: char| c.is_ascii_digit()) && digits_after == 3
 }
 
 /// Whether the `parts` of `line` are the clauses of a sentence, and not the entries of a list.

@@ -7,10 +7,11 @@
 //! | `<dt>Size</dt><dd>Large</dd>` | Each `<dd>` that follows |
 //! | `<h3>Size</h3><p>Large</p>` | The next block |
 //! | A row of `<th>` over one row of `<td>` | The cell below |
+//! | A row of `<th>` over the row that is searched | That row's cell |
 
 use std::ops::Range;
 
-use crate::page::tree::{Node, one_line};
+use crate::page::tree::{Node, Tree, one_line};
 use crate::page::view::View;
 
 /// These part the values on one line.
@@ -105,6 +106,9 @@ pub(in crate::page) fn is_set_off(view: &View<'_>, text: usize) -> bool {
 /// or a tab may have the same word.
 pub(in crate::page) fn find(view: &View<'_>, wanted: &str, scope: usize) -> Option<Spot> {
     let wanted = key(wanted);
+    if let Some(cell) = cell_under(view, &wanted, scope) {
+        return Some(Spot::of(view.tree.span(cell)));
+    }
     let initial = wanted.chars().next()?;
     let mut second_best = None;
     for node in view.texts(view.tree.span(scope)) {
@@ -226,22 +230,51 @@ fn end_of_line(view: &View<'_>, start: usize, holder: usize) -> usize {
     tree[last.unwrap_or(start)].end
 }
 
+/// The first row of the `table`, if it has only headers.
+pub(in crate::page) fn header_row(tree: &Tree<'_>, table: usize) -> Option<usize> {
+    let row = tree.span(table).find(|&node| tree[node].tag() == "tr")?;
+    cells(tree, row)
+        .all(|cell| tree[cell].tag() == "th")
+        .then_some(row)
+}
+
+pub(in crate::page) fn cells(tree: &Tree<'_>, row: usize) -> impl Iterator<Item = usize> {
+    tree.children(row).filter(|&cell| !tree[cell].is_text())
+}
+
+fn table_around(tree: &Tree<'_>, row: usize) -> Option<usize> {
+    tree.ancestors(row)
+        .find(|&node| tree[node].tag() == "table")
+}
+
+/// The cell of `row` whose header has the key `wanted`.
+fn cell_under(view: &View<'_>, wanted: &str, row: usize) -> Option<usize> {
+    let tree = view.tree;
+    if tree[row].tag() != "tr" {
+        return None;
+    }
+    let headers = header_row(tree, table_around(tree, row)?)?;
+    // Refuse a row with a joined cell, in which the others have moved.
+    if row == headers || cells(tree, row).count() != cells(tree, headers).count() {
+        return None;
+    }
+    let is_wanted = |header: usize| key(&view.lines(tree.span(header))) == wanted;
+    cells(tree, row).nth(cells(tree, headers).position(is_wanted)?)
+}
+
 /// In a table of just two rows.
 fn cell_below(view: &View<'_>, header: usize) -> Option<Spot> {
     let tree = view.tree;
     let row = tree[header].parent;
-    let cells = |row: usize| tree.children(row).filter(|&cell| !tree[cell].is_text());
-    let table = tree
-        .ancestors(row)
-        .find(|&node| tree[node].tag() == "table")?;
+    let table = table_around(tree, row)?;
     let rows = tree.span(table).filter(|&node| tree[node].tag() == "tr");
-    let [first, second] = rows.take(3).collect::<Vec<_>>()[..] else {
+    let [_, second] = rows.take(3).collect::<Vec<_>>()[..] else {
         return None;
     };
-    if first != row || cells(row).any(|cell| tree[cell].tag() != "th") {
+    if header_row(tree, table) != Some(row) {
         return None;
     }
-    let cell = cells(second).nth(cells(row).position(|cell| cell == header)?)?;
+    let cell = cells(tree, second).nth(cells(tree, row).position(|cell| cell == header)?)?;
     Some(Spot::of(tree.span(cell)))
 }
 

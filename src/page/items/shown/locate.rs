@@ -6,11 +6,17 @@ use dom_query::NodeRef;
 use regex::Regex;
 
 use super::label::{self, Spot};
+use super::stock;
 use crate::config::{Field, FieldType, Locator};
 use crate::page::items::markup::{element_address, element_value, is_crossed_out, is_former_price};
+use crate::page::items::names_money;
+use crate::page::tree::ROOT;
 use crate::page::view::View;
 
 const MAX_MATCHES: usize = 500;
+/// They name the date of an item's last change.
+pub(in crate::page) const WORDS_FOR_A_CHANGE: &str =
+    "updated, last updated, modified, last modified, edited, revised, lastmod, aktualisiert";
 
 /// Whose eyes a page is read with.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,6 +109,9 @@ fn for_machines(view: &View<'_>, node: usize, locator: &Locator, field: &Field) 
             .unwrap_or_default()
             .into();
     }
+    if locator.without.is_some() {
+        return text_of(view, &Spot::of(view.tree.span(node)), locator);
+    }
     let element = view.element(node);
     if field.kind == FieldType::Url {
         element_address(&element)
@@ -127,6 +136,10 @@ pub(in crate::page) fn at_spot(
             .clone()
             .filter_map(|node| view.tree[node].attr(&name));
         return values.next().map(String::from).into_iter().collect();
+    }
+    let is_bare = locator.label.is_none() && locator.pattern.is_none();
+    if is_bare && stock::is_asked_for(field) {
+        return Vec::from_iter(stock::in_block(view, spot.nodes.start));
     }
     let entries = match field.kind {
         _ if locator.pattern.is_some() => Vec::new(),
@@ -153,12 +166,39 @@ fn shown(view: &View<'_>, spot: &Spot, locator: &Locator, field: &Field) -> Stri
         values.next().is_none().then(|| first.to_owned())
     };
     let behind = match field.kind {
+        FieldType::Date if is_of_a_change(view, spot, field) => return String::new(),
         FieldType::Date if locator.pattern.is_none() => only("datetime"),
         FieldType::Url => only("href"),
         FieldType::Money => return price(view, spot),
         _ => None,
     };
-    behind.unwrap_or_else(|| spot.text(view, |_| false))
+    behind.unwrap_or_else(|| text_of(view, spot, locator))
+}
+
+/// Less what the locator is to be `without`.
+fn text_of(view: &View<'_>, spot: &Spot, locator: &Locator) -> String {
+    let mut left_out = Vec::new();
+    if let Some(selector) = &locator.without {
+        left_out = view.select(selector, ROOT);
+        left_out.retain(|&node| node > spot.nodes.start);
+    }
+    spot.text(view, |node| left_out.binary_search(&node).is_ok())
+}
+
+/// Themes put `Updated` and its date in the place of `Published` once a post has been edited.
+fn is_of_a_change(view: &View<'_>, spot: &Spot, field: &Field) -> bool {
+    if !matches!(field.name.as_str(), "published" | "posted") {
+        return false;
+    }
+    let tree = view.tree;
+    let start = spot.nodes.start;
+    let before = view.texts(tree[start].parent..start).last();
+    let lead = before.map_or("", |text| tree[text].text()).to_lowercase();
+    let lead = lead
+        .trim_end_matches([' ', '\n', ':'])
+        .trim_end_matches(" on");
+    let mut words = WORDS_FOR_A_CHANGE.split(", ");
+    words.any(|word| lead.ends_with(word))
 }
 
 /// Leaves out the price before a reduction.
@@ -167,14 +207,20 @@ fn price(view: &View<'_>, spot: &Spot) -> String {
     if let Some(inserted) = spot.nodes.clone().find(|&node| tree[node].tag() == "ins") {
         return tree.text(inserted, |_| false);
     }
+    let parent = tree[spot.nodes.start].parent;
+    if tree[parent].is_struck() {
+        return String::new();
+    }
     let is_former = |node: usize| !tree[node].is_text() && is_former_price(&view.element(node));
     let standing = spot.text(view, is_former);
-    let has_only_that = !standing.contains(|c: char| c.is_ascii_digit());
-    let is_struck = |node: usize| !tree[node].is_text() && is_crossed_out(&view.element(node));
-    if has_only_that {
-        return spot.text(view, is_struck);
+    if standing.contains(|c: char| c.is_ascii_digit()) {
+        return standing;
     }
-    standing
+    // Take what is only named as a former price if it stands alone: `original` may be the only one.
+    if names_money(&view.lines_without(tree.span(parent), is_former)) {
+        return String::new();
+    }
+    spot.text(view, |node| tree[node].is_struck())
 }
 
 /// The text beside a crossed-out price, if there is one.

@@ -2,7 +2,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Find the texts that a locator points at | [`locate`], [`label`] |
+//! | Find the texts that a locator points at | [`locate`], [`label`], [`stock`] |
 //! | Read them as the field's type | [`typed`] |
 //! | Make items of rows, or values for the items that they link to | [`rows`] |
 //!
@@ -11,6 +11,7 @@
 pub(in crate::page) mod label;
 pub(in crate::page) mod locate;
 mod rows;
+mod stock;
 pub(in crate::page) mod typed;
 
 use std::collections::BTreeMap;

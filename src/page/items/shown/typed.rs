@@ -1,5 +1,9 @@
 //! Texts from the page as a field's value, by the readers that read markup.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::config::{Field, FieldType};
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored};
 use crate::page::items::read::{FieldReader, last_key};
@@ -58,6 +62,9 @@ pub(in crate::page) fn quietly(
     if field.kind != FieldType::Boolean {
         texts.retain(|text| !says_there_is_none(text, &field.name));
     }
+    if field.name == "starts" {
+        texts = texts.iter().map(|text| first_of_days(text)).collect();
+    }
     // Without a language, take `9,970` for thousands: a page seldom shows three decimals.
     let has_comma = texts.iter().any(|text| text.contains(','));
     let page = PageInfo {
@@ -68,7 +75,26 @@ pub(in crate::page) fn quietly(
         page: &page,
         warnings: &mut Vec::new(),
     };
+    // Take no rent for a price: `£2,000 a month` is not cheaper than `£90,000`.
+    if field.kind == FieldType::Money && !field.periodic {
+        let mut rent = field.clone();
+        rent.periodic = true;
+        if let Some(Value::Money(money)) = value(&rent, texts.clone(), None, &mut reader)
+            && money.period.is_some()
+        {
+            return None;
+        }
+    }
     value(field, texts, None, &mut reader)
+}
+
+/// `20–22 May 2027` and `May 20–22, 2027` start on the 20th.
+fn first_of_days(text: &str) -> String {
+    static DAYS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^|\s)([0-9]{1,2}) ?[–-] ?[0-9]{1,2}(,? \p{L}+ [0-9]{4}|, [0-9]{4})")
+            .expect("it is valid")
+    });
+    DAYS.replace(text, "$1$2$3").into_owned()
 }
 
 /// As `Unknown` does, and `No milestone` where the field is `milestone`.

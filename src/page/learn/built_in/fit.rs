@@ -1,16 +1,13 @@
 //! How surely a column is one field of a built-in collection.
 
-use super::{is_employment_type, is_own_date};
+use super::{is_employment_type, is_own_date, is_start};
 use crate::config::{Field, FieldType};
 use crate::page::learn::column::{Column, Origin};
 use crate::page::learn::facts::MAX_UNLABELLED_DISTANCE;
-use crate::page::learn::share::{NEARLY_ALL, share_of};
+use crate::page::learn::share::{NEARLY_ALL, SOME, share_of};
 use crate::page::learn::words;
 
-/// These mark the price before a reduction, and other amounts than the price.
-const OTHER_AMOUNTS: &str =
-    "list old was regular original retail compare save shipping delivery unit excl";
-const WORDS_IN_A_NAME: std::ops::RangeInclusive<usize> = 2..=3;
+const WORDS_IN_A_NAME: std::ops::RangeInclusive<usize> = 2..=4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::page::learn) enum Fit {
@@ -49,19 +46,30 @@ pub(in crate::page::learn) fn fit(column: &Column, field: &Field, collection: &s
         "price" if column.definition.periodic => None,
         _ if is_labelled_so => Some(Fit::Named),
         "price" => as_price(column),
-        "posted" | "published" | "starts" if is_own_date(column) => {
+        "posted" | "published" if is_own_date(column) && meaning != "starts" => {
             Fit::of(!meaning.is_empty(), true)
         }
+        "starts" if is_start(column) => Fit::of(!meaning.is_empty(), true),
         "employment_type" if is_employment_type(column) => {
             Fit::of(meaning == "employment_type", true)
         }
         "posted" | "published" | "starts" | "employment_type" => None,
-        "remote" => Fit::of(meaning == "remote", meaning == "location"),
+        "remote" => Fit::of(
+            meaning == "remote",
+            meaning == "location" || says_remote(column),
+        ),
+        "location" => {
+            let has_towns = column.entries().any(|text| text.contains(", "));
+            Fit::of(meaning == "location", says_remote(column) && has_towns)
+        }
         "skills" => Fit::of(meaning == "skills", meaning == "tags"),
         "tags" => Fit::of(meaning == "tags", meaning == "label"),
         "category" if column.origin == Origin::Trail => Some(Fit::Likely),
         "category" => Fit::of(meaning == "category", is_in_byline && is_of_kinds(column)),
-        "author" => Fit::of(meaning == "author", is_in_byline && is_of_names(column)),
+        "author" => Fit::of(
+            meaning == "author",
+            is_in_byline && share_of_names(column) >= NEARLY_ALL,
+        ),
         "salary" => Fit::of(meaning == "salary", is_unnamed(column)),
         name => Fit::of(meaning == name, false),
     }
@@ -91,10 +99,19 @@ fn is_unnamed(column: &Column) -> bool {
         && column.distance <= MAX_UNLABELLED_DISTANCE
 }
 
+/// It has no name, but is `Remote` for some items.
+fn says_remote(column: &Column) -> bool {
+    let is_remote = |text: &str| text.to_lowercase().starts_with("remote");
+    is_unnamed(column) && column.entries().any(is_remote)
+}
+
 fn as_price(column: &Column) -> Option<Fit> {
     let label = label_words(column);
-    let mut names = label.iter().chain(&column.hints);
-    if names.any(|word| words::is_among(word, OTHER_AMOUNTS)) {
+    if label
+        .iter()
+        .chain(&column.hints)
+        .any(|word| words::names_another_amount(word))
+    {
         return None;
     }
     let is_price = |word: &String| words::meaning(word) == Some("price");
@@ -106,17 +123,16 @@ fn as_price(column: &Column) -> Option<Fit> {
 
 /// One of a few words for each item.
 fn is_of_kinds(column: &Column) -> bool {
-    column.kind() == FieldType::Keyword && !column.definition.many && !is_of_names(column)
+    column.kind() == FieldType::Keyword && !column.definition.many && share_of_names(column) < SOME
 }
 
-/// The names of people.
-fn is_of_names(column: &Column) -> bool {
-    let is_name = |text: &str| {
+/// Of the values, those that could be a person's name.
+fn share_of_names(column: &Column) -> f64 {
+    share_of(column.entries(), |text| {
         let (_, last_word) = text.rsplit_once(' ').unwrap_or_default();
         WORDS_IN_A_NAME.contains(&text.split(' ').count())
             && text.starts_with(char::is_uppercase)
             && last_word.starts_with(char::is_uppercase)
             && !text.contains(|c: char| c.is_ascii_digit() || c == '&')
-    };
-    share_of(column.entries(), is_name) >= NEARLY_ALL
+    })
 }

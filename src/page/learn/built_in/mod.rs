@@ -13,7 +13,7 @@ pub(super) use fit::{Fit, fit};
 
 const JOB_FOLDERS: &str = "job career vacancy position opening opportunity stellen emploi";
 const PRODUCT_FOLDERS: &str = "product shop store catalog catalogue produkt produit";
-const EVENT_FOLDERS: &str = "event calendar concert veranstaltung veranstaltungen";
+const EVENT_FOLDERS: &str = "event calendar concert agenda veranstaltung veranstaltungen";
 const RECIPE_FOLDERS: &str = "recipe rezept rezepte recette";
 const ARTICLE_FOLDERS: &str = "blog post article news story journal writing essay artikel";
 /// A column that fewer units have is no evidence.
@@ -28,8 +28,7 @@ const YEARS: std::ops::Range<u16> = 1990..2100;
 
 /// What speaks for one collection or another.
 pub(super) struct Evidence<'a> {
-    /// The words of the addresses.
-    pub(super) folders: Vec<String>,
+    pub(super) when: &'a [String],
     pub(super) columns: Vec<&'a Column>,
     /// `None` for rows.
     pub(super) pages: Option<&'a Findings>,
@@ -49,8 +48,7 @@ impl Evidence<'_> {
     }
 
     fn is_under(&self, folders: &str) -> bool {
-        let mut names = self.folders.iter();
-        names.any(|name| words::is_among(&words::singular(name), folders))
+        words::is_under(self.when, folders)
     }
 
     fn common(&self) -> impl Iterator<Item = &Column> {
@@ -100,7 +98,7 @@ impl Evidence<'_> {
 
     fn is_of_events(&self) -> bool {
         let has_their_facts = self.has("starts") && self.has("location");
-        self.has_date() && (self.is_under(EVENT_FOLDERS) || has_their_facts)
+        self.common().any(is_start) && (self.is_under(EVENT_FOLDERS) || has_their_facts)
     }
 
     fn is_of_products(&self) -> bool {
@@ -158,6 +156,11 @@ fn is_own_date(column: &Column) -> bool {
         None => column.label().is_none() && column.distance <= MAX_UNLABELLED_DISTANCE,
     };
     column.kind() == FieldType::Date && says_so && !is_of_a_change
+}
+
+/// A date that may be an event's, and so not that of its announcement.
+fn is_start(column: &Column) -> bool {
+    is_own_date(column) && column.meaning() != Some("published")
 }
 
 fn is_employment_type(column: &Column) -> bool {

@@ -1,7 +1,8 @@
 //! Rows and cards: what they add to the pages that they lead to, and the items that have no pages.
 
-use super::{Names, Site};
+use super::{MANUALS, Names, Site};
 use crate::address::{self, SitePath};
+use crate::config::learned::Table;
 use crate::config::{FieldType, PathPatterns};
 use crate::page::learn::built_in::Evidence;
 use crate::page::learn::column::{Column, Origin};
@@ -16,6 +17,10 @@ use crate::page::learn::{naming, words};
 
 /// Fewer rows are read as quickly as they are listed.
 const MIN_ROWS: usize = 5;
+/// Pages with these words in their address have a table that explains, and lists no things.
+const SMALL_PRINT: &str = "\
+    comparison cookie datenschutz delivery faq imprint legal policy pricing privacy shipping size \
+    sizing term";
 
 /// A listing, with the group that it was found in.
 #[derive(Clone, Copy)]
@@ -98,9 +103,10 @@ impl<'a> Site<'a> {
             table.rows = Some(listing.rows.clone());
             table.min_fields = facts::min_fields(chosen.iter().map(|one| one.column));
             table.title = Some(listing.title.clone());
-            if self.add_table(number, table, &chosen) {
-                self.reports[number].collection = Some(name);
-                self.reports[number].is_of_rows = true;
+            let report = shown.report(&table);
+            self.reports.push(report);
+            if !self.add_table(self.reports.len() - 1, table, &chosen) {
+                self.reports.pop();
             }
         }
     }
@@ -109,7 +115,7 @@ impl<'a> Site<'a> {
         let listing = shown.listing;
         let when = shown.when();
         let evidence = Evidence {
-            folders: words::of_text(&when.concat()),
+            when: &when,
             columns: listing.columns.iter().collect(),
             pages: None,
         };
@@ -166,7 +172,10 @@ impl<'a> Shown<'a> {
         let are_all_found = self.group.size <= SAMPLE_PAGES || self.is_on_most();
         let can_be_asked_for =
             |column: &&Column| column.varies() && column.kind() != FieldType::Text;
+        let when = self.when();
+        let only_explains = words::is_under(&when, MANUALS) || words::is_under(&when, SMALL_PRINT);
         listing.targets.len() >= MIN_ROWS
+            && !only_explains
             && share_of(&listing.targets, Option::is_some) < SOME
             && !self.findings.pages.iter().any(is_marked_up)
             && are_all_found
@@ -174,12 +183,30 @@ impl<'a> Shown<'a> {
             && columns.iter().any(can_be_asked_for)
     }
 
+    /// Of its rows alone: other pages of the group may have other tables.
+    fn report(&self, table: &Table) -> GroupReport {
+        let pages = &self.listing.pages;
+        let is_whole_group = table.when == self.group.when;
+        GroupReport {
+            when: table.when.clone(),
+            pages: if is_whole_group {
+                self.group.size
+            } else {
+                pages.len()
+            },
+            example: pages[0].to_string(),
+            collection: Some(table.name.clone()),
+            is_of_rows: true,
+            ..GroupReport::default()
+        }
+    }
+
     fn is_on_most(&self) -> bool {
         share(self.listing.pages.len(), self.findings.pages.len()) >= MOST
     }
 
     fn when(&self) -> Vec<String> {
-        if self.is_on_most() {
+        if self.is_on_most() && !self.group.is_too_small() {
             return self.group.when.clone();
         }
         let pattern = |path: &SitePath| match address::stem(path) {

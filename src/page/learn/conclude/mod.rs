@@ -24,6 +24,8 @@ use crate::config::{Config, FieldType, Layout, Learned};
 
 /// Each costs every agent some hundred tokens on every page.
 const MAX_NEW_COLLECTIONS: usize = 5;
+/// Folders of texts to read, whose dates, authors and tables make no items.
+const MANUALS: &str = "doc documentation manual handbook help";
 
 /// `groups` come largest first, and `main_language` is that of the home page.
 pub(crate) fn conclude(
@@ -93,7 +95,7 @@ struct Site<'a> {
     config: Config,
     memory: &'a mut Memory,
     tables: Vec<Table>,
-    /// By group.
+    /// By group, and then one for each kind of row that is an item.
     reports: Vec<GroupReport>,
 }
 
@@ -175,7 +177,7 @@ impl Site<'_> {
         Choice::new(self.config.collection(name), singular, known, sample)
     }
 
-    /// False if the configuration refuses it.
+    /// False if the configuration refuses it. `number` is that of the report that gets its fields.
     fn add_table(&mut self, number: usize, mut table: Table, chosen: &[Chosen<'_>]) -> bool {
         let fields = chosen.iter().map(|one| one.field.clone());
         table.fields.splice(0..0, fields);

@@ -1,7 +1,7 @@
 //! Groups whose pages each describe one thing.
 
 use super::listings::Shown;
-use super::{Names, Site};
+use super::{MANUALS, Names, Site};
 use crate::config::FieldType;
 use crate::config::learned::Table;
 use crate::page::learn::built_in::Evidence;
@@ -116,7 +116,7 @@ impl Site<'_> {
         let listed = fullest.map_or(Vec::new(), |shown| shown.columns_new_to(findings));
         let fact_count = facts::count(&own) + facts::count(&listed);
         let evidence = Evidence {
-            folders: words::of_text(&group.when.concat()),
+            when: &group.when,
             columns: [own, listed].concat(),
             pages: Some(findings),
         };
@@ -127,7 +127,8 @@ impl Site<'_> {
         } else {
             evidence.collection()
         };
-        if built_in.is_none() && fact_count < MIN_FACTS {
+        let is_a_manual = words::is_under(&group.when, MANUALS);
+        if is_a_manual || (built_in.is_none() && fact_count < MIN_FACTS) {
             return None;
         }
         let headings = listings.iter().map(|shown| &shown.listing.heading);

@@ -2,44 +2,9 @@
 
 use serde_json::json;
 
-use super::{learn, read_site, values};
-use crate::page::Page;
+use super::harbour::{NAMES, item, page, pages, prose};
+use super::{learn, read_site};
 use crate::page::learn::Memory;
-
-const NAMES: [&str; 8] = [
-    "Anchor", "Beacon", "Compass", "Dinghy", "Ensign", "Fender", "Galley", "Halyard",
-];
-
-fn page(path: String, title: &str, body: &str) -> (String, String) {
-    let html = format!(
-        "<!doctype html><html lang=en><title>{title} | Harbour</title><body>\
-         <nav><a href=/>Home</a></nav>{body}<footer>An invented site.</footer>"
-    );
-    (path, html)
-}
-
-/// A page for each of [`NAMES`] in the `folder`. `body` is given its number.
-fn pages(folder: &str, body: impl Fn(usize) -> String) -> Vec<(String, String)> {
-    let one = |(number, name): (usize, &&str)| {
-        let body = format!("<main><h1>{name}</h1>{}</main>", body(number));
-        page(format!("{folder}/{}", name.to_lowercase()), name, &body)
-    };
-    NAMES.iter().enumerate().map(one).collect()
-}
-
-fn prose(number: usize) -> String {
-    let name = NAMES[number];
-    let sentence = format!("The {name} was first described in a letter of {number} pages. ");
-    format!("<p>{}</p>", sentence.repeat(5))
-}
-
-/// The collection and the values of its one item.
-fn item(page: &Page) -> serde_json::Value {
-    match &page.items[..] {
-        [item] => json!([item.collection, values(item)]),
-        items => json!(items.len()),
-    }
-}
 
 fn post(number: usize) -> String {
     let tags = [["sail", "rope"], ["sail", "tar"], ["oar", "tar"]][number % 3];
@@ -160,6 +125,8 @@ fn a_job_that_says_it_is_closed_has_expired() {
     let read = read_site(&pages("/jobs", |number| match number {
         3 => job(number, "<p>This position has been filled.</p>"),
         4 => job(number, "<p>This job closes on Friday.</p>"),
+        5 => job(number, "<p>This role is closed to agencies.</p>"),
+        6 => job(number, "<aside><p>This job has expired</p></aside>"),
         _ => job(number, ""),
     }));
     let expired = (0..read.len()).filter(|&number| read[number].items[0].expires.is_some());

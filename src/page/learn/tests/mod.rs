@@ -1,3 +1,5 @@
+mod doubts;
+mod harbour;
 mod kinds;
 mod properties;
 mod random_site;

@@ -1,13 +1,13 @@
-//! A column's type: the first that the value readers accept for nearly all of its values.
+//! Columns of money, dates, durations and numbers.
 
-use super::column::{Column, Draft};
-use super::share::{MOST, NEARLY_ALL, SOME, distinct, share, share_of};
-use super::sheet::Unit;
-use super::words;
-use crate::config::learned::Definition;
-use crate::config::{Field, FieldType};
+use super::has_digit;
+use crate::config::FieldType;
 use crate::page::items::shown::typed;
 use crate::page::items::{Value, names_money};
+use crate::page::learn::column::{Column, Draft};
+use crate::page::learn::share::{MOST, NEARLY_ALL, distinct, share};
+use crate::page::learn::sheet::Unit;
+use crate::page::learn::words;
 
 /// Longer than a date with its weekday, its time and a word before it.
 const MAX_TYPED_CHARS: usize = 60;
@@ -17,42 +17,10 @@ const MAX_UNIT_CHARS: usize = 12;
 /// So many digits in a row are a code or a phone number.
 const MIN_CODE_DIGITS: usize = 8;
 const CODE_WORDS: &str =
-    "id isbn upc ean gtin sku code zip postcode phone tel fax version release reference model";
-const MAX_KEYWORD_CHARS: usize = 45;
-/// With at most this share of distinct values in a sample, the whole site has few.
-const MAX_DISTINCT_SHARE: f64 = 0.8;
-const MAX_WORDS_IN_AN_ENTRY: usize = 3;
+    "id isbn upc ean gtin sku code zip postcode phone tel fax version release reference model room";
 
-/// Sets the definition, and the texts and keys that go with it.
-pub(super) fn settle(draft: &mut Draft, units: &[Unit<'_>]) {
-    let has_figures = |texts: &[Vec<String>]| {
-        let firsts = texts.iter().filter_map(|texts| texts.first());
-        share_of(firsts, |text| has_digit(text)) >= SOME
-    };
-    // Look behind the text too: `yesterday` may have its date in an attribute.
-    let as_dates = || draft.texts_as(&Field::of_kind("value", FieldType::Date), units);
-    let has_figures = has_figures(&draft.column.texts) || has_figures(&as_dates());
-    let is_settled = (has_figures && as_figure(draft, units)) || as_yes_or_no(draft);
-    if !is_settled {
-        as_words(draft);
-        leave_out_hash_marks(&mut draft.column);
-    }
-}
-
-/// Themes show the tag `travel` as `#travel`.
-fn leave_out_hash_marks(column: &mut Column) {
-    let is_marked = |text: &str| text.starts_with('#') && text.matches('#').count() == 1;
-    if column.definition.many && column.locator.pattern.is_none() && column.entries().all(is_marked)
-    {
-        column.locator.pattern = "^#(.+)".to_owned().try_into().ok();
-    }
-}
-
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
-}
-
-fn as_figure(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
+/// False if it is none of these.
+pub(super) fn settle(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     let is_bare_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let is_duration = |text: &str| {
         let words = words::of_text(&text.replace(|c: char| c.is_ascii_digit(), " "));
@@ -102,8 +70,8 @@ fn try_kind(
     kind: FieldType,
     is_plausible: impl Fn(&str, &Value) -> bool,
 ) -> bool {
-    let mut field = Field::of_kind("value", kind);
-    field.periodic = draft.column.definition.periodic;
+    let mut field = draft.column.field();
+    field.kind = kind;
     let mut texts = draft.texts_as(&field, units);
     let mut with_figure = 0;
     let mut read = 0;
@@ -145,11 +113,19 @@ fn as_money(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     if try_kind(draft, units, FieldType::Money, has_period) {
         return true;
     }
+    // Take no bands such as `£10 to £20` for their low ends, as the range of a price is taken.
+    let is_range = |_: &str, value: &Value| match value {
+        Value::Money(money) => money.min.is_some() && money.min < money.max,
+        _ => false,
+    };
+    let is_of_no_price = draft.column.label().is_some() && draft.column.meaning().is_none();
+    let is_of_bands =
+        is_of_no_price && try_kind(&mut draft.clone(), units, FieldType::Money, is_range);
     draft.column.definition.periodic = false;
     let is_price_tag = |text: &str, _: &Value| {
         names_money(text) && text.split(' ').count() <= MAX_WORDS_IN_A_PRICE
     };
-    try_kind(draft, units, FieldType::Money, is_price_tag)
+    !is_of_bands && try_kind(draft, units, FieldType::Money, is_price_tag)
 }
 
 /// One `25/03/2026` in the sample tells how to read `04/03/2026`. Without one, the language does.
@@ -239,80 +215,18 @@ fn tie_to_unit(column: &mut Column, unit: &str) {
         );
         column.locator.pattern = pattern.try_into().ok();
     }
+    let is_counted = |word: &str| {
+        let has_plural = column
+            .entries()
+            .any(|text| text.ends_with(&words::plural(word)));
+        word.len() > MAX_SYMBOL_LETTERS || has_plural
+    };
     match unit_word {
         Some(word) if word == "read" => column.hints.insert(0, "reading_minutes".into()),
-        // Name it for what it counts, but not for a unit such as `kg`.
-        Some(word) if word.len() > MAX_SYMBOL_LETTERS => column.hints = vec![words::plural(&word)],
-        Some(_) => {}
+        // Name it for what it counts, and for a unit such as `kg` only if it has no other name.
+        Some(word) if is_counted(&word) => column.hints = vec![words::plural(&word)],
+        Some(_) => column.hints.push(words::of_text(unit).join("_")),
         None if unit == "#" => column.hints.insert(0, "number".into()),
         None => {}
     }
-}
-
-fn as_yes_or_no(draft: &mut Draft) -> bool {
-    let is_answer = |text: &str| {
-        matches!(
-            text.to_lowercase().as_str(),
-            "yes" | "no" | "true" | "false"
-        )
-    };
-    let column = &mut draft.column;
-    let is_boolean = column
-        .present()
-        .all(|texts| texts.len() == 1 && is_answer(&texts[0]));
-    if is_boolean {
-        column.definition.kind = FieldType::Boolean;
-    }
-    is_boolean
-}
-
-fn as_words(draft: &mut Draft) {
-    let column = &mut draft.column;
-    let meaning = column.meaning();
-    let split: Vec<&str> = column
-        .entries()
-        .flat_map(|text| text.lines())
-        .flat_map(|line| line.split(", "))
-        .collect();
-    let is_entry =
-        |text: &&str| !has_digit(text) && text.split(' ').count() <= MAX_WORDS_IN_AN_ENTRY;
-    // Part a text at its commas only if the parts recur on their own: `Doe, Jane` is one name.
-    let is_written_list = split.len() > column.entries().count()
-        && share_of(&split, is_entry) >= NEARLY_ALL
-        && distinct(
-            column
-                .entries()
-                .map(|text| text.matches([',', '\n']).count()),
-        ) > 1
-        && has_few_values(&split);
-    let many = is_written_list
-        || column.present().any(|texts| distinct(texts) > 1)
-        || matches!(meaning, Some("tags" | "skills" | "label"));
-    let entries = if is_written_list {
-        split
-    } else {
-        column.entries().collect()
-    };
-    let is_short =
-        share_of(&entries, |text| text.chars().count() <= MAX_KEYWORD_CHARS) >= NEARLY_ALL;
-    let is_a_kind = matches!(
-        meaning,
-        Some("tags" | "skills" | "label" | "category" | "status" | "author")
-    );
-    let kind = if meaning == Some("location") && is_short {
-        FieldType::Place
-    } else if is_short && (is_a_kind || has_few_values(&entries)) {
-        FieldType::Keyword
-    } else {
-        FieldType::Text
-    };
-    column.definition = Definition {
-        kind,
-        many: many && kind != FieldType::Place,
-        ..Definition::default()
-    };
-}
-
-fn has_few_values(entries: &[&str]) -> bool {
-    share(distinct(entries), entries.len()) <= MAX_DISTINCT_SHARE
 }

@@ -1,16 +1,15 @@
 //! Values that stand beside a label which the units have in common.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod sightings;
 
 use crate::config::{Locator, Selector};
-use crate::page::items::shown::label::{self, Label, Spot};
+use crate::page::items::shown::label;
 use crate::page::learn::column::{Column, Draft, Origin};
 use crate::page::learn::share::{A_FEW, MOST, NEARLY_ALL, SOME, distinct, median, share, share_of};
 use crate::page::learn::sheet::Unit;
 use crate::page::learn::{place, words};
-use crate::page::tree::{Tree, one_line};
+use sightings::{Marking, Sightings, first_sighting};
 
-const MAX_LABEL_WORDS: usize = 4;
 const MAX_LABELS: usize = 120;
 /// Of the usual value. What is longer is a part of the text.
 const MAX_VALUE_CHARS: usize = 100;
@@ -21,35 +20,11 @@ const MIN_SENTENCE_WORDS: usize = 4;
 const MAX_VALUE_LINES: usize = 4;
 /// Further from the title, what is the same on all pages is the site's, and not the item's.
 const MAX_CONSTANT_DISTANCE: usize = 60;
-/// A label in a cell is wrapped in no more elements than this.
-const MAX_DEPTH_IN_A_CELL: usize = 3;
 /// Of the named elements around a label, so many are tried as its scope.
 const MAX_SCOPES: usize = 6;
 
-/// One label in all units.
-struct Sightings {
-    written: String,
-    /// By unit, the label's node and its value.
-    first: Vec<Option<(usize, Spot)>>,
-    /// The units that have it more than once, with other values.
-    repeated: usize,
-    marking: Marking,
-    is_in_cell: bool,
-}
-
-/// What shows that a text is a label, from the least to the most.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Marking {
-    /// It is the first of a pair.
-    Position,
-    /// It is bold, a heading, or has the class of a label.
-    Style,
-    /// It has a colon, or is a `<th>` or a `<dt>`.
-    Syntax,
-}
-
 pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
-    let mut all: Vec<Sightings> = sightings(units).into_values().collect();
+    let mut all = sightings::find(units);
     all.retain(|seen| {
         let count = seen.first.iter().flatten().count();
         // A label with a known meaning needs less to speak for it.
@@ -73,102 +48,6 @@ pub(super) fn find(units: &[Unit<'_>]) -> Vec<Draft> {
         Some(draft)
     });
     scoped.collect()
-}
-
-/// By the label's key.
-fn sightings(units: &[Unit<'_>]) -> BTreeMap<String, Sightings> {
-    let mut all: BTreeMap<String, Sightings> = BTreeMap::new();
-    for (number, unit) in units.iter().enumerate() {
-        let view = &unit.sheet.view;
-        let mut repeated = BTreeSet::new();
-        for &text in unit.sheet.texts_in(unit.root) {
-            let is_title = unit
-                .title
-                .is_some_and(|title| unit.sheet.holds(title, text));
-            if is_title || !unit.owns(text) {
-                continue;
-            }
-            for label in label::labels_in(view.tree[text].text()) {
-                let Some((spot, marking)) = pair(unit, text, &label) else {
-                    continue;
-                };
-                let key = label::key(label.text);
-                let seen = all.entry(key.clone()).or_insert_with(|| Sightings {
-                    written: one_line(label.text),
-                    first: vec![None; units.len()],
-                    repeated: 0,
-                    marking,
-                    is_in_cell: is_in_cell(view.tree, text),
-                });
-                if let Some((_, first)) = &seen.first[number] {
-                    let differs = first.text(view, |_| false) != spot.text(view, |_| false);
-                    seen.repeated += usize::from(differs && repeated.insert(key));
-                } else {
-                    seen.first[number] = Some((text, spot));
-                }
-            }
-        }
-    }
-    all
-}
-
-fn is_in_cell(tree: &Tree<'_>, text: usize) -> bool {
-    let mut wrappers = tree.ancestors(text).take(MAX_DEPTH_IN_A_CELL);
-    wrappers.any(|node| matches!(tree[node].tag(), "td" | "th" | "dt"))
-}
-
-/// The label's value.
-fn pair(unit: &Unit<'_>, text: usize, label: &Label<'_>) -> Option<(Spot, Marking)> {
-    let sheet = unit.sheet;
-    let view = &sheet.view;
-    let tree = view.tree;
-    let is_worded = label.text.starts_with(char::is_alphabetic)
-        && label.text.split_whitespace().count() <= MAX_LABEL_WORDS
-        && !matches!(label.text, "http" | "https");
-    if !is_worded {
-        return None;
-    }
-    let mut wrappers = tree
-        .ancestors(text)
-        .take_while(|&node| view.lengths[node] == view.lengths[text]);
-    let marking = if label.has_colon || wrappers.any(|node| matches!(tree[node].tag(), "th" | "dt"))
-    {
-        Marking::Syntax
-    } else if label::is_set_off(view, text) {
-        Marking::Style
-    } else if leads_a_pair(unit, text) {
-        Marking::Position
-    } else {
-        return None;
-    };
-    // Take no control for a label: `Share` is often an `<a>` that only a script follows.
-    let is_control = tree[tree[text].parent].tag() == "a" || words::is_command(label.text);
-    if marking == Marking::Position && is_control {
-        return None;
-    }
-    let spot = label::beside(view, text, label, unit.root)?;
-    let is_code = |node: usize| matches!(tree[node].tag(), "pre" | "code");
-    let has_block_of_code = spot.nodes.clone().any(|node| tree[node].tag() == "pre");
-    let is_own = view.texts(spot.nodes.clone()).all(|node| unit.owns(node));
-    (is_own && !has_block_of_code && !tree.ancestors(text).any(is_code)).then_some((spot, marking))
-}
-
-/// Whether the text is all of a cell, or of the first of two elements that show text.
-fn leads_a_pair(unit: &Unit<'_>, text: usize) -> bool {
-    let view = &unit.sheet.view;
-    let tree = view.tree;
-    let wrappers = tree.ancestors(text);
-    let Some(holder) = wrappers
-        .take_while(|&node| view.lengths[node] == view.lengths[text])
-        .last()
-    else {
-        return false;
-    };
-    let siblings = tree
-        .children(tree[holder].parent)
-        .filter(|&node| view.lengths[node] > 0);
-    let siblings: Vec<usize> = siblings.take(3).collect();
-    unit.sheet.link_around(text).is_none() && siblings.len() == 2 && siblings[0] == holder
 }
 
 fn draft(seen: &Sightings, units: &[Unit<'_>]) -> Draft {
@@ -267,16 +146,6 @@ fn is_itself_a_value(seen: &Sightings, units: &[Unit<'_>]) -> bool {
             .into_iter()
             .skip(1)
             .any(has_other_words)
-}
-
-fn first_sighting<'s, 'u, 'a>(
-    seen: &'s Sightings,
-    units: &'u [Unit<'a>],
-) -> Option<(&'u Unit<'a>, &'s (usize, Spot))> {
-    units
-        .iter()
-        .zip(&seen.first)
-        .find_map(|(unit, first)| Some((unit, first.as_ref()?)))
 }
 
 fn stands_in_value(inner: &Sightings, outer: &Sightings) -> bool {
