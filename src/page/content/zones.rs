@@ -6,6 +6,7 @@ use super::clutter::{self, Clutter};
 use super::kind::PageKind;
 use super::share::Share;
 use super::{Content, suggestions};
+use crate::page::tree::Tree;
 
 /// From the nearest to the page's subject to the furthest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +43,7 @@ pub(in crate::page) fn zones(
         };
         let zone = match clutter[node] {
             _ if wraps_the_page => Zone::Own,
-            _ if is_suggestion[node] || tree[node].tag() == "button" => Zone::Foreign,
+            _ if is_suggestion[node] || is_control(tree, node) => Zone::Foreign,
             Clutter::No | Clutter::AroundPost => Zone::Own,
             Clutter::HeaderOrFooter if is_in_article[node] => Zone::Own,
             Clutter::Aside => Zone::Aside,
@@ -54,6 +55,17 @@ pub(in crate::page) fn zones(
         zones[node] = zone.max(zones[parent]);
     }
     zones
+}
+
+/// A `<label>` counts if it has an input in it or right before it. Others may label plain text.
+fn is_control(tree: &Tree<'_>, node: usize) -> bool {
+    // Allow for white space between the two.
+    let mut near = node.saturating_sub(2)..tree[node].end;
+    match tree[node].tag() {
+        "button" => true,
+        "label" => near.any(|other| tree[other].tag() == "input"),
+        _ => false,
+    }
 }
 
 const MAX_TEXT_LINK_SHARE: Share = Share::percent(40);

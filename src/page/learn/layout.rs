@@ -86,7 +86,8 @@ fn weigh<'a>(units: &[Unit<'a>], fields: &[&Draft]) -> Vec<Weighed<'a>> {
             fields
                 .iter()
                 .flat_map(|field| field.nodes(number))
-                .map(|nodes| nodes.start),
+                .map(|nodes| nodes.start)
+                .filter(|&node| unit.owns(node)),
         );
         for (&text, key) in unit.sheet.texts.iter().zip(&keys[number]) {
             let count = pages_with[key];

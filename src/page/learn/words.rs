@@ -181,7 +181,9 @@ pub(super) fn of_name(name: &str) -> Vec<String> {
     words.retain(|word| {
         let is_mute =
             is_among(word, MUTE) || (is_among(&singular(word), MUTE) && !is_telling(word));
-        (!is_mute || name == ".size") && !is_among(word, STATES)
+        // As the last word these say what is shown: `.ticket-type`, but not `.type-post`.
+        let is_named_for_it = name == ".size" || (word == "type" && name.ends_with("-type"));
+        (!is_mute || is_named_for_it) && !is_among(word, STATES)
     });
     words
 }

@@ -220,13 +220,14 @@ async fn the_owners_selector_beats_what_is_learned() {
         fields.berth = { type = "number", selector = "main > p", pattern = 'berth (\d+)' }
         fields.state = { label = "Area" }
         fields.has_facts = { exists = "dl.facts" }
+        fields.facts = { selector = "dl", without = "dt", pattern = '^(\w+)' }
         fields.look = { selector = "dl", attribute = "class" }"#,
     );
     let server = workspace.serve("site").await;
     let read = server.call("read_page", json!({"path": "/tickets/2.html"}));
     let item = json!({
         "path": "/tickets/2.html", "title": "Leak 2",
-        "berth": 2, "state": "Deck", "has_facts": true, "look": "facts",
+        "berth": 2, "state": "Deck", "has_facts": true, "facts": "Closed", "look": "facts",
     });
     assert_eq!(read.await["item"], item);
 }

@@ -6,7 +6,7 @@ use dom_query::NodeRef;
 use regex::Regex;
 
 use super::label::{self, Spot};
-use super::stock;
+use super::{stock, typed};
 use crate::config::{Field, FieldType, Locator};
 use crate::page::items::markup::{element_address, element_value, is_crossed_out, is_former_price};
 use crate::page::items::names_money;
@@ -167,7 +167,11 @@ fn shown(view: &View<'_>, spot: &Spot, locator: &Locator, field: &Field) -> Stri
     };
     let behind = match field.kind {
         FieldType::Date if is_of_a_change(view, spot, field) => return String::new(),
-        FieldType::Date if locator.pattern.is_none() => only("datetime"),
+        // A time such as `3 days ago` has its date in a tooltip.
+        FieldType::Date if locator.pattern.is_none() => only("datetime").or_else(|| {
+            let is_relative = typed::is_relative_time(&spot.text(view, |_| false));
+            if is_relative { only("title") } else { None }
+        }),
         FieldType::Url => only("href"),
         FieldType::Money => return price(view, spot),
         _ => None,

@@ -104,3 +104,12 @@ pub(in crate::page) fn says_there_is_none(text: &str, name: &str) -> bool {
     let denies_it = |rest: &str| !thing.is_empty() && rest.starts_with(thing.trim_end_matches('s'));
     NO_VALUE.contains(&text.as_str()) || text.strip_prefix("no ").is_some_and(denies_it)
 }
+
+/// As `3 days ago` is.
+pub(in crate::page) fn is_relative_time(text: &str) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?i)\bago$|^(?:vor|il y a|hace) \d|^(?:yesterday|today|just now)\b";
+        Regex::new(pattern).expect("it is valid")
+    });
+    WORDS.is_match(text)
+}

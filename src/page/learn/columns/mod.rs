@@ -10,6 +10,7 @@ use super::share::{A_FEW, MOST, SOME, distinct, share, share_of};
 use super::sheet::Unit;
 use super::{typing, words};
 use crate::page::frame::letters;
+use crate::page::items::shown::typed;
 pub(super) use trail::container as trail_container;
 
 /// Only so many are read anew and kept, the nearest to the title first.
@@ -35,7 +36,7 @@ pub(super) fn find(units: &[Unit<'_>], headers: Vec<Draft>) -> Vec<Draft> {
     for draft in &mut drafts {
         draft.column.read_anew(units);
     }
-    drafts.retain(|draft| is_common_enough(&draft.column));
+    drafts.retain(|draft| is_common_enough(&draft.column) && !is_passing(&draft.column));
     drafts
 }
 
@@ -67,6 +68,12 @@ fn is_the_title(column: &Column, units: &[Unit<'_>]) -> bool {
         unit.title.is_some() && letters(&unit.title_text()) == letters(&texts.concat())
     };
     share_of(pairs, is_title) >= MOST
+}
+
+/// `3 days ago` is wrong by tomorrow, and `new → closed` tells of a change and not of the item.
+fn is_passing(column: &Column) -> bool {
+    let is_passing = |text: &str| typed::is_relative_time(text) || text.contains('→');
+    share_of(column.entries(), is_passing) >= SOME
 }
 
 fn is_common_enough(column: &Column) -> bool {

@@ -195,3 +195,19 @@ fn a_section_that_all_pages_have_within_their_text_is_kept() {
     );
     assert!(!markdown.contains("Thanks"), "{markdown}");
 }
+
+#[test]
+fn a_relative_time_counts_only_with_its_date_and_a_forms_choices_do_not_count() {
+    let read = read_site(&pages("/issues", |number| {
+        let choice = ["Owner", "Status"][number % 2];
+        format!(
+            "<dl><dt>Hours<dd>{number}<dt>Seen<dd>{number} days ago\
+             <dt>Opened<dd><a title='1{number} March 2025'>{number} weeks ago</a></dl>\
+             <p><b>Show:</b> <label><input type=checkbox>{choice}</label></p>"
+        )
+    }));
+    assert_eq!(
+        item(&read[2]),
+        json!(["issues", {"hours": 2.0, "opened": "2025-03-12"}])
+    );
+}

@@ -69,6 +69,6 @@ fn wraps(unit: &Unit<'_>, outer: usize, node: usize) -> bool {
         let is_separator = view.lengths[text] <= 1;
         sheet.holds(node, text) || is_in_entry || is_separator
     };
-    let is_entry = element.is_link() || element.tag() == "li";
+    let is_entry = matches!(element.tag(), "a" | "li" | "span");
     view.lengths[outer] == view.lengths[node] || (is_entry && texts.iter().all(is_of_the_list))
 }

@@ -36,20 +36,21 @@ pub(super) fn add(units: &[Unit<'_>], accepted: &mut Vec<Draft>) {
         let whole = draft(&place, &matches, units);
         let is_taken = accepted.iter().any(|known| overlap(&whole, known));
         if !is_taken || readings::has_parts(&whole.column) {
-            drafts.extend(readings::of(whole, units));
+            let readings = readings::of(whole, units).into_iter();
+            drafts.extend(readings.map(|draft| (draft, place.is_by_position())));
         }
     }
     let labels = accepted.iter().filter_map(|known| known.column.label());
     let labels: Vec<String> = labels.map(label::key).collect();
-    drafts.retain(|draft| {
+    drafts.retain(|(draft, _)| {
         let column = &draft.column;
         let shows_labels = column
             .entries()
             .all(|text| labels.contains(&label::key(text)));
         is_field(column) && is_of_the_item(draft, units) && !shows_labels
     });
-    drafts.sort_by_cached_key(|draft| rank(draft, units));
-    for draft in drafts {
+    drafts.sort_by_cached_key(|(draft, is_by_position)| rank(draft, *is_by_position, units));
+    for (draft, _) in drafts {
         if !accepted.iter().any(|known| repeats(&draft, known, units)) {
             accepted.push(draft);
         }
@@ -76,8 +77,8 @@ fn is_field(column: &Column) -> bool {
         return true;
     }
     let is_sentence = |text: &str| {
-        let ends_like_one = text.ends_with(['.', ':', '!']) && text.contains(' ');
-        ends_like_one || text.contains(": ")
+        let ends_like_one = text.ends_with(['.', '!']) && text.contains(' ');
+        ends_like_one || text.ends_with(':') || text.contains(": ")
     };
     let has_words = |text: &str| text.contains(char::is_alphanumeric);
     if share_of(column.entries(), is_sentence) >= SOME || !column.entries().any(has_words) {
@@ -116,7 +117,7 @@ fn is_of_the_item(draft: &Draft, units: &[Unit<'_>]) -> bool {
 }
 
 /// Where places overlap, the lowest wins: a price, a single text, and then the commonest.
-fn rank(draft: &Draft, units: &[Unit<'_>]) -> impl Ord + use<> {
+fn rank(draft: &Draft, is_by_position: bool, units: &[Unit<'_>]) -> impl Ord + use<> {
     let column = &draft.column;
     let mut most_texts = 0;
     let mut first_node = None;
@@ -140,6 +141,7 @@ fn rank(draft: &Draft, units: &[Unit<'_>]) -> impl Ord + use<> {
         Reverse(column.present().count()),
         column.meaning().is_none(),
         most_texts,
+        is_by_position,
         first_node,
     )
 }

@@ -56,9 +56,13 @@ fn is_named_for_value(unit: &Unit<'_>, node: usize) -> bool {
 fn may_show_value(unit: &Unit<'_>, node: usize) -> bool {
     let sheet = unit.sheet;
     let tree = sheet.view.tree;
-    // Take a date or a link to a tag from a footer or a `<nav>` too: themes put a post's there.
-    let speaks_for_itself =
-        || tree[node].attr("datetime").is_some() || !place::kinds_linked(&tree[node]).is_empty();
+    // Take a date or a tag from a footer or a `<nav>` too: themes put a post's there.
+    let speaks_for_itself = || {
+        let is_of_tags = |hint: &String| words::meaning(hint) == Some("tags");
+        tree[node].attr("datetime").is_some()
+            || !place::kinds_linked(&tree[node]).is_empty()
+            || hints::of(unit, node).iter().any(is_of_tags)
+    };
     let is_in_reach = unit.owns(node) || (unit.zone(node) == Zone::Margin && speaks_for_itself());
     if !is_in_reach {
         return false;
