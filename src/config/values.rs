@@ -178,14 +178,33 @@ impl TryFrom<String> for BasePath {
     }
 }
 
-/// A CSS selector that is known to parse.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Selector(String);
+/// A CSS selector. It is parsed once, since one may be run for each field of each row of a page.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Selector {
+    text: String,
+    matcher: dom_query::Matcher,
+}
 
 impl Selector {
     pub(crate) fn as_str(&self) -> &str {
-        &self.0
+        &self.text
+    }
+
+    pub(crate) fn matcher(&self) -> &dom_query::Matcher {
+        &self.matcher
+    }
+}
+
+impl PartialEq for Selector {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl From<Selector> for String {
+    fn from(selector: Selector) -> Self {
+        selector.text
     }
 }
 
@@ -194,7 +213,7 @@ impl TryFrom<String> for Selector {
 
     fn try_from(text: String) -> Result<Self, String> {
         match dom_query::Matcher::new(&text) {
-            Ok(_) => Ok(Self(text)),
+            Ok(matcher) => Ok(Self { text, matcher }),
             Err(_) => Err(format!("{text:?} is not a CSS selector")),
         }
     }

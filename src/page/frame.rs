@@ -38,7 +38,7 @@ pub(super) fn selector(view: &View<'_>, headline: usize) -> String {
 }
 
 /// The tag and its first class, since the later ones tend to tell an item's state and topics.
-pub(super) fn step(node: &Node<'_>) -> String {
+fn step(node: &Node<'_>) -> String {
     let tag = if is_plain_name(node.tag()) {
         node.tag()
     } else {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use dom_query::{Document, Matcher, NodeId, NodeRef, Selection};
+use dom_query::{Document, NodeId, NodeRef, Selection};
 use foldhash::HashMap;
 
 use super::tree::{ROOT, Tree, one_line};
@@ -13,7 +13,7 @@ use crate::config::Selector;
 const MAX_LINES_BYTES: usize = 20_000;
 
 pub(super) struct View<'a> {
-    document: &'a Document,
+    pub(super) document: &'a Document,
     pub(super) tree: &'a Tree<'a>,
     /// By node, the bytes of seen text in it, without white space.
     pub(super) lengths: Vec<u32>,
@@ -53,13 +53,11 @@ impl<'a> View<'a> {
 
     /// The matches inside `scope`, seen or not, in reading order.
     pub(super) fn select(&self, selector: &Selector, scope: usize) -> Vec<usize> {
-        let Ok(matcher) = Matcher::new(selector.as_str()) else {
-            return Vec::new();
-        };
+        let matcher = selector.matcher();
         let selection = if scope == ROOT {
-            self.document.select_matcher(&matcher)
+            self.document.select_matcher(matcher)
         } else {
-            Selection::from(self.element(scope)).select_matcher(&matcher)
+            Selection::from(self.element(scope)).select_matcher(matcher)
         };
         let positions = self.positions.get_or_init(|| {
             let sources = self.tree.nodes().map(|node| node.source);
@@ -71,22 +69,22 @@ impl<'a> View<'a> {
             .collect()
     }
 
+    /// Whether the page has a match for what a rule `requires`, if it requires anything.
+    pub(super) fn meets(&self, requires: Option<&Selector>) -> bool {
+        requires.is_none_or(|selector| !self.select(selector, ROOT).is_empty())
+    }
+
     /// The seen nodes among `nodes`.
     pub(super) fn walk(&self, nodes: Range<usize>) -> impl Iterator<Item = usize> {
         self.tree.walk(nodes, |node| self.is_unseen[node])
     }
 
-    /// The seen text nodes among `nodes` that are more than white space.
+    /// The seen text nodes among `nodes` that are more than white space, breaking or not.
     pub(super) fn texts(&self, nodes: Range<usize>) -> impl Iterator<Item = usize> {
         self.walk(nodes).filter(|&node| {
-            self.tree[node].is_text() && self.lengths[node] > 0 && !self.is_blank(node)
+            let text = &self.tree[node];
+            text.is_text() && self.lengths[node] > 0 && !text.text().trim().is_empty()
         })
-    }
-
-    /// Whether the node shows no text. Spaces that do not break are not counted as any.
-    pub(super) fn is_blank(&self, node: usize) -> bool {
-        let mut inner = self.walk(self.tree.span(node));
-        self.lengths[node] == 0 || inner.all(|inner| self.tree[inner].text().trim().is_empty())
     }
 
     /// The seen text of `nodes`, with a line for each block and no empty ones.

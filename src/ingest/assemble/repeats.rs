@@ -14,7 +14,8 @@ pub(super) fn find<'a>(pages: &Pages<'a>) -> HashSet<&'a SitePath> {
             .variants
             .iter()
             .filter_map(|path| pages.locate(path));
-        // Take only a namesake that names no variants itself: pages that link to each other are equals.
+        // Take only a namesake that names no variants itself: pages that link to each other are
+        // equals.
         let is_variant = |other: &IndexedPage<'_>| {
             let name =
                 |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);

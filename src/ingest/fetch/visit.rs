@@ -300,9 +300,8 @@ async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, CrawlError> {
     // More threads than cores would be no faster, and each leaves some of its memory behind.
-    static CORES: LazyLock<Semaphore> = LazyLock::new(|| {
-        Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))
-    });
+    static CORES: LazyLock<Semaphore> =
+        LazyLock::new(|| Semaphore::new(crate::ingest::parallel::cores()));
     let turn = CORES.acquire().await.map_err(|_| CrawlError::Stopped)?;
     let work_in_turn = move || {
         let _held_until_done = turn;

@@ -9,7 +9,7 @@ use super::clutter::{self, Clutter};
 use super::kind::PageKind;
 use super::share::Share;
 use super::stamp::stamp;
-use super::{Content, copies, declutter, main_element, overlays, suggestions, trim};
+use super::{Content, copies, declutter, main_element, matching, overlays, suggestions, trim};
 use crate::address::SitePath;
 use crate::config::Layout;
 use crate::page::tree::ROOT;
@@ -17,11 +17,9 @@ use crate::page::view::View;
 
 pub(super) fn fitting<'l>(layouts: &'l [Layout], view: &View<'_>, url: &Url) -> Option<&'l Layout> {
     let path = SitePath::of(url)?;
-    layouts.iter().find(|layout| {
-        let mut required = layout.requires.iter();
-        layout.when.matches_page(&path)
-            && required.all(|selector| !view.select(selector, ROOT).is_empty())
-    })
+    let fits =
+        |layout: &&Layout| layout.when.matches_page(&path) && view.meets(layout.requires.as_ref());
+    layouts.iter().find(fits)
 }
 
 /// False if the page does not have the layout's root, and so is not of that template after all.
@@ -65,10 +63,7 @@ pub(super) fn omit_surroundings(
 
 fn omit_furniture(content: &mut Content<'_>, view: &View<'_>, layout: &Layout) {
     let tree = content.tree;
-    let mut is_learned_menu = vec![false; tree.len()];
-    for node in layout.menus.iter().flat_map(|menu| view.select(menu, ROOT)) {
-        is_learned_menu[node] = true;
-    }
+    let is_learned_menu = matching(tree, view.document, &layout.menus);
     content.omit(|content, index| {
         let node = &tree[index];
         if is_learned_menu[index] {

@@ -82,12 +82,7 @@ impl<'a> Content<'a> {
 
     /// Narrows what is seen to the main content.
     pub(super) fn narrow(&mut self, view: &View<'_>, url: &Url, config: &Config) {
-        let mut kept = vec![false; self.tree.len()];
-        for selector in &config.content.keep {
-            for node in view.select(selector, ROOT) {
-                kept[node] = true;
-            }
-        }
+        let kept = matching(self.tree, view.document, &config.content.keep);
         let owner_keeps_text = self
             .present(ROOT)
             .any(|node| kept[node] && self.measures[node].text > 0);
@@ -188,13 +183,12 @@ impl<'a> Content<'a> {
     }
 }
 
-/// By node, whether any of the owner's selectors matches it.
+/// By node, whether any of the selectors matches it.
 fn matching(tree: &Tree<'_>, document: &Document, selectors: &[Selector]) -> Vec<bool> {
     let mut matches: HashSet<NodeId> = HashSet::new();
     for selector in selectors {
-        if let Some(selection) = document.try_select(selector.as_str()) {
-            matches.extend(selection.nodes().iter().map(|node| node.id));
-        }
+        let selection = document.select_matcher(selector.matcher());
+        matches.extend(selection.nodes().iter().map(|node| node.id));
     }
     tree.nodes()
         .map(|node| matches.contains(&node.source))

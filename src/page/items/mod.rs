@@ -39,6 +39,7 @@ use likeness::PageNames;
 pub(super) use page_info::PageInfo;
 use read::FieldReader;
 use read::text::{MAX_TEXT, clean};
+pub(super) use read::text::{has_digits, is_among};
 pub(super) use read::{is_kind_of_employment, is_stock_line, names_money};
 pub(crate) use value::{Card, Item, Moment, Money, Period, Place, Value};
 

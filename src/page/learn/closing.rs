@@ -21,18 +21,15 @@ const NOTICE: &str = concat!(
 const OF_OTHERS: &str =
     "aside, form, [class*=comment], [id*=comment], [class*=similar], [class*=related]";
 
-fn locator() -> Locator {
-    Locator {
-        selector: "body".to_owned().try_into().ok(),
-        without: OF_OTHERS.to_owned().try_into().ok(),
-        pattern: NOTICE.to_owned().try_into().ok(),
-        exists: true,
-        ..Locator::default()
-    }
-}
+static LOCATOR: LazyLock<Locator> = LazyLock::new(|| Locator {
+    selector: "body".to_owned().try_into().ok(),
+    without: OF_OTHERS.to_owned().try_into().ok(),
+    pattern: NOTICE.to_owned().try_into().ok(),
+    exists: true,
+    ..Locator::default()
+});
 
 pub(super) fn is_shown(sheet: &Sheet<'_>) -> bool {
-    static LOCATOR: LazyLock<Locator> = LazyLock::new(locator);
     let field = Field::of_kind(FIELD, FieldType::Boolean);
     locate::texts(&sheet.view, &LOCATOR, ROOT, &field, Sight::Visitor) == ["true"]
 }
@@ -50,7 +47,7 @@ pub(super) fn field(jobs: &Collection) -> Option<TableField> {
     };
     Some(TableField {
         name: FIELD.into(),
-        locator: locator(),
+        locator: LOCATOR.clone(),
         definition,
     })
 }

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::words;
 use crate::address::{self, SitePath};
 use crate::digest::digest;
+use crate::page::items::has_digits;
 
 /// Fewer pages cannot tell a template from a coincidence.
 pub(super) const MIN_PAGES: usize = 4;
@@ -157,17 +158,13 @@ fn folder_names(member: Member<'_>) -> impl DoubleEndedIterator<Item = &str> {
     let (folders, _) = path.rsplit_once('/').unwrap_or_default();
     folders
         .split('/')
-        .filter(|name| !name.is_empty() && !has_digit(name))
+        .filter(|name| !name.is_empty() && !has_digits(name))
 }
 
 /// Whether each page is that of a tag, a category or the like, as at `/tags/*`.
 pub(super) fn is_of_kinds(pattern: &str) -> bool {
     let mut segments = pattern.rsplit('/');
     segments.next() == Some("*") && segments.next().is_some_and(words::is_telling)
-}
-
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
 }
 
 fn is_plain(text: &str) -> bool {

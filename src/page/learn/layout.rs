@@ -132,15 +132,10 @@ impl Weighed<'_> {
     /// The weight of the page's own text inside `node`, without the title.
     pub(super) fn own_weight_in(&self, node: usize) -> usize {
         let sheet = self.unit.sheet;
-        let is_title = |text: usize| {
-            self.unit
-                .title
-                .is_some_and(|title| sheet.holds(title, text))
-        };
         let inside = self
             .own
             .iter()
-            .filter(|(text, _)| sheet.holds(node, *text) && !is_title(*text));
+            .filter(|(text, _)| sheet.holds(node, *text) && !self.unit.is_in_title(*text));
         inside.map(|(_, weight)| *weight as usize).sum()
     }
 

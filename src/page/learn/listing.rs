@@ -9,7 +9,7 @@ use super::sheet::{Sheet, Unit};
 use super::{columns, title, typing};
 use crate::address::SitePath;
 use crate::config::{Locator, Selector};
-use crate::page::items::shown::label;
+use crate::page::items::shown::{label, link_of_row};
 
 const MAX_UNITS: usize = 60;
 
@@ -59,8 +59,8 @@ fn listing(pages: &[(&Sheet<'_>, &Rows)]) -> Option<Listing> {
     let drafts = columns::find(&units, headed);
     let link = link(&units, &title);
     let target = |unit: &Unit<'_>| {
-        let links = unit.sheet.view.select(link.as_ref()?, unit.root);
-        unit.sheet.target(*links.first().unwrap_or(&unit.root))
+        let link = link_of_row(&unit.sheet.view, link.as_ref()?, unit.root);
+        unit.sheet.target(link)
     };
     let heading = first_sheet.headline.map(|node| first_sheet.text(node));
     Some(Listing {

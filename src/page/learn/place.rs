@@ -118,7 +118,7 @@ pub(super) fn anchor_names(unit: &Unit<'_>, node: usize) -> Vec<String> {
 }
 
 /// The places that lead to `node`, and perhaps to other elements too.
-pub(super) fn leading_to(unit: &Unit<'_>, node: usize) -> Vec<Place> {
+fn leading_to(unit: &Unit<'_>, node: usize) -> Vec<Place> {
     let sheet = unit.sheet;
     let tree = sheet.view.tree;
     let own = names(&tree[node]);

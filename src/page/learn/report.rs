@@ -19,7 +19,7 @@ pub(crate) struct GroupReport {
     pub(crate) pages: usize,
     /// One of the pages.
     pub(crate) example: String,
-    /// False for a group that is too small, whose pages are each judged alone.
+    /// False for a report on rows, and for a group that is too small.
     pub(crate) has_layout: bool,
     /// The selector of the element that holds the content.
     pub(crate) content: Option<String>,

@@ -179,6 +179,16 @@ impl Unit<'_> {
         title.unwrap_or_default()
     }
 
+    pub(super) fn is_in_title(&self, node: usize) -> bool {
+        self.title
+            .is_some_and(|title| self.sheet.holds(title, node))
+    }
+
+    pub(super) fn holds_title(&self, node: usize) -> bool {
+        self.title
+            .is_some_and(|title| self.sheet.holds(node, title))
+    }
+
     /// The elements inside it that show some text, but no more than `length`.
     pub(super) fn elements_up_to(&self, length: u32) -> impl Iterator<Item = usize> {
         let view = &self.sheet.view;

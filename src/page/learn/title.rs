@@ -9,6 +9,7 @@ use super::share::{NEARLY_ALL, distinct, share, share_of};
 use super::sheet::Unit;
 use crate::config::{Field, FieldType, Locator, Selector};
 use crate::page::frame::{self, letters};
+use crate::page::items::has_digits;
 use crate::page::items::shown::typed;
 
 const MAX_TITLE_LENGTH: u32 = 200;
@@ -90,8 +91,7 @@ fn sum(found: &Found<'_, '_>, measure: impl Fn(&Unit<'_>, usize) -> usize) -> us
 fn is_date(unit: &Unit<'_>, node: usize) -> bool {
     let field = Field::of_kind("value", FieldType::Date);
     let text = unit.sheet.text(node);
-    text.contains(|c: char| c.is_ascii_digit())
-        && typed::quietly(&field, vec![text], &unit.sheet.info()).is_some()
+    has_digits(&text) && typed::quietly(&field, vec![text], &unit.sheet.info()).is_some()
 }
 
 fn is_heading(unit: &Unit<'_>, node: usize) -> bool {

@@ -1,7 +1,7 @@
 //! The words that say what a value is, in labels, classes and addresses.
 
-use crate::page::items::fold;
 use crate::page::items::shown::locate::WORDS_FOR_A_CHANGE;
+use crate::page::items::{fold, is_among};
 
 /// Each meaning, with the words that stand for it. They are folded, and in the singular.
 #[rustfmt::skip]
@@ -68,11 +68,6 @@ const LONE_COMMANDS: &str = "buy edit follow more print reply save share subscri
 pub(super) const MIN_WORD_LETTERS: usize = 3;
 const MAX_WORD_LETTERS: usize = 16;
 const MIN_BYTES_FOR_A_CAPITAL: usize = 6;
-
-/// `list` has its words between spaces.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
-}
 
 pub(super) fn is_command(text: &str) -> bool {
     let text = text.to_lowercase();

@@ -126,10 +126,13 @@ const BESIDE_ROOT = "[role=alert],[role=status],#comments";
 const MIN_PROSE_LENGTH = 50;
 
 /** The learned root with the prose beside it, or else the page's `<main>`. */
-function markedContent(page: Document, layout: Layout | undefined): Element[] {
+function markedContent(
+  page: Document,
+  layout: Layout | undefined,
+  furniture: Element[],
+): Element[] {
   if (!layout?.root) return outermostShown(select(page, "main,[role=main]"));
   const sure = `${layout.root},${BESIDE_ROOT}`;
-  const furniture = furnitureOf(page, layout);
   const isProse = (element: Element): boolean =>
     element.textContent.replace(/\s/g, "").length >= MIN_PROSE_LENGTH &&
     !element.closest(`${CLUTTER},aside`) &&
@@ -142,7 +145,8 @@ function markedContent(page: Document, layout: Layout | undefined): Element[] {
 export function mainContent(page: Document, site: Site, learned?: Layout): HTMLElement {
   const kept = outermostShown(select(page, site.keep?.join() ?? ""));
   const layout = kept.length > 0 ? undefined : learned;
-  const marked = kept.length > 0 ? kept : markedContent(page, layout);
+  const furniture = layout ? furnitureOf(page, layout) : [];
+  const marked = kept.length > 0 ? kept : markedContent(page, layout, furniture);
   const unwanted = [NOT_TEXT, HIDDEN, FIELDS, CLUTTER];
   let roots: Element[];
   if (marked.length > 0) {
@@ -154,7 +158,7 @@ export function mainContent(page: Document, site: Site, learned?: Layout): HTMLE
   }
   const unwantedSelector = unwanted.join();
   const droppedByOwner = site.drop?.flatMap((selector) => select(page, selector)) ?? [];
-  const dropped = new Set([...droppedByOwner, ...(layout ? furnitureOf(page, layout) : [])]);
+  const dropped = new Set([...droppedByOwner, ...furniture]);
   const isDropped = (element: Element): boolean =>
     dropped.has(element) || matches(element, unwantedSelector);
 

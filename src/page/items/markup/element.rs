@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use dom_query::{NodeId, NodeRef};
 
-use crate::page::view::is_raised_cents;
-
 use crate::page::struck::is_struck;
+use crate::page::view::is_raised_cents;
 
 const MAX_SHOWN_BYTES: usize = 20_000;
 const MAX_SHOWN_NODES: usize = 2_000;

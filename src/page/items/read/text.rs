@@ -91,12 +91,12 @@ pub(super) fn is_placeholder(text: &str) -> bool {
         || text.starts_with("{{")
 }
 
-pub(super) fn has_digits(text: &str) -> bool {
+pub(in crate::page) fn has_digits(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Whether `word` is in `list`, whose words are separated by spaces.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
+pub(in crate::page) fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|entry| entry == word)
 }
 

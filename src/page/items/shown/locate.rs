@@ -9,7 +9,7 @@ use super::label::{self, Spot};
 use super::{stock, typed};
 use crate::config::{Field, FieldType, Locator};
 use crate::page::items::markup::{element_address, element_value, is_crossed_out, is_former_price};
-use crate::page::items::names_money;
+use crate::page::items::{has_digits, names_money};
 use crate::page::tree::ROOT;
 use crate::page::view::View;
 
@@ -217,7 +217,7 @@ fn price(view: &View<'_>, spot: &Spot) -> String {
     }
     let is_former = |node: usize| !tree[node].is_text() && is_former_price(&view.element(node));
     let standing = spot.text(view, is_former);
-    if standing.contains(|c: char| c.is_ascii_digit()) {
+    if has_digits(&standing) {
         return standing;
     }
     // Take what is only named as a former price if it stands alone: `original` may be the only one.

@@ -28,6 +28,7 @@ use crate::config::{Collection, Field, Source};
 use crate::page::tree::ROOT;
 use crate::page::view::View;
 use locate::Sight;
+pub(in crate::page) use rows::link_of_row;
 
 /// In Unix time.
 const LONG_AGO: i64 = 0;
@@ -73,8 +74,7 @@ fn is_for_page(source: &Source, view: &View<'_>, reader: &FieldReader<'_>) -> bo
     } else {
         source.when.matches(address)
     };
-    (source.when.is_empty() || is_named)
-        && (source.requires.as_ref()).is_none_or(|required| !view.select(required, ROOT).is_empty())
+    (source.when.is_empty() || is_named) && view.meets(source.requires.as_ref())
 }
 
 /// One source on one page.

@@ -8,6 +8,7 @@ use crate::page::items::graph::{MarkupKind, Placement};
 use crate::page::items::read::text::{MAX_DESCRIPTION, clean};
 use crate::page::links::web_address;
 use crate::page::tree::ROOT;
+use crate::page::view::View;
 
 impl Reading<'_, '_> {
     pub(super) fn read_rows(
@@ -54,10 +55,13 @@ impl Reading<'_, '_> {
         }
     }
 
-    /// A card may itself be the link.
     fn link_in(&self, row: usize) -> Option<url::Url> {
-        let links = self.view.select(self.source.link.as_ref()?, row);
-        let link = links.first().copied().unwrap_or(row);
+        let link = link_of_row(self.view, self.source.link.as_ref()?, row);
         web_address(self.reader.page.base, self.view.tree[link].attr("href")?)
     }
+}
+
+/// A card may itself be the link.
+pub(in crate::page) fn link_of_row(view: &View<'_>, link: &Selector, row: usize) -> usize {
+    view.select(link, row).first().copied().unwrap_or(row)
 }

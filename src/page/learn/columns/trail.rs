@@ -39,7 +39,7 @@ pub(in crate::page::learn) fn container(unit: &Unit<'_>) -> Option<usize> {
         .filter(|&node| {
             !tree[node].is_text() && (1..MAX_TRAIL_LENGTH).contains(&view.lengths[node])
         })
-        .filter(|&node| !unit.title.is_some_and(|title| sheet.holds(node, title)));
+        .filter(|&node| !unit.holds_title(node));
     blocks.find(|&node| is_named(node) || has_arrows(node))
 }
 

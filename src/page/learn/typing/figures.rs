@@ -1,9 +1,8 @@
 //! Columns of money, dates, durations and numbers.
 
-use super::has_digit;
 use crate::config::FieldType;
 use crate::page::items::shown::typed;
-use crate::page::items::{Value, names_money};
+use crate::page::items::{Value, has_digits, is_among, names_money};
 use crate::page::learn::column::{Column, Draft};
 use crate::page::learn::share::{MOST, NEARLY_ALL, distinct, share};
 use crate::page::learn::sheet::Unit;
@@ -76,7 +75,11 @@ fn try_kind(
     let mut with_figure = 0;
     let mut read = 0;
     for ((unit, texts), shown) in units.iter().zip(&mut texts).zip(&draft.column.texts) {
-        if !shown.iter().chain(texts.iter()).any(|text| has_digit(text)) {
+        if !shown
+            .iter()
+            .chain(texts.iter())
+            .any(|text| has_digits(text))
+        {
             texts.clear();
             continue;
         }
@@ -169,9 +172,8 @@ fn as_number(draft: &mut Draft, units: &[Unit<'_>]) -> bool {
     let column = &draft.column;
     let label_words = words::of_text(column.label().unwrap_or_default());
     let mut names = label_words.iter().chain(column.hints.first());
-    let is_code =
-        names.any(|word| words::is_among(word.trim_end_matches(char::is_numeric), CODE_WORDS));
-    let figures: Vec<&str> = column.entries().filter(|text| has_digit(text)).collect();
+    let is_code = names.any(|word| is_among(word.trim_end_matches(char::is_numeric), CODE_WORDS));
+    let figures: Vec<&str> = column.entries().filter(|text| has_digits(text)).collect();
     let unit_of = |text: &&str| {
         let rest = text.replace(|c: char| c.is_ascii_digit() || ".,-−".contains(c), " ");
         rest.split_whitespace()

@@ -9,6 +9,7 @@ use super::share::{NEARLY_ALL, SOME, distinct, share, share_of};
 use super::sheet::Unit;
 use crate::config::learned::Definition;
 use crate::config::{Field, FieldType};
+use crate::page::items::has_digits;
 
 const MAX_KEYWORD_CHARS: usize = 45;
 /// With at most this share of distinct values in a sample, the whole site has few.
@@ -19,7 +20,7 @@ const MAX_WORDS_IN_AN_ENTRY: usize = 3;
 pub(super) fn settle(draft: &mut Draft, units: &[Unit<'_>]) {
     let has_figures = |texts: &[Vec<String>]| {
         let firsts = texts.iter().filter_map(|texts| texts.first());
-        share_of(firsts, |text| has_digit(text)) >= SOME
+        share_of(firsts, |text| has_digits(text)) >= SOME
     };
     // Look behind the text too: `yesterday` may have its date in an attribute.
     let as_dates = || draft.texts_as(&Field::of_kind("value", FieldType::Date), units);
@@ -38,10 +39,6 @@ fn leave_out_hash_marks(column: &mut Column) {
     {
         column.locator.pattern = "^#(.+)".to_owned().try_into().ok();
     }
-}
-
-fn has_digit(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit())
 }
 
 fn as_yes_or_no(draft: &mut Draft) -> bool {
@@ -101,7 +98,7 @@ fn parts_of(text: &str) -> impl Iterator<Item = &str> {
 /// Whether the `parts` of the values recur in other company: `Little, Brown` is one name.
 fn is_written_list(column: &Column, parts: &[&str]) -> bool {
     let is_entry =
-        |text: &&str| !has_digit(text) && text.split(' ').count() <= MAX_WORDS_IN_AN_ENTRY;
+        |text: &&str| !has_digits(text) && text.split(' ').count() <= MAX_WORDS_IN_AN_ENTRY;
     let texts: BTreeSet<&str> = column.entries().collect();
     let counts: Vec<usize> = texts.iter().map(|text| parts_of(text).count()).collect();
     let are_shared = distinct(parts) < counts.iter().sum();

@@ -39,10 +39,7 @@ pub(super) fn find(units: &[Unit<'_>]) -> Vec<Sightings> {
         let view = &unit.sheet.view;
         let mut repeated = BTreeSet::new();
         for &text in unit.sheet.texts_in(unit.root) {
-            let is_title = unit
-                .title
-                .is_some_and(|title| unit.sheet.holds(title, text));
-            if is_title || !unit.owns(text) {
+            if unit.is_in_title(text) || !unit.owns(text) {
                 continue;
             }
             for label in label::labels_in(view.tree[text].text()) {

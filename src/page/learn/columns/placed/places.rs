@@ -70,11 +70,10 @@ fn may_show_value(unit: &Unit<'_>, node: usize) -> bool {
     let around = || std::iter::once(node).chain(tree.ancestors(node));
     let line = around().find(|&outer| tree[outer].is_block).unwrap_or(node);
     let is_in_sentence = tree[line].tag() == "p" && sheet.view.lengths[line] > MAX_LINE_LENGTH;
-    let holds_title = unit.title.is_some_and(|title| sheet.holds(node, title));
     let mut texts = sheet.texts_in(node).iter();
     let has_foreign_text = texts.any(|&text| unit.zone(text) == Zone::Foreign);
     let is_code = around().any(|outer| matches!(tree[outer].tag(), "pre" | "code"));
-    !is_in_sentence && !holds_title && !has_foreign_text && !is_code
+    !is_in_sentence && !unit.holds_title(node) && !has_foreign_text && !is_code
 }
 
 /// Whether the place gives each unit one value, or one list of them, and nothing else.
