@@ -27,6 +27,7 @@ const bundles = {
   "polyfill-forms.js": { entry: "polyfill/forms.ts" },
   "polyfill-call.js": { entry: "polyfill/form-call.ts" },
   "call.js": { entry: "call/index.ts" },
+  "cart.js": { entry: "cart/index.ts" },
   "validate.js": { entry: "validate.ts" },
   // Hide `window` from Turndown: it would try DOMParser as it loads, which violates Trusted Types.
   "markdown.js": { entry: "markdown/index.ts", define: { window: "undefined" } },

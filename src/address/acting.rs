@@ -122,6 +122,15 @@ pub(crate) fn is_action_caption(text: &str) -> bool {
     is_action(&word(text))
 }
 
+/// Whether a link with this text puts a thing in a shop's cart.
+pub(crate) fn is_basket_caption(text: &str) -> bool {
+    let basket = word(text);
+    matches!(
+        basket.strip_prefix("addto"),
+        Some("cart" | "basket" | "bag")
+    )
+}
+
 /// Whether the address opens a form for changing something. That is harmless, but no page to index.
 pub(crate) fn opens_editor(path: &SitePath) -> bool {
     let segments = segments(path);

@@ -20,7 +20,9 @@ mod same_page;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use acting::{Acts, acts, is_action_caption, is_sign_in, is_sign_in_host, opens_editor};
+pub(crate) use acting::{
+    Acts, acts, is_action_caption, is_basket_caption, is_sign_in, is_sign_in_host, opens_editor,
+};
 pub(crate) use lookalike::{folder_alias, lookalikes};
 pub(crate) use parameters::{
     has_paging, is_paging, is_session_name, is_token, without_page_number, without_return,

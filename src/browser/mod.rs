@@ -3,6 +3,7 @@
 mod activity;
 mod answer;
 mod connection;
+mod consent;
 mod executable;
 mod invocation;
 mod process;
@@ -20,6 +21,7 @@ use url::Url;
 
 pub(crate) use answer::{Answer, Ending, as_text};
 use connection::Connection;
+pub(crate) use consent::NOBODY_TO_ASK;
 use process::Process;
 pub(crate) use render::renderer;
 pub(crate) use state::Document;
@@ -61,6 +63,8 @@ pub(crate) struct Options {
     pub(crate) executable: Option<PathBuf>,
     /// Whether there is a window, and so a person to answer the page's questions.
     pub(crate) is_visible: bool,
+    /// The person has agreed beforehand, so the page may show its dialog even without a window.
+    pub(crate) allows_changes: bool,
     /// A profile folder to keep. Without one, nothing outlives the browser.
     pub(crate) profile: Option<PathBuf>,
     /// For a page to load, and for a tool to answer.

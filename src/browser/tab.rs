@@ -11,6 +11,7 @@ use url::Url;
 use super::activity::network_options;
 use super::answer::Ending;
 use super::connection::{Events, Session, Target, text};
+use super::consent::{self, NOBODY_TO_ASK};
 use super::state::{Document, State};
 use super::{Answer, BrowserError, Options, Tool, invocation, schemas, without_shadowed};
 use crate::tools::ErrorCode;
@@ -23,10 +24,6 @@ const RESPONSE_TIME: Duration = Duration::from_secs(2);
 /// A page that polls or animates never settles, so it is taken as it is this long after it has
 /// loaded.
 const LONGEST_SETTLING: Duration = Duration::from_secs(6);
-/// Makes a site that sitetools serves answer `confirmation_required` instead of showing its dialog
-/// to nobody.
-const NOBODY_TO_ASK: &str =
-    r#"addEventListener("sitetools:confirm", (event) => event.preventDefault())"#;
 
 pub(crate) struct Tab {
     target: Target,
@@ -54,7 +51,7 @@ impl Tab {
         session.post("Page.enable", json!({}));
         report_requests(session, true);
         session.post("Audits.enable", json!({}));
-        if !options.is_visible {
+        if !options.is_visible && !options.allows_changes {
             session.post(
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({"source": NOBODY_TO_ASK}),
@@ -181,6 +178,11 @@ impl Tab {
             Ok(tool) => self.run(&tool, arguments).await,
             Err(answer) => Ok(answer),
         }
+    }
+
+    /// Clicks Allow in the next dialog of ours, and gives the rows that it showed.
+    pub(crate) async fn allow_next_change(&self) -> Result<Vec<String>, BrowserError> {
+        consent::allow_next(&self.target).await
     }
 
     /// Sets whether the browser reports the page's requests, which makes a tool's request take a

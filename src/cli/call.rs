@@ -1,11 +1,14 @@
 //! `sitetools call`.
 
+use std::convert::Infallible;
+
 use anyhow::{Context as _, bail};
 use serde_json::{Map, Value};
 
 use super::page::{PageArguments, failure};
 use super::settings::Settings;
 use super::{Failure, print};
+use crate::browser::{Browser, Options, Tab};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,6 +22,9 @@ pub(super) struct Arguments {
     /// Print a result that is plain text as JSON too
     #[arg(long)]
     json: bool,
+    /// Answer Allow when the page asks whether this call may change something
+    #[arg(long)]
+    allow_changes: bool,
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
@@ -29,8 +35,20 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         text => text.into(),
     };
     let input = parse(&text)?;
-    let (_browser, tab) = arguments.page.open(&settings).await?;
-    let answer = tab.call(&arguments.tool, input).await.map_err(failure)?;
+    let options = Options {
+        allows_changes: arguments.allow_changes,
+        ..arguments.page.options(&settings)?
+    };
+    let browser = Browser::launch(options).await.map_err(failure)?;
+    let tab = browser.open(&arguments.page.url).await.map_err(failure)?;
+    // Find the tool first, so that the dialog is awaited in the document that has it.
+    let answer = match tab.find(&arguments.tool).await.map_err(failure)? {
+        Ok(tool) => tokio::select! {
+            answer = tab.run(&tool, input) => answer.map_err(failure)?,
+            never = allow_one_change(&tab), if arguments.allow_changes => match never {},
+        },
+        Err(refusal) => refusal,
+    };
     match &answer.value {
         Value::String(text) if !arguments.json => print::line(text),
         value => print::json(value),
@@ -40,6 +58,14 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         return Err(Failure::of(format!("the call of {tool} failed")));
     }
     Ok(())
+}
+
+/// Tells on standard error what was allowed. A call that asks nothing ends before this does.
+async fn allow_one_change(tab: &Tab) -> Infallible {
+    if let Ok(rows) = tab.allow_next_change().await {
+        tracing::info!(shown = rows.join("; "), "allowed the change");
+    }
+    std::future::pending().await
 }
 
 fn parse(text: &str) -> anyhow::Result<Map<String, Value>> {

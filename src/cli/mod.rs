@@ -65,8 +65,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run `dev` on an embedded site: a job board with a blog
-    Demo(serve::CommonArguments),
+    /// Run `dev` on an embedded site: a job board with a blog, or a shop
+    Demo(serve::DemoArguments),
     /// Serve a site on loopback with the lab at /webmcp-lab, and follow its changes
     Dev(serve::Arguments),
     /// Serve or proxy a site with its tools

@@ -42,6 +42,7 @@ impl PageArguments {
         Ok(Options {
             executable: self.browser.clone().or(settings.load()?.browser.executable),
             is_visible: self.show,
+            allows_changes: false,
             profile: self.profile.clone(),
             timeout: self.timeout.map_or(usual, Duration::from_secs),
         })

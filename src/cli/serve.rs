@@ -15,6 +15,7 @@ use super::signals::{Signal, Signals};
 use super::start::{Launch, Started};
 use super::watch::ConfigEdits;
 use crate::config::Config;
+use crate::demo::Demo;
 use crate::server::listener::Listener;
 use crate::server::{Metrics, Options, Prometheus, Server};
 use crate::workbench::lab;
@@ -34,7 +35,16 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Args)]
-pub(super) struct CommonArguments {
+pub(super) struct DemoArguments {
+    /// Run a small shop with a cart, in place of the job board
+    #[arg(long)]
+    shop: bool,
+    #[command(flatten)]
+    common: CommonArguments,
+}
+
+#[derive(clap::Args)]
+struct CommonArguments {
     /// The address to listen on [default: 127.0.0.1:8040]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
@@ -73,10 +83,15 @@ pub(super) async fn dev(arguments: Arguments, settings: Settings) -> anyhow::Res
     serve(Launch::new(settings, true)).await
 }
 
-pub(super) async fn demo(arguments: CommonArguments, settings: Settings) -> anyhow::Result<()> {
+pub(super) async fn demo(arguments: DemoArguments, settings: Settings) -> anyhow::Result<()> {
+    let demo = if arguments.shop {
+        Demo::Shop
+    } else {
+        Demo::JobBoard
+    };
     let settings = Settings {
-        demo: true,
-        ..arguments.apply_to(settings)
+        demo: Some(demo),
+        ..arguments.common.apply_to(settings)
     };
     serve(Launch::new(settings, true)).await
 }

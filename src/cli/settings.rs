@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{BasePath, Config};
-use crate::demo;
+use crate::demo::Demo;
 use crate::index;
 use crate::ingest::Subject;
 use crate::site::Site;
@@ -19,7 +19,7 @@ pub(super) struct Settings {
     pub(super) listen: Option<String>,
     pub(super) state_dir: Option<PathBuf>,
     pub(super) base_path: Option<BasePath>,
-    pub(super) demo: bool,
+    pub(super) demo: Option<Demo>,
     pub(super) render: bool,
     /// `init` writes the file, so there is none to read.
     pub(super) without_file: bool,
@@ -28,7 +28,7 @@ pub(super) struct Settings {
 impl Settings {
     /// The configuration file that was named, or else one in a usual place.
     pub(super) fn file(&self) -> Option<PathBuf> {
-        if self.config_file.is_some() || self.demo {
+        if self.config_file.is_some() || self.demo.is_some() {
             return self.config_file.clone();
         }
         let here = PathBuf::from(USUAL_FILE);
@@ -48,8 +48,10 @@ impl Settings {
         let environment = environment.into_iter();
         let mut config = if self.without_file {
             Config::load(None, environment)?
-        } else if self.demo && self.config_file.is_none() {
-            Config::from_text("the demo's configuration", demo::CONFIG, environment)?
+        } else if let Some(demo) = self.demo
+            && self.config_file.is_none()
+        {
+            Config::from_text("the demo's configuration", demo.config(), environment)?
         } else {
             Config::load(self.file().as_deref(), environment)?
         };
@@ -70,17 +72,17 @@ impl Settings {
 
     /// The site, and the name that its state is kept under.
     pub(super) fn identify(&self, config: &Config) -> anyhow::Result<(Site, String)> {
-        let site = if self.demo {
-            Site::from_service(demo::router(config.site.base_path.as_str()), config)
-        } else {
-            Site::open(config)?
-        };
-        let identity = match (site.folder(), &config.site.source) {
-            (Some(folder), _) => folder.display().to_string(),
-            (None, Some(origin)) if !self.demo => {
+        if let Some(demo) = self.demo {
+            let router = demo.router(config.site.base_path.as_str());
+            return Ok((Site::from_service(router, config), demo.name().into()));
+        }
+        let site = Site::open(config)?;
+        let identity = match site.folder() {
+            Some(folder) => folder.display().to_string(),
+            None => {
+                let origin = config.site.source.as_deref().unwrap_or_default();
                 url::Url::parse(origin)?.origin().ascii_serialization()
             }
-            _ => "demo".into(),
         };
         Ok((site, identity))
     }

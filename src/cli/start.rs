@@ -115,7 +115,7 @@ impl Launch {
     }
 
     fn schedule(&self, config: &Config, site: &Site) -> Schedule {
-        let is_origin = site.folder().is_none() && !self.settings.demo;
+        let is_origin = site.folder().is_none() && self.settings.demo.is_none();
         let mut refresh = config.crawl.refresh.0;
         if self.dev && is_origin {
             refresh = refresh.min(DEV_REFRESH);

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::print::counted;
 use crate::index::Index;
 use crate::page::learn::GroupReport;
-use crate::tools::definitions;
+use crate::tools::{definitions, shop};
 
 const SHOWN_WARNINGS: usize = 5;
 
@@ -22,8 +22,9 @@ pub(super) fn show_progress(bar: &ProgressBar, visited: usize, known: usize) {
 }
 
 fn tool_names(index: &Index) -> Vec<String> {
-    definitions(&index.config, index.catalog())
+    definitions(&index.config, Some(index))
         .into_iter()
+        .filter(|tool| !tool.is_awaited())
         .map(|tool| tool.name)
         .collect()
 }
@@ -75,6 +76,11 @@ pub(super) fn describe(opening: &str, index: &Index) -> String {
         lines.push(format!("  problem: {}", incident.problem));
     }
     lines.extend(learned(&report.groups));
+    if let Some(shop) = shop(&index.config, Some(index))
+        && !shop.carts.is_empty()
+    {
+        lines.push(format!("  the cart is at {}", shop.carts.join(", ")));
+    }
     for (reason, skipped) in &report.skipped {
         let mut examples = skipped.examples.join(", ");
         if skipped.count > skipped.examples.len() {

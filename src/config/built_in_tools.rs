@@ -3,10 +3,13 @@
 //! A tool's name, arguments, annotations and place in `tools.json`, MCP and a static build all
 //! follow from its row. The table is part of the configuration because its names are reserved:
 //! an owner may rename these tools or switch them off, but not declare a second of the same name.
+//! Only the cart's names are free, and an owner's tool that has one takes its place.
 
 use super::Collection;
+use super::cart_tools;
 
 pub(crate) const SEARCH_NAME: &str = "search_site";
+pub(crate) const READ_NAME: &str = "read_page";
 
 pub(crate) fn list_name(collection: &str) -> String {
     format!("list_{collection}")
@@ -26,6 +29,8 @@ pub(crate) enum BuiltIn {
     SearchForm,
     List(usize),
     CurrentItem(usize),
+    /// One of the cart's, which all run in the tab.
+    Cart,
 }
 
 /// One row of the table.
@@ -60,7 +65,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         },
         BuiltInTool {
             id: BuiltIn::Read,
-            name: "read_page".into(),
+            name: READ_NAME.into(),
             description: "Read a page of this site as Markdown, without opening it.".into(),
             arguments: vec![
                 Argument::RequiredText {
@@ -148,6 +153,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             },
         });
     }
+    rows.extend(cart_tools::rows());
     rows
 }
 
@@ -168,6 +174,15 @@ pub(crate) enum Argument {
         name: &'static str,
         description: &'static str,
     },
+    /// A whole number, which is required unless it has a default.
+    Count {
+        name: &'static str,
+        description: Option<&'static str>,
+        minimum: u32,
+        default: Option<u32>,
+    },
+    /// `options`: a product's choices, by the option's name.
+    Options,
     /// A required `query` of bounded length, with this description.
     Query(&'static str),
     /// `query`, `sort`, `group_by` and the filters of this collection.
@@ -208,6 +223,10 @@ pub(crate) enum Needs {
     PageNotExcluded,
     /// A tab shows the page of an item of this collection.
     PageOfItem(usize),
+    /// The site is a shop.
+    Cart,
+    /// The shop's cart has a field for coupons.
+    CouponField,
 }
 
 impl Needs {
@@ -215,13 +234,13 @@ impl Needs {
     pub(crate) fn collection(self) -> Option<usize> {
         match self {
             Self::Items(position) | Self::PageOfItem(position) => Some(position),
-            Self::Nothing | Self::PageNotExcluded => None,
+            Self::Nothing | Self::PageNotExcluded | Self::Cart | Self::CouponField => None,
         }
     }
 
     pub(crate) fn is_about_a_tab(self) -> bool {
         match self {
-            Self::PageNotExcluded | Self::PageOfItem(_) => true,
+            Self::PageNotExcluded | Self::PageOfItem(_) | Self::Cart | Self::CouponField => true,
             Self::Nothing | Self::Items(_) => false,
         }
     }
@@ -263,11 +282,16 @@ mod tests {
     }
 
     #[test]
-    fn every_name_in_the_table_is_reserved() {
+    fn every_name_but_those_of_the_cart_is_reserved() {
         for row in table(&Config::default().collections) {
             let name = row.name;
             let text = format!("[[tool]]\nname = '{name}'\ndescription = 'a'\nnavigate = '/'");
-            let error = Config::from_text("", &text, std::iter::empty()).unwrap_err();
+            let loaded = Config::from_text("", &text, std::iter::empty());
+            if row.id == BuiltIn::Cart {
+                assert!(loaded.unwrap().declares(&name));
+                continue;
+            }
+            let error = loaded.unwrap_err();
             let expected = format!("two tools are named {name};");
             assert!(error.to_string().contains(&expected), "{error}");
         }

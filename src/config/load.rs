@@ -98,7 +98,8 @@ impl Config {
         let base = &self.site.base_path;
         self.site.exclude.rebase(base);
         self.site.session_paths.rebase(base);
-        for path in &mut self.crawl.start {
+        let shop_paths = self.shop.cart.iter_mut().chain(&mut self.shop.checkout);
+        for path in self.crawl.start.iter_mut().chain(shop_paths) {
             *path = base.place(path);
         }
         for collection in &mut self.collections {

@@ -1,6 +1,7 @@
 //! `sitetools.toml` as types.
 
 pub(crate) mod built_in_tools;
+mod cart_tools;
 mod collection;
 mod environment;
 mod error;
@@ -44,6 +45,7 @@ pub(crate) struct Config {
     pub(crate) log: LogConfig,
     pub(crate) limits: Limits,
     pub(crate) tools: ToolsConfig,
+    pub(crate) shop: ShopConfig,
     /// The built-in collections, extended and followed by the owner's.
     #[serde(rename = "collection", deserialize_with = "collection::after_built_in")]
     pub(crate) collections: Vec<Collection>,
@@ -83,6 +85,7 @@ impl Default for Config {
             log: LogConfig::default(),
             limits: Limits::default(),
             tools: ToolsConfig::default(),
+            shop: ShopConfig::default(),
             collections: collection::built_in(),
             forms: Vec::new(),
             owner_tools: Vec::new(),
@@ -165,4 +168,16 @@ pub(crate) struct IndexConfig {
 pub(crate) struct LogConfig {
     /// Argument names to redact, besides the built-in personal ones.
     pub(crate) redact: Vec<String>,
+}
+
+/// For when the crawl is wrong about the shop.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ShopConfig {
+    /// Unset, the cart tools are offered where a shop is found.
+    pub(crate) enabled: Option<bool>,
+    #[serde(deserialize_with = "values::site_path")]
+    pub(crate) cart: Option<SitePath>,
+    #[serde(deserialize_with = "values::site_path")]
+    pub(crate) checkout: Option<SitePath>,
 }

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::Config;
-use super::built_in_tools::{self, SEARCH_NAME, current_item_name, list_name};
+use super::built_in_tools::{self, BuiltIn, SEARCH_NAME, current_item_name, list_name};
 
 impl Config {
     /// The offered name of a built-in tool.
@@ -51,10 +51,13 @@ impl Config {
         forms.chain(tools).map(|name| name.as_str().to_owned())
     }
 
-    /// Every name that the site may offer, whatever its data.
+    /// Every name that the site may offer, whatever its data. The cart's tools are not among them,
+    /// since they give way to any tool of the same name.
     pub(crate) fn offered_names(&self) -> impl Iterator<Item = String> {
-        let built_in = self
-            .built_in_own_names()
+        let built_in = built_in_tools::table(&self.collections)
+            .into_iter()
+            .filter(|row| row.id != BuiltIn::Cart)
+            .map(|row| row.name)
             .filter(|name| self.is_enabled(name))
             .map(|name| self.built_in_name(&name));
         let declared = self

@@ -51,20 +51,25 @@ pub(super) fn web_address<'de, D: Deserializer<'de>>(
     }
 }
 
+fn parse_site_path<E: serde::de::Error>(text: &str) -> Result<SitePath, E> {
+    SitePath::parse(text).ok_or_else(|| {
+        E::custom(format!(
+            "{text:?} is not a path on this site; write it as \"/issues\""
+        ))
+    })
+}
+
+pub(super) fn site_path<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<SitePath>, D::Error> {
+    parse_site_path(&String::deserialize(deserializer)?).map(Some)
+}
+
 pub(super) fn site_paths<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<SitePath>, D::Error> {
-    let path = |text: &String| {
-        SitePath::parse(text).ok_or_else(|| {
-            D::Error::custom(format!(
-                "{text:?} is not a path on this site; write it as \"/issues\""
-            ))
-        })
-    };
-    Vec::<String>::deserialize(deserializer)?
-        .iter()
-        .map(path)
-        .collect()
+    let texts = Vec::<String>::deserialize(deserializer)?;
+    texts.iter().map(|text| parse_site_path(text)).collect()
 }
 
 /// An empty one is none, as when a deployment's secret is not set.

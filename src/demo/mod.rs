@@ -1,6 +1,6 @@
-//! The embedded demo: Waypost, a job board with a blog, made from invented data.
+//! The embedded demos, made from invented data: Waypost, a job board with a blog, and a [`shop`].
 //!
-//! It is an ordinary site that knows nothing of sitetools.
+//! They are ordinary sites that know nothing of sitetools.
 
 mod board;
 mod contact;
@@ -9,6 +9,7 @@ mod pages;
 mod posts;
 mod saved;
 mod schema;
+mod shop;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -16,17 +17,46 @@ mod view;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::routing::{MethodRouter, get, post};
+use axum::http::HeaderMap;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, COOKIE};
+use axum::routing::{MethodRouter, any, get, post};
 
-use view::View;
+use posts::POSTS;
+use view::{View, templates};
 
-/// The configuration that gives the demo its own tools, written for the base path `/`.
-pub(crate) const CONFIG: &str = include_str!("sitetools.toml");
+#[derive(Clone, Copy)]
+pub(crate) enum Demo {
+    JobBoard,
+    Shop,
+}
 
-/// The site, with every route and link under `base_path`.
-pub(crate) fn router(base_path: &str) -> Router {
-    let base = base_path.trim_end_matches('/');
+impl Demo {
+    /// The name that its state is kept under.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::JobBoard => "demo",
+            Self::Shop => "demo-shop",
+        }
+    }
+
+    /// Written for the base path `/`. The shop has none, to show what needs none.
+    pub(crate) fn config(self) -> &'static str {
+        match self {
+            Self::JobBoard => include_str!("sitetools.toml"),
+            Self::Shop => "",
+        }
+    }
+
+    /// The site, with every route and link under `base_path`.
+    pub(crate) fn router(self, base_path: &str) -> Router {
+        match self {
+            Self::JobBoard => router(base_path),
+            Self::Shop => shop::router(base_path),
+        }
+    }
+}
+
+fn router(base_path: &str) -> Router {
     // Load the data now. Loaded during a crawl, it would be scattered over the crawl's memory,
     // which could then not be given back.
     std::sync::LazyLock::force(&board::JOBS);
@@ -49,6 +79,40 @@ pub(crate) fn router(base_path: &str) -> Router {
         ("/404.html", get(pages::not_found_file)),
         ("/robots.txt", get(crawlers::robots)),
         ("/sitemap.xml", get(crawlers::sitemap)),
+    ];
+    let pages = templates![
+        "layout",
+        "parts",
+        "home",
+        "listing",
+        "job",
+        "job-description",
+        "companies",
+        "blog",
+        "post",
+        "search",
+        "contact",
+        "saved",
+        "notice",
+    ];
+    let posts = POSTS.iter().map(|post| (post.slug, post.body));
+    mount(
+        base_path,
+        routes,
+        pages.into_iter().chain(posts),
+        any(pages::not_found),
+    )
+}
+
+/// A site of these routes and templates, with the style sheet and icon that both demos share.
+fn mount(
+    base_path: &str,
+    routes: impl IntoIterator<Item = (&'static str, MethodRouter<Arc<View>>)>,
+    templates: impl IntoIterator<Item = (&'static str, &'static str)>,
+    not_found: MethodRouter<Arc<View>>,
+) -> Router {
+    let base = base_path.trim_end_matches('/');
+    let assets = [
         (
             "/style.css",
             asset("text/css; charset=utf-8", include_str!("assets/style.css")),
@@ -59,15 +123,25 @@ pub(crate) fn router(base_path: &str) -> Router {
         ),
     ];
     let mut router = Router::new();
-    for (path, handler) in routes {
+    for (path, handler) in routes.into_iter().chain(assets) {
         router = router.route(&format!("{base}{path}"), handler);
     }
     router
-        .fallback(pages::not_found)
-        .with_state(Arc::new(View::new(base)))
+        .fallback(not_found)
+        .with_state(Arc::new(View::new(base, templates)))
 }
 
 fn asset(content_type: &'static str, body: &'static str) -> MethodRouter<Arc<View>> {
     let headers = [(CONTENT_TYPE, content_type), (CACHE_CONTROL, view::PUBLIC)];
     get(async move || (headers, body))
+}
+
+/// Empty if the visitor has none of this name.
+fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
+    let lines = headers.get_all(COOKIE).iter();
+    lines
+        .filter_map(|line| line.to_str().ok())
+        .flat_map(|line| line.split(';'))
+        .find_map(|pair| pair.trim().strip_prefix(name)?.strip_prefix('='))
+        .unwrap_or_default()
 }

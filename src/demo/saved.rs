@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Form, Path, State};
-use axum::http::header::{CACHE_CONTROL, COOKIE, SET_COOKIE};
+use axum::http::header::{CACHE_CONTROL, SET_COOKIE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::board::{self, Job};
+use super::cookie;
 use super::view::{PRIVATE, View};
 
 /// Keeps the cookie under the 4 KB that browsers store.
@@ -22,14 +23,7 @@ type Refusal = (StatusCode, &'static str);
 
 impl Saved {
     fn from_cookie(headers: &HeaderMap) -> Self {
-        let cookies = headers
-            .get_all(COOKIE)
-            .iter()
-            .filter_map(|line| line.to_str().ok());
-        let slugs = cookies
-            .flat_map(|line| line.split(';'))
-            .find_map(|pair| pair.trim().strip_prefix("saved="))
-            .unwrap_or_default();
+        let slugs = cookie(headers, "saved");
         Self(slugs.split('.').filter_map(board::job).collect())
     }
 

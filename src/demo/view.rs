@@ -8,16 +8,16 @@ use axum::response::{Html, IntoResponse, Response};
 use minijinja::{AutoEscape, Environment, Value};
 use serde_json::{Value as Json, json};
 
-use super::posts::POSTS;
-
 pub(super) const PUBLIC: &str = "public, max-age=60";
 pub(super) const PRIVATE: &str = "private, no-store";
 
+/// Names and sources, from the folder `templates` beside the file that uses this.
 macro_rules! templates {
     ($($name:literal),* $(,)?) => {
         [$(($name, include_str!(concat!("templates/", $name, ".jinja")))),*]
     };
 }
+pub(super) use templates;
 
 pub(super) struct View {
     /// The base path without its last slash, so empty at the root.
@@ -29,7 +29,10 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn new(base: &str) -> Self {
+    pub(super) fn new(
+        base: &str,
+        sources: impl IntoIterator<Item = (&'static str, &'static str)>,
+    ) -> Self {
         let csrf_token = format!("{:016x}", RandomState::new().hash_one(base));
         let mut templates = Environment::new();
         templates.set_auto_escape_callback(|_| AutoEscape::Html);
@@ -40,23 +43,7 @@ impl View {
         templates.add_global("csrf_token", csrf_token.as_str());
         templates.add_filter("thousands", thousands);
         templates.add_filter("long_date", long_date);
-        let pages = templates![
-            "layout",
-            "parts",
-            "home",
-            "listing",
-            "job",
-            "job-description",
-            "companies",
-            "blog",
-            "post",
-            "search",
-            "contact",
-            "saved",
-            "notice",
-        ];
-        let posts = POSTS.iter().map(|post| (post.slug, post.body));
-        for (name, source) in pages.into_iter().chain(posts) {
+        for (name, source) in sources {
             templates
                 .add_template(name, source)
                 .expect("a valid embedded template");

@@ -94,7 +94,7 @@ impl Export<'_> {
     pub(crate) fn write(mut self, output: Output) -> Result<Report, ExportError> {
         let staged = output.staged();
         let (tools, server_tools): (Vec<Tool>, Vec<Tool>) =
-            definitions(self.config, self.index.catalog())
+            definitions(self.config, Some(self.index))
                 .into_iter()
                 .partition(|tool| prepared::works_without_server(tool, self.config));
         let mut report = Report {

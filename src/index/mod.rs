@@ -8,6 +8,7 @@ mod generations;
 pub(crate) mod keys;
 mod opensearch;
 mod query;
+mod shop;
 mod state_folder;
 mod summary;
 mod validators;
@@ -28,6 +29,7 @@ use query::Backend;
 #[cfg(feature = "cli")]
 pub(crate) use query::TEXT_FIELDS;
 pub(crate) use query::{Condition, Document, DocumentId, Effort, Order, Query, Word, Writer};
+pub(crate) use shop::{Certainty, Shop};
 pub(crate) use state_folder::create_site_folder;
 #[cfg(feature = "cli")]
 pub(crate) use state_folder::site_folder;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, IndexError};
+use super::{Catalog, IndexError, Shop};
 use crate::config::Learned;
 use crate::page::learn::GroupReport;
 
@@ -83,6 +83,8 @@ pub(crate) struct Report {
     /// What was learned, largest group first.
     #[serde(default)]
     pub(crate) groups: Vec<GroupReport>,
+    #[serde(default)]
+    pub(crate) shop: Option<Shop>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

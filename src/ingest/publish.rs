@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet, HashSetExt as _};
 use jiff::Timestamp;
 
 use super::CrawlError;
-use super::assemble::{PagePlan, Pages, plan};
+use super::assemble::{PagePlan, Pages, find_shop, plan};
 use super::keeper::Job;
 use super::record::Record;
 use crate::address::SitePath;
@@ -224,6 +224,7 @@ impl Job<'_> {
     ) -> Result<Report, CrawlError> {
         let mut report = self.store.notes.report.clone();
         pages.report(records, &mut report);
+        report.shop = find_shop(pages, records);
         report.groups.clone_from(&self.store.notes.lessons.groups);
         if let Some(front) = pages.front_page() {
             let page = self.store.page(front.record)?;

@@ -14,6 +14,7 @@ mod markdown;
 mod metadata;
 mod sessions;
 mod shell;
+mod shop;
 mod sign_in;
 mod struck;
 #[cfg(test)]
@@ -36,6 +37,7 @@ use content::Content;
 pub(crate) use directives::Directives;
 use items::{Card, Item};
 pub(crate) use markdown::plain_text;
+pub(crate) use shop::ShopSigns;
 use tree::Tree;
 
 /// What agents and the crawler get from one page.
@@ -60,6 +62,8 @@ pub(crate) struct Page {
     /// A digest of the elements around its headline, if it has one: see [`frame`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) frame: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shop: Option<ShopSigns>,
     pub(crate) canonical: Option<Url>,
     /// `hreflang` twins, by language tag.
     pub(crate) alternates: Vec<(String, Url)>,
@@ -174,6 +178,7 @@ impl Page {
         page.items = found.items;
         page.cards = found.cards;
         page.variants = found.variants;
+        page.shop = shop::signs(document, tree, &base);
         page.is_sign_in = sign_in::is_sign_in(tree, &page);
         budget.check_time()?;
         Ok(page)

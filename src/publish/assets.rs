@@ -19,6 +19,7 @@ macro_rules! bundles {
 /// Every file in `web/dist`. The lab serves its own, and `static/` is for the static build.
 const BUNDLES: &[(&str, &[u8])] = bundles![
     "call.js",
+    "cart.js",
     "client.d.ts",
     "client.js",
     "markdown.js",

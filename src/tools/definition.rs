@@ -4,13 +4,16 @@ use serde_json::json;
 
 use super::arguments::Schema;
 use super::parameters::Parameters;
-use super::{Kind, Tool};
+use super::{Kind, Tool, shop};
 use crate::config::built_in_tools::{self, BuiltInTool, Effect, Needs, ResultShape, Runs};
 use crate::config::{Action, Config, FormTool, OwnerTool, PathPatterns};
-use crate::index::Catalog;
+use crate::index::{Catalog, Certainty, Index, Shop};
 
-/// Every tool that the site has. Without a catalog there are no collections yet.
-pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
+/// Every tool that the site has. Without an index there are no collections yet.
+pub(crate) fn definitions(config: &Config, index: Option<&Index>) -> Vec<Tool> {
+    let no_catalog = Catalog::default();
+    let catalog = index.map_or(&no_catalog, Index::catalog);
+    let shop = shop(config, index);
     let mut tools = Vec::new();
     let mut offer = |own_name: &str, tool: Tool| {
         if config.is_enabled(own_name) {
@@ -18,14 +21,18 @@ pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
         }
     };
     for row in built_in_tools::table(&config.collections) {
-        let has_its_items = row.needs.collection().is_none_or(|position| {
-            let name = &config.collections[position].name;
-            catalog.collections.contains_key(name)
-        });
-        // Let an owner's tool keep a name that a learned collection would give to its own.
-        if has_its_items && !config.declares(&config.built_in_name(&row.name)) {
-            offer(&row.name, built_in_tool(&row, config, catalog));
+        // Let an owner's tool keep a name that the cart or a learned collection would take.
+        if config.declares(&config.built_in_name(&row.name)) {
+            continue;
         }
+        let Some(certainty) = is_met(row.needs, config, catalog, shop.as_ref()) else {
+            continue;
+        };
+        let mut tool = built_in_tool(&row, config, catalog);
+        if certainty == Certainty::Possible {
+            tool.await_in_tab();
+        }
+        offer(&row.name, tool);
     }
     for form in &config.forms {
         offer(form.name.as_str(), form_tool(form, config));
@@ -34,6 +41,24 @@ pub(crate) fn definitions(config: &Config, catalog: &Catalog) -> Vec<Tool> {
         offer(tool.name.as_str(), owner_tool(tool, position, config));
     }
     tools
+}
+
+/// How sure it is that the site has what a tool needs. `None` if it does not.
+fn is_met(
+    needs: Needs,
+    config: &Config,
+    catalog: &Catalog,
+    shop: Option<&Shop>,
+) -> Option<Certainty> {
+    match needs {
+        Needs::Nothing | Needs::PageNotExcluded => Some(Certainty::Found),
+        Needs::Items(position) | Needs::PageOfItem(position) => {
+            let name = &config.collections[position].name;
+            (catalog.collections.contains_key(name)).then_some(Certainty::Found)
+        }
+        Needs::Cart => shop.map(|shop| shop.cart),
+        Needs::CouponField => shop.map(|shop| shop.coupons),
+    }
 }
 
 fn built_in_tool(row: &BuiltInTool, config: &Config, catalog: &Catalog) -> Tool {

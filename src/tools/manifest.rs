@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::{Offer, Tool, Toolbox};
+use super::{Offer, Tool, Toolbox, shop};
 use crate::address::SitePath;
 use crate::config::Layout;
 use crate::config::built_in_tools::Needs;
@@ -47,7 +47,7 @@ impl Toolbox {
         };
         let fits = |tool: &&Tool| {
             let has_what_it_needs = match tool.needs {
-                Needs::Nothing | Needs::Items(_) => true,
+                Needs::Nothing | Needs::Items(_) | Needs::Cart | Needs::CouponField => true,
                 Needs::PageNotExcluded => !self.config.site.exclude.covers(page.as_str()),
                 Needs::PageOfItem(position) => {
                     main_collections.contains(&offer.config.collections[position].name)
@@ -87,6 +87,10 @@ impl Toolbox {
             if list != json!([]) {
                 settings.insert(key.into(), list);
             }
+        }
+        let index = offer.index.as_deref();
+        if let Some(found) = shop(config, index) {
+            settings.insert("shop".into(), shop::for_tab(found, config, index));
         }
         settings
     }

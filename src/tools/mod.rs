@@ -21,6 +21,7 @@ pub(crate) mod prepared;
 mod read;
 mod room;
 mod search;
+mod shop;
 mod tool;
 mod turns;
 mod workers;
@@ -34,7 +35,7 @@ use serde_json::Value;
 use crate::address::SitePath;
 use crate::config::Config;
 use crate::config::built_in_tools::{self, BuiltIn, Effect};
-use crate::index::{Catalog, Index, LiveIndex};
+use crate::index::{Index, LiveIndex};
 use crate::ingest::{Inbox, Keeper, Subject};
 use crate::page::Page;
 use crate::site::Site;
@@ -50,6 +51,7 @@ use log::CallLog;
 pub(crate) use read::Reading;
 use room::Room;
 pub(crate) use room::Unread;
+pub(crate) use shop::shop;
 pub(crate) use tool::{Kind, Tool};
 use turns::Turns;
 use workers::Workers;
@@ -150,13 +152,10 @@ impl Toolbox {
             .as_ref()
             .map_or(&self.config, |index| &index.config)
             .clone();
-        let mut tools = match &index {
-            Some(index) => definitions(&config, index.catalog()),
-            None => definitions(&config, &Catalog::default()),
-        };
+        let mut tools = definitions(&config, index.as_deref());
         for (position, tool) in self.app_tools.iter().enumerate() {
             let tool = tool.definition(position);
-            // Let it take the place of a learned collection's tool, which it could not foresee.
+            // Let it take the place of a tool that it could not foresee, such as the cart's.
             tools.retain(|other| other.name != tool.name);
             tools.push(tool);
         }
@@ -259,7 +258,7 @@ impl Toolbox {
                 self.current_item(&config.collections[position], caller)
                     .await
             }
-            BuiltIn::CurrentPage | BuiltIn::SearchForm => Err(only_in_tab(tool)),
+            BuiltIn::CurrentPage | BuiltIn::SearchForm | BuiltIn::Cart => Err(only_in_tab(tool)),
         }
     }
 

@@ -34,6 +34,30 @@ impl Parameters {
                 Argument::OptionalText { name, description } => {
                     parameters.add_alike(name, text(description));
                 }
+                Argument::Count {
+                    name,
+                    description,
+                    minimum,
+                    default,
+                } => {
+                    let mut schema = json!({"type": "integer", "minimum": minimum});
+                    if let Some(description) = description {
+                        schema["description"] = description.into();
+                    }
+                    match default {
+                        Some(default) => schema["default"] = default.into(),
+                        None => parameters.required.push(name),
+                    }
+                    parameters.add_alike(name, schema);
+                }
+                Argument::Options => {
+                    let schema = json!({
+                        "type": "object",
+                        "description": r#"Such as {"size": "M"}."#,
+                        "additionalProperties": {"type": "string"},
+                    });
+                    parameters.add_alike("options", schema);
+                }
                 Argument::Query(description) => {
                     parameters.append(Self::query(description));
                     parameters.required.push("query");

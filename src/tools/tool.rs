@@ -47,6 +47,17 @@ impl Tool {
         matches!(self.kind, Kind::BuiltIn(_))
     }
 
+    /// Has the tab offer it only once it has seen what the tool needs.
+    pub(super) fn await_in_tab(&mut self) {
+        let is_for_coupons = self.needs == Needs::CouponField;
+        self.run["awaits"] = if is_for_coupons { "coupon" } else { "cart" }.into();
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.run.get("awaits").is_some()
+    }
+
     /// Whether a call may wait on the site, as opposed to needing only the index.
     pub(crate) fn waits_on_site(&self) -> bool {
         match self.kind {
@@ -56,7 +67,8 @@ impl Tool {
                 | BuiltIn::List(_)
                 | BuiltIn::Open
                 | BuiltIn::CurrentPage
-                | BuiltIn::SearchForm,
+                | BuiltIn::SearchForm
+                | BuiltIn::Cart,
             )
             | Kind::Form
             | Kind::Owner(_) => false,

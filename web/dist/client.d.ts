@@ -7,6 +7,8 @@ export type ErrorCode =
   | "declined"
   | "confirmation_required"
   | "rate_limited"
+  | "rejected"
+  | "unknown"
   | "unavailable";
 
 export interface Failure {

@@ -7,8 +7,8 @@ type HostWindow = Window & { [HOST]?: Host };
 
 export const hostOf = (frame: Window): Host | undefined => (frame as HostWindow)[HOST];
 
-export function setHost(host: Host): void {
-  (window as HostWindow)[HOST] = host;
+export function setHost(frame: Window, host: Host): void {
+  (frame as HostWindow)[HOST] = host;
 }
 
 export const findContext = (): ModelContext | undefined =>

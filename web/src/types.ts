@@ -37,9 +37,16 @@ export interface FormRun {
   fields?: Record<string, string>;
 }
 
+export interface CartRun {
+  kind: "add_to_cart" | "get_cart" | "update_cart" | "apply_coupon" | "proceed_to_checkout";
+  /** What the tab must have seen before it offers the tool. */
+  awaits?: "cart" | "coupon";
+}
+
 export type Run =
   | { kind: "server" | "session" | "read_page" | "open_page" | "current_page" }
   | { kind: "navigate" | "module"; path: string }
+  | CartRun
   | FetchRun
   | FormRun;
 
@@ -68,8 +75,22 @@ export interface Layout {
   repeats: [tag: string, classes: string, stamp: number][];
 }
 
+/** `carts` and `checkout` are paths. `list` and `read` name the tools that know the products. */
+export interface Shop {
+  carts: string[];
+  checkout?: string;
+  /** The owner gave `checkout`, so it beats the cart page's own link. */
+  isCheckoutSet?: boolean;
+  currencies?: string[];
+  list?: string;
+  read?: string;
+}
+
 /** `keep` and `drop` are selectors. */
 export interface Site {
+  name?: string;
+  basePath?: string;
+  shop?: Shop;
   exclude?: Pattern[];
   sessionPaths?: Pattern[];
   keep?: string[];

@@ -58,6 +58,7 @@ impl Renderer for Chromium {
             let options = Options {
                 executable,
                 is_visible: false,
+                allows_changes: false,
                 profile: None,
                 timeout: LONGEST_WAIT,
             };

@@ -11,6 +11,7 @@
 //! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
 //! | Count each item once, under its own page | [`items`], with [`repeats`] and [`twins`] |
 //! | Give each item the values that only a listing shows | [`joins`] |
+//! | Tell whether the site is a shop | [`shop`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;
@@ -18,9 +19,11 @@ mod items;
 mod joins;
 mod pages;
 mod repeats;
+mod shop;
 #[cfg(test)]
 mod tests;
 mod twins;
 
 pub(super) use documents::{PagePlan, plan};
 pub(super) use pages::Pages;
+pub(super) use shop::find_shop;

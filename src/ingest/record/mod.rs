@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::index::Validators;
 pub(super) use link::{Link, Links};
-pub(super) use outline::{ItemOutline, Outline};
+pub(super) use outline::{ItemOutline, Outline, ShopOutline};
 pub(super) use packed::Packed;
 pub(super) use read::{Content, Reader, Reading};
 pub(super) use served::{RenderedPage, Served};

@@ -11,7 +11,7 @@ use crate::index::analysis::{fold, primary_language};
 use crate::index::entry;
 use crate::page::items::identity::{self, Fingerprint, Start};
 use crate::page::items::{Card, Item};
-use crate::page::{Page, plain_text};
+use crate::page::{Page, ShopSigns, plain_text};
 use crate::site::Site;
 
 /// A page with less Markdown than this says little of its own.
@@ -53,6 +53,17 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) cards: Box<[CardOutline]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub(in crate::ingest) variants: Box<[SitePath]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::ingest) shop: Option<Box<ShopOutline>>,
+}
+
+/// As in [`ShopSigns`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::ingest) struct ShopOutline {
+    pub(in crate::ingest) sells: bool,
+    pub(in crate::ingest) cart: Option<Link>,
+    pub(in crate::ingest) checkout: Option<Link>,
+    pub(in crate::ingest) mentions_coupons: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -126,6 +137,7 @@ impl Outline {
             items,
             warnings: page.warnings.clone(),
             frame: page.frame,
+            shop: (page.shop.as_ref()).map(|signs| Box::new(ShopOutline::of(signs, site))),
             cards: page
                 .cards
                 .iter()
@@ -149,6 +161,18 @@ impl Outline {
 
     pub(in crate::ingest) fn is_about(&self, collection: &str) -> bool {
         self.main_items().any(|item| item.collection == collection)
+    }
+}
+
+impl ShopOutline {
+    fn of(signs: &ShopSigns, site: &Site) -> Self {
+        let link = |url: &Url| Link::of(url, site);
+        Self {
+            sells: signs.sells,
+            cart: signs.cart.as_ref().and_then(link),
+            checkout: signs.checkout.as_ref().and_then(link),
+            mentions_coupons: signs.mentions_coupons,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use axum::body::Body;
 use axum::extract::Request;
 use axum::response::Response;
 use bytes::Bytes;
-use http::header::AUTHORIZATION;
+use http::header::{AUTHORIZATION, COOKIE};
 use http::{HeaderMap, Method, StatusCode, Uri};
 use http_body::{Body as _, Frame, SizeHint};
 use hyper::body::Incoming;
@@ -23,6 +23,7 @@ use tokio::time::Instant;
 
 use super::connection::{Connection, without_waking};
 use super::{Connector, OriginError};
+use crate::address::{self, Acts, SitePath};
 use crate::site::{has_media_type, root_cause};
 
 const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -85,7 +86,7 @@ impl Pool {
         self: &Arc<Self>,
         mut request: Request,
     ) -> Result<Response, OriginError> {
-        let can_repeat = request.method().is_safe() && request.body().is_end_stream();
+        let can_repeat = changes_nothing(&request);
         let may_share = !signs_in_the_connection(request.headers());
         let place = match self.places.clone().try_acquire_owned() {
             Ok(place) => place,
@@ -189,6 +190,17 @@ async fn sweep(pool: Weak<Pool>) {
             idle.since.elapsed() < IDLE_TIMEOUT && idle.connection.check_ready()
         });
     }
+}
+
+/// Do not trust the method alone: a link such as `/?add-to-cart=7` changes the visitor's cart.
+fn changes_nothing(request: &Request) -> bool {
+    let acts_on_a_session = || {
+        let path = request.uri().path_and_query();
+        request.headers().contains_key(COOKIE)
+            && (path.and_then(|path| SitePath::parse(path.as_str())))
+                .is_some_and(|path| address::acts(&path) == Acts::Surely)
+    };
+    request.method().is_safe() && request.body().is_end_stream() && !acts_on_a_session()
 }
 
 /// NTLM and Negotiate sign in the connection, not the request. Such a connection is never reused,

@@ -109,6 +109,10 @@ rules! {
         "Make the tool answer, if only with a failure."
     CALL_UNPROVEN "call-unproven" Warning
         "Give arguments that work under `examples` in its schema."
+    SHOP_FORM "shop-form" Error
+        "Try that product in the lab. If this is no shop, set `shop.enabled = false`."
+    SHOP_UNPROVEN "shop-unproven" Note
+        "Try a product with `sitetools call --allow-changes`."
     RESULT_EMPTY "result-empty" Warning
         "Return what was found, or say that nothing was."
     RESULT_SIZE "result-size" Warning

@@ -6,6 +6,7 @@ mod finding;
 mod forms;
 mod page;
 mod sample;
+mod shop;
 
 use serde::Serialize;
 
@@ -50,6 +51,7 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
         }
         trials.push(trial);
     }
+    findings.extend(shop::examine(tab, &tools, &mut trials).await?);
     findings.sort_by_key(|finding| finding.rule.level);
     let passed = findings
         .iter()

@@ -213,6 +213,15 @@ async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
 }
 
 #[tokio::test]
+async fn a_link_that_fills_a_cart_is_not_repeated() {
+    let answers = &["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"];
+    let site = Sitetools::serve(scripted(answers, HangUp::OnNextRequest).await, "").await;
+    assert_eq!(site.get("/", &[]).await.text(), "ok");
+    let added = site.get("/?add-to-cart=7", &[("cookie", "cart=1")]).await;
+    assert_eq!(added.status, 502);
+}
+
+#[tokio::test]
 async fn a_page_that_breaks_off_does_not_look_whole() {
     let cut = &[
         "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\ntransfer-encoding: chunked\r\n\r\n\

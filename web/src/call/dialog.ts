@@ -25,26 +25,42 @@ function spelledOut(value: unknown): string {
 }
 
 /** What the person is asked to allow. */
-function details(tool: Definition, input: Input, action: string): HTMLElement {
-  const name = element("code", {}, tool.name);
-  const box = element(
-    "div",
-    { id: "details" },
-    element("p", {}, "An AI agent asks to run ", name, " on this site."),
+export interface Question {
+  title: string;
+  /** Paragraphs. */
+  lead: HTMLElement[];
+  rows: [name: string, value: unknown][];
+  /** The caption of the button that allows it. */
+  consent: string;
+  /** The rows are in a visitor's words, and not a tool's arguments. */
+  isPlain?: boolean;
+}
+
+export const paragraph = (...children: (Node | string)[]): HTMLElement =>
+  element("p", {}, ...children);
+
+/** For a tool of which nothing is known but its definition and arguments. */
+function questionAbout(tool: Definition, input: Input, action: string): Question {
+  const lead = [
+    paragraph("An AI agent asks to run ", element("code", {}, tool.name), " on this site."),
     element("p", { lang: "", dir: "auto" }, tool.description),
-  );
-  if (action) box.append(element("p", {}, element("code", {}, action)));
-  const rows = Object.entries(input).flatMap(([name, value]) => [
+  ];
+  if (action) lead.push(paragraph(element("code", {}, action)));
+  return { title: "Allow this action?", lead, rows: Object.entries(input), consent: "Allow" };
+}
+
+function details({ lead, rows, isPlain }: Question): HTMLElement {
+  const cells = rows.flatMap(([name, value]) => [
     element("dt", {}, spelledOut(name)),
     element("dd", {}, spelledOut(value)),
   ]);
-  box.append(element("dl", {}, ...rows));
-  return box;
+  const list = element("dl", isPlain ? { class: "plain" } : {}, ...cells);
+  return element("div", { id: "details" }, ...lead, list);
 }
 
-function build(tool: Definition, input: Input, action: string) {
+function build(question: Question) {
   const decline = element("button", { value: "decline" }, "Decline");
-  const allow = element("button", { value: "allow" }, "Allow");
+  const allow = element("button", { value: "allow" }, question.consent);
   // Start the focus on the heading: a key that the person was already pressing then answers
   // nothing, and long arguments are shown from their start.
   const dialog = element(
@@ -56,8 +72,8 @@ function build(tool: Definition, input: Input, action: string) {
       "aria-labelledby": "title",
       "aria-describedby": "details",
     },
-    element("h2", { id: "title", tabindex: "-1", autofocus: "" }, "Allow this action?"),
-    details(tool, input, action),
+    element("h2", { id: "title", tabindex: "-1", autofocus: "" }, question.title),
+    details(question),
     element("footer", {}, decline, allow),
   );
   const host = element("div", { "data-sitetools-dialog": "" });
@@ -87,12 +103,19 @@ function onRealClick(button: HTMLButtonElement, listener: () => void): void {
   });
 }
 
-/** Resolves after a real click on Allow, and otherwise rejects with the call's failure. */
-export function confirm(
+/** Asks whether the tool may run with these arguments. */
+export const confirm = (
   tool: Definition,
   input: Input,
   signal: AbortSignal | undefined,
   action = "",
+): Promise<void> => ask(tool, questionAbout(tool, input, action), signal);
+
+/** Resolves after a real click on Allow, and otherwise rejects with the call's failure. */
+export function ask(
+  tool: Definition,
+  question: Question,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
   signal?.throwIfAborted();
   const unanswered = failure(
@@ -109,7 +132,7 @@ export function confirm(
   dispatchEvent(announcement);
   if (announcement.defaultPrevented) return Promise.reject(unanswered);
 
-  const { host, dialog, decline, allow } = build(tool, input, action);
+  const { host, dialog, decline, allow } = build(question);
   return new Promise((resolve, reject) => {
     const finish = (refusal?: unknown): void => {
       clearTimeout(timer);

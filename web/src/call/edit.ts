@@ -30,7 +30,7 @@ function setChecked(control: HTMLInputElement, checked: boolean): void {
   else control.checked = false;
 }
 
-function setSelected(control: HTMLSelectElement, chosen: Element[]): void {
+export function setSelected(control: HTMLSelectElement, chosen: Element[]): void {
   const options = [...control.options];
   if (options.every((option) => option.selected === chosen.includes(option))) return;
   for (const option of options) option.selected = chosen.includes(option);

@@ -16,6 +16,15 @@ async function runInTab(call: Call): Promise<unknown> {
     case "form":
     case "search_form":
       return runForm(call, call.form as HTMLFormElement, run);
+    case "add_to_cart":
+    case "get_cart":
+    case "update_cart":
+    case "apply_coupon":
+    case "proceed_to_checkout": {
+      const input = await validated(call.input, inputSchema);
+      const { runCart } = await import("../cart/index.ts");
+      return runCart({ ...call, input }, run);
+    }
     case "fetch":
       return runFetch(call, run);
     case "navigate":

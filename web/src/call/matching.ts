@@ -15,7 +15,7 @@ const SIGN_OR_DECIMAL_MARK = /[.,−-]/;
 const SUGGESTION_PREFIX_LENGTH = 3;
 
 /** In lower case and without accents. */
-const fold = (text: string): string =>
+export const fold = (text: string): string =>
   text.normalize("NFD").replace(ACCENTS, "").toLowerCase().trim();
 
 /** Without the spaces and punctuation that an input mask adds. */

@@ -24,6 +24,7 @@ const CODES_BY_STATUS: Record<number, ErrorCode> = {
 export interface Answer {
   url: URL;
   status: number;
+  headers: Headers;
   type: string;
   text: string;
 }
@@ -61,11 +62,11 @@ export async function send({ host, signal }: Call, url: URL, init: RequestInit):
   // Withhold an excluded page that a change redirects to, but do not fail: the request has had its
   // effect, and an error would invite a second one.
   const isChange = (init.method ?? "GET") !== "GET";
-  if (isChange && isExcluded(host.site, final))
-    return { url, status: response.status, type: "", text: "" };
+  const { status, headers } = response;
+  if (isChange && isExcluded(host.site, final)) return { url, status, headers, type: "", text: "" };
   refuseExcluded(host.site, final);
-  const type = response.headers.get("content-type")?.toLowerCase() ?? "";
-  return { url: final, status: response.status, type, text: await textOf(response, type) };
+  const type = headers.get("content-type")?.toLowerCase() ?? "";
+  return { url: final, status, headers, type, text: await textOf(response, type) };
 }
 
 export async function documentOf({ text }: Answer): Promise<Document> {

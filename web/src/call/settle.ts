@@ -1,4 +1,5 @@
 // Telling when a page's own script has finished showing something.
+import { overhear, type Sent } from "./traffic.ts";
 
 const FIRST_CHANGE_MS = 2000;
 const QUIET_MS = 400;
@@ -10,27 +11,8 @@ const CHANGES = {
   attributeFilter: ["aria-busy"],
 };
 
-let onRequest: ((ending: Promise<unknown>) => void) | undefined;
+let onRequest: ((sent: Sent) => void) | undefined;
 let isWatching = false;
-
-/**
- * Wraps `fetch` and `XMLHttpRequest` for good: the page may wrap them in its turn, and unwrapping
- * would undo that. The wrappers do nothing while nobody waits.
- */
-function watchRequests(): void {
-  isWatching = true;
-  const { fetch } = window;
-  const { send } = XMLHttpRequest.prototype;
-  window.fetch = (...request) => {
-    const answer = fetch(...request);
-    onRequest?.(answer);
-    return answer;
-  };
-  XMLHttpRequest.prototype.send = function (this: XMLHttpRequest, body): void {
-    onRequest?.(new Promise((resolve) => this.addEventListener("loadend", resolve)));
-    send.call(this, body);
-  };
-}
 
 export interface Watch {
   /** Resolves once the page has changed and then come to rest, with no request under way. */
@@ -40,7 +22,8 @@ export interface Watch {
 
 /** Starts before the page is set to work, so as to see its first request. */
 export function watchPage(): Watch {
-  if (!isWatching) watchRequests();
+  if (!isWatching) overhear(window, () => onRequest);
+  isWatching = true;
   let openRequests = 0;
   let quietTimer: number | undefined;
   let limitTimer: number | undefined;
@@ -61,9 +44,9 @@ export function watchPage(): Watch {
     waitForQuiet(QUIET_MS);
   }
 
-  onRequest = (ending) => {
+  onRequest = ({ ending }) => {
     openRequests++;
-    ending.then(requestEnded, requestEnded);
+    void ending.then(requestEnded);
   };
   const observer = new MutationObserver(() => waitForQuiet(QUIET_MS));
   return {

@@ -25,7 +25,7 @@ export function submissionOf(form: HTMLFormElement, submitter: Submitter | undef
   // A button overrules its form with attributes such as `formaction`.
   const setting = (name: string): string =>
     submitter?.getAttribute(`form${name}`) ?? formProperty(form, name);
-  const url = new URL(setting("action"), document.baseURI);
+  const url = new URL(setting("action"), form.baseURI);
   const data = new FormData(form, submitter);
   const encoded = urlEncoded(data, setting("acceptCharset"));
   if (setting("method").toLowerCase() !== "post") {

@@ -8,7 +8,7 @@ export const tidy = (text: string, length: number): string =>
 /** The text of the elements whose ids an attribute such as `aria-labelledby` lists. */
 export function referencedText(control: Control, attribute: string): string {
   const ids = control.getAttribute(attribute)?.split(" ") ?? [];
-  return ids.map((id) => document.getElementById(id)?.textContent).join(" ");
+  return ids.map((id) => control.ownerDocument.getElementById(id)?.textContent).join(" ");
 }
 
 export function labelOf(control: Control): string | undefined {

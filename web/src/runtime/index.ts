@@ -96,7 +96,7 @@ function start(script: string): void {
     retryDelay = Math.min(retryDelay * RETRY_GROWTH, LONGEST_RETRY_MS);
   }
 
-  setHost(host);
+  setHost(window, host);
   host.started = load();
 }
 

@@ -1,7 +1,8 @@
 // Keeps the tools that fit the page registered, and out of the way of the site's own.
 import { formSchema } from "../fields/schema.ts";
 import { register } from "../host.ts";
-import type { FormRun, Host, ModelContext, Tool } from "../types.ts";
+import { hasSeen } from "../shop-signs.ts";
+import type { CartRun, FormRun, Host, ModelContext, Tool } from "../types.ts";
 import { declare, findForm, forms } from "./forms.ts";
 
 interface Entry {
@@ -84,7 +85,8 @@ export function reconcile(context: ModelContext, host: Host, tools: Tool[]): voi
   const sitesNames = yieldToForms();
   const stale = new Set(entries.keys());
   for (const tool of tools) {
-    if (sitesNames.includes(tool.name)) continue;
+    const { awaits } = tool.run as CartRun;
+    if (sitesNames.includes(tool.name) || (awaits && !hasSeen(awaits))) continue;
     const run = tool.run as FormRun;
     const previous = entries.get(tool.name);
     let definition = tool;

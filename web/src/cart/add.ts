@@ -1,0 +1,222 @@
+// `add_to_cart`. The button is pressed once, and the cart says what that did.
+import { setText } from "../call/edit.ts";
+import { fold } from "../call/matching.ts";
+import { fail } from "../call/outcome.ts";
+import { localUrl, pathOf } from "../call/paths.ts";
+import { type Control, controlsOf } from "../fields/controls.ts";
+import { labelOf } from "../fields/labels.ts";
+import type { Input } from "../types.ts";
+import { boxOf, type Wanted } from "./choose.ts";
+import { act, type Reply } from "./drive/act.ts";
+import { listedPrice } from "./known-prices.ts";
+import { type Offer, prepareOffer, quantityOf, unitPrice } from "./offer.ts";
+import { cartPage, type OpenCart, openCart, openCartIn } from "./open-cart.ts";
+import {
+  afterSending,
+  cartAfter,
+  failUnchanged,
+  hasProblem,
+  MAY_HAVE_EXPIRED,
+  shopsWords,
+  showChange,
+} from "./outcome.ts";
+import { formOf } from "./page/buy-box.ts";
+import type { Cart, PricedLine } from "./page/cart.ts";
+import { isDisabled } from "./page/elements.ts";
+import { type Amount, currencyOf, isSameSum } from "./page/money.ts";
+import { enterQuantity, isQuantityField, refuseQuantity } from "./page/quantity.ts";
+import { sameLines } from "./pairing.ts";
+import { askShopper, optionRows, type Row } from "./question.ts";
+import { cartResult } from "./result.ts";
+import { findAgain, MOST_STEPS, setQuantity } from "./set-quantity.ts";
+import type { Visit } from "./visit.ts";
+
+/** What the person has agreed to. */
+interface Agreed {
+  offer: Offer;
+  price?: Amount;
+  notes: string[];
+}
+
+interface Gain {
+  line: PricedLine;
+  /** How many more it has than before. */
+  count: number;
+}
+
+async function agree(visit: Visit, url: URL, wanted: Wanted, quantity: number): Promise<Agreed> {
+  const offer = await prepareOffer(visit, url, wanted, "frame");
+  const field = quantityOf(boxOf(visit, offer.page))?.field;
+  if (field) refuseQuantity(field, quantity);
+  const [price, listed] = await Promise.all([
+    unitPrice(visit, offer),
+    listedPrice(visit, url, offer.title, offer.chosen),
+  ]);
+  const rows: Row[] = [
+    ["Product", offer.title],
+    ...optionRows(offer.chosen.map(({ option, choice }) => [option, choice.label])),
+    ["Quantity", String(quantity)],
+    ["Price", price ? price.text + (quantity > 1 ? " each" : "") : "Not shown by the shop"],
+  ];
+  const notes = [];
+  const amount = price?.amount;
+  if (amount && listed?.price !== undefined && !isSameSum(amount.value, listed.price)) {
+    const currency = currencyOf(amount.sign, visit.shop.currencies);
+    const was = `${listed.price}${listed.currency && listed.currency !== currency ? ` ${listed.currency}` : ""}`;
+    rows.push(["Listed earlier at", was]);
+    notes.push(
+      `the price has changed: it is ${price.text}, and was ${was} when the site was last indexed`,
+    );
+  }
+  await Promise.all([
+    askShopper(visit, "Add this to your cart?", "Add to cart", rows),
+    visit.probe(offer.page),
+  ]);
+  return { offer, price: amount, notes };
+}
+
+/** Sets the quantity as far as the product's page can, and says whether a person could have too. */
+async function enterOnPage(visit: Visit, offer: Offer, quantity: number): Promise<boolean> {
+  const box = boxOf(visit, offer.page);
+  const field = quantityOf(box)?.field;
+  if (field) {
+    refuseQuantity(field, quantity);
+    enterQuantity(field, quantity);
+    await offer.page.watch.rest();
+    return true;
+  }
+  for (let step = 0; step < MOST_STEPS; step++) {
+    const stepper = quantityOf(boxOf(visit, offer.page));
+    if (!stepper) break;
+    if (stepper.value === quantity) return true;
+    const button = stepper.value < quantity ? stepper.more : stepper.less;
+    if (!button || isDisabled(button))
+      fail("rejected", `the shop allows ${stepper.value}, not ${quantity}; nothing was added`);
+    button.click();
+    await offer.page.watch.rest();
+  }
+  const form = box.button && formOf(box.button);
+  const hidden =
+    form &&
+    controlsOf(form).find((control) => control.type === "hidden" && isQuantityField(control));
+  if (hidden) setText(hidden, String(quantity));
+  return false;
+}
+
+/** Fails where the browser would not let a person send the form, as for an engraving's text. */
+function refuseIncomplete(button: HTMLElement): void {
+  const form = formOf(button);
+  if (!form || form.hasAttribute("novalidate")) return;
+  const invalid = controlsOf(form).find((control: Control) => control.matches(":invalid"));
+  if (!invalid) return;
+  const name = (labelOf(invalid) ?? invalid.name).trim();
+  fail(
+    "rejected",
+    `the person must fill in ${JSON.stringify(name)} on the product's page (${invalid.validationMessage}); nothing was added`,
+  );
+}
+
+/** The line that has grown by this product. The shop may have added a gift as well. */
+function findGain(before: Cart, after: Cart, offer: Offer, isDoubtful: boolean): Gain | undefined {
+  const earlier = sameLines(after.lines, before.lines);
+  const gains = after.lines
+    .map((line, index) => ({ line, count: line.quantity - (earlier[index]?.quantity ?? 0) }))
+    .filter(({ count }) => count > 0);
+  const isOfProduct = ({ line }: Gain): boolean =>
+    (!!line.url && pathOf(line.url) === pathOf(offer.url)) ||
+    fold(line.title).includes(fold(offer.title));
+  return gains.find(isOfProduct) ?? (gains.length === 1 && !isDoubtful ? gains[0] : undefined);
+}
+
+/** Sets the line to what was agreed, in the cart. If that fails, the cart will show it. */
+async function correct(
+  visit: Visit,
+  after: OpenCart,
+  gain: Gain,
+  quantity: number,
+): Promise<Reply | undefined> {
+  const place = visit.placeFor(cartPage(visit));
+  try {
+    const open = await openCartIn(visit, place);
+    const line = findAgain(after.cart, after.cart.lines.indexOf(gain.line), open.cart);
+    const wanted = gain.line.quantity - gain.count + quantity;
+    return line && (await setQuantity(visit, place, open, open.cart.lines.indexOf(line), wanted));
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the agent should know beside the cart: another price, another variant or lost lines. */
+function surprises(agreed: Agreed, before: Cart, after: Cart, { line }: Gain): string[] {
+  const notes = [];
+  if (agreed.price && line.price && !isSameSum(agreed.price.value, line.price.value)) {
+    notes.push(
+      `the cart's price is ${line.price.value}, but the person was shown ${agreed.price.value}`,
+    );
+  }
+  for (const { option, choice } of agreed.offer.chosen) {
+    const held = line.options[option];
+    const spellings = [choice.name, choice.label, choice.value].map(fold);
+    if (held && !spellings.includes(fold(held)))
+      notes.push(`the cart has ${option} ${held}, not ${choice.name}`);
+  }
+  if (sameLines(before.lines, after.lines).includes(undefined)) {
+    notes.push(`lines have left the cart, so ${MAY_HAVE_EXPIRED}`);
+  }
+  return notes;
+}
+
+export async function addToCart(visit: Visit, input: Input): Promise<Input> {
+  const url = localUrl((input.path as string | undefined) ?? pathOf(location));
+  const wanted = (input.options ?? {}) as Wanted;
+  const quantity = input.quantity as number;
+  const agreed = await agree(visit, url, wanted, quantity);
+
+  // Open both pages anew, the product's last: its token may have aged while the person was asked,
+  // and some shops honour only that of the latest page.
+  const before = await openCart(visit);
+  before.page.close();
+  const place = visit.placeFor(url);
+  const isOwnPage = agreed.offer.url === url;
+  const offer = await prepareOffer(visit, agreed.offer.url, isOwnPage ? wanted : {}, place);
+  const shown = agreed.offer;
+  // The tab may have drawn its product long ago, so only a fresh page can show a new price.
+  if (
+    offer.title !== shown.title ||
+    (place === "frame" && offer.price?.text !== shown.price?.text)
+  ) {
+    fail(
+      "rejected",
+      `while the person was asked, the offer changed from ${shown.title} at ${shown.price?.text} to ${offer.title} at ${offer.price?.text}; nothing was added`,
+    );
+  }
+  const isEntered = await enterOnPage(visit, offer, quantity);
+  const button = boxOf(visit, offer.page).button as HTMLElement;
+  refuseIncomplete(button);
+  let reply = await afterSending(() => act(visit.call, offer.page, () => button.click()));
+  offer.page.close();
+
+  let after = await cartAfter(visit, reply);
+  const isDoubtful = hasProblem(reply, after.cart) || reply.fate === "lost";
+  let gain = findGain(before.cart, after.cart, offer, isDoubtful);
+  // A page with no field adds one. A browser sends a request twice if its connection breaks.
+  const isOff =
+    gain && (gain.count > quantity || (gain.count < quantity && !isEntered && !isDoubtful));
+  if (gain && isOff) {
+    const correction = await correct(visit, after, gain, quantity);
+    reply = { ...reply, notices: [...reply.notices, ...(correction?.notices ?? [])] };
+    after = await cartAfter(visit, reply);
+    gain = findGain(before.cart, after.cart, offer, isDoubtful);
+  }
+  if (!gain) failUnchanged(reply, after.cart, "nothing was added");
+  const notes = await showChange(visit, place, reply, after);
+  if (gain.count < quantity) {
+    fail(
+      "rejected",
+      `${shopsWords(reply, after.cart)}; only ${gain.count} of ${quantity} were added, and the cart has ${gain.line.quantity}`,
+    );
+  }
+  if (gain.count > quantity) notes.push(`the shop added ${gain.count}, not ${quantity}`);
+  notes.unshift(...agreed.notes, ...surprises(agreed, before.cart, after.cart, gain));
+  return cartResult(visit, after.cart, reply.notices, notes);
+}

@@ -1,0 +1,65 @@
+// `apply_coupon`.
+import { setText } from "../call/edit.ts";
+import { fold } from "../call/matching.ts";
+import { fail } from "../call/outcome.ts";
+import type { Input } from "../types.ts";
+import { act } from "./drive/act.ts";
+import { cartPage, type OpenCart, openCart, openCartIn } from "./open-cart.ts";
+import { afterSending, cartAfter, failUnchanged, hasProblem, showChange } from "./outcome.ts";
+import type { Cart } from "./page/cart.ts";
+import { couponButton, couponField, couponOpener } from "./page/cart-controls.ts";
+import { askShopper } from "./question.ts";
+import { cartResult } from "./result.ts";
+import type { Visit } from "./visit.ts";
+
+async function findField({ page, cart }: OpenCart): Promise<HTMLInputElement> {
+  if (!couponField(page.document)) {
+    couponOpener(page.document)?.click();
+    await page.watch.rest();
+  }
+  const field = couponField(page.document);
+  if (field && couponButton(field)) return field;
+  if (cart.lines.length === 0) fail("rejected", "the cart is empty; add a product first");
+  return fail("rejected", "this cart has no field for a coupon; the checkout may have one");
+}
+
+/** Whether the cart is cheaper, or has come to name the code. */
+function showsCoupon(before: Cart, after: Cart, code: string): boolean {
+  const names = (cart: Cart): boolean =>
+    fold(cart.summary)
+      .split(/[^\p{L}\p{N}_-]+/u)
+      .includes(fold(code));
+  const isCheaper = !!before.total && !!after.total && after.total.value < before.total.value;
+  return (
+    (isCheaper && after.lines.length >= before.lines.length) || (names(after) && !names(before))
+  );
+}
+
+export async function applyCoupon(visit: Visit, input: Input): Promise<Input> {
+  const code = (input.code as string).trim();
+  if (!code) fail("invalid_argument", "code must not be empty");
+  const seen = await openCart(visit);
+  await findField(seen);
+  await Promise.all([
+    askShopper(visit, "Apply this coupon to your cart?", "Apply", [["Code", code]]),
+    visit.probe(seen.page),
+  ]);
+
+  const place = visit.placeFor(cartPage(visit));
+  const open = await openCartIn(visit, place);
+  const field = await findField(open);
+  setText(field, code);
+  await open.page.watch.rest();
+  const reply = await afterSending(() =>
+    act(visit.call, open.page, () => couponButton(field)?.click()),
+  );
+  open.page.close();
+
+  const after = await cartAfter(visit, reply);
+  const isCheaper = (after.cart.total?.value ?? 0) < (open.cart.total?.value ?? 0);
+  // A refusal may name the code too, so beside a problem only a lower total counts.
+  const isApplied =
+    showsCoupon(open.cart, after.cart, code) && (isCheaper || !hasProblem(reply, after.cart));
+  if (!isApplied) failUnchanged(reply, after.cart, "the cart shows no change");
+  return cartResult(visit, after.cart, reply.notices, await showChange(visit, place, reply, after));
+}

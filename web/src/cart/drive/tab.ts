@@ -1,0 +1,69 @@
+// Uses a single-page shop in the visitor's own tab. Such a shop holds its cart in memory, so a
+// change that was made in a frame would be missing from the tab, and could be overwritten by it.
+import { pathOf } from "../../call/paths.ts";
+import type { View } from "../../call/traffic.ts";
+import type { Control } from "../../fields/controls.ts";
+import { all, HEADING, isShown, textOf } from "../page/elements.ts";
+import { isQuantityField } from "../page/quantity.ts";
+import type { ShopPage } from "./frame.ts";
+import { Watch } from "./watch.ts";
+
+const TYPED_IN =
+  "textarea,input:not([type=hidden],[type=search],[type=checkbox],[type=radio],[type=submit],[type=button],[type=range],[readonly])";
+
+/** Tells an application's router of a new address, as the Back button does. */
+function route(view: View, url: URL, state: unknown = null): void {
+  const oldURL = view.location.href;
+  if (oldURL === url.href) return;
+  view.history.replaceState(state, "", url);
+  view.dispatchEvent(new view.PopStateEvent("popstate", { state }));
+  if (new URL(oldURL).hash !== url.hash) {
+    view.dispatchEvent(new view.HashChangeEvent("hashchange", { oldURL, newURL: url.href }));
+  }
+}
+
+/** Whether the page's scripts draw the page at `url` themselves. It uses the page up. */
+export async function followsAddress(page: ShopPage, url: URL): Promise<boolean> {
+  const headings = (): string => all(page.document, HEADING).map(textOf).join();
+  const before = headings();
+  page.watch.reset();
+  route(page.view, url);
+  await page.watch.rest();
+  return !page.watch.departure && headings() !== before;
+}
+
+/** Whether the visitor has typed something that another route or a reload would lose. */
+export const hasDraft = (): boolean =>
+  all<Control>(document, TYPED_IN).some(
+    (field) => field.value && isShown(field) && !isQuantityField(field),
+  ) || all(document, "[contenteditable=true]").some(textOf);
+
+export const isInView = (url: URL): boolean => pathOf(url) === pathOf(location);
+
+/** The tab, for as long as a call needs it. Closing it takes it back to where it was. */
+export class BorrowedTab implements ShopPage {
+  readonly view = window;
+  readonly document = document;
+  readonly watch = new Watch(window);
+  private readonly origin = { url: new URL(location.href), state: history.state, top: scrollY };
+
+  async show(url: URL): Promise<void> {
+    if (isInView(url)) return;
+    route(window, url);
+    await this.watch.rest();
+  }
+
+  async giveBack(): Promise<void> {
+    const { url, state, top } = this.origin;
+    if (!isInView(url)) {
+      route(window, url, state);
+      await this.watch.rest();
+      scrollTo({ top, behavior: "instant" });
+    }
+    this.watch.stop();
+  }
+
+  close(): void {
+    // It stays borrowed until the call ends.
+  }
+}

@@ -1,0 +1,186 @@
+// Follows what a shop's page does while we use it, and keeps it from going anywhere by itself.
+import { type Submission, type Submitter, submissionOf } from "../../call/submission.ts";
+import { type Ending, overhear, type Sent, type View } from "../../call/traffic.ts";
+import { destinationOf } from "../page/elements.ts";
+
+interface NavigateEvent extends Event {
+  destination: { url: string; sameDocument: boolean };
+  userInitiated: boolean;
+  formData: FormData | null;
+}
+
+export interface Exchange {
+  /** It is about the cart, or changes something on the site. */
+  matters: boolean;
+  startedAt: number;
+  ending?: Ending;
+}
+
+const POLL_MS = 20;
+/** A page that has not stirred for this long has done what it was set to do. */
+const QUIET_MS = 160;
+/** A page with a clock or a carousel is never quiet. */
+const MOST_STIRRING_MS = 1200;
+export const ANSWER_MS = 20_000;
+/** Any other request may be a stream or a counter, and is not waited for longer. */
+const MINOR_ANSWER_MS = 3000;
+const ABOUT_THE_CART = /cart|basket|\bbag\b|warenkorb|panier|graphql|coupon|voucher|variation/i;
+const ABOUT_NO_CART =
+  /_sitetools\/|collect|analytics|track|beacon|socket|telemetry|\/(rum|log|events?)\b/i;
+const CHANGES = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ["disabled", "aria-busy", "hidden"],
+};
+
+const watches = new WeakMap<View, Watch | undefined>();
+
+/** Asks again and again, since storage and timers announce nothing. Says whether it came true. */
+export async function until(holds: () => unknown, limitMs: number): Promise<boolean> {
+  const deadline = performance.now() + limitMs;
+  while (!holds()) {
+    if (performance.now() > deadline) return false;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+  return true;
+}
+
+function matters({ address, method }: Sent, view: View): boolean {
+  if (!URL.canParse(address, view.document.baseURI)) return false;
+  const url = new URL(address, view.document.baseURI);
+  const isOwn = url.origin === location.origin;
+  // Leave out the query of another host's address: counters put the page's own address there.
+  const path = isOwn ? url.pathname + url.search : url.pathname;
+  if (ABOUT_NO_CART.test(url.pathname)) return false;
+  return ABOUT_THE_CART.test(path) || (isOwn && method.toUpperCase() !== "GET");
+}
+
+/** Wraps for good what no event tells of. The wrappers do nothing while nobody watches. */
+function wrapOnce(view: View): void {
+  if (watches.has(view)) return;
+  overhear(view, () => {
+    const watch = watches.get(view);
+    return watch && ((sent) => watch.note(sent));
+  });
+  const { alert, confirm } = view;
+  const { prototype } = view.HTMLFormElement;
+  const { submit } = prototype;
+  prototype.submit = function (this: HTMLFormElement): void {
+    const watch = watches.get(view);
+    if (watch) watch.departure ??= submissionOf(this, undefined);
+    else submit.call(this);
+  };
+  view.alert = (message) => {
+    const watch = watches.get(view);
+    if (watch) watch.alerts.push(String(message));
+    else alert.call(view, message);
+  };
+  view.confirm = (question) => {
+    const watch = watches.get(view);
+    if (!watch) return confirm.call(view, question);
+    if (!watch.agrees) watch.alerts.push(String(question));
+    return watch.agrees;
+  };
+}
+
+export class Watch {
+  exchanges: Exchange[] = [];
+  /** Where the page first tried to go. It is up to the watcher to send that. */
+  departure?: Submission;
+  alerts: string[] = [];
+  /** The answer to the page's "Are you sure?". */
+  agrees = false;
+
+  private stirredAt = performance.now();
+  private readonly listeners = new AbortController();
+  private readonly observer = new MutationObserver(() => this.stir());
+
+  constructor(private readonly view: View) {
+    wrapOnce(view);
+    watches.set(view, this);
+    this.observer.observe(view.document, CHANGES);
+    const { signal } = this.listeners;
+    const { navigation } = view as { navigation?: EventTarget };
+    navigation?.addEventListener("navigate", (event) => this.holdNavigation(event), { signal });
+    // Come last to each event, after the page's own handlers, by joining it only as it begins.
+    const comeLast = (type: string, listener: (event: Event) => void): void => {
+      const join = (): void => view.addEventListener(type, listener, { once: true, signal });
+      view.addEventListener(type, join, { capture: true, signal });
+    };
+    comeLast("submit", (event) => this.holdSubmission(event as SubmitEvent));
+    comeLast("click", (event) => this.holdLink(event));
+  }
+
+  private stir(): void {
+    this.stirredAt = performance.now();
+  }
+
+  note(sent: Sent): void {
+    const exchange: Exchange = { matters: matters(sent, this.view), startedAt: performance.now() };
+    this.exchanges.push(exchange);
+    void sent.ending.then((ending) => {
+      exchange.ending = ending;
+      this.stir();
+    });
+  }
+
+  private holdSubmission(event: SubmitEvent): void {
+    const form = event.target as HTMLFormElement;
+    if (event.defaultPrevented || form.getAttribute("method") === "dialog") return;
+    event.preventDefault();
+    this.departure ??= submissionOf(form, (event.submitter ?? undefined) as Submitter | undefined);
+  }
+
+  private holdLink(event: Event): void {
+    const link = (event.target as Element).closest?.<HTMLAnchorElement>("a[href]");
+    if (!link || event.defaultPrevented || event.isTrusted) return;
+    const staysOnPage =
+      link.getAttribute("href")?.startsWith("#") || !link.protocol.startsWith("http");
+    if (staysOnPage) return;
+    event.preventDefault();
+    this.departure ??= { url: destinationOf(link) ?? new URL(link.href), init: {} };
+  }
+
+  private holdNavigation(event: Event): void {
+    const { destination, userInitiated, formData } = event as NavigateEvent;
+    if (destination.sameDocument || userInitiated) return;
+    event.preventDefault();
+    const init = formData
+      ? { method: "POST", body: new URLSearchParams([...formData] as string[][]) }
+      : {};
+    this.departure ??= { url: new URL(destination.url), init };
+  }
+
+  /** Forgets what has happened so far. */
+  reset(): void {
+    this.exchanges = [];
+    this.departure = undefined;
+    this.alerts = [];
+    this.stir();
+  }
+
+  private isWaiting(): boolean {
+    const isAwaited = ({ matters, startedAt, ending }: Exchange): boolean =>
+      !ending && performance.now() - startedAt < (matters ? ANSWER_MS : MINOR_ANSWER_MS);
+    return this.exchanges.some(isAwaited);
+  }
+
+  /** Waits until the page has had its answers and has drawn them. */
+  async rest(): Promise<void> {
+    this.stir();
+    let answeredAt = performance.now();
+    await until(() => {
+      const now = performance.now();
+      if (this.isWaiting()) answeredAt = now;
+      const isQuiet = now - Math.max(this.stirredAt, answeredAt) > QUIET_MS;
+      return isQuiet || now - answeredAt > MOST_STIRRING_MS;
+    }, ANSWER_MS);
+  }
+
+  stop(): void {
+    if (watches.get(this.view) === this) watches.set(this.view, undefined);
+    this.listeners.abort();
+    this.observer.disconnect();
+  }
+}

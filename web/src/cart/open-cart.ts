@@ -1,0 +1,84 @@
+// Finding the visitor's cart, and reading it as the shop has it now.
+import { fail } from "../call/outcome.ts";
+import { localUrl, pathOf } from "../call/paths.ts";
+import { cartOpener, remembered } from "../shop-signs.ts";
+import type { ShopPage } from "./drive/frame.ts";
+import { hasDraft } from "./drive/tab.ts";
+import { until } from "./drive/watch.ts";
+import { type Cart, readCart } from "./page/cart.ts";
+import { couponField, couponOpener } from "./page/cart-controls.ts";
+import { all, destinationOf, textOf } from "./page/elements.ts";
+import { application, type Place, type Visit } from "./visit.ts";
+
+export interface OpenCart {
+  page: ShopPage;
+  cart: Cart;
+}
+
+/** An application may draw its cart from a timer or a database, of which no event tells. */
+const DRAWING_MS = 3000;
+const FIRST_ERROR_STATUS = 400;
+
+/** `/de/basket/` shares more with `/de/mugs/` than `/en/basket/` does. */
+function sharedFolders(url: URL): number {
+  const here = location.pathname.split("/");
+  return url.pathname.split("/").findIndex((folder, index) => folder !== here[index]);
+}
+
+/** Nothing where only a button opens the cart. */
+export function cartAddress(visit: Visit): URL | undefined {
+  const known = visit.shop.carts.map(localUrl);
+  const links = all(document, "a[href]").map((link) => destinationOf(link)?.href);
+  // Of the carts of several languages, take the one that this page links to.
+  const linked = known.find((url) => links.includes(url.href));
+  const nearest = known.toSorted((a, b) => sharedFolders(b) - sharedFolders(a))[0];
+  return linked ?? nearest ?? destinationOf(cartOpener(document) ?? null);
+}
+
+/** The page that has the cart, or the button that opens it. */
+export const cartPage = (visit: Visit): URL => cartAddress(visit) ?? visit.home;
+
+async function pressOpener(visit: Visit, place: Place): Promise<ShopPage> {
+  const page = await visit.open(place === "tab" ? new URL(location.href) : visit.home, place);
+  // Leave a drawer alone that is open already: its button would close it.
+  if (readCart(page.document)?.lines.length) return page;
+  const opener = cartOpener(page.document);
+  if (!opener) fail("unavailable", "the shop's cart was not found; its owner can set shop.cart");
+  opener.click();
+  await page.watch.rest();
+  return visit.follow(page);
+}
+
+export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> {
+  const address = cartAddress(visit);
+  const page = await (address ? visit.open(address, place) : pressOpener(visit, place));
+  await until(() => readCart(page.document), DRAWING_MS);
+  const cart = readCart(page.document);
+  const path = pathOf(page.view.location);
+  // Do not believe an empty cart whose request has failed: applications show one until it answers.
+  const hasFailed = page.watch.exchanges.some(
+    ({ matters, ending }) =>
+      matters && !(ending?.status && (ending.status < FIRST_ERROR_STATUS || ending.status === 404)),
+  );
+  if (!cart || (cart.lines.length === 0 && hasFailed && place === "frame")) {
+    fail("unavailable", `the cart could not be read; the person can see it at ${path}`);
+  }
+  if (couponField(page.document) || couponOpener(page.document)) remembered("coupon", "seen");
+  return { page, cart };
+}
+
+/** Whether the tab may hold a cart that nothing stores, so that a fresh page starts without it. */
+function mayBeInMemory({ page, cart }: OpenCart): boolean {
+  const hasAskedServer = page.watch.exchanges.some(({ matters }) => matters);
+  const count = (shown: Document): string => textOf(cartOpener(shown));
+  const isAtOdds = application.hasChanged || count(document) !== count(page.document);
+  return cart.lines.length === 0 && !hasAskedServer && !!isAtOdds && !hasDraft();
+}
+
+/** Reads it in a fresh page, which believes the shop and not the tab's memory of it. */
+export async function openCart(visit: Visit): Promise<OpenCart> {
+  const fresh = await openCartIn(visit, "frame");
+  if (!mayBeInMemory(fresh) || application.isSinglePage === false) return fresh;
+  await visit.probe(fresh.page);
+  return openCartIn(visit, visit.placeFor(cartPage(visit)));
+}

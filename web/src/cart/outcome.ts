@@ -1,0 +1,78 @@
+// What comes after a change was sent: reading the cart again, and telling truly what happened.
+import { fail, isFailure } from "../call/outcome.ts";
+import type { Reply } from "./drive/act.ts";
+import { type OpenCart, openCart } from "./open-cart.ts";
+import type { Cart } from "./page/cart.ts";
+import { refreshView } from "./refresh.ts";
+import { messagesOf } from "./result.ts";
+import { application, type Place, type Visit } from "./visit.ts";
+
+export const MAY_HAVE_EXPIRED = "the session may have expired";
+const NO_RETRY = "Do not repeat the call; read the cart, or ask the person to look at it";
+
+/** The shop's own words on a change, in quotes. Its problems alone, if it marks any. */
+export function shopsWords(reply: Reply, after?: Cart): string {
+  const notices = [...reply.notices, ...(after?.notices ?? [])];
+  const problems = notices.filter((notice) => notice.isProblem);
+  const marked = messagesOf(problems.length > 0 ? problems : notices);
+  const words = marked.length > 0 ? marked : reply.sentences;
+  return words.length > 0 ? `the shop says “${words.join(" ")}”` : "the shop gave no reason";
+}
+
+export const hasProblem = (reply: Reply, after: Cart): boolean =>
+  [...reply.notices, ...after.notices].some((notice) => notice.isProblem);
+
+/** Fails for a change that the cart does not show. `state` says how the cart is. */
+export function failUnchanged(reply: Reply, after: Cart | undefined, state: string): never {
+  if (reply.fate === "lost") {
+    fail(
+      "unknown",
+      `the change was sent, but the shop's answer was lost, and it may still take effect; so far ${state}. ${NO_RETRY}`,
+    );
+  }
+  const expired =
+    reply.fate === "expired" ? `${MAY_HAVE_EXPIRED}, or the person must sign in; ` : "";
+  return fail("rejected", `${expired}${shopsWords(reply, after)}; ${state}`);
+}
+
+/** Whatever goes wrong in `work` comes after sending, so it must not read as "try again". */
+export async function afterSending<Result>(
+  work: () => Promise<Result>,
+  reply?: Reply,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (isFailure(error) && ["rejected", "unknown"].includes(error.code)) throw error;
+    if (reply?.fate === "expired") failUnchanged(reply, undefined, "the cart cannot be read");
+    const said = reply && reply.notices.length > 0 ? ` (${shopsWords(reply)})` : "";
+    return fail(
+      "unknown",
+      `the change was sent${said}, but the cart could not be read afterwards. ${NO_RETRY}`,
+    );
+  }
+}
+
+export function cartAfter(visit: Visit, reply: Reply): Promise<OpenCart> {
+  application.hasChanged = true;
+  return afterSending(() => openCart(visit), reply);
+}
+
+/** Brings the tab up to date with a change that was made in `place`, and gives notes on that. */
+export async function showChange(
+  visit: Visit,
+  place: Place,
+  reply: Reply,
+  after: OpenCart,
+): Promise<string[]> {
+  const notes =
+    reply.fate === "lost" ? ["the shop's answer was lost, but the cart shows the change"] : [];
+  const isShownByTab = place === "tab" && reply.fate !== "lost" && !reply.hasLeft;
+  if (isShownByTab) return notes;
+  application.isBehind = true;
+  // The change is made, so a tab that cannot be updated is no reason to fail.
+  const willReload = await refreshView(visit, after.page, reply.fate === "unsent").catch(
+    () => false,
+  );
+  return willReload ? [...notes, "the tab reloads in a moment to show this"] : notes;
+}

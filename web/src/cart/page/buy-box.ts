@@ -1,0 +1,165 @@
+// The part of a product's page that sells it: its name, its price and its button.
+import { fold } from "../../call/matching.ts";
+import { formProperty } from "../../fields/controls.ts";
+import {
+  all,
+  ancestorsOf,
+  asWords,
+  destinationOf,
+  follows,
+  HEADING,
+  isShown,
+  namesOf,
+  PRESSABLE,
+  says,
+  sideOf,
+  textOf,
+  within,
+} from "./elements.ts";
+import { piecesOf } from "./pieces.ts";
+import {
+  BUY_CAPTION,
+  BUY_NAME,
+  CARD,
+  CHOOSE_FIRST,
+  FOR_LATER,
+  ORDERS,
+  SOLD_OUT,
+  TERSE_BUY_CAPTION,
+} from "./words.ts";
+
+export interface BuyBox {
+  headline: Element;
+  title: string;
+  /** Holds the headline and the button. */
+  area: Element;
+  /** It may be disabled, or say "Sold out". */
+  button?: HTMLElement;
+  /** The page lists several products, and is about none of them. */
+  isListing: boolean;
+}
+
+/** A second button is often the same one, for small screens. */
+const MOST_BUTTONS_OF_ONE_PRODUCT = 2;
+/** Such a control asks for a mail when the product is back. */
+const NOTIFIES = /notif|alert|e-?mail|remind|benachrichtig/;
+
+export const formOf = (control: Element): HTMLFormElement | null =>
+  (control as HTMLButtonElement).form ?? null;
+
+/** Whether pressing it adds to the cart, and does no more than that. */
+export function adds(control: Element): boolean {
+  if (says(control, ORDERS) || says(control, FOR_LATER) || says(control, NOTIFIES)) return false;
+  if (says(control, BUY_CAPTION)) return true;
+  if (says(control, SOLD_OUT) || says(control, CHOOSE_FIRST)) return false;
+  const form = control.matches("[type=submit],button:not([type])") ? formOf(control) : null;
+  const address = form ? formProperty(form, "action") : (control.getAttribute("href") ?? "");
+  const isFormsOnlyButton = form?.querySelectorAll("button,[type=submit]").length === 1;
+  if (BUY_NAME.test(namesOf(control))) return true;
+  if (BUY_NAME.test(asWords(address)) && (!form || isFormsOnlyButton)) return true;
+  // Take "Add" anywhere, but "Buy" only with a sign of the cart: by itself it may order.
+  const isNearCart = /cart|basket/.test(address);
+  return says(control, TERSE_BUY_CAPTION) && (isNearCart || says(control, /^\W*add\W*$/));
+}
+
+const waitsToAdd = (control: Element): boolean =>
+  control.matches("button,input") && (says(control, CHOOSE_FIRST) || says(control, SOLD_OUT));
+
+function findHeadline(page: Document, siteName: string): Element | undefined {
+  const namesTheSite = (heading: Element): boolean => {
+    const link = heading.closest("a") ?? heading.querySelector("a");
+    const home = destinationOf(link);
+    return fold(textOf(heading)) === fold(siteName) || (home?.pathname === "/" && !home.search);
+  };
+  const headings = all(page, "h1,h2,h3").filter(
+    (heading) => textOf(heading) && isShown(heading) && !sideOf(heading),
+  );
+  const own = headings.filter((heading) => !namesTheSite(heading));
+  // Fall back on the site's name: a shop of one product may be named after it.
+  return own.find((heading) => heading.matches("h1")) ?? own[0] ?? headings[0];
+}
+
+/** Whether the element is on the card of another product. */
+export function isOnCard(element: Element, headline: Element): boolean {
+  const { pathname, search, hash } = element.ownerDocument.location;
+  const leadsToAnother = (link: Element): boolean => {
+    const url = destinationOf(link);
+    const isElsewhere = !!url && url.pathname + url.search + url.hash !== pathname + search + hash;
+    const isTitle = link.closest(HEADING) || link.querySelector(HEADING) || link.closest("li");
+    return isElsewhere && !!isTitle && !adds(link);
+  };
+  const around = ancestorsOf(element).filter((node) => !node.contains(headline));
+  if (around.some((node) => CARD.test(namesOf(node)))) return true;
+  const priced = around.find((node) => piecesOf(node).some((piece) => piece.amount));
+  if (!priced) return false;
+  const isOneOfSeveral = !!priced.closest("li") && !priced.closest("li")?.contains(headline);
+  const links = all(priced, "a").filter((link) => isOneOfSeveral || !link.closest("li"));
+  return links.some(leadsToAnother);
+}
+
+const sharedAncestor = (a: Element, b: Element): Element =>
+  ancestorsOf(a).find((node) => node.contains(b)) ?? a.ownerDocument.body;
+
+/** Whether a heading such as "You may also like" comes between the product's and the button. */
+function isInLaterSection(button: Element, headline: Element): boolean {
+  const area = sharedAncestor(button, headline);
+  const soldOut = piecesOf(area).find((piece) => SOLD_OUT.test(fold(piece.text)))?.element;
+  if (!soldOut || !follows(soldOut, headline)) return false;
+  return all(area, HEADING).some((other) => follows(other, soldOut) && follows(button, other));
+}
+
+export function findBuyBox(page: Document, siteName = ""): BuyBox | undefined {
+  const headline = findHeadline(page, siteName);
+  if (!headline) return undefined;
+  const controls = all(page, PRESSABLE).filter(
+    (control) => (adds(control) || waitsToAdd(control)) && isShown(control),
+  );
+  const own = controls.filter(
+    (control) => !isOnCard(control, headline) && !isInLaterSection(control, headline),
+  );
+  const adding = own.filter(adds);
+  const depth = (control: Element): number =>
+    within(page.body, sharedAncestor(control, headline)).length;
+  const candidates = (adding.length > 0 ? adding : own).sort((a, b) => depth(b) - depth(a));
+  const [button] = candidates;
+  const area = button
+    ? sharedAncestor(button, headline)
+    : (headline.closest("article,main") ?? page.body);
+  const inArea = adding.filter((control) => area.contains(control));
+  return {
+    headline,
+    title: textOf(headline),
+    area,
+    button,
+    isListing: inArea.length > MOST_BUTTONS_OF_ONE_PRODUCT || sellsTwoThings(inArea),
+  };
+}
+
+/** Whether two buttons each have a heading or a price of their own, as in a list. */
+function sellsTwoThings([first, second]: Element[]): boolean {
+  if (!first || !second) return false;
+  const shared = sharedAncestor(first, second);
+  const [one, other] = [first, second].map((button) => within(shared, button).at(-1) as Element);
+  const areAlike = one?.tagName === other?.tagName && one?.className === other?.className;
+  const hasPrice = (card?: Element): boolean =>
+    !!card && piecesOf(card).some((piece) => piece.amount);
+  return areAlike && hasPrice(one) && hasPrice(other);
+}
+
+/** Accepts the parts of the area that are not about this product. */
+export const isForeign =
+  ({ headline, button }: BuyBox) =>
+  (element: Element): boolean => {
+    if (element.contains(headline) || element.contains(button ?? null)) return false;
+    const isCard =
+      element.matches("li,article") &&
+      !!element.querySelector(`a :is(${HEADING}),:is(${HEADING}) a`);
+    return isCard || CARD.test(namesOf(element)) || sideOf(element) === element;
+  };
+
+/** What the page says of the product being sold out, if it does. */
+export function soldOutWords(box: BuyBox): string | undefined {
+  const skip = (element: Element): boolean => isForeign(box)(element) || element.matches("label");
+  const texts = [textOf(box.button), ...piecesOf(box.area, skip).map((piece) => piece.text)];
+  return texts.find((text) => SOLD_OUT.test(fold(text)));
+}

@@ -1,0 +1,148 @@
+// A cart's page as a whole: its lines with their prices, its total and its notices.
+import { fold } from "../../call/matching.ts";
+import { namesOf, sideOf, within } from "./elements.ts";
+import { type Line, readLine } from "./line.ts";
+import { findLines } from "./lines.ts";
+import { type Amount, isSameSum } from "./money.ts";
+import { isNotice, type Notice, noticesOf } from "./notices.ts";
+import { type Piece, piecesOf } from "./pieces.ts";
+import { CARD, EMPTY, GRAND_TOTAL, OTHER_AMOUNT, QUALIFIER, SUBTOTAL, TOTAL } from "./words.ts";
+
+export interface PricedLine extends Line {
+  /** Of one unit. Missing where the page leaves it in doubt. */
+  price?: Amount;
+}
+
+export interface Cart {
+  lines: PricedLine[];
+  total?: Amount;
+  notices: Notice[];
+  /** All that it says outside its lines and notices. */
+  summary: string;
+}
+
+/** A label may be cut into several pieces, as "Total", "(2 items)" and ":" are. */
+const MOST_PIECES_OF_A_LABEL = 3;
+const LONGEST_LABEL = 60;
+const DECIMALS = 2;
+
+/** How final the sum with this label is, from 0 for no total to 3. */
+function totalRank(label: string): number {
+  const [unqualified = ""] = label.split(QUALIFIER);
+  if (label.length > LONGEST_LABEL || OTHER_AMOUNT.test(unqualified)) return 0;
+  if (!TOTAL.test(label) && !GRAND_TOTAL.test(label)) return 0;
+  if (SUBTOTAL.test(label)) return 1;
+  return GRAND_TOTAL.test(label) ? 3 : 2;
+}
+
+/** The words that share the smallest element with the amount at `index`, and come before it. */
+function labelOfAmount(pieces: Piece[], index: number): string {
+  const words: Piece[] = [];
+  for (const piece of pieces.slice(Math.max(0, index - MOST_PIECES_OF_A_LABEL), index).reverse()) {
+    if (piece.amount) break;
+    words.unshift(piece);
+  }
+  const holdsWords = (node: Element): boolean =>
+    words.some(({ element, text }) => node.contains(element) && /\p{L}/u.test(text));
+  let row: Element | null = (pieces[index] as Piece).element;
+  while (row && !holdsWords(row)) row = row.parentElement;
+  const own = words.filter(({ element }) => row?.contains(element)).map(({ text }) => fold(text));
+  // Start at the last word for a total, since a heading may share the element.
+  return own
+    .slice(
+      Math.max(
+        0,
+        own.findLastIndex((text) => TOTAL.test(text)),
+      ),
+    )
+    .join(" ");
+}
+
+/** The most final total, and of several alike the last. */
+function findTotal(pieces: Piece[]): Amount | undefined {
+  let total: Amount | undefined;
+  let bestRank = 1;
+  for (const [index, { amount, element }] of pieces.entries()) {
+    if (!amount) continue;
+    const label = labelOfAmount(pieces, index);
+    const hasOwnWords = pieces[index - 1]?.element.parentElement === element.parentElement;
+    const rank = totalRank(label) || (hasOwnWords ? 0 : totalRank(namesOf(element)) / 2);
+    if (rank < bestRank) continue;
+    total = amount;
+    bestRank = rank;
+  }
+  return total;
+}
+
+/** Whether a lone amount in each line is its total, or its unit's price: the sums may tell. */
+function kindOfLoneAmounts(lines: Line[], sums: Piece[]): "unit" | "total" | undefined {
+  const units = lines.reduce((count, line) => count + line.quantity, 0);
+  const isShown = (amountOf: (line: Line) => number): boolean => {
+    const sum = lines.reduce((all, line) => all + amountOf(line), 0);
+    return sums.some(({ amount }) => amount && isSameSum(amount.value, sum, units));
+  };
+  const first = (line: Line): number => line.amounts[0]?.value ?? 0;
+  if (isShown((line) => first(line) * line.quantity)) return "unit";
+  return isShown(first) ? "total" : undefined;
+}
+
+function unitPrice({ amounts, quantity }: Line, loneKind?: string): Amount | undefined {
+  const isProvedBy = (unit: Piece, total: Piece): boolean =>
+    unit !== total &&
+    isSameSum((unit.amount?.value ?? 0) * quantity, total.amount?.value ?? 0, quantity);
+  const proved = amounts.find((unit) => amounts.some((total) => isProvedBy(unit, total)));
+  const unit = proved ?? amounts.find(({ kind }) => kind === "unit");
+  if (unit) return unit.amount;
+
+  const [first] = amounts;
+  const unlabelled = amounts.filter(({ kind }) => !kind);
+  // Beside a total that a discount has lowered, the other amount is still the unit's price.
+  if (unlabelled.length === 1 && amounts.length === 2) return unlabelled[0]?.amount;
+  if (!first?.amount || amounts.length > 1) return undefined;
+  const kind = loneKind ?? first.kind;
+  if (quantity === 1 || kind === "unit") return first.amount;
+  if (kind !== "total") return undefined;
+  return { ...first.amount, value: Number((first.value / quantity).toFixed(DECIMALS)) };
+}
+
+/** The pieces around the lines: of their drawer, or else of the page less its header and menus. */
+function summaryPieces(page: Document, lines: Element[]): Piece[] {
+  const side = lines[0] && sideOf(lines[0]);
+  const isElsewhere = (element: Element): boolean => {
+    if (lines.some((line) => element.contains(line))) return lines.includes(element);
+    // Keep what is beside the lines, since an order's summary often is.
+    const isBeside = element.matches("aside") || /sidebar/.test(namesOf(element));
+    const isOtherSide = !side && sideOf(element) === element && !isBeside;
+    const isOnlyNotice = isNotice(element) && !TOTAL.test(fold(element.textContent).slice(0, 12));
+    return isOtherSide || isOnlyNotice || CARD.test(namesOf(element));
+  };
+  const own = side ? piecesOf(side, isElsewhere) : [];
+  return findTotal(own) ? own : piecesOf(page.body, isElsewhere);
+}
+
+/** Whether the page says that the cart is empty. A button that empties it does not. */
+function saysEmpty(page: Document): boolean {
+  return piecesOf(page.body).some(({ text, element }) => {
+    const isLink = within(page.body, element).some((node) => node.matches("a"));
+    return EMPTY.test(fold(text)) && !isLink;
+  });
+}
+
+/** Nothing if the page shows neither lines nor that there are none. */
+export function readCart(page: Document): Cart | undefined {
+  if (!page.body) return undefined;
+  const elements = findLines(page);
+  const pieces = summaryPieces(page, elements);
+  const total = findTotal(pieces);
+  const isEmpty = total ? total.value === 0 || saysEmpty(page) : saysEmpty(page);
+  if (elements.length === 0 && !isEmpty) return undefined;
+
+  const lines = elements.map(readLine);
+  const loneKind = kindOfLoneAmounts(lines, pieces);
+  return {
+    lines: lines.map((line) => ({ ...line, price: unitPrice(line, loneKind) })),
+    total,
+    notices: noticesOf(page).filter(({ text }) => lines.length > 0 || !EMPTY.test(fold(text))),
+    summary: pieces.map((piece) => piece.text).join(" "),
+  };
+}

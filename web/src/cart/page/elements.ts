@@ -1,0 +1,91 @@
+// What an element of a shop's page is called, and where it stands. The page may be in a frame, with
+// classes of its own, or inert, with no styles.
+import { fold } from "../../call/matching.ts";
+import { tidy } from "../../fields/labels.ts";
+import { SIDE } from "./words.ts";
+
+export const PRESSABLE =
+  "button,a,[role=button],input:is([type=submit],[type=button],[type=image])";
+export const HEADING = "h1,h2,h3,h4,h5,h6";
+const NAMING_ATTRIBUTES = ["id", "class", "name", "data-testid", "data-test", "data-action"];
+const WORD_START = /(?<=[a-z])(?=[A-Z])|[-_[\]]+/g;
+const LONGEST_CAPTION = 200;
+
+export const all = <Found extends Element = HTMLElement>(
+  root: ParentNode,
+  selector: string,
+): Found[] => [...root.querySelectorAll<Found>(selector)];
+
+/** Nearest first, without `<body>`. */
+export function ancestorsOf(element: Element): HTMLElement[] {
+  const ancestors = [];
+  for (let node = element.parentElement; node && !node.matches("body,html"); ) {
+    ancestors.push(node);
+    node = node.parentElement;
+  }
+  return ancestors;
+}
+
+/** The element and its ancestors inside `outer`. */
+export const within = (outer: Element, element: Element): Element[] =>
+  [element, ...ancestorsOf(element)].filter((node) => node !== outer && outer.contains(node));
+
+export const follows = (later: Node, earlier: Node): boolean =>
+  !!(earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING);
+
+export function isShown(element: Element): boolean {
+  if (!element.ownerDocument.defaultView) return !element.closest("[hidden]");
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
+export const isDisabled = (element: Element): boolean =>
+  element.matches(":disabled,[aria-disabled=true],.disabled");
+
+/** `add to cart` for `addToCart` and `add_to_cart`. */
+export const asWords = (name: string): string => fold(name.replace(WORD_START, " "));
+
+/** The names that its makers gave it, as words. */
+export const namesOf = (element: Element): string =>
+  asWords(NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? "").join(" "));
+
+export const textOf = (node: Node | null | undefined): string =>
+  tidy(node?.textContent ?? "", LONGEST_CAPTION);
+
+/** All that tells a visitor what a control does, as written. */
+export function captionsOf(control: Element): string[] {
+  const texts = [
+    control.matches("input") ? control.getAttribute("value") : textOf(control),
+    control.getAttribute("aria-label"),
+    control.getAttribute("title"),
+    (control.querySelector("img") ?? control).getAttribute("alt"),
+  ];
+  return texts.filter((text) => text?.trim()) as string[];
+}
+
+export const says = (control: Element, words: RegExp): boolean =>
+  captionsOf(control).some((caption) => words.test(fold(caption)));
+
+/** Asks the names too, and those of its icon. */
+export const means = (control: Element, words: RegExp): boolean =>
+  says(control, words) ||
+  [control, ...all(control, "i,svg,span:empty")].some((part) => words.test(namesOf(part)));
+
+/** The outermost header, menu, drawer or the like that holds the element. */
+export function sideOf(element: Element): Element | undefined {
+  const isSide = (node: Element): boolean => {
+    if (node.matches("main") || node.querySelector("main")) return false;
+    if (node.matches("header,footer")) return !node.closest("main,article,section,form,li");
+    if (node.matches("nav,dialog,[role=dialog],[role=banner]")) return true;
+    return (node.matches("aside") || SIDE.test(namesOf(node))) && !node.querySelector("h1");
+  };
+  return [element, ...ancestorsOf(element)].findLast(isSide);
+}
+
+/** Where a link leads, if that is another page of this site. */
+export function destinationOf(link: Element | null): URL | undefined {
+  const href = link?.getAttribute("href");
+  const isAnchor = href?.startsWith("#") && !href.includes("/");
+  if (!link || !href || isAnchor || !URL.canParse(href, link.baseURI)) return undefined;
+  const url = new URL(href, link.baseURI);
+  return url.origin === location.origin ? url : undefined;
+}

@@ -1,0 +1,96 @@
+// What shops call things, in English, German, French, Spanish, Italian, Portuguese and Dutch.
+// Each pattern is tried on `fold`ed text, which is in lower case and has no accents.
+
+const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.join("|"), "u");
+
+const CARTS = "cart|basket|bag|trolley|warenkorb|panier|carrito|cesta|carrello|carrinho|winkel";
+
+export const CART = anyOf(`(^|[^a-z]|mini|shopping)(${CARTS})`);
+export const BUY_CAPTION = anyOf(
+  `\\badd\\b.* to .*(${CARTS})`,
+  `\\b(in den|ajouter au|(anadir|agregar) a la?|(anadir|agregar|aggiungi) al|adicionar ao|in|aan) (${CARTS})`,
+  "do koszyka",
+  "в корзину",
+);
+/** For names and addresses. */
+export const BUY_NAME = anyOf(`add\\W?(to|2)?\\W?(${CARTS})`, `(${CARTS})\\W?add`, "button cart");
+/** These count only in a form that is named for the cart, or where nothing else buys. */
+export const TERSE_BUY_CAPTION = /^\W*(add|buy|kaufen|ajouter|acheter|anadir|comprar)\W*$/;
+/** What a buy button says until it can be used. */
+export const CHOOSE_FIRST =
+  /^(please )?(select|choose|pick) (an? |your )?(size|colou?r|option|variant)/;
+/** A control with such a caption is never pressed. */
+export const ORDERS = anyOf(
+  "check ?out|\\b(pay|paypal|order|purchase|subscribe|book)\\b|buy (it )?now",
+  "kasse|bestell|zahl|sofort|command|payer|pagar|pedido|finaliza|ordin|afreken|betalen",
+);
+export const CHECKOUT = /check ?out|kasse|commander|commande\b|finaliza|tramitar|cassa|afreken/;
+/** A link with such a caption does more than open the checkout. */
+export const COMMITS = /\b(place|confirm|submit|pay|paypal|express)\b|pflichtig/;
+
+export const SOLD_OUT = anyOf(
+  "sold ?out|out of stock|unavailable|not (available|in stock)|no longer available",
+  "ausverkauft|nicht (verfugbar|vorratig|lieferbar|auf lager)|epuise|rupture de stock|indisponi",
+  "agotado|sin stock|esaurito|non disponibile|esgotado|uitverkocht|niet op voorraad",
+);
+export const STOCK = anyOf(
+  SOLD_OUT.source,
+  "in stock|available|\\d+ left|auf lager|verfugbar|en stock",
+);
+
+export const QUANTITY = /qty|quantit|\bqte\b|menge|anzahl|cantidad|quantidade|aantal/;
+export const MORE = /^[+＋]$|increase|increment|\bplus\b|\binc\b|\bup\b|add one|one more|erhohen/;
+export const LESS =
+  /^[-−–－]$|decrease|decrement|reduce|minus|\bdec\b|\bdown\b|remove one|one (less|fewer)/;
+export const REMOVE = anyOf(
+  "remove|delete|\\bdel\\b|trash|^[×✕✖✗x🗑]\\ufe0f?$",
+  "entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|elimina|verwijder",
+);
+export const UPDATE =
+  /update|recalculate|refresh|aktualisieren|mettre a jour|actuali|aggiorna|atualizar|bijwerken/;
+/** These update only where they stand in a line. */
+export const TERSE_UPDATE = /^(set|save|change|ok|go|apply|andern)( quantity)?$/;
+export const AGREE = /^(yes|ok|confirm|ja|oui|si|sim)\b/;
+export const FOR_LATER = /later|wish ?list|saved|favou?rite|merkliste|merkzettel/;
+
+export const OPTION = anyOf(
+  "\\b(size|colou?r|style|material|variant|variation|option|swatch|flavou?r|length|finish|fit)(e?s)?\\b",
+  "\\b(grosse|große|farbe|taille|couleur|talla|taglia|colore|tamanho|cor|maat|kleur)\\b",
+);
+export const PLACEHOLDER =
+  /^\W*$|^\W*(please|select|choose|pick|bitte|choisi|selec|elige|scegli|kies)/;
+export const NO_EXTRA = /^\W*(none|no |without|kein|ohne|sans|aucun)/;
+/** Labels of what a product or a line has beside its options. */
+export const NO_OPTION = anyOf(
+  QUANTITY.source,
+  "price|total|\\b(each|tax|vat|sku|upc|ean|isbn|mpn|model|brand|code|ref|item|product|type)\\b",
+  "stock|availab|review|rating|delivery|shipping|discount|sav(e|ing)|points|categor",
+  "preis|summe|gesamt|steuer|verfugbar|artikel|bewertung|prix|precio|prezzo|preco|prijs",
+);
+
+export const GRAND_TOTAL = anyOf(
+  "(order|grand|estimated) total|total (to pay|due|payable)|amount (due|payable)|\\bto pay",
+  "gesamtsumme|gesamtbetrag|endsumme|total ttc|totale ordine",
+);
+export const SUBTOTAL = /sub\W?tota|zwischensumme|sous\Wtotal|\bexcl?\b|\bht\b|before/;
+export const TOTAL = /tota+l|summe|gesamt|\bsum\b/;
+/** An amount with such a label is neither a price nor a total. */
+export const OTHER_AMOUNT = anyOf(
+  "\\b(sav(e|ed|ings?)|discounts?|shipping|delivery|postage|tax(es)?|vat|fees?|over|months?|monthly)\\b",
+  "\\b(was|old|rrp|msrp|compare|original|previous|strike|rabatt|versand|mwst|uvp|livraison|tva|iva)",
+);
+/** What follows these only qualifies the label, as in "Total incl. tax". */
+export const QUALIFIER = /\(|\b(incl|inkl|inc|with|excl?|before|after|ttc)/;
+export const UNIT_PRICE = /\b(each|ea|unit|apiece|per|einzel|stuck|unitaire|unitario)|@/;
+export const LOWEST_PRICE = /\b(from|ab|a partir de|desde|vanaf)\W*$/;
+export const EMPTY = anyOf(
+  "\\bempty\\b|\\b(no|0|any) (items|products)|nothing (in|here)",
+  "\\b(leer|vide|vacio|vacia|vuoto|vazio|leeg|pusty)\\b|keine (artikel|produkte)|aucun (article|produit)",
+);
+
+export const NOTICE =
+  /\b(alert|notices?|messages?|msg|errors?|errorlist|flash|toast|notification|snackbar|success|warning|feedback)\b/;
+export const PROBLEM = /error|danger|warning|invalid|fail/;
+export const SIDE =
+  /mini ?(cart|basket|bag)|(cart|basket|bag) ?mini|drawer|off ?canvas|flyout|sidebar|dropdown|\bmodal\b/;
+export const CARD = /related|upsell|cross ?sell|recommend|similar|recently|product (card|tile|pod)/;

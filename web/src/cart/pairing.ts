@@ -1,0 +1,56 @@
+// Which line of a cart is which, from one reading to the next.
+import { remembered } from "../shop-signs.ts";
+import type { Line } from "./page/line.ts";
+
+/** The first tells the product and its labelled options. The second adds what may come and go. */
+type Keys = [product: string, whole: string];
+
+function keysOf({ title, options, url, details }: Line): Keys {
+  const product = JSON.stringify([title, options, url?.pathname]);
+  return [product, JSON.stringify([product, url?.search, details])];
+}
+
+/** For each of `later`, its position in `earlier`. */
+function pairKeys(earlier: Keys[], later: Keys[]): (number | undefined)[] {
+  const positions: (number | undefined)[] = later.map(() => undefined);
+  // Pair equal lines first, so that a new size of a product is not taken for the old one.
+  for (const kind of [1, 0]) {
+    for (const [index, keys] of later.entries()) {
+      const isMatch = (other: Keys, position: number): boolean =>
+        other[kind] === keys[kind] && !positions.includes(position);
+      const position = earlier.findIndex(isMatch);
+      if (position >= 0) positions[index] ??= position;
+    }
+  }
+  return positions;
+}
+
+/** For each of the `sought` lines, the one in `lines` that is the same. */
+export function sameLines<Found extends Line>(
+  sought: Line[],
+  lines: Found[],
+): (Found | undefined)[] {
+  const positions = pairKeys(lines.map(keysOf), sought.map(keysOf));
+  return positions.map((position) => (position === undefined ? undefined : lines[position]));
+}
+
+/** Used where the browser forbids storage. */
+let lastNumbered = "[]";
+
+/**
+ * The number of each line. A line keeps its own while the tab is open, so that an agent that removes
+ * two lines does not hit a third.
+ */
+export function numberLines(lines: Line[]): number[] {
+  const earlier: [number, Keys][] = JSON.parse(remembered("lines") ?? lastNumbered);
+  const keys = lines.map(keysOf);
+  const kept = pairKeys(
+    earlier.map(([, keys]) => keys),
+    keys,
+  ).map((position) => earlier[position ?? -1]?.[0]);
+  let highest = Math.max(0, ...earlier.map(([number]) => number));
+  const numbers = kept.map((number) => number ?? ++highest);
+  lastNumbered = JSON.stringify(numbers.map((number, index) => [number, keys[index]]));
+  remembered("lines", lastNumbered);
+  return numbers;
+}

@@ -1,0 +1,91 @@
+// One call's use of the shop: the pages that it opens, and where it makes its change.
+import { looksLikeAnAction } from "../call/caution.ts";
+import { fail } from "../call/outcome.ts";
+import { pathOf, refuseExcluded } from "../call/paths.ts";
+import type { Call, Shop } from "../types.ts";
+import { openInFrame, type ShopPage } from "./drive/frame.ts";
+import { BorrowedTab, followsAddress, hasDraft, isInView } from "./drive/tab.ts";
+
+/** Where a page is used: in a frame out of sight, or in the visitor's tab. */
+export type Place = "frame" | "tab";
+
+/** A page may send its visitor on by script, as to the one in their language. */
+const MOST_REDIRECTS = 2;
+
+/** What is known of the application in this tab, for as long as its document lasts. */
+export const application: {
+  isSinglePage?: boolean;
+  /** The cart was changed in a frame, so the tab's copy of it is out of date. */
+  isBehind?: boolean;
+  hasChanged?: boolean;
+} = {};
+
+export class Visit {
+  private readonly ending = new AbortController();
+  private tab?: BorrowedTab;
+
+  constructor(public call: Call) {}
+
+  get shop(): Shop {
+    return this.call.host.site.shop ?? { carts: [] };
+  }
+
+  get home(): URL {
+    return new URL(this.call.host.site.basePath ?? "/", location.origin);
+  }
+
+  /** Once the person has agreed, the caller can no longer break off: the outcome must be learned. */
+  commit(): void {
+    this.call = { ...this.call, signal: undefined };
+  }
+
+  /** Never opens an address that acts. */
+  async open(url: URL, place: Place = "frame", redirects = 0): Promise<ShopPage> {
+    const { site } = this.call.host;
+    refuseExcluded(site, url);
+    if (looksLikeAnAction(site, url)) {
+      fail(
+        "invalid_argument",
+        `${pathOf(url)} may change something when opened; give a product's own path`,
+      );
+    }
+    if (place === "tab") {
+      this.tab ??= new BorrowedTab();
+      await this.tab.show(url);
+      return this.tab;
+    }
+    const page = await openInFrame(this.call, url, this.ending.signal);
+    return redirects < MOST_REDIRECTS ? this.follow(page, redirects + 1) : page;
+  }
+
+  /** The page that `page` has tried to go to by a link or a script, or else `page` itself. */
+  async follow(page: ShopPage, redirects = MOST_REDIRECTS): Promise<ShopPage> {
+    const { departure } = page.watch;
+    page.watch.departure = undefined;
+    const isLook = departure && !departure.init.method && departure.url.origin === location.origin;
+    if (!isLook) return page;
+    page.close();
+    return this.open(departure.url, "frame", redirects);
+  }
+
+  /** Finds out on `page`, which is of no use afterwards, whether the shop is a single-page one. */
+  async probe(page: ShopPage): Promise<void> {
+    if (page.view === window) return;
+    const { hash, pathname, search } = page.view.location;
+    const routesByHash = hash.includes("/");
+    const elsewhere = routesByHash ? new URL(`${pathname}${search}#/`, location.origin) : this.home;
+    application.isSinglePage ??= await followsAddress(page, elsewhere);
+    page.close();
+  }
+
+  /** Where to use the page at `url` for a change. */
+  placeFor(url: URL): Place {
+    const canBorrowTab = isInView(url) || !hasDraft();
+    return application.isSinglePage && !application.isBehind && canBorrowTab ? "tab" : "frame";
+  }
+
+  async end(): Promise<void> {
+    this.ending.abort();
+    await this.tab?.giveBack();
+  }
+}
