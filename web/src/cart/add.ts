@@ -3,8 +3,7 @@ import { setText } from "../call/edit.ts";
 import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
 import { localUrl, pathOf } from "../call/paths.ts";
-import { type Control, controlsOf } from "../fields/controls.ts";
-import { labelOf } from "../fields/labels.ts";
+import { controlsOf } from "../fields/controls.ts";
 import type { Input } from "../types.ts";
 import { boxOf, type Wanted } from "./choose.ts";
 import { act, type Reply } from "./drive/act.ts";
@@ -103,19 +102,6 @@ async function enterOnPage(visit: Visit, offer: Offer, quantity: number): Promis
   return false;
 }
 
-/** Fails where the browser would not let a person send the form, as for an engraving's text. */
-function refuseIncomplete(button: HTMLElement): void {
-  const form = formOf(button);
-  if (!form || form.hasAttribute("novalidate")) return;
-  const invalid = controlsOf(form).find((control: Control) => control.matches(":invalid"));
-  if (!invalid) return;
-  const name = (labelOf(invalid) ?? invalid.name).trim();
-  fail(
-    "rejected",
-    `the person must fill in ${JSON.stringify(name)} on the product's page (${invalid.validationMessage}); nothing was added`,
-  );
-}
-
 /** The line that has grown by this product. The shop may have added a gift as well. */
 function findGain(before: Cart, after: Cart, offer: Offer, isDoubtful: boolean): Gain | undefined {
   const earlier = sameLines(after.lines, before.lines);
@@ -192,7 +178,6 @@ export async function addToCart(visit: Visit, input: Input): Promise<Input> {
   }
   const isEntered = await enterOnPage(visit, offer, quantity);
   const button = boxOf(visit, offer.page).button as HTMLElement;
-  refuseIncomplete(button);
   let reply = await afterSending(() => act(visit.call, offer.page, () => button.click()));
   offer.page.close();
 

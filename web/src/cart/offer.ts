@@ -2,8 +2,9 @@
 import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
 import { pathOf, refuseExcluded } from "../call/paths.ts";
-import { type Submitter, submissionOf } from "../call/submission.ts";
+import { submissionOf } from "../call/submission.ts";
 import { controlsOf } from "../fields/controls.ts";
+import { labelOf } from "../fields/labels.ts";
 import { isSecret } from "../fields/secrets.ts";
 import { boxOf, type Chosen, choose, drawnBox, type Wanted } from "./choose.ts";
 import type { ShopPage } from "./drive/frame.ts";
@@ -14,7 +15,7 @@ import { isDisabled, within } from "./page/elements.ts";
 import { type Amount, isSameSum, splitAmounts } from "./page/money.ts";
 import { noticesOf } from "./page/notices.ts";
 import { mainPrice, newPrice, type Price, pricesOf } from "./page/price.ts";
-import { type Quantity, quantitiesIn } from "./page/quantity.ts";
+import { isQuantityField, type Quantity, quantitiesIn } from "./page/quantity.ts";
 import { messagesOf, rememberProduct } from "./result.ts";
 import { factsOf, findVariantPage, variantLinks } from "./variant-pages.ts";
 import type { Place, Visit } from "./visit.ts";
@@ -45,18 +46,34 @@ function refuseUnlessItAdds(visit: Visit, page: ShopPage, box: BuyBox): void {
     fail("not_found", `${path} has no button that adds to the cart; give a product's path`);
   }
   const form = formOf(button);
+  if (form && quantitiesIn(form).length > 1) {
+    fail("invalid_argument", `${path} sells several products at once; give the path of one`);
+  }
   if (form && controlsOf(form).some((control) => isSecret(control) && control.value)) {
     fail(
       "unavailable",
       `the form at ${path} holds a password or a card, so only the person may send it`,
     );
   }
-  const target = form
-    ? submissionOf(form, undefined as Submitter | undefined).url
-    : linkTarget(button);
+  const target = form ? submissionOf(form, undefined).url : linkTarget(button);
   if (!target?.protocol.startsWith("http")) return;
   if (target.origin !== location.origin) fail("rejected", `${path} is sold on another site`);
   refuseExcluded(visit.call.host.site, target);
+}
+
+/** Fails where the browser would not let a person send the form, as for an engraving's text. */
+function refuseIncomplete(button: HTMLElement): void {
+  const form = formOf(button);
+  if (!form || form.hasAttribute("novalidate")) return;
+  const invalid = controlsOf(form).find(
+    (control) => control.matches(":invalid") && !isQuantityField(control),
+  );
+  if (!invalid) return;
+  const name = (labelOf(invalid) ?? invalid.name).trim();
+  fail(
+    "rejected",
+    `the person must fill in ${JSON.stringify(name)} on the product's page (${invalid.validationMessage}); nothing was added`,
+  );
 }
 
 const linkTarget = (button: Element): URL | undefined =>
@@ -102,6 +119,7 @@ async function offerOn(visit: Visit, first: ShopPage, url: URL, wanted: Wanted):
   await until(() => isReady(boxOf(visit, page)), ENABLING_MS);
   const box = boxOf(visit, page);
   refuseUnlessItAdds(visit, page, box);
+  refuseIncomplete(box.button as HTMLElement);
   const prices = pricesOf(box);
   const drawn = newPrice(prices, pricesBefore);
   return {

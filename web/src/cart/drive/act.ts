@@ -89,8 +89,14 @@ export async function act(
 ): Promise<Reply> {
   const { watch } = page;
   const said = { notices: noticesOf(page.document), sentences: sentencesOf(page.document) };
+  // The page that answers a form is read without its styles, so what is hidden here shows there.
+  const inMarkup = noticesOf(page.document, () => true);
   const newNotices = (source: Document): Notice[] =>
-    without(noticesOf(source), said.notices, (notice) => notice.text);
+    without(
+      noticesOf(source),
+      source === page.document ? said.notices : inMarkup,
+      ({ text }) => text,
+    );
   const stored = storedInBrowser();
   watch.reset();
   await use();

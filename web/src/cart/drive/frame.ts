@@ -3,6 +3,7 @@
 // The page is fetched and written into an empty frame. Many shops forbid frames to load their pages,
 // and this way we also know its status, and watch it from before its first script.
 import { fail } from "../../call/outcome.ts";
+import { pathOf } from "../../call/paths.ts";
 import { type Answer, refuseFailed, send } from "../../call/request.ts";
 import type { View } from "../../call/traffic.ts";
 import { setHost } from "../../host.ts";
@@ -22,6 +23,7 @@ const LOADING_MS = 4000;
 /** Stay in the viewport and as wide as a desk's screen: a page draws only what it thinks is seen. */
 const OUT_OF_SIGHT = `all: initial; position: fixed; inset: 0 auto auto 0; z-index: -1;
   width: 1280px; height: 2000px; opacity: 0; pointer-events: none`;
+const MISSING_STATUSES = [404, 410];
 const NONCE = /'nonce-([^']+)'/;
 /** Directives that only a header may have. */
 const HEADER_ONLY = /(^|;)\s*(frame-ancestors|report-uri|sandbox)\b[^;]*/gi;
@@ -112,6 +114,8 @@ function confine(view: View, signal: AbortSignal): void {
 /** The frame is removed when `signal` aborts, or the page is closed. */
 export async function openInFrame(call: Call, url: URL, signal: AbortSignal): Promise<ShopPage> {
   const answer = await requestPage(call, url);
+  if (MISSING_STATUSES.includes(answer.status))
+    fail("not_found", `there is no page at ${pathOf(url)}`);
   await refuseFailed(call, answer);
   if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);
   answer.url.hash = url.hash;

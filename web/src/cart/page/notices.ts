@@ -31,13 +31,14 @@ const isButtonLink = (element: Element): boolean =>
 const isCount = (text: string): boolean =>
   !/\p{L}{2}/u.test(text) || (CART.test(fold(text)) && /^\S+ \W*\d+\W*$/.test(text));
 
-export function noticesOf(page: Document): Notice[] {
+/** With `isCounted`, hidden ones can be had too. */
+export function noticesOf(page: Document, isCounted = isShown): Notice[] {
   const marked = all(page, "body [class],body [id],body [role],body [aria-live]").filter(isNotice);
   const innermost = marked.filter((box) => {
     const inner = marked.filter((other) => other !== box && box.contains(other));
     return inner.every((other) => !other.textContent.trim());
   });
-  const notices = innermost.filter(isShown).flatMap((box) => {
+  const notices = innermost.filter(isCounted).flatMap((box) => {
     const around = within(page.body, box).filter((node) => marked.includes(node as HTMLElement));
     const isProblem = around.some((node) => PROBLEM.test(namesOf(node)));
     const items = all(box, "li");
