@@ -181,8 +181,8 @@ export async function addToCart(visit: Visit, input: Input): Promise<Input> {
   let reply = await afterSending(() => act(visit.call, offer.page, () => button.click()));
   offer.page.close();
 
-  let after = await cartAfter(visit, reply);
-  const isDoubtful = hasProblem(reply, after.cart) || reply.fate === "lost";
+  let after = await cartAfter(visit, reply, before.cart);
+  const isDoubtful = hasProblem(reply) || reply.fate === "lost";
   let gain = findGain(before.cart, after.cart, offer, isDoubtful);
   // A page with no field adds one. A browser sends a request twice if its connection breaks.
   const isOff =
@@ -190,15 +190,15 @@ export async function addToCart(visit: Visit, input: Input): Promise<Input> {
   if (gain && isOff) {
     const correction = await correct(visit, after, gain, quantity);
     reply = { ...reply, notices: [...reply.notices, ...(correction?.notices ?? [])] };
-    after = await cartAfter(visit, reply);
+    after = await cartAfter(visit, reply, before.cart);
     gain = findGain(before.cart, after.cart, offer, isDoubtful);
   }
-  if (!gain) failUnchanged(reply, after.cart, "nothing was added");
+  if (!gain) failUnchanged(reply, "nothing was added");
   const notes = await showChange(visit, place, reply, after);
   if (gain.count < quantity) {
     fail(
       "rejected",
-      `${shopsWords(reply, after.cart)}; only ${gain.count} of ${quantity} were added, and the cart has ${gain.line.quantity}`,
+      `${shopsWords(reply)}; only ${gain.count} of ${quantity} were added, and the cart has ${gain.line.quantity}`,
     );
   }
   if (gain.count > quantity) notes.push(`the shop added ${gain.count}, not ${quantity}`);

@@ -3,6 +3,7 @@ import { fail, isFailure } from "../call/outcome.ts";
 import type { Reply } from "./drive/act.ts";
 import { type OpenCart, openCart } from "./open-cart.ts";
 import type { Cart } from "./page/cart.ts";
+import type { Notice } from "./page/notices.ts";
 import { refreshView } from "./refresh.ts";
 import { messagesOf } from "./result.ts";
 import { application, type Place, type Visit } from "./visit.ts";
@@ -11,19 +12,18 @@ export const MAY_HAVE_EXPIRED = "the session may have expired";
 const NO_RETRY = "Do not repeat the call; read the cart, or ask the person to look at it";
 
 /** The shop's own words on a change, in quotes. Its problems alone, if it marks any. */
-export function shopsWords(reply: Reply, after?: Cart): string {
-  const notices = [...reply.notices, ...(after?.notices ?? [])];
+export function shopsWords({ notices, sentences }: Reply): string {
   const problems = notices.filter((notice) => notice.isProblem);
   const marked = messagesOf(problems.length > 0 ? problems : notices);
-  const words = marked.length > 0 ? marked : reply.sentences;
+  const words = marked.length > 0 ? marked : sentences;
   return words.length > 0 ? `the shop says “${words.join(" ")}”` : "the shop gave no reason";
 }
 
-export const hasProblem = (reply: Reply, after: Cart): boolean =>
-  [...reply.notices, ...after.notices].some((notice) => notice.isProblem);
+export const hasProblem = (reply: Reply): boolean =>
+  reply.notices.some(({ isProblem }) => isProblem);
 
 /** Fails for a change that the cart does not show. `state` says how the cart is. */
-export function failUnchanged(reply: Reply, after: Cart | undefined, state: string): never {
+export function failUnchanged(reply: Reply, state: string): never {
   if (reply.fate === "lost") {
     fail(
       "unknown",
@@ -32,7 +32,7 @@ export function failUnchanged(reply: Reply, after: Cart | undefined, state: stri
   }
   const expired =
     reply.fate === "expired" ? `${MAY_HAVE_EXPIRED}, or the person must sign in; ` : "";
-  return fail("rejected", `${expired}${shopsWords(reply, after)}; ${state}`);
+  return fail("rejected", `${expired}${shopsWords(reply)}; ${state}`);
 }
 
 /** Whatever goes wrong in `work` comes after sending, so it must not read as "try again". */
@@ -44,7 +44,7 @@ export async function afterSending<Result>(
     return await work();
   } catch (error) {
     if (isFailure(error) && ["rejected", "unknown"].includes(error.code)) throw error;
-    if (reply?.fate === "expired") failUnchanged(reply, undefined, "the cart cannot be read");
+    if (reply?.fate === "expired") failUnchanged(reply, "the cart cannot be read");
     const said = reply && reply.notices.length > 0 ? ` (${shopsWords(reply)})` : "";
     return fail(
       "unknown",
@@ -53,9 +53,13 @@ export async function afterSending<Result>(
   }
 }
 
-export function cartAfter(visit: Visit, reply: Reply): Promise<OpenCart> {
+/** Adds the cart's new notices to `reply`: many shops tell of a change only on the next page. */
+export async function cartAfter(visit: Visit, reply: Reply, before: Cart): Promise<OpenCart> {
   application.hasChanged = true;
-  return afterSending(() => openCart(visit), reply);
+  const after = await afterSending(() => openCart(visit), reply);
+  const isNew = ({ text }: Notice): boolean => !before.notices.some((old) => old.text === text);
+  reply.notices.push(...after.cart.notices.filter(isNew));
+  return after;
 }
 
 /** Brings the tab up to date with a change that was made in `place`, and gives notes on that. */

@@ -6,8 +6,8 @@ import type { Line } from "./page/line.ts";
 type Keys = [product: string, whole: string];
 
 function keysOf({ title, options, url, details }: Line): Keys {
-  const product = JSON.stringify([title, options, url?.pathname]);
-  return [product, JSON.stringify([product, url?.search, details])];
+  const product = JSON.stringify([title, options]);
+  return [product, JSON.stringify([product, url?.href, details])];
 }
 
 /** For each of `later`, its position in `earlier`. */

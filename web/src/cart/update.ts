@@ -62,17 +62,16 @@ export async function updateCart(visit: Visit, input: Input): Promise<Input> {
   const reply = await setQuantity(visit, place, open, open.cart.lines.indexOf(current), wanted);
   open.page.close();
 
-  const after = await cartAfter(visit, reply);
+  const after = await cartAfter(visit, reply, open.cart);
   const quantity = findAgain(seen.cart, position, after.cart)?.quantity ?? 0;
-  if (quantity === current.quantity)
-    failUnchanged(reply, after.cart, `the quantity is still ${quantity}`);
+  if (quantity === current.quantity) failUnchanged(reply, `the quantity is still ${quantity}`);
   const notes = await showChange(visit, place, reply, after);
   if (quantity !== wanted) {
     const state =
       after.cart.lines.length === 0
         ? `the cart is empty, so ${MAY_HAVE_EXPIRED}`
         : `the quantity is now ${quantity}, not ${wanted}`;
-    fail("rejected", `${shopsWords(reply, after.cart)}; ${state}`);
+    fail("rejected", `${shopsWords(reply)}; ${state}`);
   }
   return cartResult(visit, after.cart, reply.notices, notes);
 }

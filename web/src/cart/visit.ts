@@ -74,7 +74,9 @@ export class Visit {
     const { hash, pathname, search } = page.view.location;
     const routesByHash = hash.includes("/");
     const elsewhere = routesByHash ? new URL(`${pathname}${search}#/`, location.origin) : this.home;
-    application.isSinglePage ??= await followsAddress(page, elsewhere);
+    const follows = application.isSinglePage ?? (await followsAddress(page, elsewhere));
+    // Learn nothing from a page that was taken away meanwhile, as when the person declines.
+    if (!this.ending.signal.aborted) application.isSinglePage = follows;
     page.close();
   }
 

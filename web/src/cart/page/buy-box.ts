@@ -9,6 +9,7 @@ import {
   follows,
   HEADING,
   isShown,
+  isSide,
   namesOf,
   PRESSABLE,
   says,
@@ -16,7 +17,8 @@ import {
   textOf,
   within,
 } from "./elements.ts";
-import { piecesOf } from "./pieces.ts";
+import { hasAmount } from "./money.ts";
+import { piecesOf, sentenceOf } from "./pieces.ts";
 import {
   BUY_CAPTION,
   BUY_NAME,
@@ -39,8 +41,10 @@ export interface BuyBox {
   isListing: boolean;
 }
 
-/** A second button is often the same one, for small screens. */
-const MOST_BUTTONS_OF_ONE_PRODUCT = 2;
+/** Only those nearest to the headline are looked at: a long list may have hundreds. */
+const MOST_BUTTONS = 12;
+/** A shorter heading that starts the page's title may be a brand's name. */
+const SHORTEST_LOWER_HEADLINE = 8;
 /** Such a control asks for a mail when the product is back. */
 const NOTIFIES = /notif|alert|e-?mail|remind|benachrichtig/;
 
@@ -75,12 +79,17 @@ function findHeadline(page: Document, siteName: string): Element | undefined {
     (heading) => textOf(heading) && isShown(heading) && !sideOf(heading),
   );
   const own = headings.filter((heading) => !namesTheSite(heading));
+  const title = fold(page.title);
+  const isInTitle = (heading: Element): boolean => title.includes(fold(textOf(heading)));
+  const startsTitle = (heading: Element): boolean =>
+    textOf(heading).length >= SHORTEST_LOWER_HEADLINE && title.startsWith(fold(textOf(heading)));
+  const top = own.filter((heading) => heading.matches("h1"));
   // Fall back on the site's name: a shop of one product may be named after it.
-  return own.find((heading) => heading.matches("h1")) ?? own[0] ?? headings[0];
+  return top.find(isInTitle) ?? own.find(startsTitle) ?? top[0] ?? own[0] ?? headings[0];
 }
 
 /** Whether the element is on the card of another product. */
-export function isOnCard(element: Element, headline: Element): boolean {
+function isOnCard(element: Element, headline: Element): boolean {
   const { pathname, search, hash } = element.ownerDocument.location;
   const leadsToAnother = (link: Element): boolean => {
     const url = destinationOf(link);
@@ -90,7 +99,7 @@ export function isOnCard(element: Element, headline: Element): boolean {
   };
   const around = ancestorsOf(element).filter((node) => !node.contains(headline));
   if (around.some((node) => CARD.test(namesOf(node)))) return true;
-  const priced = around.find((node) => piecesOf(node).some((piece) => piece.amount));
+  const priced = around.find((node) => hasAmount(node.textContent));
   if (!priced) return false;
   const isOneOfSeveral = !!priced.closest("li") && !priced.closest("li")?.contains(headline);
   const links = all(priced, "a").filter((link) => isOneOfSeveral || !link.closest("li"));
@@ -100,10 +109,13 @@ export function isOnCard(element: Element, headline: Element): boolean {
 const sharedAncestor = (a: Element, b: Element): Element =>
   ancestorsOf(a).find((node) => node.contains(b)) ?? a.ownerDocument.body;
 
-/** Whether a heading such as "You may also like" comes between the product's and the button. */
+/** Whether the product is sold out, and the button is below a heading such as "Try these". */
 function isInLaterSection(button: Element, headline: Element): boolean {
   const area = sharedAncestor(button, headline);
-  const soldOut = piecesOf(area).find((piece) => SOLD_OUT.test(fold(piece.text)))?.element;
+  if (!SOLD_OUT.test(fold(area.textContent))) return false;
+  const isAfterButton = (element: Element): boolean => follows(element, button);
+  const pieces = piecesOf(area, (element) => isAfterButton(element) || element.matches("label"));
+  const soldOut = pieces.find((piece) => SOLD_OUT.test(fold(piece.text)))?.element;
   if (!soldOut || !follows(soldOut, headline)) return false;
   return all(area, HEADING).some((other) => follows(other, soldOut) && follows(button, other));
 }
@@ -111,27 +123,23 @@ function isInLaterSection(button: Element, headline: Element): boolean {
 export function findBuyBox(page: Document, siteName = ""): BuyBox | undefined {
   const headline = findHeadline(page, siteName);
   if (!headline) return undefined;
-  const controls = all(page, PRESSABLE).filter(
-    (control) => (adds(control) || waitsToAdd(control)) && isShown(control),
-  );
-  const own = controls.filter(
-    (control) => !isOnCard(control, headline) && !isInLaterSection(control, headline),
-  );
+  const depth = (control: Element): number => ancestorsOf(sharedAncestor(control, headline)).length;
+  const own = all(page, PRESSABLE)
+    .filter((control) => (adds(control) || waitsToAdd(control)) && isShown(control))
+    .sort((a, b) => depth(b) - depth(a))
+    .slice(0, MOST_BUTTONS)
+    .filter((control) => !isOnCard(control, headline) && !isInLaterSection(control, headline));
   const adding = own.filter(adds);
-  const depth = (control: Element): number =>
-    within(page.body, sharedAncestor(control, headline)).length;
-  const candidates = (adding.length > 0 ? adding : own).sort((a, b) => depth(b) - depth(a));
-  const [button] = candidates;
+  const button = adding[0] ?? own[0];
   const area = button
     ? sharedAncestor(button, headline)
     : (headline.closest("article,main") ?? page.body);
-  const inArea = adding.filter((control) => area.contains(control));
   return {
     headline,
-    title: textOf(headline),
+    title: sentenceOf(piecesOf(headline)) || textOf(headline),
     area,
     button,
-    isListing: inArea.length > MOST_BUTTONS_OF_ONE_PRODUCT || sellsTwoThings(inArea),
+    isListing: sellsTwoThings(adding.filter((control) => area.contains(control))),
   };
 }
 
@@ -141,9 +149,7 @@ function sellsTwoThings([first, second]: Element[]): boolean {
   const shared = sharedAncestor(first, second);
   const [one, other] = [first, second].map((button) => within(shared, button).at(-1) as Element);
   const areAlike = one?.tagName === other?.tagName && one?.className === other?.className;
-  const hasPrice = (card?: Element): boolean =>
-    !!card && piecesOf(card).some((piece) => piece.amount);
-  return areAlike && hasPrice(one) && hasPrice(other);
+  return areAlike && [one, other].every((card) => hasAmount(card?.textContent ?? ""));
 }
 
 /** Accepts the parts of the area that are not about this product. */
@@ -154,7 +160,7 @@ export const isForeign =
     const isCard =
       element.matches("li,article") &&
       !!element.querySelector(`a :is(${HEADING}),:is(${HEADING}) a`);
-    return isCard || CARD.test(namesOf(element)) || sideOf(element) === element;
+    return isCard || CARD.test(namesOf(element)) || isSide(element);
   };
 
 /** What the page says of the product being sold out, if it does. */

@@ -1,6 +1,6 @@
 // A cart's page as a whole: its lines with their prices, its total and its notices.
 import { fold } from "../../call/matching.ts";
-import { namesOf, sideOf, within } from "./elements.ts";
+import { isSide, namesOf, sideOf, within } from "./elements.ts";
 import { type Line, readLine } from "./line.ts";
 import { findLines } from "./lines.ts";
 import { type Amount, isSameSum } from "./money.ts";
@@ -112,7 +112,7 @@ function summaryPieces(page: Document, lines: Element[]): Piece[] {
     if (lines.some((line) => element.contains(line))) return lines.includes(element);
     // Keep what is beside the lines, since an order's summary often is.
     const isBeside = element.matches("aside") || /sidebar/.test(namesOf(element));
-    const isOtherSide = !side && sideOf(element) === element && !isBeside;
+    const isOtherSide = !side && isSide(element) && !isBeside;
     const isOnlyNotice = isNotice(element) && !TOTAL.test(fold(element.textContent).slice(0, 12));
     return isOtherSide || isOnlyNotice || CARD.test(namesOf(element));
   };

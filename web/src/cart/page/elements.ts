@@ -70,16 +70,17 @@ export const means = (control: Element, words: RegExp): boolean =>
   says(control, words) ||
   [control, ...all(control, "i,svg,span:empty")].some((part) => words.test(namesOf(part)));
 
-/** The outermost header, menu, drawer or the like that holds the element. */
-export function sideOf(element: Element): Element | undefined {
-  const isSide = (node: Element): boolean => {
-    if (node.matches("main") || node.querySelector("main")) return false;
-    if (node.matches("header,footer")) return !node.closest("main,article,section,form,li");
-    if (node.matches("nav,dialog,[role=dialog],[role=banner]")) return true;
-    return (node.matches("aside") || SIDE.test(namesOf(node))) && !node.querySelector("h1");
-  };
-  return [element, ...ancestorsOf(element)].findLast(isSide);
+/** Whether it is the site's header or footer, a menu, a drawer or the like. */
+export function isSide(element: Element): boolean {
+  if (element.matches("header,footer")) return !element.closest("main,article,section,form,li");
+  if (element.matches("nav,dialog,[role=dialog],[role=banner]")) return true;
+  const isBeside = element.matches("aside") || SIDE.test(namesOf(element));
+  return isBeside && !element.matches("main") && !element.querySelector("h1,main");
 }
+
+/** The outermost side that holds the element. */
+export const sideOf = (element: Element): Element | undefined =>
+  [element, ...ancestorsOf(element)].findLast(isSide);
 
 /** Where a link leads, if that is another page of this site. */
 export function destinationOf(link: Element | null): URL | undefined {

@@ -41,7 +41,7 @@ export interface Line {
 }
 
 const LONGEST_DETAIL = 60;
-const TIMES = /^(\d{1,6}) ?[×x](?: |$)|(?:^| )[×x] ?(\d{1,6})$/;
+const TIMES = /^(\d{1,6}) ?[×x](?: |$)|(?:^| )[×x] ?(\d{1,6})(?=\W*$)/;
 const LABELLED_COUNT = /^\p{L}+\.?:? ?(\d{1,6})$/u;
 const LOOSE_ENDS = /^[\s:,@=(–—|·-]+|[\s:,@=(–—|·-]+$/g;
 /** `Size: M` by itself, in a list or in brackets. */

@@ -45,6 +45,8 @@ const THREE_DECIMALS = /[.,](\d{3})$/;
 
 export const isSign = (text: string): boolean => LONE_SIGN.test(text);
 
+export const hasAmount = (text: string): boolean => text.replace(/\s+/g, " ").search(AMOUNT) >= 0;
+
 function valueOfFigure(figure: string, sign: string): number {
   const mayHaveThree = HAS_THREE_DECIMALS.test(sign) || figure.startsWith("0");
   const decimals = DECIMALS.exec(figure) ?? (mayHaveThree ? THREE_DECIMALS.exec(figure) : null);

@@ -16,8 +16,13 @@ const BY_ROLE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assert
 /** With one of these an element is a part of the page that has a notice's name. */
 const NOT_IN_A_NOTICE = "input:not([type=hidden]),select,textarea,table,h1,main";
 
-const isMarkedAsNotice = (element: Element): boolean =>
-  element.matches(BY_ROLE) || NOTICE.test(namesOf(element));
+/** These are coloured with a notice's names, as `badge-success` is. */
+const NO_NOTICE = /\b(badge|btn|button|label|tag)\b/;
+
+function isMarkedAsNotice(element: Element): boolean {
+  const names = namesOf(element);
+  return element.matches(BY_ROLE) || (NOTICE.test(names) && !NO_NOTICE.test(names));
+}
 
 export const isNotice = (element: Element): boolean =>
   isMarkedAsNotice(element) && !element.querySelector(NOT_IN_A_NOTICE);

@@ -9,6 +9,7 @@ import {
   ancestorsOf,
   asWords,
   captionsOf,
+  destinationOf,
   follows,
   isDisabled,
   isShown,
@@ -21,7 +22,17 @@ import {
 import { splitAmounts } from "./money.ts";
 import { piecesOf } from "./pieces.ts";
 import { isQuantityField } from "./quantity.ts";
-import { CHOOSE_FIRST, FOR_LATER, MORE, OPTION, ORDERS, PLACEHOLDER, SOLD_OUT } from "./words.ts";
+import {
+  CHOOSE_FIRST,
+  FOR_LATER,
+  GALLERY,
+  MORE,
+  OPTION,
+  OPTION_NAME,
+  ORDERS,
+  PLACEHOLDER,
+  SOLD_OUT,
+} from "./words.ts";
 
 export interface Choice {
   /** Without any price or word on its stock. */
@@ -44,6 +55,9 @@ export interface Option {
 
 const LONGEST_NAME = 40;
 const LONGEST_LABEL = 80;
+const MOST_WORDS_OF_A_CHOICE = 3;
+/** As "Size:", the chosen size and a link to a guide. */
+const MOST_PIECES_OF_A_LABEL = 3;
 const MOST_LEVELS_TO_LABEL = 4;
 const BUTTON = "button,a,[role=radio],[role=option],[data-value]:not(input,option)";
 const STATEFUL = "[role=radio],[aria-pressed],[aria-checked]";
@@ -90,14 +104,15 @@ function leadingWords(first: Element, box: BuyBox): string | undefined {
     const named =
       outer.getAttribute("aria-label") || referencedText(outer as Control, "aria-labelledby");
     if (named.trim()) return named;
-    const isOwnLabel = (element: Element): boolean => !!element.closest("label")?.contains(first);
+    const isChoicesLabel = (element: Element): boolean =>
+      !!element.closest("label")?.control?.matches("[type=radio],[type=checkbox]");
     const words = piecesOf(outer).filter(
       ({ element, amount }) =>
-        !amount && element !== box.headline && !isOwnLabel(element) && follows(first, element),
+        !amount && element !== box.headline && !isChoicesLabel(element) && follows(first, element),
     );
     // In an element of the option's own the label comes first, and in a larger one last.
     const isOwn = !outer.contains(box.headline) && !outer.contains(box.button ?? null);
-    const label = isOwn ? words[0] : words.at(-1);
+    const label = isOwn && words.length <= MOST_PIECES_OF_A_LABEL ? words[0] : words.at(-1);
     if (label) return label.text;
     if (!isOwn) break;
   }
@@ -138,20 +153,35 @@ function fromRadios(radios: HTMLInputElement[], box: BuyBox): Option {
   };
 }
 
+const wordCount = (text: string): number => text.split(" ").length;
+
+function looksLikeAChoice(button: Element): boolean {
+  const leavesSite = button.matches("a[href^=http],a[href^=mailto]") && !destinationOf(button);
+  return (
+    !leavesSite && wordCount(choiceName(captionsOf(button)[0] ?? "")) <= MOST_WORDS_OF_A_CHOICE
+  );
+}
+
 /** Nothing if the buttons show no sign of being an option's, as tabs and a gallery's do not. */
 function fromButtons(buttons: HTMLElement[], group: Element, box: BuyBox): Option | undefined {
   const first = buttons[0] as HTMLElement;
   const label = leadingWords(first, box);
-  const ownName = OPTION.exec(`${namesOf(group)} ${namesOf(first)}`)?.[0];
-  const labelNamesOption = OPTION.test(fold(optionName(label)));
+  const names = `${namesOf(group)} ${namesOf(first)}`;
+  const ownName = OPTION_NAME.exec(names)?.[0];
+  const labelName = optionName(label);
+  const labelNamesOption = OPTION.test(fold(labelName)) && wordCount(labelName) <= 2;
   const areStateful = buttons.every((button) => button.matches(STATEFUL));
-  const isOption = areStateful || (buttons.length > 1 && (labelNamesOption || !!ownName));
-  if (!isOption || (buttons.length === 1 && !labelNamesOption)) return undefined;
+  const areAlike = buttons.length > 1 && buttons.every(looksLikeAChoice);
+  const isOption = labelNamesOption
+    ? areStateful || areAlike
+    : buttons.length > 1 && (areStateful || (areAlike && !!ownName));
+  const isGallery = GALLERY.test(`${names} ${labelName}`) || says(first, GALLERY);
+  if (!isOption || (isGallery && !labelNamesOption)) return undefined;
   const choices = buttons.map((button) => {
     const caption = captionsOf(button)[0] ?? button.dataset.value ?? "";
     return choiceOf(button, caption, button.matches(CHOSEN), () => button.click());
   });
-  const name = labelNamesOption ? optionName(label) : optionName(ownName, label);
+  const name = labelNamesOption ? labelName : optionName(ownName, label);
   return { name, element: first, choices: choices.filter((choice) => choice.name) };
 }
 
@@ -179,7 +209,9 @@ export function optionsOf(box: BuyBox): Option[] {
     const form = control.closest("form");
     const isInAnotherForm =
       form && form !== ownForm && (ownForm || form.querySelector(OF_ANOTHER_FORM));
-    return !isInAnotherForm && !within(box.area, control).some(isForeign(box));
+    // Outside the form, options come before the button. What follows it sorts reviews or the like.
+    const isBelow = !!box.button && follows(control, box.button) && !ownForm?.contains(control);
+    return !isInAnotherForm && !isBelow && !within(box.area, control).some(isForeign(box));
   };
   const own = <Found extends Element>(selector: string): Found[] =>
     all<Found>(box.area, selector).filter(isOwn);

@@ -12,7 +12,9 @@ export interface Piece {
 const WITHOUT_TEXT = "script,style,template,noscript,svg,select,textarea,button,s,del,strike";
 const FOR_SCREEN_READERS = /sr only|visually ?hidden|screen reader/;
 const FIGURE = /^\d[\d.,' ]*$/;
+const DECIMAL_MARK = /^[.,]$/;
 const CENTS = /^[.,]\d\d$/;
+const NAMED_AS_CENTS = /\bcents?\b|fraction|decimal/;
 const RAISED_CENTS = /^\d\d$/;
 
 /** A price that is struck out counts as unseen: it is never the one to pay. */
@@ -31,10 +33,11 @@ function isUnseen(element: Element): boolean {
 function joined(first: Piece, second: Piece): string | undefined {
   if (isSign(first.text) && FIGURE.test(second.text)) return first.text + second.text;
   if (FIGURE.test(first.text) && isSign(second.text)) return `${first.text} ${second.text}`;
+  if (/\d[.,]$/.test(first.text) && RAISED_CENTS.test(second.text)) return first.text + second.text;
   if (!/\d$/.test(first.text)) return undefined;
-  if (CENTS.test(second.text)) return first.text + second.text;
-  const isRaised = second.element.matches("sup") && RAISED_CENTS.test(second.text);
-  return isRaised ? `${first.text}.${second.text}` : undefined;
+  if (DECIMAL_MARK.test(second.text) || CENTS.test(second.text)) return first.text + second.text;
+  const isSetApart = second.element.closest("sup") || NAMED_AS_CENTS.test(namesOf(second.element));
+  return isSetApart && RAISED_CENTS.test(second.text) ? `${first.text}.${second.text}` : undefined;
 }
 
 function runsOf(element: Element, skip: (element: Element) => boolean): Piece[] {

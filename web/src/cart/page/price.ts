@@ -49,7 +49,7 @@ export function pricesOf(box: BuyBox): Price[] {
   const pieces = piecesOf(box.area, skip);
   const prices: (Price & { isNamed: boolean })[] = [];
   for (const [index, piece] of pieces.entries()) {
-    if (!piece.amount || isOtherAmount(pieces, index, box.area)) continue;
+    if (!piece.amount?.value || isOtherAmount(pieces, index, box.area)) continue;
     const before = wordsBefore(pieces, index);
     const lower = prices.at(-1);
     if (lower && BETWEEN_BOUNDS.test(before) && pieces[index - 2]?.amount) {

@@ -8,7 +8,8 @@ const CARTS = "cart|basket|bag|trolley|warenkorb|panier|carrito|cesta|carrello|c
 export const CART = anyOf(`(^|[^a-z]|mini|shopping)(${CARTS})`);
 export const BUY_CAPTION = anyOf(
   `\\badd\\b.* to .*(${CARTS})`,
-  `\\b(in den|ajouter au|(anadir|agregar) a la?|(anadir|agregar|aggiungi) al|adicionar ao|in|aan) (${CARTS})`,
+  `\\b(in den|ajouter au|(anadir|agregar) a la?|(anadir|agregar|aggiungi) al|adicionar ao) (${CARTS}|carro|einkaufswagen)`,
+  "^\\W*(in|toevoegen aan) winkel",
   "do koszyka",
   "в корзину",
 );
@@ -57,6 +58,9 @@ export const OPTION = anyOf(
   "\\b(size|colou?r|style|material|variant|variation|option|swatch|flavou?r|length|finish|fit)(e?s)?\\b",
   "\\b(grosse|große|farbe|taille|couleur|talla|taglia|colore|tamanho|cor|maat|kleur)\\b",
 );
+/** Fewer than `OPTION` has, since class names have words such as `style` for other things. */
+export const OPTION_NAME = /(?<!(font|icon|text|\ba) )\b(size|colou?r|swatch|variant|variation)/;
+export const GALLERY = /slide|image|photo|picture|thumb|gallery|carousel|\bstars?\b|rating|share/;
 export const PLACEHOLDER =
   /^\W*$|^\W*(please|select|choose|pick|bitte|choisi|selec|elige|scegli|kies)/;
 export const NO_EXTRA = /^\W*(none|no |without|kein|ohne|sans|aucun)/;
