@@ -211,10 +211,14 @@ impl Tab {
             update(&self.state, |state| state.activity.touch());
         }
         answer.unwrap_or_else(|_| {
-            let message = format!(
+            let mut message = format!(
                 "{} did not answer within {limit:?}, and was cancelled",
                 tool.name
             );
+            let may_be_allowed = self.options.is_visible || self.options.allows_changes;
+            if tool.consequential && may_be_allowed {
+                message += "; if it was allowed, it may have taken effect, so do not repeat it";
+            }
             Ok(Answer::failed(
                 Ending::TimedOut,
                 ErrorCode::Unavailable,

@@ -100,14 +100,17 @@ impl Discovery<'_> {
         described.unwrap_or_else(|| format!("Search and read the pages of {}.", self.name()))
     }
 
+    fn sure_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|tool| !tool.is_awaited())
+    }
+
     fn public_tools(&self) -> impl Iterator<Item = &Tool> {
         self.tools.iter().filter(|tool| tool.is_public())
     }
 
     fn webmcp(&self) -> Value {
         let tools: Vec<Value> = self
-            .tools
-            .iter()
+            .sure_tools()
             .map(|tool| self.webmcp_tool(tool))
             .collect();
         let mut links = json!({
@@ -179,7 +182,7 @@ impl Discovery<'_> {
             "WebMCP",
             "application/webmcp+json",
             WEBMCP,
-            self.tools.iter().collect(),
+            self.sure_tools().collect(),
         )];
         if self.has_mcp() {
             entries.push(entry(

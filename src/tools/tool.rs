@@ -53,7 +53,7 @@ impl Tool {
         self.run["awaits"] = if is_for_coupons { "coupon" } else { "cart" }.into();
     }
 
-    #[cfg(feature = "cli")]
+    /// Whether it is unsure that the site has this tool.
     pub(crate) fn is_awaited(&self) -> bool {
         self.run.get("awaits").is_some()
     }

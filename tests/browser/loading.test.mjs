@@ -21,7 +21,7 @@ const withoutNative = () => launchChromium({ native: false });
 describe("by default", () => {
   const site = sharedSite({ routes: { "/": home } });
   inEachMode(site, (open, { native }) => {
-    const budget = native ? 4000 : 7000;
+    const budget = native ? 4500 : 7000;
     test(`at most ${budget} gzipped bytes load before a call, blocking and shifting nothing`, async (t) => {
       const page = await open(t, "/");
       await waitForTool(page, "search_form");

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashMapExt as _};
 
 use super::Pages;
-use crate::address::SitePath;
+use crate::address::{self, SitePath};
 use crate::index::{Certainty, Shop};
 use crate::ingest::record::{Link, Outline, Record, ShopOutline, Skip};
 
@@ -27,15 +27,15 @@ pub(in crate::ingest) fn find_shop(
 
     let mut carts = commonest(pages, signs(), |signs| signs.cart.as_ref());
     carts.truncate(MOST_CARTS);
-    let cart_mentions_coupons = |cart: &&SitePath| {
-        let found = records.binary_search_by_key(cart, |(path, _)| path).ok();
-        let signs = found.and_then(|position| records[position].1.outline()?.shop.as_ref());
+    let is_cart_with_coupons = |(path, record): &(&SitePath, &Record)| {
+        let signs = record.outline().and_then(|outline| outline.shop.as_ref());
         signs.is_some_and(|signs| signs.mentions_coupons)
+            && carts.iter().any(|cart| address::is_same_page(cart, path))
     };
     let checkouts = commonest(pages, signs(), |signs| signs.checkout.as_ref());
     Some(Shop {
         cart: Certainty::Found,
-        coupons: Certainty::found_if(carts.iter().any(cart_mentions_coupons)),
+        coupons: Certainty::found_if(records.iter().any(is_cart_with_coupons)),
         carts: carts.iter().map(ToString::to_string).collect(),
         checkout: checkouts.first().map(ToString::to_string),
     })

@@ -134,7 +134,8 @@ export function plainShop() {
     const query = request.address.searchParams;
     if (query.has("do")) return answerChange(request, response, session, query);
     session.token = randomUUID();
-    if (query.get("view") === "item") return productPage(session, query.get("id"));
+    const isItem = query.get("view") === "item" && query.get("id") in shop.goods;
+    if (isItem) return productPage(session, query.get("id"));
     if (query.get("view") === "basket") return cartPage(session);
     if (query.get("view") === "checkout") return frame(session, "Checkout", "<p>Pay here.</p>");
     const link = ([id, { name }]) => `<li><a href="/?view=item&id=${id}">${name}</a>`;

@@ -70,6 +70,7 @@ export async function startOrigin(handle) {
 export async function startSitetools(settings) {
   const {
     command = "serve",
+    flags = [],
     files,
     site,
     config,
@@ -89,6 +90,7 @@ export async function startSitetools(settings) {
   const source = files ? folder : site;
   const options = [
     command,
+    ...flags,
     ...(source ? [source] : []),
     "--listen",
     "127.0.0.1:0",

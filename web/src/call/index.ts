@@ -52,6 +52,9 @@ export function run(call: Call): Promise<unknown> {
       return asValue(() => readPage(call));
     case "open_page":
       return asValue(() => openPage(call));
+    // Keep the code out of the log: it may be a gift card's.
+    case "apply_coupon":
+      return reported(host.ask, tool, { code: "[redacted]" }, () => runInTab(call));
     default:
       return reported(host.ask, tool, input, () => runInTab(call));
   }

@@ -22,6 +22,25 @@ const RUNNERS: Record<CartRun["kind"], (visit: Visit, input: Input) => Promise<I
 
 let lastCall: Promise<unknown> = Promise.resolve();
 
+/**
+ * Runs `work` in a task that the browser cannot trace to the call. Chromium takes any navigation that
+ * a tool has led to, even that of a frame, for the tool's end, and answers the agent in its place.
+ * It traces timers, promises and a `MessageChannel`, but not a broadcast.
+ */
+function untraced<Result>(work: () => Promise<Result>): Promise<Result> {
+  const name = `sitetools:${Math.random()}`;
+  const receiver = new BroadcastChannel(name);
+  const sender = new BroadcastChannel(name);
+  return new Promise((resolve) => {
+    receiver.onmessage = () => {
+      receiver.close();
+      sender.close();
+      resolve(work());
+    };
+    sender.postMessage(null);
+  });
+}
+
 async function run(call: Call, { kind }: CartRun): Promise<Input> {
   call.signal?.throwIfAborted();
   postponeReload();
@@ -36,7 +55,7 @@ async function run(call: Call, { kind }: CartRun): Promise<Input> {
 
 /** Runs one call at a time: each learns what it did by comparing the cart before and after. */
 export function runCart(call: Call, cartRun: CartRun): Promise<Input> {
-  const result = lastCall.then(() => run(call, cartRun));
+  const result = lastCall.then(() => untraced(() => run(call, cartRun)));
   lastCall = result.catch(() => undefined);
   return result;
 }

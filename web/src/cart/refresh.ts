@@ -119,8 +119,11 @@ async function patchIndicators(
   const cart = cartAddress(visit);
   const shown = indicatorsOf(document, cart);
   let pairs = counterparts(shown, indicatorsOf(cartPage.document, cart));
-  // Load this page anew if the cart's page lacks a count of it: many have no small cart.
-  if (pairs.some(([element, fresh]) => !fresh && /\d/.test(textOf(element)))) {
+  // Load this page anew if the cart's page may lack its count: many have no small cart.
+  const hasFigure = (element?: Element): boolean => /\d/.test(textOf(element));
+  const unpaired = pairs.filter(([, fresh]) => !fresh).map(([element]) => element);
+  const hasFreshCount = pairs.some(([, fresh]) => hasFigure(fresh));
+  if (unpaired.some((element) => hasFigure(element) || !hasFreshCount)) {
     const page = await visit.open(safeAddress(visit));
     pairs = counterparts(shown, indicatorsOf(page.document, cart));
   }

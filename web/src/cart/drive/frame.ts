@@ -40,12 +40,13 @@ export function requestPage(call: Call, url: URL, init: RequestInit = {}): Promi
 }
 
 function mustLoadItself(answer: Answer): boolean {
-  const policy = policyOf(answer);
-  const ancestors = /frame-ancestors([^;,]*)/i.exec(policy)?.[1];
-  const allowsFrames = ancestors
-    ? ancestors.includes("'self'")
-    : !/deny/i.test(answer.headers.get("x-frame-options") ?? "");
-  return allowsFrames && FITS_ONE_PAGE.test(policy + POLICY_IN_MARKUP.exec(answer.text)?.[0]);
+  const policy = `${policyOf(answer)};${POLICY_IN_MARKUP.exec(answer.text)?.[0]}`;
+  const sourcesOf = (directive: string): string | undefined =>
+    new RegExp(`${directive} ([^;,"]*)`, "i").exec(policy)?.[1];
+  const isDenied = /deny/i.test(answer.headers.get("x-frame-options") ?? "");
+  const mayBeFramed = sourcesOf("frame-ancestors")?.includes("'self'") ?? !isDenied;
+  const framed = sourcesOf("frame-src") ?? sourcesOf("child-src") ?? sourcesOf("default-src");
+  return FITS_ONE_PAGE.test(policy) && mayBeFramed && /'self'|\*/.test(framed ?? "*");
 }
 
 function load(frame: HTMLIFrameElement, address: string): Promise<boolean> {

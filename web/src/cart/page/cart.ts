@@ -97,7 +97,7 @@ function unitPrice({ amounts, quantity }: Line, loneKind?: string): Amount | und
   const [first] = amounts;
   const unlabelled = amounts.filter(({ kind }) => !kind);
   // Beside a total that a discount has lowered, the other amount is still the unit's price.
-  if (unlabelled.length === 1 && amounts.length === 2) return unlabelled[0]?.amount;
+  if (unlabelled.length === 1 && amounts.length > 1) return unlabelled[0]?.amount;
   if (!first?.amount || amounts.length > 1) return undefined;
   const kind = loneKind ?? first.kind;
   if (quantity === 1 || kind === "unit") return first.amount;

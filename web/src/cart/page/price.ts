@@ -5,7 +5,7 @@ import { namesOf, within } from "./elements.ts";
 import type { Amount } from "./money.ts";
 import { isNotice } from "./notices.ts";
 import { type Piece, piecesOf, wordsBefore } from "./pieces.ts";
-import { LOWEST_PRICE, OTHER_AMOUNT, QUALIFIER } from "./words.ts";
+import { LOWEST_PRICE, OTHER_AMOUNT, OTHER_AMOUNT_NAME, QUALIFIER } from "./words.ts";
 
 /** Without an `amount` it is a range, such as "$42 – $45" or "from $42". */
 export interface Price {
@@ -25,22 +25,17 @@ const tagNames = (piece: Piece, outer: Element): string =>
 
 /** Whether the amount at `index` is a saving, a former price, a fee or the like. */
 export function isOtherAmount(pieces: Piece[], index: number, outer: Element): boolean {
-  const piece = pieces[index] as Piece;
-  const before = pieces[index - 1];
-  const isLabel =
-    !!before && !!before.element.parentElement?.parentElement?.contains(piece.element);
-  const label = isLabel ? fold(wordsBefore(pieces, index)).slice(-LONGEST_LABEL) : "";
-  const isOwnLabel = before?.element === piece.element || label.endsWith(":");
-  const [unqualified = ""] = label.split(QUALIFIER);
-  const innerNames = within(outer, piece.element).slice(0, 2).map(namesOf).join(" ");
-  return (isOwnLabel && OTHER_AMOUNT.test(unqualified)) || isNamedAsOther(innerNames);
+  const { element } = pieces[index] as Piece;
+  const words = fold(wordsBefore(pieces, index)).slice(-LONGEST_LABEL);
+  // Words count as its label if they run into it. "Free shipping" on the line above does not.
+  const isLabel = words.endsWith(":") || !!pieces[index - 1]?.element.contains(element);
+  const [unqualified = ""] = words.split(QUALIFIER);
+  const names = within(outer, element)
+    .slice(0, LEVELS_OF_A_TAG - 1)
+    .map(namesOf)
+    .join(" ");
+  return (isLabel && OTHER_AMOUNT.test(unqualified)) || OTHER_AMOUNT_NAME.test(names);
 }
-
-/** Names such as `price-incl-tax` and `price-with-discount` are those of the price itself. */
-const isNamedAsOther = (names: string): boolean =>
-  /\b(old|was|rrp|msrp|compare|original|previous|sav(e|ings?)|shipping|installments?)\b/.test(
-    names,
-  );
 
 /** In the page's order. Where some are named as prices, only those. */
 export function pricesOf(box: BuyBox): Price[] {

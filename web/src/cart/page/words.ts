@@ -83,6 +83,9 @@ export const OTHER_AMOUNT = anyOf(
   "\\b(sav(e|ed|ings?)|discounts?|shipping|delivery|postage|tax(es)?|vat|fees?|over|months?|monthly)\\b",
   "\\b(was|old|rrp|msrp|compare|original|previous|strike|rabatt|versand|mwst|uvp|livraison|tva|iva)",
 );
+/** Fewer words, since `price-incl-tax` and `price-with-discount` name the price itself. */
+export const OTHER_AMOUNT_NAME =
+  /\b(old|was|rrp|msrp|compare|original|previous|sav(e|ings?)|shipping|installments?)\b/;
 /** What follows these only qualifies the label, as in "Total incl. tax". */
 export const QUALIFIER = /\(|\b(incl|inkl|inc|with|excl?|before|after|ttc)/;
 export const UNIT_PRICE = /\b(each|ea|unit|apiece|per|einzel|stuck|unitaire|unitario)|@/;
