@@ -178,7 +178,7 @@ impl Page {
         page.items = found.items;
         page.cards = found.cards;
         page.variants = found.variants;
-        page.shop = shop::signs(document, tree, &base);
+        page.shop = shop::signs(document, tree, url, &base);
         page.is_sign_in = sign_in::is_sign_in(tree, &page);
         budget.check_time()?;
         Ok(page)

@@ -38,6 +38,8 @@ const PAGE_ENDINGS: [&str; 6] = ["php", "html", "htm", "asp", "aspx", "jsp"];
 /// A caption is a few words, perhaps with an icon and a count.
 const MOST_CAPTION_NODES: usize = 16;
 const LONGEST_CAPTION: usize = 40;
+const PERHAPS: u8 = 1;
+const SURELY: u8 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,10 +54,31 @@ pub(crate) struct ShopSigns {
 }
 
 /// `None` for a page that has no way to a cart.
-pub(super) fn signs(document: &Document, tree: &Tree<'_>, base: &Url) -> Option<ShopSigns> {
-    let controls = || (0..tree.len()).filter(|&node| is_control(&tree[node]));
+pub(super) fn signs(
+    document: &Document,
+    tree: &Tree<'_>,
+    url: &Url,
+    base: &Url,
+) -> Option<ShopSigns> {
+    // Count the cart's own page too, which may have no link to itself.
+    let is_cart = || cart_weight(address_words(url.as_str())) == SURELY;
+    let cart = way_to_cart(tree, base).or_else(|| is_cart().then(|| Some(url.clone())))?;
+    Some(ShopSigns {
+        sells: controls(tree).any(|control| buys(document, tree, control)),
+        cart,
+        checkout: controls(tree).find_map(|control| checkout(&tree[control], base)),
+        mentions_coupons: tree.nodes().any(mentions_coupons),
+    })
+}
+
+fn controls(tree: &Tree<'_>) -> impl Iterator<Item = usize> {
+    (0..tree.len()).filter(|&node| matches!(tree[node].tag(), "a" | "button" | "input"))
+}
+
+/// The likeliest control that opens the cart, with its address if it has one.
+fn way_to_cart(tree: &Tree<'_>, base: &Url) -> Option<Option<Url>> {
     let mut best: Option<(u8, Option<Url>)> = None;
-    for control in controls() {
+    for control in controls(tree) {
         let href = tree[control].attr("href").unwrap_or_default();
         let evidence = cart_weight(address_words(href)) + caption_weight(tree, control);
         if evidence == 0 {
@@ -72,17 +95,7 @@ pub(super) fn signs(document: &Document, tree: &Tree<'_>, base: &Url) -> Option<
             best = Some(found);
         }
     }
-    let (_, cart) = best?;
-    Some(ShopSigns {
-        sells: controls().any(|control| buys(document, tree, control)),
-        cart,
-        checkout: controls().find_map(|control| checkout(&tree[control], base)),
-        mentions_coupons: tree.nodes().any(mentions_coupons),
-    })
-}
-
-fn is_control(node: &Node<'_>) -> bool {
-    matches!(node.tag(), "a" | "button" | "input")
+    best.map(|(_, cart)| cart)
 }
 
 fn page_address(base: &Url, href: &str) -> Option<Url> {
@@ -110,7 +123,7 @@ fn is_in(list: &[&str], word: &str) -> bool {
     list.iter().any(|known| known.chars().eq(letters()))
 }
 
-/// How surely one of `names` is that of the cart, from 0 to 2.
+/// How surely one of `names` is that of the cart, from 0 to [`SURELY`].
 fn cart_weight<'a>(names: impl Iterator<Item = &'a str>) -> u8 {
     let weight = |name: &str| {
         let mut words = name
@@ -118,8 +131,8 @@ fn cart_weight<'a>(names: impl Iterator<Item = &'a str>) -> u8 {
             .map(|word| word.strip_prefix("shopping").unwrap_or(word))
             .filter(|word| !word.is_empty() && !is_in(&FILLERS, word));
         match (words.next(), words.next()) {
-            (Some(word), None) if is_in(&CARTS, word) => 2,
-            (Some(word), None) if is_in(&CARTS_OR_GOODS, word) => 1,
+            (Some(word), None) if is_in(&CARTS, word) => SURELY,
+            (Some(word), None) if is_in(&CARTS_OR_GOODS, word) => PERHAPS,
             _ => 0,
         }
     };

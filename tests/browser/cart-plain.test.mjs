@@ -81,6 +81,7 @@ asShoppers("outcomes", launchChromium, site, (open) => {
       [{ path: APRON, options: { size: "XL" } }, "invalid_argument", /"XL" is not.*Small, Large$/],
       [{ path: APRON, options: { size: "Tall" } }, "rejected", /Tall – sold out/],
       [{ path: BOARD, options: { color: "red" } }, "invalid_argument", /no option "color"/],
+      [{ path: APRON, options: { size: 38 }, quantity: null }, "invalid_argument", /"38" is not/],
       [{ path: PAN }, "rejected", /“Sold out”/],
       [{ path: PLATE }, "rejected", /must fill in "Engraving"/],
       [{ path: BOARD, quantity: 0 }, "invalid_argument", /at least 1/],

@@ -20,11 +20,8 @@ async function runInTab(call: Call): Promise<unknown> {
     case "get_cart":
     case "update_cart":
     case "apply_coupon":
-    case "proceed_to_checkout": {
-      const input = await validated(call.input, inputSchema);
-      const { runCart } = await import("../cart/index.ts");
-      return runCart({ ...call, input }, run);
-    }
+    case "proceed_to_checkout":
+      return (await import("../cart/index.ts")).runCart(call, run);
     case "fetch":
       return runFetch(call, run);
     case "navigate":

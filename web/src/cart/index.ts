@@ -2,6 +2,7 @@
 //
 // They use the shop's own pages as a visitor would, and know no platform. `page/` reads those pages,
 // and `drive/` opens them and presses their controls.
+import { validated } from "../call/outcome.ts";
 import type { Call, CartRun, Input } from "../types.ts";
 import { addToCart } from "./add.ts";
 import { proceedToCheckout } from "./checkout.ts";
@@ -41,12 +42,21 @@ function untraced<Result>(work: () => Promise<Result>): Promise<Result> {
   });
 }
 
+/** `null` counts as left out, as in every built-in tool, and a size of 38 as "38". */
+function asModelsMeanIt(input: Input): Input {
+  return JSON.parse(JSON.stringify(input), (key, value) => {
+    const isChoice = typeof value === "number" && !Object.hasOwn(input, key);
+    return isChoice ? String(value) : (value ?? undefined);
+  });
+}
+
 async function run(call: Call, { kind }: CartRun): Promise<Input> {
+  const input = await validated(asModelsMeanIt(call.input), call.tool.inputSchema);
   call.signal?.throwIfAborted();
   postponeReload();
   const visit = new Visit(call);
   try {
-    return await RUNNERS[kind](visit, call.input);
+    return await RUNNERS[kind](visit, input);
   } finally {
     await visit.end();
     reloadIfDue(visit);
