@@ -101,6 +101,20 @@ asShoppers("outcomes", launchChromium, site, (open) => {
     assert.deepEqual(shop.changes, []);
   });
 
+  test("a page that shows no product is never opened with the visitor's cookies", async (t) => {
+    const page = await open(t, "/");
+    const requests = site.watch("/?view=account");
+    assertFailure(
+      await callTool(page, "add_to_cart", { path: "/?view=account" }),
+      "not_found",
+      /no product to the public/,
+    );
+    assert.deepEqual(
+      requests().map(({ headers }) => headers.cookie),
+      [undefined],
+    );
+  });
+
   test("a declined dialog sends nothing", async (t) => {
     const page = await open(t, BOARD);
     await allow(page, "add_to_cart", {});

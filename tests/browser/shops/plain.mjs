@@ -137,6 +137,7 @@ export function plainShop() {
     const isItem = query.get("view") === "item" && query.get("id") in shop.goods;
     if (isItem) return productPage(session, query.get("id"));
     if (query.get("view") === "basket") return cartPage(session);
+    if (query.get("view") === "account") return frame(session, "Account", "<p>Welcome.</p>");
     if (query.get("view") === "checkout") return frame(session, "Checkout", "<p>Pay here.</p>");
     const link = ([id, { name }]) => `<li><a href="/?view=item&id=${id}">${name}</a>`;
     return frame(session, "All goods", `<ul>${Object.entries(shop.goods).map(link).join("")}</ul>`);

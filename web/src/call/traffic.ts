@@ -15,7 +15,7 @@ export interface Sent {
   ending: Promise<Ending>;
 }
 
-const FIRST_ERROR_STATUS = 400;
+export const FIRST_ERROR_STATUS = 400;
 
 async function endingOf(answer: Promise<Response>): Promise<Ending> {
   try {

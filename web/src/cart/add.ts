@@ -2,7 +2,7 @@
 import { setText } from "../call/edit.ts";
 import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
-import { localUrl, pathOf } from "../call/paths.ts";
+import { pathOf } from "../call/paths.ts";
 import { controlsOf } from "../fields/controls.ts";
 import type { Input } from "../types.ts";
 import { boxOf, type Wanted } from "./choose.ts";
@@ -25,6 +25,7 @@ import { isDisabled } from "./page/elements.ts";
 import { type Amount, currencyOf, isSameSum } from "./page/money.ts";
 import { enterQuantity, isQuantityField, refuseQuantity } from "./page/quantity.ts";
 import { sameLines } from "./pairing.ts";
+import { productAddress } from "./product-path.ts";
 import { askShopper, optionRows, type Row } from "./question.ts";
 import { cartResult } from "./result.ts";
 import { findAgain, MOST_STEPS, setQuantity } from "./set-quantity.ts";
@@ -153,7 +154,7 @@ function surprises(agreed: Agreed, before: Cart, after: Cart, { line }: Gain): s
 }
 
 export async function addToCart(visit: Visit, input: Input): Promise<Input> {
-  const url = localUrl((input.path as string | undefined) ?? pathOf(location));
+  const url = await productAddress(visit, input.path as string | undefined);
   const wanted = (input.options ?? {}) as Wanted;
   const quantity = input.quantity as number;
   const agreed = await agree(visit, url, wanted, quantity);

@@ -1,6 +1,7 @@
 // Finding the visitor's cart, and reading it as the shop has it now.
 import { fail } from "../call/outcome.ts";
 import { localUrl, pathOf } from "../call/paths.ts";
+import { FIRST_ERROR_STATUS } from "../call/traffic.ts";
 import { cartOpener, remembered } from "../shop-signs.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { hasDraft } from "./drive/tab.ts";
@@ -17,7 +18,6 @@ export interface OpenCart {
 
 /** An application may draw its cart from a timer or a database, of which no event tells. */
 const DRAWING_MS = 3000;
-const FIRST_ERROR_STATUS = 400;
 
 /** `/de/basket/` shares more with `/de/mugs/` than `/en/basket/` does. */
 function sharedFolders(url: URL): number {

@@ -8,7 +8,7 @@ import { cartAddress } from "./open-cart.ts";
 import { adds } from "./page/buy-box.ts";
 import { all, destinationOf, namesOf, PRESSABLE, textOf } from "./page/elements.ts";
 import { CART, CHECKOUT } from "./page/words.ts";
-import type { Visit } from "./visit.ts";
+import { application, type Visit } from "./visit.ts";
 
 /** Wait this long to reload, so that an agent's next call to the cart is not cut off by it. */
 const RELOAD_AFTER_MS = 800;
@@ -166,8 +166,11 @@ export async function refreshView(
       : await patchIndicators(visit, cartPage);
   // A page that keeps the cart in the browser would write its old copy over the new one.
   const needsReload = !isPatched || (isInBrowser && wasStale);
-  if (needsReload && !hasDraft()) isReloadDue = true;
-  else reloadOnNextRoute();
+  if (needsReload && !hasDraft()) {
+    isReloadDue = true;
+  } else if (application.isSinglePage || indicatorsOf(document, cart).some(isOwnedByFramework)) {
+    reloadOnNextRoute();
+  }
   return isReloadDue;
 }
 

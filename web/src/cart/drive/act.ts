@@ -2,7 +2,7 @@
 import { isFailure } from "../../call/outcome.ts";
 import { type Answer, documentOf } from "../../call/request.ts";
 import type { Submission } from "../../call/submission.ts";
-import type { Ending } from "../../call/traffic.ts";
+import { type Ending, FIRST_ERROR_STATUS } from "../../call/traffic.ts";
 import { tidy } from "../../fields/labels.ts";
 import type { Call } from "../../types.ts";
 import { LONGEST_NOTICE, type Notice, noticesOf, sentencesOf } from "../page/notices.ts";
@@ -29,7 +29,6 @@ export interface Reply {
 const EFFECT_MS = 2500;
 /** 419 is Laravel's and 440 is IIS's. */
 const SESSION_STATUSES = [401, 403, 419, 440];
-const FIRST_ERROR_STATUS = 400;
 const FIRST_FAULT_STATUS = 500;
 const MESSAGE_KEYS = /^(message|messages|error|errors|description|detail|reason|msg)$/;
 /** With more new sentences than this, the shop has shown another page and not a remark. */

@@ -4,8 +4,8 @@
 // and this way we also know its status, and watch it from before its first script.
 import { fail } from "../../call/outcome.ts";
 import { pathOf } from "../../call/paths.ts";
-import { type Answer, refuseFailed, send } from "../../call/request.ts";
-import type { View } from "../../call/traffic.ts";
+import { type Answer, send } from "../../call/request.ts";
+import { FIRST_ERROR_STATUS, type View } from "../../call/traffic.ts";
 import { setHost } from "../../host.ts";
 import type { Call } from "../../types.ts";
 import { ANSWER_MS, until, Watch } from "./watch.ts";
@@ -37,6 +37,19 @@ export function requestPage(call: Call, url: URL, init: RequestInit = {}): Promi
   const signals = [AbortSignal.timeout(ANSWER_MS), ...(call.signal ? [call.signal] : [])];
   const asPage: RequestInit = { cache: "no-store", headers: { accept: "text/html,*/*" }, ...init };
   return send({ ...call, signal: AbortSignal.any(signals) }, url, asPage);
+}
+
+/** Its errors quote nothing, since the page may be the visitor's own. */
+export async function fetchPage(call: Call, url: URL, init?: RequestInit): Promise<Answer> {
+  const answer = await requestPage(call, url, init);
+  const { status, type } = answer;
+  if (status >= FIRST_ERROR_STATUS && !MISSING_STATUSES.includes(status)) {
+    fail("unavailable", `${pathOf(url)} answered ${status}`);
+  }
+  if (status >= FIRST_ERROR_STATUS || !type.includes("html")) {
+    fail("not_found", `there is no page at ${pathOf(url)}`);
+  }
+  return answer;
 }
 
 function mustLoadItself(answer: Answer): boolean {
@@ -114,11 +127,7 @@ function confine(view: View, signal: AbortSignal): void {
 
 /** The frame is removed when `signal` aborts, or the page is closed. */
 export async function openInFrame(call: Call, url: URL, signal: AbortSignal): Promise<ShopPage> {
-  const answer = await requestPage(call, url);
-  if (MISSING_STATUSES.includes(answer.status))
-    fail("not_found", `there is no page at ${pathOf(url)}`);
-  await refuseFailed(call, answer);
-  if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);
+  const answer = await fetchPage(call, url);
   answer.url.hash = url.hash;
   signal.throwIfAborted();
 
