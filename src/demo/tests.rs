@@ -204,5 +204,5 @@ async fn the_contact_form_refuses_a_filled_spam_trap_and_keeps_the_draft() {
 
 #[test]
 fn the_configuration_is_valid() {
-    toml::from_str::<crate::config::Config>(CONFIG).unwrap();
+    toml::from_str::<crate::config::Config>(Demo::JobBoard.config()).unwrap();
 }

@@ -1,6 +1,8 @@
 //! A site in trouble must not take its index with it.
 
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::body::Body;
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -210,10 +212,20 @@ async fn a_wall_across_the_site_suspends_the_tools_and_keeps_the_store() {
             assert_eq!(answer["code"], "unavailable", "{tool}: {answer}");
         }
 
-        board.origin.take_requests();
-        board.mend();
+        // Lift the wall as a crawl begins, and count from there: one may be under way now.
+        let fetched = Arc::new(AtomicUsize::new(0));
+        let counter = fetched.clone();
+        let mut is_lifted = false;
+        board.fail(move |path| {
+            is_lifted |= path == "/robots.txt";
+            if !is_lifted {
+                return wall(path);
+            }
+            counter.fetch_add(usize::from(path.starts_with("/jobs/")), Ordering::Relaxed);
+            None
+        });
         server.until_hits("walrus", JOBS).await;
-        assert!(board.take_job_requests().len() < JOBS, "all were fetched");
+        assert!(fetched.load(Ordering::Relaxed) < JOBS, "all were fetched");
     }
 }
 

@@ -64,7 +64,7 @@ async function readVariants(visit: Visit, box: BuyBox): Promise<Variant[]> {
     const ending = textOf(link)
       .slice(box.title.length)
       .replace(/^\W+|\W+$/g, "");
-    if (facts.size === 0) facts.set("variant", ending || url.pathname);
+    if (facts.size === 0) facts.set("option", ending || url.pathname);
     variants.push({ url, facts });
   }
   return variants;

@@ -233,7 +233,7 @@ export function optionsOf(box: BuyBox): Option[] {
   found.sort((a, b) => (follows(a.element, b.element) ? 1 : -1));
   const named = found
     .filter((option) => option.choices.length > 0)
-    .map((option) => ({ ...option, name: option.name || "variant" }));
+    .map((option) => ({ ...option, name: option.name || "option" }));
   return named.map((option, index) => {
     const namesakes = named.slice(0, index).filter((other) => other.name === option.name).length;
     return namesakes > 0 ? { ...option, name: `${option.name} ${namesakes + 1}` } : option;
