@@ -10,6 +10,7 @@ mod load;
 mod names;
 mod owner_tool;
 mod patterns;
+pub(crate) mod products;
 mod server;
 mod source;
 mod tools;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::query::{Backend, Condition, Query};
 use super::{IndexError, entry, keys};
-use crate::config::{Collection, Field, FieldType};
+use crate::config::{Collection, Field, FieldType, products};
 
 /// A filter with no more values than this lists them.
 const FEW_VALUES: usize = 12;
@@ -27,6 +27,12 @@ pub(crate) struct CollectionFacts {
     /// The fields that some item has, each with its values if they are few, commonest first.
     /// Those of a money field are its currencies, however many; the empty one is "not stated".
     pub(crate) fields: BTreeMap<String, Vec<String>>,
+    /// Some product has options or variants. Only then are the parts of documents asked for.
+    #[serde(default)]
+    pub(crate) has_variants: bool,
+    /// Some product or variant is on sale.
+    #[serde(default)]
+    pub(crate) has_sales: bool,
 }
 
 impl Catalog {
@@ -81,7 +87,13 @@ impl CollectionFacts {
                 fields.insert(field.name.clone(), few_values(backend, field, listed)?);
             }
         }
-        Ok(Self { items, fields })
+        let is_of_products = collection.name == products::NAME;
+        Ok(Self {
+            items,
+            fields,
+            has_variants: is_of_products && count_with(keys::VARIED.into())? > 0,
+            has_sales: is_of_products && count_with(keys::REDUCED.into())? > 0,
+        })
     }
 }
 

@@ -15,6 +15,14 @@ pub(crate) const LANGUAGE_LABEL: &str = "_language";
 pub(super) const DEPTH: &str = "_depth";
 /// The number that holds the Unix time at which an item expires.
 pub(crate) const EXPIRES: &str = "_expires";
+/// The product has options or variants.
+pub(super) const VARIED: &str = "@varied";
+/// The product, or one of its variants, has a price before a reduction.
+pub(super) const REDUCED: &str = "@reduced";
+/// Stands for a field's name in the keys that say whether a product is on sale.
+pub(crate) const SALE: &str = "@sale";
+/// The label that holds each [`option_label`] of a product.
+pub(crate) const OPTION_LABEL: &str = "_option";
 
 pub(crate) fn page_at(path: &SitePath) -> String {
     format!("@page={path}")
@@ -55,6 +63,50 @@ pub(crate) fn comparable(value: &str) -> String {
 
 pub(crate) fn value(field: &str, value: &str) -> String {
     format!("{field}={}", comparable(value))
+}
+
+pub(crate) fn on_sale(state: bool) -> String {
+    format!("{SALE}={state}")
+}
+
+/// Equal for the spellings of an option's name.
+pub(crate) fn option_name(name: &str) -> String {
+    comparable(name).replace("colour", "color")
+}
+
+/// The product has an option of this name.
+pub(crate) fn has_option(name: &str) -> String {
+    format!("@option={}", option_name(name))
+}
+
+/// The variant comes in this value.
+pub(crate) fn option(name: &str, value: &str) -> String {
+    format!("{}\t{}", has_option(name), comparable(value))
+}
+
+/// Neither a name nor a value has a tab, since both are on one line with single spaces.
+pub(super) fn option_label(name: &str, value: &str) -> String {
+    format!("{name}\t{value}")
+}
+
+/// The name and the value in an [`option_label`].
+pub(crate) fn parts_of_option_label(label: &str) -> Option<(&str, &str)> {
+    label.split_once('\t')
+}
+
+/// Some variant of the product has this term in the value of an option.
+pub(crate) fn offered_word(term: &str) -> String {
+    format!("@offered={term}")
+}
+
+/// This variant has.
+pub(crate) fn chosen_word(term: &str) -> String {
+    format!("@chosen={term}")
+}
+
+/// On a variant: no variant of its product has a value for this field.
+pub(crate) fn untold(field: &str) -> String {
+    format!("@untold={field}")
 }
 
 /// The keys that let a filter find any phrase within `text`: its words and their pairs.

@@ -7,6 +7,7 @@ pub(crate) mod entry;
 mod generations;
 pub(crate) mod keys;
 mod opensearch;
+pub(crate) mod parts;
 mod query;
 mod state_folder;
 mod summary;

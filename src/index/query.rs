@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::IndexError;
+use super::parts::Parts;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Query {
@@ -36,6 +37,8 @@ pub(crate) enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
+    /// One of the document's parts meets this.
+    Part(Box<Condition>),
 }
 
 /// Ties break by [`Document::order`].
@@ -47,6 +50,12 @@ pub(crate) enum Order {
     Number {
         name: String,
         descending: bool,
+    },
+    /// By the number of each document's first part that meets `part`.
+    NumberOfPart {
+        name: String,
+        descending: bool,
+        part: Condition,
     },
 }
 
@@ -73,6 +82,7 @@ pub(crate) struct Document {
     pub(crate) numbers: Vec<(String, f64)>,
     /// Values to group by. A name may repeat.
     pub(crate) labels: Vec<(String, String)>,
+    pub(crate) parts: Parts,
     pub(crate) stored: String,
 }
 

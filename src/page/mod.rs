@@ -34,7 +34,7 @@ use crate::digest::digest;
 use budget::Budget;
 use content::Content;
 pub(crate) use directives::Directives;
-use items::{Card, Item};
+use items::{Card, Item, Variant};
 pub(crate) use markdown::plain_text;
 use tree::Tree;
 
@@ -57,6 +57,9 @@ pub(crate) struct Page {
     /// The pages of its product's variants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) variants: Vec<Url>,
+    /// What its product would be as a variant of another page's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) as_variant: Option<Variant>,
     /// A digest of the elements around its headline, if it has one: see [`frame`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) frame: Option<u64>,
@@ -174,6 +177,7 @@ impl Page {
         page.items = found.items;
         page.cards = found.cards;
         page.variants = found.variants;
+        page.as_variant = found.as_variant;
         page.is_sign_in = sign_in::is_sign_in(tree, &page);
         budget.check_time()?;
         Ok(page)

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Tool;
 use crate::config::built_in_tools::ResultShape;
-use crate::config::{Collection, Config, Field, FieldType};
+use crate::config::{Collection, Config, Field, FieldType, products};
 
 impl Tool {
     /// No object here is closed, because later releases may add keys to a result.
@@ -59,6 +59,18 @@ fn listed_fields(collection: &Collection) -> Value {
             properties.insert(collection.currency_key(field), text());
         }
         properties.insert(field.name.clone(), field_schema(field));
+    }
+    let of_each = |schema: Value| json!({"type": "object", "additionalProperties": schema});
+    let extras = [
+        (products::PRICE_MAX, number()),
+        (products::LIST_PRICE, number()),
+        (products::OPTIONS, of_each(list(text()))),
+        (products::VARIANT, of_each(text())),
+    ];
+    for (name, schema) in extras {
+        if products::has_extra(collection, name) {
+            properties.insert(name.into(), schema);
+        }
     }
     properties.into()
 }

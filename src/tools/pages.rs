@@ -183,6 +183,7 @@ impl Toolbox {
             };
             let mut item = item.clone();
             item.fill_from(&reading.joined);
+            reading.elsewhere.add_to(&mut item, collection);
             let mut fields = item.to_json(collection, reading.path.as_str(), true);
             let now = jiff::Timestamp::now().as_second();
             if item.expires.is_some_and(|moment| moment < now) {

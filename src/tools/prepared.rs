@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 pub(crate) use super::pages::shown_title;
 use super::{Kind, Tool, excerpt, paging};
 use crate::config::built_in_tools::{self, BuiltIn, Runs, list_name};
-use crate::config::{Collection, Config, Field};
+use crate::config::{Collection, Config, Field, products};
 use crate::index::Catalog;
 use crate::index::entry::{PageRecord, PageText};
 use crate::page::Page;
@@ -74,11 +74,17 @@ fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog
             "sorts": field.sorts(),
             "values": values.cloned().unwrap_or_default(),
             "listed": listed,
+            "varies": products::is_judged_by_variant(collection, &field.name),
         })
     };
     rule["collection"] = json!(collection.name);
     rule["expires"] = json!(!collection.expires.is_empty());
     rule["fields"] = collection.fields.iter().map(describe).collect();
+    let extras = [products::OPTIONS, products::ON_SALE].into_iter();
+    rule["extras"] = extras
+        .filter(|name| products::has_extra(collection, name))
+        .collect();
+    rule["hasVariants"] = json!(facts.is_some_and(|facts| facts.has_variants));
 }
 
 /// What a search result is made from: the plain text of each section, without its subsections.

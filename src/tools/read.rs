@@ -17,7 +17,7 @@ use crate::address::{self, Acts, SitePath};
 use crate::index::Validators;
 use crate::index::entry::Location;
 use crate::page::Page;
-use crate::page::items::Value;
+use crate::page::items::{Elsewhere, Value};
 use crate::site::{FetchError, Fetched};
 
 const CACHE_BYTES: u64 = 16 << 20;
@@ -27,6 +27,7 @@ const EXPECTED_ENTRIES: usize = 256;
 const PAGE_BYTES: usize = 1024;
 const SECTION_BYTES: usize = 256;
 const ITEM_BYTES: usize = 4096;
+const VARIANT_BYTES: usize = 256;
 const MOST_REDIRECTS: usize = 5;
 
 pub(crate) struct Reading {
@@ -34,6 +35,7 @@ pub(crate) struct Reading {
     pub(crate) page: Arc<Page>,
     /// As in [`Location`].
     pub(super) joined: BTreeMap<String, Value>,
+    pub(super) elsewhere: Elsewhere,
     /// `None` if it must not be shared through a cache.
     pub(crate) fresh_for: Option<Lifetime>,
     /// The room that the page takes. `None` if it came from the cache, which counts its own.
@@ -57,7 +59,12 @@ impl Weighter<SitePath, Cached> for BytesInMemory {
     fn weight(&self, _: &SitePath, cached: &Cached) -> u64 {
         let page = &cached.page;
         let parts = SECTION_BYTES * page.sections.len() + ITEM_BYTES * page.items.len();
-        (PAGE_BYTES + page.markdown.len() + parts) as u64
+        let variants: usize = page
+            .items
+            .iter()
+            .map(|item| item.assortment.variants.len())
+            .sum();
+        (PAGE_BYTES + page.markdown.len() + parts + VARIANT_BYTES * variants) as u64
     }
 }
 
@@ -124,6 +131,7 @@ impl Toolbox {
             if let SiteAnswer::Page(reading) = answer {
                 return Ok(Arc::new(Reading {
                     joined: location.joined,
+                    elsewhere: location.elsewhere,
                     ..reading
                 }));
             }
@@ -183,6 +191,7 @@ impl Toolbox {
                 path: path.clone(),
                 page,
                 joined: BTreeMap::new(),
+                elsewhere: Elsewhere::default(),
                 fresh_for,
                 _share: share,
             }))

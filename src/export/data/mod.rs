@@ -3,6 +3,7 @@
 
 mod documents;
 mod inverted_index;
+mod parts;
 mod table;
 mod vocabulary;
 
@@ -24,6 +25,7 @@ use crate::page::plain_text;
 use crate::tools::{Tool, prepared};
 pub(crate) use documents::Documents;
 use inverted_index::InvertedIndex;
+use parts::PartsIndex;
 use table::Table;
 use vocabulary::Vocabulary;
 
@@ -55,6 +57,8 @@ struct Listed<'a> {
     collection: &'a Collection,
     rows: Vec<ItemRow>,
     inverted: InvertedIndex,
+    /// Only if some item has variants.
+    parts: Option<PartsIndex>,
 }
 
 impl<'a> Data<'a> {
@@ -106,10 +110,13 @@ impl<'a> Data<'a> {
 
     pub(super) fn add_items(&mut self, documents: &mut Documents) -> Result<(), ExportError> {
         for collection in &self.config.collections {
+            let facts = self.index.catalog().collections.get(&collection.name);
+            let has_variants = facts.is_some_and(|facts| facts.has_variants);
             let mut listed = Listed {
                 collection,
                 rows: Vec::new(),
                 inverted: InvertedIndex::default(),
+                parts: has_variants.then(PartsIndex::default),
             };
             for document in documents.take_with(&keys::collection(&collection.name)) {
                 let row: ItemRow =
@@ -119,13 +126,17 @@ impl<'a> Data<'a> {
                 self.vocabulary.add_text(
                     page_number.map_or("", |number| &self.languages[*number]),
                     &format!(
-                        "{}\n{}\n{}",
+                        "{}\n{}\n{}\n{}",
                         item.title,
                         item.description,
-                        json!(item.values)
+                        json!(item.values),
+                        json!(item.assortment.options)
                     ),
                 );
                 listed.inverted.add(&document);
+                if let Some(parts) = &mut listed.parts {
+                    parts.add(document.parts);
+                }
                 listed.rows.push(row);
             }
             if !listed.rows.is_empty() {
@@ -147,9 +158,13 @@ impl<'a> Data<'a> {
             collection,
             rows,
             inverted,
+            parts,
         } in &self.collections
         {
             indexes.push((&collection.name, inverted));
+            if let Some(parts) = parts {
+                parts.write(collection, rows, &mut self.entries)?;
+            }
             for (number, chunk) in rows.chunks(ROWS_PER_ENTRY).enumerate() {
                 let rows = chunk
                     .iter()

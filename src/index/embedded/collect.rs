@@ -7,6 +7,7 @@ use tantivy::collector::{Collector, SegmentCollector};
 use tantivy::columnar::{Column, MonotonicallyMappableToU64, StrColumn};
 use tantivy::{DocAddress, DocId, Score, SegmentOrdinal, SegmentReader};
 
+use super::parts::PartFinder;
 use super::{ORDER, number_field};
 use crate::index::query::Order;
 
@@ -32,21 +33,36 @@ enum Ranking {
         column: Option<Column<f64>>,
         descending: bool,
     },
+    NumberOfPart {
+        parts: PartFinder,
+        name: String,
+        descending: bool,
+    },
 }
 
 impl Ranking {
     /// Smaller comes first.
-    fn rank(&self, doc: DocId, score: Score) -> u64 {
+    fn rank(&mut self, doc: DocId, score: Score) -> u64 {
+        let by_number = |number: Option<f64>, descending: bool| match number {
+            Some(number) if descending => (-number).to_u64(),
+            Some(number) => number.to_u64(),
+            None => u64::MAX,
+        };
         match self {
             Self::Even => 0,
             Self::Score => (-f64::from(score)).to_u64(),
-            Self::Number { column, descending } => {
-                match column.as_ref().and_then(|column| column.first(doc)) {
-                    Some(number) if *descending => (-number).to_u64(),
-                    Some(number) => number.to_u64(),
-                    None => u64::MAX,
-                }
-            }
+            Self::Number { column, descending } => by_number(
+                column.as_ref().and_then(|column| column.first(doc)),
+                *descending,
+            ),
+            Self::NumberOfPart {
+                parts,
+                name,
+                descending,
+            } => by_number(
+                parts.first_of(doc).and_then(|part| part.number(name)),
+                *descending,
+            ),
         }
     }
 }
@@ -89,6 +105,15 @@ impl Collector for Best<'_> {
                     descending: *descending,
                 }
             }
+            Order::NumberOfPart {
+                name,
+                descending,
+                part,
+            } => Ranking::NumberOfPart {
+                parts: PartFinder::new(reader, part)?,
+                name: name.clone(),
+                descending: *descending,
+            },
         };
         let paths = reader.fast_fields().str(ORDER)?;
         Ok(BestInSegment {

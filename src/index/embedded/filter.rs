@@ -12,6 +12,7 @@ use tantivy::schema::IndexRecordOption;
 use tantivy::{DocSet as _, SegmentOrdinal, SegmentReader, TERMINATED, Term};
 
 use super::document_set::DocumentSet;
+use super::parts::PartFinder;
 use super::{KEYS, number_field};
 use crate::index::query::{Condition, Query, TEXT_FIELDS, Word};
 
@@ -128,6 +129,16 @@ impl Segment<'_> {
                 let excluded = self.meeting(inner, among.clone())?;
                 Ok(among.difference(&excluded))
             }
+            Condition::Part(inner) => {
+                let mut parts = PartFinder::new(self.reader, inner)?;
+                let mut found = self.no_documents();
+                among.for_each(|doc| {
+                    if parts.first_of(doc).is_some() {
+                        found.insert(doc);
+                    }
+                });
+                Ok(found)
+            }
         }
     }
 
@@ -180,7 +191,7 @@ impl Segment<'_> {
 fn reads_numbers(condition: &Condition) -> bool {
     match condition {
         Condition::Key(_) => false,
-        Condition::Range { .. } => true,
+        Condition::Range { .. } | Condition::Part(_) => true,
         Condition::Not(inner) => reads_numbers(inner),
         Condition::All(inner) | Condition::Any(inner) => inner.iter().any(reads_numbers),
     }

@@ -5,6 +5,7 @@ mod document_set;
 mod filter;
 mod folders;
 mod lockless;
+mod parts;
 mod read;
 mod statistics;
 mod write;
@@ -17,6 +18,7 @@ use write::Builder;
 const ID: &str = "id";
 const ORDER: &str = "order";
 const KEYS: &str = "keys";
+const PARTS: &str = "parts";
 const SPELLINGS: &str = "spellings";
 const STORED: &str = "stored";
 

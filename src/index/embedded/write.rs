@@ -7,7 +7,9 @@ use tantivy::indexer::LogMergePolicy;
 use tantivy::schema::{FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexWriter, TantivyDocument, TantivyError, Term};
 
-use super::{ID, KEYS, ORDER, Reader, SPELLINGS, STORED, label_field, length_field, number_field};
+use super::{
+    ID, KEYS, ORDER, PARTS, Reader, SPELLINGS, STORED, label_field, length_field, number_field,
+};
 use crate::index::IndexError;
 use crate::index::query::{
     Backend, BackendWriter, Columns, Document, DocumentId, Effort, TEXT_FIELDS, Writer,
@@ -76,6 +78,7 @@ fn schema(columns: &Columns) -> Schema {
     schema.add_text_field(SPELLINGS, indexed("whitespace", IndexRecordOption::Basic));
     schema.add_text_field(KEYS, indexed("raw", IndexRecordOption::Basic));
     schema.add_text_field(ORDER, FAST);
+    schema.add_u64_field(PARTS, FAST);
     schema.add_text_field(STORED, tantivy::schema::STORED);
     for name in &columns.numbers {
         schema.add_f64_field(&number_field(name), FAST);
@@ -119,6 +122,9 @@ fn translate(
     }
     for (name, label) in &document.labels {
         entry.add_text(schema.get_field(&label_field(name))?, label);
+    }
+    for word in document.parts.packed() {
+        entry.add_u64(schema.get_field(PARTS)?, word);
     }
     Ok(entry)
 }

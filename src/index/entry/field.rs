@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use jiff::civil::{Date, Time};
 
 use super::place::place_names;
+use crate::config::products::BETWEEN_LEVELS;
 use crate::config::{Collection, Field, FieldType};
 use crate::index::analysis::Analyzer;
 use crate::index::keys;
@@ -23,6 +24,7 @@ pub(in crate::index) fn columns(collections: &[Collection]) -> Columns {
     columns.numbers.insert(keys::EXPIRES.into());
     columns.numbers.insert(keys::DEPTH.into());
     columns.labels.insert(keys::LANGUAGE_LABEL.into());
+    columns.labels.insert(keys::OPTION_LABEL.into());
     for field in collections.iter().flat_map(|collection| &collection.fields) {
         if field.kind.is_ordered() {
             columns.numbers.insert(field.name.clone());
@@ -128,7 +130,7 @@ fn add_text_keys(document: &mut Document, field: &Field, text: &str, analyzer: &
         FieldType::Keyword => {
             document.keys.push(keys::value(name, text));
             // An item in `Home > Kitchen > Cups` is in each of them.
-            for level in text.split(" > ").filter(|level| *level != text) {
+            for level in text.split(BETWEEN_LEVELS).filter(|level| *level != text) {
                 document.keys.push(keys::value(name, level));
             }
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{ItemRow, field, stored};
+use super::{ItemRow, field, product, stored};
 use crate::address::SitePath;
-use crate::config::Collection;
+use crate::config::{Collection, products};
 use crate::index::analysis::Analyzer;
 use crate::index::keys;
 use crate::index::query::Document;
@@ -88,6 +88,10 @@ pub(crate) fn item_document(
             field::add_value(&mut document, field, value, &mut analyzer);
             field::add_searched_texts(&mut field_texts, field, value);
         }
+    }
+    if collection.name == products::NAME {
+        product::add_assortment(&mut document, item, collection, &mut analyzer);
+        field_texts.extend(product::option_values(item).map(|(_, value)| value));
     }
 
     let title_terms = analyzer.terms_of(&item.title);

@@ -4,18 +4,22 @@ mod field;
 mod item;
 mod page;
 mod place;
+mod product;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::address::SitePath;
-use crate::page::items::{Item, Value};
+use crate::page::items::{Elsewhere, Item, Value};
 use crate::page::{Page, Section};
 pub(super) use field::columns;
 pub(crate) use field::{day_number, is_labelled};
 pub(crate) use item::{Position, Translation, item_document};
 pub(crate) use page::{address_document, is_listing, page_document};
+pub(crate) use product::variant_meeting;
+#[cfg(feature = "cli")]
+pub(crate) use product::variants_as_parts;
 
 /// A page as it was read, whole but for its links.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,6 +41,8 @@ pub(crate) struct Location {
     /// The values of its main item that only a listing shows.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) joined: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "Elsewhere::is_empty")]
+    pub(crate) elsewhere: Elsewhere,
 }
 
 /// The part of a stored [`PageRecord`] that answers need, which is much quicker to read.
@@ -59,6 +65,9 @@ pub(crate) struct PageText {
 pub(crate) struct ItemRow {
     pub(crate) path: SitePath,
     pub(crate) item: Item,
+    /// What its words were stemmed in, if it has options.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) language: Option<String>,
 }
 
 fn stored(record: &impl Serialize) -> String {

@@ -50,9 +50,9 @@ pub(crate) fn page_document(record: &PageRecord) -> Document {
             keys::page_at(&record.path),
             keys::language(&language),
         ],
-        numbers: Vec::new(),
         labels: vec![(keys::LANGUAGE_LABEL.into(), language)],
         stored: stored(record),
+        ..Document::default()
     }
 }
 

@@ -167,6 +167,13 @@ fn definition(columns: &Columns) -> Value {
         },
         "numbers": object_mapping(&columns.numbers, "double"),
         "labels": object_mapping(&columns.labels, "keyword"),
+        "parts": {
+            "type": "nested",
+            "properties": {
+                "keys": {"type": "keyword", "doc_values": false},
+                "numbers": object_mapping(&columns.numbers, "double"),
+            },
+        },
         "stored": {"type": "object", "enabled": false},
     });
     for (name, _) in TEXT_FIELDS {

@@ -14,6 +14,8 @@ use crate::index::query::{Backend, Condition, Order, Query, Rows, TEXT_FIELDS, W
 const RESULT_WINDOW: usize = 10_000;
 const GROUPS_PER_REQUEST: usize = 5_000;
 const MOST_SPELLINGS: usize = 20;
+/// Stands before the names of the fields of a document's parts.
+const IN_PART: &str = "parts.";
 
 #[derive(Clone)]
 pub(super) struct Reader {
@@ -145,12 +147,28 @@ fn sort(order: &Order) -> Value {
         Order::Path => json!(["order"]),
         Order::Relevance => json!(["_score", "order"]),
         Order::Number { name, descending } => {
-            // Put missing values last with an extreme number: `_last` would come back as an
-            // infinity, which JSON cannot hand to `search_after`.
-            let direction = if *descending { "desc" } else { "asc" };
-            let missing = if *descending { f64::MIN } else { f64::MAX };
-            json!([{format!("numbers.{name}"): {"order": direction, "missing": missing}}, "order"])
+            json!([{format!("numbers.{name}"): direction(*descending)}, "order"])
         }
+        Order::NumberOfPart {
+            name,
+            descending,
+            part,
+        } => {
+            let mut rule = direction(*descending);
+            // Let only the first part that meets the condition count, as in the row.
+            rule["nested"] = json!({"path": "parts", "filter": condition_clause(part, IN_PART), "max_children": 1});
+            json!([{format!("{IN_PART}numbers.{name}"): rule}, "order"])
+        }
+    }
+}
+
+/// Puts missing values last with an extreme number: `_last` would come back as an infinity, which
+/// JSON cannot hand to `search_after`.
+fn direction(descending: bool) -> Value {
+    if descending {
+        json!({"order": "desc", "missing": f64::MIN})
+    } else {
+        json!({"order": "asc", "missing": f64::MAX})
     }
 }
 
@@ -167,7 +185,7 @@ fn translate(query: &Query) -> Value {
     let all_are_optional = must.is_empty() && !should.is_empty();
     let fewest_optional = if all_are_optional { 1 } else { 0 };
     json!({"bool": {
-        "filter": condition_clauses(&query.conditions),
+        "filter": condition_clauses(&query.conditions, ""),
         "must": must,
         "should": should,
         "minimum_should_match": fewest_optional,
@@ -190,22 +208,27 @@ fn word_clause(word: &Word) -> Value {
     json!({"bool": {"should": fields}})
 }
 
-fn condition_clauses(conditions: &[Condition]) -> Vec<Value> {
-    conditions.iter().map(condition_clause).collect()
+fn condition_clauses(conditions: &[Condition], prefix: &str) -> Vec<Value> {
+    let clause = |condition| condition_clause(condition, prefix);
+    conditions.iter().map(clause).collect()
 }
 
-fn condition_clause(condition: &Condition) -> Value {
+/// `prefix` stands before the name of each field.
+fn condition_clause(condition: &Condition, prefix: &str) -> Value {
     match condition {
-        Condition::Key(key) => json!({"term": {"keys": key}}),
+        Condition::Key(key) => json!({"term": {format!("{prefix}keys"): key}}),
         Condition::Range { number, min, max } => {
-            json!({"range": {format!("numbers.{number}"): {"gte": min, "lte": max}}})
+            json!({"range": {format!("{prefix}numbers.{number}"): {"gte": min, "lte": max}}})
         }
-        Condition::All(all) => json!({"bool": {"filter": condition_clauses(all)}}),
+        Condition::All(all) => json!({"bool": {"filter": condition_clauses(all, prefix)}}),
         // Say "none" outright: an empty `bool` would match everything.
         Condition::Any(any) if any.is_empty() => json!({"match_none": {}}),
         Condition::Any(any) => {
-            json!({"bool": {"should": condition_clauses(any), "minimum_should_match": 1}})
+            json!({"bool": {"should": condition_clauses(any, prefix), "minimum_should_match": 1}})
         }
-        Condition::Not(inner) => json!({"bool": {"must_not": [condition_clause(inner)]}}),
+        Condition::Not(inner) => json!({"bool": {"must_not": [condition_clause(inner, prefix)]}}),
+        Condition::Part(inner) => {
+            json!({"nested": {"path": "parts", "query": condition_clause(inner, IN_PART)}})
+        }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::client::{FOR_WRITING, is_temporary};
 use super::read::{Reader, entries};
 use crate::index::IndexError;
+use crate::index::parts::{Part, Parts};
 use crate::index::query::{Backend, BackendWriter, Document, DocumentId, TEXT_FIELDS, Writer};
 
 const BATCH_BYTES: usize = 4 << 20;
@@ -106,6 +107,14 @@ fn translate(document: Document) -> Value {
     });
     for ((name, _), terms) in TEXT_FIELDS.iter().zip(document.texts) {
         source[*name] = terms.into();
+    }
+    let Parts { shared, each } = document.parts;
+    if !each.is_empty() {
+        let nested = |part: Part| {
+            let keys: Vec<&String> = shared.iter().chain(&part.keys).collect();
+            json!({"keys": keys, "numbers": part.numbers.into_iter().collect::<Value>()})
+        };
+        source["parts"] = each.into_iter().map(nested).collect();
     }
     for (name, label) in document.labels {
         match &mut source["labels"][name] {

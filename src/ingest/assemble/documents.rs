@@ -87,6 +87,12 @@ impl PagePlan<'_> {
         if let Some(main) = page.items.iter_mut().find(|item| item.main) {
             main.fill_from(&joined);
         }
+        let elsewhere = self.joined.elsewhere();
+        for item in page.items.iter_mut().filter(|item| item.main) {
+            if let Some(collection) = config.collection(&item.collection) {
+                elsewhere.add_to(item, collection);
+            }
+        }
         let location = Location {
             path: path.clone(),
             title: page.title.clone(),
@@ -98,6 +104,7 @@ impl PagePlan<'_> {
                 .collect(),
             served: Some(self.page.outline.as_served),
             joined,
+            elsewhere,
         };
         let record = PageRecord {
             path: path.clone(),
@@ -121,8 +128,14 @@ impl PagePlan<'_> {
                         page: path,
                         number: placed.number,
                     };
+                    let language = if item.assortment.options.is_empty() {
+                        None
+                    } else {
+                        placed.translation.language.clone()
+                    };
                     let row = ItemRow {
                         path: placed.home.clone(),
+                        language,
                         item,
                     };
                     entry::item_document(

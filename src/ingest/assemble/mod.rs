@@ -10,7 +10,7 @@
 //! |---|---|
 //! | Choose the records that are pages, and the addresses that lead to each | [`pages`] |
 //! | Count each item once, under its own page | [`items`], with [`repeats`] and [`twins`] |
-//! | Give each item the values that only a listing shows | [`joins`] |
+//! | Give each item what other pages say of it | [`joins`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;

@@ -8,22 +8,25 @@ use crate::address::{self, SitePath};
 
 pub(super) fn find<'a>(pages: &Pages<'a>) -> HashSet<&'a SitePath> {
     let mut repeats = below_an_item(&pages.list);
-    for page in &pages.list {
-        let variants = page
-            .outline
-            .variants
-            .iter()
-            .filter_map(|path| pages.locate(path));
-        // Take only a namesake that names no variants itself: pages that link to each other are
-        // equals.
-        let is_variant = |other: &IndexedPage<'_>| {
-            let name =
-                |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);
-            other.outline.variants.is_empty() && name(other) == name(page)
-        };
-        repeats.extend(variants.filter(is_variant).map(|variant| variant.path));
+    for &page in &pages.list {
+        repeats.extend(variants_of(page, pages).map(|variant| variant.path));
     }
     repeats
+}
+
+/// The pages of the variants of the page's product.
+pub(super) fn variants_of<'a>(
+    page: IndexedPage<'a>,
+    pages: &Pages<'a>,
+) -> impl Iterator<Item = IndexedPage<'a>> {
+    let name = |page: &IndexedPage<'_>| page.outline.main_items().next().map(|item| item.name_key);
+    let linked = page
+        .outline
+        .variants
+        .iter()
+        .filter_map(|path| pages.locate(path));
+    // Take only a namesake that names no variants itself: pages that link to each other are equals.
+    linked.filter(move |other| other.outline.variants.is_empty() && name(other) == name(&page))
 }
 
 /// The page above is never the home page, which shows an item only in passing.

@@ -10,7 +10,7 @@ use crate::digest::digest;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry;
 use crate::page::items::identity::{self, Fingerprint, Start};
-use crate::page::items::{Card, Item};
+use crate::page::items::{Card, Item, category_of};
 use crate::page::{Page, plain_text};
 use crate::site::Site;
 
@@ -53,6 +53,19 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) cards: Box<[CardOutline]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub(in crate::ingest) variants: Box<[SitePath]>,
+    /// As JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::ingest) as_variant: Option<Box<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::ingest) category: Option<Box<CategoryOutline>>,
+}
+
+/// The category that a listing is of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::ingest) struct CategoryOutline {
+    pub(in crate::ingest) name: String,
+    /// The pages that it links to. Those that are products are in it.
+    pub(in crate::ingest) members: Vec<SitePath>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -136,6 +149,9 @@ impl Outline {
                 .iter()
                 .filter_map(|url| Some(link(url)?.path))
                 .collect(),
+            as_variant: (page.as_variant.as_ref())
+                .and_then(|variant| Some(serde_json::to_string(variant).ok()?.into())),
+            category: CategoryOutline::of(path, page, site).map(Box::new),
         }
     }
 
@@ -149,6 +165,16 @@ impl Outline {
 
     pub(in crate::ingest) fn is_about(&self, collection: &str) -> bool {
         self.main_items().any(|item| item.collection == collection)
+    }
+}
+
+impl CategoryOutline {
+    fn of(path: &SitePath, page: &Page, site: &Site) -> Option<Self> {
+        let (name, links) = category_of(path, page)?;
+        let url = site.url(path);
+        let member = |link: &String| Some(Link::of(&url.join(link).ok()?, site)?.path);
+        let members = links.iter().filter_map(member).collect();
+        Some(Self { name, members })
     }
 }
 

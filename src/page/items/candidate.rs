@@ -1,9 +1,10 @@
 //! Each description of an item that a page's markup has, before any are merged.
 
 use super::graph::{Graph, MarkupKind, Placement, Thing, local_name};
+use super::product::{Draft, marked_up};
 use super::read::FieldReader;
 use super::{Item, PageInfo};
-use crate::config::Collection;
+use crate::config::{Collection, products};
 
 /// For each collection and page.
 pub(super) const MAX_CANDIDATES: usize = 1_000;
@@ -15,6 +16,8 @@ pub(super) struct Candidate {
     pub(super) placement: Placement,
     /// The page names it as its `mainEntity`, or the owner's selectors made it.
     pub(super) is_declared_main: bool,
+    /// A product's, as its markup has them.
+    pub(super) variants: Vec<Draft>,
 }
 
 impl Candidate {
@@ -59,8 +62,14 @@ pub(super) fn gather(
         if thing.placement() == Placement::Part || !types.iter().any(|name| thing.is_a(name)) {
             continue;
         }
+        let mut item = reader.item(thing, collection);
+        let mut variants = Vec::new();
+        if collection.name == products::NAME {
+            variants = marked_up::read(thing, &mut item, collection, reader.page);
+        }
         let candidate = Candidate {
-            item: reader.item(thing, collection),
+            item,
+            variants,
             markup: thing.markup(),
             placement: thing.placement(),
             is_declared_main: thing.placement() == Placement::Standalone && thing.is_main_entity(),
@@ -70,6 +79,7 @@ pub(super) fn gather(
             continue;
         }
         room = room.saturating_sub(stored_bytes(&candidate.item));
+        room = room.saturating_sub(candidate.variants.len() * size_of::<Draft>());
         candidates.push(candidate);
         is_cut = room == 0 || candidates.len() == MAX_CANDIDATES;
     }

@@ -133,6 +133,9 @@ impl Description {
         self.is_eligible |= other.is_eligible;
         self.candidate.placement = self.candidate.placement.min(other.candidate.placement);
         self.candidate.is_declared_main |= other.candidate.is_declared_main;
+        if self.candidate.variants.is_empty() {
+            self.candidate.variants = other.candidate.variants;
+        }
         complete(&mut self.candidate.item, other.candidate.item);
         self.clues = Clues::of(&self.candidate.item, collection);
     }
@@ -231,6 +234,12 @@ impl Pair<'_> {
 
 /// Fills what `item` lacks from another description of it.
 pub(super) fn complete(item: &mut Item, other: Item) {
+    // Take a reduction or a range only from a description of the same price.
+    if item.price().is_none() || item.price() == other.price() {
+        let own = &mut item.assortment;
+        own.list_price = own.list_price.or(other.assortment.list_price);
+        own.price_max = own.price_max.or(other.assortment.price_max);
+    }
     if item.title.is_empty() {
         item.title = other.title;
     }

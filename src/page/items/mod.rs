@@ -7,7 +7,9 @@
 //! | Make one item of the descriptions of it | [`merge`], [`identity`] |
 //! | Choose the item that the page is about | [`main_item`] |
 //! | Add what the page shows, by the owner's rules and by learned ones | [`shown`] |
+//! | Add a product's options, variants and reduction | [`product`], [`assortment`] |
 
+mod assortment;
 mod candidate;
 mod fold;
 mod graph;
@@ -17,13 +19,13 @@ mod main_item;
 pub(crate) mod markup;
 mod merge;
 mod page_info;
+mod product;
 mod read;
 pub(super) mod shown;
 #[cfg(test)]
 mod tests;
 mod types;
 mod value;
-mod variants;
 
 use std::collections::HashSet;
 
@@ -31,12 +33,16 @@ use dom_query::Document;
 use url::Url;
 
 use super::view::View;
-use crate::config::Collection;
+use crate::config::{Collection, products};
+pub(crate) use assortment::{Assortment, Variant};
 use candidate::Candidate;
 pub(crate) use fold::fold;
 use graph::MarkupKind;
 use likeness::PageNames;
 pub(super) use page_info::PageInfo;
+pub(crate) use product::category_page::category_of;
+pub(crate) use product::elsewhere::Elsewhere;
+use product::own_pages;
 use read::FieldReader;
 use read::text::{MAX_TEXT, clean};
 pub(super) use read::text::{has_digits, is_among};
@@ -54,6 +60,7 @@ pub(super) struct Found {
     pub(super) items: Vec<Item>,
     pub(super) cards: Vec<Card>,
     pub(super) variants: Vec<Url>,
+    pub(super) as_variant: Option<Variant>,
 }
 
 /// `document` is whole and stays unchanged.
@@ -69,6 +76,10 @@ pub(super) fn extract(
     let graph = elements.read(document, page, &mut problems);
     let headings = top_headings(&elements);
     let names = PageNames::new(page.title, &headings);
+    let page_name = match headings.as_slice() {
+        [only] => only.clone(),
+        _ => clean(page.title, MAX_TEXT),
+    };
 
     let mut reader = FieldReader {
         page,
@@ -87,11 +98,19 @@ pub(super) fn extract(
         let mut distinct = merge::distinct(marked_up, collection, page);
         main_item::mark(page, &names, &mut distinct, page_level);
         shown::apply(view, collection, &mut reader, &mut distinct, &mut extras);
-        found.extend(
-            distinct
-                .into_iter()
-                .map(|candidate| (collection, candidate)),
-        );
+        for mut candidate in distinct {
+            let item = &mut candidate.item;
+            if item.main && item.title.is_empty() {
+                item.title.clone_from(&page_name);
+            }
+            let variants = std::mem::take(&mut candidate.variants);
+            if item.main && collection.name == products::NAME {
+                product::complete_main(item, variants, view, &graph, page, collection);
+            } else if !variants.is_empty() {
+                product::complete_listed(item, variants, collection);
+            }
+            found.push((collection, candidate));
+        }
     }
 
     if is_cut || extras.is_cut || graph.is_exhausted() {
@@ -105,22 +124,21 @@ pub(super) fn extract(
     problems.retain(|problem| seen.insert(problem.clone()));
     warnings.extend(problems.into_iter().take(MAX_WARNINGS));
 
-    let page_name = match headings.as_slice() {
-        [only] => only.clone(),
-        _ => clean(page.title, MAX_TEXT),
-    };
-    let items = with_titles(in_order(found), &page_name);
-    let product = items
-        .iter()
-        .find(|item| item.main && item.collection == "products");
-    let variants = match product {
-        Some(product) if extras.is_known_template => variants::links(view, product, page),
-        _ => Vec::new(),
-    };
+    let items = in_order(found);
+    let is_product = |item: &&Item| item.main && item.collection == products::NAME;
+    let mut variants = Vec::new();
+    let mut as_variant = None;
+    if let Some(product) = items.iter().find(is_product)
+        && extras.is_known_template
+    {
+        variants = own_pages::links(view, product, page);
+        as_variant = own_pages::as_variant(view, product);
+    }
     Found {
         items,
         cards: extras.cards,
         variants,
+        as_variant,
     }
 }
 
@@ -155,6 +173,7 @@ impl Rank {
     }
 }
 
+/// Drops any nameless item.
 fn in_order(found: Vec<(&Collection, Candidate)>) -> Vec<Item> {
     let mut ranked: Vec<(Rank, Candidate)> = found
         .into_iter()
@@ -172,16 +191,6 @@ fn in_order(found: Vec<(&Collection, Candidate)>) -> Vec<Item> {
     ranked
         .into_iter()
         .map(|(_, candidate)| candidate.item)
+        .filter(|item| !item.title.is_empty())
         .collect()
-}
-
-/// Names a nameless main item after the page, and drops any other nameless item.
-fn with_titles(mut items: Vec<Item>, page_name: &str) -> Vec<Item> {
-    for item in &mut items {
-        if item.main && item.title.is_empty() {
-            item.title = page_name.into();
-        }
-    }
-    items.retain(|item| !item.title.is_empty());
-    items
 }

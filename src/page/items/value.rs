@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use url::Url;
 
+use super::Assortment;
 use crate::config::{Collection, Field};
 
 /// How much of a long value is shown.
 #[derive(Clone, Copy)]
-struct Room {
-    entries: usize,
+pub(super) struct Room {
+    pub(super) entries: usize,
     chars: usize,
 }
 
@@ -28,7 +29,7 @@ const CHARS_AROUND_AN_ENTRY: usize = 3;
 /// Below this, a float holds every whole number exactly.
 pub(super) const MAX_NUMBER: f64 = 1e15;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Item {
     pub(crate) collection: String,
     pub(crate) title: String,
@@ -41,6 +42,8 @@ pub(crate) struct Item {
     /// The Unix time after which the item is left out of lists.
     pub(crate) expires: Option<i64>,
     pub(crate) values: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "Assortment::is_empty")]
+    pub(crate) assortment: Assortment,
 }
 
 /// The values that a listing shows for the item at `url`.
@@ -145,6 +148,8 @@ impl Item {
                 row.insert(collection.currency_key(field), code.into());
             }
         }
+        self.assortment
+            .add_to_row(&mut row, collection, room, with_detail);
         row
     }
 }
@@ -204,7 +209,7 @@ impl Value {
 
 impl Room {
     /// The leading entries that fit. Always at least one.
-    fn leading<'a>(self, entries: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    pub(super) fn leading<'a>(self, entries: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let mut fitting = Vec::new();
         let mut chars = 0;
         for entry in entries.take(self.entries) {
@@ -277,7 +282,7 @@ impl std::fmt::Display for Moment {
 }
 
 /// Whole numbers go without `.0`, which costs tokens.
-fn number(value: f64) -> Json {
+pub(super) fn number(value: f64) -> Json {
     if value.fract() == 0.0 && value.abs() < MAX_NUMBER {
         (value as i64).into()
     } else {

@@ -3,48 +3,31 @@
 //! `web/src/static/filters.ts` does the same for a static build. Both are tested against
 //! `tests/cases/filters.json`.
 
+use std::ops::Range;
+
 use serde_json::{Map, Value};
 
-use super::conditions::{Filter, equals, has_value};
+use super::conditions::Filter;
 use super::currency::{self, UNSTATED};
-use super::schema;
-use crate::config::{Bound, Collection, Field};
+use super::field_test::{FieldTest, conditions_of, unjudged};
+use super::nearest::{self, Lookup, NEAREST_VALUES};
+use super::{schema, variants};
+use crate::config::{Bound, Collection, Field, products};
 use crate::index::analysis::Analyzer;
-use crate::index::{CollectionFacts, Condition, Index, Query, keys};
-use crate::tools::arguments::{Arguments, one_of};
-use crate::tools::budget::shortened;
-use crate::tools::error::{ToolError, quoted};
-
-const NEAREST_VALUES: usize = 5;
-const LONGEST_NEAREST_VALUE: usize = 60;
-/// Likeness to one word of a value counts a little less than likeness to the whole.
-const ONE_WORD_SHARE: f64 = 0.95;
+use crate::index::{CollectionFacts, Condition, Index, Query, Word};
+use crate::tools::arguments::Arguments;
+use crate::tools::error::ToolError;
 
 pub(super) struct Filters<'a> {
     tests: Vec<FieldTest>,
+    /// Those of the tests that a product's variants differ in.
+    varying: Range<usize>,
+    /// What the variant that stands for a product meets, if variants are looked at.
+    pub(super) of_variant: Option<Condition>,
     lookups: Vec<Lookup<'a>>,
+    options: Vec<(String, String)>,
     /// What money is compared in, if any is.
     currency: Option<String>,
-}
-
-/// All that the call asks of one field.
-struct FieldTest {
-    /// An item passes if it meets all of these.
-    conditions: Vec<Condition>,
-    /// By reason, the items that neither pass nor fail.
-    unjudged: Vec<(String, Condition)>,
-    /// By code, the items whose money is in another of the site's currencies.
-    other_currencies: Vec<(String, Condition)>,
-}
-
-/// A filter that asks for a text, kept to give advice if no item has that text.
-struct Lookup<'a> {
-    name: String,
-    value: &'a str,
-    field: &'a Field,
-    condition: Condition,
-    /// The `enum` that agents are shown.
-    listed: Option<&'a [String]>,
 }
 
 impl<'a> Filters<'a> {
@@ -63,6 +46,8 @@ impl<'a> Filters<'a> {
         };
 
         let mut tests = Vec::new();
+        let mut varying = Vec::new();
+        let mut first_varying = None;
         let mut lookups = Vec::new();
         for field in &collection.fields {
             let mut test = FieldTest::new(field);
@@ -85,15 +70,43 @@ impl<'a> Filters<'a> {
             if is_compared && let Some(code) = &currency {
                 test.require_currency(field, code, currency::codes_of(field, facts));
             }
-            if !test.conditions.is_empty() {
+            let varies = products::is_judged_by_variant(collection, &field.name);
+            if varies {
+                first_varying.get_or_insert(tests.len());
+            }
+            if test.conditions.is_empty() {
+                continue;
+            }
+            if varies {
+                varying.push(test);
+            } else {
                 tests.push(test);
             }
         }
+        let options = variants::asked_options(collection, arguments)?;
+        varying.extend(variants::extra_tests(collection, arguments, &options));
+        let start = first_varying.unwrap_or(tests.len());
+        let end = start + varying.len();
+        tests.splice(start..start, varying);
         Ok(Self {
             tests,
+            varying: start..end,
+            of_variant: None,
             lookups,
+            options,
             currency,
         })
+    }
+
+    /// Makes the tests that variants differ in, and the `words`, hold for one and the same variant.
+    pub(super) fn judge_on_one_variant(&mut self, words: &[Word]) {
+        if self.varying.is_empty() && words.is_empty() {
+            return;
+        }
+        let tests = self.tests.drain(self.varying.clone()).collect();
+        let (test, passes) = variants::on_one_variant(tests, words, !self.options.is_empty());
+        self.tests.insert(self.varying.start, test);
+        self.of_variant = Some(passes);
     }
 
     /// The currency that money is compared in, if it has a name.
@@ -113,15 +126,8 @@ impl<'a> Filters<'a> {
         candidates: &Query,
     ) -> Result<Vec<(String, usize)>, ToolError> {
         let mut counts = Vec::new();
-        for (position, test) in self.tests.iter().enumerate() {
-            let mut reaching = candidates.and(conditions_of(&self.tests[..position]));
-            for later in &self.tests[position + 1..] {
-                reaching.conditions.push(later.not_rejected());
-            }
-            for (reason, condition) in &test.unjudged {
-                let count = index.count(&reaching.and([condition.clone()]))?;
-                counts.push((reason.clone(), count));
-            }
+        for (reason, conditions) in unjudged(&self.tests) {
+            counts.push((reason, index.count(&candidates.and(conditions))?));
         }
         Ok(counts)
     }
@@ -141,6 +147,7 @@ impl<'a> Filters<'a> {
                 nearest.insert(lookup.name.clone(), values.into());
             }
         }
+        nearest.extend(nearest::options(&self.options, index, listed)?);
         let codes = self.other_currencies(index, candidates)?;
         if !codes.is_empty() {
             nearest.insert("currency".into(), codes.into());
@@ -183,87 +190,4 @@ fn given_filters<'a>(field: &'a Field, arguments: &'a Arguments) -> Vec<Filter<'
         }
     }
     given
-}
-
-fn conditions_of<'a>(tests: impl IntoIterator<Item = &'a FieldTest>) -> Vec<Condition> {
-    tests
-        .into_iter()
-        .flat_map(|test| test.conditions.iter().cloned())
-        .collect()
-}
-
-impl FieldTest {
-    fn new(field: &Field) -> Self {
-        Self {
-            conditions: Vec::new(),
-            unjudged: vec![(format!("no_{}", field.name), !has_value(field))],
-            other_currencies: Vec::new(),
-        }
-    }
-
-    /// Passes only money in `code`, and leaves the rest unjudged. `known` are the field's codes.
-    fn require_currency(&mut self, field: &Field, code: &str, known: &[String]) {
-        let same = equals(field, code);
-        let unstated = equals(field, UNSTATED);
-        self.conditions.push(same.clone());
-        if code != UNSTATED && known.iter().any(|other| other == UNSTATED) {
-            self.unjudged.push(("no_currency".into(), unstated.clone()));
-        }
-        let different = Condition::All(vec![has_value(field), !same, !unstated]);
-        self.unjudged.push(("other_currency".into(), different));
-        for other in known {
-            if other != UNSTATED && other != code {
-                self.other_currencies
-                    .push((other.clone(), equals(field, other)));
-            }
-        }
-    }
-
-    /// The items that pass, or cannot be judged.
-    fn not_rejected(&self) -> Condition {
-        let mut ways: Vec<Condition> = self
-            .unjudged
-            .iter()
-            .map(|(_, condition)| condition.clone())
-            .collect();
-        ways.push(Condition::All(self.conditions.clone()));
-        Condition::Any(ways)
-    }
-}
-
-impl Lookup<'_> {
-    /// The values most like the one asked for, or none if some listed item has that. A value
-    /// outside an `enum` that the agent was shown is an error.
-    fn nearest_values(&self, index: &Index, listed: &Query) -> Result<Vec<String>, ToolError> {
-        if index.count(&listed.and([self.condition.clone()]))? > 0 {
-            return Ok(Vec::new());
-        }
-        if let Some(values) = self.listed {
-            return Err(ToolError::invalid_argument(format!(
-                "{} must be {}, got {}",
-                self.name,
-                one_of(values),
-                quoted(self.value)
-            )));
-        }
-        let wanted = keys::comparable(self.value);
-        let groups = index.groups(listed, &self.field.name)?;
-        let mut alike: Vec<(f64, &str)> = groups
-            .iter()
-            .map(|(value, _)| (likeness(&wanted, &keys::comparable(value)), value.as_str()))
-            .collect();
-        alike.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        let nearest = alike.iter().take(NEAREST_VALUES);
-        Ok(nearest
-            .map(|(_, value)| shortened(value, LONGEST_NEAREST_VALUE))
-            .collect())
-    }
-}
-
-/// The better of the likeness to the whole value and to one of its words.
-fn likeness(wanted: &str, value: &str) -> f64 {
-    let by_word = value
-        .split(' ')
-        .map(|word| strsim::jaro_winkler(wanted, word) * ONE_WORD_SHARE);
-    by_word.fold(strsim::jaro_winkler(wanted, value), f64::max)
 }

@@ -4,8 +4,11 @@
 
 mod conditions;
 mod currency;
+mod field_test;
 mod filters;
+mod nearest;
 mod schema;
+mod variants;
 
 use serde_json::{Map, Value};
 
@@ -13,9 +16,9 @@ use super::arguments::Arguments;
 use super::budget::{Window, shortened};
 use super::error::ToolError;
 use super::{Caller, language, search};
-use crate::config::{Collection, Direction, Field};
+use crate::config::{Collection, Direction, Field, products};
 use crate::index::analysis::Analyzer;
-use crate::index::entry::ItemRow;
+use crate::index::entry::{ItemRow, variant_meeting};
 use crate::index::{CollectionFacts, Condition, Index, Order, Query, Word, keys, unexpired};
 use conditions::has_value;
 use filters::Filters;
@@ -75,17 +78,19 @@ fn items(
     window: &Window,
 ) -> Result<Value, ToolError> {
     let query = &selection.matching;
+    let of_variant = selection.filters.of_variant.as_ref();
     let order = match sort {
-        Some(sort) => sort.order(),
+        Some(sort) => sort.order(collection, of_variant),
         None if query.words.is_empty() => Order::Path,
         None => Order::Relevance,
     };
     let skipped = selection.skipped(index)?;
     let (total, items) = index.rows::<ItemRow>(query, &order, window.rows.clone())?;
     let notes = selection.notes(index, &skipped, total)?;
-    let rows = items
-        .iter()
-        .map(|row| row.item.to_json(collection, row.path.as_str(), false));
+    let rows = items.iter().map(|row| {
+        let variant = of_variant.and_then(|wanted| variant_meeting(row, collection, wanted));
+        row.item.to_row(collection, row.path.as_str(), variant)
+    });
     Ok(window.result(total, "items", rows, notes))
 }
 
@@ -127,13 +132,16 @@ impl<'a> Selection<'a> {
         sorted: Option<&Field>,
     ) -> Result<Self, ToolError> {
         let mut analyzers = language::analyzers(index.catalog());
-        let filters = Filters::read(collection, facts, arguments, sorted, &mut analyzers)?;
+        let mut filters = Filters::read(collection, facts, arguments, sorted, &mut analyzers)?;
         let mut listed = Query::of([Condition::Key(keys::collection(&collection.name))]);
         if !collection.expires.is_empty() {
             listed.conditions.push(unexpired(jiff::Timestamp::now()));
         }
         let text = arguments.text("query").unwrap_or_default();
         let worded = with_words(listed.clone(), text, &mut analyzers)?;
+        if facts.has_variants {
+            filters.judge_on_one_variant(&worded.words);
+        }
         let language = match language::chosen(arguments, caller, index.catalog())? {
             Some(code) => Some(code),
             None => language_of_query(index, &worded)?,
@@ -258,16 +266,24 @@ fn chosen_sort<'a>(collection: &'a Collection, arguments: &Arguments) -> Option<
 }
 
 impl Sort<'_> {
-    fn order(self) -> Order {
+    /// `of_variant` is what the variant in each row meets.
+    fn order(self, collection: &Collection, of_variant: Option<&Condition>) -> Order {
+        let descending = self.direction == Direction::Descending;
+        if let Some(part) = of_variant
+            && products::is_judged_by_variant(collection, &self.field.name)
+        {
+            return Order::NumberOfPart {
+                name: self.field.name.clone(),
+                descending,
+                part: part.clone(),
+            };
+        }
         let name = if self.field.time {
             keys::instant(&self.field.name)
         } else {
             self.field.name.clone()
         };
-        Order::Number {
-            name,
-            descending: self.direction == Direction::Descending,
-        }
+        Order::Number { name, descending }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::currency;
+use super::{currency, variants};
 use crate::config::{Collection, Field, FieldType};
 use crate::index::CollectionFacts;
 use crate::index::entry::is_labelled;
@@ -26,6 +26,7 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
             parameters.add(&name, shown, accepted(field));
         }
     }
+    variants::add_parameters(&mut parameters, collection, facts);
     if let Some(money) = currency::money_fields(collection).next() {
         let shown = shown_currency(money, &currency::codes(collection, facts));
         parameters.add("currency", shown, json!({"type": "string"}));

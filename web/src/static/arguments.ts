@@ -19,7 +19,11 @@ export interface Context {
 }
 
 const MOST_PROBLEMS = 3;
-const TYPE_NAMES: Record<string, string> = { boolean: "true or false", integer: "an integer" };
+const TYPE_NAMES: Record<string, string> = {
+  boolean: "true or false",
+  integer: "an integer",
+  object: "an object",
+};
 
 /** What `value` must be, and is not. */
 function unmet(schema: Schema, value: unknown): string[] {
@@ -29,8 +33,8 @@ function unmet(schema: Schema, value: unknown): string[] {
     maxLength = Infinity,
   } = schema as Record<string, number>;
   const wanted: string[] = [];
-  const hasType =
-    schema.type === "integer" ? Number.isInteger(value) : typeof value === schema.type;
+  const type = Array.isArray(value) ? "array" : typeof value;
+  const hasType = schema.type === "integer" ? Number.isInteger(value) : type === schema.type;
   if (!hasType) wanted.push(TYPE_NAMES[`${schema.type}`] ?? `a ${schema.type}`);
   if (schema.enum && !schema.enum.includes(value)) wanted.push(oneOf(schema.enum));
   if (typeof value === "number" && value < minimum) wanted.push(`at least ${minimum}`);

@@ -47,6 +47,8 @@ export interface Field {
   values: string[];
   /** The `enum` that agents are shown. */
   listed: string[] | null;
+  /** Its filters and orders are judged on a product's variant. */
+  varies: boolean;
 }
 
 export interface ListRule {
@@ -54,6 +56,9 @@ export interface ListRule {
   collection: string;
   expires: boolean;
   fields: Field[];
+  /** Which of `options` and `on_sale` the list takes, beside its fields' filters. */
+  extras: string[];
+  hasVariants: boolean;
 }
 
 export interface ItemRule {

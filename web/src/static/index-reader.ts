@@ -1,7 +1,7 @@
 // Answers queries from an inverted index that src/export/data/inverted_index.rs has written.
 import type { Context } from "./arguments.ts";
 import type { SearchedText } from "./data.ts";
-import { all, type Columns, type Order, type Query, type Word } from "./query.ts";
+import { all, type Columns, type Condition, type Order, type Query, type Word } from "./query.ts";
 import { comparable } from "./text.ts";
 
 /** BM25's parameters, as in the server's index. */
@@ -71,6 +71,23 @@ export class IndexReader implements Columns {
     return (await this.entry(`number/${name}`)) ?? [];
   }
 
+  async firstParts(condition: Condition): Promise<(document: number) => number | undefined> {
+    const [meets, ends] = await Promise.all([condition(this.parts()), this.endsOfParts()]);
+    return (document) => {
+      for (let part = ends[document - 1] ?? 0; part < (ends[document] ?? 0); part++) {
+        if (meets(part)) return part;
+      }
+      return undefined;
+    };
+  }
+
+  /** The row of one of a document's parts. The first part has none: it is the whole document. */
+  async rowOfPart<T>(document: number, part: number): Promise<T | undefined> {
+    const position = part - ((await this.endsOfParts())[document - 1] ?? 0);
+    if (position === 0) return undefined;
+    return (await this.parts().entry<T[]>(`rows/${document}`))?.[position - 1];
+  }
+
   async count(query: Query): Promise<number> {
     return (await this.find(query, "path")).length;
   }
@@ -79,7 +96,7 @@ export class IndexReader implements Columns {
     const [meetsConditions, postings, sortValues] = await Promise.all([
       all(query.conditions)(this),
       Promise.all(query.words.map((word) => this.postings(word))),
-      typeof order === "object" ? this.numbers(order.number) : [],
+      typeof order === "object" ? this.sortValues(order.number, order.part) : [],
     ]);
     const hasWords = wordsTest(query.words, postings);
     const size = this.context.site.shelves[this.name] ?? 0;
@@ -114,6 +131,25 @@ export class IndexReader implements Columns {
       else merged.set(comparable(spelling.value), spelling);
     }
     return [...merged.values()].sort(byCountThenValue);
+  }
+
+  private parts(): IndexReader {
+    return new IndexReader(this.context, `${this.name}/parts`);
+  }
+
+  /** By document, the number after that of its last part. */
+  private async endsOfParts(): Promise<number[]> {
+    return (await this.parts().entry<number[]>("ends")) ?? [];
+  }
+
+  private async sortValues(name: string, part?: Condition): Promise<(number | null)[]> {
+    if (!part) return this.numbers(name);
+    const [firstOf, numbers, ends] = await Promise.all([
+      this.firstParts(part),
+      this.parts().numbers(name),
+      this.endsOfParts(),
+    ]);
+    return ends.map((_, document) => numbers[firstOf(document) ?? -1] ?? null);
   }
 
   private postings(word: Word): Promise<WordPostings> {

@@ -4,7 +4,8 @@ import type { Context } from "./arguments.ts";
 import { windowOf } from "./budget.ts";
 import { hasValue, instantOf } from "./conditions.ts";
 import type { Field, ListRule } from "./data.ts";
-import { conditionsOf, type Filters, nearest, readFilters, unjudged } from "./filters.ts";
+import { conditionsOf, unjudged } from "./field-test.ts";
+import { type Filters, judgeOnOneVariant, nearest, readFilters } from "./filters.ts";
 import { IndexReader } from "./index-reader.ts";
 import { chosenLanguage, languageChoices, NO_LANGUAGE, terms, writtenIn } from "./language.ts";
 import { and, any, type Condition, key, not, type Order, type Query, range } from "./query.ts";
@@ -54,11 +55,16 @@ async function listItems(
   sort: Sort | undefined,
 ): Promise<Input> {
   const { items, matching } = selection;
-  const [found, skipped] = await Promise.all([
-    items.find(matching, orderOf(matching, sort)),
+  const { ofVariant } = selection.filters;
+  const [found, skipped, partOf] = await Promise.all([
+    items.find(matching, orderOf(matching, sort, ofVariant)),
     tally(items, skippedBy(selection)),
+    ofVariant && items.firstParts(ofVariant),
   ]);
   async function toRow(number: number): Promise<Input> {
+    const part = partOf?.(number);
+    const ofPart = part === undefined ? undefined : await items.rowOfPart<Input>(number, part);
+    if (ofPart) return ofPart;
     const rows = await items.entry<Input[]>(`rows/${Math.floor(number / site.rowsPerEntry)}`);
     return rows?.[number % site.rowsPerEntry] as Input;
   }
@@ -92,6 +98,7 @@ async function select(
   const filters = readFilters(context, rule, sorted);
   const listed: Query = { words: [], conditions: rule.expires ? [unexpired()] : [] };
   const worded = await withWords(context, listed);
+  if (rule.hasVariants) judgeOnOneVariant(filters, worded.words);
   const language = chosenLanguage(context) ?? (await languageOfQuery(context, items, worded));
   const candidates = and(worded, language ? writtenIn(language) : PRIMARY);
   const matching = and(candidates, ...conditionsOf(filters.tests));
@@ -140,15 +147,20 @@ function chosenSort({ fields }: ListRule, input: Input): Sort | undefined {
   return undefined;
 }
 
-function orderOf(query: Query, sort: Sort | undefined): Order {
+/** `ofVariant` is what the variant in each row meets. */
+function orderOf(query: Query, sort: Sort | undefined, ofVariant: Condition | undefined): Order {
   if (!sort) return query.words.length > 0 ? "relevance" : "path";
   const { field, descending } = sort;
+  if (field.varies && ofVariant) return { number: field.name, descending, part: ofVariant };
   return { number: field.time ? instantOf(field) : field.name, descending };
 }
 
 /** The items that are left out although nothing says that they do not match. */
 function skippedBy({ filters, language, worded, candidates }: Selection): Skipped {
-  const reasons = unjudged(filters, candidates);
+  const reasons: Skipped = unjudged(filters.tests).map(([reason, conditions]) => [
+    reason,
+    and(candidates, ...conditions),
+  ]);
   if (language) {
     const untranslated = [PRIMARY, not(key(`@available=${language}`)), not(NO_LANGUAGE)];
     reasons.push(["other_language", and(worded, ...conditionsOf(filters.tests), ...untranslated)]);

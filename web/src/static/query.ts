@@ -5,6 +5,8 @@ export interface Columns {
   documentsWith(key: string): Promise<Set<number>>;
   /** By document. */
   numbers(name: string): Promise<(number | null)[]>;
+  /** Gives the number of a document's first part that meets `condition`. */
+  firstParts(condition: Condition): Promise<(document: number) => number | undefined>;
 }
 
 /** Fetches what it needs, and gives a test for documents. */
@@ -21,7 +23,11 @@ export interface Query {
   conditions: Condition[];
 }
 
-export type Order = "path" | "relevance" | { number: string; descending: boolean };
+/** With `part`, the number is that of each document's first part that meets it. */
+export type Order =
+  | "path"
+  | "relevance"
+  | { number: string; descending: boolean; part?: Condition };
 
 export function key(name: string): Condition {
   return async (columns) => {
@@ -59,6 +65,14 @@ export function not(condition: Condition): Condition {
   return async (columns) => {
     const test = await condition(columns);
     return (document) => !test(document);
+  };
+}
+
+/** One and the same part of the document, such as a variant, meets all of `condition`. */
+export function somePart(condition: Condition): Condition {
+  return async (columns) => {
+    const firstOf = await columns.firstParts(condition);
+    return (document) => firstOf(document) !== undefined;
   };
 }
 

@@ -34,7 +34,7 @@ pub(super) fn read(
     }
 }
 
-fn is_json_ld(script: &NodeRef<'_>) -> bool {
+pub(in crate::page::items) fn is_json_ld(script: &NodeRef<'_>) -> bool {
     let kind = script.attr_or("type", "").trim().to_ascii_lowercase();
     kind.starts_with("application/ld+json")
 }

@@ -16,6 +16,7 @@ pub(in crate::page) use buy_box::{is_buy_control, is_former_price};
 pub(super) use element::{
     element_address, element_value, is_aside, is_crossed_out, is_named_as_aside, shown_text,
 };
+pub(super) use json_ld::is_json_ld;
 
 pub(in crate::page) const PRICE_FROM_BUY_BOX: &str = "the markup has no price, so it was read from beside the buy \
                                   button; mark it up or set a selector";

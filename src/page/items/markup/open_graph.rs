@@ -53,6 +53,15 @@ const CURRENCIES: &[&str] = &[
 ];
 const SALE_PRICES: &[&str] = &["product:sale_price:amount"];
 const REGULAR: &Mapping = &[("price", PRICES)];
+/// The regular price counts as the former one only beside a lower sale price.
+const FORMER: &Mapping = &[(
+    "price",
+    &[
+        "product:original_price:amount",
+        "og:price:standard_amount",
+        "product:price:amount",
+    ],
+)];
 const SALE: &Mapping = &[
     ("price", SALE_PRICES),
     ("validfrom", &["product:sale_price_dates:start"]),
@@ -82,6 +91,13 @@ pub(super) fn read(metas: &[NodeRef<'_>], graph: &mut Graph) {
         for price in [REGULAR, SALE] {
             let offer = tags.add(graph, "Offer", &[OFFER, price]);
             graph.push(product, "offers", Stored::Node(offer));
+            let former = tags.add(graph, "UnitPriceSpecification", &[OFFER, FORMER]);
+            graph.push(
+                former,
+                "pricetype",
+                Stored::Text("StrikethroughPrice".into()),
+            );
+            graph.push(offer, "pricespecification", Stored::Node(former));
         }
     } else if is_article {
         tags.add(graph, "Article", &[COMMON, ARTICLE, PLAIN_AUTHOR]);

@@ -26,6 +26,7 @@ use crate::config::{Collection, Field, FieldType};
 pub(in crate::page) use employment::is_kind_of_employment;
 pub(in crate::page) use money::names_money;
 use number::LoneSeparator;
+pub(super) use price::former as former_price;
 pub(super) use stock::is_in_stock;
 pub(in crate::page) use stock::is_stock_line;
 use text::{MAX_DESCRIPTION, MAX_TEXT, clean};
@@ -80,6 +81,7 @@ impl FieldReader<'_> {
                 .iter()
                 .find_map(|path| self.expiry(thing, path)),
             values,
+            ..Item::default()
         }
     }
 

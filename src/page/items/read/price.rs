@@ -9,8 +9,10 @@ use crate::page::items::{Moment, Money, PageInfo};
 
 /// Where a thing keeps its amount, the best first.
 const AMOUNT_KEYS: [&str; 5] = ["price", "lowprice", "minprice", "value", "minvalue"];
-/// Values of `priceType` that nobody pays.
-const FORMER_PRICES: [&str; 4] = ["listprice", "strikethroughprice", "msrp", "srp"];
+/// Values of `priceType` for the price before a reduction.
+const FORMER_PRICES: [&str; 2] = ["listprice", "strikethroughprice"];
+/// Values of `priceType` for what the maker advises.
+const ADVISED_PRICES: [&str; 2] = ["msrp", "srp"];
 /// Values of `priceComponentType` that are only a part of what is paid.
 const PARTIAL_PRICES: [&str; 5] = [
     "installment",
@@ -115,14 +117,27 @@ fn repeats_a_nested_offer(found: &Found<'_>) -> bool {
             .any(|nested| number::of_term(nested.term) == Some(low))
 }
 
-fn is_never_the_price(price: Thing<'_>) -> bool {
-    let is_among = |key: &str, kinds: &[&str]| {
-        price
-            .text(key)
-            .is_some_and(|kind| kinds.contains(&local_name(kind).as_str()))
+/// What the offer says that its price was before a reduction.
+pub(in crate::page::items) fn former(offer: Thing<'_>, page: &PageInfo<'_>) -> Option<f64> {
+    let is_former = |found: &&Found<'_>| {
+        let price = found.term.thing();
+        price.is_some_and(|price| is_of_kind(price, "pricetype", &FORMER_PRICES))
     };
-    is_among("pricetype", &FORMER_PRICES)
-        || is_among("pricecomponenttype", &PARTIAL_PRICES)
+    let prices = offer.find("priceSpecification");
+    amount(prices.iter().find(is_former)?, page.language)
+        .ok()??
+        .min
+}
+
+fn is_of_kind(price: Thing<'_>, key: &str, kinds: &[&str]) -> bool {
+    let kind = price.text(key);
+    kind.is_some_and(|kind| kinds.contains(&local_name(kind).as_str()))
+}
+
+fn is_never_the_price(price: Thing<'_>) -> bool {
+    is_of_kind(price, "pricetype", &FORMER_PRICES)
+        || is_of_kind(price, "pricetype", &ADVISED_PRICES)
+        || is_of_kind(price, "pricecomponenttype", &PARTIAL_PRICES)
         || price.first("validformembertier").is_some()
         || price.is_a("deliverychargespecification")
 }

@@ -105,7 +105,7 @@ pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-pub(super) fn has_word(text: &str, list: &str) -> bool {
+pub(in crate::page::items) fn has_word(text: &str, list: &str) -> bool {
     words(text).any(|word| is_among(word, list))
 }
 
@@ -203,7 +203,7 @@ pub(super) fn event_status(text: &str) -> Option<String> {
 }
 
 /// Yes or no, in the words that markup uses for stock and for remote work too.
-pub(super) fn boolean(text: &str) -> Option<bool> {
+pub(in crate::page::items) fn boolean(text: &str) -> Option<bool> {
     let word = if text.contains("schema.org") {
         text.trim_end_matches('/').rsplit('/').next()?
     } else {

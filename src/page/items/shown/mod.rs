@@ -14,15 +14,13 @@ mod rows;
 mod stock;
 pub(in crate::page) mod typed;
 
-use std::collections::BTreeMap;
-
 use url::Position;
 
 use super::candidate::Candidate;
 use super::graph::{MarkupKind, Placement};
 use super::read::FieldReader;
 use super::read::text::{MAX_TEXT, clean};
-use super::{Card, Item, Value};
+use super::{Assortment, Card, Item, Value};
 use crate::address::SitePath;
 use crate::config::{Collection, Field, Source};
 use crate::page::tree::ROOT;
@@ -101,6 +99,7 @@ impl Reading<'_, '_> {
             markup: MarkupKind::PageLevel,
             placement: Placement::Standalone,
             is_declared_main: true,
+            variants: Vec::new(),
         });
         true
     }
@@ -108,12 +107,7 @@ impl Reading<'_, '_> {
     fn new_item(&self) -> Item {
         Item {
             collection: self.collection.name.clone(),
-            title: String::new(),
-            main: false,
-            url: None,
-            description: String::new(),
-            expires: None,
-            values: BTreeMap::new(),
+            ..Item::default()
         }
     }
 
@@ -160,6 +154,7 @@ impl Reading<'_, '_> {
 
     /// Replaces the markup's value, even with none.
     fn overrule(&mut self, field: &Field, texts: Vec<String>, item: &mut Item) {
+        let marked_up = item.price();
         // Keep the markup's currency though its price may be stale: it tells which dollar is meant.
         let currency = match item.values.remove(&field.name) {
             Some(Value::Money(money)) => money.currency,
@@ -167,6 +162,9 @@ impl Reading<'_, '_> {
         };
         if let Some(value) = typed::value(field, texts, currency, self.reader) {
             item.values.insert(field.name.clone(), value);
+        }
+        if item.price() != marked_up {
+            item.assortment = Assortment::default();
         }
     }
 

@@ -51,6 +51,7 @@ impl Reading<'_, '_> {
                 markup: MarkupKind::PageLevel,
                 placement: Placement::Listed,
                 is_declared_main: false,
+                variants: Vec::new(),
             });
         }
     }

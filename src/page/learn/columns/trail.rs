@@ -1,5 +1,6 @@
 //! The breadcrumb, as one value such as `Books > Fiction`.
 
+use crate::config::products::BETWEEN_LEVELS;
 use crate::config::{FieldType, Locator};
 use crate::page::frame::letters;
 use crate::page::items::shown::label::Spot;
@@ -8,7 +9,6 @@ use crate::page::learn::place::{self, Place};
 use crate::page::learn::share::{MOST, NEARLY_ALL, distinct, share_of};
 use crate::page::learn::sheet::Unit;
 
-const BETWEEN_LEVELS: &str = " > ";
 const ARROWS: [&str; 6] = [">", "›", "»", "→", "/", "❯"];
 /// Among so many pages, some share a category. A last level that none share is the page itself.
 const MIN_PAGES_TO_RECUR: usize = 8;

@@ -11,7 +11,7 @@ use super::memory::{KnownCollection, KnownField, are_compatible};
 use super::share::MOST;
 use super::{facts, naming};
 use crate::config::learned::{Definition, TableField};
-use crate::config::{Collection, Field, FieldType, RESERVED_FIELDS, RESERVED_FILTERS};
+use crate::config::{Collection, Field, FieldType, RESERVED_FIELDS, RESERVED_FILTERS, products};
 use crate::page::frame::letters;
 pub(super) use sample::Sample;
 
@@ -213,7 +213,11 @@ impl<'s, 'a> Choice<'s, 'a> {
             return served.name.clone();
         }
         let mut name = naming::of_field(column, &self.singular);
+        let is_of_products = self
+            .collection
+            .is_some_and(|known| known.name == products::NAME);
         let is_reserved = RESERVED_FIELDS.contains(&name.as_str())
+            || (is_of_products && products::EXTRAS.contains(&name.as_str()))
             || RESERVED_FILTERS.contains(&name.as_str())
             || matches!(name.as_str(), "title" | "expired");
         if is_reserved {

@@ -1,0 +1,90 @@
+//! Making a product and its variants agree.
+
+use super::Draft;
+use crate::config::{Collection, products};
+use crate::page::items::{Assortment, Item, Value, Variant};
+
+const CENTS: f64 = 100.0;
+
+pub(super) fn in_cents(amount: f64) -> f64 {
+    (amount * CENTS).round()
+}
+
+pub(super) fn to_whole_cents(amount: f64) -> f64 {
+    in_cents(amount) / CENTS
+}
+
+/// Keeps the drafts' prices only if one of them is the product's, as it is or in cents. Other
+/// prices may be before tax, in another currency or mere surcharges.
+pub(super) fn check_prices(drafts: &mut [Draft], product: &Item) {
+    let has_the_products_price = |unit: &f64| {
+        let mut prices = drafts.iter().filter_map(|draft| draft.variant.price);
+        prices.any(|price| Some(in_cents(price / unit)) == product.price().map(in_cents))
+    };
+    let units: Vec<f64> = [1.0, CENTS]
+        .into_iter()
+        .filter(has_the_products_price)
+        .collect();
+    for Draft { variant, .. } in drafts {
+        let [unit] = units[..] else {
+            variant.price = None;
+            variant.list_price = None;
+            continue;
+        };
+        variant.price = variant.price.map(|price| price / unit);
+        let former = variant.list_price.map(|price| price / unit);
+        variant.list_price = former.filter(|&former| variant.price.is_some_and(|now| now < former));
+    }
+}
+
+/// Gives the product these options and variants. Its own price and stock become those of the
+/// `selected` variant, or else of the cheapest in stock, so that they hold together.
+pub(super) fn adopt(
+    item: &mut Item,
+    assortment: Assortment,
+    selected: Option<usize>,
+    collection: &Collection,
+) {
+    let Assortment {
+        options, variants, ..
+    } = assortment;
+    let may_set =
+        |name: &str| products::varies(collection, name) && !products::is_owners(collection, name);
+    let selected = selected.and_then(|position| variants.get(position));
+    let preferred = variants
+        .iter()
+        .min_by(|one, other| one.by_preference(other));
+    if let Some(leader) = selected.or(preferred) {
+        let is_stock_known = selected.is_some()
+            || leader.in_stock == Some(true)
+            || variants.iter().all(|variant| variant.in_stock.is_some());
+        if let Some(state) = leader.in_stock
+            && is_stock_known
+            && may_set(products::IN_STOCK)
+        {
+            item.values
+                .insert(products::IN_STOCK.into(), Value::Boolean(state));
+        }
+        if let Some(price) = leader.price
+            && may_set(products::PRICE)
+        {
+            set_price(item, price, leader, &variants);
+        }
+    }
+    let prices = variants.iter().filter_map(|variant| variant.price);
+    let dearest = prices.chain(item.assortment.price_max).reduce(f64::max);
+    let own = item.price();
+    item.assortment.price_max = dearest.filter(|&dearest| own.is_some_and(|own| own < dearest));
+    item.assortment.options = options;
+    item.assortment.variants = variants;
+}
+
+fn set_price(item: &mut Item, price: f64, leader: &Variant, variants: &[Variant]) {
+    let has_list_prices = variants.iter().any(|variant| variant.list_price.is_some());
+    // Keep a reduction that only the page shows, as long as it is that of this price.
+    if has_list_prices || item.price() != Some(price) {
+        item.assortment.list_price = leader.list_price;
+    }
+    item.values
+        .insert(products::PRICE.into(), item.priced_at(price));
+}

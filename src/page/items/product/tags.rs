@@ -1,0 +1,202 @@
+//! The amounts that a product's page shows, and what stands around its price.
+
+use super::settle::in_cents;
+use crate::config::{Field, FieldType};
+use crate::page::items::markup::{is_former_price, is_named_as_aside};
+use crate::page::items::read::text::{has_word, is_among};
+use crate::page::items::shown::typed;
+use crate::page::items::{PageInfo, Value, has_digits, names_money};
+use crate::page::tree::ROOT;
+use crate::page::view::View;
+
+const MAX_TAGS: usize = 300;
+const MAX_TAG_BYTES: u32 = 60;
+/// How many elements may lie between a figure and its currency, or the mark that strikes it.
+const MAX_WRAPPERS: usize = 4;
+/// The text of a block with a price, the former one, and perhaps what is saved.
+const MAX_PRICE_BLOCK_BYTES: u32 = 160;
+const WORDS_FOR_FORMER: &str = "antes avant formerly previously statt vorher was";
+/// A maker's advice is no price that the shop has asked, unless the shop strikes it out.
+const WORDS_FOR_ADVICE: &str = "msrp pvp rrp uvp";
+const WORDS_FOR_LOWEST: &str = "ab da desde dès from partir starting starts vanaf";
+
+/// An element that shows one amount, or a range, with a currency.
+struct Tag {
+    node: usize,
+    /// Of a range, its low end.
+    amount: f64,
+    is_former: bool,
+    /// In lower case.
+    text: String,
+}
+
+pub(super) struct Tags<'a> {
+    view: &'a View<'a>,
+    headline: Option<usize>,
+    tags: Vec<Tag>,
+}
+
+/// The one amount in `text`, or the low end of a range.
+pub(super) fn amount_in(text: &str, page: &PageInfo<'_>) -> Option<f64> {
+    let field = Field::of_kind("price", FieldType::Money);
+    match typed::quietly(&field, vec![text.into()], page)? {
+        Value::Money(money) => money.min,
+        _ => None,
+    }
+}
+
+/// Whether the element is a menu, a sidebar or the like, and so not of the product at `headline`.
+pub(super) fn is_of_others(view: &View<'_>, node: usize, headline: usize) -> bool {
+    let tree = view.tree;
+    !tree[node].is_text()
+        && !tree.span(node).contains(&headline)
+        && (tree[node].tag() == "nav" || is_named_as_aside(&view.element(node)))
+}
+
+/// Whether `node` is on the card of another product: it stands with a linked heading, apart from
+/// the `headline`.
+pub(super) fn is_on_card(view: &View<'_>, node: usize, headline: usize) -> bool {
+    const MAX_CARD_BYTES: u32 = 400;
+    let tree = view.tree;
+    let is_small_and_apart = |outer: &usize| {
+        view.lengths[*outer] <= MAX_CARD_BYTES && !tree.span(*outer).contains(&headline)
+    };
+    let Some(card) = tree.ancestors(node).take_while(is_small_and_apart).last() else {
+        return false;
+    };
+    let is_linked_heading = |inner: usize| {
+        tree[inner].heading_level().is_some()
+            && (tree[tree[inner].parent].is_link()
+                || tree.children(inner).any(|child| tree[child].is_link()))
+    };
+    tree.span(card).any(is_linked_heading)
+}
+
+impl<'a> Tags<'a> {
+    pub(super) fn of(view: &'a View<'a>, headline: Option<usize>, page: &PageInfo<'_>) -> Self {
+        let mut tags: Vec<Tag> = Vec::new();
+        let tree = view.tree;
+        if let Some(headline) = headline {
+            let is_skipped = |node: usize| {
+                !view.is_seen(node)
+                    || tree[node].is_link()
+                    || tree[node].tag() == "select"
+                    || is_of_others(view, node, headline)
+            };
+            for node in tree.walk(tree.span(ROOT), is_skipped) {
+                if tags.len() == MAX_TAGS || page.budget.is_out_of_time() {
+                    break;
+                }
+                if has_digits(tree[node].text())
+                    && let Some(tag) = tag_around(view, node, page)
+                    && tags.last().is_none_or(|last| last.node != tag.node)
+                    && !is_on_card(view, tag.node, headline)
+                {
+                    tags.push(tag);
+                }
+            }
+        }
+        Self {
+            view,
+            headline,
+            tags,
+        }
+    }
+
+    /// The tags that show `price` in the smallest block that has both it and the headline.
+    fn showing(&self, price: f64) -> Vec<&Tag> {
+        let tree = self.view.tree;
+        let has_price = |tag: &&Tag| !tag.is_former && in_cents(tag.amount) == in_cents(price);
+        for block in self
+            .headline
+            .into_iter()
+            .flat_map(|node| tree.ancestors(node))
+        {
+            let inside = self
+                .tags
+                .iter()
+                .filter(|tag| tree.span(block).contains(&tag.node));
+            let found: Vec<&Tag> = inside.filter(has_price).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
+    /// The tags in the smallest block around `tag` that has others, if that is a short one.
+    fn beside(&self, tag: &Tag) -> Vec<&Tag> {
+        let view = self.view;
+        let blocks = std::iter::once(tag.node).chain(view.tree.ancestors(tag.node));
+        let is_short = |block: &usize| view.lengths[*block] <= MAX_PRICE_BLOCK_BYTES;
+        for block in blocks.take(MAX_WRAPPERS + 1).take_while(is_short) {
+            let is_other = |other: &&Tag| {
+                view.tree.span(block).contains(&other.node) && other.amount != tag.amount
+            };
+            let others: Vec<&Tag> = self.tags.iter().filter(is_other).collect();
+            if !others.is_empty() {
+                return others;
+            }
+        }
+        Vec::new()
+    }
+
+    /// What `price` was reduced from, if just one higher amount beside it is marked so.
+    pub(super) fn former_price(&self, price: f64) -> Option<f64> {
+        let neighbours = self
+            .showing(price)
+            .into_iter()
+            .flat_map(|tag| self.beside(tag));
+        let mut former = neighbours.filter(|tag| tag.is_former && tag.amount > price);
+        let first = former.next()?.amount;
+        former.all(|other| other.amount == first).then_some(first)
+    }
+
+    /// Whether the page shows `price` as the only one, and not as the lowest of several.
+    pub(super) fn is_only_price(&self, price: f64) -> bool {
+        let is_plain = |tag: &&Tag| {
+            let line = self.view.tree.ancestors(tag.node).take(1).chain([tag.node]);
+            let mut short = line.filter(|&node| self.view.lengths[node] <= MAX_TAG_BYTES);
+            let has_lead = short.any(|node| {
+                let text = self.view.lines(self.view.tree.span(node)).to_lowercase();
+                has_word(&text, WORDS_FOR_LOWEST)
+            });
+            let is_range = tag.text.contains(['–', '—', '-']) || has_word(&tag.text, "bis to");
+            !has_lead && !is_range && self.beside(tag).iter().all(|other| other.is_former)
+        };
+        let tags = self.showing(price);
+        !tags.is_empty() && tags.iter().all(is_plain)
+    }
+}
+
+/// The smallest element around a text with figures that also has a currency.
+fn tag_around(view: &View<'_>, text: usize, page: &PageInfo<'_>) -> Option<Tag> {
+    let tree = view.tree;
+    let is_marked = |node: usize| !tree[node].is_text() && is_former_price(&view.element(node));
+    let wrappers = || {
+        let is_short = |node: &usize| view.lengths[*node] <= MAX_TAG_BYTES;
+        tree.ancestors(text).take(MAX_WRAPPERS).take_while(is_short)
+    };
+    let (node, shown) = wrappers().find_map(|node| {
+        let is_other_price = |inner: usize| !tree.span(inner).contains(&text) && is_marked(inner);
+        let shown = view.lines_without(tree.span(node), is_other_price);
+        names_money(&shown).then_some((node, shown))
+    })?;
+    let amount = amount_in(&shown, page)?;
+    let shown = shown.to_lowercase();
+    let is_advice = |node: usize| {
+        let mut words = tree[node]
+            .classes()
+            .flat_map(|class| class.split(['-', '_']));
+        words.any(|word| is_among(word, WORDS_FOR_ADVICE))
+    };
+    let is_named_so = wrappers().any(is_marked) || has_word(&shown, WORDS_FOR_FORMER);
+    let is_former = wrappers().any(|node| tree[node].is_struck())
+        || (is_named_so && !wrappers().any(is_advice) && !has_word(&shown, WORDS_FOR_ADVICE));
+    Some(Tag {
+        node,
+        amount,
+        is_former,
+        text: shown,
+    })
+}

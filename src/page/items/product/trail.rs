@@ -1,0 +1,108 @@
+//! A product's category from the page's `BreadcrumbList`.
+
+use crate::config::{Collection, FieldType, products};
+use crate::page::items::graph::{Graph, Term, Thing};
+use crate::page::items::identity::title_key;
+use crate::page::items::read::text::{MAX_TEXT, clean};
+use crate::page::items::{Item, PageInfo, Value, fold};
+use crate::page::links::web_address;
+
+const MAX_LEVELS: usize = 10;
+const MAX_TRAILS: usize = 5;
+/// These lead to the whole shop.
+#[rustfmt::skip]
+const NO_CATEGORIES: [&str; 25] = [
+    "accueil", "all", "all products", "alle produkte", "boutique", "catalog", "catalogue",
+    "categories", "collections", "frontpage", "home", "home page", "homepage", "inicio", "products",
+    "productos", "produits", "produkte", "search", "shop", "shop all", "start", "startseite",
+    "store", "uncategorized",
+];
+
+pub(super) fn is_category(name: &str) -> bool {
+    !name.is_empty() && !NO_CATEGORIES.contains(&fold(name).as_str())
+}
+
+/// Whether the product's category is for us to add to.
+pub(super) fn is_open(collection: &Collection) -> bool {
+    let field = collection.field(products::CATEGORY);
+    collection.name == products::NAME
+        && field.is_some_and(|field| field.kind == FieldType::Keyword)
+        && !products::is_owners(collection, products::CATEGORY)
+}
+
+/// Adds each trail, as `Clothing > Hoodies`. It takes the place of a category that is one of its
+/// levels, and says less.
+pub(super) fn add_category(
+    item: &mut Item,
+    graph: &Graph,
+    page: &PageInfo<'_>,
+    collection: &Collection,
+) {
+    if !is_open(collection) {
+        return;
+    }
+    let lists = graph.things().filter(|thing| thing.is_a("breadcrumblist"));
+    for list in lists.take(MAX_TRAILS) {
+        let levels = levels(list, &item.title, page);
+        if !levels.is_empty() {
+            add(item, &levels.join(products::BETWEEN_LEVELS));
+        }
+    }
+}
+
+/// Adds a category or a trail of them, unless the product is known to be in it.
+pub(super) fn add(item: &mut Item, category: &str) {
+    let entry = item.values.entry(products::CATEGORY.into());
+    let Value::Texts(known) = entry.or_insert(Value::Texts(Vec::new())) else {
+        return;
+    };
+    let covers = |trail: &str, other: &str| {
+        let levels: Vec<String> = trail.split(products::BETWEEN_LEVELS).map(fold).collect();
+        other
+            .split(products::BETWEEN_LEVELS)
+            .all(|level| levels.contains(&fold(level)))
+    };
+    if !known.iter().any(|trail| covers(trail, category)) {
+        known.retain(|other| !covers(category, other));
+        known.push(category.into());
+    }
+}
+
+/// Without the home page and the product itself.
+fn levels(list: Thing<'_>, title: &str, page: &PageInfo<'_>) -> Vec<String> {
+    let mut entries: Vec<Thing<'_>> = (list.all("itemlistelement").into_iter())
+        .filter_map(Term::thing)
+        .take(MAX_LEVELS)
+        .collect();
+    entries.sort_by_cached_key(|entry| entry.first("position")?.label()?.parse::<u32>().ok());
+    let mut levels = Vec::new();
+    for (position, entry) in entries.iter().enumerate() {
+        let target = entry.first("item").and_then(Term::thing);
+        let name = clean(
+            entry.name().or_else(|| target?.name()).unwrap_or_default(),
+            MAX_TEXT,
+        );
+        let address = entry
+            .text("item")
+            .or_else(|| target?.id())
+            .or_else(|| target?.text("url"));
+        let link = address.and_then(|address| web_address(page.base, address));
+        let is_last = position + 1 == entries.len();
+        let leads_elsewhere = match link {
+            Some(link) => page.is_other_than(&link) && !(position == 0 && is_front_page(&link)),
+            None => position > 0 && !is_last,
+        };
+        if leads_elsewhere && is_category(&name) && title_key(&name) != title_key(title) {
+            levels.push(name);
+        }
+    }
+    levels
+}
+
+/// As `/en-gb/` and `/index.php` are.
+fn is_front_page(link: &url::Url) -> bool {
+    let path = link.path().trim_matches('/');
+    let language = path.split(['-', '_']).next().unwrap_or_default();
+    let is_of_language = language.len() == 2 && path.len() <= "en-gb".len();
+    link.query().is_none() && (is_of_language || path.starts_with("index."))
+}

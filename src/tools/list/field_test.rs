@@ -1,0 +1,81 @@
+//! All that a call asks of one field, and the items that this cannot judge.
+//!
+//! `web/src/static/field-test.ts` does the same for a static build.
+
+use super::conditions::{equals, has_value};
+use super::currency::UNSTATED;
+use crate::config::Field;
+use crate::index::Condition;
+
+pub(super) struct FieldTest {
+    pub(super) name: String,
+    /// An item passes if it meets all of these.
+    pub(super) conditions: Vec<Condition>,
+    /// By reason, the items that neither pass nor fail.
+    pub(super) unjudged: Vec<(String, Condition)>,
+    /// By code, the items whose money is in another of the site's currencies.
+    pub(super) other_currencies: Vec<(String, Condition)>,
+}
+
+/// By reason, the conditions for what no test rejects and some test cannot judge. Each item meets
+/// those of the first such test alone.
+pub(super) fn unjudged(tests: &[FieldTest]) -> Vec<(String, Vec<Condition>)> {
+    let mut reasons = Vec::new();
+    for (position, test) in tests.iter().enumerate() {
+        let mut reaching = conditions_of(&tests[..position]);
+        reaching.extend(tests[position + 1..].iter().map(FieldTest::not_rejected));
+        for (reason, condition) in &test.unjudged {
+            let mut conditions = reaching.clone();
+            conditions.push(condition.clone());
+            reasons.push((reason.clone(), conditions));
+        }
+    }
+    reasons
+}
+
+pub(super) fn conditions_of<'a>(tests: impl IntoIterator<Item = &'a FieldTest>) -> Vec<Condition> {
+    tests
+        .into_iter()
+        .flat_map(|test| test.conditions.iter().cloned())
+        .collect()
+}
+
+impl FieldTest {
+    pub(super) fn new(field: &Field) -> Self {
+        Self {
+            name: field.name.clone(),
+            conditions: Vec::new(),
+            unjudged: vec![(format!("no_{}", field.name), !has_value(field))],
+            other_currencies: Vec::new(),
+        }
+    }
+
+    /// Passes only money in `code`, and leaves the rest unjudged. `known` are the field's codes.
+    pub(super) fn require_currency(&mut self, field: &Field, code: &str, known: &[String]) {
+        let same = equals(field, code);
+        let unstated = equals(field, UNSTATED);
+        self.conditions.push(same.clone());
+        if code != UNSTATED && known.iter().any(|other| other == UNSTATED) {
+            self.unjudged.push(("no_currency".into(), unstated.clone()));
+        }
+        let different = Condition::All(vec![has_value(field), !same, !unstated]);
+        self.unjudged.push(("other_currency".into(), different));
+        for other in known {
+            if other != UNSTATED && other != code {
+                self.other_currencies
+                    .push((other.clone(), equals(field, other)));
+            }
+        }
+    }
+
+    /// The items that pass, or cannot be judged.
+    fn not_rejected(&self) -> Condition {
+        let mut ways: Vec<Condition> = self
+            .unjudged
+            .iter()
+            .map(|(_, condition)| condition.clone())
+            .collect();
+        ways.push(Condition::All(self.conditions.clone()));
+        Condition::Any(ways)
+    }
+}

@@ -1,0 +1,168 @@
+//! The filters that must hold for one and the same variant of a product: its price, its stock,
+//! `on_sale`, `options`, and the words of `query` that are an option's value.
+//! `index/entry/product.rs` writes what is asked for here.
+//!
+//! `web/src/static/variants.ts` does the same for a static build.
+
+use serde_json::{Value, json};
+
+use super::field_test::{FieldTest, conditions_of, unjudged};
+use crate::config::{Collection, products};
+use crate::index::{CollectionFacts, Condition, Word, keys};
+use crate::tools::arguments::Arguments;
+use crate::tools::error::{ToolError, quoted};
+use crate::tools::parameters::Parameters;
+
+const MOST_OPTIONS: usize = 8;
+const LONGEST_VALUE: usize = 200;
+
+pub(super) fn add_parameters(
+    parameters: &mut Parameters,
+    collection: &Collection,
+    facts: &CollectionFacts,
+) {
+    if products::has_extra(collection, products::OPTIONS) {
+        let shown = json!({
+            "type": "object",
+            "additionalProperties": {"type": "string"},
+            "description": r#"As {"color":"green"}."#,
+        });
+        let accepted = json!({"type": "object"});
+        parameters.add(
+            products::OPTIONS,
+            facts.has_variants.then_some(shown),
+            accepted,
+        );
+    }
+    if products::has_extra(collection, products::ON_SALE) {
+        let schema = json!({"type": "boolean"});
+        parameters.add(
+            products::ON_SALE,
+            facts.has_sales.then(|| schema.clone()),
+            schema,
+        );
+    }
+}
+
+/// The options that the call names, each with its value.
+pub(super) fn asked_options(
+    collection: &Collection,
+    arguments: &Arguments,
+) -> Result<Vec<(String, String)>, ToolError> {
+    let mut asked = Vec::new();
+    let Some(Value::Object(given)) = extra(collection, arguments, products::OPTIONS) else {
+        return Ok(asked);
+    };
+    if given.len() > MOST_OPTIONS {
+        let message = format!("options must have at most {MOST_OPTIONS} entries");
+        return Err(ToolError::invalid_argument(message));
+    }
+    for (name, value) in given {
+        let text = match value {
+            Value::Null => continue,
+            Value::String(text) => text.trim().to_owned(),
+            // Take a number too, since models send a shoe's size as one.
+            Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+            Value::Bool(_) | Value::Array(_) | Value::Object(_) => String::new(),
+        };
+        let fits = |text: &str| (1..=LONGEST_VALUE).contains(&text.chars().count());
+        if !fits(name) || !fits(&text) {
+            return Err(ToolError::invalid_argument(format!(
+                "options must give each name one short text, as {{\"color\":\"green\"}}, got {}",
+                quoted(value.clone())
+            )));
+        }
+        asked.push((name.clone(), text));
+    }
+    Ok(asked)
+}
+
+fn extra<'a>(collection: &Collection, arguments: &'a Arguments, name: &str) -> Option<&'a Value> {
+    if !products::has_extra(collection, name) {
+        return None;
+    }
+    arguments.0.get(name)
+}
+
+/// The tests for `on_sale` and for each of the `options`.
+pub(super) fn extra_tests(
+    collection: &Collection,
+    arguments: &Arguments,
+    options: &[(String, String)],
+) -> Vec<FieldTest> {
+    let mut tests = Vec::new();
+    let mut add = |name: &str, reason: &str, has: String, wanted: String| {
+        tests.push(FieldTest {
+            name: name.into(),
+            conditions: vec![Condition::Key(wanted)],
+            unjudged: vec![(format!("no_{reason}"), !Condition::Key(has))],
+            other_currencies: Vec::new(),
+        });
+    };
+    if let Some(&Value::Bool(state)) = extra(collection, arguments, products::ON_SALE) {
+        let has = keys::has(keys::SALE);
+        add(keys::SALE, products::ON_SALE, has, keys::on_sale(state));
+    }
+    for (name, value) in options {
+        let has = keys::has_option(name);
+        add(name, products::OPTIONS, has, keys::option(name, value));
+    }
+    tests
+}
+
+/// Makes one test of those that a variant must pass. Also gives the condition for that variant.
+pub(super) fn on_one_variant(
+    tests: Vec<FieldTest>,
+    words: &[Word],
+    names_options: bool,
+) -> (FieldTest, Condition) {
+    let mut scope: Vec<Condition> = words.iter().map(agrees_with_word).collect();
+    if !names_options {
+        scope.push(has_something_to_add(&tests, words));
+    }
+    let in_scope =
+        |conditions: Vec<Condition>| Condition::All([scope.clone(), conditions].concat());
+    let some_part = |condition: Condition| Condition::Part(Box::new(condition));
+
+    let passes = in_scope(conditions_of(&tests));
+    // Count a product under the first reason that any variant has, and only if none passes.
+    let mut not_yet_counted = vec![!some_part(passes.clone())];
+    let mut reasons = Vec::new();
+    for (reason, conditions) in unjudged(&tests) {
+        let has_reason = some_part(in_scope(conditions));
+        let mut counted = not_yet_counted.clone();
+        counted.push(has_reason.clone());
+        reasons.push((reason, Condition::All(counted)));
+        not_yet_counted.push(!has_reason);
+    }
+    let other_currencies = tests.into_iter().flat_map(|test| test.other_currencies);
+    let test = FieldTest {
+        name: products::VARIANT.into(),
+        conditions: vec![some_part(passes.clone())],
+        unjudged: reasons,
+        other_currencies: other_currencies.collect(),
+    };
+    (test, passes)
+}
+
+fn any_term(word: &Word, key: fn(&str) -> String) -> Condition {
+    let keys = word.terms.iter().map(|term| Condition::Key(key(term)));
+    Condition::Any(keys.collect())
+}
+
+/// The variant has the word among its values, or no variant of its product has.
+fn agrees_with_word(word: &Word) -> Condition {
+    Condition::Any(vec![
+        any_term(word, keys::chosen_word),
+        !any_term(word, keys::offered_word),
+    ])
+}
+
+/// Leaves it to the product's own price or stock where no variant has one, unless a word asks for
+/// the variant. Else every product that is too dear would count as skipped for its sizes.
+fn has_something_to_add(tests: &[FieldTest], words: &[Word]) -> Condition {
+    let is_told = |test: &FieldTest| !Condition::Key(keys::untold(&test.name));
+    let mut ways = vec![Condition::All(tests.iter().map(is_told).collect())];
+    ways.extend(words.iter().map(|word| any_term(word, keys::chosen_word)));
+    Condition::Any(ways)
+}

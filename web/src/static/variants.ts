@@ -1,0 +1,99 @@
+// The filters that must hold for one and the same variant of a product. It follows
+// src/tools/list/variants.rs, and the keys are those of src/index/keys.rs.
+import { fail } from "../call/outcome.ts";
+import type { Input } from "../types.ts";
+import type { ListRule } from "./data.ts";
+import { conditionsOf, type FieldTest, unjudged } from "./field-test.ts";
+import { all, any, type Condition, key, not, somePart, type Word } from "./query.ts";
+import { comparable, quoted } from "./text.ts";
+
+const MOST_OPTIONS = 8;
+const LONGEST_VALUE = 200;
+const SALE = "@sale";
+
+export type Option = [name: string, value: string];
+
+/** Equal for the spellings of an option's name. */
+export const optionName = (name: string): string => comparable(name).replaceAll("colour", "color");
+
+const extra = (rule: ListRule, input: Input, name: string): unknown =>
+  rule.extras.includes(name) ? input[name] : undefined;
+
+/** The options that the call names, each with its value. */
+export function askedOptions(rule: ListRule, input: Input): Option[] {
+  const given = Object.entries(extra(rule, input, "options") ?? {});
+  if (given.length > MOST_OPTIONS) {
+    fail("invalid_argument", `options must have at most ${MOST_OPTIONS} entries`);
+  }
+  const fits = (text: string) => text !== "" && [...text].length <= LONGEST_VALUE;
+  const asked: Option[] = [];
+  for (const [name, value] of given) {
+    if (value === null) continue;
+    // Take a number too, since models send a shoe's size as one.
+    const text = typeof value === "string" || typeof value === "number" ? `${value}`.trim() : "";
+    if (!fits(name) || !fits(text)) {
+      const wanted = 'give each name one short text, as {"color":"green"}';
+      fail("invalid_argument", `options must ${wanted}, got ${quoted(value)}`);
+    }
+    asked.push([name, text]);
+  }
+  return asked;
+}
+
+/** The tests for `on_sale` and for each of the `options`. */
+export function extraTests(rule: ListRule, input: Input, options: Option[]): FieldTest[] {
+  const tests: FieldTest[] = [];
+  function add(name: string, reason: string, has: string, wanted: string): void {
+    const unjudged: FieldTest["unjudged"] = [[`no_${reason}`, not(key(has))]];
+    tests.push({ name, conditions: [key(wanted)], unjudged, otherCurrencies: [] });
+  }
+  const onSale = extra(rule, input, "on_sale");
+  if (onSale !== undefined) add(SALE, "on_sale", `@has=${SALE}`, `${SALE}=${onSale}`);
+  for (const [name, value] of options) {
+    const has = `@option=${optionName(name)}`;
+    add(name, "options", has, `${has}\t${comparable(value)}`);
+  }
+  return tests;
+}
+
+/** Makes one test of those that a variant must pass. That variant meets `passes`. */
+export function onOneVariant(
+  tests: FieldTest[],
+  words: Word[],
+  namesOptions: boolean,
+): { test: FieldTest; passes: Condition } {
+  const scope = words.map(agreesWithWord);
+  if (!namesOptions) scope.push(hasSomethingToAdd(tests, words));
+  const passes = all([...scope, ...conditionsOf(tests)]);
+  // Count a product under the first reason that any variant has, and only if none passes.
+  const notYetCounted = [not(somePart(passes))];
+  const reasons: FieldTest["unjudged"] = [];
+  for (const [reason, conditions] of unjudged(tests)) {
+    const hasReason = somePart(all([...scope, ...conditions]));
+    reasons.push([reason, all([...notYetCounted, hasReason])]);
+    notYetCounted.push(not(hasReason));
+  }
+  const test = {
+    name: "variant",
+    conditions: [somePart(passes)],
+    unjudged: reasons,
+    otherCurrencies: tests.flatMap((one) => one.otherCurrencies),
+  };
+  return { test, passes };
+}
+
+const anyTerm = (word: Word, kind: "chosen" | "offered"): Condition =>
+  any(word.terms.map((term) => key(`@${kind}=${term}`)));
+
+/** The variant has the word among its values, or no variant of its product has. */
+const agreesWithWord = (word: Word): Condition =>
+  any([anyTerm(word, "chosen"), not(anyTerm(word, "offered"))]);
+
+/**
+ * Leaves it to the product's own price or stock where no variant has one, unless a word asks for the
+ * variant. Else every product that is too dear would count as skipped for its sizes.
+ */
+function hasSomethingToAdd(tests: FieldTest[], words: Word[]): Condition {
+  const isTold = all(tests.map((test) => not(key(`@untold=${test.name}`))));
+  return any([isTold, ...words.map((word) => anyTerm(word, "chosen"))]);
+}
