@@ -214,6 +214,12 @@ impl Item {
                     .extend(value.map(|value| (name.into(), value)));
             }
         }
+        // A field such as `color` lists the values of all variants.
+        for (name, value) in &variant.options {
+            if let Some(Value::Texts(values)) = narrowed.values.get_mut(name) {
+                *values = vec![value.clone()];
+            }
+        }
         let mut row = narrowed.to_json(collection, path, false);
         if !variant.options.is_empty() && products::has_extra(collection, products::VARIANT) {
             row.insert(products::VARIANT.into(), variant.options_to_json());

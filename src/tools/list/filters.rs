@@ -11,8 +11,9 @@ use super::conditions::Filter;
 use super::currency::{self, UNSTATED};
 use super::field_test::{FieldTest, conditions_of, unjudged};
 use super::nearest::{self, Lookup, NEAREST_VALUES};
-use super::{schema, variants};
-use crate::config::{Bound, Collection, Field, products};
+use super::schema;
+use super::variants::{self, Pick};
+use crate::config::{Bound, Collection, Field, FieldType, products};
 use crate::index::analysis::Analyzer;
 use crate::index::{CollectionFacts, Condition, Index, Query, Word};
 use crate::tools::arguments::Arguments;
@@ -100,11 +101,17 @@ impl<'a> Filters<'a> {
 
     /// Makes the tests that variants differ in, and the `words`, hold for one and the same variant.
     pub(super) fn judge_on_one_variant(&mut self, words: &[Word]) {
-        if self.varying.is_empty() && words.is_empty() {
+        let mut picks: Vec<Pick> = words.iter().map(Pick::of_word).collect();
+        for Lookup { field, value, .. } in &self.lookups {
+            if field.kind == FieldType::Keyword {
+                picks.push(Pick::of_field(&field.name, value));
+            }
+        }
+        if self.varying.is_empty() && picks.is_empty() {
             return;
         }
         let tests = self.tests.drain(self.varying.clone()).collect();
-        let (test, passes) = variants::on_one_variant(tests, words, !self.options.is_empty());
+        let (test, passes) = variants::on_one_variant(tests, &picks, !self.options.is_empty());
         self.tests.insert(self.varying.start, test);
         self.of_variant = Some(passes);
     }

@@ -113,12 +113,12 @@ pub(super) fn extra_tests(
 /// Makes one test of those that a variant must pass. Also gives the condition for that variant.
 pub(super) fn on_one_variant(
     tests: Vec<FieldTest>,
-    words: &[Word],
+    picks: &[Pick],
     names_options: bool,
 ) -> (FieldTest, Condition) {
-    let mut scope: Vec<Condition> = words.iter().map(agrees_with_word).collect();
+    let mut scope: Vec<Condition> = picks.iter().map(Pick::allows_variant).collect();
     if !names_options {
-        scope.push(has_something_to_add(&tests, words));
+        scope.push(has_something_to_add(&tests, picks));
     }
     let in_scope =
         |conditions: Vec<Condition>| Condition::All([scope.clone(), conditions].concat());
@@ -145,24 +145,48 @@ pub(super) fn on_one_variant(
     (test, passes)
 }
 
-fn any_term(word: &Word, key: fn(&str) -> String) -> Condition {
-    let keys = word.terms.iter().map(|term| Condition::Key(key(term)));
-    Condition::Any(keys.collect())
+/// A word or a filter that picks a variant of some products, and says nothing of the others'.
+pub(super) struct Pick {
+    /// It holds for the variant.
+    is_chosen: Condition,
+    /// The product has a choice that it bears on.
+    is_offered: Condition,
 }
 
-/// The variant has the word among its values, or no variant of its product has.
-fn agrees_with_word(word: &Word) -> Condition {
-    Condition::Any(vec![
-        any_term(word, keys::chosen_word),
-        !any_term(word, keys::offered_word),
-    ])
+impl Pick {
+    pub(super) fn of_word(word: &Word) -> Self {
+        let any_term = |key: fn(&str) -> String| {
+            Condition::Any(
+                word.terms
+                    .iter()
+                    .map(|term| Condition::Key(key(term)))
+                    .collect(),
+            )
+        };
+        Self {
+            is_chosen: any_term(keys::chosen_word),
+            is_offered: any_term(keys::offered_word),
+        }
+    }
+
+    /// For the filter of a field such as `color`, which lists the colours of all variants.
+    pub(super) fn of_field(name: &str, value: &str) -> Self {
+        Self {
+            is_chosen: Condition::Key(keys::option(name, value)),
+            is_offered: Condition::Key(keys::has_option(name)),
+        }
+    }
+
+    fn allows_variant(&self) -> Condition {
+        Condition::Any(vec![self.is_chosen.clone(), !self.is_offered.clone()])
+    }
 }
 
-/// Leaves it to the product's own price or stock where no variant has one, unless a word asks for
-/// the variant. Else every product that is too dear would count as skipped for its sizes.
-fn has_something_to_add(tests: &[FieldTest], words: &[Word]) -> Condition {
+/// Leaves it to the product's own price or stock where no variant has one, unless the variant is
+/// picked. Else every product that is too dear would count as skipped for its sizes.
+fn has_something_to_add(tests: &[FieldTest], picks: &[Pick]) -> Condition {
     let is_told = |test: &FieldTest| !Condition::Key(keys::untold(&test.name));
     let mut ways = vec![Condition::All(tests.iter().map(is_told).collect())];
-    ways.extend(words.iter().map(|word| any_term(word, keys::chosen_word)));
+    ways.extend(picks.iter().map(|pick| pick.is_chosen.clone()));
     Condition::Any(ways)
 }

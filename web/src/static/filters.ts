@@ -9,7 +9,14 @@ import { conditionsOf, type FieldTest, requireCurrency, testOf } from "./field-t
 import type { IndexReader } from "./index-reader.ts";
 import { type Lookup, NEAREST_VALUES, nearestOptions, nearestValues } from "./nearest.ts";
 import { and, type Condition, type Query, type Word } from "./query.ts";
-import { askedOptions, extraTests, type Option, onOneVariant } from "./variants.ts";
+import {
+  askedOptions,
+  extraTests,
+  type Option,
+  onOneVariant,
+  pickOfField,
+  pickOfWord,
+} from "./variants.ts";
 
 export interface Filters {
   tests: FieldTest[];
@@ -60,9 +67,13 @@ export function readFilters(context: Context, rule: ListRule, sorted: Field | un
 /** Makes the tests that variants differ in, and the `words`, hold for one and the same variant. */
 export function judgeOnOneVariant(filters: Filters, words: Word[]): void {
   const { start, count } = filters.varying;
-  if (count === 0 && words.length === 0) return;
+  const picks = words.map(pickOfWord);
+  for (const { field, value } of filters.lookups) {
+    if (field.type === "keyword") picks.push(pickOfField(field.name, value));
+  }
+  if (count === 0 && picks.length === 0) return;
   const varying = filters.tests.splice(start, count);
-  const { test, passes } = onOneVariant(varying, words, filters.options.length > 0);
+  const { test, passes } = onOneVariant(varying, picks, filters.options.length > 0);
   filters.tests.splice(start, 0, test);
   filters.ofVariant = passes;
 }

@@ -25,9 +25,7 @@ export interface Query {
 
 /** With `part`, the number is that of each document's first part that meets it. */
 export type Order =
-  | "path"
-  | "relevance"
-  | { number: string; descending: boolean; part?: Condition };
+  "path" | "relevance" | { number: string; descending: boolean; part?: Condition };
 
 export function key(name: string): Condition {
   return async (columns) => {

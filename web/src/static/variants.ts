@@ -16,6 +16,10 @@ export type Option = [name: string, value: string];
 /** Equal for the spellings of an option's name. */
 export const optionName = (name: string): string => comparable(name).replaceAll("colour", "color");
 
+const hasOptionKey = (name: string): string => `@option=${optionName(name)}`;
+const optionKey = (name: string, value: string): string =>
+  `${hasOptionKey(name)}\t${comparable(value)}`;
+
 const extra = (rule: ListRule, input: Input, name: string): unknown =>
   rule.extras.includes(name) ? input[name] : undefined;
 
@@ -50,8 +54,7 @@ export function extraTests(rule: ListRule, input: Input, options: Option[]): Fie
   const onSale = extra(rule, input, "on_sale");
   if (onSale !== undefined) add(SALE, "on_sale", `@has=${SALE}`, `${SALE}=${onSale}`);
   for (const [name, value] of options) {
-    const has = `@option=${optionName(name)}`;
-    add(name, "options", has, `${has}\t${comparable(value)}`);
+    add(name, "options", hasOptionKey(name), optionKey(name, value));
   }
   return tests;
 }
@@ -59,11 +62,11 @@ export function extraTests(rule: ListRule, input: Input, options: Option[]): Fie
 /** Makes one test of those that a variant must pass. That variant meets `passes`. */
 export function onOneVariant(
   tests: FieldTest[],
-  words: Word[],
+  picks: Picker[],
   namesOptions: boolean,
 ): { test: FieldTest; passes: Condition } {
-  const scope = words.map(agreesWithWord);
-  if (!namesOptions) scope.push(hasSomethingToAdd(tests, words));
+  const scope = picks.map(({ isChosen, isOffered }) => any([isChosen, not(isOffered)]));
+  if (!namesOptions) scope.push(hasSomethingToAdd(tests, picks));
   const passes = all([...scope, ...conditionsOf(tests)]);
   // Count a product under the first reason that any variant has, and only if none passes.
   const notYetCounted = [not(somePart(passes))];
@@ -82,18 +85,30 @@ export function onOneVariant(
   return { test, passes };
 }
 
-const anyTerm = (word: Word, kind: "chosen" | "offered"): Condition =>
-  any(word.terms.map((term) => key(`@${kind}=${term}`)));
+/** A word or a filter that picks a variant of some products, and says nothing of the others'. */
+export interface Picker {
+  /** It holds for the variant. */
+  isChosen: Condition;
+  /** The product has a choice that it bears on. */
+  isOffered: Condition;
+}
 
-/** The variant has the word among its values, or no variant of its product has. */
-const agreesWithWord = (word: Word): Condition =>
-  any([anyTerm(word, "chosen"), not(anyTerm(word, "offered"))]);
+export const pickOfWord = ({ terms }: Word): Picker => ({
+  isChosen: any(terms.map((term) => key(`@chosen=${term}`))),
+  isOffered: any(terms.map((term) => key(`@offered=${term}`))),
+});
+
+/** For the filter of a field such as `color`, which lists the colours of all variants. */
+export const pickOfField = (name: string, value: string): Picker => ({
+  isChosen: key(optionKey(name, value)),
+  isOffered: key(hasOptionKey(name)),
+});
 
 /**
- * Leaves it to the product's own price or stock where no variant has one, unless a word asks for the
- * variant. Else every product that is too dear would count as skipped for its sizes.
+ * Leaves it to the product's own price or stock where no variant has one, unless the variant is
+ * picked. Else every product that is too dear would count as skipped for its sizes.
  */
-function hasSomethingToAdd(tests: FieldTest[], words: Word[]): Condition {
+function hasSomethingToAdd(tests: FieldTest[], picks: Picker[]): Condition {
   const isTold = all(tests.map((test) => not(key(`@untold=${test.name}`))));
-  return any([isTold, ...words.map((word) => anyTerm(word, "chosen"))]);
+  return any([isTold, ...picks.map((pick) => pick.isChosen)]);
 }

@@ -5,7 +5,7 @@ use dom_query::NodeRef;
 
 use super::element::{class_and_id, is_aside, is_crossed_out, is_one_of, shown_text};
 use crate::page::items::graph::{Graph, MarkupKind, Placement, Stored};
-use crate::page::items::read::money::is_bare_price;
+use crate::page::items::read::money::{is_bare_price, names_money};
 use crate::page::items::read::text::squeezed;
 
 /// Parts of the class, id or name of a button that buys.
@@ -82,6 +82,16 @@ struct PriceTag<'d> {
     text: String,
 }
 
+impl PriceTag<'_> {
+    fn agrees_with(&self, other: &PriceTag<'_>) -> bool {
+        let digits = |text: &str| -> String { text.chars().filter(char::is_ascii_digit).collect() };
+        digits(&self.text) == digits(&other.text)
+    }
+}
+
+/// Says whether an element has the price before a reduction.
+type IsFormer = fn(&NodeRef<'_>) -> bool;
+
 pub(in crate::page) fn is_buy_control(element: &NodeRef<'_>) -> bool {
     if !is_button(element) {
         return false;
@@ -110,14 +120,18 @@ fn label(button: &NodeRef<'_>) -> String {
 }
 
 /// The product, if the page plainly sells one.
-pub(super) fn find(controls: &[NodeRef<'_>], headings: &[NodeRef<'_>]) -> Option<Product> {
+pub(super) fn find(
+    controls: &[NodeRef<'_>],
+    headings: &[NodeRef<'_>],
+    page_title: &str,
+) -> Option<Product> {
     let controls: Vec<_> = controls
         .iter()
         .take(MAX_CONTROLS)
         .filter(|control| !is_aside(control))
         .collect();
     let control = controls.first()?;
-    let (area, heading) = area_with_heading(control, headings)?;
+    let (area, heading) = area_with_heading(control, headings, page_title)?;
     let controls_in_area = controls
         .iter()
         .filter(|control| holds(&area, control))
@@ -125,11 +139,21 @@ pub(super) fn find(controls: &[NodeRef<'_>], headings: &[NodeRef<'_>]) -> Option
     if controls_in_area > MAX_CONTROLS_OF_ONE_PRODUCT {
         return None;
     }
-    let tags = price_tags(&area);
-    let price = tags.first()?;
-    if !is_shown_by_most(price, &tags) {
-        return None;
+    let mut tags = price_tags(&area, is_former_price);
+    if tags.is_empty() {
+        // Take what is only named as a former price if it stands alone: a theme may keep that name
+        // for the price that a reduction would strike out.
+        tags = price_tags(&area, is_crossed_out);
+        if has_other_money(tags.first()?) {
+            return None;
+        }
     }
+    let is_shown_by_most = |price: &&PriceTag<'_>| {
+        let agreeing = tags.iter().filter(|tag| tag.agrees_with(price));
+        agreeing.count() * 2 > tags.len()
+    };
+    let first = tags.first().filter(is_shown_by_most);
+    let price = first.or_else(|| shown_at_both(&heading, control, &tags))?;
     // Refuse a card in a list, which has a linked title of its own beside its price and button.
     let card = price
         .element
@@ -151,12 +175,19 @@ pub(super) fn find(controls: &[NodeRef<'_>], headings: &[NodeRef<'_>]) -> Option
 fn area_with_heading<'c, 'h>(
     control: &NodeRef<'c>,
     headings: &[NodeRef<'h>],
+    page_title: &str,
 ) -> Option<(NodeRef<'c>, NodeRef<'h>)> {
-    let headings: Vec<_> = headings
+    let mut headings: Vec<_> = headings
         .iter()
         .take(MAX_HEADINGS)
         .filter(|heading| !shown_text(heading).is_empty())
         .collect();
+    // Keep to the headings that the page's title has, if any: dialogs have top headings too.
+    let title = squeezed(page_title);
+    let names_the_page = |heading: &&NodeRef<'_>| title.contains(&squeezed(&shown_text(heading)));
+    if headings.iter().any(names_the_page) {
+        headings.retain(names_the_page);
+    }
     for area in control.ancestors_it(None) {
         if let Some(&&heading) = headings.iter().find(|heading| holds(&area, heading)) {
             return Some((area, heading));
@@ -169,34 +200,59 @@ fn holds(outer: &NodeRef<'_>, inner: &NodeRef<'_>) -> bool {
     inner.ancestors_it(None).any(|node| node.id == outer.id)
 }
 
-fn is_shown_by_most(price: &PriceTag<'_>, tags: &[PriceTag<'_>]) -> bool {
-    let digits =
-        |tag: &PriceTag<'_>| -> String { tag.text.chars().filter(char::is_ascii_digit).collect() };
-    let agreeing = tags
-        .iter()
-        .filter(|tag| digits(tag) == digits(price))
-        .count();
-    agreeing * 2 > tags.len()
+/// The price by the button, if the heading has the same in a tag of its own. Then it does not matter
+/// how many other amounts the page shows.
+fn shown_at_both<'t, 'd>(
+    heading: &NodeRef<'_>,
+    control: &NodeRef<'_>,
+    tags: &'t [PriceTag<'d>],
+) -> Option<&'t PriceTag<'d>> {
+    let nearest = |element: &NodeRef<'_>, other: &NodeRef<'_>| {
+        let mut blocks = element
+            .ancestors_it(None)
+            .take_while(|block| !holds(block, other));
+        blocks.find_map(|block| tags.iter().find(|tag| holds(&block, &tag.element)))
+    };
+    let by_button = nearest(control, heading)?;
+    nearest(heading, control)?
+        .agrees_with(by_button)
+        .then_some(by_button)
+}
+
+/// Whether the block around a tag has an amount that is neither the tag's nor a tax or the like.
+fn has_other_money(tag: &PriceTag<'_>) -> bool {
+    let Some(block) = tag.element.parent() else {
+        return false;
+    };
+    let is_other = |child: NodeRef<'_>| {
+        let is_explained = child.is_element() && is_named(&child, &OTHER_AMOUNTS);
+        child.id != tag.element.id && !is_explained && names_money(&child.text())
+    };
+    block.children_it(false).any(is_other)
 }
 
 fn is_linked_title(node: NodeRef<'_>) -> bool {
     node.has_name("a") && node.is(":is(h2, h3, h4) a, a:has(h2, h3, h4)")
 }
 
-fn price_tags<'d>(area: &NodeRef<'d>) -> Vec<PriceTag<'d>> {
+fn price_tags<'d>(area: &NodeRef<'d>, is_former: IsFormer) -> Vec<PriceTag<'d>> {
     let mut tags = Vec::new();
     let mut pending: Vec<_> = area.children_it(true).collect();
     let mut looked_at = 0;
     while looked_at < MAX_PRICES
         && let Some(element) = pending.pop()
     {
-        if !element.is_element() || is_other_amount(&element) {
+        if !element.is_element() || is_other_amount(&element, is_former) {
             continue;
         }
         if is_named_as_price(&element) {
             looked_at += 1;
             let text = shown_text(&element);
-            if is_bare_price(&text) && !element.descendants_it().any(shows_other_amount) {
+            if is_bare_price(&text)
+                && !element
+                    .descendants_it()
+                    .any(|inner| shows_other_amount(inner, is_former))
+            {
                 if !is_aside(&element) {
                     tags.push(PriceTag { element, text });
                 }
@@ -212,16 +268,21 @@ fn is_named_as_price(element: &NodeRef<'_>) -> bool {
     class_and_id(element).contains("price") || element.attr("itemprop").as_deref() == Some("price")
 }
 
-fn shows_other_amount(node: NodeRef<'_>) -> bool {
-    node.is_element() && is_other_amount(&node) && !node.text().trim().is_empty()
+fn shows_other_amount(node: NodeRef<'_>, is_former: IsFormer) -> bool {
+    node.is_element() && is_other_amount(&node, is_former) && !node.text().trim().is_empty()
 }
 
 /// Whether an amount in this element would be something else than what the item costs now.
-fn is_other_amount(element: &NodeRef<'_>) -> bool {
+fn is_other_amount(element: &NodeRef<'_>, is_former: IsFormer) -> bool {
     let is_styled_away = (element.attr("style"))
         .is_some_and(|style| style.replace(' ', "").contains("display:none"));
-    is_former_price(element)
-        || is_one_of(element, &["a", "select", "template"])
+    let leads_elsewhere = element.has_name("a")
+        && element
+            .attr("href")
+            .is_some_and(|target| !target.starts_with('#'));
+    is_former(element)
+        || leads_elsewhere
+        || is_one_of(element, &["select", "template"])
         || element.has_attr("hidden")
         || is_styled_away
         || is_named(element, &OTHER_AMOUNTS)

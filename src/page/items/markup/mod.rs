@@ -67,7 +67,7 @@ impl<'d> Elements<'d> {
         graph.link();
         if !self.buy_controls.is_empty()
             && !graph.things().any(has_own_price)
-            && let Some(product) = buy_box::find(&self.buy_controls, &self.headings)
+            && let Some(product) = buy_box::find(&self.buy_controls, &self.headings, page.title)
         {
             product.add_to(&mut graph);
             warnings.push(PRICE_FROM_BUY_BOX.into());

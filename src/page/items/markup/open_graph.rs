@@ -44,6 +44,7 @@ const PRICES: &[&str] = &[
     "og:price:amount",
     "og:product:price:amount",
     "product:price",
+    "og:price",
 ];
 const CURRENCIES: &[&str] = &[
     "product:price:currency",

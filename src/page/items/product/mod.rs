@@ -22,8 +22,11 @@ mod trail;
 use std::collections::HashMap;
 
 use super::graph::Graph;
+use super::identity::title_key;
 use super::{Item, PageInfo, Variant};
 use crate::config::Collection;
+use crate::page::frame;
+use crate::page::tree::ROOT;
 use crate::page::view::View;
 use form::Form;
 use tags::Tags;
@@ -65,10 +68,14 @@ pub(super) fn complete_main(
     collection: &Collection,
 ) {
     trail::add_category(item, graph, page, collection);
-    let headline = crate::page::frame::headline(view, &item.title);
+    let headline = headline(view, &item.title);
     let tags = Tags::of(view, headline, page);
     if let Some(amount) = item.price().and_then(|price| tags.former_price(price)) {
         item.assortment.list_price.get_or_insert(amount);
+        // Some shops mark up the former price as the top of a range.
+        item.assortment
+            .price_max
+            .take_if(|highest| *highest == amount);
     }
 
     let mut form = Form::find(view, headline, page);
@@ -88,6 +95,9 @@ pub(super) fn complete_main(
     fill_from(&mut embedded, &marked_up);
     fill_from(&mut embedded, &in_form);
     fill_from(&mut in_form, &marked_up);
+    if facts_known(&in_form) == 0 {
+        in_form.clear();
+    }
 
     // Prefer embedded data, which the shop's own scripts sell from, unless markup knows more.
     let mut sources = [embedded, marked_up, in_form];
@@ -101,6 +111,21 @@ pub(super) fn complete_main(
     });
     let (assortment, selected) = named.unwrap_or_else(|| (form.options_alone(), None));
     settle::adopt(item, assortment, selected, collection);
+}
+
+/// The heading that has the product's very name, or else the page's top heading.
+fn headline(view: &View<'_>, title: &str) -> Option<usize> {
+    const MAX_HEADINGS: usize = 50;
+    let tree = view.tree;
+    let name = title_key(title);
+    let headings = view
+        .walk(tree.span(ROOT))
+        .filter(|&node| tree[node].heading_level().is_some());
+    headings
+        .take(MAX_HEADINGS)
+        .filter(|&node| title_key(&view.lines(tree.span(node))) == name)
+        .min_by_key(|&node| tree[node].heading_level())
+        .or_else(|| frame::headline(view, title))
 }
 
 /// Gives each draft what another source knows of the same variant.

@@ -15,8 +15,9 @@ pub(super) const UNNAMED: &str = "option";
 const NO_OPTIONS: [&str; 2] = ["default title", "default"];
 /// Words around the name of an option, in a label or in the name of a control.
 const FILLERS: &str = "\
-    a an attr attribute attributes choose id option options pa pick please product required select \
-    selector super the variant variation your";
+    a an attr attribute attributes bitte choisir choisissez choose el elige id la le option options pa \
+    pick please product required select selecciona selector super sélectionner sélectionnez the tu une \
+    variant variants variation votre your";
 const BETWEEN_VALUES: [&str; 5] = [" / ", " - ", " – ", ", ", " | "];
 
 /// `color` for `Choose a color: *` and for `attribute_pa_color`. `None` if no word is left.
@@ -28,7 +29,7 @@ pub(super) fn option_name(written: &str) -> Option<String> {
         .filter(|word| word.contains(char::is_alphabetic))
         .skip_while(|word| is_among(word, FILLERS))
         .collect();
-    words.pop_if(|word| matches!(*word, "required" | "id"));
+    words.pop_if(|word| matches!(*word, "auswählen" | "id" | "required" | "wählen"));
     let name = words.join(" ");
     (1..=MAX_NAME_CHARS)
         .contains(&name.chars().count())
@@ -88,7 +89,7 @@ pub(super) fn assortment(drafts: &[Draft], form: &Form, title: &str) -> Option<A
     Some(assortment)
 }
 
-fn is_no_option(value: &str) -> bool {
+pub(super) fn is_no_option(value: &str) -> bool {
     NO_OPTIONS.contains(&fold(value).as_str())
 }
 

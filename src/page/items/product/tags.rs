@@ -11,6 +11,7 @@ use crate::page::view::View;
 
 const MAX_TAGS: usize = 300;
 const MAX_TAG_BYTES: u32 = 60;
+const MAX_TAG_NODES: usize = 50;
 /// How many elements may lie between a figure and its currency, or the mark that strikes it.
 const MAX_WRAPPERS: usize = 4;
 /// The text of a block with a price, the former one, and perhaps what is saved.
@@ -78,7 +79,7 @@ impl<'a> Tags<'a> {
         let tree = view.tree;
         if let Some(headline) = headline {
             let is_skipped = |node: usize| {
-                !view.is_seen(node)
+                (!view.is_seen(node) && !is_only_for_eyes(view, node))
                     || tree[node].is_link()
                     || tree[node].tag() == "select"
                     || is_of_others(view, node, headline)
@@ -169,17 +170,39 @@ impl<'a> Tags<'a> {
     }
 }
 
+/// Shops hide a price from screen readers, and spell it out for them elsewhere.
+fn is_only_for_eyes(view: &View<'_>, node: usize) -> bool {
+    let tree = view.tree;
+    let blocks = std::iter::once(node).chain(tree.ancestors(node));
+    let unseen = blocks
+        .take(MAX_WRAPPERS + 2)
+        .take_while(|&block| !view.is_seen(block));
+    let outermost = unseen.last().unwrap_or(node);
+    let is_unstyled = |name: &str| tree[outermost].attr(name).is_none();
+    tree[outermost].attr_has("aria-hidden", "true")
+        && view.is_seen(tree[outermost].parent)
+        && tree.span(outermost).len() <= MAX_TAG_NODES
+        && ["hidden", "style"].into_iter().all(is_unstyled)
+        && (tree[outermost].is_struck() || is_unstyled("class"))
+}
+
 /// The smallest element around a text with figures that also has a currency.
 fn tag_around(view: &View<'_>, text: usize, page: &PageInfo<'_>) -> Option<Tag> {
     let tree = view.tree;
     let is_marked = |node: usize| !tree[node].is_text() && is_former_price(&view.element(node));
     let wrappers = || {
-        let is_short = |node: &usize| view.lengths[*node] <= MAX_TAG_BYTES;
+        let is_short = |node: &usize| {
+            view.lengths[*node] <= MAX_TAG_BYTES && tree.span(*node).len() <= MAX_TAG_NODES
+        };
         tree.ancestors(text).take(MAX_WRAPPERS).take_while(is_short)
     };
     let (node, shown) = wrappers().find_map(|node| {
         let is_other_price = |inner: usize| !tree.span(inner).contains(&text) && is_marked(inner);
-        let shown = view.lines_without(tree.span(node), is_other_price);
+        let shown = if view.is_seen(text) {
+            view.lines_without(tree.span(node), is_other_price)
+        } else {
+            tree.text(node, is_other_price)
+        };
         names_money(&shown).then_some((node, shown))
     })?;
     let amount = amount_in(&shown, page)?;

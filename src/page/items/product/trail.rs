@@ -96,6 +96,7 @@ fn levels(list: Thing<'_>, title: &str, page: &PageInfo<'_>) -> Vec<String> {
             levels.push(name);
         }
     }
+    levels.dedup();
     levels
 }
 

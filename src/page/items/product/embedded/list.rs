@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 
 use super::{Object, entry};
 use crate::page::items::assortment::MAX_VARIANTS;
-use crate::page::items::product::Draft;
+use crate::page::items::product::{Draft, facts_known};
 
 /// Parts of the key of a list whose entries are variants even if they name no options.
 const LIST_NAMES: [&str; 4] = ["variant", "variation", "combination", "skus"];
@@ -71,7 +71,7 @@ pub(super) fn read(json: &Json, key: &str, holder: Option<&Object>) -> Option<Ve
             is_selected: false,
         });
     }
-    (crate::page::items::product::facts_known(&drafts) > 0).then_some(drafts)
+    (facts_known(&drafts) > 0).then_some(drafts)
 }
 
 /// From `["Color"]` or `[{"name": "Color"}]`.

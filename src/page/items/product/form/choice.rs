@@ -1,8 +1,9 @@
 //! One choice of a control, from its text: `Large (+$2.00)`, `Green - Sold out`.
 
-use crate::page::items::product::naming::MAX_VALUE_CHARS;
+use crate::page::items::product::naming::{MAX_VALUE_CHARS, is_no_option};
 use crate::page::items::product::tags::amount_in;
 use crate::page::items::read::is_in_stock;
+use crate::page::items::read::money::is_bare_price;
 use crate::page::items::read::text::{MAX_TEXT, clean, is_among};
 use crate::page::items::{PageInfo, fold, names_money};
 
@@ -35,6 +36,13 @@ pub(in crate::page::items::product) struct Choice {
 }
 
 impl Choice {
+    pub(super) fn shorten_to(&mut self, text: &str) {
+        if self.text.starts_with(text) {
+            self.text = text.into();
+            self.folded = fold(text);
+        }
+    }
+
     /// `None` for an entry such as `Choose a size`.
     pub(super) fn read(value: &str, shown: &str, page: &PageInfo<'_>) -> Option<Self> {
         let shown = clean(shown, MAX_TEXT);
@@ -71,7 +79,7 @@ impl Choice {
             shown[..end_of_value].trim_end_matches([' ', '-', ':']),
             MAX_VALUE_CHARS,
         );
-        if text.is_empty() {
+        if text.is_empty() || is_no_option(&text) {
             return None;
         }
         Some(Self {
@@ -99,7 +107,7 @@ fn cost_in(note: &str, page: &PageInfo<'_>) -> Cost {
     let Some(amount) = amount_in(unsigned, page) else {
         return Cost::Unclear;
     };
-    let is_bare = crate::page::items::read::money::is_bare_price(unsigned);
+    let is_bare = is_bare_price(unsigned);
     match note.chars().next() {
         _ if !is_bare => Cost::Unclear,
         Some('+') => Cost::More(amount),

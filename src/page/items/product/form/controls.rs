@@ -17,8 +17,8 @@ const MAX_WRAPPERS: usize = 4;
 const MAX_LABEL_BYTES: usize = 80;
 /// A control with one of these in its name asks for something else than a form of the product.
 const NO_OPTIONS: &str = "\
-    amount anzahl cantidad country currency delivery frequency language menge payment plan qty \
-    quantité quantity rating shipping sort store subscription wishlist";
+    anzahl cantidad country currency delivery frequency garantie insurance language menge payment plan \
+    qty quantité quantity rating shipping sort store subscription warranty wishlist";
 /// Parts of the class of a choice that cannot be bought.
 const SOLD_OUT_CLASSES: [&str; 4] = ["disabled", "outofstock", "soldout", "unavailable"];
 
@@ -217,6 +217,14 @@ impl<'t> Labels<'t> {
             text.as_deref().or_else(titled).unwrap_or(value),
             page,
         )?;
+        // Keep only the first of the label's texts if that is the value: the others are notes.
+        let mut texts = label
+            .into_iter()
+            .flat_map(|label| tree.span(label))
+            .map(|node| tree[node].text().trim());
+        if texts.find(|text| !text.is_empty()) == Some(value) {
+            choice.shorten_to(value);
+        }
         choice.is_made = tree[radio].attr("checked").is_some();
         if label
             .into_iter()

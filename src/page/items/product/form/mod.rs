@@ -68,7 +68,8 @@ impl Form {
             return Self::default();
         };
         let mut controls = controls::of(view, scope, page);
-        let picks_variant = |control: &Control| control.name == naming::UNNAMED;
+        let picks_variant =
+            |control: &Control| control.name == naming::UNNAMED || control.field == "id";
         let mut combined = None;
         if controls.len() > 1 {
             combined = controls
@@ -142,7 +143,7 @@ impl Form {
         }
     }
 
-    /// One for each combination of choices. None if nothing is or can become known of any.
+    /// One for each combination of choices.
     pub(super) fn drafts(&self, product: &Item, tags: &Tags<'_>) -> Vec<Draft> {
         let controls: Vec<&Control> = match &self.combined {
             Some(combined) => vec![combined],
@@ -194,9 +195,6 @@ impl Form {
                 draft.variant.options = options.collect();
             }
             drafts.push(draft);
-        }
-        if super::facts_known(&drafts) == 0 && drafts.iter().all(|draft| draft.id.is_none()) {
-            drafts.clear();
         }
         drafts
     }
