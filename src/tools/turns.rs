@@ -101,6 +101,7 @@ mod tests {
                 path: SitePath::parse(&format!("/{number}")).unwrap(),
                 page: Arc::default(),
                 joined: Default::default(),
+                elsewhere: Default::default(),
                 fresh_for,
                 _share: None,
             }))

@@ -9,6 +9,10 @@ test("random filters, sorts, groups and pages match a plain filter over the same
     cases.filter(({ expected }) => expected.rows.length > 5).length > 100,
     "most cases should find something",
   );
+  assert.ok(
+    cases.filter(({ expected }) => expected.rows.some((row) => row.variant)).length > 50,
+    "many cases should be answered by a variant",
+  );
   const server = await startSitetools({ files });
   t.after(server.stop);
   for (const entry of cases) assertAnswer(entry, await post(server.url, entry.tool, entry.call));

@@ -75,6 +75,20 @@ onBoth("jobs and products", files, "", (compare) => {
     for (const [position, entry] of cases.entries()) assertAnswer(entry, results[position]);
   });
 
+  test("wrong options get the same messages, and unknown ones the same advice", async (t) => {
+    const nine = Object.fromEntries([..."abcdefghi"].map((name) => [name, "x"]));
+    const wrong = ["green", ["green"], { color: "" }, { color: ["a"] }, { "": "a" }, nine];
+    const unknown = [{ color: "gren" }, { sise: "Small" }, { size: 42, color: null }];
+    const calls = [...wrong, ...unknown].map((options) => ["list_products", { options }]);
+    const results = await compare(t, "/", calls);
+    for (const result of results.slice(0, wrong.length))
+      assert.equal(result.code, "invalid_argument");
+    const [color, name, size] = results.slice(wrong.length).map((result) => result.nearest);
+    assert.equal(color["options.color"][0], "Green");
+    assert.deepEqual(name.options, ["size", "color"]);
+    assert.deepEqual(size["options.size"].toSorted(), ["Large", "Small"]);
+  });
+
   test("wrong calls get the same messages, and near misses the same advice", async (t) => {
     const dates = [
       "soon",

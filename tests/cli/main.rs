@@ -10,6 +10,7 @@ mod indexing;
 mod init;
 mod log;
 mod patterns;
+mod products;
 mod proxy;
 mod reading;
 mod releases;

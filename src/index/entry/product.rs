@@ -152,13 +152,8 @@ fn parts(item: &Item, collection: &Collection, analyzer: &mut Analyzer) -> Parts
         keys_of_values.insert((name, value), own);
     }
 
-    let whole = Terms {
-        price: item.price(),
-        in_stock: item.is_in_stock(),
-        on_sale: is_product_on_sale(item),
-    };
-    let mut each = vec![whole.to_part(item, collection, analyzer)];
     let variants = variants_as_parts(item);
+    let mut each = vec![whole_product(item, &variants, collection, analyzer)];
     let terms = terms_of_variants(item, &variants);
     let untold = untold_keys(&terms);
     for (variant, terms) in variants.into_iter().zip(&terms) {
@@ -179,6 +174,29 @@ fn parts(item: &Item, collection: &Collection, analyzer: &mut Analyzer) -> Parts
         shared: shared.into_iter().collect(),
         each,
     }
+}
+
+/// It stands aside if the preferred variant has no price though another has. The product's price and
+/// its stock are then those of two variants.
+fn whole_product(
+    item: &Item,
+    variants: &[&Variant],
+    collection: &Collection,
+    analyzer: &mut Analyzer,
+) -> Part {
+    let first_priced = variants.iter().position(|variant| variant.price.is_some());
+    if first_priced.is_some_and(|position| position > 0) {
+        return Part {
+            keys: untold_keys(&[]),
+            numbers: Vec::new(),
+        };
+    }
+    let terms = Terms {
+        price: item.price(),
+        in_stock: item.is_in_stock(),
+        on_sale: is_product_on_sale(item),
+    };
+    terms.to_part(item, collection, analyzer)
 }
 
 fn terms_of_variants(item: &Item, variants: &[&Variant]) -> Vec<Terms> {

@@ -32,11 +32,13 @@ pub(in crate::page) fn zones(
     let clutter = clutter::by_node(content);
     let is_suggestion = suggestions::by_node(content, PageKind::of(tree, url));
     let mut zones = vec![Zone::Own; tree.len()];
-    let mut is_in_article = vec![false; tree.len()];
+    // A header or a footer in such a part is that part's own, as in HTML, and not the site's.
+    let mut is_in_part = vec![false; tree.len()];
     for node in 1..tree.len() {
         let parent = tree[node].parent;
-        is_in_article[node] =
-            is_in_article[parent] || tree[parent].tag() == "article" || tree[parent].is_main();
+        is_in_part[node] = is_in_part[parent]
+            || matches!(tree[parent].tag(), "article" | "section")
+            || tree[parent].is_main();
         let wraps_the_page = match headline {
             Some(headline) => tree.span(node).contains(&headline),
             None => content.measures[node].text * 2 > content.page().text,
@@ -45,7 +47,7 @@ pub(in crate::page) fn zones(
             _ if wraps_the_page => Zone::Own,
             _ if is_suggestion[node] || is_control(tree, node) => Zone::Foreign,
             Clutter::No | Clutter::AroundPost => Zone::Own,
-            Clutter::HeaderOrFooter if is_in_article[node] => Zone::Own,
+            Clutter::HeaderOrFooter if is_in_part[node] => Zone::Own,
             Clutter::Aside => Zone::Aside,
             Clutter::Likely if is_mostly_text(content, node) => Zone::Aside,
             Clutter::Comments => Zone::Comments,

@@ -1,6 +1,14 @@
 // Seeded random list calls with the answers of a plain in-memory filter, for every query back end.
 // The items are invented.
 import assert from "node:assert/strict";
+import {
+  OPTION_WORDS,
+  OPTIONS,
+  offerOf,
+  offersFor,
+  optionVerdicts,
+  withVariants,
+} from "./query-variants.mjs";
 import { html } from "./server.mjs";
 
 function random(seed) {
@@ -77,26 +85,26 @@ function makeJob({ pick, maybe, some }) {
   return job;
 }
 
-function makeProduct({ pick, maybe }) {
+const PRICES = [0.1, 9.99, 10, 10.01, 1250];
+
+function makeProduct(source) {
+  const { pick, maybe } = source;
   const product = {
     brand: maybe(0.8, () => pick(COMPANIES)),
-    price: maybe(0.8, () => pick([0.1, 9.99, 10, 10.01, 1250])),
+    price: maybe(0.8, () => pick(PRICES)),
     in_stock: maybe(0.8, () => pick([true, false])),
     rating: maybe(0.6, () => pick([1, 3.5, 4.2, 5])),
   };
   product.currency = product.price && pick(CURRENCIES);
+  product.list_price = product.price && maybe(0.3, () => product.price + 5);
   product.markup = {
     "@type": "Product",
     sku: "invented",
     brand: product.brand && { name: product.brand },
     aggregateRating: product.rating && { ratingValue: product.rating, reviewCount: 3 },
-    offers: {
-      price: product.price,
-      priceCurrency: product.currency,
-      availability: { true: "https://schema.org/InStock", false: "OutOfStock" }[product.in_stock],
-    },
+    offers: offerOf(product),
   };
-  return product;
+  return maybe(0.5, () => withVariants(product, source, PRICES, pick(CURRENCIES))) ?? product;
 }
 
 const named = (value, wanted) => [value].flat().some((name) => fold(name) === fold(wanted));
@@ -131,10 +139,15 @@ const COLLECTIONS = {
       min_price: ["price", atLeast, [0.1, 10]],
       max_price: ["price", atMost, [9.99, 10, 2000]],
       in_stock: ["in_stock", equal, [true, false]],
+      on_sale: ["on_sale", equal, [true, false]],
+      options: ["options", undefined, OPTIONS],
       min_rating: ["rating", atLeast, [3.5, 4.2]],
     },
     sorts: { price_asc: ["price", 1], price_desc: ["price", -1], rating: ["rating", -1] },
     groups: ["brand"],
+    words: [...WORDS, ...OPTION_WORDS],
+    /** The keys of a row that must be those of the variant that matched. */
+    shown: ["price", "list_price", "in_stock", "variant"],
   },
 };
 
@@ -144,7 +157,14 @@ function tally(values) {
   return [...counts].sort(([a, many], [b, more]) => more - many || compare(a, b));
 }
 
-function answer({ filters, sorts, money }, everything, call) {
+/** The reasons that a product's variants may differ in, in the order of the filters. */
+const DOUBTS = ["no_price", "other_currency", "no_in_stock", "no_on_sale", "no_options"];
+/** Any other reason comes first: it is the product's, and may be all that stops a variant. */
+const firstDoubt = (doubts) => doubts.toSorted((a, b) => DOUBTS.indexOf(a) - DOUBTS.indexOf(b))[0];
+
+const pickKeys = (object, keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
+
+function answer({ filters, sorts, money, shown = [] }, everything, call) {
   const items = everything.filter((item) => !item.expired);
   const [sortField, direction] = sorts[call.sort] ?? [];
   const given = Object.keys(filters).filter((name) => name in call);
@@ -157,19 +177,25 @@ function answer({ filters, sorts, money }, everything, call) {
 
   // For each field in use: true, false, or the reason why the item cannot be judged.
   const verdicts = (item) =>
-    [...fields].map((field) => {
+    [...fields].flatMap((field) => {
       const names = given.filter((name) => filters[name][0] === field);
       if (names.length === 0 && !(currency && field === money)) return true;
+      if (field === "options") return optionVerdicts(item, call.options);
       if (item[field] === undefined) return `no_${field}`;
       if (field === money && item.currency !== currency) return "other_currency";
       return names.every((name) => filters[name][1](item[field], call[name]));
     });
-  const worded = items.filter((item) =>
-    (call.query?.split(" ") ?? []).every((word) => item.words.includes(word)),
-  );
-  const open = worded.filter((item) => !verdicts(item).includes(false));
-  const reasons = open.flatMap((item) => verdicts(item).find((verdict) => verdict !== true) ?? []);
-  const matches = open.filter((item) => verdicts(item).every((verdict) => verdict === true));
+  const asked = given.map((name) => filters[name][0]);
+  if (currency) asked.push(money);
+  const reasons = [];
+  const matches = [];
+  for (const item of items) {
+    const open = offersFor(item, call, asked).filter((offer) => !verdicts(offer).includes(false));
+    const doubtOf = (offer) => verdicts(offer).find((verdict) => verdict !== true);
+    const match = open.find((offer) => !doubtOf(offer));
+    if (match) matches.push(match);
+    else if (open.length > 0) reasons.push(firstDoubt(open.map(doubtOf)));
+  }
 
   let rows;
   if (call.group_by) {
@@ -187,7 +213,7 @@ function answer({ filters, sorts, money }, everything, call) {
       sortField ? lacks(a) - lacks(b) || direction * compare(a[sortField], b[sortField]) : 0;
     rows = matches
       .sort((a, b) => byField(a, b) || compare(a.path, b.path))
-      .map((item) => item.path);
+      .map((item) => pickKeys(item, ["path", ...shown]));
   }
   return {
     rows,
@@ -196,10 +222,10 @@ function answer({ filters, sorts, money }, everything, call) {
   };
 }
 
-function makeCall({ pick, maybe, some }, { filters, sorts, groups }) {
+function makeCall({ pick, maybe, some }, { filters, sorts, groups, words = WORDS }) {
   const names = maybe(0.9, () => some(Object.keys(filters), 3)) ?? [];
   const call = Object.fromEntries(names.map((name) => [name, pick(filters[name][2])]));
-  call.query = maybe(0.25, () => some(WORDS, 2).join(" "));
+  call.query = maybe(0.25, () => some(words, 2).join(" "));
   call.group_by = maybe(0.25, () => pick(groups));
   // Relevance has no one right order, so a query always comes with a sort.
   if (!call.group_by) call.sort = maybe(call.query ? 1 : 0.7, () => pick(Object.keys(sorts)));
@@ -210,7 +236,7 @@ function makeCall({ pick, maybe, some }, { filters, sorts, groups }) {
 }
 
 /** The site's `files` ({path: content}), and `cases` of {tool, call, expected}. */
-export function queryCases({ seed = 1, items = 120, cases = 400, basePath = "/" } = {}) {
+export function queryCases({ seed = 1, items = 120, cases = 700, basePath = "/" } = {}) {
   const source = random(seed);
   const files = {
     "index.html": html("Home", "<main><h1>Home</h1><p>Invented jobs and products.</p></main>"),
@@ -237,7 +263,7 @@ export function queryCases({ seed = 1, items = 120, cases = 400, basePath = "/" 
     });
   }
   const makeCase = () => {
-    const name = source.pick(["jobs", "jobs", "products"]);
+    const name = source.pick(["jobs", "products"]);
     const call = makeCall(source, COLLECTIONS[name]);
     return { tool: `list_${name}`, call, expected: answer(COLLECTIONS[name], all[name], call) };
   };
@@ -247,7 +273,8 @@ export function queryCases({ seed = 1, items = 120, cases = 400, basePath = "/" 
 /** Fails unless `result` is the right answer to the case. */
 export function assertAnswer({ tool, call, expected }, result) {
   const message = `${tool} ${JSON.stringify(call)} gave ${JSON.stringify(result)}`;
-  const rows = result.groups ?? result.items?.map((item) => item.path);
+  const keys = Object.keys(expected.rows[0] ?? {});
+  const rows = result.groups ?? result.items?.map((item) => pickKeys(item, keys));
   assert.ok(rows, message);
   const start = call.offset ?? 0;
   const wanted = expected.rows.slice(start, start + (call.limit ?? 5));

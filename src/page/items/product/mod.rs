@@ -52,7 +52,7 @@ impl Draft {
 
 /// Completes a product that the page only lists, from the `drafts` in its markup.
 pub(super) fn complete_listed(item: &mut Item, mut drafts: Vec<Draft>, collection: &Collection) {
-    settle::check_prices(&mut drafts, item);
+    settle::check_prices(&mut drafts, item, settle::UNITS_OF_MARKUP);
     if let Some(assortment) = naming::assortment(&drafts, &Form::default(), &item.title) {
         settle::adopt(item, assortment, None, collection);
     }
@@ -83,9 +83,9 @@ pub(super) fn complete_main(
     if let Some(values) = &data.choices_in_stock {
         form.set_stock(values);
     }
-    settle::check_prices(&mut marked_up, item);
+    settle::check_prices(&mut marked_up, item, settle::UNITS_OF_MARKUP);
     let mut embedded = data.drafts;
-    settle::check_prices(&mut embedded, item);
+    settle::check_prices(&mut embedded, item, settle::UNITS_OF_DATA);
     if let [only] = embedded.as_slice()
         && let Some(amount) = only.variant.list_price
     {

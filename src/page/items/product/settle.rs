@@ -5,6 +5,9 @@ use crate::config::{Collection, products};
 use crate::page::items::{Assortment, Item, Value, Variant};
 
 const CENTS: f64 = 100.0;
+/// How many of a source's units may make one of the currency.
+pub(super) const UNITS_OF_MARKUP: &[f64] = &[1.0];
+pub(super) const UNITS_OF_DATA: &[f64] = &[1.0, CENTS];
 
 pub(super) fn in_cents(amount: f64) -> f64 {
     (amount * CENTS).round()
@@ -14,15 +17,16 @@ pub(super) fn to_whole_cents(amount: f64) -> f64 {
     in_cents(amount) / CENTS
 }
 
-/// Keeps the drafts' prices only if one of them is the product's, as it is or in cents. Other
+/// Keeps the drafts' prices only if one of them is the product's, in just one of the `units`. Other
 /// prices may be before tax, in another currency or mere surcharges.
-pub(super) fn check_prices(drafts: &mut [Draft], product: &Item) {
+pub(super) fn check_prices(drafts: &mut [Draft], product: &Item, units: &[f64]) {
     let has_the_products_price = |unit: &f64| {
         let mut prices = drafts.iter().filter_map(|draft| draft.variant.price);
         prices.any(|price| Some(in_cents(price / unit)) == product.price().map(in_cents))
     };
-    let units: Vec<f64> = [1.0, CENTS]
-        .into_iter()
+    let units: Vec<f64> = units
+        .iter()
+        .copied()
         .filter(has_the_products_price)
         .collect();
     for Draft { variant, .. } in drafts {
@@ -55,15 +59,8 @@ pub(super) fn adopt(
         .iter()
         .min_by(|one, other| one.by_preference(other));
     if let Some(leader) = selected.or(preferred) {
-        let is_stock_known = selected.is_some()
-            || leader.in_stock == Some(true)
-            || variants.iter().all(|variant| variant.in_stock.is_some());
-        if let Some(state) = leader.in_stock
-            && is_stock_known
-            && may_set(products::IN_STOCK)
-        {
-            item.values
-                .insert(products::IN_STOCK.into(), Value::Boolean(state));
+        if may_set(products::IN_STOCK) {
+            set_stock(item, leader, &variants);
         }
         if let Some(price) = leader.price
             && may_set(products::PRICE)
@@ -77,6 +74,19 @@ pub(super) fn adopt(
     item.assortment.price_max = dearest.filter(|&dearest| own.is_some_and(|own| own < dearest));
     item.assortment.options = options;
     item.assortment.variants = variants;
+}
+
+fn set_stock(item: &mut Item, leader: &Variant, variants: &[Variant]) {
+    let is_any_sold_out = variants
+        .iter()
+        .any(|variant| variant.in_stock == Some(false));
+    if let Some(state) = leader.in_stock {
+        item.values
+            .insert(products::IN_STOCK.into(), Value::Boolean(state));
+    } else if is_any_sold_out && item.is_in_stock() == Some(false) {
+        // Doubt that the product is sold out: that may be said only of its other variants.
+        item.values.remove(products::IN_STOCK);
+    }
 }
 
 fn set_price(item: &mut Item, price: f64, leader: &Variant, variants: &[Variant]) {

@@ -1,10 +1,13 @@
 //! Invented pages in, items out.
 
+mod embedded;
 mod identity;
 mod main_item;
 mod money;
+mod reductions;
 mod sources;
 mod values;
+mod variants;
 
 use serde_json::{Value as Json, json};
 
@@ -75,4 +78,54 @@ fn item_in(language: &str, kind: &str, mut properties: Json) -> Read {
 
 fn item(kind: &str, properties: Json) -> Read {
     item_in("", kind, properties)
+}
+
+/// The item of a page that has a script, shows `body`, and marks up a Tee at $15 that is in stock.
+fn tee(body: &str) -> Json {
+    tee_without_scripts(&format!("<script src=/shop.js></script>{body}"))
+}
+
+fn tee_without_scripts(body: &str) -> Json {
+    let offers = json!({"price": 15, "priceCurrency": "USD", "availability": "InStock"});
+    let markup = script(json!({"@type": "Product", "name": "Tee", "offers": offers}));
+    read(&format!(
+        "<html lang=en>{markup}<main><h1>Tee</h1>{body}</main>"
+    ))
+    .rows
+    .remove(0)
+}
+
+/// A form that buys, with these controls.
+fn buy_form(attributes: &str, controls: &str) -> String {
+    format!("<form {attributes}>{controls}<button>Add to cart</button></form>")
+}
+
+/// A labelled select. Each choice is sent in lower case.
+fn select(label: &str, field: &str, choices: &[&str]) -> String {
+    let option = |text: &&str| format!("<option value='{}'>{text}", text.to_lowercase());
+    let options: String = choices.iter().map(option).collect();
+    format!(
+        "<p><label for={field}>{label}</label><select id={field} name={field}>\
+         <option value=''>Choose{options}</select></p>"
+    )
+}
+
+/// Each variant's values, price and stock, as `Green S 20 true`.
+fn variants(item: &Json) -> Vec<String> {
+    let line = |variant: &Json| {
+        let values = variant["options"].as_object().unwrap().values();
+        let values: Vec<&str> = values.filter_map(Json::as_str).collect();
+        format!(
+            "{} {} {}",
+            values.join(" "),
+            variant["price"],
+            variant["in_stock"]
+        )
+    };
+    item["variants"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(line)
+        .collect()
 }

@@ -71,14 +71,13 @@ fn a_group_of_variants_is_one_product() {
         variant("l", 25, "InStock"),
     ];
     let html = script(json!({"@type": "ProductGroup", "name": "Shirt", "hasVariant": variants}));
-    assert_eq!(
-        read(&html).rows,
-        [json!({"title": "Shirt", "price": 20, "in_stock": true})]
-    );
-    assert_eq!(
-        read_with("", "/here?size=s", &html).rows,
-        [json!({"title": "Shirt", "price": 5, "in_stock": false})]
-    );
+    let terms = |path: &str| {
+        let page = read_with("", path, &html);
+        assert_eq!(page.titles(), [("Shirt", true)]);
+        json!([page.rows[0]["price"], page.rows[0]["in_stock"]])
+    };
+    assert_eq!(terms("/here"), json!([20, true]));
+    assert_eq!(terms("/here?size=s"), json!([5, false]));
 }
 
 #[test]
@@ -92,10 +91,10 @@ fn variants_may_point_at_their_group() {
         })
     };
     let group = json!({"@type": "ProductGroup", "@id": "#shirt", "name": "Shirt"});
-    assert_eq!(
-        read(&script(json!([group, variant("S", 9), variant("M", 7)]))).rows,
-        [json!({"title": "Shirt", "price": 7})]
-    );
+    let page = read(&script(json!([group, variant("S", 9), variant("M", 7)])));
+    assert_eq!(page.titles(), [("Shirt", true)]);
+    assert_eq!(page.rows[0]["price"], 7);
+    assert_eq!(super::variants(&page.rows[0]), ["S 9 null", "M 7 null"]);
 }
 
 #[test]
@@ -225,7 +224,7 @@ fn a_plain_shop_page_needs_no_markup() {
     assert_eq!(
         (&page.rows[0], page.warnings.len()),
         (
-            &json!({"title": "Kettle", "price": 24, "currency": "GBP"}),
+            &json!({"title": "Kettle", "price": 24, "currency": "GBP", "list_price": 30}),
             1
         )
     );

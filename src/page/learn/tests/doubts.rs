@@ -211,3 +211,21 @@ fn a_relative_time_counts_only_with_its_date_and_a_forms_choices_do_not_count() 
         json!(["issues", {"hours": 2.0, "opened": "2025-03-12"}])
     );
 }
+
+#[test]
+fn a_post_is_named_by_the_header_of_its_section_where_the_top_heading_is_the_sites() {
+    let post = |(number, name): (usize, &&str)| {
+        let body = format!(
+            "<header><h1><a href=/>Harbour</a></h1></header><section id=content>\
+             <header><h2 class=entry-title>{name}</h2></header>\
+             <footer><time datetime=2026-03-1{number}>1{number} March 2026</time></footer>\
+             <div>{}</div></section>",
+            prose(number)
+        );
+        page(format!("/blog/{}", name.to_lowercase()), name, &body)
+    };
+    let site: Vec<_> = NAMES.iter().enumerate().map(post).collect();
+    let read = read_site(&site);
+    let titles: Vec<&str> = read.iter().map(|page| &*page.items[0].title).collect();
+    assert_eq!(titles, NAMES);
+}

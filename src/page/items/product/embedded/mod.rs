@@ -55,7 +55,7 @@ struct Search<'a> {
     title: u64,
     form: &'a Form,
     marked_up: HashSet<&'a str>,
-    /// The data that is being read is an attribute of the form, or of an element in it.
+    /// The data that is being read is in the form.
     is_on_form: bool,
     lists_read: usize,
     found: Vec<(Tie, Vec<Draft>)>,
@@ -90,7 +90,7 @@ pub(super) fn read(
         let script = is_script.then(|| tree[node].text());
         let attributes = tree[node].attributes().map(|(_, value)| value.trim_start());
         let attributes = attributes.filter(|value| value.starts_with(['{', '[']));
-        search.is_on_form = form.nodes.contains(&node) && !is_script;
+        search.is_on_form = form.nodes.contains(&node);
         for text in script.into_iter().chain(attributes) {
             if text.len() <= room && scan::may_have_variants(text) {
                 room -= text.len();

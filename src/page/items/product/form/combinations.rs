@@ -1,0 +1,150 @@
+//! A variant for each combination of a form's choices.
+//!
+//! A choice has a price or a stock only where the form shows one. A script may change either once
+//! the choice is made, so the product's own hold for every choice only on a page without scripts.
+
+use super::choice::{Choice, Cost};
+use super::{Control, Form};
+use crate::page::items::Item;
+use crate::page::items::assortment::MAX_VARIANTS;
+use crate::page::items::product::Draft;
+use crate::page::items::product::settle::to_whole_cents;
+use crate::page::items::product::tags::Tags;
+
+impl Form {
+    pub(in crate::page::items::product) fn drafts(
+        &self,
+        product: &Item,
+        tags: &Tags<'_>,
+    ) -> Vec<Draft> {
+        let controls = self.deciding_controls();
+        let has_one_price = self.has_one_price(product, tags);
+        let base = if has_one_price || self.adds_to_shown_price() {
+            product.price()
+        } else {
+            None
+        };
+        let are_marks_trusted = self.are_marks_trusted(product);
+        let unmarked = self.stock_of_unmarked(product);
+
+        let mut drafts = Vec::new();
+        for choices in combinations(&controls) {
+            let mut draft = Draft::default();
+            draft.variant.price = price_of(&choices, base);
+            if are_marks_trusted {
+                draft.variant.in_stock = stock_of(&choices, unmarked);
+            }
+            if has_one_price {
+                draft.variant.list_price = product.assortment.list_price;
+            }
+            if let [only] = choices[..] {
+                draft.id = Some(only.value.clone());
+                draft.name.clone_from(&only.text);
+            }
+            if self.combined.is_none() {
+                for (control, choice) in controls.iter().zip(&choices) {
+                    draft
+                        .variant
+                        .options
+                        .push((control.name.clone(), choice.text.clone()));
+                }
+            }
+            drafts.push(draft);
+        }
+        drafts
+    }
+
+    fn deciding_controls(&self) -> Vec<&Control> {
+        match &self.combined {
+            Some(combined) => vec![combined],
+            None => self.controls.iter().collect(),
+        }
+    }
+
+    fn choices(&self) -> impl Iterator<Item = &Choice> {
+        self.deciding_controls()
+            .into_iter()
+            .flat_map(|control| &control.choices)
+    }
+
+    fn has_one_price(&self, product: &Item, tags: &Tags<'_>) -> bool {
+        !self.has_scripts
+            && product.assortment.price_max.is_none()
+            && self.choices().all(|choice| choice.cost == Cost::Untold)
+            && product
+                .price()
+                .is_some_and(|price| tags.is_only_price(price))
+    }
+
+    /// Doubts that where a choice with a surcharge is made already: the price may include it.
+    fn adds_to_shown_price(&self) -> bool {
+        let has_surcharge = |choice: &Choice| matches!(choice.cost, Cost::More(_));
+        self.choices().any(has_surcharge)
+            && !self
+                .choices()
+                .any(|choice| choice.is_made && has_surcharge(choice))
+    }
+
+    /// With several controls, a script marks only what is sold out beside the present choices. It
+    /// may also start with every choice switched off.
+    fn are_marks_trusted(&self, product: &Item) -> bool {
+        let are_all_marked = self.choices().all(|choice| choice.in_stock == Some(false));
+        let belies_product = are_all_marked && product.is_in_stock() == Some(true);
+        !self.has_scripts || (self.deciding_controls().len() == 1 && !belies_product)
+    }
+
+    /// A form that marks some choices as sold out would mark the others too.
+    fn stock_of_unmarked(&self, product: &Item) -> Option<bool> {
+        let marks_some = self.choices().any(|choice| choice.in_stock == Some(false));
+        match product.is_in_stock() {
+            Some(state) if !self.has_scripts => Some(state),
+            Some(true) | None if marks_some => Some(true),
+            Some(_) | None => None,
+        }
+    }
+}
+
+/// Empty if there are too many.
+fn combinations<'a>(controls: &[&'a Control]) -> Vec<Vec<&'a Choice>> {
+    let mut combinations = vec![Vec::new(); usize::from(!controls.is_empty())];
+    for control in controls {
+        if combinations.len() * control.choices.len() > MAX_VARIANTS {
+            return Vec::new();
+        }
+        let mut longer = Vec::new();
+        for start in &combinations {
+            longer.extend(
+                control
+                    .choices
+                    .iter()
+                    .map(|choice| [start.as_slice(), &[choice]].concat()),
+            );
+        }
+        combinations = longer;
+    }
+    combinations
+}
+
+fn price_of(choices: &[&Choice], base: Option<f64>) -> Option<f64> {
+    let mut surcharges = 0.0;
+    for choice in choices {
+        match choice.cost {
+            Cost::Untold => {}
+            Cost::Unclear => return None,
+            Cost::More(amount) => surcharges += amount,
+            // Beside other controls, an amount without a sign may be either a price or a surcharge.
+            Cost::Whole(amount) => return (choices.len() == 1).then_some(amount),
+        }
+    }
+    Some(to_whole_cents(base? + surcharges))
+}
+
+fn stock_of(choices: &[&Choice], unmarked: Option<bool>) -> Option<bool> {
+    if choices.iter().any(|choice| choice.in_stock == Some(false)) {
+        Some(false)
+    } else if choices.iter().all(|choice| choice.in_stock == Some(true)) {
+        Some(true)
+    } else {
+        unmarked
+    }
+}

@@ -1,0 +1,166 @@
+//! Variants, sales and categories in `list_products`. The shops are invented. Random queries are in
+//! `tests/browser/queries.test.mjs`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Server, Workspace, html, html_with, json_ld, links, paths};
+
+/// A tee that costs $15 in blue, and $20 in green, which is sold out. And a cap on sale.
+fn shop() -> Workspace {
+    let variant = |color: &str, price: u32, availability: &str| {
+        let offers = json!({"price": price, "priceCurrency": "USD", "availability": availability});
+        json!({"@type": "Product", "color": color, "sku": format!("tee-{color}"), "offers": offers})
+    };
+    let tee = json!({
+        "@type": "ProductGroup", "name": "Tee", "category": "Clothing > Tops", "color": ["Blue", "Green"],
+        "hasVariant": [variant("Blue", 15, "InStock"), variant("Green", 20, "OutOfStock")],
+    });
+    let cap =
+        json!({"@type": "Product", "name": "Cap", "offers": {"price": 8, "priceCurrency": "USD"}});
+    let workspace = Workspace::new();
+    workspace
+        .write(
+            "site/index.html",
+            html("Shop", &links(&["/tee.html", "/cap.html"])),
+        )
+        .write(
+            "site/tee.html",
+            html_with("Tee", &json_ld(&tee), "<p>Cotton.</p>"),
+        )
+        .write(
+            "site/cap.html",
+            html_with("Cap", &json_ld(&cap), "<p><del>$10</del> $8</p>"),
+        );
+    workspace
+}
+
+async fn list(server: &Server, arguments: Value) -> Value {
+    server.call("list_products", arguments).await
+}
+
+#[tokio::test]
+async fn a_row_is_of_the_variant_that_meets_all_filters() {
+    let workspace = shop();
+    let server = workspace.serve("site").await;
+    let cheap_and_green = list(&server, json!({"query": "green tee", "max_price": 16})).await;
+    assert_eq!(
+        cheap_and_green,
+        json!({"total": 0, "items": [], "currency": "USD"})
+    );
+    let green = list(&server, json!({"options": {"color": "green"}})).await;
+    let row = json!({
+        "path": "/tee.html", "title": "Tee", "category": "Clothing > Tops", "sku": "tee-Green",
+        "price": 20, "currency": "USD", "in_stock": false,
+        "options": {"color": ["Blue", "Green"]}, "variant": {"color": "Green"},
+    });
+    assert_eq!(
+        green,
+        json!({"total": 1, "items": [row], "skipped": {"no_options": 1}})
+    );
+    assert_eq!(
+        paths(&list(&server, json!({"on_sale": true})).await),
+        ["/cap.html"]
+    );
+
+    let page = server.call("read_page", json!({"path": "/tee.html"})).await;
+    assert_eq!(page["item"]["price_max"], 20);
+    let blue =
+        json!({"options": {"color": "Blue"}, "price": 15, "in_stock": true, "sku": "tee-Blue"});
+    assert_eq!(page["item"]["variants"][0], blue);
+}
+
+#[tokio::test]
+async fn the_filter_of_a_field_that_is_named_as_an_option_picks_the_variant() {
+    let workspace = shop();
+    workspace.config(
+        "[[collection]]\nname = 'products'\n\
+         fields.color = { type = 'keyword', many = true, from = ['color'], filter = true }",
+    );
+    let server = workspace.serve("site").await;
+    let cheap = list(&server, json!({"color": "green", "max_price": 16})).await;
+    assert_eq!(cheap["total"], 0);
+    let row = &list(&server, json!({"color": "green"})).await["items"][0];
+    assert_eq!(json!([row["color"], row["price"]]), json!([["Green"], 20]));
+}
+
+#[tokio::test]
+async fn the_owners_fields_and_filters_keep_their_names() {
+    let workspace = shop();
+    workspace.config(
+        "[[collection]]\nname = 'products'\n\
+         fields.options = { type = 'keyword', from = ['name'], filter = true }\n\
+         fields.list_price = { type = 'text', from = ['name'] }\n\
+         fields.label = { type = 'keyword', from = ['name'], filter = 'on_sale' }",
+    );
+    let server = workspace.serve("site").await;
+    let row = &list(&server, json!({"options": "Tee"})).await["items"][0];
+    assert_eq!(row["options"], "Tee");
+    let row = &list(&server, json!({"on_sale": "Cap"})).await["items"][0];
+    assert_eq!(row["list_price"], "Cap");
+}
+
+#[tokio::test]
+async fn a_product_is_in_each_category_that_lists_it() {
+    let workspace = shop();
+    let listing = |name: &str, products: &[&str]| html(name, &links(products));
+    workspace
+        .write("site/category/tops.html", listing("Tops", &["/tee.html"]))
+        .write(
+            "site/category/gifts.html",
+            listing("Gifts (2)", &["/tee.html", "/cap.html"]),
+        )
+        .write(
+            "site/category/all.html",
+            listing("All products", &["/cap.html"]),
+        )
+        .write("site/brand/acme.html", listing("Acme", &["/cap.html"]));
+    let server = workspace.serve("site").await;
+    let groups = json!([{"value": "Gifts", "count": 2}, {"value": "Clothing > Tops", "count": 1}]);
+    assert_eq!(
+        list(&server, json!({"group_by": "category"})).await["groups"],
+        groups
+    );
+    for category in ["Clothing", "tops"] {
+        assert_eq!(
+            paths(&list(&server, json!({"category": category})).await),
+            ["/tee.html"]
+        );
+    }
+    let page = server.call("read_page", json!({"path": "/cap.html"})).await;
+    assert_eq!(page["item"]["category"], "Gifts");
+}
+
+#[tokio::test]
+async fn variants_with_pages_of_their_own_are_one_product_without_any_markup() {
+    let workspace = Workspace::new();
+    let write = |file: &str, name: &str, price: usize, stock: &str, more: &str| {
+        let body = format!(
+            "<p class=price>£{price}.00</p><p class=availability>{stock}</p>{more}\
+             <p>The {name} is made in our own workshop.</p>"
+        );
+        workspace.write(&format!("site/catalogue/{file}.html"), html(name, &body));
+    };
+    for (number, name) in ["Atlas", "Bell", "Clock", "Drum", "Easel", "Flute"]
+        .iter()
+        .enumerate()
+    {
+        write(&name.to_lowercase(), name, 30 + number, "In stock", "");
+    }
+    let size = |size: &str| format!("<table><tr><th>Size<td>{size}</table>");
+    let children = "<a href=smock-2.html>Smock</a><br><a href=smock-3.html>Smock</a>";
+    write("smock", "Smock", 15, "In stock", children);
+    write("smock-2", "Smock", 15, "In stock", &size("Small"));
+    write("smock-3", "Smock", 18, "Out of stock", &size("Large"));
+    workspace.write("site/index.html", html("Shop", "<p>An invented shop.</p>"));
+    let server = workspace.serve("site").await;
+
+    assert_eq!(list(&server, json!({})).await["total"], 7);
+    let large = list(&server, json!({"options": {"size": "large"}})).await;
+    assert_eq!(paths(&large), ["/catalogue/smock.html"]);
+    let row = &large["items"][0];
+    assert_eq!(json!([row["price"], row["in_stock"]]), json!([18, false]));
+    let page = server
+        .call("read_page", json!({"path": "/catalogue/smock.html"}))
+        .await;
+    assert_eq!(page["item"]["options"], json!({"size": ["Small", "Large"]}));
+}
