@@ -19,6 +19,8 @@ pub(crate) const EXPIRES: &str = "_expires";
 pub(super) const VARIED: &str = "@varied";
 /// The product, or one of its variants, has a price before a reduction.
 pub(super) const REDUCED: &str = "@reduced";
+/// On the part for a product as a whole: its price and its stock are those of two variants.
+pub(crate) const MIXED: &str = "@mixed";
 /// Stands for a field's name in the keys that say whether a product is on sale.
 pub(crate) const SALE: &str = "@sale";
 /// The label that holds each [`option_label`] of a product.

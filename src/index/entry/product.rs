@@ -187,7 +187,7 @@ fn whole_product(
     let first_priced = variants.iter().position(|variant| variant.price.is_some());
     if first_priced.is_some_and(|position| position > 0) {
         return Part {
-            keys: untold_keys(&[]),
+            keys: vec![keys::MIXED.into()],
             numbers: Vec::new(),
         };
     }

@@ -117,6 +117,9 @@ pub(super) fn on_one_variant(
     names_options: bool,
 ) -> (FieldTest, Condition) {
     let mut scope: Vec<Condition> = picks.iter().map(Pick::allows_variant).collect();
+    if !tests.is_empty() {
+        scope.push(!Condition::Key(keys::MIXED.into()));
+    }
     if !names_options {
         scope.push(has_something_to_add(&tests, picks));
     }

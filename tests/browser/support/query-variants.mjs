@@ -85,7 +85,7 @@ export function offersFor(item, call, asked) {
   const each = variants.map((one) => withSale({ ...item, ...one }));
   if (picks.length > 0)
     return each.filter((one) => picks.every((word) => wordsIn(one).includes(word)));
-  if (call.options) return [whole, ...each];
+  if (call.options) return item.isMixed ? each : [whole, ...each];
   const terms = asked.filter((field) => ["price", "in_stock", "on_sale"].includes(field));
   if (item.isMixed && terms.length > 0) return each;
   const isTold = (field) => each.some((one) => one[field] !== undefined);

@@ -66,6 +66,8 @@ export function onOneVariant(
   namesOptions: boolean,
 ): { test: FieldTest; passes: Condition } {
   const scope = picks.map(({ isChosen, isOffered }) => any([isChosen, not(isOffered)]));
+  // Leave out a product as a whole if its price and its stock are those of two variants.
+  if (tests.length > 0) scope.push(not(key("@mixed")));
   if (!namesOptions) scope.push(hasSomethingToAdd(tests, picks));
   const passes = all([...scope, ...conditionsOf(tests)]);
   // Count a product under the first reason that any variant has, and only if none passes.
