@@ -51,6 +51,9 @@ async function itemsOf(removed, config) {
   return items;
 }
 
+/** `Clothing > Hoodies` and `Hoodies, Clothing` put an item in the same categories. */
+const comparable = (name, value) => (name === "category" ? value.split(/ > |, /).sort() : value);
+
 const markedUp = await itemsOf([], "crawl.learn = false");
 const learned = await itemsOf(MARKUP, "");
 await demo?.stop();
@@ -61,7 +64,8 @@ for (const [path, { path: _, ...item }] of markedUp) {
     fields[name] ??= { same: 0, missing: 0, different: 0 };
     const own = learned.get(path)?.[name];
     if (own === undefined) fields[name].missing += 1;
-    else if (isDeepStrictEqual(own, value)) fields[name].same += 1;
+    else if (isDeepStrictEqual(comparable(name, own), comparable(name, value)))
+      fields[name].same += 1;
     else fields[name].different += 1;
   }
 }

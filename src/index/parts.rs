@@ -1,7 +1,7 @@
 //! The parts of a document, such as a product's variants. [`Condition::Part`] asks that one and
 //! the same part meets a whole condition.
 //!
-//! OpenSearch has nested documents for this. Elsewhere parts are packed as numbers, and tested here.
+//! OpenSearch has nested documents for this. Elsewhere they are packed, and tested here.
 
 use serde::{Deserialize, Serialize};
 

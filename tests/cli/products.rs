@@ -12,7 +12,8 @@ fn shop() -> Workspace {
         json!({"@type": "Product", "color": color, "sku": format!("tee-{color}"), "offers": offers})
     };
     let tee = json!({
-        "@type": "ProductGroup", "name": "Tee", "category": "Clothing > Tops", "color": ["Blue", "Green"],
+        "@type": "ProductGroup", "name": "Tee", "category": "Clothing > Tops",
+        "color": ["Blue", "Green"],
         "hasVariant": [variant("Blue", 15, "InStock"), variant("Green", 20, "OutOfStock")],
     });
     let cap =
@@ -102,7 +103,11 @@ async fn the_owners_fields_and_filters_keep_their_names() {
 #[tokio::test]
 async fn a_product_is_in_each_category_that_lists_it() {
     let workspace = shop();
-    let listing = |name: &str, products: &[&str]| html(name, &links(products));
+    let post = json!({"@type": "BlogPosting", "headline": "Spring", "author": "Ann"});
+    let listing = |name: &str, targets: &[&str]| {
+        let link = |target: &&str| format!("<p><a href={target}>{target} in {name}</a>");
+        html(name, &targets.iter().map(link).collect::<String>())
+    };
     workspace
         .write("site/category/tops.html", listing("Tops", &["/tee.html"]))
         .write(
@@ -112,6 +117,14 @@ async fn a_product_is_in_each_category_that_lists_it() {
         .write(
             "site/category/all.html",
             listing("All products", &["/cap.html"]),
+        )
+        .write(
+            "site/spring.html",
+            html_with("Spring", &json_ld(&post), "<p>New caps.</p>"),
+        )
+        .write(
+            "site/category/news.html",
+            listing("News", &["/spring.html", "/cap.html"]),
         )
         .write("site/brand/acme.html", listing("Acme", &["/cap.html"]));
     let server = workspace.serve("site").await;

@@ -176,8 +176,8 @@ fn parts(item: &Item, collection: &Collection, analyzer: &mut Analyzer) -> Parts
     }
 }
 
-/// It stands aside if the preferred variant has no price though another has. The product's price and
-/// its stock are then those of two variants.
+/// It stands aside if the preferred variant has no price though another has. The product's price
+/// and its stock are then those of two variants.
 fn whole_product(
     item: &Item,
     variants: &[&Variant],

@@ -156,7 +156,8 @@ fn sort(order: &Order) -> Value {
         } => {
             let mut rule = direction(*descending);
             // Let only the first part that meets the condition count, as in the row.
-            rule["nested"] = json!({"path": "parts", "filter": condition_clause(part, IN_PART), "max_children": 1});
+            let filter = condition_clause(part, IN_PART);
+            rule["nested"] = json!({"path": "parts", "filter": filter, "max_children": 1});
             json!([{format!("{IN_PART}numbers.{name}"): rule}, "order"])
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashMapExt as _};
 
-use super::pages::Pages;
+use super::pages::{IndexedPage, Pages};
 use super::repeats;
 use crate::address::SitePath;
 use crate::config::products;
@@ -42,11 +42,7 @@ pub(super) fn by_page<'a>(pages: &Pages<'a>) -> HashMap<&'a SitePath, Joined<'a>
         .iter()
         .filter_map(|page| page.outline.category.as_ref())
     {
-        let members = category
-            .members
-            .iter()
-            .filter_map(|path| pages.locate(path));
-        for page in members.filter(|page| page.outline.is_about(products::NAME)) {
+        for page in products_in(&category.members, pages) {
             by_page
                 .entry(page.path)
                 .or_default()
@@ -64,6 +60,20 @@ pub(super) fn by_page<'a>(pages: &Pages<'a>) -> HashMap<&'a SitePath, Joined<'a>
         }
     }
     by_page
+}
+
+/// The products among a category's `links`, if it is one of products. A blog has categories too,
+/// and its posts may link to a product.
+fn products_in<'a>(links: &[SitePath], pages: &Pages<'a>) -> Vec<IndexedPage<'a>> {
+    let linked = links.iter().filter_map(|path| pages.locate(path));
+    let (products, others): (Vec<_>, Vec<_>) = linked
+        .filter(|page| page.outline.category.is_none())
+        .partition(|page| page.outline.is_about(products::NAME));
+    let has_posts = others.iter().any(|page| page.outline.is_about("articles"));
+    if has_posts || others.len() > products.len() {
+        return Vec::new();
+    }
+    products
 }
 
 impl Joined<'_> {

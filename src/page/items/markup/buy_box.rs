@@ -200,8 +200,8 @@ fn holds(outer: &NodeRef<'_>, inner: &NodeRef<'_>) -> bool {
     inner.ancestors_it(None).any(|node| node.id == outer.id)
 }
 
-/// The price by the button, if the heading has the same in a tag of its own. Then it does not matter
-/// how many other amounts the page shows.
+/// The price by the button, if the heading has the same in a tag of its own. Then it does not
+/// matter how many other amounts the page shows.
 fn shown_at_both<'t, 'd>(
     heading: &NodeRef<'_>,
     control: &NodeRef<'_>,

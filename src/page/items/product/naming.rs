@@ -15,9 +15,9 @@ pub(super) const UNNAMED: &str = "option";
 const NO_OPTIONS: [&str; 2] = ["default title", "default"];
 /// Words around the name of an option, in a label or in the name of a control.
 const FILLERS: &str = "\
-    a an attr attribute attributes bitte choisir choisissez choose el elige id la le option options pa \
-    pick please product required select selecciona selector super sélectionner sélectionnez the tu une \
-    variant variants variation votre your";
+    a an attr attribute attributes bitte choisir choisissez choose el elige id la le option \
+    options pa pick please product required select selecciona selector super sélectionner \
+    sélectionnez the tu une variant variants variation votre your";
 const BETWEEN_VALUES: [&str; 5] = [" / ", " - ", " – ", ", ", " | "];
 
 /// `color` for `Choose a color: *` and for `attribute_pa_color`. `None` if no word is left.

@@ -14,8 +14,8 @@ fn in_script(data: &Json) -> String {
 
 fn in_cents(title: &str) -> Json {
     json!({"title": title, "options": ["Color"], "variants": [
-        {"id": 70001, "option1": "Blue", "price": 1500, "compare_at_price": 1900, "available": true},
-        {"id": 70002, "option1": "Green", "price": 2000, "compare_at_price": null, "available": false},
+        {"option1": "Blue", "price": 1500, "compare_at_price": 1900, "available": true},
+        {"option1": "Green", "price": 2000, "compare_at_price": null, "available": false},
     ]})
 }
 

@@ -80,7 +80,8 @@ fn a_page_with_many_amounts_has_the_price_that_stands_by_its_heading_and_its_but
     let price = |by_button: &str| {
         let html = format!(
             "<title>Kettle</title><div><h1>Free delivery</h1><p class=price>$1</p></div>\
-             <div><h1>Kettle</h1><p class=price>$30</p></div><p class=price>$4</p><p class=price>$5</p>\
+             <div><h1>Kettle</h1><p class=price>$30</p></div>\
+             <p class=price>$4</p><p class=price>$5</p>\
              <div><p class=price>{by_button}</p><button>Add to cart</button></div>"
         );
         read(&html)
@@ -96,7 +97,8 @@ fn a_page_with_many_amounts_has_the_price_that_stands_by_its_heading_and_its_but
 fn an_amount_that_is_only_named_as_former_is_the_price_if_it_stands_alone() {
     let price = |beside: &str| {
         let html = format!(
-            "<h1>Kettle</h1><p><span class=price-old>$30</span>{beside}</p><button>Add to cart</button>"
+            "<h1>Kettle</h1><p><span class=price-old>$30</span>{beside}</p>\
+             <button>Add to cart</button>"
         );
         read(&html).rows.first().map(|row| row["price"].clone())
     };

@@ -11,14 +11,19 @@ fn offer(price: u32, availability: &str) -> Json {
 fn group() -> Json {
     let variant = |color: &str, offers: Json| {
         let url = format!("/here?color={color}");
-        json!({"@type": "Product", "color": color, "material": "Cotton", "url": url, "offers": offers})
+        json!({"color": color, "material": "Cotton", "url": url, "offers": offers})
     };
     let members = [
         variant("Blue", offer(15, "OutOfStock")),
         variant("Green", offer(20, "InStock")),
         variant("Red", json!({"availability": "InStock"})),
     ];
-    json!({"@type": "ProductGroup", "name": "Tee", "variesBy": "https://schema.org/color", "hasVariant": members})
+    json!({
+        "@type": "ProductGroup",
+        "name": "Tee",
+        "variesBy": "https://schema.org/color",
+        "hasVariant": members,
+    })
 }
 
 #[test]
@@ -168,10 +173,10 @@ fn a_choice_keeps_its_value_whatever_notes_follow() {
         ];
         notes.rotate_left(rng.usize(..2));
         let text = format!("{value}{}", notes.concat());
-        let item = tee(&buy_form("", &select("Size", "s", &[&text])));
+        let item = tee(&buy_form("", &select("Size", "s", &[&text, "XXL"])));
         assert_eq!(
-            variants(&item),
-            [format!("{value} {price} {is_in_stock}")],
+            variants(&item)[0],
+            format!("{value} {price} {is_in_stock}"),
             "{text}"
         );
     }

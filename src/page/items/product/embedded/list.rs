@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `"attributes": {"color": "green", "size": ""}` | Green, in any size |
 //! | `"selectedOptions": [{"name": "Color", "value": "Green"}]` | Green |
-//! | `"options": ["Green"]` or `"option1": "Green"` | Green, under the name in the product's `options` |
+//! | `"options": ["Green"]` or `"option1": "Green"` | Green, named by the product's `options` |
 //! | `"color": "Green"` | Green |
 //! | Only `"title": "Green / S"` | Those that the form has for these words |
 

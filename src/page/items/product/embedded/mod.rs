@@ -43,11 +43,11 @@ pub(super) struct Data {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tie {
     /// Nothing names their product, and the form has all their values.
-    SameValues,
+    ByValues,
     /// They stand under the product's name.
-    SameName,
+    UnderName,
     /// They are on the form, or the form or the markup has their ids.
-    SameIds,
+    ByIds,
 }
 
 struct Search<'a> {
@@ -109,7 +109,7 @@ fn best(found: Vec<(Tie, Vec<Draft>)>) -> Vec<Draft> {
     let merit = |(tie, drafts): &(Tie, Vec<Draft>)| {
         let has_options = drafts.iter().any(|draft| !draft.variant.options.is_empty());
         (
-            *tie > Tie::SameValues,
+            *tie > Tie::ByValues,
             facts_known(drafts),
             has_options,
             *tie,
@@ -126,7 +126,7 @@ fn best(found: Vec<(Tie, Vec<Draft>)>) -> Vec<Draft> {
     let terms = |draft: &Draft| (draft.variant.price, draft.variant.in_stock);
     let agrees =
         |(_, other): (Tie, Vec<Draft>)| other.iter().map(terms).eq(drafts.iter().map(terms));
-    if tie == Tie::SameIds || leaders.all(agrees) {
+    if tie == Tie::ByIds || leaders.all(agrees) {
         drafts
     } else {
         Vec::new()
@@ -186,10 +186,10 @@ impl Search<'_> {
             keys.any(|key| self.marked_up.contains(key) || self.form.sends(key))
         };
         if self.is_on_form || drafts.iter().all(is_known) {
-            return Some(Tie::SameIds);
+            return Some(Tie::ByIds);
         }
         if let Some(name) = holder.and_then(entry::name) {
-            return (title_key(name) == self.title).then_some(Tie::SameName);
+            return (title_key(name) == self.title).then_some(Tie::UnderName);
         }
         let has_the_forms_values = |draft: &Draft| {
             let is_in_form = |(key, value): &(String, String)| {
@@ -202,6 +202,6 @@ impl Search<'_> {
         drafts
             .iter()
             .all(has_the_forms_values)
-            .then_some(Tie::SameValues)
+            .then_some(Tie::ByValues)
     }
 }

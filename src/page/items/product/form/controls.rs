@@ -17,8 +17,8 @@ const MAX_WRAPPERS: usize = 4;
 const MAX_LABEL_BYTES: usize = 80;
 /// A control with one of these in its name asks for something else than a form of the product.
 const NO_OPTIONS: &str = "\
-    anzahl cantidad country currency delivery frequency garantie insurance language menge payment plan \
-    qty quantité quantity rating shipping sort store subscription warranty wishlist";
+    anzahl cantidad country currency delivery frequency garantie insurance language menge \
+    payment plan qty quantité quantity rating shipping sort store subscription warranty wishlist";
 /// Parts of the class of a choice that cannot be bought.
 const SOLD_OUT_CLASSES: [&str; 4] = ["disabled", "outofstock", "soldout", "unavailable"];
 
