@@ -62,7 +62,9 @@ pub(super) fn signs(
 ) -> Option<ShopSigns> {
     // Count the cart's own page too, which may have no link to itself.
     let is_cart = || cart_weight(address_words(url.as_str())) == SURELY;
-    let cart = way_to_cart(tree, base).or_else(|| is_cart().then(|| Some(url.clone())))?;
+    let cart = way_to_cart(tree, base)
+        .or_else(|| cart_of_form(tree, base).map(Some))
+        .or_else(|| is_cart().then(|| Some(url.clone())))?;
     Some(ShopSigns {
         sells: controls(tree).any(|control| buys(document, tree, control)),
         cart,
@@ -96,6 +98,16 @@ fn way_to_cart(tree: &Tree<'_>, base: &Url) -> Option<Option<Url>> {
         }
     }
     best.map(|(_, cart)| cart)
+}
+
+/// Where a form posts to, if that is the cart: some shops link to theirs only once it has lines.
+fn cart_of_form(tree: &Tree<'_>, base: &Url) -> Option<Url> {
+    let forms = tree.nodes().filter(|node| node.tag() == "form");
+    forms
+        .filter_map(|form| form.attr("action"))
+        .filter(|action| cart_weight(address_words(action)) > 0)
+        .filter_map(|action| page_address(base, action))
+        .find(|url| !acts(url))
 }
 
 fn page_address(base: &Url, href: &str) -> Option<Url> {
@@ -210,6 +222,13 @@ mod tests {
             let body = format!("<a href='/about'>About</a><a href='{href}'>{caption}</a>");
             assert_eq!(cart_of(&body).as_deref(), Some(href));
         }
+    }
+
+    #[test]
+    fn a_form_tells_of_a_cart_that_nothing_links_to() {
+        let body = "<form action='/fr/panier'><input type=image alt='Ajouter au panier'></form>";
+        assert_eq!(cart_of(body).as_deref(), Some("/fr/panier"));
+        assert!(signs_of(body).unwrap().sells);
     }
 
     #[test]

@@ -1,5 +1,5 @@
 // Telling when a page's own script has finished showing something.
-import { overhear, type Sent } from "./traffic.ts";
+import { type Listener, overhear } from "./traffic.ts";
 
 const FIRST_CHANGE_MS = 2000;
 const QUIET_MS = 400;
@@ -11,7 +11,7 @@ const CHANGES = {
   attributeFilter: ["aria-busy"],
 };
 
-let onRequest: ((sent: Sent) => void) | undefined;
+let listener: Listener | undefined;
 let isWatching = false;
 
 export interface Watch {
@@ -22,7 +22,7 @@ export interface Watch {
 
 /** Starts before the page is set to work, so as to see its first request. */
 export function watchPage(): Watch {
-  if (!isWatching) overhear(window, () => onRequest);
+  if (!isWatching) overhear(window, () => listener);
   isWatching = true;
   let openRequests = 0;
   let quietTimer: number | undefined;
@@ -44,9 +44,11 @@ export function watchPage(): Watch {
     waitForQuiet(QUIET_MS);
   }
 
-  onRequest = ({ ending }) => {
-    openRequests++;
-    void ending.then(requestEnded);
+  listener = {
+    hear({ ending }) {
+      openRequests++;
+      void ending.then(requestEnded);
+    },
   };
   const observer = new MutationObserver(() => waitForQuiet(QUIET_MS));
   return {
@@ -58,7 +60,7 @@ export function watchPage(): Watch {
         observer.observe(document, CHANGES);
       }),
     stop: () => {
-      onRequest = undefined;
+      listener = undefined;
       observer.disconnect();
       clearTimeout(limitTimer);
     },

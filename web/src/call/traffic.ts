@@ -17,54 +17,64 @@ export interface Sent {
 
 export const FIRST_ERROR_STATUS = 400;
 
-async function endingOf(answer: Promise<Response>): Promise<Ending> {
-  try {
-    const response = await answer;
+/** Uses `then`, to be first at the answer: `await` comes late to a frame's promise. */
+function endingOf(answer: Promise<Response>): Promise<Ending> {
+  const read = (response: Response): Ending | Promise<Ending> => {
+    const { status } = response;
     // An answer that scripts may not read has the status 0 too, but it did come.
-    if (response.status < FIRST_ERROR_STATUS) return { status: response.status || 200 };
-    return { status: response.status, text: await response.clone().text() };
-  } catch {
-    return { status: 0 };
-  }
+    if (status < FIRST_ERROR_STATUS) return { status: status || 200 };
+    const withText = (text?: string): Ending => ({ status, text });
+    return response
+      .clone()
+      .text()
+      .then(withText, () => withText());
+  };
+  return answer.then(read, () => ({ status: 0 }));
+}
+
+export interface Listener {
+  hear(sent: Sent): void;
+  /** Such a request is never sent, and never answered. */
+  withholds?(address: string, method: string): boolean;
 }
 
 /**
  * Wraps `fetch` and `XMLHttpRequest` for good: the page may wrap them in its turn, and unwrapping
- * would undo that. `listener` gives the function that wants to hear, or nothing while none does.
+ * would undo that. `listener` gives whoever wants to hear, or nothing while nobody does.
  */
-export function overhear(view: View, listener: () => ((sent: Sent) => void) | undefined): void {
+export function overhear(view: View, listener: () => Listener | undefined): void {
   const { fetch } = view;
   view.fetch = (resource, init) => {
-    const answer = fetch.call(view, resource, init);
     const request = resource as Partial<Request> | undefined;
-    listener()?.({
-      address: request?.url ?? String(resource),
-      method: init?.method ?? request?.method ?? "GET",
-      ending: endingOf(answer),
-    });
+    const address = request?.url ?? String(resource);
+    const method = init?.method ?? request?.method ?? "GET";
+    if (listener()?.withholds?.(address, method)) return new Promise(() => undefined);
+    const answer = fetch.call(view, resource, init);
+    listener()?.hear({ address, method, ending: endingOf(answer) });
     return answer;
   };
 
   const { prototype } = view.XMLHttpRequest;
   const { open, send } = prototype;
-  const opened = new WeakMap<XMLHttpRequest, Omit<Sent, "ending">>();
+  const opened = new WeakMap<XMLHttpRequest, [method: string, address: string | URL]>();
   prototype.open = function (this: XMLHttpRequest, ...given: [string, string | URL]): void {
-    opened.set(this, { method: given[0], address: String(given[1]) });
+    opened.set(this, given);
     Reflect.apply(open, this, given);
   };
   prototype.send = function (this: XMLHttpRequest, body): void {
-    listener()?.({
-      address: "",
-      method: "GET",
-      ...opened.get(this),
-      ending: new Promise((resolve) =>
-        this.addEventListener("loadend", () => {
-          const { status, response } = this;
-          if (status < FIRST_ERROR_STATUS) resolve({ status });
-          else resolve({ status, text: typeof response === "string" ? response : undefined });
-        }),
-      ),
-    });
+    const [method = "GET", address = ""] = opened.get(this) ?? [];
+    if (listener()?.withholds?.(String(address), method)) return;
+    listener()?.hear({ address: String(address), method, ending: endingOfXhr(this) });
     send.call(this, body);
   };
+}
+
+function endingOfXhr(request: XMLHttpRequest): Promise<Ending> {
+  return new Promise((resolve) =>
+    request.addEventListener("loadend", () => {
+      const { status, response } = request;
+      const hasText = status >= FIRST_ERROR_STATUS && typeof response === "string";
+      resolve({ status, text: hasText ? response : undefined });
+    }),
+  );
 }

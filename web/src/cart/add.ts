@@ -5,10 +5,10 @@ import { fail } from "../call/outcome.ts";
 import { pathOf } from "../call/paths.ts";
 import { controlsOf } from "../fields/controls.ts";
 import type { Input } from "../types.ts";
+import { type Agreed, agree, refuseChanged } from "./agreement.ts";
 import { boxOf, type Wanted } from "./choose.ts";
 import { act, type Reply } from "./drive/act.ts";
-import { listedPrice } from "./known-prices.ts";
-import { type Offer, prepareOffer, quantityOf, unitPrice } from "./offer.ts";
+import { type Offer, prepareOffer, quantityOf } from "./offer.ts";
 import { cartPage, type OpenCart, openCart, openCartIn } from "./open-cart.ts";
 import {
   afterSending,
@@ -22,57 +22,18 @@ import {
 import { formOf } from "./page/buy-box.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
 import { isDisabled } from "./page/elements.ts";
-import { type Amount, currencyOf, isSameSum } from "./page/money.ts";
+import { isSameSum } from "./page/money.ts";
 import { enterQuantity, isQuantityField, refuseQuantity } from "./page/quantity.ts";
-import { sameLines } from "./pairing.ts";
+import { hasTwin, sameLines } from "./pairing.ts";
 import { productAddress } from "./product-path.ts";
-import { askShopper, optionRows, type Row } from "./question.ts";
 import { cartResult } from "./result.ts";
 import { findAgain, MOST_STEPS, setQuantity } from "./set-quantity.ts";
 import type { Visit } from "./visit.ts";
-
-/** What the person has agreed to. */
-interface Agreed {
-  offer: Offer;
-  price?: Amount;
-  notes: string[];
-}
 
 interface Gain {
   line: PricedLine;
   /** How many more it has than before. */
   count: number;
-}
-
-async function agree(visit: Visit, url: URL, wanted: Wanted, quantity: number): Promise<Agreed> {
-  const offer = await prepareOffer(visit, url, wanted, "frame");
-  const field = quantityOf(boxOf(visit, offer.page))?.field;
-  if (field) refuseQuantity(field, quantity);
-  const [price, listed] = await Promise.all([
-    unitPrice(visit, offer),
-    listedPrice(visit, url, offer.title, offer.chosen),
-  ]);
-  const rows: Row[] = [
-    ["Product", offer.title],
-    ...optionRows(offer.chosen.map(({ option, choice }) => [option, choice.label])),
-    ["Quantity", String(quantity)],
-    ["Price", price ? price.text + (quantity > 1 ? " each" : "") : "Not shown by the shop"],
-  ];
-  const notes = [];
-  const amount = price?.amount;
-  if (amount && listed?.price !== undefined && !isSameSum(amount.value, listed.price)) {
-    const currency = currencyOf(amount.sign, visit.shop.currencies);
-    const was = `${listed.price}${listed.currency && listed.currency !== currency ? ` ${listed.currency}` : ""}`;
-    rows.push(["Listed earlier at", was]);
-    notes.push(
-      `the price has changed: it is ${price.text}, and was ${was} when the site was last indexed`,
-    );
-  }
-  await Promise.all([
-    askShopper(visit, "Add this to your cart?", "Add to cart", rows),
-    visit.probe(offer.page),
-  ]);
-  return { offer, price: amount, notes };
 }
 
 /** Sets the quantity as far as the product's page can, and says whether a person could have too. */
@@ -166,41 +127,29 @@ export async function addToCart(visit: Visit, input: Input): Promise<Input> {
   const place = visit.placeFor(url);
   const isOwnPage = agreed.offer.url === url;
   const offer = await prepareOffer(visit, agreed.offer.url, isOwnPage ? wanted : {}, place);
-  const shown = agreed.offer;
-  // The tab may have drawn its product long ago, so only a fresh page can show a new price.
-  if (
-    offer.title !== shown.title ||
-    (place === "frame" && offer.price?.text !== shown.price?.text)
-  ) {
-    fail(
-      "rejected",
-      `while the person was asked, the offer changed from ${shown.title} at ${shown.price?.text} to ${offer.title} at ${offer.price?.text}; nothing was added`,
-    );
-  }
+  refuseChanged(agreed, offer, place);
   const isEntered = await enterOnPage(visit, offer, quantity);
   const button = boxOf(visit, offer.page).button as HTMLElement;
   let reply = await afterSending(() => act(visit.call, offer.page, () => button.click()));
   offer.page.close();
 
-  let after = await cartAfter(visit, reply, before.cart);
+  let after = await cartAfter(visit, place, reply, before.cart);
   const isDoubtful = hasProblem(reply) || reply.fate === "lost";
   let gain = findGain(before.cart, after.cart, offer, isDoubtful);
   // A page with no field adds one. A browser sends a request twice if its connection breaks.
   const isOff =
     gain && (gain.count > quantity || (gain.count < quantity && !isEntered && !isDoubtful));
-  if (gain && isOff) {
+  if (gain && isOff && !hasTwin(gain.line, after.cart.lines)) {
     const correction = await correct(visit, after, gain, quantity);
     reply = { ...reply, notices: [...reply.notices, ...(correction?.notices ?? [])] };
-    after = await cartAfter(visit, reply, before.cart);
+    after = await cartAfter(visit, place, reply, before.cart);
     gain = findGain(before.cart, after.cart, offer, isDoubtful);
   }
-  if (!gain) failUnchanged(reply, "nothing was added");
+  if (!gain) failUnchanged(reply, after.cart, "nothing was added");
   const notes = await showChange(visit, place, reply, after);
   if (gain.count < quantity) {
-    fail(
-      "rejected",
-      `${shopsWords(reply)}; only ${gain.count} of ${quantity} were added, and the cart has ${gain.line.quantity}`,
-    );
+    const added = `only ${gain.count} of ${quantity} were added`;
+    fail("rejected", `${shopsWords(reply)}; ${added}, and the cart has ${gain.line.quantity}`);
   }
   if (gain.count > quantity) notes.push(`the shop added ${gain.count}, not ${quantity}`);
   notes.unshift(...agreed.notes, ...surprises(agreed, before.cart, after.cart, gain));

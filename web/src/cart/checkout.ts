@@ -12,10 +12,15 @@ import { CHECKOUT } from "./page/words.ts";
 import { cancelReload } from "./refresh.ts";
 import type { Visit } from "./visit.ts";
 
+/** A handler that does nothing but open a path. */
+const GOES_TO = /^(?:window\.)?location(?:\.href)? *= *['"](\/[\w/?=&.-]*)['"];?$/;
+
 /** Where the control leads, if its markup tells: a link, or a form that only asks for a page. */
 function addressOf(control: HTMLElement | undefined): URL | undefined {
   if (!control) return undefined;
   const form = control.matches("[type=submit],button:not([type])") && formOf(control);
+  const scripted = GOES_TO.exec(control.getAttribute("onclick") ?? "")?.[1];
+  if (scripted) return localUrl(scripted);
   if (!form) return destinationOf(control.closest("a"));
   const { url, init } = submissionOf(form, control as Submitter);
   const isLook = !init.method && url.origin === location.origin && CHECKOUT.test(pathOf(url));

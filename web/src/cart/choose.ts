@@ -4,16 +4,17 @@ import { fail } from "../call/outcome.ts";
 import { pathOf } from "../call/paths.ts";
 import { MOST_LISTED_CHOICES } from "../fields/choices.ts";
 import type { ShopPage } from "./drive/frame.ts";
-import { until } from "./drive/watch.ts";
+import { until } from "./drive/timers.ts";
 import { type BuyBox, findBuyBox } from "./page/buy-box.ts";
+import { asWords } from "./page/elements.ts";
 import { type Choice, type Option, optionsOf } from "./page/options.ts";
-import { NO_EXTRA, SOLD_OUT } from "./page/words.ts";
+import { CART, NO_EXTRA, SOLD_OUT } from "./page/words.ts";
 import type { Visit } from "./visit.ts";
 
 export type Wanted = Record<string, string>;
 /** The part of a choice that is compared and shown. */
 export type Labelled = Pick<Choice, "name" | "label" | "value" | "isDisabled">;
-export interface Offered<Kind extends Labelled = Labelled> {
+export interface Choosable<Kind extends Labelled = Labelled> {
   name: string;
   choices: Kind[];
 }
@@ -46,14 +47,14 @@ export async function drawnBox(visit: Visit, page: ShopPage): Promise<BuyBox> {
 const isOnOffer = (choice: Labelled): boolean =>
   !choice.isDisabled && !SOLD_OUT.test(fold(choice.label));
 
-function listed({ name, choices }: Offered): string {
+function listed({ name, choices }: Choosable): string {
   const names = choices.filter(isOnOffer).map((choice) => choice.name);
   const more = names.length > MOST_LISTED_CHOICES ? `, … (${names.length} in all)` : "";
   return `${name}: ${names.slice(0, MOST_LISTED_CHOICES).join(", ") || "none is left"}${more}`;
 }
 
 export function findChoice<Kind extends Labelled>(
-  option: Offered<Kind>,
+  option: Choosable<Kind>,
   value: string,
 ): Kind | undefined {
   const { choices } = option;
@@ -71,7 +72,7 @@ export function findChoice<Kind extends Labelled>(
 /** The arguments under the page's own names, and those that it has no option for. */
 export function assign(
   wanted: Wanted,
-  options: Offered[],
+  options: Choosable[],
 ): { values: Map<string, string>; rest: Wanted } {
   const values = new Map<string, string>();
   const rest: Wanted = {};
@@ -80,7 +81,7 @@ export function assign(
     if (option) values.set(option.name, value);
     else rest[name] = value;
   }
-  const open = (): Offered[] => options.filter((option) => !values.has(option.name));
+  const open = (): Choosable[] => options.filter((option) => !values.has(option.name));
   // One list may hold whole variants, such as "Blue / M".
   const together = Object.values(rest).join(" / ");
   const whole = open().find((option) => together && findChoice(option, together));
@@ -95,7 +96,7 @@ export function assign(
   return { values, rest };
 }
 
-export function refuseUnknown(rest: Wanted, options: Offered[]): void {
+export function refuseUnknown(rest: Wanted, options: Choosable[]): void {
   const [name] = Object.keys(rest);
   if (name === undefined) return;
   const offered =
@@ -103,7 +104,7 @@ export function refuseUnknown(rest: Wanted, options: Offered[]): void {
   fail("invalid_argument", `this product has no option ${JSON.stringify(name)}; ${offered}`);
 }
 
-export function refuseMissing(options: Offered[]): never {
+export function refuseMissing(options: Choosable[]): never {
   if (options.some((option) => !option.choices.some(isOnOffer))) {
     fail("rejected", `the shop has none left: ${options.map(listed).join("; ")}`);
   }
@@ -115,7 +116,7 @@ export function refuseMissing(options: Offered[]): never {
 
 /** Fails, with the choices that there are, unless `value` is on offer. */
 export function pick<Kind extends Labelled>(
-  option: Offered<Kind>,
+  option: Choosable<Kind>,
   value: string,
   chosen: Chosen[],
 ): Kind {
@@ -150,6 +151,32 @@ function obviousChoice(option: Option, address: URL): Choice | undefined {
   return open.find((choice) => choice.isChosen && (isInAddress(choice) || isNoExtra(choice)));
 }
 
+const cartInStorage = (): [string, string][] => {
+  try {
+    return Object.entries(localStorage).filter(([key]) => CART.test(asWords(key)));
+  } catch {
+    return [];
+  }
+};
+
+/** Makes a choice, but lets it add nothing: some shops have buttons that add a size at once. */
+async function guarded({ watch }: ShopPage, choose: () => void): Promise<void> {
+  const stored = new Map(cartInStorage());
+  watch.isGuarding = true;
+  choose();
+  const written = cartInStorage().filter(([key, value]) => stored.get(key) !== value);
+  await watch.rest();
+  watch.isGuarding = false;
+  for (const [key] of written) {
+    const earlier = stored.get(key);
+    if (earlier === undefined) localStorage.removeItem(key);
+    else localStorage.setItem(key, earlier);
+  }
+  if (watch.hasWithheld || written.length > 0) {
+    fail("rejected", "this page adds as soon as a choice is made, so only the person may make it");
+  }
+}
+
 /** Gives the page as it is afterwards, since a choice may be a link to another. */
 export async function choose(
   visit: Visit,
@@ -160,17 +187,13 @@ export async function choose(
   let page = first;
   const address = new URL(page.view.location.href);
   const current = (): Option[] => optionsOf(boxOf(visit, page));
-  const settle = async (): Promise<void> => {
-    await page.watch.rest();
-    page = await visit.follow(page);
-  };
   const given = assign(wanted, current()).values;
   const preset = current().filter(
     ({ name, clear, choices }) =>
       clear && given.has(name) && choices.some((choice) => choice.isChosen),
   );
   for (const option of preset) option.clear?.();
-  if (preset.length > 0) await settle();
+  if (preset.length > 0) await page.watch.rest();
 
   const chosen: Chosen[] = [];
   while (chosen.length < MOST_OPTIONS) {
@@ -195,8 +218,8 @@ export async function choose(
     );
     chosen.push({ option: option.name, choice });
     if (choice.isChosen) continue;
-    choice.choose();
-    await settle();
+    await guarded(page, choice.choose);
+    page = await visit.follow(page);
   }
   refuseUndone(chosen, current());
   return { page, chosen };

@@ -55,10 +55,10 @@ export async function applyCoupon(visit: Visit, input: Input): Promise<Input> {
   );
   open.page.close();
 
-  const after = await cartAfter(visit, reply, open.cart);
+  const after = await cartAfter(visit, place, reply, open.cart);
   const isCheaper = (after.cart.total?.value ?? 0) < (open.cart.total?.value ?? 0);
   // A refusal may name the code too, so beside a problem only a lower total counts.
   const isApplied = showsCoupon(open.cart, after.cart, code) && (isCheaper || !hasProblem(reply));
-  if (!isApplied) failUnchanged(reply, "the cart shows no change");
+  if (!isApplied) failUnchanged(reply, after.cart, "the cart shows no change");
   return cartResult(visit, after.cart, reply.notices, await showChange(visit, place, reply, after));
 }

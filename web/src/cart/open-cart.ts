@@ -1,15 +1,16 @@
 // Finding the visitor's cart, and reading it as the shop has it now.
+import { looksLikeAnAction } from "../call/caution.ts";
 import { fail } from "../call/outcome.ts";
 import { localUrl, pathOf } from "../call/paths.ts";
 import { FIRST_ERROR_STATUS } from "../call/traffic.ts";
 import { cartOpener, remembered } from "../shop-signs.ts";
+import { canUseTab, hasChangedInTab, knownAsSinglePage, type Place } from "./application.ts";
 import type { ShopPage } from "./drive/frame.ts";
-import { hasDraft } from "./drive/tab.ts";
-import { until } from "./drive/watch.ts";
+import { until } from "./drive/timers.ts";
 import { type Cart, readCart } from "./page/cart.ts";
 import { couponField, couponOpener } from "./page/cart-controls.ts";
 import { all, destinationOf, textOf } from "./page/elements.ts";
-import { application, type Place, type Visit } from "./visit.ts";
+import type { Visit } from "./visit.ts";
 
 export interface OpenCart {
   page: ShopPage;
@@ -17,7 +18,7 @@ export interface OpenCart {
 }
 
 /** An application may draw its cart from a timer or a database, of which no event tells. */
-const DRAWING_MS = 3000;
+const DRAWING_MS = 1500;
 
 /** `/de/basket/` shares more with `/de/mugs/` than `/en/basket/` does. */
 function sharedFolders(url: URL): number {
@@ -49,11 +50,28 @@ async function pressOpener(visit: Visit, place: Place): Promise<ShopPage> {
   return visit.follow(page);
 }
 
-export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> {
+/** Some shops link to the cart only while it has lines, with a query that the crawl never saw. */
+function fullerLink(visit: Visit, page: ShopPage, address: URL): URL | undefined {
+  const links = all(page.document, "a[href]").flatMap((link) => destinationOf(link) ?? []);
+  const { site } = visit.call.host;
+  return links.find(
+    (url) => url.pathname === address.pathname && url.search && !looksLikeAnAction(site, url),
+  );
+}
+
+async function openPage(visit: Visit, place: Place): Promise<ShopPage> {
   const address = cartAddress(visit);
-  const page = await (address ? visit.open(address, place) : pressOpener(visit, place));
+  if (!address) return pressOpener(visit, place);
+  const page = await visit.open(address, place);
+  const wasSentOn = page.view.location.pathname !== address.pathname;
+  const fuller = wasSentOn && !address.search && fullerLink(visit, page, address);
+  return fuller ? visit.open(fuller, place) : page;
+}
+
+export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> {
+  const page = await openPage(visit, place);
   await until(() => readCart(page.document), DRAWING_MS);
-  const cart = readCart(page.document);
+  const cart = readCart(page.document, true);
   const path = pathOf(page.view.location);
   // Do not believe an empty cart whose request has failed: applications show one until it answers.
   const hasFailed = page.watch.exchanges.some(
@@ -71,14 +89,14 @@ export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> 
 function mayBeInMemory({ page, cart }: OpenCart): boolean {
   const hasAskedServer = page.watch.exchanges.some(({ matters }) => matters);
   const count = (shown: Document): string => textOf(cartOpener(shown));
-  const isAtOdds = application.hasChanged || count(document) !== count(page.document);
-  return cart.lines.length === 0 && !hasAskedServer && !!isAtOdds && !hasDraft();
+  const isAtOdds = hasChangedInTab() || count(document) !== count(page.document);
+  return cart.lines.length === 0 && !hasAskedServer && isAtOdds;
 }
 
 /** Reads it in a fresh page, which believes the shop and not the tab's memory of it. */
 export async function openCart(visit: Visit): Promise<OpenCart> {
   const fresh = await openCartIn(visit, "frame");
-  if (!mayBeInMemory(fresh) || application.isSinglePage === false) return fresh;
+  if (!mayBeInMemory(fresh) || knownAsSinglePage() === false) return fresh;
   await visit.probe(fresh.page);
-  return openCartIn(visit, visit.placeFor(cartPage(visit)));
+  return openCartIn(visit, canUseTab() ? "tab" : "frame");
 }

@@ -2,19 +2,36 @@
 import { remembered } from "../shop-signs.ts";
 import type { Line } from "./page/line.ts";
 
-/** The first tells the product and its labelled options. The second adds what may come and go. */
-type Keys = [product: string, whole: string];
-
-function keysOf({ title, options, url, details }: Line): Keys {
-  const product = JSON.stringify([title, options]);
-  return [product, JSON.stringify([product, url?.href, details])];
+/** From the most telling to the least. */
+interface Keys {
+  /** Tells apart lines that the page shows alike but for their quantity. */
+  withQuantity: string;
+  /** With the texts that may come and go, such as a note on a discount. */
+  withDetails: string;
+  product: string;
 }
+
+function keysOf({ title, options, url, details, quantity }: Line): Keys {
+  const product = JSON.stringify([title, options]);
+  const withDetails = JSON.stringify([product, url?.href, details]);
+  return { withQuantity: withDetails + quantity, withDetails, product };
+}
+
+/** Whether another line looks the same, so that a change might hit the wrong one. */
+export const hasTwin = (line: Line, lines: Line[]): boolean =>
+  lines.some((other) => other !== line && keysOf(other).withDetails === keysOf(line).withDetails);
+
+/** The quantity of all `lines` of the same product, which is sure even if they cannot be paired. */
+export const heldOf = (line: Line, lines: Line[]): number =>
+  lines
+    .filter((other) => keysOf(other).product === keysOf(line).product)
+    .reduce((sum, { quantity }) => sum + quantity, 0);
 
 /** For each of `later`, its position in `earlier`. */
 function pairKeys(earlier: Keys[], later: Keys[]): (number | undefined)[] {
   const positions: (number | undefined)[] = later.map(() => undefined);
   // Pair equal lines first, so that a new size of a product is not taken for the old one.
-  for (const kind of [1, 0]) {
+  for (const kind of ["withQuantity", "withDetails", "product"] as const) {
     for (const [index, keys] of later.entries()) {
       const isMatch = (other: Keys, position: number): boolean =>
         other[kind] === keys[kind] && !positions.includes(position);

@@ -2,13 +2,14 @@
 import { looksLikeAnAction } from "../call/caution.ts";
 import { pathOf } from "../call/paths.ts";
 import { cartOpener } from "../shop-signs.ts";
+import { knownAsSinglePage } from "./application.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { hasDraft } from "./drive/tab.ts";
 import { cartAddress } from "./open-cart.ts";
 import { adds } from "./page/buy-box.ts";
 import { all, destinationOf, namesOf, PRESSABLE, textOf } from "./page/elements.ts";
 import { CART, CHECKOUT } from "./page/words.ts";
-import { application, type Visit } from "./visit.ts";
+import type { Visit } from "./visit.ts";
 
 /** Wait this long to reload, so that an agent's next call to the cart is not cut off by it. */
 const RELOAD_AFTER_MS = 800;
@@ -168,7 +169,7 @@ export async function refreshView(
   const needsReload = !isPatched || (isInBrowser && wasStale);
   if (needsReload && !hasDraft()) {
     isReloadDue = true;
-  } else if (application.isSinglePage || indicatorsOf(document, cart).some(isOwnedByFramework)) {
+  } else if (knownAsSinglePage() || indicatorsOf(document, cart).some(isOwnedByFramework)) {
     reloadOnNextRoute();
   }
   return isReloadDue;

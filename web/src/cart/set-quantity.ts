@@ -1,5 +1,6 @@
 // Giving a line of the cart another quantity, with whatever controls the shop has for that.
 import { fail } from "../call/outcome.ts";
+import type { Place } from "./application.ts";
 import { act, type Reply } from "./drive/act.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { type OpenCart, openCartIn } from "./open-cart.ts";
@@ -16,7 +17,7 @@ import { isDisabled } from "./page/elements.ts";
 import type { Line } from "./page/line.ts";
 import { enterQuantity, quantitiesIn, refuseQuantity } from "./page/quantity.ts";
 import { sameLines } from "./pairing.ts";
-import type { Place, Visit } from "./visit.ts";
+import type { Visit } from "./visit.ts";
 
 /** One use of the cart's controls. A step by one may have to be repeated. */
 interface Step {
@@ -36,7 +37,7 @@ export const findAgain = <Found extends Line>(
 
 function removal({ page, cart }: OpenCart, line: Line): Step | undefined {
   const button = removeButton(
-    line.element,
+    line,
     cart.lines.map(({ element }) => element),
   );
   if (!button) return undefined;

@@ -4,7 +4,7 @@ import type { Input } from "../types.ts";
 import { cartPage, openCart, openCartIn } from "./open-cart.ts";
 import { cartAfter, failUnchanged, MAY_HAVE_EXPIRED, shopsWords, showChange } from "./outcome.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
-import { numberLines } from "./pairing.ts";
+import { heldOf, numberLines } from "./pairing.ts";
 import { askShopper, optionRows, type Row } from "./question.ts";
 import { cartResult, type Described, describe } from "./result.ts";
 import { findAgain, planStep, setQuantity } from "./set-quantity.ts";
@@ -62,9 +62,11 @@ export async function updateCart(visit: Visit, input: Input): Promise<Input> {
   const reply = await setQuantity(visit, place, open, open.cart.lines.indexOf(current), wanted);
   open.page.close();
 
-  const after = await cartAfter(visit, reply, open.cart);
-  const quantity = findAgain(seen.cart, position, after.cart)?.quantity ?? 0;
-  if (quantity === current.quantity) failUnchanged(reply, `the quantity is still ${quantity}`);
+  const after = await cartAfter(visit, place, reply, open.cart);
+  const gained = heldOf(current, after.cart.lines) - heldOf(current, open.cart.lines);
+  const quantity = Math.max(0, current.quantity + gained);
+  if (quantity === current.quantity)
+    failUnchanged(reply, after.cart, `the quantity is still ${quantity}`);
   const notes = await showChange(visit, place, reply, after);
   if (quantity !== wanted) {
     const state =

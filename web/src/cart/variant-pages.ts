@@ -2,8 +2,8 @@
 import { fold } from "../call/matching.ts";
 import {
   assign,
+  type Choosable,
   type Chosen,
-  type Offered,
   pick,
   refuseMissing,
   refuseUnknown,
@@ -70,7 +70,7 @@ async function readVariants(visit: Visit, box: BuyBox): Promise<Variant[]> {
   return variants;
 }
 
-function optionsAmong(variants: Variant[]): Offered[] {
+function optionsAmong(variants: Variant[]): Choosable[] {
   const names = new Set(variants.flatMap(({ facts }) => [...facts.keys()]));
   return [...names].map((name) => {
     const values = new Set(variants.flatMap(({ facts }) => facts.get(name) ?? []));

@@ -3,22 +3,12 @@ import { looksLikeAnAction } from "../call/caution.ts";
 import { fail } from "../call/outcome.ts";
 import { pathOf, refuseExcluded } from "../call/paths.ts";
 import type { Call, Shop } from "../types.ts";
+import { canUseTab, knownAsSinglePage, noteSinglePage, type Place } from "./application.ts";
 import { openInFrame, type ShopPage } from "./drive/frame.ts";
 import { BorrowedTab, followsAddress, hasDraft, isInView } from "./drive/tab.ts";
 
-/** Where a page is used: in a frame out of sight, or in the visitor's tab. */
-export type Place = "frame" | "tab";
-
 /** A page may send its visitor on by script, as to the one in their language. */
 const MOST_REDIRECTS = 2;
-
-/** What is known of the application in this tab, for as long as its document lasts. */
-export const application: {
-  isSinglePage?: boolean;
-  /** The cart was changed in a frame, so the tab's copy of it is out of date. */
-  isBehind?: boolean;
-  hasChanged?: boolean;
-} = {};
 
 export class Visit {
   private readonly ending = new AbortController();
@@ -74,16 +64,15 @@ export class Visit {
     const { hash, pathname, search } = page.view.location;
     const routesByHash = hash.includes("/");
     const elsewhere = routesByHash ? new URL(`${pathname}${search}#/`, location.origin) : this.home;
-    const follows = application.isSinglePage ?? (await followsAddress(page, elsewhere));
+    const follows = knownAsSinglePage() ?? (await followsAddress(page, elsewhere));
     // Learn nothing from a page that was taken away meanwhile, as when the person declines.
-    if (!this.ending.signal.aborted) application.isSinglePage = follows;
+    if (!this.ending.signal.aborted) noteSinglePage(follows);
     page.close();
   }
 
   /** Where to use the page at `url` for a change. */
   placeFor(url: URL): Place {
-    const canBorrowTab = isInView(url) || !hasDraft();
-    return application.isSinglePage && !application.isBehind && canBorrowTab ? "tab" : "frame";
+    return canUseTab() && (isInView(url) || !hasDraft()) ? "tab" : "frame";
   }
 
   async end(): Promise<void> {

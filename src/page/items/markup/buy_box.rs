@@ -19,10 +19,14 @@ const BUY_NAMES: [&str; 8] = [
     "add2cart",
     "addtoshoppingcart",
 ];
-const BUY_LABELS: [&str; 9] = [
+const BUY_LABELS: [&str; 13] = [
     "addtocart",
     "addtobasket",
     "addtobag",
+    "inwinkelwagen",
+    "läggivarukorg",
+    "läggivarukorgen",
+    "lægikurv",
     "indenwarenkorb",
     "ajouteraupanier",
     "añadiralcarrito",
@@ -114,7 +118,8 @@ fn is_button(element: &NodeRef<'_>) -> bool {
 
 fn label(button: &NodeRef<'_>) -> String {
     if button.has_name("input") {
-        return button.attr_or("value", "").to_string();
+        let caption = button.attr("value").or_else(|| button.attr("alt"));
+        return caption.unwrap_or_default().to_string();
     }
     shown_text(button)
 }

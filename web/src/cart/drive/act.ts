@@ -7,7 +7,7 @@ import { tidy } from "../../fields/labels.ts";
 import type { Call } from "../../types.ts";
 import { LONGEST_NOTICE, type Notice, noticesOf, sentencesOf } from "../page/notices.ts";
 import { requestPage, type ShopPage } from "./frame.ts";
-import { until } from "./watch.ts";
+import { until } from "./timers.ts";
 
 export interface Reply {
   notices: Notice[];

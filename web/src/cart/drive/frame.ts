@@ -8,7 +8,8 @@ import { type Answer, send } from "../../call/request.ts";
 import { FIRST_ERROR_STATUS, type View } from "../../call/traffic.ts";
 import { setHost } from "../../host.ts";
 import type { Call } from "../../types.ts";
-import { ANSWER_MS, until, Watch } from "./watch.ts";
+import { until } from "./timers.ts";
+import { ANSWER_MS, Watch } from "./watch.ts";
 
 /** A page of the shop that is ready for use. */
 export interface ShopPage {

@@ -1,8 +1,10 @@
 // Uses a single-page shop in the visitor's own tab. Such a shop holds its cart in memory, so a
 // change that was made in a frame would be missing from the tab, and could be overwritten by it.
+import { setText } from "../../call/edit.ts";
 import { pathOf } from "../../call/paths.ts";
 import type { View } from "../../call/traffic.ts";
 import type { Control } from "../../fields/controls.ts";
+import { couponField } from "../page/cart-controls.ts";
 import { all, HEADING, isShown, textOf } from "../page/elements.ts";
 import { isQuantityField } from "../page/quantity.ts";
 import type { ShopPage } from "./frame.ts";
@@ -32,11 +34,13 @@ export async function followsAddress(page: ShopPage, url: URL): Promise<boolean>
   return !page.watch.departure && headings() !== before;
 }
 
+const textFields = (): Control[] =>
+  all<Control>(document, TYPED_IN).filter((field) => isShown(field) && !isQuantityField(field));
+
 /** Whether the visitor has typed something that another route or a reload would lose. */
 export const hasDraft = (): boolean =>
-  all<Control>(document, TYPED_IN).some(
-    (field) => field.value && isShown(field) && !isQuantityField(field),
-  ) || all(document, "[contenteditable=true]").some(textOf);
+  textFields().some((field) => field.value && field !== couponField(document)) ||
+  all(document, "[contenteditable=true]").some(textOf);
 
 export const isInView = (url: URL): boolean => pathOf(url) === pathOf(location);
 
@@ -46,6 +50,7 @@ export class BorrowedTab implements ShopPage {
   readonly document = document;
   readonly watch = new Watch(window);
   private readonly origin = { url: new URL(location.href), state: history.state, top: scrollY };
+  private readonly typed = textFields().map(({ value }) => value);
 
   async show(url: URL): Promise<void> {
     if (isInView(url)) return;
@@ -58,9 +63,18 @@ export class BorrowedTab implements ShopPage {
     if (!isInView(url)) {
       route(window, url, state);
       await this.watch.rest();
+      this.typeAgain();
       scrollTo({ top, behavior: "instant" });
     }
     this.watch.stop();
+  }
+
+  private typeAgain(): void {
+    const fields = textFields();
+    if (fields.length !== this.typed.length) return;
+    for (const [index, field] of fields.entries()) {
+      if (!field.value) setText(field, this.typed[index] ?? "");
+    }
   }
 
   close(): void {

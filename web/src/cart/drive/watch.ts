@@ -2,6 +2,8 @@
 import { type Submission, type Submitter, submissionOf } from "../../call/submission.ts";
 import { type Ending, overhear, type Sent, type View } from "../../call/traffic.ts";
 import { destinationOf } from "../page/elements.ts";
+import { fillsCart, matters } from "./requests.ts";
+import { overhearTimers, Timers, until } from "./timers.ts";
 
 interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
@@ -16,17 +18,15 @@ export interface Exchange {
   ending?: Ending;
 }
 
-const POLL_MS = 20;
 /** A page that has not stirred for this long has done what it was set to do. */
 const QUIET_MS = 160;
 /** A page with a clock or a carousel is never quiet. */
-const MOST_STIRRING_MS = 1200;
+const MOST_STIRRING_MS = 1500;
 export const ANSWER_MS = 20_000;
 /** Any other request may be a stream or a counter, and is not waited for longer. */
 const MINOR_ANSWER_MS = 3000;
-const ABOUT_THE_CART = /cart|basket|\bbag\b|warenkorb|panier|graphql|coupon|voucher|variation/i;
-const ABOUT_NO_CART =
-  /_sitetools\/|collect|analytics|track|beacon|socket|telemetry|\/(rum|log|events?)\b/i;
+/** An application fetches the code for a route by adding one of these. */
+const CODE = "script[src]:not([nomodule]),link[rel=modulepreload]";
 const CHANGES = {
   subtree: true,
   childList: true,
@@ -36,39 +36,17 @@ const CHANGES = {
 
 const watches = new WeakMap<View, Watch | undefined>();
 
-/** Asks again and again, since storage and timers announce nothing. Says whether it came true. */
-export async function until(holds: () => unknown, limitMs: number): Promise<boolean> {
-  const deadline = performance.now() + limitMs;
-  while (!holds()) {
-    if (performance.now() > deadline) return false;
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-  }
-  return true;
-}
-
-function matters({ address, method }: Sent, view: View): boolean {
-  if (!URL.canParse(address, view.document.baseURI)) return false;
-  const url = new URL(address, view.document.baseURI);
-  const isOwn = url.origin === location.origin;
-  // Leave out the query of another host's address: counters put the page's own address there.
-  const path = isOwn ? url.pathname + url.search : url.pathname;
-  if (ABOUT_NO_CART.test(url.pathname)) return false;
-  return ABOUT_THE_CART.test(path) || (isOwn && method.toUpperCase() !== "GET");
-}
-
 /** Wraps for good what no event tells of. The wrappers do nothing while nobody watches. */
 function wrapOnce(view: View): void {
   if (watches.has(view)) return;
-  overhear(view, () => {
-    const watch = watches.get(view);
-    return watch && ((sent) => watch.note(sent));
-  });
+  overhear(view, () => watches.get(view));
+  overhearTimers(view, () => watches.get(view)?.timers);
   const { alert, confirm } = view;
   const { prototype } = view.HTMLFormElement;
   const { submit } = prototype;
   prototype.submit = function (this: HTMLFormElement): void {
     const watch = watches.get(view);
-    if (watch) watch.departure ??= submissionOf(this, undefined);
+    if (watch && !watch.isPersonAtWork) watch.departure ??= submissionOf(this, undefined);
     else submit.call(this);
   };
   view.alert = (message) => {
@@ -91,10 +69,16 @@ export class Watch {
   alerts: string[] = [];
   /** The answer to the page's "Are you sure?". */
   agrees = false;
+  /** While this is set, a request that fills the cart is withheld, and `hasWithheld` tells of it. */
+  isGuarding = false;
+  hasWithheld = false;
+  /** The visitor has used the borrowed tab, so what it sends from then on is theirs. */
+  isPersonAtWork = false;
+  readonly timers = new Timers();
 
   private stirredAt = performance.now();
   private readonly listeners = new AbortController();
-  private readonly observer = new MutationObserver(() => this.stir());
+  private readonly observer = new MutationObserver((changes) => this.noteChanges(changes));
 
   constructor(private readonly view: View) {
     wrapOnce(view);
@@ -108,6 +92,12 @@ export class Watch {
       const join = (): void => view.addEventListener(type, listener, { once: true, signal });
       view.addEventListener(type, join, { capture: true, signal });
     };
+    const notePerson = ({ isTrusted }: Event): void => {
+      this.isPersonAtWork ||= isTrusted;
+    };
+    for (const type of ["pointerdown", "keydown"]) {
+      view.addEventListener(type, notePerson, { capture: true, signal });
+    }
     comeLast("submit", (event) => this.holdSubmission(event as SubmitEvent));
     comeLast("click", (event) => this.holdLink(event));
   }
@@ -116,10 +106,40 @@ export class Watch {
     this.stirredAt = performance.now();
   }
 
-  note(sent: Sent): void {
-    const exchange: Exchange = { matters: matters(sent, this.view), startedAt: performance.now() };
+  private noteChanges(changes: MutationRecord[]): void {
+    this.stir();
+    for (const node of changes.flatMap(({ addedNodes }) => [
+      ...addedNodes,
+    ]) as HTMLScriptElement[]) {
+      // Leave out a script that is not `async`: it came as markup, and either has run or never will.
+      if (!node.matches?.(CODE) || node.async === false) continue;
+      const ending = new Promise<Ending>((resolve) => {
+        for (const type of ["load", "error"])
+          node.addEventListener(type, () => resolve({ status: 200 }));
+      });
+      this.track(false, ending);
+    }
+  }
+
+  private urlOf(address: string): URL {
+    const { baseURI } = this.view.document;
+    return new URL(URL.canParse(address, baseURI) ? address : "", baseURI);
+  }
+
+  withholds(address: string, method: string): boolean {
+    const isWithheld = this.isGuarding && fillsCart(this.urlOf(address), method);
+    this.hasWithheld ||= isWithheld;
+    return isWithheld;
+  }
+
+  hear({ address, method, ending }: Sent): void {
+    this.track(matters(this.urlOf(address), method), ending);
+  }
+
+  private track(matters: boolean, answer: Promise<Ending>): void {
+    const exchange: Exchange = { matters, startedAt: performance.now() };
     this.exchanges.push(exchange);
-    void sent.ending.then((ending) => {
+    void answer.then((ending) => {
       exchange.ending = ending;
       this.stir();
     });
@@ -127,7 +147,8 @@ export class Watch {
 
   private holdSubmission(event: SubmitEvent): void {
     const form = event.target as HTMLFormElement;
-    if (event.defaultPrevented || form.getAttribute("method") === "dialog") return;
+    const closesDialog = form.getAttribute("method") === "dialog";
+    if (event.defaultPrevented || closesDialog || this.isPersonAtWork) return;
     event.preventDefault();
     this.departure ??= submissionOf(form, (event.submitter ?? undefined) as Submitter | undefined);
   }
@@ -144,7 +165,7 @@ export class Watch {
 
   private holdNavigation(event: Event): void {
     const { destination, userInitiated, formData } = event as NavigateEvent;
-    if (destination.sameDocument || userInitiated) return;
+    if (destination.sameDocument || userInitiated || this.isPersonAtWork) return;
     event.preventDefault();
     const init = formData
       ? { method: "POST", body: new URLSearchParams([...formData] as string[][]) }
@@ -173,6 +194,7 @@ export class Watch {
     await until(() => {
       const now = performance.now();
       if (this.isWaiting()) answeredAt = now;
+      if (this.timers.areRunning()) this.stir();
       const isQuiet = now - Math.max(this.stirredAt, answeredAt) > QUIET_MS;
       return isQuiet || now - answeredAt > MOST_STIRRING_MS;
     }, ANSWER_MS);

@@ -26,6 +26,7 @@ import {
   CHOOSE_FIRST,
   FOR_LATER,
   ORDERS,
+  PLAIN_BUY_CAPTION,
   SOLD_OUT,
   TERSE_BUY_CAPTION,
 } from "./words.ts";
@@ -45,6 +46,7 @@ export interface BuyBox {
 const MOST_BUTTONS = 12;
 /** A shorter heading that starts the page's title may be a brand's name. */
 const SHORTEST_LOWER_HEADLINE = 8;
+const BETWEEN_TITLE_PARTS = / [-–—|·:]+ /;
 /** Such a control asks for a mail when the product is back. */
 const NOTIFIES = /notif|alert|e-?mail|remind|benachrichtig/;
 
@@ -53,6 +55,7 @@ export const formOf = (control: Element): HTMLFormElement | null =>
 
 /** Whether pressing it adds to the cart, and does no more than that. */
 export function adds(control: Element): boolean {
+  if (says(control, PLAIN_BUY_CAPTION)) return true;
   if (says(control, ORDERS) || says(control, FOR_LATER) || says(control, NOTIFIES)) return false;
   if (says(control, BUY_CAPTION)) return true;
   if (says(control, SOLD_OUT) || says(control, CHOOSE_FIRST)) return false;
@@ -84,8 +87,18 @@ function findHeadline(page: Document, siteName: string): Element | undefined {
   const startsTitle = (heading: Element): boolean =>
     textOf(heading).length >= SHORTEST_LOWER_HEADLINE && title.startsWith(fold(textOf(heading)));
   const top = own.filter((heading) => heading.matches("h1"));
+  const marked = top.find(isInTitle) ?? own.find(startsTitle) ?? top[0];
   // Fall back on the site's name: a shop of one product may be named after it.
-  return top.find(isInTitle) ?? own.find(startsTitle) ?? top[0] ?? own[0] ?? headings[0];
+  return marked ?? unmarkedHeadline(page, siteName) ?? own[0] ?? headings[0];
+}
+
+/** The text that repeats a part of the page's title, in a shop that uses no `<h1>` for it. */
+function unmarkedHeadline(page: Document, siteName: string): Element | undefined {
+  const parts = fold(page.title)
+    .split(BETWEEN_TITLE_PARTS)
+    .filter((part) => part !== fold(siteName));
+  const isOutside = (element: Element): boolean => isSide(element) || element.matches("a");
+  return piecesOf(page.body, isOutside).find(({ text }) => parts.includes(fold(text)))?.element;
 }
 
 /** Whether the element is on the card of another product. */

@@ -16,18 +16,36 @@ import {
   PRESSABLE,
   says,
   sideOf,
+  textOf,
 } from "./elements.ts";
+import type { Line } from "./line.ts";
 import { removes } from "./lines.ts";
-import { AGREE, CHECKOUT, COMMITS, ORDERS, REMOVE, TERSE_UPDATE, UPDATE } from "./words.ts";
+import {
+  AGREE,
+  APPLY,
+  CART,
+  CHECKOUT,
+  COMMITS,
+  ORDERS,
+  ORDERS_IN_CART,
+  REMOVE,
+  REMOVE_NAME,
+  TERSE_APPLY,
+  TERSE_UPDATE,
+  UPDATE,
+} from "./words.ts";
 
 const TEXT_FIELD = "input:is([type=text],[type=search],:not([type]))";
 /** A line's buttons may be in a second row, under the same parent. */
 const LEVELS_AROUND_A_LINE = 1;
 const MOST_LEVELS_TO_COUPON_BUTTON = 4;
 
+const ORDERING_NAME = /check ?out|\border\b|payment|bestell/;
+
 const mayOrder = (control: Element): boolean =>
   says(control, ORDERS) ||
-  /check ?out|place ?order/.test(asWords(control.getAttribute("name") ?? ""));
+  says(control, ORDERS_IN_CART) ||
+  ORDERING_NAME.test(asWords(control.getAttribute("name") ?? ""));
 
 /** The line, and what is around it as far as that holds no other. */
 function surroundingsOf(line: Element, lines: Element[]): Element[] {
@@ -37,16 +55,16 @@ function surroundingsOf(line: Element, lines: Element[]): Element[] {
   return [line, ...around.filter(isOwn)];
 }
 
-export function removeButton(line: Element, lines: Element[]): HTMLElement | undefined {
-  return surroundingsOf(line, lines)
+export function removeButton({ element, title }: Line, lines: Element[]): HTMLElement | undefined {
+  return surroundingsOf(element, lines)
     .flatMap((scope) => all(scope, PRESSABLE))
-    .find((control) => removes(control) && isShown(control));
+    .find((control) => removes(control) && isShown(control) && textOf(control) !== title);
 }
 
 /** A box that removes the line once the cart is updated. */
 export const removeBox = (line: Element): HTMLInputElement | undefined =>
-  all<HTMLInputElement>(line, "[type=checkbox]").find((box) =>
-    REMOVE.test(`${namesOf(box)} ${fold(labelOf(box) ?? "")}`),
+  all<HTMLInputElement>(line, "[type=checkbox]").find(
+    (box) => REMOVE_NAME.test(namesOf(box)) || REMOVE.test(fold(labelOf(box) ?? "")),
   );
 
 /** The button that sends a line's new quantity: the line's own, or else its form's or the page's. */
@@ -79,11 +97,15 @@ export const isFormOfLine = (form: HTMLFormElement, line: Element): boolean =>
 export function secondThoughtButton(page: Document): HTMLElement | undefined {
   const dialogs = all(page, "dialog,[role=dialog],[role=alertdialog],.modal").filter(isShown);
   return dialogs
-    .filter((dialog) => REMOVE.test(fold(dialog.textContent)) && dialog.textContent.includes("?"))
+    .filter(
+      (dialog) => REMOVE_NAME.test(fold(dialog.textContent)) && dialog.textContent.includes("?"),
+    )
     .flatMap((dialog) => all(dialog, PRESSABLE))
     .find(
       (control) =>
-        (says(control, AGREE) || says(control, /^(remove|delete)/)) && !mayOrder(control),
+        (says(control, AGREE) || says(control, REMOVE)) &&
+        !says(control, ORDERS) &&
+        !says(control, /^\W*x?$/),
     );
 }
 
@@ -103,22 +125,33 @@ export function couponField(page: Document): HTMLInputElement | undefined {
 export const couponOpener = (page: Document): HTMLElement | undefined =>
   all(page, "button:not(form *),[type=button],summary,[role=button],a[href^='#']").find(
     (control) =>
-      says(control, COUPON) && !means(control, REMOVE) && !mayOrder(control) && isShown(control),
+      says(control, COUPON) &&
+      !means(control, REMOVE, REMOVE_NAME) &&
+      !mayOrder(control) &&
+      isShown(control),
   );
 
-/** The first button after the field, in the smallest element that has one. */
+/** Asks for a sign that it applies the coupon: the field may be part of the form that orders. */
+function applies(control: Element): boolean {
+  if (mayOrder(control)) return false;
+  if (means(control, APPLY) || means(control, COUPON)) return true;
+  if (control.matches("a")) return false;
+  const form = formOf(control);
+  const address = asWords(form?.getAttribute("action") ?? "");
+  if (form && COUPON.test(`${namesOf(form)} ${address}`)) return true;
+  const formOrders =
+    form && ORDERING_NAME.test(`${namesOf(form)} ${address}`) && !CART.test(address);
+  return !formOrders && (says(control, TERSE_APPLY) || says(control, UPDATE));
+}
+
+/** The first such button after the field, in the smallest element that has one. */
 export function couponButton(field: HTMLInputElement): HTMLElement | undefined {
-  for (const outer of ancestorsOf(field).slice(0, MOST_LEVELS_TO_COUPON_BUTTON)) {
-    const after = all(outer, PRESSABLE).filter(
-      (control) =>
-        follows(control, field) && !means(control, REMOVE) && !says(control, /cancel|close/),
-    );
-    const [next] = after.filter(
-      (control) => !control.matches("a") || means(control, /apply|redeem/),
-    );
-    if (next) return mayOrder(next) ? undefined : next;
-  }
-  return undefined;
+  const isNext = (control: Element): boolean =>
+    follows(control, field) && !means(control, /^(remove|cancel|close)/, REMOVE_NAME);
+  return ancestorsOf(field)
+    .slice(0, MOST_LEVELS_TO_COUPON_BUTTON)
+    .flatMap((outer) => all(outer, PRESSABLE))
+    .find((control) => isNext(control) && applies(control));
 }
 
 /** The cart's own before any in a header, and a link before a button. */
@@ -126,7 +159,7 @@ export function checkoutControl(page: Document): HTMLElement | undefined {
   const controls = all(page, PRESSABLE).filter(
     (control) => says(control, CHECKOUT) && !says(control, COMMITS) && isShown(control),
   );
-  const rank = (control: Element): number =>
-    (control.matches("a[href]") ? 2 : 0) + (sideOf(control) ? 0 : 1);
-  return controls.sort((a, b) => rank(b) - rank(a))[0];
+  const links = controls.filter((control) => control.matches("a[href]"));
+  const isOwn = (control: Element): boolean => !sideOf(control);
+  return links.find(isOwn) ?? links[0] ?? controls.find(isOwn) ?? controls[0];
 }

@@ -1,12 +1,33 @@
 // A cart's page as a whole: its lines with their prices, its total and its notices.
 import { fold } from "../../call/matching.ts";
-import { isSide, namesOf, sideOf, within } from "./elements.ts";
+import { cartOpener } from "../../shop-signs.ts";
+import {
+  all,
+  isShown,
+  isSide,
+  namesOf,
+  PRESSABLE,
+  says,
+  sideOf,
+  textOf,
+  within,
+} from "./elements.ts";
 import { type Line, readLine } from "./line.ts";
 import { findLines } from "./lines.ts";
 import { type Amount, isSameSum } from "./money.ts";
 import { isNotice, type Notice, noticesOf } from "./notices.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
-import { CARD, EMPTY, GRAND_TOTAL, OTHER_AMOUNT, QUALIFIER, SUBTOTAL, TOTAL } from "./words.ts";
+import {
+  CARD,
+  CHECKOUT,
+  EMPTY,
+  GRAND_TOTAL,
+  LOADING,
+  OTHER_AMOUNT,
+  QUALIFIER,
+  SUBTOTAL,
+  TOTAL,
+} from "./words.ts";
 
 export interface PricedLine extends Line {
   /** Of one unit. Missing where the page leaves it in doubt. */
@@ -25,14 +46,17 @@ export interface Cart {
 const MOST_PIECES_OF_A_LABEL = 3;
 const LONGEST_LABEL = 60;
 const DECIMALS = 2;
+const STARTS_WITH_TOTAL = /^(\S+ )?\S*total/;
 
-/** How final the sum with this label is, from 0 for no total to 3. */
+/** How final a sum is. */
+const RANK = { none: 0, subtotal: 1, total: 2, grandTotal: 3 };
+
 function totalRank(label: string): number {
   const [unqualified = ""] = label.split(QUALIFIER);
-  if (label.length > LONGEST_LABEL || OTHER_AMOUNT.test(unqualified)) return 0;
-  if (!TOTAL.test(label) && !GRAND_TOTAL.test(label)) return 0;
-  if (SUBTOTAL.test(label)) return 1;
-  return GRAND_TOTAL.test(label) ? 3 : 2;
+  if (label.length > LONGEST_LABEL || OTHER_AMOUNT.test(unqualified)) return RANK.none;
+  if (!TOTAL.test(label) && !GRAND_TOTAL.test(label)) return RANK.none;
+  if (SUBTOTAL.test(label)) return RANK.subtotal;
+  return GRAND_TOTAL.test(label) ? RANK.grandTotal : RANK.total;
 }
 
 /** The words that share the smallest element with the amount at `index`, and come before it. */
@@ -48,25 +72,16 @@ function labelOfAmount(pieces: Piece[], index: number): string {
   while (row && !holdsWords(row)) row = row.parentElement;
   const own = words.filter(({ element }) => row?.contains(element)).map(({ text }) => fold(text));
   // Start at the last word for a total, since a heading may share the element.
-  return own
-    .slice(
-      Math.max(
-        0,
-        own.findLastIndex((text) => TOTAL.test(text)),
-      ),
-    )
-    .join(" ");
+  const start = own.findLastIndex((text) => TOTAL.test(text));
+  return own.slice(Math.max(0, start)).join(" ");
 }
 
-/** The most final total, and of several alike the last. */
-function findTotal(pieces: Piece[]): Amount | undefined {
+/** The most final of the amounts that `labelOf` calls a total, and of several alike the last. */
+function finalAmount(pieces: Piece[], labelOf: (index: number) => string): Amount | undefined {
   let total: Amount | undefined;
-  let bestRank = 1;
-  for (const [index, { amount, element }] of pieces.entries()) {
-    if (!amount) continue;
-    const label = labelOfAmount(pieces, index);
-    const hasOwnWords = pieces[index - 1]?.element.parentElement === element.parentElement;
-    const rank = totalRank(label) || (hasOwnWords ? 0 : totalRank(namesOf(element)) / 2);
+  let bestRank = RANK.subtotal;
+  for (const [index, { amount }] of pieces.entries()) {
+    const rank = amount ? totalRank(labelOf(index)) : RANK.none;
     if (rank < bestRank) continue;
     total = amount;
     bestRank = rank;
@@ -74,16 +89,21 @@ function findTotal(pieces: Piece[]): Amount | undefined {
   return total;
 }
 
+/** Goes by names only where no label is understood: a theme may call every sum a total. */
+const findTotal = (pieces: Piece[]): Amount | undefined =>
+  finalAmount(pieces, (index) => labelOfAmount(pieces, index)) ??
+  finalAmount(pieces, (index) => namesOf((pieces[index] as Piece).element));
+
 /** Whether a lone amount in each line is its total, or its unit's price: the sums may tell. */
 function kindOfLoneAmounts(lines: Line[], sums: Piece[]): "unit" | "total" | undefined {
   const units = lines.reduce((count, line) => count + line.quantity, 0);
-  const isShown = (amountOf: (line: Line) => number): boolean => {
-    const sum = lines.reduce((all, line) => all + amountOf(line), 0);
+  const addsUp = (amountOf: (line: Line) => number): boolean => {
+    const sum = lines.reduce((partial, line) => partial + amountOf(line), 0);
     return sums.some(({ amount }) => amount && isSameSum(amount.value, sum, units));
   };
   const first = (line: Line): number => line.amounts[0]?.value ?? 0;
-  if (isShown((line) => first(line) * line.quantity)) return "unit";
-  return isShown(first) ? "total" : undefined;
+  if (addsUp((line) => first(line) * line.quantity)) return "unit";
+  return addsUp(first) ? "total" : undefined;
 }
 
 function unitPrice({ amounts, quantity }: Line, loneKind?: string): Amount | undefined {
@@ -113,7 +133,8 @@ function summaryPieces(page: Document, lines: Element[]): Piece[] {
     // Keep what is beside the lines, since an order's summary often is.
     const isBeside = element.matches("aside") || /sidebar/.test(namesOf(element));
     const isOtherSide = !side && isSide(element) && !isBeside;
-    const isOnlyNotice = isNotice(element) && !TOTAL.test(fold(element.textContent).slice(0, 12));
+    // A total may be marked as a notice, so that it is read out when it changes.
+    const isOnlyNotice = isNotice(element) && !STARTS_WITH_TOTAL.test(fold(element.textContent));
     return isOtherSide || isOnlyNotice || CARD.test(namesOf(element));
   };
   const own = side ? piecesOf(side, isElsewhere) : [];
@@ -128,14 +149,31 @@ function saysEmpty(page: Document): boolean {
   });
 }
 
-/** Nothing if the page shows neither lines nor that there are none. */
-export function readCart(page: Document): Cart | undefined {
+/** Whether a page without lines shows something that an empty cart would not. */
+function hintsAtLines(page: Document, pieces: Piece[]): boolean {
+  const leadsOn = (control: Element): boolean =>
+    says(control, CHECKOUT) && isShown(control) && !control.closest("header,nav");
+  return (
+    /[1-9]/.test(textOf(cartOpener(page))) ||
+    all(page, PRESSABLE).some(leadsOn) ||
+    pieces.length === 0 ||
+    pieces.some(({ text }) => LOADING.test(fold(text)))
+  );
+}
+
+/**
+ * Nothing if the page shows no lines and may yet have some. Without `isFinal` that is so unless it
+ * says that it is empty: an application may still be drawing it.
+ */
+export function readCart(page: Document, isFinal = false): Cart | undefined {
   if (!page.body) return undefined;
   const elements = findLines(page);
   const pieces = summaryPieces(page, elements);
   const total = findTotal(pieces);
-  const isEmpty = total ? total.value === 0 || saysEmpty(page) : saysEmpty(page);
-  if (elements.length === 0 && !isEmpty) return undefined;
+  if (elements.length === 0 && total?.value !== 0 && !saysEmpty(page)) {
+    const looksEmpty = isFinal && !total && !hintsAtLines(page, pieces);
+    if (!looksEmpty) return undefined;
+  }
 
   const lines = elements.map(readLine);
   const loneKind = kindOfLoneAmounts(lines, pieces);

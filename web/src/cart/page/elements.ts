@@ -56,7 +56,7 @@ export function captionsOf(control: Element): string[] {
   const texts = [
     control.matches("input") ? control.getAttribute("value") : textOf(control),
     control.getAttribute("aria-label"),
-    control.getAttribute("title"),
+    control.getAttribute("title") || control.getAttribute("data-original-title"),
     (control.querySelector("img") ?? control).getAttribute("alt"),
   ];
   return texts.filter((text) => text?.trim()) as string[];
@@ -65,10 +65,10 @@ export function captionsOf(control: Element): string[] {
 export const says = (control: Element, words: RegExp): boolean =>
   captionsOf(control).some((caption) => words.test(fold(caption)));
 
-/** Asks the names too, and those of its icon. */
-export const means = (control: Element, words: RegExp): boolean =>
-  says(control, words) ||
-  [control, ...all(control, "i,svg,span:empty")].some((part) => words.test(namesOf(part)));
+/** Asks its names too, and those of its icon. */
+export const means = (control: Element, captions: RegExp, names = captions): boolean =>
+  says(control, captions) ||
+  [control, ...all(control, "i,svg,span:empty")].some((part) => names.test(namesOf(part)));
 
 /** Whether it is the site's header or footer, a menu, a drawer or the like. */
 export function isSide(element: Element): boolean {

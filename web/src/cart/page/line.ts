@@ -1,14 +1,13 @@
 // What one line of a cart says: its product, options, quantity and amounts.
 import { fold } from "../../call/matching.ts";
 import type { Control } from "../../fields/controls.ts";
-import { all, destinationOf, HEADING, namesOf, says, textOf, within } from "./elements.ts";
+import { all, destinationOf, HEADING, namesOf, textOf, within } from "./elements.ts";
 import { isNotice } from "./notices.ts";
 import { optionName } from "./options.ts";
 import { type Piece, piecesOf, wordsBefore } from "./pieces.ts";
 import { isOtherAmount } from "./price.ts";
 import { COUNT, isQuantityField, quantitiesIn } from "./quantity.ts";
 import {
-  CART,
   FOR_LATER,
   LESS,
   MORE,
@@ -41,6 +40,7 @@ export interface Line {
 }
 
 const LONGEST_DETAIL = 60;
+const MOST_WORDS_OF_AN_ACTION = 3;
 const TIMES = /^(\d{1,6}) ?[×x](?: |$)|(?:^| )[×x] ?(\d{1,6})(?=\W*$)/;
 const LABELLED_COUNT = /^\p{L}+\.?:? ?(\d{1,6})$/u;
 const LOOSE_ENDS = /^[\s:,@=(–—|·-]+|[\s:,@=(–—|·-]+$/g;
@@ -50,13 +50,19 @@ const LABELLED = /([^:,;|/()·]+): *([^:,;|/()·]+)/g;
 const BARE_LABEL =
   /^\W*(unit |line |item |sub)?\W?(price|total|qty|quantity|each|ea|amount|item|product|preis|menge|summe)\W*$/;
 
-const isAction = (link: Element): boolean =>
-  says(link, /^(edit|change|move|save)\b/) ||
-  [REMOVE, UPDATE, FOR_LATER, MORE, LESS].some((words) => {
-    const caption = fold(textOf(link));
-    // Ask for a short caption that starts with the word: a product may be a "Stain remover".
-    return caption.search(words) === 0 && caption.split(" ").length <= 3;
-  });
+const CART_HEADING = /^((your|my|shopping) )*(cart|basket|bag)( \(.*)?$/;
+/** `Size: M` at the end of a title, with nothing to set it apart. */
+const OPTION_IN_TITLE = /\b(size|colou?r): .*/i;
+
+/** Ask for a short caption: a product may be called "Remove Before Flight Keyring". */
+function isAction(link: Element): boolean {
+  const caption = fold(textOf(link));
+  const startsIt = (words: RegExp): boolean => caption.search(words) === 0;
+  const verbs = [/(edit|change|move|save)\b/, REMOVE, UPDATE, FOR_LATER, MORE, LESS];
+  const isPlainLink = !!destinationOf(link) && !link.getAttribute("href")?.includes("?");
+  const mostWords = isPlainLink ? 1 : MOST_WORDS_OF_AN_ACTION;
+  return verbs.some(startsIt) && caption.split(" ").length <= mostWords;
+}
 
 function isWording({ text, element, amount }: Piece): boolean {
   const link = element.closest("a");
@@ -77,10 +83,7 @@ export function findTitle(
   pieces: Piece[],
 ): { piece: Piece; isSure: boolean } | undefined {
   const isHeadingOfCart = ({ text, element }: Piece): boolean =>
-    !element.closest("a") &&
-    /^(your|my|shopping)? ?\S+( \(.*)?$/i.test(text) &&
-    CART.test(fold(text)) &&
-    !!element.closest("h1,h2");
+    !!element.closest("h1,h2") && !element.closest("a") && CART_HEADING.test(fold(text));
   const words = pieces.filter((piece) => isWording(piece) && !isHeadingOfCart(piece));
   const pictured = all(line, "a:has(img)").map((link) => link.getAttribute("href"));
   const linkOf = ({ element }: Piece): Element | null => element.closest("a");
@@ -149,15 +152,15 @@ function readAmounts(line: Element, pieces: Piece[]): LineAmount[] {
 }
 
 /** Joins a label to the value after it, as in a `<dt>` and its `<dd>`. */
-function phrasesOf(pieces: Piece[]): string[] {
+function phrasesOf(pieces: Piece[], isNumberDetail: (piece: Piece) => boolean): string[] {
   const phrases: string[] = [];
   let label = "";
   for (const piece of pieces) {
     const isLabel = piece.text.endsWith(":") || !!piece.element.closest("dt");
-    if (label && !piece.amount && !isLabel)
-      phrases.push(`${label}: ${piece.text.replace(LOOSE_ENDS, "")}`);
-    else if (!isLabel && isWording(piece)) phrases.push(piece.text.replace(LOOSE_ENDS, ""));
-    label = isLabel ? piece.text.replace(LOOSE_ENDS, "") : "";
+    const text = piece.text.replace(LOOSE_ENDS, "");
+    if (label && !piece.amount && !isLabel) phrases.push(`${label}: ${text}`);
+    else if (!isLabel && (isWording(piece) || isNumberDetail(piece))) phrases.push(text);
+    label = isLabel ? text : "";
   }
   return phrases.filter((phrase) => phrase.length <= LONGEST_DETAIL && !STOCK.test(fold(phrase)));
 }
@@ -173,9 +176,18 @@ export function readLine(element: Element): Line {
   const pieces = piecesOf(element, isNotice);
   const found = findTitle(element, pieces)?.piece;
   const title = (found?.text ?? "").replace(TIMES, "").replace(LOOSE_ENDS, "");
-  const phrases = phrasesOf(pieces.filter((piece) => piece !== found)).map(withColon);
-  // In a title, take only what is in brackets or after a dash: a book's has a colon too.
-  const ending = /\((.*)\)$| [-–—] (.*)$/.exec(title)?.slice(1).join("") ?? "";
+  const quantity = readQuantity(element, pieces);
+  // A bare number that is not the quantity is a size, and may be all that tells two lines apart.
+  const [control] = quantitiesIn(element);
+  const isNumberDetail = ({ text, element: holder, amount }: Piece): boolean =>
+    !amount &&
+    /^\d[\d.,/]*$/.test(text) &&
+    (control ? !control.element.contains(holder) : Number(text) !== quantity);
+  const others = pieces.filter((piece) => piece !== found);
+  const phrases = phrasesOf(others, isNumberDetail).map(withColon);
+  // In a title, take only what is set apart or names an option: a book's has a colon too.
+  const setApart = /\((.*)\)$| [-–—] (.*)$/.exec(title)?.slice(1).join("");
+  const ending = setApart ?? OPTION_IN_TITLE.exec(title)?.[0] ?? "";
 
   const options: Record<string, string> = {};
   for (const phrase of [withColon(ending), ...phrases]) {
@@ -193,7 +205,7 @@ export function readLine(element: Element): Line {
     url: destinationOf(found?.element.closest("a") ?? productLinks[0] ?? null),
     options,
     details: phrases.filter((phrase) => !phrase.includes(":")),
-    quantity: readQuantity(element, pieces),
+    quantity,
     amounts: readAmounts(element, pieces),
   };
 }

@@ -19,26 +19,19 @@ import {
 import { findTitle } from "./line.ts";
 import { piecesOf } from "./pieces.ts";
 import { quantitiesIn } from "./quantity.ts";
-import { CARD, CART, CHECKOUT, FOR_LATER, LESS, QUANTITY, REMOVE } from "./words.ts";
+import { CARD, CART, CHECKOUT, FOR_LATER, LESS, QUANTITY, REMOVE, REMOVE_NAME } from "./words.ts";
 
 const ROW = "tr,li,article,[role=row],[role=listitem]";
-/** Such a control empties the whole cart. */
-const REMOVES_ALL = /\b(all|alle|tout|todo|everything)\b|^(remove|delete) (cart|basket)/;
+/** Such a control empties the whole cart, or takes a coupon off. */
+const REMOVES_OTHER =
+  /^\W*(remove|delete) (all( items)?|everything|cart|basket|coupon|code)$|^(alles?|tout|todo) /;
 
 export function removes(control: Element): boolean {
-  const address = (control.getAttribute("href") ?? "").split("?").at(-1) ?? "";
-  const isForOther = [COUPON, FOR_LATER].some(
-    (words) => means(control, words) || words.test(address),
-  );
-  // Judge a caption that names the product by its first word, since the name may be anything.
-  const isPlain = says(control, /^(remove|delete)( item)?$/);
-  const isRuledOut = (isForOther && !isPlain) || COUPON.test(address) || says(control, REMOVES_ALL);
-  return (
-    means(control, REMOVE) &&
-    !isRuledOut &&
-    !says(control, LESS) &&
-    !means(control, /close|dismiss/)
-  );
+  const called = `${namesOf(control)} ${control.getAttribute("href")?.split("?")[1]}`;
+  const isForOther = COUPON.test(called) || FOR_LATER.test(called) || says(control, REMOVES_OTHER);
+  const closes =
+    says(control, /^(close|dismiss)/) || control.matches("[data-dismiss],[data-bs-dismiss]");
+  return means(control, REMOVE, REMOVE_NAME) && !isForOther && !closes && !says(control, LESS);
 }
 
 /** The cells under a column that is headed "Quantity". */

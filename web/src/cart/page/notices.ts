@@ -11,7 +11,7 @@ export interface Notice {
 }
 
 export const LONGEST_NOTICE = 300;
-const FEWEST_WORDS_OF_A_SENTENCE = 3;
+const FEWEST_WORDS_OF_A_SENTENCE = 2;
 const BY_ROLE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 /** With one of these an element is a part of the page that has a notice's name. */
 const NOT_IN_A_NOTICE = "input:not([type=hidden]),select,textarea,table,h1,main";
@@ -21,6 +21,8 @@ const NO_NOTICE = /\b(badge|btn|button|label|tag)\b/;
 
 function isMarkedAsNotice(element: Element): boolean {
   const names = namesOf(element);
+  // A price is marked as a status too, so that it is read out when it changes.
+  if (/\bprice\b/.test(names)) return false;
   return element.matches(BY_ROLE) || (NOTICE.test(names) && !NO_NOTICE.test(names));
 }
 

@@ -13,7 +13,6 @@ import {
   follows,
   isDisabled,
   isShown,
-  means,
   namesOf,
   says,
   textOf,
@@ -21,12 +20,11 @@ import {
 } from "./elements.ts";
 import { splitAmounts } from "./money.ts";
 import { piecesOf } from "./pieces.ts";
-import { isQuantityField } from "./quantity.ts";
+import { isQuantityField, raises } from "./quantity.ts";
 import {
   CHOOSE_FIRST,
   FOR_LATER,
   GALLERY,
-  MORE,
   OPTION,
   OPTION_NAME,
   ORDERS,
@@ -103,7 +101,7 @@ function leadingWords(first: Element, box: BuyBox): string | undefined {
   for (const outer of ancestorsOf(first).slice(0, MOST_LEVELS_TO_LABEL)) {
     const named =
       outer.getAttribute("aria-label") || referencedText(outer as Control, "aria-labelledby");
-    if (named.trim()) return named;
+    if (named.trim() && !outer.matches("label")) return named;
     const isChoicesLabel = (element: Element): boolean =>
       !!element.closest("label")?.control?.matches("[type=radio],[type=checkbox]");
     const words = piecesOf(outer).filter(
@@ -198,7 +196,7 @@ function buttonGroups(buttons: HTMLElement[], box: BuyBox): Option[] {
     button.closest("li")?.parentElement ?? (button.parentElement as Element);
   const groups = Map.groupBy(buttons, groupOf);
   return [...groups]
-    .filter(([, members]) => !members.some((member) => means(member, MORE)))
+    .filter(([, members]) => !members.some(raises))
     .flatMap(([group, members]) => fromButtons(members, group, box) ?? []);
 }
 

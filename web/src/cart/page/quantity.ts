@@ -6,7 +6,7 @@ import { type Control, isSelect } from "../../fields/controls.ts";
 import { labelOf } from "../../fields/labels.ts";
 import { all, ancestorsOf, isShown, means, namesOf, PRESSABLE, textOf } from "./elements.ts";
 import { piecesOf } from "./pieces.ts";
-import { LESS, MORE, OPTION, QUANTITY } from "./words.ts";
+import { LESS, LESS_NAME, MORE, MORE_NAME, OPTION, QUANTITY } from "./words.ts";
 
 export interface Quantity {
   /** The field, or what holds the buttons. */
@@ -42,9 +42,12 @@ function valueOfField(field: Control): number {
   return Number.parseFloat(isSelect(field) ? textOf(field.selectedOptions[0]) : field.value);
 }
 
+export const raises = (control: Element): boolean => means(control, MORE, MORE_NAME);
+const lessens = (control: Element): boolean => means(control, LESS, LESS_NAME);
+
 function stepperAround(more: HTMLElement): Quantity | undefined {
   for (const element of ancestorsOf(more).slice(0, MOST_LEVELS_TO_STEPPER)) {
-    const less = all(element, PRESSABLE).find((other) => other !== more && means(other, LESS));
+    const less = all(element, PRESSABLE).find((other) => other !== more && lessens(other));
     const shown =
       all<Control>(element, "input").find((field) => isShown(field) && COUNT.test(field.value))
         ?.value ?? piecesOf(element).find((piece) => COUNT.test(piece.text))?.text;
@@ -62,7 +65,7 @@ export function quantitiesIn(root: Element): Quantity[] {
       return { element: field, value: valueOfField(field), field: isWritable ? field : undefined };
     });
   const steppers = all(root, PRESSABLE)
-    .filter((control) => means(control, MORE) && isShown(control))
+    .filter((control) => raises(control) && isShown(control))
     .flatMap((more) => stepperAround(more) ?? [])
     .filter(({ element }) => !fields.some(({ field }) => field && element.contains(field)));
   const isInStepper = (field: Quantity): boolean =>

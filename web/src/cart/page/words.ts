@@ -1,17 +1,20 @@
-// What shops call things, in English, German, French, Spanish, Italian, Portuguese and Dutch.
+// What shops call things, mostly in English, German, French, Spanish, Italian, Portuguese and Dutch.
 // Each pattern is tried on `fold`ed text, which is in lower case and has no accents.
 
 const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.join("|"), "u");
 
-const CARTS = "cart|basket|bag|trolley|warenkorb|panier|carrito|cesta|carrello|carrinho|winkel";
+const CARTS = [
+  "cart|basket|bag|trolley|warenkorb|einkaufswagen|panier|carrito|carro|cesta|carrello|carrinho",
+  "winkel|varukorg|handlekurv|kurv|ostoskori|koszyk|kosik|корзин",
+].join("|");
 
 export const CART = anyOf(`(^|[^a-z]|mini|shopping)(${CARTS})`);
+/** Whatever stands in the middle is the product's name. */
+export const PLAIN_BUY_CAPTION = /^\W*add\b.* to (my |your |the |shopping )*(cart|basket|bag)$/;
 export const BUY_CAPTION = anyOf(
   `\\badd\\b.* to .*(${CARTS})`,
-  `\\b(in den|ajouter au|(anadir|agregar) a la?|(anadir|agregar|aggiungi) al|adicionar ao) (${CARTS}|carro|einkaufswagen)`,
-  "^\\W*(in|toevoegen aan) winkel",
-  "do koszyka",
-  "в корзину",
+  `\\b(ajouter|anadir|agregar|aggiungi|adicionar|toevoegen|lagg|læg|legg|tilføj|lisaa) .*(${CARTS})`,
+  `^\\W*(in den|in|do|dodaj do|в|добавить в) (${CARTS.replace("cart|basket|bag|", "")})`,
 );
 /** For names and addresses. */
 export const BUY_NAME = anyOf(`add\\W?(to|2)?\\W?(${CARTS})`, `(${CARTS})\\W?add`, "button cart");
@@ -23,11 +26,14 @@ export const CHOOSE_FIRST =
 /** A control with such a caption is never pressed. */
 export const ORDERS = anyOf(
   "check ?out|\\b(pay|paypal|order|purchase|subscribe|book)\\b|buy (it )?now",
-  "kasse|bestell|zahl|sofort|command|payer|pagar|pedido|finaliza|ordin|afreken|betalen",
+  "kasse|bestell|\\b(be)?zahl|sofort|jetzt kaufen|command|payer|pagar|pedido|finaliza|ordin|afreken|betalen",
 );
-export const CHECKOUT = /check ?out|kasse|commander|commande\b|finaliza|tramitar|cassa|afreken/;
-/** A link with such a caption does more than open the checkout. */
-export const COMMITS = /\b(place|confirm|submit|pay|paypal|express)\b|pflichtig/;
+/** On a product's page these may add to the cart, but on the cart's they order. */
+export const ORDERS_IN_CART =
+  /\b(buy|confirm|finish|complete|kaufen|acheter|comprar|acquista|kopen)\b/;
+export const CHECKOUT = /check ?out|kass[ae]|commander|commande\b|finaliza|tramitar|cassa|afreken/;
+/** A link with such a caption does more than open the checkout, or opens a special one. */
+export const COMMITS = /\b(place|confirm|submit|pay|paypal|express|with|multiple)\b|pflichtig/;
 
 export const SOLD_OUT = anyOf(
   "sold ?out|out of stock|unavailable|not (available|in stock)|no longer available",
@@ -39,14 +45,26 @@ export const STOCK = anyOf(
   "in stock|available|\\d+ left|auf lager|verfugbar|en stock",
 );
 
-export const QUANTITY = /qty|quantit|\bqte\b|menge|anzahl|cantidad|quantidade|aantal/;
-export const MORE = /^[+＋]$|increase|increment|\bplus\b|\binc\b|\bup\b|add one|one more|erhohen/;
+export const QUANTITY = /qty|quantit|\bqte\b|menge|anzahl|cantidad|quantidade|aantal|\bantal/;
+// These three ask for the start of a caption, since its rest may be a name such as "Down jacket".
+export const MORE = /^[+＋]$|^(increase|increment|plus$|more$|add one|one more)|erhohen$/;
 export const LESS =
-  /^[-−–－]$|decrease|decrement|reduce|minus|\bdec\b|\bdown\b|remove one|one (less|fewer)/;
+  /^[-−–－]$|^(decrease|decrement|reduce|minus$|less$|remove one|one less)|verringern$/;
 export const REMOVE = anyOf(
-  "remove|delete|\\bdel\\b|trash|^[×✕✖✗x🗑]\\ufe0f?$",
-  "entfernen|loschen|supprimer|retirer|eliminar|quitar|rimuovi|elimina|verwijder",
+  "^[×✕✖✗x🗑]\\ufe0f?$|(entfernen|loschen|verwijderen)\\W*$",
+  "^\\W*(remove|delete|del|trash|supprimer|retirer|eliminar|quitar|rimuovi|elimina|remover$|ta bort)\\b",
 );
+export const MORE_NAME = /\b(increase|increment|plus|inc|up)\b/;
+export const LESS_NAME = /\b(decrease|decrement|reduce|minus|dec|down)\b/;
+export const REMOVE_NAME = /\b(remove|delete|del|trash)(\b|\d|item|line)/;
+export const APPLY = /apply|redeem|einlosen|anwenden|appliquer|aplicar|applica|toepassen/;
+/** These apply a coupon only in a form that does not order. */
+export const TERSE_APPLY =
+  /^\W*(add|use|ok|go|submit|update|save|enter|ajouter|valider|hinzufugen)?\W*$/;
+export const TERMS = /terms|conditions|\b(agree|accept|consent|agb|cgv)|akzeptier|bedingungen/;
+/** A notice with such a word says that a change was made, unless it has one of the next too. */
+export const DONE = /\b(added|updated|applied|removed|success)|hinzugefugt|ajoute|anadido/;
+export const NOT_DONE = /\b(not|no|cannot|only|already|nicht|pas)\b|n't/;
 export const UPDATE =
   /update|recalculate|refresh|aktualisieren|mettre a jour|actuali|aggiorna|atualizar|bijwerken/;
 /** These update only where they stand in a line. */
@@ -81,6 +99,7 @@ export const TOTAL = /tota+l|summe|gesamt|\bsum\b/;
 /** An amount with such a label is neither a price nor a total. */
 export const OTHER_AMOUNT = anyOf(
   "\\b(sav(e|ed|ings?)|discounts?|shipping|delivery|postage|tax(es)?|vat|fees?|over|months?|monthly)\\b",
+  "\\b(minimum|min\\b|mindest|remaining|away)",
   "\\b(was|old|rrp|msrp|compare|original|previous|strike|rabatt|versand|mwst|uvp|livraison|tva|iva)",
 );
 /** Fewer words, since `price-incl-tax` and `price-with-discount` name the price itself. */
@@ -91,9 +110,11 @@ export const QUALIFIER = /\(|\b(incl|inkl|inc|with|excl?|before|after|ttc)/;
 export const UNIT_PRICE = /\b(each|ea|unit|apiece|per|einzel|stuck|unitaire|unitario)|@/;
 export const LOWEST_PRICE = /\b(from|ab|a partir de|desde|vanaf)\W*$/;
 export const EMPTY = anyOf(
-  "\\bempty\\b|\\b(no|0|any) (items|products)|nothing (in|here)",
-  "\\b(leer|vide|vacio|vacia|vuoto|vazio|leeg|pusty)\\b|keine (artikel|produkte)|aucun (article|produit)",
+  "\\bempty\\b|\\b(no|0|any) (items|products)|nothing (in|here)|added anything|noch nichts",
+  "\\b(leer|vide|vacio|vacia|vuoto|vazio|leeg|pusty|tom)\\b|keine (artikel|produkte)|aucun (article|produit)",
 );
+
+export const LOADING = /loading|please wait|wird geladen|chargement|cargando/;
 
 export const NOTICE =
   /\b(alert|notices?|messages?|msg|errors?|errorlist|flash|toast|notification|snackbar|success|warning|feedback)\b/;

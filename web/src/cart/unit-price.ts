@@ -1,0 +1,50 @@
+// What one unit will cost, where the page does not draw a price for the choices that were made.
+import { variantPrices } from "./known-prices.ts";
+import type { Offer } from "./offer.ts";
+import { type Amount, isSameSum, splitAmounts } from "./page/money.ts";
+import type { Price } from "./page/price.ts";
+import type { Visit } from "./visit.ts";
+
+/** `like` with another figure, in the page's own way of writing money. */
+function reprice(like: string, value: number): { text: string; amount: Amount } | undefined {
+  const sample = splitAmounts(like).find(({ amount }) => amount);
+  if (!sample?.amount) return undefined;
+  const hasComma = /,\d\d(?!\d)/.test(sample.text);
+  const figure = hasComma ? value.toFixed(2).replace(".", ",") : value.toFixed(2);
+  return {
+    text: sample.text.replace(/\d([\d.,'’ ]*\d)?/, figure),
+    amount: { ...sample.amount, value },
+  };
+}
+
+/** What one unit will cost. A page without scripts shows the same price whatever is chosen. */
+export async function unitPrice(
+  visit: Visit,
+  offer: Offer,
+): Promise<Omit<Price, "element"> | undefined> {
+  const { price, chosen, isPriceOfChoice, url } = offer;
+  if (isPriceOfChoice) return price;
+  const labels = chosen.map(({ choice }) => choice.label);
+  const inLabels = labels.flatMap((label) =>
+    splitAmounts(label)
+      .filter(({ amount }) => amount)
+      .map((part) => ({ ...part, label })),
+  );
+  const [labelled] = inLabels;
+  const isSurcharge = ({ label, text }: { label: string; text: string }): boolean =>
+    /\+\s*$/.test(label.slice(0, label.indexOf(text)));
+  if (price?.amount && inLabels.length > 0 && inLabels.every(isSurcharge)) {
+    return reprice(
+      price.text,
+      inLabels.reduce((sum, { amount }) => sum + (amount?.value ?? 0), price.amount.value),
+    );
+  }
+  if (labelled && inLabels.length === 1 && !isSurcharge(labelled)) return labelled;
+
+  const { own, all } = await variantPrices(visit, url, chosen);
+  const shown = splitAmounts(price?.text ?? "").find(({ amount }) => amount)?.amount;
+  // Believe the data only if it has the price that is shown: this visitor may get other prices.
+  const isSameList = shown && all.some((value) => isSameSum(value, shown.value));
+  if (!price || own === undefined || !isSameList) return price;
+  return price.amount && isSameSum(own, price.amount.value) ? price : reprice(price.text, own);
+}
