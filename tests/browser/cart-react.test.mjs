@@ -45,6 +45,7 @@ function reactShop(settings) {
   const routes = {
     "/": shell,
     "/bag": shell,
+    "/checkout": shell,
     "/p/*": shell,
     "/app.js": application,
     "/api/cart": cart,
@@ -103,7 +104,7 @@ describe("a cart on the server", () => {
       assertFailure(tooMany, "rejected", /“Only 4 left in stock”; only 4 of 6 were added/);
     });
 
-    test("a checkout button is left to the person, since it may order", async (t) => {
+    test("a checkout button that orders is left to the person", async (t) => {
       const page = await open(t, "/p/tote");
       await allow(page, "add_to_cart", {});
       const orders = site.watch("/api/order");
@@ -127,6 +128,12 @@ describe("a cart in the browser's storage, shown in a drawer", () => {
   asShoppers("native", launchChromium, site, (open) => {
     test("add, change and remove", async (t) => addChangeAndRemove(await open(t, "/p/cap")));
 
+    test("a checkout button that only leads on is followed", async (t) => {
+      const page = await open(t, "/p/tote");
+      await allow(page, "add_to_cart", {});
+      assert.deepEqual(await callAndFollow(page, "proceed_to_checkout"), { opened: "/checkout" });
+    });
+
     test("the visitor's own next click does not overwrite what was added", async (t) => {
       const page = await open(t, "/p/tote");
       await allow(page, "add_to_cart", { ...NAVY, path: "/p/cap" });
@@ -141,5 +148,13 @@ describe("a cart that only the tab's memory holds", () => {
   const site = reactShop({ keeps: "memory" });
   asShoppers("native", launchChromium, site, (open) => {
     test("add, change and remove", async (t) => addChangeAndRemove(await open(t, "/p/cap")));
+
+    test("what the visitor has typed is put back after the tab was borrowed", async (t) => {
+      const page = await open(t, "/p/tote");
+      await page.locator("textarea").fill("Half a review");
+      await allow(page, "add_to_cart", {});
+      assert.deepEqual(linesOf(await allow(page, "add_to_cart", {})), ["2 × Market Tote"]);
+      assert.equal(await page.$eval("textarea", (field) => field.value), "Half a review");
+    });
   });
 });

@@ -97,3 +97,45 @@ for (const mode of modes) {
     },
   );
 }
+
+asShoppers("harder shops", launchChromium, site, (open) => {
+  test("a request from a timer is waited for, and its refusal in JSON is quoted", async (t) => {
+    const page = await open(t, "/late/");
+    assertFailure(
+      await allow(page, "add_to_cart", { quantity: 51 }),
+      "rejected",
+      /“We knit only 50 a month\.”/,
+    );
+    assert.deepEqual(linesOf(await allow(page, "add_to_cart", {})), ["1 × Gloves (Size: Small)"]);
+  });
+
+  test("lines that differ only by a bare number are told apart", async (t) => {
+    const page = await open(t, "/socks/");
+    await allow(page, "add_to_cart", { options: { size: 38 } });
+    await allow(page, "add_to_cart", { options: { size: 40 }, quantity: 3 });
+    const { lines } = await allow(page, "update_cart", { line: 1, quantity: 0 });
+    assert.deepEqual(
+      lines.map(({ options, quantity }) => [options.size, quantity]),
+      [["40", 3]],
+    );
+  });
+
+  test("a ticked extra is shown, and neither terms nor a size that adds at once is sent", async (t) => {
+    const page = await open(t, "/");
+    const sent = site.watch("/cart/add");
+    const asked = await callUntilDialog(page, "add_to_cart", { path: "/extra/" });
+    assert.equal((await rowsOf(asked.dialog)).Also, "Repairs (+$5.00)");
+    await asked.answer("decline");
+    assertFailure(
+      await callTool(page, "add_to_cart", { path: "/terms/" }),
+      "rejected",
+      /only the person may agree/,
+    );
+    const quick = await callTool(page, "add_to_cart", {
+      path: "/quick/",
+      options: { size: "Small" },
+    });
+    assertFailure(quick, "rejected", /adds as soon as a choice is made/);
+    assert.deepEqual(sent(), []);
+  });
+});

@@ -93,7 +93,7 @@ function Line({ line, set }) {
   );
 }
 
-function Cart({ cart }) {
+function Cart({ cart, checkOut }) {
   const total = cart.lines.reduce((sum, line) => sum + priceOf(line) * line.quantity, 0);
   if (cart.lines.length === 0) return <h2>Nothing in your bag yet</h2>;
   return (
@@ -103,7 +103,7 @@ function Cart({ cart }) {
         <Line key={line.id + line.color} line={line} set={cart.set} />
       ))}
       <p>Total {euros(total)}</p>
-      <button type="button" onClick={() => fetch("/api/order", { method: "POST" })}>
+      <button type="button" onClick={checkOut}>
         Checkout
       </button>
     </div>
@@ -128,6 +128,9 @@ function App() {
       Bag <span id="count">{cart.lines.reduce((sum, line) => sum + line.quantity, 0)}</span>
     </>
   );
+  // Where the cart is a page, its button orders at once.
+  const checkOut = (event) =>
+    drawer ? link("/checkout").onClick(event) : fetch("/api/order", { method: "POST" });
   const id = path.split("/p/")[1];
   return (
     <>
@@ -144,12 +147,13 @@ function App() {
       {cart.problem && <p role="alert">{cart.problem}</p>}
       <main>
         {id && <Product key={id} id={id} cart={cart} />}
-        {path === "/bag" && <Cart cart={cart} />}
+        {path === "/bag" && <Cart cart={cart} checkOut={checkOut} />}
+        {path === "/checkout" && <h1>Checkout</h1>}
         {path === "/" && <h1>New this week</h1>}
       </main>
       {isOpen && (
         <aside>
-          <Cart cart={cart} />
+          <Cart cart={cart} checkOut={checkOut} />
         </aside>
       )}
     </>

@@ -1,5 +1,6 @@
 // An invented shop whose forms need their scripts, as those of the common platforms do. One product
 // has a script that finds its variant, and another a page for each variant.
+import { setTimeout as pause } from "node:timers/promises";
 import { html } from "../support/index.mjs";
 
 const SCARVES = [
@@ -73,6 +74,10 @@ function change(request, response) {
   const fields = new URLSearchParams(request.body);
   const lines = linesOf(request);
   const held = request.url.endsWith("add") ? (lines.get(fields.get("variant")) ?? 0) : 0;
+  if (Number(fields.get("quantity")) > 50) {
+    response.writeHead(422, { "content-type": "application/json" });
+    return JSON.stringify({ status: 422, description: "We knit only 50 a month." });
+  }
   lines.set(fields.get("variant"), held + Number(fields.get("quantity")));
   const cookie = [...lines].filter(([, quantity]) => quantity > 0).map((line) => line.join(":"));
   response.setHeader("set-cookie", `cart=${cookie.join("/")}; Path=/`);
@@ -84,9 +89,10 @@ function change(request, response) {
 
 function cartRow([id, quantity]) {
   const scarf = SCARVES.find((one) => one.id === id);
-  const link = scarf
-    ? `<a href="/scarf/?c=${scarf.color}">Scarf - ${scarf.color}, ${scarf.fringe}</a>`
-    : `<a href=/gloves/${id}>Gloves (Size: ${GLOVES[id]})</a>`;
+  let link = `<a href=/socks/>Socks</a> <i>${id}</i>`;
+  if (scarf)
+    link = `<a href="/scarf/?c=${scarf.color}">Scarf - ${scarf.color}, ${scarf.fringe}</a>`;
+  if (GLOVES[id]) link = `<a href=/gloves/${id}>Gloves (Size: ${GLOVES[id]})</a>`;
   return `<li id=${id}>${link} <span>$${scarf?.price ?? 15}.00 each</span>
     <input type=number value=${quantity} min=1 max=6> <button>×</button>`;
 }
@@ -94,7 +100,46 @@ function cartRow([id, quantity]) {
 const addForm = (fields) =>
   `<form name=buy method=post action=/cart/add>${fields}<button>Add to cart</button></form>`;
 
+/** Posts from a timer, after a counter has written to storage, and shows what the answer says. */
+function addLate() {
+  document.forms.buy.onsubmit = (event) => {
+    event.preventDefault();
+    sessionStorage.clicks = Date.now();
+    const body = new URLSearchParams(new FormData(event.target));
+    setTimeout(
+      async () => (await fetch("/cart/add", { method: "POST", body })).json().catch(() => {}),
+      500,
+    );
+  };
+}
+
+const simpleForm = (id, more = "") =>
+  `<p>$15.00</p>${addForm(`<input type=hidden name=variant value=${id}><input type=number name=quantity value=1>${more}`)}`;
+const ticked = (label) => `<label><input type=checkbox checked> ${label}</label>`;
+const quickSize = (id) =>
+  `<button type=button onclick="fetch('/cart/add', { method: 'POST', body: 'variant=${id}&quantity=1' })">${GLOVES[id]}</button>`;
+
 export const routes = {
+  "/late/": (request) => page(request, "Gloves", simpleForm("g1"), `(${addLate})()`),
+  "/extra/": (request) => page(request, "Gloves", simpleForm("g1", ticked("Repairs (+$5.00)"))),
+  "/terms/": (request) => page(request, "Gloves", simpleForm("g1", ticked("I accept the terms"))),
+  "/quick/": (request) =>
+    page(
+      request,
+      "Gloves",
+      `<div><span>Size</span>${quickSize("g1")}${quickSize("g2")}</div>${simpleForm("g1")}`,
+    ),
+  "/socks/": (request) =>
+    page(
+      request,
+      "Socks",
+      `<p>$15.00</p>${addForm("<label>Size <select name=variant><option>38<option>40</select></label><input type=number name=quantity value=1>")}`,
+    ),
+  "/cart/lines.js": async (request) => {
+    await pause(300);
+    const rows = [...linesOf(request)].reverse().map(cartRow).join("");
+    return rows && `lines.innerHTML = ${JSON.stringify(rows)}; (${runCart})()`;
+  },
   "/": (request) => page(request, "Knits", "<a href=/scarf/>Scarf</a> <a href=/gloves/>Gloves</a>"),
   "/scarf/": (request) =>
     page(
@@ -121,14 +166,11 @@ export const routes = {
     const facts = `<table><tr><th>SKU<td>${id}<tr><th>Size<td>${GLOVES[id]}</table>`;
     return page(request, "Gloves", `<p>$15.00</p>${form}${facts}`);
   },
+  // It says that it is empty until a script, which it loads late, has drawn the lines.
   "/cart/": (request) => {
-    const rows = [...linesOf(request)].map(cartRow).join("");
-    return page(
-      request,
-      "Cart",
-      rows ? `<ul>${rows}</ul>` : "Your cart is empty.",
-      `(${runCart})()`,
-    );
+    const load =
+      "onload = () => document.head.append(Object.assign(document.createElement('script'), { src: 'lines.js' }))";
+    return page(request, "Cart", "<ul id=lines>Your cart is empty.</ul>", load);
   },
   "/cart/*": change,
 };

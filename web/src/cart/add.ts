@@ -25,6 +25,7 @@ import { isDisabled } from "./page/elements.ts";
 import { isSameSum } from "./page/money.ts";
 import { enterQuantity, isQuantityField, refuseQuantity } from "./page/quantity.ts";
 import { hasTwin, sameLines } from "./pairing.ts";
+import { refuseUnlessItAdds } from "./product-form.ts";
 import { productAddress } from "./product-path.ts";
 import { cartResult } from "./result.ts";
 import { findAgain, MOST_STEPS, setQuantity } from "./set-quantity.ts";
@@ -129,7 +130,10 @@ export async function addToCart(visit: Visit, input: Input): Promise<Input> {
   const offer = await prepareOffer(visit, agreed.offer.url, isOwnPage ? wanted : {}, place);
   refuseChanged(agreed, offer, place);
   const isEntered = await enterOnPage(visit, offer, quantity);
-  const button = boxOf(visit, offer.page).button as HTMLElement;
+  // Look again: a page may disable its button for a quantity that it does not have.
+  const box = boxOf(visit, offer.page);
+  refuseUnlessItAdds(visit, offer.page, box);
+  const button = box.button as HTMLElement;
   let reply = await afterSending(() => act(visit.call, offer.page, () => button.click()));
   offer.page.close();
 

@@ -1,54 +1,71 @@
-// `proceed_to_checkout`. It follows a link and presses no button, since a button may order.
+// `proceed_to_checkout`. It only ever opens an address, since a button may order.
 import { looksLikeAnAction } from "../call/caution.ts";
-import { fail } from "../call/outcome.ts";
+import { fail, isFailure } from "../call/outcome.ts";
 import { localUrl, navigateAfterAnswer, pathOf, refuseExcluded } from "../call/paths.ts";
-import { type Submitter, submissionOf } from "../call/submission.ts";
 import type { Input } from "../types.ts";
+import { fetchPage, type ShopPage } from "./drive/frame.ts";
+import { rehearse } from "./drive/rehearse.ts";
+import { routeTab } from "./drive/tab.ts";
 import { cartAddress, openCart } from "./open-cart.ts";
-import { formOf } from "./page/buy-box.ts";
 import { checkoutControl } from "./page/cart-controls.ts";
 import { destinationOf } from "./page/elements.ts";
 import { CHECKOUT } from "./page/words.ts";
 import { cancelReload } from "./refresh.ts";
 import type { Visit } from "./visit.ts";
 
-/** A handler that does nothing but open a path. */
-const GOES_TO = /^(?:window\.)?location(?:\.href)? *= *['"](\/[\w/?=&.-]*)['"];?$/;
+/** Presses the button in a frame from which nothing gets out, to see where it would lead. */
+async function addressOfButton(
+  visit: Visit,
+  page: ShopPage,
+  button: HTMLElement,
+): Promise<URL | undefined> {
+  if (page.view === window) return undefined;
+  page.view.navigator.sendBeacon = () => false;
+  page.view.WebSocket.prototype.send = () => undefined;
+  page.watch.reset();
+  await rehearse(
+    page,
+    () => true,
+    () => button.click(),
+  );
+  const { departure } = page.watch;
+  const url = departure?.url ?? new URL(page.view.location.href);
+  page.close();
+  const isCheckout = url.origin === location.origin && CHECKOUT.test(pathOf(url));
+  if (!isCheckout || pathOf(url) === pathOf(cartAddress(visit) ?? visit.home)) return undefined;
+  if (!departure?.init.method) return url;
+  if (looksLikeAnAction(visit.call.host.site, url)) return undefined;
+  // A form posts there. Take the address only if it is a page as well.
+  const answer = await fetchPage(visit.call, url).catch((refusal: unknown) => refusal);
+  return isFailure(answer) ? undefined : url;
+}
 
-/** Where the control leads, if its markup tells: a link, or a form that only asks for a page. */
-function addressOf(control: HTMLElement | undefined): URL | undefined {
-  if (!control) return undefined;
-  const form = control.matches("[type=submit],button:not([type])") && formOf(control);
-  const scripted = GOES_TO.exec(control.getAttribute("onclick") ?? "")?.[1];
-  if (scripted) return localUrl(scripted);
-  if (!form) return destinationOf(control.closest("a"));
-  const { url, init } = submissionOf(form, control as Submitter);
-  const isLook = !init.method && url.origin === location.origin && CHECKOUT.test(pathOf(url));
-  return isLook ? url : undefined;
+async function findCheckout(visit: Visit, page: ShopPage): Promise<URL | undefined> {
+  const { checkout, isCheckoutSet } = visit.shop;
+  const known = checkout ? localUrl(checkout) : undefined;
+  if (isCheckoutSet) return known;
+  const control = checkoutControl(page.document);
+  const found =
+    destinationOf(control ?? null) ??
+    known ??
+    (control && (await addressOfButton(visit, page, control)));
+  return found && !looksLikeAnAction(visit.call.host.site, found) ? found : undefined;
 }
 
 export async function proceedToCheckout(visit: Visit): Promise<Input> {
-  const { site } = visit.call.host;
-  const { checkout, isCheckoutSet } = visit.shop;
   const { page, cart } = await openCart(visit);
   if (cart.lines.length === 0) fail("rejected", "the cart is empty; add a product first");
-  const known = checkout ? localUrl(checkout) : undefined;
-  const linked = addressOf(checkoutControl(page.document));
-  const found = isCheckoutSet
-    ? known
-    : [linked, known].find((url) => url && !looksLikeAnAction(site, url));
-  const url = found ?? cartAddress(visit);
-  if (!url)
-    fail(
-      "unavailable",
-      "the checkout has no address; ask the person to open the cart and check out",
-    );
-  refuseExcluded(site, url);
+  const checkout = await findCheckout(visit, page);
+  const url = checkout ?? cartAddress(visit);
+  if (!url) fail("unavailable", "the checkout has no address; ask the person to open it");
+  refuseExcluded(visit.call.host.site, url);
+  cancelReload();
   // Give the tab back first, so that nothing holds this navigation or undoes it.
   await visit.end();
-  cancelReload();
-  navigateAfterAnswer(url, visit.call.signal);
-  if (found) return { opened: pathOf(url) };
+  // Loading a page would empty a cart that only the tab's memory holds.
+  if (page.view === window) routeTab(url);
+  else navigateAfterAnswer(url, visit.call.signal);
+  if (checkout) return { opened: pathOf(url) };
   return {
     opened: pathOf(url),
     note: "this is the cart; the person must press its checkout button",

@@ -4,11 +4,12 @@ import { fail } from "../call/outcome.ts";
 import { pathOf } from "../call/paths.ts";
 import { MOST_LISTED_CHOICES } from "../fields/choices.ts";
 import type { ShopPage } from "./drive/frame.ts";
+import { rehearse } from "./drive/rehearse.ts";
+import { fillsCart } from "./drive/requests.ts";
 import { until } from "./drive/timers.ts";
 import { type BuyBox, findBuyBox } from "./page/buy-box.ts";
-import { asWords } from "./page/elements.ts";
 import { type Choice, type Option, optionsOf } from "./page/options.ts";
-import { CART, NO_EXTRA, SOLD_OUT } from "./page/words.ts";
+import { NO_EXTRA, SOLD_OUT } from "./page/words.ts";
 import type { Visit } from "./visit.ts";
 
 export type Wanted = Record<string, string>;
@@ -151,32 +152,6 @@ function obviousChoice(option: Option, address: URL): Choice | undefined {
   return open.find((choice) => choice.isChosen && (isInAddress(choice) || isNoExtra(choice)));
 }
 
-const cartInStorage = (): [string, string][] => {
-  try {
-    return Object.entries(localStorage).filter(([key]) => CART.test(asWords(key)));
-  } catch {
-    return [];
-  }
-};
-
-/** Makes a choice, but lets it add nothing: some shops have buttons that add a size at once. */
-async function guarded({ watch }: ShopPage, choose: () => void): Promise<void> {
-  const stored = new Map(cartInStorage());
-  watch.isGuarding = true;
-  choose();
-  const written = cartInStorage().filter(([key, value]) => stored.get(key) !== value);
-  await watch.rest();
-  watch.isGuarding = false;
-  for (const [key] of written) {
-    const earlier = stored.get(key);
-    if (earlier === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, earlier);
-  }
-  if (watch.hasWithheld || written.length > 0) {
-    fail("rejected", "this page adds as soon as a choice is made, so only the person may make it");
-  }
-}
-
 /** Gives the page as it is afterwards, since a choice may be a link to another. */
 export async function choose(
   visit: Visit,
@@ -218,7 +193,12 @@ export async function choose(
     );
     chosen.push({ option: option.name, choice });
     if (choice.isChosen) continue;
-    await guarded(page, choice.choose);
+    if (await rehearse(page, fillsCart, choice.choose)) {
+      fail(
+        "rejected",
+        "this page adds as soon as a choice is made, so only the person may make it",
+      );
+    }
     page = await visit.follow(page);
   }
   refuseUndone(chosen, current());

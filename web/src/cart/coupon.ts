@@ -8,12 +8,15 @@ import { cartPage, type OpenCart, openCart, openCartIn } from "./open-cart.ts";
 import { afterSending, cartAfter, failUnchanged, hasProblem, showChange } from "./outcome.ts";
 import type { Cart } from "./page/cart.ts";
 import { couponButton, couponField, couponOpener } from "./page/cart-controls.ts";
+import { isShown } from "./page/elements.ts";
 import { askShopper } from "./question.ts";
 import { cartResult } from "./result.ts";
 import type { Visit } from "./visit.ts";
 
 async function findField({ page, cart }: OpenCart): Promise<HTMLInputElement> {
-  if (!couponField(page.document)) {
+  const folded = couponField(page.document);
+  // Unfold a hidden field too, or the shop's answer beside it would stay hidden.
+  if (!folded || !isShown(folded)) {
     couponOpener(page.document)?.click();
     await page.watch.rest();
   }

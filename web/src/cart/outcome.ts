@@ -98,6 +98,7 @@ export async function showChange(
   const isShownByTab = place === "tab" && reply.fate !== "lost" && !reply.hasLeft;
   if (isShownByTab) return notes;
   noteChange("frame");
+  await visit.giveTabBack();
   // The change is made, so a tab that cannot be updated is no reason to fail.
   const willReload = await refreshView(visit, after.page, reply.fate === "unsent").catch(
     () => false,

@@ -108,7 +108,8 @@ export async function describe(visit: Visit, lines: Line[]): Promise<Described[]
     const product = productOf(line);
     const options = { ...(product && nameChoices(line, product)), ...line.options };
     const isLinked = line.url && !isExcluded(visit.call.host.site, line.url);
-    const isUntold = Object.keys(options).length === 0 && !product && line.details.length > 0;
+    const mayVary = !product || product.choices.length > 0;
+    const isUntold = Object.keys(options).length === 0 && mayVary && line.details.length > 0;
     return {
       path: product?.path ?? (isLinked ? pathOf(line.url as URL) : undefined),
       title: line.title,

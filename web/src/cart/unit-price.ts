@@ -6,11 +6,13 @@ import type { Price } from "./page/price.ts";
 import type { Visit } from "./visit.ts";
 
 /** `like` with another figure, in the page's own way of writing money. */
-function reprice(like: string, value: number): { text: string; amount: Amount } | undefined {
+export function reprice(like: string, value: number): { text: string; amount: Amount } | undefined {
   const sample = splitAmounts(like).find(({ amount }) => amount);
   if (!sample?.amount) return undefined;
-  const hasComma = /,\d\d(?!\d)/.test(sample.text);
-  const figure = hasComma ? value.toFixed(2).replace(".", ",") : value.toFixed(2);
+  if (isSameSum(sample.amount.value, value)) return { text: sample.text, amount: sample.amount };
+  const hasCents = /[.,]\d\d(?!\d)/.test(sample.text) || !Number.isInteger(value);
+  const digits = value.toFixed(hasCents ? 2 : 0);
+  const figure = /,\d\d(?!\d)/.test(sample.text) ? digits.replace(".", ",") : digits;
   return {
     text: sample.text.replace(/\d([\d.,'’ ]*\d)?/, figure),
     amount: { ...sample.amount, value },

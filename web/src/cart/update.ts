@@ -8,6 +8,7 @@ import { heldOf, numberLines } from "./pairing.ts";
 import { askShopper, optionRows, type Row } from "./question.ts";
 import { cartResult, type Described, describe } from "./result.ts";
 import { findAgain, planStep, setQuantity } from "./set-quantity.ts";
+import { reprice } from "./unit-price.ts";
 import type { Visit } from "./visit.ts";
 
 function positionOf(cart: Cart, number: number): number {
@@ -27,7 +28,7 @@ async function askAbout(visit: Visit, line: PricedLine, wanted: number): Promise
     "Quantity",
     wanted === 0 ? String(line.quantity) : `${wanted}, from ${line.quantity}`,
   ]);
-  const price = line.amounts.find(({ value }) => value === line.price?.value);
+  const price = line.price && reprice(line.amounts[0]?.text ?? "", line.price.value);
   if (price) rows.push(["Price", `${price.text} each`]);
   if (wanted === 0) await askShopper(visit, "Remove this from your cart?", "Remove", rows);
   else await askShopper(visit, "Change the quantity in your cart?", "Change", rows);

@@ -72,11 +72,17 @@ export class Visit {
 
   /** Where to use the page at `url` for a change. */
   placeFor(url: URL): Place {
-    return canUseTab() && (isInView(url) || !hasDraft()) ? "tab" : "frame";
+    const losesNothing = this.tab || isInView(url) || !hasDraft();
+    return canUseTab() && losesNothing ? "tab" : "frame";
+  }
+
+  async giveTabBack(): Promise<void> {
+    await this.tab?.giveBack();
+    this.tab = undefined;
   }
 
   async end(): Promise<void> {
     this.ending.abort();
-    await this.tab?.giveBack();
+    await this.giveTabBack();
   }
 }

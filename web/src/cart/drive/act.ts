@@ -132,7 +132,7 @@ export async function act(
   });
   notices.push(...problems.map(toNotice(true)), ...watch.alerts.map(toNotice(false)));
 
-  const sentences = without(sentencesOf(shown), said.sentences, String);
+  const sentences = without([...new Set(sentencesOf(shown))], said.sentences, String);
   const isRemark = sentences.length <= MOST_NEW_SENTENCES || refusals.length > 0;
   return {
     notices,

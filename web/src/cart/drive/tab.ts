@@ -24,6 +24,12 @@ function route(view: View, url: URL, state: unknown = null): void {
   }
 }
 
+/** Takes a single-page shop to another of its pages for good. */
+export function routeTab(url: URL): void {
+  history.pushState(history.state, "", location.href);
+  route(window, url);
+}
+
 /** Whether the page's scripts draw the page at `url` themselves. It uses the page up. */
 export async function followsAddress(page: ShopPage, url: URL): Promise<boolean> {
   const headings = (): string => all(page.document, HEADING).map(textOf).join();

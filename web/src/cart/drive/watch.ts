@@ -2,7 +2,7 @@
 import { type Submission, type Submitter, submissionOf } from "../../call/submission.ts";
 import { type Ending, overhear, type Sent, type View } from "../../call/traffic.ts";
 import { destinationOf } from "../page/elements.ts";
-import { fillsCart, matters } from "./requests.ts";
+import { matters } from "./requests.ts";
 import { overhearTimers, Timers, until } from "./timers.ts";
 
 interface NavigateEvent extends Event {
@@ -69,8 +69,8 @@ export class Watch {
   alerts: string[] = [];
   /** The answer to the page's "Are you sure?". */
   agrees = false;
-  /** While this is set, a request that fills the cart is withheld, and `hasWithheld` tells of it. */
-  isGuarding = false;
+  /** The requests to withhold for now. `hasWithheld` tells whether there was one. */
+  guard?: (url: URL, method: string) => boolean;
   hasWithheld = false;
   /** The visitor has used the borrowed tab, so what it sends from then on is theirs. */
   isPersonAtWork = false;
@@ -127,7 +127,7 @@ export class Watch {
   }
 
   withholds(address: string, method: string): boolean {
-    const isWithheld = this.isGuarding && fillsCart(this.urlOf(address), method);
+    const isWithheld = this.guard?.(this.urlOf(address), method) ?? false;
     this.hasWithheld ||= isWithheld;
     return isWithheld;
   }

@@ -75,6 +75,9 @@ export function updateButton(
 ): HTMLElement | undefined {
   const isUsable = (control: Element): boolean =>
     isShown(control) && !mayOrder(control) && !removes(control) && !means(control, COUPON);
+  // Go by its names only without a caption: "Clear cart" may be named `update_cart_action`.
+  const updates = (control: Element): boolean =>
+    says(control, UPDATE) || (!says(control, /\p{L}/u) && means(control, UPDATE));
   const own = all(line, PRESSABLE).filter(isUsable);
   const others = all(line.ownerDocument, PRESSABLE).filter(
     (control) =>
@@ -83,8 +86,8 @@ export function updateButton(
       isUsable(control),
   );
   return (
-    own.find((control) => means(control, UPDATE) || says(control, TERSE_UPDATE)) ??
-    others.find((control) => means(control, UPDATE)) ??
+    own.find((control) => updates(control) || says(control, TERSE_UPDATE)) ??
+    others.find(updates) ??
     others.find((control) => field.form && says(control, TERSE_UPDATE))
   );
 }
@@ -115,7 +118,8 @@ export function couponField(page: Document): HTMLInputElement | undefined {
     const { form } = field;
     const isAlone = form?.querySelectorAll(TEXT_FIELD).length === 1;
     const ofForm = form && isAlone ? `${namesOf(form)} ${form.getAttribute("action")}` : "";
-    const called = `${namesOf(field)} ${labelOf(field)} ${field.placeholder} ${ofForm}`;
+    const label = labelOf(field) ?? textOf(field.previousSibling);
+    const called = `${namesOf(field)} ${label} ${field.placeholder} ${ofForm}`;
     return COUPON.test(called) && !/mail/i.test(called) && !isSecret(field);
   });
   return fields.find(isShown) ?? fields[0];

@@ -12,7 +12,7 @@ import {
   textOf,
   within,
 } from "./elements.ts";
-import { type Line, readLine } from "./line.ts";
+import { type Line, type LineAmount, readLine } from "./line.ts";
 import { findLines } from "./lines.ts";
 import { type Amount, isSameSum } from "./money.ts";
 import { isNotice, type Notice, noticesOf } from "./notices.ts";
@@ -94,16 +94,20 @@ const findTotal = (pieces: Piece[]): Amount | undefined =>
   finalAmount(pieces, (index) => labelOfAmount(pieces, index)) ??
   finalAmount(pieces, (index) => namesOf((pieces[index] as Piece).element));
 
+/** A shop shows its lines in one way, so what its sums proved once holds when a coupon hides it. */
+let provedKind: LineAmount["kind"];
+
 /** Whether a lone amount in each line is its total, or its unit's price: the sums may tell. */
-function kindOfLoneAmounts(lines: Line[], sums: Piece[]): "unit" | "total" | undefined {
+function kindOfLoneAmounts(lines: Line[], sums: Piece[]): LineAmount["kind"] {
   const units = lines.reduce((count, line) => count + line.quantity, 0);
   const addsUp = (amountOf: (line: Line) => number): boolean => {
     const sum = lines.reduce((partial, line) => partial + amountOf(line), 0);
     return sums.some(({ amount }) => amount && isSameSum(amount.value, sum, units));
   };
   const first = (line: Line): number => line.amounts[0]?.value ?? 0;
-  if (addsUp((line) => first(line) * line.quantity)) return "unit";
-  return addsUp(first) ? "total" : undefined;
+  const areUnits = addsUp((line) => first(line) * line.quantity);
+  if (areUnits !== addsUp(first)) provedKind = areUnits ? "unit" : "total";
+  return provedKind;
 }
 
 function unitPrice({ amounts, quantity }: Line, loneKind?: string): Amount | undefined {

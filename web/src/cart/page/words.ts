@@ -7,8 +7,15 @@ const CARTS = [
   "cart|basket|bag|trolley|warenkorb|einkaufswagen|panier|carrito|carro|cesta|carrello|carrinho",
   "winkel|varukorg|handlekurv|kurv|ostoskori|koszyk|kosik|корзин",
 ].join("|");
+const CART_ENDING = "(en|wagen|mand(je)?|count|total|items?|link|icon|а|у)?(?![a-z])";
 
-export const CART = anyOf(`(^|[^a-z]|mini|shopping)(${CARTS})`);
+/** The whole word, so neither "bags" nor "cartoon". */
+export const CART = anyOf(`(^|[^a-z]|mini|shopping|block|show)(${CARTS})${CART_ENDING}`);
+/** As "Basket: 3" and "2 items in your cart", but not "Canvas bag, $20". */
+export const CART_SUMMARY = anyOf(
+  `^\\W*((your|my|shopping|ihr|mon) )*(${CARTS})\\W*(total\\W*)?\\d`,
+  `\\d.* (in|im|dans) (your |my |the |le |votre )?(${CARTS})\\b`,
+);
 /** Whatever stands in the middle is the product's name. */
 export const PLAIN_BUY_CAPTION = /^\W*add\b.* to (my |your |the |shopping )*(cart|basket|bag)$/;
 export const BUY_CAPTION = anyOf(
@@ -37,6 +44,7 @@ export const COMMITS = /\b(place|confirm|submit|pay|paypal|express|with|multiple
 
 export const SOLD_OUT = anyOf(
   "sold ?out|out of stock|unavailable|not (available|in stock)|no longer available",
+  "not enough|insuffi",
   "ausverkauft|nicht (verfugbar|vorratig|lieferbar|auf lager)|epuise|rupture de stock|indisponi",
   "agotado|sin stock|esaurito|non disponibile|esgotado|uitverkocht|niet op voorraad",
 );
