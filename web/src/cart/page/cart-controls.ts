@@ -47,6 +47,13 @@ const mayOrder = (control: Element): boolean =>
   says(control, ORDERS_IN_CART) ||
   ORDERING_NAME.test(asWords(control.getAttribute("name") ?? ""));
 
+/** Whether it sends a form that is named for ordering. "OK" there is not to be trusted. */
+function sendsOrderForm(control: Element): boolean {
+  const form = formOf(control);
+  const address = asWords(form?.getAttribute("action") ?? "");
+  return !!form && ORDERING_NAME.test(`${namesOf(form)} ${address}`) && !CART.test(address);
+}
+
 /** The line, and what is around it as far as that holds no other. */
 function surroundingsOf(line: Element, lines: Element[]): Element[] {
   const around = ancestorsOf(line).slice(0, LEVELS_AROUND_A_LINE);
@@ -78,6 +85,8 @@ export function updateButton(
   // Go by its names only without a caption: "Clear cart" may be named `update_cart_action`.
   const updates = (control: Element): boolean =>
     says(control, UPDATE) || (!says(control, /\p{L}/u) && means(control, UPDATE));
+  const updatesTersely = (control: Element): boolean =>
+    says(control, TERSE_UPDATE) && !sendsOrderForm(control);
   const own = all(line, PRESSABLE).filter(isUsable);
   const others = all(line.ownerDocument, PRESSABLE).filter(
     (control) =>
@@ -86,9 +95,9 @@ export function updateButton(
       isUsable(control),
   );
   return (
-    own.find((control) => updates(control) || says(control, TERSE_UPDATE)) ??
+    own.find((control) => updates(control) || updatesTersely(control)) ??
     others.find(updates) ??
-    others.find((control) => field.form && says(control, TERSE_UPDATE))
+    others.find((control) => field.form && updatesTersely(control))
   );
 }
 
@@ -141,11 +150,8 @@ function applies(control: Element): boolean {
   if (means(control, APPLY) || means(control, COUPON)) return true;
   if (control.matches("a")) return false;
   const form = formOf(control);
-  const address = asWords(form?.getAttribute("action") ?? "");
-  if (form && COUPON.test(`${namesOf(form)} ${address}`)) return true;
-  const formOrders =
-    form && ORDERING_NAME.test(`${namesOf(form)} ${address}`) && !CART.test(address);
-  return !formOrders && (says(control, TERSE_APPLY) || says(control, UPDATE));
+  if (form && COUPON.test(`${namesOf(form)} ${form.getAttribute("action")}`)) return true;
+  return !sendsOrderForm(control) && (says(control, TERSE_APPLY) || says(control, UPDATE));
 }
 
 /** The first such button after the field, in the smallest element that has one. */
