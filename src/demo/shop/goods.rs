@@ -145,8 +145,14 @@ impl Product {
         } else {
             format!("{} – {}", pounds(lowest), pounds(highest))
         };
-        let option = |(position, name): (usize, &&str)| json!({"name": name, "choices": self.choices(position)});
-        let row = |variant: &Variant| json!({"choices": variant.choices, "price": pounds(variant.price), "stock": variant.stock});
+        let option = |(position, name): (usize, &&str)| {
+            let choices = self.choices(position);
+            json!({"name": name, "choices": choices})
+        };
+        let row = |variant: &Variant| {
+            let price = pounds(variant.price);
+            json!({"choices": variant.choices, "price": price, "stock": variant.stock})
+        };
         json!({
             "slug": self.slug,
             "name": self.name,

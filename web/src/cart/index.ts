@@ -1,7 +1,7 @@
 // cart.js: the cart's tools. It is loaded by the first call of one.
 //
-// They use the shop's own pages as a visitor would, and know no platform. `page/` reads those pages,
-// and `drive/` opens them and presses their controls.
+// They use the shop's own pages as a visitor would, and know no platform. `page/` reads those
+// pages, and `drive/` opens them and presses their controls.
 import { validated } from "../call/outcome.ts";
 import type { Call, CartRun, Input } from "../types.ts";
 import { addToCart } from "./add.ts";
@@ -24,9 +24,9 @@ const RUNNERS: Record<CartRun["kind"], (visit: Visit, input: Input) => Promise<I
 let lastCall: Promise<unknown> = Promise.resolve();
 
 /**
- * Runs `work` in a task that the browser cannot trace to the call. Chromium takes any navigation that
- * a tool has led to, even that of a frame, for the tool's end, and answers the agent in its place.
- * It traces timers, promises and a `MessageChannel`, but not a broadcast.
+ * Runs `work` in a task that the browser cannot trace to the call. Chromium takes any navigation
+ * that a tool has led to, even that of a frame, for the tool's end, and answers the agent in its
+ * place. It traces timers, promises and a `MessageChannel`, but not a broadcast.
  */
 function untraced<Result>(work: () => Promise<Result>): Promise<Result> {
   const name = `sitetools:${Math.random()}`;

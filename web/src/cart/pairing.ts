@@ -55,8 +55,8 @@ export function sameLines<Found extends Line>(
 let lastNumbered = "[]";
 
 /**
- * The number of each line. A line keeps its own while the tab is open, so that an agent that removes
- * two lines does not hit a third.
+ * The number of each line. A line keeps its own while the tab is open, so that an agent that
+ * removes two lines does not hit a third.
  */
 export function numberLines(lines: Line[]): number[] {
   const earlier: [number, Keys][] = JSON.parse(remembered("lines") ?? lastNumbered);

@@ -52,10 +52,8 @@ export function refuseIncomplete(button: HTMLElement): void {
   );
   if (!invalid) return;
   const name = (labelOf(invalid) ?? invalid.name).trim();
-  fail(
-    "rejected",
-    `the person must fill in ${JSON.stringify(name)} on the product's page (${invalid.validationMessage}); nothing was added`,
-  );
+  const need = `the person must fill in ${JSON.stringify(name)} on the product's page`;
+  fail("rejected", `${need} (${invalid.validationMessage}); nothing was added`);
 }
 
 const linkTarget = (button: Element): URL | undefined =>

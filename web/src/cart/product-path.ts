@@ -42,7 +42,7 @@ export async function productAddress(visit: Visit, path = pathOf(location)): Pro
   if (!mayShowProduct(await documentOf(answer))) {
     fail(
       "not_found",
-      `${pathOf(url)} shows no product to the public; give a product's path, or open the page first`,
+      `${pathOf(url)} shows no product to the public; give a product's path, or open it first`,
     );
   }
   return url;

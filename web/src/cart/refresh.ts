@@ -66,7 +66,9 @@ function reloadOnNextRoute(): void {
   );
 }
 
-/** Whether the tab shows the cart or the checkout, under any address: it may have answered a form. */
+/**
+ * Whether the tab shows the cart or the checkout, under any address: it may have answered a form.
+ */
 function showsCart(cart: URL | undefined, cartPage: ShopPage): boolean {
   const headingOf = (page: Document): string => fold(textOf(page.querySelector("h1")));
   const heading = headingOf(document);

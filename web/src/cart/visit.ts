@@ -24,7 +24,9 @@ export class Visit {
     return new URL(this.call.host.site.basePath ?? "/", location.origin);
   }
 
-  /** Once the person has agreed, the caller can no longer break off: the outcome must be learned. */
+  /**
+   * Once the person has agreed, the caller can no longer break off: the outcome must be learned.
+   */
   commit(): void {
     this.call = { ...this.call, signal: undefined };
   }

@@ -1,7 +1,7 @@
 // Opens a shop's page out of sight, in the visitor's session and with its scripts running.
 //
-// The page is fetched and written into an empty frame. Many shops forbid frames to load their pages,
-// and this way we also know its status, and watch it from before its first script.
+// The page is fetched and written into an empty frame. Many shops forbid frames to load their
+// pages, and this way we also know its status, and watch it from before its first script.
 import { fail } from "../../call/outcome.ts";
 import { pathOf } from "../../call/paths.ts";
 import { type Answer, send } from "../../call/request.ts";
@@ -21,7 +21,9 @@ export interface ShopPage {
 
 /** A page whose pictures or counters take longer is used without them. */
 const LOADING_MS = 4000;
-/** Stay in the viewport and as wide as a desk's screen: a page draws only what it thinks is seen. */
+/**
+ * Stay in the viewport and as wide as a desk's screen: a page draws only what it thinks is seen.
+ */
 const OUT_OF_SIGHT = `all: initial; position: fixed; inset: 0 auto auto 0; z-index: -1;
   width: 1280px; height: 2000px; opacity: 0; pointer-events: none`;
 const MISSING_STATUSES = [404, 410];
@@ -109,7 +111,9 @@ function trustedWriter(page: Document, answer: Answer): (html: string) => string
   return (html) => policy.createHTML(html);
 }
 
-/** Keeps the page from opening windows, from adding to the tab's history and from taking the tab. */
+/**
+ * Keeps the page from opening windows, from adding to the tab's history and from taking the tab.
+ */
 function confine(view: View, signal: AbortSignal): void {
   view.open = () => null;
   view.history.pushState = view.history.replaceState;

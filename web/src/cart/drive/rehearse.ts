@@ -26,8 +26,8 @@ function restore(earlier: Map<string, string>): boolean {
 }
 
 /**
- * Withholds the requests that `guard` accepts, and undoes any change to a cart in storage. Forms and
- * links are held as always. Says whether the page tried to change something.
+ * Withholds the requests that `guard` accepts, and undoes any change to a cart in storage. Forms
+ * and links are held as always. Says whether the page tried to change something.
  */
 export async function rehearse(
   { watch }: ShopPage,

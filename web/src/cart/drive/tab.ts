@@ -10,8 +10,8 @@ import { isQuantityField } from "../page/quantity.ts";
 import type { ShopPage } from "./frame.ts";
 import { Watch } from "./watch.ts";
 
-const TYPED_IN =
-  "textarea,input:not([type=hidden],[type=search],[type=checkbox],[type=radio],[type=submit],[type=button],[type=range],[readonly])";
+const NOT_FOR_DRAFTS = ["hidden", "search", "checkbox", "radio", "submit", "button", "range"];
+const TYPED_IN = `textarea,input:not([readonly],${NOT_FOR_DRAFTS.map((type) => `[type=${type}]`)})`;
 
 /** Tells an application's router of a new address, as the Back button does. */
 function route(view: View, url: URL, state: unknown = null): void {

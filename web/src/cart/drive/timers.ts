@@ -37,7 +37,9 @@ export class Timers {
   }
 }
 
-/** Wraps the timers for good. `timers` gives those to note them in, or nothing while nobody looks. */
+/**
+ * Wraps the timers for good. `timers` gives those to note them in, or nothing while nobody looks.
+ */
 export function overhearTimers(view: View, timers: () => Timers | undefined): void {
   const { setTimeout, clearTimeout } = view;
   view.setTimeout = (handler: TimerHandler, delay = 0, ...rest: unknown[]): number => {

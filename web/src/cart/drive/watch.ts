@@ -111,7 +111,8 @@ export class Watch {
     for (const node of changes.flatMap(({ addedNodes }) => [
       ...addedNodes,
     ]) as HTMLScriptElement[]) {
-      // Leave out a script that is not `async`: it came as markup, and either has run or never will.
+      // Leave out a script that is not `async`: it came as markup, and either has run or never
+      // will.
       if (!node.matches?.(CODE) || node.async === false) continue;
       const ending = new Promise<Ending>((resolve) => {
         for (const type of ["load", "error"])

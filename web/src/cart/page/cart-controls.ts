@@ -74,7 +74,9 @@ export const removeBox = (line: Element): HTMLInputElement | undefined =>
     (box) => REMOVE_NAME.test(namesOf(box)) || REMOVE.test(fold(labelOf(box) ?? "")),
   );
 
-/** The button that sends a line's new quantity: the line's own, or else its form's or the page's. */
+/**
+ * The button that sends a line's new quantity: the line's own, or else its form's or the page's.
+ */
 export function updateButton(
   field: Control,
   line: Element,

@@ -1,4 +1,5 @@
-// The parts of any page that show the cart's count or sum, and making them say what a fresh copy does.
+// The parts of any page that show the cart's count or sum, and making them say what a fresh copy
+// does.
 import { fold } from "../../call/matching.ts";
 import { cartOpener } from "../../shop-signs.ts";
 import { adds } from "./buy-box.ts";

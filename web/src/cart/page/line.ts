@@ -8,6 +8,7 @@ import { type Piece, piecesOf, wordsBefore } from "./pieces.ts";
 import { isOtherAmount } from "./price.ts";
 import { COUNT, isQuantityField, quantitiesIn } from "./quantity.ts";
 import {
+  BARE_LABEL,
   FOR_LATER,
   LESS,
   MORE,
@@ -46,10 +47,6 @@ const LABELLED_COUNT = /^\p{L}+\.?:? ?(\d{1,6})$/u;
 const LOOSE_ENDS = /^[\s:,@=(–—|·-]+|[\s:,@=(–—|·-]+$/g;
 /** `Size: M` by itself, in a list or in brackets. */
 const LABELLED = /([^:,;|/()·]+): *([^:,;|/()·]+)/g;
-/** What stands alone as a column's or a control's label. */
-const BARE_LABEL =
-  /^\W*(unit |line |item |sub)?\W?(price|total|qty|quantity|each|ea|amount|item|product|preis|menge|summe)\W*$/;
-
 const CART_HEADING = /^((your|my|shopping) )*(cart|basket|bag)( \(.*)?$/;
 /** `Size: M` at the end of a title, with nothing to set it apart. */
 const OPTION_IN_TITLE = /\b(size|colou?r): .*/i;

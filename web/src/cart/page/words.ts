@@ -1,5 +1,5 @@
-// What shops call things, mostly in English, German, French, Spanish, Italian, Portuguese and Dutch.
-// Each pattern is tried on `fold`ed text, which is in lower case and has no accents.
+// What shops call things, mostly in English, German, French, Spanish, Italian, Portuguese and
+// Dutch. Each pattern is tried on `fold`ed text, which is in lower case and has no accents.
 
 const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.join("|"), "u");
 
@@ -20,7 +20,8 @@ export const CART_SUMMARY = anyOf(
 export const PLAIN_BUY_CAPTION = /^\W*add\b.* to (my |your |the |shopping )*(cart|basket|bag)$/;
 export const BUY_CAPTION = anyOf(
   `\\badd\\b.* to .*(${CARTS})`,
-  `\\b(ajouter|anadir|agregar|aggiungi|adicionar|toevoegen|lagg|læg|legg|tilføj|lisaa) .*(${CARTS})`,
+  `\\b(ajouter|anadir|agregar|aggiungi|adicionar|toevoegen) .*(${CARTS})`,
+  `\\b(lagg|læg|legg|tilføj|lisaa) .*(${CARTS})`,
   `^\\W*(in den|in|do|dodaj do|в|добавить в) (${CARTS.replace("cart|basket|bag|", "")})`,
 );
 /** For names and addresses. */
@@ -33,7 +34,8 @@ export const CHOOSE_FIRST =
 /** A control with such a caption is never pressed. */
 export const ORDERS = anyOf(
   "check ?out|\\b(pay|paypal|order|purchase|subscribe|book)\\b|buy (it )?now",
-  "kasse|bestell|\\b(be)?zahl|sofort|jetzt kaufen|command|payer|pagar|pedido|finaliza|ordin|afreken|betalen",
+  "kasse|bestell|\\b(be)?zahl|sofort|jetzt kaufen",
+  "command|payer|pagar|pedido|finaliza|ordin|afreken|betalen",
 );
 /** On a product's page these may add to the cart, but on the cart's they order. */
 export const ORDERS_IN_CART =
@@ -60,7 +62,8 @@ export const LESS =
   /^[-−–－]$|^(decrease|decrement|reduce|minus$|less$|remove one|one less)|verringern$/;
 export const REMOVE = anyOf(
   "^[×✕✖✗x🗑]\\ufe0f?$|(entfernen|loschen|verwijderen)\\W*$",
-  "^\\W*(remove|delete|del|trash|supprimer|retirer|eliminar|quitar|rimuovi|elimina|remover$|ta bort)\\b",
+  "^\\W*(remove|delete|del|trash)\\b",
+  "^\\W*(supprimer|retirer|eliminar|quitar|rimuovi|elimina|remover$|ta bort)\\b",
 );
 export const MORE_NAME = /\b(increase|increment|plus|inc|up)\b/;
 export const LESS_NAME = /\b(decrease|decrement|reduce|minus|dec|down)\b/;
@@ -81,7 +84,8 @@ export const AGREE = /^(yes|ok|confirm|ja|oui|si|sim)\b/;
 export const FOR_LATER = /later|wish ?list|saved|favou?rite|merkliste|merkzettel/;
 
 export const OPTION = anyOf(
-  "\\b(size|colou?r|style|material|variant|variation|option|swatch|flavou?r|length|finish|fit)(e?s)?\\b",
+  "\\b(size|colou?r|style|material|variant|variation|option|swatch)s?\\b",
+  "\\b(flavou?r|length|finish|fit)(e?s)?\\b",
   "\\b(grosse|große|farbe|taille|couleur|talla|taglia|colore|tamanho|cor|maat|kleur)\\b",
 );
 /** Fewer than `OPTION` has, since class names have words such as `style` for other things. */
@@ -106,9 +110,11 @@ export const SUBTOTAL = /sub\W?tota|zwischensumme|sous\Wtotal|\bexcl?\b|\bht\b|b
 export const TOTAL = /tota+l|summe|gesamt|\bsum\b/;
 /** An amount with such a label is neither a price nor a total. */
 export const OTHER_AMOUNT = anyOf(
-  "\\b(sav(e|ed|ings?)|discounts?|shipping|delivery|postage|tax(es)?|vat|fees?|over|months?|monthly)\\b",
+  "\\b(sav(e|ed|ings?)|discounts?|shipping|delivery|postage)\\b",
+  "\\b(tax(es)?|vat|fees?|over|months?|monthly)\\b",
   "\\b(minimum|min\\b|mindest|remaining|away)",
-  "\\b(was|old|rrp|msrp|compare|original|previous|strike|rabatt|versand|mwst|uvp|livraison|tva|iva)",
+  "\\b(was|old|rrp|msrp|compare|original|previous|strike)",
+  "\\b(rabatt|versand|mwst|uvp|livraison|tva|iva)",
 );
 /** Fewer words, since `price-incl-tax` and `price-with-discount` name the price itself. */
 export const OTHER_AMOUNT_NAME =
@@ -119,14 +125,24 @@ export const UNIT_PRICE = /\b(each|ea|unit|apiece|per|einzel|stuck|unitaire|unit
 export const LOWEST_PRICE = /\b(from|ab|a partir de|desde|vanaf)\W*$/;
 export const EMPTY = anyOf(
   "\\bempty\\b|\\b(no|0|any) (items|products)|nothing (in|here)|added anything|noch nichts",
-  "\\b(leer|vide|vacio|vacia|vuoto|vazio|leeg|pusty|tom)\\b|keine (artikel|produkte)|aucun (article|produit)",
+  "\\b(leer|vide|vacio|vacia|vuoto|vazio|leeg|pusty|tom)\\b",
+  "keine (artikel|produkte)|aucun (article|produit)",
 );
 
 export const LOADING = /loading|please wait|wird geladen|chargement|cargando/;
 
-export const NOTICE =
-  /\b(alert|notices?|messages?|msg|errors?|errorlist|flash|toast|notification|snackbar|success|warning|feedback)\b/;
+export const NOTICE = anyOf(
+  "\\b(alert|notices?|messages?|msg|flash|toast|notification|snackbar)\\b",
+  "\\b(errors?|errorlist|success|warning|feedback)\\b",
+);
 export const PROBLEM = /error|danger|warning|invalid|fail/;
-export const SIDE =
-  /mini ?(cart|basket|bag)|(cart|basket|bag) ?mini|drawer|off ?canvas|flyout|sidebar|dropdown|\bmodal\b/;
+export const SIDE = anyOf(
+  "mini ?(cart|basket|bag)|(cart|basket|bag) ?mini",
+  "drawer|off ?canvas|flyout|sidebar|dropdown|\\bmodal\\b",
+);
 export const CARD = /related|upsell|cross ?sell|recommend|similar|recently|product (card|tile|pod)/;
+/** What stands alone as a column's or a control's label. */
+export const BARE_LABEL = anyOf(
+  "^\\W*(unit |line |item |sub)?\\W?(price|total|amount)\\W*$",
+  "^\\W*(qty|quantity|each|ea|item|product|preis|menge|summe)\\W*$",
+);
