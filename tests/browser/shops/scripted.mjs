@@ -138,7 +138,11 @@ export const routes = {
   "/cart/lines.js": async (request) => {
     await pause(300);
     const rows = [...linesOf(request)].reverse().map(cartRow).join("");
-    return rows && `lines.innerHTML = ${JSON.stringify(rows)}; (${runCart})()`;
+    // As frameworks do, it draws only into what it knows for an element of its own window.
+    return (
+      rows &&
+      `if (lines instanceof Element) lines.innerHTML = ${JSON.stringify(rows)}; (${runCart})()`
+    );
   },
   "/": (request) => page(request, "Knits", "<a href=/scarf/>Scarf</a> <a href=/gloves/>Gloves</a>"),
   "/scarf/": (request) =>
@@ -170,7 +174,9 @@ export const routes = {
   "/cart/": (request) => {
     const load =
       "onload = () => document.head.append(Object.assign(document.createElement('script'), { src: 'lines.js' }))";
-    return page(request, "Cart", "<ul id=lines>Your cart is empty.</ul>", load);
+    const body = "<ul id=lines>Your cart is empty.</ul><script src=/library.js></script>";
+    return page(request, "Cart", body, load);
   },
+  "/library.js": () => "",
   "/cart/*": change,
 };

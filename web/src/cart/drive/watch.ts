@@ -1,7 +1,7 @@
 // Follows what a shop's page does while we use it, and keeps it from going anywhere by itself.
 import { type Submission, type Submitter, submissionOf } from "../../call/submission.ts";
 import { type Ending, overhear, type Sent, type View } from "../../call/traffic.ts";
-import { destinationOf } from "../page/elements.ts";
+import { all, destinationOf } from "../page/elements.ts";
 import { matters } from "./requests.ts";
 import { overhearTimers, Timers, until } from "./timers.ts";
 
@@ -78,11 +78,13 @@ export class Watch {
 
   private stirredAt = performance.now();
   private readonly listeners = new AbortController();
-  private readonly observer = new MutationObserver((changes) => this.noteChanges(changes));
+  private readonly observer = new MutationObserver(() => this.noteChange());
+  private readonly knownCode: WeakSet<Element>;
 
   constructor(private readonly view: View) {
     wrapOnce(view);
     watches.set(view, this);
+    this.knownCode = new WeakSet(all(view.document, CODE));
     this.observer.observe(view.document, CHANGES);
     const { signal } = this.listeners;
     const { navigation } = view as { navigation?: EventTarget };
@@ -106,14 +108,18 @@ export class Watch {
     this.stirredAt = performance.now();
   }
 
-  private noteChanges(changes: MutationRecord[]): void {
+  /**
+   * Asks the document for its new code, and never the observer's records. Chromium makes a node
+   * that is first reached through those an object of our window, and the page's own
+   * `instanceof Element` then fails on it.
+   */
+  private noteChange(): void {
     this.stir();
-    for (const node of changes.flatMap(({ addedNodes }) => [
-      ...addedNodes,
-    ]) as HTMLScriptElement[]) {
+    for (const node of all<HTMLScriptElement>(this.view.document, CODE)) {
       // Leave out a script that is not `async`: it came as markup, and either has run or never
       // will.
-      if (!node.matches?.(CODE) || node.async === false) continue;
+      if (this.knownCode.has(node) || node.async === false) continue;
+      this.knownCode.add(node);
       const ending = new Promise<Ending>((resolve) => {
         for (const type of ["load", "error"])
           node.addEventListener(type, () => resolve({ status: 200 }));
