@@ -51,10 +51,10 @@ pub(super) fn web_address<'de, D: Deserializer<'de>>(
     }
 }
 
-fn parse_site_path<E: serde::de::Error>(text: &str) -> Result<SitePath, E> {
+fn parse_site_path<E: serde::de::Error>(text: &str, example: &str) -> Result<SitePath, E> {
     SitePath::parse(text).ok_or_else(|| {
         E::custom(format!(
-            "{text:?} is not a path on this site; write it as \"/issues\""
+            "{text:?} is not a path on this site; write it as {example:?}"
         ))
     })
 }
@@ -62,14 +62,17 @@ fn parse_site_path<E: serde::de::Error>(text: &str) -> Result<SitePath, E> {
 pub(super) fn site_path<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<SitePath>, D::Error> {
-    parse_site_path(&String::deserialize(deserializer)?).map(Some)
+    parse_site_path(&String::deserialize(deserializer)?, "/cart").map(Some)
 }
 
 pub(super) fn site_paths<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<SitePath>, D::Error> {
     let texts = Vec::<String>::deserialize(deserializer)?;
-    texts.iter().map(|text| parse_site_path(text)).collect()
+    texts
+        .iter()
+        .map(|text| parse_site_path(text, "/issues"))
+        .collect()
 }
 
 /// An empty one is none, as when a deployment's secret is not set.
