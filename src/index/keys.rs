@@ -101,9 +101,14 @@ pub(crate) fn offered_word(term: &str) -> String {
     format!("@offered={term}")
 }
 
-/// This variant has.
+/// This term picks this variant.
 pub(crate) fn chosen_word(term: &str) -> String {
     format!("@chosen={term}")
+}
+
+/// These terms pick it where one follows the other.
+pub(crate) fn chosen_pair(first: &str, second: &str) -> String {
+    chosen_word(&format!("{first} {second}"))
 }
 
 /// On a variant: no variant of its product has a value for this field.

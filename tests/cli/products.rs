@@ -71,6 +71,38 @@ async fn a_row_is_of_the_variant_that_meets_all_filters() {
 }
 
 #[tokio::test]
+async fn a_querys_words_pick_only_the_value_that_they_name() {
+    let workspace = shop();
+    // The cheapest come first, and would stand for the product if they were picked.
+    let sizes = ["Pocket Coat", "S", "X-Large", "Large", "9.5", "9"];
+    let variant = |(price, size): (u32, &str)| json!({"size": size, "offers": {"price": price}});
+    let variants: Value = (10..).zip(sizes).map(variant).collect();
+    let coat = json!({"@type": "ProductGroup", "name": "Men's Coat", "hasVariant": variants});
+    workspace.write(
+        "site/coat.html",
+        html_with("Men's Coat", &json_ld(&coat), "<p>Wool.</p>"),
+    );
+    let server = workspace.serve("site").await;
+    for (query, size) in [
+        ("men's coat", Value::Null),
+        ("coat size S", json!("S")),
+        ("large coat", json!("Large")),
+        ("x-large coat", json!("X-Large")),
+        ("coat 9", json!("9")),
+        ("coat 9.5", json!("9.5")),
+    ] {
+        let row = &list(&server, json!({"query": query})).await["items"][0];
+        assert_eq!(
+            json!([row["title"], row["variant"]["size"]]),
+            json!(["Men's Coat", size]),
+            "{query}"
+        );
+    }
+    let green = list(&server, json!({"query": "colour green"})).await;
+    assert_eq!(green["items"][0]["price"], 20);
+}
+
+#[tokio::test]
 async fn the_filter_of_a_field_that_is_named_as_an_option_picks_the_variant() {
     let workspace = shop();
     workspace.config(
@@ -109,7 +141,13 @@ async fn a_product_is_in_each_category_that_lists_it() {
         html(name, &targets.iter().map(link).collect::<String>())
     };
     workspace
-        .write("site/category/tops.html", listing("Tops", &["/tee.html"]))
+        .write(
+            "site/category/tops.html",
+            html(
+                "Tops",
+                "<p><a href=/tee.html>Tee</a><h2>Bestsellers</h2><p><a href=/cap.html>Cap</a>",
+            ),
+        )
         .write(
             "site/category/gifts.html",
             listing("Gifts (2)", &["/tee.html", "/cap.html"]),

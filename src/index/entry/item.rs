@@ -91,7 +91,7 @@ pub(crate) fn item_document(
     }
     if collection.name == products::NAME {
         product::add_assortment(&mut document, item, collection, &mut analyzer);
-        field_texts.extend(product::option_values(item).map(|(_, value)| value));
+        field_texts.extend(product::searched_texts(item));
     }
 
     let title_terms = analyzer.terms_of(&item.title);

@@ -2,6 +2,7 @@
 
 mod field;
 mod item;
+mod option_words;
 mod page;
 mod place;
 mod product;

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{ItemRow, field};
+use super::{ItemRow, field, option_words};
 use crate::config::{Collection, products};
 use crate::index::analysis::Analyzer;
 use crate::index::keys;
@@ -75,8 +75,22 @@ pub(super) fn add_assortment(
     }
 }
 
+/// The names too, so that `shirt size M` finds a shirt.
+pub(super) fn searched_texts(item: &Item) -> Vec<&str> {
+    let mut texts = Vec::new();
+    for (name, values) in &item.assortment.options {
+        if keys::option_name(name) == "color" {
+            texts.extend(["color", "colour"]);
+        } else {
+            texts.push(name);
+        }
+        texts.extend(values.iter().map(String::as_str));
+    }
+    texts
+}
+
 /// Each option's name with each of its values.
-pub(super) fn option_values(item: &Item) -> impl Iterator<Item = (&str, &str)> {
+fn option_values(item: &Item) -> impl Iterator<Item = (&str, &str)> {
     let options = item.assortment.options.iter();
     options.flat_map(|(name, values)| values.iter().map(move |value| (&**name, &**value)))
 }
@@ -142,14 +156,14 @@ impl Terms {
 fn parts(item: &Item, collection: &Collection, analyzer: &mut Analyzer) -> Parts {
     let mut shared: BTreeSet<String> = keys_of_fields(item).collect();
     let mut keys_of_values = HashMap::new();
-    for (name, value) in option_values(item) {
-        let mut own = vec![keys::option(name, value)];
+    for (name, values) in &item.assortment.options {
         shared.insert(keys::has_option(name));
-        for term in analyzer.terms_of(value).split_ascii_whitespace() {
-            shared.insert(keys::offered_word(term));
-            own.push(keys::chosen_word(term));
+        let of_words = option_words::keys_of(values, &item.title, analyzer);
+        for (value, mut words) in values.iter().zip(of_words) {
+            shared.extend(words.offered);
+            words.chosen.push(keys::option(name, value));
+            keys_of_values.insert((name, value), words.chosen);
         }
-        keys_of_values.insert((name, value), own);
     }
 
     let variants = variants_as_parts(item);
@@ -162,7 +176,7 @@ fn parts(item: &Item, collection: &Collection, analyzer: &mut Analyzer) -> Parts
             let fixed = variant.value_of(name);
             for value in values {
                 if fixed.is_none_or(|fixed| fixed == value) {
-                    let keys = &keys_of_values[&(name.as_str(), value.as_str())];
+                    let keys = &keys_of_values[&(name, value)];
                     part.keys.extend(keys.iter().cloned());
                 }
             }

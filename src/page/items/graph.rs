@@ -192,6 +192,36 @@ impl Graph {
                 self.pass_on_placement(index, definition);
             }
         }
+        self.join_groups_by_id();
+    }
+
+    /// Finds the variants that stand by themselves, and only name their group's `productGroupID`.
+    fn join_groups_by_id(&mut self) {
+        let groups: HashMap<String, usize> = (self.things())
+            .filter(|thing| thing.is_a("productgroup"))
+            .filter_map(|group| Some((group.first("productgroupid")?.label()?, group.index)))
+            .collect();
+        if groups.is_empty() {
+            return;
+        }
+        let members: Vec<(usize, usize)> = (self.things())
+            .filter(|thing| {
+                thing.placement() == Placement::Standalone && !thing.is_a("productgroup")
+            })
+            .filter_map(|thing| {
+                let group = groups.get(&thing.first("inproductgroupwithid")?.label()?)?;
+                Some((thing.index, *group))
+            })
+            .collect();
+        for (variant, group) in members {
+            self.add_variant(group, variant);
+        }
+    }
+
+    /// Reads a variant that points at its group as if the group held it.
+    fn add_variant(&mut self, group: usize, variant: usize) {
+        self.nodes[variant].placement = Placement::Part;
+        self.push(group, "hasvariant", Stored::Node(variant));
     }
 
     /// The node that `index` refers to, if it is only a reference.
@@ -217,9 +247,7 @@ impl Graph {
         let is_in_a_list =
             self.thing(holder).is_a("listitem") || self.thing(holder).is_a("itemlist");
         if is_variant_of_group {
-            // Read a variant that points at its group as if the group held it.
-            self.nodes[holder].placement = Placement::Part;
-            self.push(definition, "hasvariant", Stored::Node(holder));
+            self.add_variant(definition, holder);
         } else if is_in_a_list || (is_part && !is_group) {
             let defined = &mut self.nodes[definition];
             defined.placement = defined.placement.max(placement);

@@ -101,7 +101,7 @@ impl<'a> Filters<'a> {
 
     /// Makes the tests that variants differ in, and the `words`, hold for one and the same variant.
     pub(super) fn judge_on_one_variant(&mut self, words: &[Word]) {
-        let mut picks: Vec<Pick> = words.iter().map(Pick::of_word).collect();
+        let mut picks = Pick::of_words(words);
         for Lookup { field, value, .. } in &self.lookups {
             if field.kind == FieldType::Keyword {
                 picks.push(Pick::of_field(&field.name, value));

@@ -137,8 +137,13 @@ impl<'a> Selection<'a> {
         if !collection.expires.is_empty() {
             listed.conditions.push(unexpired(jiff::Timestamp::now()));
         }
-        let text = arguments.text("query").unwrap_or_default();
-        let worded = with_words(listed.clone(), text, &mut analyzers)?;
+        let written = arguments.text("query").unwrap_or_default();
+        let text = if facts.has_variants {
+            variants::without_possessives(written)
+        } else {
+            written.into()
+        };
+        let worded = with_words(listed.clone(), &text, &mut analyzers)?;
         if facts.has_variants {
             filters.judge_on_one_variant(&worded.words);
         }

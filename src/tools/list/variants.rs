@@ -4,6 +4,10 @@
 //!
 //! `web/src/static/variants.ts` does the same for a static build.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::field_test::{FieldTest, conditions_of, unjudged};
@@ -15,6 +19,7 @@ use crate::tools::parameters::Parameters;
 
 const MOST_OPTIONS: usize = 8;
 const LONGEST_VALUE: usize = 200;
+const MOST_PAIRED_TERMS: usize = 3;
 
 pub(super) fn add_parameters(
     parameters: &mut Parameters,
@@ -157,19 +162,22 @@ pub(super) struct Pick {
 }
 
 impl Pick {
-    pub(super) fn of_word(word: &Word) -> Self {
-        let any_term = |key: fn(&str) -> String| {
-            Condition::Any(
-                word.terms
-                    .iter()
-                    .map(|term| Condition::Key(key(term)))
-                    .collect(),
-            )
+    /// One for each word. `index/entry/option_words.rs` says when a word needs its neighbour.
+    pub(super) fn of_words(words: &[Word]) -> Vec<Self> {
+        let any_key =
+            |keys: Vec<String>| Condition::Any(keys.into_iter().map(Condition::Key).collect());
+        let pick = |(position, word): (usize, &Word)| {
+            let with_neighbours = &words[position.saturating_sub(1)..words.len().min(position + 2)];
+            let pairs = with_neighbours
+                .windows(2)
+                .flat_map(|pair| pair_keys(&pair[0], &pair[1]));
+            let terms = || word.terms.iter().map(String::as_str);
+            Self {
+                is_chosen: any_key(terms().map(keys::chosen_word).chain(pairs).collect()),
+                is_offered: any_key(terms().map(keys::offered_word).collect()),
+            }
         };
-        Self {
-            is_chosen: any_term(keys::chosen_word),
-            is_offered: any_term(keys::offered_word),
-        }
+        words.iter().enumerate().map(pick).collect()
     }
 
     /// For the filter of a field such as `color`, which lists the colours of all variants.
@@ -183,6 +191,23 @@ impl Pick {
     fn allows_variant(&self) -> Condition {
         Condition::Any(vec![self.is_chosen.clone(), !self.is_offered.clone()])
     }
+}
+
+/// Takes only the first few terms of each, since a site in many languages has many pairs of them.
+fn pair_keys(first: &Word, second: &Word) -> Vec<String> {
+    let mut pairs = Vec::new();
+    for one in first.terms.iter().take(MOST_PAIRED_TERMS) {
+        let others = second.terms.iter().take(MOST_PAIRED_TERMS);
+        pairs.extend(others.map(|other| keys::chosen_pair(one, other)));
+    }
+    pairs
+}
+
+/// The query without the `'s` of `men's`, which would pick the size S.
+pub(super) fn without_possessives(query: &str) -> Cow<'_, str> {
+    static ENDING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(\p{L})['’][sS](?-u:\b)").expect("it is valid"));
+    ENDING.replace_all(query, "$1")
 }
 
 /// Leaves it to the product's own price or stock where no variant has one, unless the variant is

@@ -69,6 +69,14 @@ export function withVariants(product, { pick, maybe, some }, prices, currency) {
 }
 
 const wordsIn = ({ variant = {} }) => Object.values(variant).join(" ").toLowerCase().split(" ");
+/** Where there is a Blue, "blue" picks the Light Blue only after "light". */
+function isPicked(offer, word, words, variants) {
+  const isPartOfOther =
+    word === "blue" &&
+    offer.variant.color === "Light Blue" &&
+    variants.some((one) => one.variant.color === "Blue");
+  return isPartOfOther ? words.join(" ").includes("light blue") : wordsIn(offer).includes(word);
+}
 const withSale = (offer) => ({ ...offer, on_sale: offer.price && offer.list_price !== undefined });
 
 /**
@@ -84,7 +92,7 @@ export function offersFor(item, call, asked) {
   const whole = withSale(item);
   const each = variants.map((one) => withSale({ ...item, ...one }));
   if (picks.length > 0)
-    return each.filter((one) => picks.every((word) => wordsIn(one).includes(word)));
+    return each.filter((one) => picks.every((word) => isPicked(one, word, words, variants)));
   if (call.options) return item.isMixed ? each : [whole, ...each];
   const terms = asked.filter((field) => ["price", "in_stock", "on_sale"].includes(field));
   if (item.isMixed && terms.length > 0) return each;

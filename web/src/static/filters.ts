@@ -15,7 +15,7 @@ import {
   type Option,
   onOneVariant,
   pickOfField,
-  pickOfWord,
+  picksOfWords,
 } from "./variants.ts";
 
 export interface Filters {
@@ -67,7 +67,7 @@ export function readFilters(context: Context, rule: ListRule, sorted: Field | un
 /** Makes the tests that variants differ in, and the `words`, hold for one and the same variant. */
 export function judgeOnOneVariant(filters: Filters, words: Word[]): void {
   const { start, count } = filters.varying;
-  const picks = words.map(pickOfWord);
+  const picks = picksOfWords(words);
   for (const { field, value } of filters.lookups) {
     if (field.type === "keyword") picks.push(pickOfField(field.name, value));
   }

@@ -11,6 +11,7 @@ import { chosenLanguage, languageChoices, NO_LANGUAGE, terms, writtenIn } from "
 import { and, any, type Condition, key, not, type Order, type Query, range } from "./query.ts";
 import { wordsOf } from "./search.ts";
 import { shortened } from "./text.ts";
+import { withoutPossessives } from "./variants.ts";
 
 const LONGEST_GROUP = 200;
 /** The one among an item's translations that stands for all of them. */
@@ -97,7 +98,9 @@ async function select(
   const items = new IndexReader(context, rule.collection);
   const filters = readFilters(context, rule, sorted);
   const listed: Query = { words: [], conditions: rule.expires ? [unexpired()] : [] };
-  const worded = await withWords(context, listed);
+  const written = (context.input.query as string | undefined)?.trim() ?? "";
+  const text = rule.hasVariants ? withoutPossessives(written) : written;
+  const worded = await withWords(context, listed, text);
   if (rule.hasVariants) judgeOnOneVariant(filters, worded.words);
   const language = chosenLanguage(context) ?? (await languageOfQuery(context, items, worded));
   const candidates = and(worded, language ? writtenIn(language) : PRIMARY);
@@ -111,8 +114,7 @@ function unexpired(): Condition {
   return not(range("_expires", -Infinity, now - 1));
 }
 
-async function withWords(context: Context, listed: Query): Promise<Query> {
-  const text = (context.input.query as string | undefined)?.trim();
+async function withWords(context: Context, listed: Query, text: string): Promise<Query> {
   if (!text) return listed;
   const toWord = async (word: string) => ({ terms: await terms(context, word), required: true });
   const words = await Promise.all(wordsOf(text).map(toWord));

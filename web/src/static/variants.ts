@@ -9,6 +9,7 @@ import { comparable, quoted } from "./text.ts";
 
 const MOST_OPTIONS = 8;
 const LONGEST_VALUE = 200;
+const MOST_PAIRED_TERMS = 3;
 const SALE = "@sale";
 
 export type Option = [name: string, value: string];
@@ -95,10 +96,24 @@ export interface Picker {
   isOffered: Condition;
 }
 
-export const pickOfWord = ({ terms }: Word): Picker => ({
-  isChosen: any(terms.map((term) => key(`@chosen=${term}`))),
-  isOffered: any(terms.map((term) => key(`@offered=${term}`))),
-});
+/** Takes only the first few terms of each, since a site in many languages has many pairs of them. */
+function pairsOf(first: Word | undefined, second: Word | undefined): string[] {
+  const paired = (word: Word | undefined) => word?.terms.slice(0, MOST_PAIRED_TERMS) ?? [];
+  return paired(first).flatMap((one) => paired(second).map((other) => `${one} ${other}`));
+}
+
+export const picksOfWords = (words: Word[]): Picker[] =>
+  words.map((word, position) => {
+    const pairs = [...pairsOf(words[position - 1], word), ...pairsOf(word, words[position + 1])];
+    return {
+      isChosen: any([...word.terms, ...pairs].map((terms) => key(`@chosen=${terms}`))),
+      isOffered: any(word.terms.map((term) => key(`@offered=${term}`))),
+    };
+  });
+
+/** The query without the `'s` of `men's`, which would pick the size S. */
+export const withoutPossessives = (query: string): string =>
+  query.replace(/(\p{L})['’][sS]\b/gu, "$1");
 
 /** For the filter of a field such as `color`, which lists the colours of all variants. */
 export const pickOfField = (name: string, value: string): Picker => ({

@@ -4,8 +4,8 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::trail;
 use crate::address::SitePath;
-use crate::page::Page;
 use crate::page::items::read::text::is_among;
+use crate::page::{Page, Section};
 
 /// One of these in an address, as a folder or a parameter, makes a listing a category. Searches,
 /// brands and tags list products too.
@@ -14,8 +14,24 @@ const CATEGORY_WORDS: &str = "\
     department kategorie kategorien";
 /// So does none of these, which hold for a whole shop or a search within a category.
 const OTHER_PARAMETERS: &str = "keyword q query s search";
+/// Parts of the heading of a block that shows products from the whole shop.
+const SHOWCASES: [&str; 12] = [
+    "also bought",
+    "also like",
+    "best seller",
+    "best-seller",
+    "bestseller",
+    "featured",
+    "popular",
+    "recently viewed",
+    "recommended",
+    "related",
+    "top seller",
+    "trending",
+];
 const MAX_NAME_CHARS: usize = 60;
 const MAX_LINKS: usize = 500;
+const FEWEST_LINKS_OF_A_LISTING: usize = 2;
 
 /// The category's name, and the targets of the links in the page's main content.
 pub(crate) fn category_of(path: &SitePath, page: &Page) -> Option<(String, Vec<String>)> {
@@ -28,16 +44,45 @@ pub(crate) fn category_of(path: &SitePath, page: &Page) -> Option<(String, Vec<S
         return None;
     }
     let mut links = Vec::new();
-    for event in Parser::new(page.markdown.get(heading.range.clone())?) {
-        if let Event::Start(Tag::Link { dest_url, .. }) = event
-            && dest_url.starts_with('/')
-        {
-            links.push(dest_url.into_string());
+    let mut from = heading.range.start;
+    for showcase in page
+        .sections
+        .iter()
+        .filter(|section| is_showcase(section, page))
+    {
+        if !(from..heading.range.end).contains(&showcase.range.start) {
+            continue;
         }
+        links.extend(links_in(page.markdown.get(from..showcase.range.start)?));
+        // End at one that follows the listing: its cards may have headings of its own level.
+        from = if links.len() >= FEWEST_LINKS_OF_A_LISTING {
+            heading.range.end
+        } else {
+            showcase.range.end
+        };
     }
+    links.extend(links_in(page.markdown.get(from..heading.range.end)?));
     links.dedup();
     links.truncate(MAX_LINKS);
     Some((name.into(), links))
+}
+
+/// Its heading is no link, as that of a product with such a name would be.
+fn is_showcase(section: &Section, page: &Page) -> bool {
+    let heading = section.heading.to_lowercase();
+    let first_line = page.markdown[section.range.clone()].lines().next();
+    section.level > 1
+        && SHOWCASES.iter().any(|words| heading.contains(words))
+        && first_line.is_some_and(|line| links_in(line).next().is_none())
+}
+
+fn links_in(markdown: &str) -> impl Iterator<Item = String> {
+    Parser::new(markdown).filter_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. }) if dest_url.starts_with('/') => {
+            Some(dest_url.into_string())
+        }
+        _ => None,
+    })
 }
 
 fn is_address_of_category(path: &SitePath) -> bool {

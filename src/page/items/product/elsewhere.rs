@@ -29,7 +29,7 @@ impl Elsewhere {
         }
         let lacks_options = collection.name == products::NAME && item.assortment.options.is_empty();
         if lacks_options && let Some(assortment) = self.assortment() {
-            settle::adopt(item, assortment, None, collection);
+            settle::adopt(item, assortment, &[], collection);
         }
     }
 

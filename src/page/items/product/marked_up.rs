@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::Draft;
 use super::naming::MAX_VALUE_CHARS;
+use super::{Draft, Selection};
 use crate::config::{Collection, Field, products};
 use crate::page::items::assortment::MAX_VARIANTS;
 use crate::page::items::graph::{Term, Thing, local_name};
@@ -62,6 +62,8 @@ pub(in crate::page::items) fn read(
     let mut drafts: Vec<Draft> = (members.into_iter())
         .map(|member| reader.draft(member, &declared))
         .collect();
+    // Leave out a variant that is only a link to its own page, which tells of it.
+    drafts.retain(|draft| draft.variant != Variant::default() || !draft.name.is_empty());
     keep_options_that_vary(&mut drafts, &declared);
     if are_offers && !are_of_different_things(&drafts) {
         return Vec::new();
@@ -104,8 +106,8 @@ fn are_of_different_things(drafts: &[Draft]) -> bool {
         )
 }
 
-/// Drops a property that all variants share, unless it is declared or is a usual option, and one
-/// that some lack.
+/// Drops a property that all variants share, unless it is declared or is a colour or a size, and
+/// one that some lack.
 fn keep_options_that_vary(drafts: &mut [Draft], declared: &[String]) {
     let Some(first) = drafts.first() else { return };
     let mut kept = Vec::new();
@@ -113,7 +115,7 @@ fn keep_options_that_vary(drafts: &mut [Draft], declared: &[String]) {
         let values = || drafts.iter().map(|draft| draft.variant.value_of(name));
         let is_option = declared.contains(&name.to_lowercase())
             || values().any(|other| other != Some(value))
-            || (declared.is_empty() && matches!(name.as_str(), "color" | "size"));
+            || matches!(name.as_str(), "color" | "size");
         if is_option && values().all(|value| value.is_some()) {
             kept.push(name.clone());
         }
@@ -161,7 +163,11 @@ impl Reader<'_> {
             id: link
                 .as_ref()
                 .and_then(|link| Some(link.query_pairs().last()?.1.into_owned())),
-            is_selected: link.is_some_and(|link| page.selects_variant(&link)),
+            selection: match link {
+                Some(link) if page.selects_variant(&link) => Selection::ByQuery,
+                Some(link) if link.path() == page.url.path() => Selection::ByPath,
+                Some(_) | None => Selection::None,
+            },
         }
     }
 

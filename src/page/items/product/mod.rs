@@ -40,8 +40,17 @@ pub(super) struct Draft {
     name: String,
     /// What the shop's form and addresses know it by.
     id: Option<String>,
-    /// The page's address picks it.
-    is_selected: bool,
+    selection: Selection,
+}
+
+/// How closely the page's address picks a variant.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Selection {
+    #[default]
+    None,
+    /// As `/coat-green` picks the green coat in every size.
+    ByPath,
+    ByQuery,
 }
 
 impl Draft {
@@ -54,7 +63,7 @@ impl Draft {
 pub(super) fn complete_listed(item: &mut Item, mut drafts: Vec<Draft>, collection: &Collection) {
     settle::check_prices(&mut drafts, item, settle::UNITS_OF_MARKUP);
     if let Some(assortment) = naming::assortment(&drafts, &Form::default(), &item.title) {
-        settle::adopt(item, assortment, None, collection);
+        settle::adopt(item, assortment, &[], collection);
     }
 }
 
@@ -104,13 +113,18 @@ pub(super) fn complete_main(
     sources.sort_by_key(|drafts| std::cmp::Reverse(facts_known(drafts)));
     let named = sources.iter().find_map(|drafts| {
         let assortment = naming::assortment(drafts, &form, &item.title)?;
-        Some((
-            assortment,
-            drafts.iter().position(|draft| draft.is_selected),
-        ))
+        Some((assortment, selected(drafts)))
     });
-    let (assortment, selected) = named.unwrap_or_else(|| (form.options_alone(), None));
-    settle::adopt(item, assortment, selected, collection);
+    let (assortment, selected) = named.unwrap_or_else(|| (form.options_alone(), Vec::new()));
+    settle::adopt(item, assortment, &selected, collection);
+}
+
+/// The positions of the drafts that the page's address picks most closely. They may be all.
+fn selected(drafts: &[Draft]) -> Vec<usize> {
+    let closest = drafts.iter().map(|draft| draft.selection).max();
+    (0..drafts.len())
+        .filter(|&position| Some(drafts[position].selection) == closest)
+        .collect()
 }
 
 /// The heading that has the product's very name, or else the page's top heading.
@@ -142,7 +156,7 @@ fn fill_from(drafts: &mut [Draft], others: &[Draft]) {
         let Some(other) = draft.keys().find_map(|key| *by_key.get(key)?) else {
             continue;
         };
-        draft.is_selected |= other.is_selected;
+        draft.selection = draft.selection.max(other.selection);
         let own = &mut draft.variant;
         own.price = own.price.or(other.variant.price);
         own.in_stock = own.in_stock.or(other.variant.in_stock);

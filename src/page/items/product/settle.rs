@@ -42,11 +42,11 @@ pub(super) fn check_prices(drafts: &mut [Draft], product: &Item, units: &[f64]) 
 }
 
 /// Gives the product these options and variants. Its own price and stock become those of the
-/// `selected` variant, or else of the cheapest in stock, so that they hold together.
+/// cheapest variant in stock, so that they hold together. If any are `selected`, it is one of them.
 pub(super) fn adopt(
     item: &mut Item,
     assortment: Assortment,
-    selected: Option<usize>,
+    selected: &[usize],
     collection: &Collection,
 ) {
     let Assortment {
@@ -54,16 +54,18 @@ pub(super) fn adopt(
     } = assortment;
     let may_set =
         |name: &str| products::varies(collection, name) && !products::is_owners(collection, name);
-    let selected = selected.and_then(|position| variants.get(position));
-    let preferred = variants
+    let preference = |one: &&Variant, other: &&Variant| one.by_preference(other);
+    let selected = selected
         .iter()
-        .min_by(|one, other| one.by_preference(other));
-    if let Some(leader) = selected.or(preferred) {
+        .filter_map(|&position| variants.get(position));
+    let preferred = variants.iter().min_by(preference);
+    if let Some(leader) = selected.min_by(preference).or(preferred) {
         if may_set(products::IN_STOCK) {
             set_stock(item, leader, &variants);
         }
         if let Some(price) = leader.price
             && may_set(products::PRICE)
+            && !is_price_of_unpriced(item, &variants)
         {
             set_price(item, price, leader, &variants);
         }
@@ -74,6 +76,17 @@ pub(super) fn adopt(
     item.assortment.price_max = dearest.filter(|&dearest| own.is_some_and(|own| own < dearest));
     item.assortment.options = options;
     item.assortment.variants = variants;
+}
+
+/// Whether the product's price is lower than every known one, and so that of a variant without one.
+fn is_price_of_unpriced(item: &Item, variants: &[Variant]) -> bool {
+    let may_be_bought = |variant: &Variant| variant.in_stock != Some(false);
+    let mut prices = variants.iter().filter_map(|variant| variant.price);
+    item.price()
+        .is_some_and(|own| prices.all(|price| own < price))
+        && variants
+            .iter()
+            .any(|variant| variant.price.is_none() && may_be_bought(variant))
 }
 
 fn set_stock(item: &mut Item, leader: &Variant, variants: &[Variant]) {

@@ -16,7 +16,7 @@ const MAX_TAG_NODES: usize = 50;
 const MAX_WRAPPERS: usize = 4;
 /// The text of a block with a price, the former one, and perhaps what is saved.
 const MAX_PRICE_BLOCK_BYTES: u32 = 160;
-const WORDS_FOR_FORMER: &str = "antes avant formerly previously statt vorher was";
+pub(super) const WORDS_FOR_FORMER: &str = "antes avant formerly previously statt vorher was";
 /// A maker's advice is no price that the shop has asked, unless the shop strikes it out.
 const WORDS_FOR_ADVICE: &str = "msrp pvp rrp uvp";
 const WORDS_FOR_LOWEST: &str = "ab da desde dès from partir starting starts vanaf";
@@ -148,7 +148,18 @@ impl<'a> Tags<'a> {
             .showing(price)
             .into_iter()
             .flat_map(|tag| self.beside(tag));
-        let mut former = neighbours.filter(|tag| tag.is_former && tag.amount > price);
+        // Pass over one that stands closer to another price than to this one: it is that price's.
+        let is_of_this_price = |former: &Tag| {
+            let closest = self.beside(former);
+            let is_price_or_saving = |other: &&Tag| {
+                [price, former.amount - price]
+                    .map(in_cents)
+                    .contains(&in_cents(other.amount))
+            };
+            closest.iter().any(is_price_or_saving) || closest.iter().all(|other| other.is_former)
+        };
+        let mut former =
+            neighbours.filter(|tag| tag.is_former && tag.amount > price && is_of_this_price(tag));
         let first = former.next()?.amount;
         former.all(|other| other.amount == first).then_some(first)
     }

@@ -27,8 +27,8 @@ pub(in crate::page) use employment::is_kind_of_employment;
 pub(in crate::page) use money::names_money;
 use number::LoneSeparator;
 pub(super) use price::former as former_price;
-pub(super) use stock::is_in_stock;
 pub(in crate::page) use stock::is_stock_line;
+pub(super) use stock::{is_in_stock, mentions_sold_out};
 use text::{MAX_DESCRIPTION, MAX_TEXT, clean};
 pub(super) use time::last_second;
 

@@ -6,11 +6,12 @@ use regex::Regex;
 
 /// Looked for first, since most of them hold one of the others.
 #[rustfmt::skip]
-const SOLD_OUT: [&str; 19] = [
+const SOLD_OUT: [&str; 28] = [
     "out of stock", "sold out", "unavailable", "not available", "no longer available",
     "not in stock", "discontinued", "backorder", "pre-order", "ausverkauft", "nicht verfügbar",
     "nicht auf lager", "nicht lieferbar", "nicht vorrätig", "rupture de stock", "épuisé",
-    "indisponible", "agotado", "no disponible",
+    "indisponible", "agotado", "no disponible", "sin stock", "esaurito", "non disponibile",
+    "esgotado", "uitverkocht", "niet op voorraad", "slut i lager", "slutsåld", "udsolgt",
 ];
 #[rustfmt::skip]
 const IN_STOCK: [&str; 8] = [
@@ -24,7 +25,7 @@ const QUALIFIERS: [&str; 9] = ["from", "soon", "on", "when", "back", "not", "no"
 pub(in crate::page::items) fn is_in_stock(text: &str) -> Option<bool> {
     // Read only up to a bracket: what follows is a count, or a note such as "can be backordered".
     let claim = text.split('(').next()?.to_lowercase();
-    if SOLD_OUT.iter().any(|phrase| claim.contains(phrase)) {
+    if mentions_sold_out(&claim) {
         return Some(false);
     }
     let is_qualified = claim
@@ -32,6 +33,12 @@ pub(in crate::page::items) fn is_in_stock(text: &str) -> Option<bool> {
         .any(|word| QUALIFIERS.contains(&word));
     let says_so = IN_STOCK.iter().any(|phrase| claim.contains(phrase));
     (says_so && !is_qualified).then_some(true)
+}
+
+/// Whether any part of a longer text says that something is sold out.
+pub(in crate::page::items) fn mentions_sold_out(text: &str) -> bool {
+    let text = text.to_lowercase();
+    SOLD_OUT.iter().any(|phrase| text.contains(phrase))
 }
 
 /// Whether the line says that, and nothing else.

@@ -184,3 +184,16 @@ fn data_is_found_among_any_code_and_a_script_that_is_cut_short_gives_none() {
         assert_eq!(variants(&tee(&cut)), [""; 0], "{cut}");
     }
 }
+
+#[test]
+fn a_count_of_none_is_sold_out_only_where_others_are_counted() {
+    let with = |blue: u32| {
+        let variants = json!([
+            {"color": "Blue", "priceCents": 1500, "stockLevel": blue},
+            {"color": "Green", "priceCents": 2000, "stockLevel": 0},
+        ]);
+        tee(&in_script(&json!({"title": "Tee", "variants": variants})))
+    };
+    assert_eq!(variants(&with(3)), BLUE_AND_GREEN);
+    assert_eq!(variants(&with(0)), ["Blue 15 null", "Green 20 null"]);
+}

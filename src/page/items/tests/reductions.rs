@@ -19,6 +19,8 @@ fn a_former_price_is_one_that_is_marked_so_beside_the_products() {
         ("<div><p>Was $20</p><p>Now $15</p></div>", json!(20)),
         ("<div><p class=rrp>$20</p><p>$15</p></div>", json!(null)),
         ("<p><s>$15</s> $15</p>", json!(null)),
+        ("<p>$15</p><p>Cap <s>$20</s> <b>$12</b></p>", json!(null)),
+        ("<p>$15</p><p><s>$20</s> <b>Save $5</b></p>", json!(20)),
         ("<p><s hidden>$20</s> $15</p>", json!(null)),
         ("<p><s>$20</s><s>$25</s> $15</p>", json!(null)),
         (

@@ -163,7 +163,7 @@ fn a_choice_keeps_its_value_whatever_notes_follow() {
     let mut rng = fastrand::Rng::with_seed(15);
     for _ in 0..200 {
         let value = rng.choice(VALUES).unwrap();
-        let price = 1 + rng.usize(..999);
+        let price = rng.usize(15..1000);
         let (open, close) = rng.choice(NOTES).unwrap();
         let is_in_stock = rng.usize(..2) == 0;
         let stock = if is_in_stock { "in stock" } else { "Sold out" };
@@ -180,4 +180,101 @@ fn a_choice_keeps_its_value_whatever_notes_follow() {
             "{text}"
         );
     }
+}
+
+/// A tee at $15 on a page without scripts, whose sizes have these texts.
+fn sizes(texts: &[&str]) -> Json {
+    let form = buy_form("", &select("Size", "s", texts));
+    tee_without_scripts(&format!("<p>$15.00</p>{form}"))
+}
+
+#[test]
+fn a_note_that_may_mean_sold_out_never_reads_as_in_stock() {
+    for (note, state) in [
+        ("(sin stock)", "false"),
+        ("- niet op voorraad", "false"),
+        ("(0 left)", "false"),
+        ("- Notify me", "false"),
+        ("(only 2 left)", "true"),
+        ("(loppuunmyyty)", "null"),
+    ] {
+        let found = variants(&sizes(&["S", &format!("M {note}")]));
+        assert_eq!(found[0], "S 15 true", "{note}");
+        assert!(found[1].ends_with(state), "{note}: {found:?}");
+    }
+    let form = buy_form("", &select("Size", "s", &["S", "M"]));
+    let beside = tee_without_scripts(&format!("<p>$15.00</p><p>M is sold out.</p>{form}"));
+    assert_eq!(variants(&beside), ["S 15 null", "M 15 null"]);
+}
+
+#[test]
+fn an_amount_without_a_sign_is_a_price_only_if_the_products_bears_it_out() {
+    let surcharge = sizes(&["S", "XL ($3.00)"]);
+    assert_eq!(variants(&surcharge), ["S null true", "XL null true"]);
+    let dearer = sizes(&["S", "XL ($18.00)"]);
+    assert_eq!(variants(&dearer), ["S null true", "XL 18 true"]);
+    let reduced = sizes(&["S - $15 (was $19)", "XL - $20"]);
+    assert_eq!(variants(&reduced), ["S 15 true", "XL 20 true"]);
+    assert_eq!(reduced["list_price"], 19);
+    for item in [surcharge, dearer, reduced] {
+        assert_eq!(item["price"], 15);
+    }
+}
+
+#[test]
+fn a_choices_attributes_give_its_price_and_stock() {
+    let with = |small: &str, large: &str| {
+        let control = format!("<select name=size><option {small}>S<option {large}>L</select>");
+        variants(&tee_without_scripts(&format!(
+            "<p>$15.00</p>{}",
+            buy_form("", &control)
+        )))
+    };
+    assert_eq!(
+        with(
+            "data-price=15 data-stock=4",
+            "data-price=20.00 data-stock=0"
+        ),
+        ["S 15 true", "L 20 false"]
+    );
+    assert_eq!(
+        with("data-price=0", "data-price=30 data-available=false"),
+        ["S null true", "L null false"]
+    );
+}
+
+#[test]
+fn a_script_that_only_counts_visitors_changes_no_price() {
+    let form = buy_form("", &select("Size", "s", &["S"]));
+    let with = |more: &str| variants(&tee_without_scripts(&format!("<p>$15.00</p>{form}{more}")));
+    let counter = "<script src=/analytics.js></script><script>counted = []</script>";
+    assert_eq!(with(counter), ["S 15 true"]);
+    assert_eq!(with("<script>s.onchange = redraw</script>"), [""; 0]);
+}
+
+#[test]
+fn a_colour_with_its_own_page_gives_that_page_its_price() {
+    let variant = |color: &str, price: u32| json!({"color": color, "size": "S", "url": format!("/{color}"), "offers": offer(price, "InStock")});
+    let read = |other: Json| {
+        let group = json!({"@type": "ProductGroup", "name": "Tee", "variesBy": "size", "hasVariant": [variant("green", 20), other]});
+        read_with("", "/green", &script(group)).rows.remove(0)
+    };
+    assert_eq!(read(variant("blue", 15))["price"], 20);
+    assert_eq!(
+        variants(&read(json!({"url": "/blue"}))),
+        ["S green 20 true"]
+    );
+}
+
+#[test]
+fn variants_may_only_name_the_id_of_their_group() {
+    let variant = |color: &str, price: u32| json!({"@type": "Product", "name": color, "color": color, "inProductGroupWithID": "7", "offers": offer(price, "InStock")});
+    let group = json!({"@type": "ProductGroup", "name": "Tee", "productGroupID": "7"});
+    let read = read_with(
+        "",
+        "/here",
+        &script(json!([group, variant("Blue", 15), variant("Green", 20)])),
+    );
+    assert_eq!(read.titles(), [("Tee", true)]);
+    assert_eq!(variants(&read.rows[0]), ["Blue 15 true", "Green 20 true"]);
 }

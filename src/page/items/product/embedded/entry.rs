@@ -7,13 +7,15 @@ use super::Object;
 use crate::page::items::Variant;
 use crate::page::items::read::text::{MAX_TEXT, boolean, clean};
 
-const PRICES: [&str; 6] = [
+const PRICES: [&str; 8] = [
     "displayprice",
     "finalprice",
     "currentprice",
     "calculatedprice",
     "price",
     "pricev2",
+    "pricecents",
+    "priceincents",
 ];
 /// Where one of these is lower than the price, that is the former one.
 const SALE_PRICES: [&str; 3] = ["saleprice", "specialprice", "discountedprice"];
@@ -40,8 +42,13 @@ const IN_STOCK: [&str; 9] = [
     "purchasable",
 ];
 const SOLD_OUT: [&str; 3] = ["soldout", "issoldout", "outofstock"];
-const QUANTITIES: [&str; 5] = [
+const QUANTITIES: [&str; 10] = [
     "quantity",
+    "qty",
+    "inventory",
+    "stocklevel",
+    "stockcount",
+    "stockquantity",
     "stock",
     "inventoryquantity",
     "quantityavailable",
@@ -106,10 +113,13 @@ fn in_stock(object: &Object) -> Option<bool> {
     let denials = under(object, &SOLD_OUT)
         .filter_map(state)
         .map(|is_sold_out| !is_sold_out);
-    // Take no count of 0 for sold out: a shop that does not count its stock has that for all.
-    let has_some = || under(object, &QUANTITIES).find_map(amount).map(|_| true);
     // Let one no outweigh any yes: it may be in stock, and yet not for sale.
-    states.chain(denials).min().or_else(has_some)
+    states.chain(denials).min()
+}
+
+/// How many are in stock.
+pub(super) fn count(object: &Object) -> Option<f64> {
+    under(object, &QUANTITIES).find_map(|json| text(json)?.parse().ok())
 }
 
 /// Without options. Its amounts may be in cents.

@@ -51,10 +51,18 @@ pub(super) fn read(json: &Json, key: &str, holder: Option<&Object>) -> Option<Ve
         return None;
     }
     let names = holder.map(option_names).unwrap_or_default();
+    let objects: Vec<&Object> = (entries.into_iter())
+        .map(|entry| entry.get("node").unwrap_or(entry).as_object())
+        .collect::<Option<_>>()?;
+    let has_some = |object: &Object| entry::count(object).map(|count| count > 0.0);
+    // Take a count of 0 for sold out only beside others: a shop that does not count has it for all.
+    let is_counted = objects.iter().any(|object| has_some(object) == Some(true));
     let mut drafts = Vec::new();
-    for entry in entries {
-        let object = entry.get("node").unwrap_or(entry).as_object()?;
+    for object in objects {
         let mut variant = entry::variant(object);
+        if is_counted {
+            variant.in_stock = variant.in_stock.or(has_some(object));
+        }
         variant.options = options(object, &names);
         let is_offered = variant.price.is_some() || variant.in_stock.is_some();
         let has_options = !variant.options.is_empty();
@@ -68,7 +76,7 @@ pub(super) fn read(json: &Json, key: &str, holder: Option<&Object>) -> Option<Ve
             variant,
             name: entry::text_under(object, &["publictitle", "title", "name"]).unwrap_or_default(),
             id: entry::text_under(object, &["variationid", "variantid", "id"]),
-            is_selected: false,
+            ..Draft::default()
         });
     }
     (facts_known(&drafts) > 0).then_some(drafts)

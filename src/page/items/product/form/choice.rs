@@ -1,16 +1,22 @@
 //! One choice of a control, from its text: `Large (+$2.00)`, `Green - Sold out`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::page::items::product::naming::{MAX_VALUE_CHARS, is_no_option};
-use crate::page::items::product::tags::amount_in;
+use crate::page::items::product::tags::{WORDS_FOR_FORMER, amount_in};
 use crate::page::items::read::is_in_stock;
 use crate::page::items::read::money::is_bare_price;
-use crate::page::items::read::text::{MAX_TEXT, clean, is_among};
-use crate::page::items::{PageInfo, fold, names_money};
+use crate::page::items::read::text::{MAX_TEXT, clean, has_word, is_among};
+use crate::page::items::{PageInfo, fold, has_digits, names_money};
 
 /// What stands between a value and a note on it.
 const BEFORE_NOTES: [&str; 8] = ["(", "[", " - ", " – ", " — ", ": ", ", ", " +"];
 /// A choice that starts with one of these only asks for a choice.
 const PROMPTS: &str = "bitte choisir choisissez choose elige pick please select seleccione wählen";
+/// On a choice, these say that it cannot be bought now.
+const NOT_YET: [&str; 4] = ["notify me", "email me", "coming soon", "waitlist"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Cost {
@@ -18,6 +24,8 @@ pub(super) enum Cost {
     /// Added to the product's price. It may be negative.
     More(f64),
     Whole(f64),
+    /// Only in an attribute, where shops put prices, surcharges and cents alike.
+    Hidden(f64),
     /// It names an amount, as `save $5` does, that is neither.
     Unclear,
 }
@@ -30,7 +38,11 @@ pub(in crate::page::items::product) struct Choice {
     pub(in crate::page::items::product) text: String,
     pub(super) folded: String,
     pub(super) cost: Cost,
+    /// What a whole price was reduced from.
+    pub(super) former_price: Option<f64>,
     pub(super) in_stock: Option<bool>,
+    /// It ends in words that may be part of its value, or may say that it is sold out.
+    pub(super) has_unknown_note: bool,
     /// It is chosen when the page opens.
     pub(super) is_made: bool,
 }
@@ -62,15 +74,21 @@ impl Choice {
         starts.sort_unstable();
         let mut end_of_value = shown.len();
         let mut cost = Cost::Untold;
+        let mut former_price = None;
         let mut in_stock = None;
+        let mut has_unknown_note = false;
         for (position, &start) in starts.iter().enumerate() {
             let end = starts.get(position + 1).copied().unwrap_or(shown.len());
             let note = without_marks(&shown[start..end]);
-            if names_money(note) {
+            let follows_price = matches!(cost, Cost::Whole(_));
+            if follows_price && has_word(&note.to_lowercase(), WORDS_FOR_FORMER) {
+                former_price = amount_in(note, page);
+            } else if names_money(note) {
                 cost = cost_in(note, page);
-            } else if let Some(state) = is_in_stock(note) {
+            } else if let Some(state) = stock_in(note) {
                 in_stock = Some(state);
             } else {
+                has_unknown_note |= !has_digits(note);
                 continue;
             }
             end_of_value = end_of_value.min(start);
@@ -87,7 +105,9 @@ impl Choice {
             folded: fold(&text),
             text,
             cost,
+            former_price,
             in_stock,
+            has_unknown_note,
             is_made: false,
         })
     }
@@ -100,6 +120,21 @@ fn without_marks(note: &str) -> &str {
         .find_map(|mark| note.strip_prefix(mark))
         .unwrap_or(note);
     note.trim().trim_end_matches([')', ']'])
+}
+
+fn stock_in(note: &str) -> Option<bool> {
+    static COUNT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(?:only )?([0-9]+) (?:left|remaining|in stock|available)$")
+            .expect("it is valid")
+    });
+    let note = note.to_lowercase();
+    if let Some(count) = COUNT.captures(&note) {
+        return Some(&count[1] != "0");
+    }
+    if NOT_YET.iter().any(|phrase| note.contains(phrase)) {
+        return Some(false);
+    }
+    is_in_stock(&note)
 }
 
 fn cost_in(note: &str, page: &PageInfo<'_>) -> Cost {

@@ -8,7 +8,7 @@ use super::{Control, Form};
 use crate::page::items::Item;
 use crate::page::items::assortment::MAX_VARIANTS;
 use crate::page::items::product::Draft;
-use crate::page::items::product::settle::to_whole_cents;
+use crate::page::items::product::settle::{in_cents, to_whole_cents};
 use crate::page::items::product::tags::Tags;
 
 impl Form {
@@ -24,15 +24,20 @@ impl Form {
         } else {
             None
         };
+        let are_amounts_prices = self.are_amounts_prices(product);
         let are_marks_trusted = self.are_marks_trusted(product);
         let unmarked = self.stock_of_unmarked(product);
 
         let mut drafts = Vec::new();
         for choices in combinations(&controls) {
             let mut draft = Draft::default();
-            draft.variant.price = price_of(&choices, base);
+            draft.variant.price = price_of(&choices, base, are_amounts_prices);
             if are_marks_trusted {
-                draft.variant.in_stock = stock_of(&choices, unmarked);
+                let may_be_marked = controls
+                    .iter()
+                    .zip(&choices)
+                    .any(|(control, choice)| stands_out(choice, control));
+                draft.variant.in_stock = stock_of(&choices, unmarked.filter(|_| !may_be_marked));
             }
             if has_one_price {
                 draft.variant.list_price = product.assortment.list_price;
@@ -40,6 +45,12 @@ impl Form {
             if let [only] = choices[..] {
                 draft.id = Some(only.value.clone());
                 draft.name.clone_from(&only.text);
+                let is_above_price =
+                    |&former: &f64| draft.variant.price.is_some_and(|now| now < former);
+                draft.variant.list_price = only
+                    .former_price
+                    .filter(is_above_price)
+                    .or(draft.variant.list_price);
             }
             if self.combined.is_none() {
                 for (control, choice) in controls.iter().zip(&choices) {
@@ -76,6 +87,27 @@ impl Form {
                 .is_some_and(|price| tags.is_only_price(price))
     }
 
+    /// Whether the amounts without a sign are whole prices. One of them must be the product's, or
+    /// else they must all be above it, and stand beside a choice that may have it.
+    fn are_amounts_prices(&self, product: &Item) -> bool {
+        let Some(own) = product.price() else {
+            return self
+                .choices()
+                .all(|choice| !matches!(choice.cost, Cost::Hidden(_)));
+        };
+        let is_own = |choice: &Choice| match choice.cost {
+            Cost::Whole(amount) | Cost::Hidden(amount) => in_cents(amount) == in_cents(own),
+            Cost::Untold | Cost::More(_) | Cost::Unclear => false,
+        };
+        let casts_doubt = |choice: &Choice| match choice.cost {
+            Cost::Whole(amount) => amount < own,
+            Cost::Hidden(_) => true,
+            Cost::Untold | Cost::More(_) | Cost::Unclear => false,
+        };
+        let has_plain_choice = self.choices().any(|choice| choice.cost == Cost::Untold);
+        self.choices().any(is_own) || (has_plain_choice && !self.choices().any(casts_doubt))
+    }
+
     /// Doubts that where a choice with a surcharge is made already: the price may include it.
     fn adds_to_shown_price(&self) -> bool {
         let has_surcharge = |choice: &Choice| matches!(choice.cost, Cost::More(_));
@@ -97,6 +129,7 @@ impl Form {
     fn stock_of_unmarked(&self, product: &Item) -> Option<bool> {
         let marks_some = self.choices().any(|choice| choice.in_stock == Some(false));
         match product.is_in_stock() {
+            Some(true) | None if self.has_sold_out_notice && !marks_some => None,
             Some(state) if !self.has_scripts => Some(state),
             Some(true) | None if marks_some => Some(true),
             Some(_) | None => None,
@@ -125,7 +158,7 @@ fn combinations<'a>(controls: &[&'a Control]) -> Vec<Vec<&'a Choice>> {
     combinations
 }
 
-fn price_of(choices: &[&Choice], base: Option<f64>) -> Option<f64> {
+fn price_of(choices: &[&Choice], base: Option<f64>, are_amounts_prices: bool) -> Option<f64> {
     let mut surcharges = 0.0;
     for choice in choices {
         match choice.cost {
@@ -133,10 +166,17 @@ fn price_of(choices: &[&Choice], base: Option<f64>) -> Option<f64> {
             Cost::Unclear => return None,
             Cost::More(amount) => surcharges += amount,
             // Beside other controls, an amount without a sign may be either a price or a surcharge.
-            Cost::Whole(amount) => return (choices.len() == 1).then_some(amount),
+            Cost::Whole(amount) | Cost::Hidden(amount) => {
+                return (are_amounts_prices && choices.len() == 1).then_some(amount);
+            }
         }
     }
     Some(to_whole_cents(base? + surcharges))
+}
+
+/// Whether it has a note that we cannot read, which others of its control do not have.
+fn stands_out(choice: &Choice, control: &Control) -> bool {
+    choice.has_unknown_note && !control.choices.iter().all(|other| other.has_unknown_note)
 }
 
 fn stock_of(choices: &[&Choice], unmarked: Option<bool>) -> Option<bool> {

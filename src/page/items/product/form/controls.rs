@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::Control;
 use super::choice::Choice;
+use super::{Control, marks};
 use crate::page::items::PageInfo;
 use crate::page::items::product::naming::{UNNAMED, option_name};
-use crate::page::items::read::text::{has_word, squeezed};
+use crate::page::items::read::text::has_word;
 use crate::page::tree::{Node, Tree};
 use crate::page::view::View;
 
@@ -19,8 +19,6 @@ const MAX_LABEL_BYTES: usize = 80;
 const NO_OPTIONS: &str = "\
     anzahl cantidad country currency delivery frequency garantie insurance language menge \
     payment plan qty quantité quantity rating shipping sort store subscription warranty wishlist";
-/// Parts of the class of a choice that cannot be bought.
-const SOLD_OUT_CLASSES: [&str; 4] = ["disabled", "outofstock", "soldout", "unavailable"];
 
 pub(super) fn is_choice(node: &Node<'_>) -> bool {
     node.tag() == "select" || (node.tag() == "input" && node.attr_has("type", "radio"))
@@ -85,14 +83,6 @@ pub(super) fn of(view: &View<'_>, scope: usize, page: &PageInfo<'_>) -> Vec<Cont
     controls
 }
 
-fn is_marked_sold_out(node: &Node<'_>) -> bool {
-    let classes = squeezed(node.attr("class").unwrap_or_default());
-    let has_variants_of_class = node.attr("class").is_some_and(|class| class.contains(':'));
-    node.attr("disabled").is_some()
-        // Pass over `disabled:opacity-50` and its like, which only say how one would look.
-        || (!has_variants_of_class && SOLD_OUT_CLASSES.iter().any(|name| classes.contains(name)))
-}
-
 fn choices_of_select(tree: &Tree<'_>, select: usize, page: &PageInfo<'_>) -> Vec<Choice> {
     let options = tree
         .span(select)
@@ -102,9 +92,7 @@ fn choices_of_select(tree: &Tree<'_>, select: usize, page: &PageInfo<'_>) -> Vec
         let value = tree[node].attr("value").unwrap_or(&text);
         let mut choice = Choice::read(value, &text, page)?;
         choice.is_made = tree[node].attr("selected").is_some();
-        if is_marked_sold_out(&tree[node]) {
-            choice.in_stock = Some(false);
-        }
+        marks::read_into(&mut choice, &tree[node]);
         Some(choice)
     };
     options.take(MAX_CHOICES).filter_map(choice).collect()
@@ -226,12 +214,8 @@ impl<'t> Labels<'t> {
             choice.shorten_to(value);
         }
         choice.is_made = tree[radio].attr("checked").is_some();
-        if label
-            .into_iter()
-            .chain([radio])
-            .any(|node| is_marked_sold_out(&tree[node]))
-        {
-            choice.in_stock = Some(false);
+        for node in label.into_iter().chain([radio]) {
+            marks::read_into(&mut choice, &tree[node]);
         }
         Some(choice)
     }

@@ -3,19 +3,21 @@
 //! | Step | Module |
 //! |---|---|
 //! | Find the form | [`scope`] |
-//! | Read its controls and their choices | [`controls`], [`choice`] |
+//! | Read its controls and their choices | [`controls`], [`choice`], [`marks`] |
+//! | See whether the rest of the page may say more of them | [`surroundings`] |
 //! | Make a variant of each combination | [`combinations`] |
 
 mod choice;
 mod combinations;
 mod controls;
+mod marks;
 mod scope;
+mod surroundings;
 
 use std::ops::Range;
 
 use super::naming;
 use crate::page::items::{Assortment, PageInfo, fold};
-use crate::page::tree::Node;
 use crate::page::view::View;
 use choice::Choice;
 
@@ -26,7 +28,10 @@ pub(super) struct Form {
     pub(super) controls: Vec<Control>,
     /// A further list that has a choice for each combination of the others.
     combined: Option<Control>,
+    /// A script may change the price or the stock once a choice is made.
     has_scripts: bool,
+    /// The text around it says that something is sold out.
+    has_sold_out_notice: bool,
 }
 
 /// A select, or a group of radio buttons.
@@ -60,7 +65,8 @@ impl Control {
 
 impl Form {
     pub(super) fn find(view: &View<'_>, headline: Option<usize>, page: &PageInfo<'_>) -> Self {
-        let Some(scope) = headline.and_then(|headline| scope::find(view, headline)) else {
+        let found = headline.and_then(|headline| Some((headline, scope::find(view, headline)?)));
+        let Some((headline, scope)) = found else {
             return Self::default();
         };
         let mut controls = controls::of(view, scope, page);
@@ -76,7 +82,8 @@ impl Form {
             nodes: view.tree.span(scope),
             controls,
             combined,
-            has_scripts: view.tree.nodes().any(is_running_script),
+            has_scripts: surroundings::has_scripts(view.tree),
+            has_sold_out_notice: surroundings::has_sold_out_notice(view, headline, scope),
         }
     }
 
@@ -138,8 +145,4 @@ impl Form {
             }
         }
     }
-}
-
-fn is_running_script(node: &Node<'_>) -> bool {
-    node.tag() == "script" && !node.attr("type").is_some_and(|kind| kind.contains("json"))
 }
