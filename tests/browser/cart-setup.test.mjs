@@ -64,6 +64,7 @@ describe("the demo's shop", () => {
       const tools = await listTools(page);
       assert.ok(CART_TOOLS.every((name) => tools.some((tool) => tool.name === name)));
       const tokens = encode(JSON.stringify(tools)).length;
+      t.diagnostic(`${tools.length} tools, ${tokens} tokens`);
       assert.ok(tokens <= 2000, `${tokens} tokens`);
     });
   });

@@ -96,7 +96,7 @@ export interface Picker {
   isOffered: Condition;
 }
 
-/** Takes only the first few terms of each, since a site in many languages has many pairs of them. */
+/** Takes only the first few terms of each: a site in many languages has many pairs of them. */
 function pairsOf(first: Word | undefined, second: Word | undefined): string[] {
   const paired = (word: Word | undefined) => word?.terms.slice(0, MOST_PAIRED_TERMS) ?? [];
   return paired(first).flatMap((one) => paired(second).map((other) => `${one} ${other}`));

@@ -254,9 +254,15 @@ fn a_script_that_only_counts_visitors_changes_no_price() {
 
 #[test]
 fn a_colour_with_its_own_page_gives_that_page_its_price() {
-    let variant = |color: &str, price: u32| json!({"color": color, "size": "S", "url": format!("/{color}"), "offers": offer(price, "InStock")});
+    let variant = |color: &str, price: u32| {
+        let offers = offer(price, "InStock");
+        json!({"color": color, "size": "S", "url": format!("/{color}"), "offers": offers})
+    };
     let read = |other: Json| {
-        let group = json!({"@type": "ProductGroup", "name": "Tee", "variesBy": "size", "hasVariant": [variant("green", 20), other]});
+        let group = json!({
+            "@type": "ProductGroup", "name": "Tee", "variesBy": "size",
+            "hasVariant": [variant("green", 20), other],
+        });
         read_with("", "/green", &script(group)).rows.remove(0)
     };
     assert_eq!(read(variant("blue", 15))["price"], 20);
@@ -268,7 +274,12 @@ fn a_colour_with_its_own_page_gives_that_page_its_price() {
 
 #[test]
 fn variants_may_only_name_the_id_of_their_group() {
-    let variant = |color: &str, price: u32| json!({"@type": "Product", "name": color, "color": color, "inProductGroupWithID": "7", "offers": offer(price, "InStock")});
+    let variant = |color: &str, price: u32| {
+        json!({
+            "@type": "Product", "name": color, "color": color, "inProductGroupWithID": "7",
+            "offers": offer(price, "InStock"),
+        })
+    };
     let group = json!({"@type": "ProductGroup", "name": "Tee", "productGroupID": "7"});
     let read = read_with(
         "",
