@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::page::{PageArguments, failure};
 use super::settings::Settings;
 use super::{Failure, print};
-use crate::browser::{Browser, Options, Tab};
+use crate::browser::{Options, Tab};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -39,8 +39,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         allows_changes: arguments.allow_changes,
         ..arguments.page.options(&settings)?
     };
-    let browser = Browser::launch(options).await.map_err(failure)?;
-    let tab = browser.open(&arguments.page.url).await.map_err(failure)?;
+    let (_browser, tab) = arguments.page.open_with(options).await?;
     // Find the tool first, so that the dialog is awaited in the document that has it.
     let answer = match tab.find(&arguments.tool).await.map_err(failure)? {
         Ok(tool) => tokio::select! {

@@ -56,7 +56,11 @@ impl PageArguments {
 
     /// The tab lasts only as long as the browser is kept.
     pub(super) async fn open(&self, settings: &Settings) -> anyhow::Result<(Browser, Tab)> {
-        let browser = self.launch(settings).await?;
+        self.open_with(self.options(settings)?).await
+    }
+
+    pub(super) async fn open_with(&self, options: Options) -> anyhow::Result<(Browser, Tab)> {
+        let browser = Browser::launch(options).await.map_err(failure)?;
         let tab = browser.open(&self.url).await.map_err(failure)?;
         Ok((browser, tab))
     }

@@ -3,12 +3,12 @@
 //!
 //! OpenSearch has nested documents for this. Elsewhere they are packed, and tested here.
 
+use std::hash::Hasher as _;
+
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::query::Condition;
-
-const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Parts {
@@ -26,9 +26,9 @@ pub(crate) struct Part {
 
 /// FNV-1a. It is stored, so unlike `digest` it must not change with the compiler.
 fn code(text: &str) -> u64 {
-    text.bytes().fold(FNV_OFFSET_BASIS, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME)
-    })
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }
 
 impl Parts {

@@ -2,11 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use crate::config::Config;
 use crate::config::built_in_tools::{READ_NAME, list_name};
+use crate::config::{Config, products};
 use crate::index::{Certainty, Index, Shop};
-
-const PRODUCTS: &str = "products";
 
 /// `None` where the cart's tools are not offered.
 pub(crate) fn shop(config: &Config, index: Option<&Index>) -> Option<Shop> {
@@ -48,10 +46,11 @@ pub(super) fn for_tab(shop: Shop, config: &Config, index: Option<&Index>) -> Val
     if config.shop.checkout.is_some() {
         settings.insert("isCheckoutSet".into(), true.into());
     }
-    let products = index.and_then(|index| index.catalog().collections.get(PRODUCTS));
-    if let Some(currencies) = products.and_then(|facts| facts.fields.get("price")) {
+    let facts = index.and_then(|index| index.catalog().collections.get(products::NAME));
+    if let Some(currencies) = facts.and_then(|facts| facts.fields.get(products::PRICE)) {
         settings.insert("currencies".into(), currencies.as_slice().into());
-        for (key, tool) in [("list", list_name(PRODUCTS).as_str()), ("read", READ_NAME)] {
+        let list = list_name(products::NAME);
+        for (key, tool) in [("list", list.as_str()), ("read", READ_NAME)] {
             if config.is_enabled(tool) {
                 settings.insert(key.into(), config.built_in_name(tool).into());
             }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt as _};
 
 use super::Pages;
 use crate::address::{self, SitePath};
+use crate::config::products;
 use crate::index::{Certainty, Shop};
 use crate::ingest::record::{Link, Outline, Record, ShopOutline, Skip};
 
@@ -42,7 +43,7 @@ pub(in crate::ingest) fn find_shop(
 }
 
 fn has_products(outline: &Outline) -> bool {
-    outline.is_about("products")
+    outline.is_about(products::NAME)
 }
 
 fn is_drawn_by_script(outline: &Outline) -> bool {

@@ -1,19 +1,13 @@
 // A shopper with a browser of their own, and the cart's tools as tests use them.
 import assert from "node:assert/strict";
-import { after, before, describe } from "node:test";
 import { openPage } from "./browser.mjs";
-import { callUntilDialog, forgiveFailedRequests } from "./site.mjs";
+import { callUntilDialog, forgiveFailedRequests, sharingBrowser } from "./site.mjs";
 
 /** As `inBrowser`, but each `open(t, path)` is a new visitor, with no cookies and no storage. */
 export function asShoppers(name, launch, site, declare) {
-  describe(name, () => {
-    let browser;
-    before(async () => {
-      browser = await launch();
-    });
-    after(() => browser?.close());
+  sharingBrowser(name, launch, (browser) => {
     declare(async (t, path) => {
-      const visitor = await browser.createBrowserContext();
+      const visitor = await browser().createBrowserContext();
       const page = await openPage(visitor, site.url + path);
       t.after(async () => {
         forgiveFailedRequests(page);

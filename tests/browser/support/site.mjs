@@ -37,19 +37,26 @@ export function sharedSite({ routes, config, headers = {}, basePath }) {
   return site;
 }
 
-/**
- * Declares tests that share a browser. They get `open(t, path, prepare)`, whose tab must end the
- * test with nothing in `page.problems`.
- */
-export function inBrowser(name, launch, site, declare) {
+/** A suite with one browser. Its tests get it from the function that `declare` is given. */
+export function sharingBrowser(name, launch, declare) {
   describe(name, () => {
     let browser;
     before(async () => {
       browser = await launch();
     });
     after(() => browser?.close());
+    declare(() => browser);
+  });
+}
+
+/**
+ * Declares tests that share a browser. They get `open(t, path, prepare)`, whose tab must end the
+ * test with nothing in `page.problems`.
+ */
+export function inBrowser(name, launch, site, declare) {
+  sharingBrowser(name, launch, (browser) => {
     declare(async (t, path, prepare) => {
-      const page = await openPage(browser, site.url + path, prepare);
+      const page = await openPage(browser(), site.url + path, prepare);
       t.after(async () => {
         const problems = [...page.problems];
         await page.close();

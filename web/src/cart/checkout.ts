@@ -6,7 +6,7 @@ import type { Input } from "../types.ts";
 import { fetchPage, type ShopPage } from "./drive/frame.ts";
 import { rehearse } from "./drive/rehearse.ts";
 import { routeTab } from "./drive/tab.ts";
-import { cartAddress, openCart } from "./open-cart.ts";
+import { cartAddress, cartPage, openCart } from "./open-cart.ts";
 import { checkoutControl } from "./page/cart-controls.ts";
 import { destinationOf } from "./page/elements.ts";
 import { CHECKOUT } from "./page/words.ts";
@@ -32,7 +32,7 @@ async function addressOfButton(
   const url = departure?.url ?? new URL(page.view.location.href);
   page.close();
   const isCheckout = url.origin === location.origin && CHECKOUT.test(pathOf(url));
-  if (!isCheckout || pathOf(url) === pathOf(cartAddress(visit) ?? visit.home)) return undefined;
+  if (!isCheckout || pathOf(url) === pathOf(cartPage(visit))) return undefined;
   if (!departure?.init.method) return url;
   if (looksLikeAnAction(visit.call.host.site, url)) return undefined;
   // A form posts there. Take the address only if it is a page as well.

@@ -4,8 +4,8 @@ import type { Place } from "./application.ts";
 import { boxOf, type Chosen, choose, drawnBox, type Wanted } from "./choose.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { until } from "./drive/timers.ts";
-import { adds, type BuyBox, formOf, isForeign } from "./page/buy-box.ts";
-import { isDisabled, within } from "./page/elements.ts";
+import { adds, type BuyBox, formOf, isInForeignPart } from "./page/buy-box.ts";
+import { isDisabled } from "./page/elements.ts";
 import { mainPrice, newPrice, type Price, pricesOf } from "./page/price.ts";
 import { type Quantity, quantitiesIn } from "./page/quantity.ts";
 import { refuseIncomplete, refuseUnlessItAdds, tickedExtras } from "./product-form.ts";
@@ -42,15 +42,21 @@ export async function prepareOffer(
     const variant = await findVariantPage(visit, firstBox, wanted);
     first.close();
     const page = await visit.open(variant.url, place);
-    return { ...(await offerOn(visit, page, variant.url, {})), chosen: variant.chosen };
+    const offer = await offerOn(visit, page, await drawnBox(visit, page), variant.url, {});
+    return { ...offer, chosen: variant.chosen };
   }
-  return offerOn(visit, first, url, wanted);
+  return offerOn(visit, first, firstBox, url, wanted);
 }
 
-async function offerOn(visit: Visit, first: ShopPage, url: URL, wanted: Wanted): Promise<Offer> {
-  const firstBox = await drawnBox(visit, first);
+async function offerOn(
+  visit: Visit,
+  first: ShopPage,
+  firstBox: BuyBox,
+  url: URL,
+  wanted: Wanted,
+): Promise<Offer> {
   if (!firstBox.button) refuseUnlessItAdds(visit, first, firstBox);
-  rememberProduct(visit, first, url);
+  rememberProduct(firstBox, url);
   const pricesBefore = pricesOf(firstBox);
   // On a variant's own page an option is no choice, but the agent may name it all the same.
   const facts = factsOf(first.document);
@@ -86,9 +92,7 @@ async function offerOn(visit: Visit, first: ShopPage, url: URL, wanted: Wanted):
 
 /** The product's own, which is the nearest to its button. */
 export function quantityOf(box: BuyBox): Quantity | undefined {
-  const own = quantitiesIn(box.area).filter(
-    ({ element }) => !within(box.area, element).some(isForeign(box)),
-  );
+  const own = quantitiesIn(box.area).filter(({ element }) => !isInForeignPart(box, element));
   const form = box.button && formOf(box.button);
   return own.find(({ element }) => form?.contains(element)) ?? own[0];
 }

@@ -87,10 +87,9 @@ export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> 
 
 /** Whether the tab may hold a cart that nothing stores, so that a fresh page starts without it. */
 function mayBeInMemory({ page, cart }: OpenCart): boolean {
-  const hasAskedServer = page.watch.exchanges.some(({ matters }) => matters);
   const count = (shown: Document): string => textOf(cartOpener(shown));
   const isAtOdds = hasChangedInTab() || count(document) !== count(page.document);
-  return cart.lines.length === 0 && !hasAskedServer && isAtOdds;
+  return cart.lines.length === 0 && !page.watch.hasAskedAboutCart() && isAtOdds;
 }
 
 /** Reads it in a fresh page, which believes the shop and not the tab's memory of it. */

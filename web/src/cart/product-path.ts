@@ -11,7 +11,7 @@ import { adds } from "./page/buy-box.ts";
 import { all, isSide, PRESSABLE } from "./page/elements.ts";
 import { piecesOf, sentenceOf } from "./page/pieces.ts";
 import { SOLD_OUT } from "./page/words.ts";
-import type { Visit } from "./visit.ts";
+import { refuseAction, type Visit } from "./visit.ts";
 
 /** A page with less text is a shell, which a script fills. */
 const LONGEST_SHELL = 160;
@@ -31,12 +31,7 @@ function mayShowProduct(page: Document): boolean {
 /** The page in view, or one at which a visitor without a session may find a product too. */
 export async function productAddress(visit: Visit, path = pathOf(location)): Promise<URL> {
   const url = localUrl(path);
-  if (mayActWhenOpened(visit.call.host.site, url)) {
-    fail(
-      "invalid_argument",
-      `${pathOf(url)} may change something when opened; give a product's own path`,
-    );
-  }
+  if (mayActWhenOpened(visit.call.host.site, url)) refuseAction(url);
   if (isInView(url)) return url;
   const answer = await fetchPage(visit.call, url, { credentials: "omit" });
   if (!mayShowProduct(await documentOf(answer))) {

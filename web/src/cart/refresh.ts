@@ -4,7 +4,7 @@ import { fold } from "../call/matching.ts";
 import { knownAsSinglePage } from "./application.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { hasDraft, isInView } from "./drive/tab.ts";
-import { cartAddress } from "./open-cart.ts";
+import { cartAddress, cartPage } from "./open-cart.ts";
 import { textOf } from "./page/elements.ts";
 import {
   atSamePlace,
@@ -22,25 +22,25 @@ const RELOAD_AFTER_MS = 800;
 let reloadTimer: number | undefined;
 let isReloadDue = false;
 
-/** The tab's address if it can be loaded again with no effect, or else the home page's. */
-function safeAddress(visit: Visit): URL {
+/** The tab's address if it can be loaded again with no effect, or else `fallback`. */
+function safeAddress(visit: Visit, fallback: URL): URL {
   const here = new URL(location.href);
-  return looksLikeAnAction(visit.call.host.site, here) ? visit.home : here;
+  return looksLikeAnAction(visit.call.host.site, here) ? fallback : here;
 }
 
 /** Says whether any indicator had to change, and whether all that had to could. */
 async function patchIndicators(
   visit: Visit,
-  cartPage: ShopPage,
+  freshCart: ShopPage,
 ): Promise<{ wasStale: boolean; isPatched: boolean }> {
   const cart = cartAddress(visit);
   const shown = indicatorsOf(document, cart);
-  let fresh = namesakes(shown, indicatorsOf(cartPage.document, cart));
+  let fresh = namesakes(shown, indicatorsOf(freshCart.document, cart));
   // Load this page anew unless the cart's page has each of its figures: many have no small cart.
   const hasFigure = (element?: Element): boolean => /\d/.test(textOf(element));
   const lacksOne = shown.some((element, index) => hasFigure(element) && !fresh[index]);
   if (shown.length > 0 && (lacksOne || !fresh.some(hasFigure))) {
-    const address = safeAddress(visit);
+    const address = safeAddress(visit, visit.home);
     const { document: copy } = await visit.open(address);
     fresh = namesakes(shown, indicatorsOf(copy, cart));
     if (isInView(address))
@@ -69,24 +69,24 @@ function reloadOnNextRoute(): void {
 /**
  * Whether the tab shows the cart or the checkout, under any address: it may have answered a form.
  */
-function showsCart(cart: URL | undefined, cartPage: ShopPage): boolean {
+function showsCart(cart: URL | undefined, freshCart: ShopPage): boolean {
   const headingOf = (page: Document): string => fold(textOf(page.querySelector("h1")));
   const heading = headingOf(document);
-  const isCartsHeading = CART.test(heading) && heading === headingOf(cartPage.document);
+  const isCartsHeading = CART.test(heading) && heading === headingOf(freshCart.document);
   return (!!cart && isInView(cart)) || isCartsHeading || CHECKOUT.test(heading);
 }
 
 /** Says whether the tab will reload. `isInBrowser` means that no server keeps the cart. */
 export async function refreshView(
   visit: Visit,
-  cartPage: ShopPage,
+  freshCart: ShopPage,
   isInBrowser: boolean,
 ): Promise<boolean> {
   const cart = cartAddress(visit);
   const { wasStale, isPatched } =
-    showsCart(cart, cartPage) && !hasDraft()
+    showsCart(cart, freshCart) && !hasDraft()
       ? { wasStale: true, isPatched: false }
-      : await patchIndicators(visit, cartPage);
+      : await patchIndicators(visit, freshCart);
   // A page that keeps the cart in the browser would write its old copy over the new one.
   const needsReload = !isPatched || (isInBrowser && wasStale);
   if (needsReload && !hasDraft()) {
@@ -109,10 +109,7 @@ export function cancelReload(): void {
 /** Loads the page anew if that is due. It never sends a form again, as a plain reload could. */
 export function reloadIfDue(visit: Visit): void {
   if (!isReloadDue) return;
-  const here = new URL(location.href);
-  const address = looksLikeAnAction(visit.call.host.site, here)
-    ? (cartAddress(visit) ?? visit.home)
-    : here;
+  const address = safeAddress(visit, cartPage(visit));
   addEventListener("beforeunload", cancelReload, { once: true });
   reloadTimer = setTimeout(() => {
     // Only a reload loads an address with a `#` again. Such a page answers no form.

@@ -2,8 +2,7 @@
 import { fold } from "../call/matching.ts";
 import { isExcluded, pathOf } from "../call/paths.ts";
 import type { Input } from "../types.ts";
-import type { ShopPage } from "./drive/frame.ts";
-import { findBuyBox } from "./page/buy-box.ts";
+import { type BuyBox, findBuyBox } from "./page/buy-box.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
 import { destinationOf } from "./page/elements.ts";
 import type { Line } from "./page/line.ts";
@@ -39,10 +38,8 @@ const BETWEEN_CHOICES = /\s[-–—/|·]\s|[,;()]/;
 const products = new Map<string, Product>();
 
 /** Call it before any choice is made, since a choice hides others. */
-export function rememberProduct(visit: Visit, page: ShopPage, asked: URL): Product | undefined {
-  const box = findBuyBox(page.document, visit.call.host.site.name);
-  if (!box) return undefined;
-  const canonical = destinationOf(page.document.querySelector("link[rel=canonical]"));
+export function rememberProduct(box: BuyBox, asked: URL): void {
+  const canonical = destinationOf(box.headline.ownerDocument.querySelector("link[rel=canonical]"));
   // Take the canonical address only for dropping a query: some shops name their home page there.
   const isPlainer =
     canonical?.pathname === asked.pathname &&
@@ -57,7 +54,6 @@ export function rememberProduct(visit: Visit, page: ShopPage, asked: URL): Produ
     ]),
   };
   products.set(asked.href, product);
-  return product;
 }
 
 const mayHideOptions = (line: Line): boolean =>
@@ -68,7 +64,8 @@ const mayHideOptions = (line: Line): boolean =>
 async function lookUp(visit: Visit, url: URL): Promise<void> {
   try {
     const page = await visit.open(url);
-    rememberProduct(visit, page, url);
+    const box = findBuyBox(page.document, visit.call.host.site.name);
+    if (box) rememberProduct(box, url);
     page.close();
   } catch {
     // The line is then told with what the cart itself says.

@@ -61,7 +61,7 @@ function edit(
   const use = async (): Promise<void> => {
     change();
     await page.watch.rest();
-    const isSent = page.watch.departure || page.watch.exchanges.some(({ matters }) => matters);
+    const isSent = page.watch.departure || page.watch.hasAskedAboutCart();
     if (isSent || !field.isConnected) return;
     const button = updateButton(field, line.element, lines);
     if (button) button.click();

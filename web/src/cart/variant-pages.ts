@@ -9,8 +9,8 @@ import {
   refuseUnknown,
   type Wanted,
 } from "./choose.ts";
-import { type BuyBox, isForeign } from "./page/buy-box.ts";
-import { all, destinationOf, HEADING, textOf, within } from "./page/elements.ts";
+import { type BuyBox, isInForeignPart } from "./page/buy-box.ts";
+import { all, destinationOf, HEADING, textOf } from "./page/elements.ts";
 import { optionName } from "./page/options.ts";
 import { NO_OPTION } from "./page/words.ts";
 import type { Visit } from "./visit.ts";
@@ -47,7 +47,7 @@ export function variantLinks(box: BuyBox): HTMLElement[] {
       fold(textOf(link)).startsWith(fold(box.title)) &&
       (destinationOf(link)?.href ?? href) !== href &&
       !link.closest(HEADING) &&
-      !within(box.area, link).some(isForeign(box)),
+      !isInForeignPart(box, link),
   );
 }
 

@@ -10,6 +10,11 @@ import { BorrowedTab, followsAddress, hasDraft, isInView } from "./drive/tab.ts"
 /** A page may send its visitor on by script, as to the one in their language. */
 const MOST_REDIRECTS = 2;
 
+export function refuseAction(url: URL): never {
+  const advice = "give a product's own path";
+  return fail("invalid_argument", `${pathOf(url)} may change something when opened; ${advice}`);
+}
+
 export class Visit {
   private readonly ending = new AbortController();
   private tab?: BorrowedTab;
@@ -35,12 +40,7 @@ export class Visit {
   async open(url: URL, place: Place = "frame", redirects = 0): Promise<ShopPage> {
     const { site } = this.call.host;
     refuseExcluded(site, url);
-    if (looksLikeAnAction(site, url)) {
-      fail(
-        "invalid_argument",
-        `${pathOf(url)} may change something when opened; give a product's own path`,
-      );
-    }
+    if (looksLikeAnAction(site, url)) refuseAction(url);
     if (place === "tab") {
       this.tab ??= new BorrowedTab();
       await this.tab.show(url);

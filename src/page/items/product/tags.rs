@@ -1,7 +1,7 @@
 //! The amounts that a product's page shows, and what stands around its price.
 
 use super::settle::in_cents;
-use crate::config::{Field, FieldType};
+use crate::config::{Field, FieldType, products};
 use crate::page::items::markup::{is_former_price, is_named_as_aside};
 use crate::page::items::read::text::{has_word, is_among};
 use crate::page::items::shown::typed;
@@ -39,7 +39,7 @@ pub(super) struct Tags<'a> {
 
 /// The one amount in `text`, or the low end of a range.
 pub(super) fn amount_in(text: &str, page: &PageInfo<'_>) -> Option<f64> {
-    let field = Field::of_kind("price", FieldType::Money);
+    let field = Field::of_kind(products::PRICE, FieldType::Money);
     match typed::quietly(&field, vec![text.into()], page)? {
         Value::Money(money) => money.min,
         _ => None,

@@ -102,7 +102,7 @@ export async function act(
   const hasEffect = (): boolean =>
     !!watch.departure ||
     watch.alerts.length > 0 ||
-    watch.exchanges.some((exchange) => exchange.matters) ||
+    watch.hasAskedAboutCart() ||
     storedInBrowser() !== stored ||
     newNotices(page.document).some((notice) => notice.isProblem);
   await until(hasEffect, EFFECT_MS);

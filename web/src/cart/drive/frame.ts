@@ -9,7 +9,7 @@ import { FIRST_ERROR_STATUS, type View } from "../../call/traffic.ts";
 import { setHost } from "../../host.ts";
 import type { Call } from "../../types.ts";
 import { until } from "./timers.ts";
-import { ANSWER_MS, Watch } from "./watch.ts";
+import { ANSWER_MS, type NavigateEvent, Watch } from "./watch.ts";
 
 /** A page of the shop that is ready for use. */
 export interface ShopPage {
@@ -118,10 +118,7 @@ function confine(view: View, signal: AbortSignal): void {
   view.open = () => null;
   view.history.pushState = view.history.replaceState;
   const refuseBreakOut = (event: Event): void => {
-    const { destination, userInitiated } = event as Event & {
-      destination: { url: string; sameDocument: boolean };
-      userInitiated: boolean;
-    };
+    const { destination, userInitiated } = event as NavigateEvent;
     const isBreakOut =
       !userInitiated && !destination.sameDocument && destination.url === view.location.href;
     if (isBreakOut) event.preventDefault();

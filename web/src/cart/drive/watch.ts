@@ -5,7 +5,7 @@ import { all, destinationOf } from "../page/elements.ts";
 import { matters } from "./requests.ts";
 import { overhearTimers, Timers, until } from "./timers.ts";
 
-interface NavigateEvent extends Event {
+export interface NavigateEvent extends Event {
   destination: { url: string; sameDocument: boolean };
   userInitiated: boolean;
   formData: FormData | null;
@@ -186,6 +186,10 @@ export class Watch {
     this.departure = undefined;
     this.alerts = [];
     this.stir();
+  }
+
+  hasAskedAboutCart(): boolean {
+    return this.exchanges.some(({ matters }) => matters);
   }
 
   private isWaiting(): boolean {

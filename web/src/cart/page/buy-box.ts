@@ -176,6 +176,9 @@ export const isForeign =
     return isCard || CARD.test(namesOf(element)) || isSide(element);
   };
 
+export const isInForeignPart = (box: BuyBox, element: Element): boolean =>
+  within(box.area, element).some(isForeign(box));
+
 /** What the page says of the product being sold out, if it does. */
 export function soldOutWords(box: BuyBox): string | undefined {
   const skip = (element: Element): boolean => isForeign(box)(element) || element.matches("label");

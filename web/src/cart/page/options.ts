@@ -3,7 +3,7 @@ import { setSelected } from "../../call/edit.ts";
 import { fold } from "../../call/matching.ts";
 import type { Control } from "../../fields/controls.ts";
 import { labelOf, referencedText, tidy } from "../../fields/labels.ts";
-import { adds, type BuyBox, formOf, isForeign } from "./buy-box.ts";
+import { adds, type BuyBox, formOf, isInForeignPart } from "./buy-box.ts";
 import {
   all,
   ancestorsOf,
@@ -16,7 +16,6 @@ import {
   namesOf,
   says,
   textOf,
-  within,
 } from "./elements.ts";
 import { splitAmounts } from "./money.ts";
 import { piecesOf } from "./pieces.ts";
@@ -209,7 +208,7 @@ export function optionsOf(box: BuyBox): Option[] {
       form && form !== ownForm && (ownForm || form.querySelector(OF_ANOTHER_FORM));
     // Outside the form, options come before the button. What follows it sorts reviews or the like.
     const isBelow = !!box.button && follows(control, box.button) && !ownForm?.contains(control);
-    return !isInAnotherForm && !isBelow && !within(box.area, control).some(isForeign(box));
+    return !isInAnotherForm && !isBelow && !isInForeignPart(box, control);
   };
   const own = <Found extends Element>(selector: string): Found[] =>
     all<Found>(box.area, selector).filter(isOwn);

@@ -20,8 +20,8 @@ const LONGEST_LABEL = 30;
 /** A tag's names are on the amount or just around it. */
 const LEVELS_OF_A_TAG = 3;
 
-const tagNames = (piece: Piece, outer: Element): string =>
-  within(outer, piece.element).slice(0, LEVELS_OF_A_TAG).map(namesOf).join(" ");
+const tagNames = (element: Element, outer: Element, levels: number): string =>
+  within(outer, element).slice(0, levels).map(namesOf).join(" ");
 
 /** Whether the amount at `index` is a saving, a former price, a fee or the like. */
 export function isOtherAmount(pieces: Piece[], index: number, outer: Element): boolean {
@@ -30,10 +30,7 @@ export function isOtherAmount(pieces: Piece[], index: number, outer: Element): b
   // Words count as its label if they run into it. "Free shipping" on the line above does not.
   const isLabel = words.endsWith(":") || !!pieces[index - 1]?.element.contains(element);
   const [unqualified = ""] = words.split(QUALIFIER);
-  const names = within(outer, element)
-    .slice(0, LEVELS_OF_A_TAG - 1)
-    .map(namesOf)
-    .join(" ");
+  const names = tagNames(element, outer, LEVELS_OF_A_TAG - 1);
   return (isLabel && OTHER_AMOUNT.test(unqualified)) || OTHER_AMOUNT_NAME.test(names);
 }
 
@@ -52,7 +49,7 @@ export function pricesOf(box: BuyBox): Price[] {
       lower.amount = undefined;
       continue;
     }
-    const isNamed = /price|preis|prix/.test(tagNames(piece, box.area));
+    const isNamed = /price|preis|prix/.test(tagNames(piece.element, box.area, LEVELS_OF_A_TAG));
     if (LOWEST_PRICE.test(fold(before))) {
       prices.push({ text: `from ${piece.text}`, element: piece.element, isNamed });
     } else {

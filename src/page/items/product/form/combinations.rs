@@ -37,7 +37,8 @@ impl Form {
                     .iter()
                     .zip(&choices)
                     .any(|(control, choice)| stands_out(choice, control));
-                draft.variant.in_stock = stock_of(&choices, unmarked.filter(|_| !may_be_marked));
+                let stock_without_mark = if may_be_marked { None } else { unmarked };
+                draft.variant.in_stock = stock_of(&choices, stock_without_mark);
             }
             if has_one_price {
                 draft.variant.list_price = product.assortment.list_price;
@@ -45,12 +46,11 @@ impl Form {
             if let [only] = choices[..] {
                 draft.id = Some(only.value.clone());
                 draft.name.clone_from(&only.text);
-                let is_above_price =
-                    |&former: &f64| draft.variant.price.is_some_and(|now| now < former);
-                draft.variant.list_price = only
-                    .former_price
-                    .filter(is_above_price)
-                    .or(draft.variant.list_price);
+                if let (Some(now), Some(former)) = (draft.variant.price, only.former_price)
+                    && now < former
+                {
+                    draft.variant.list_price = Some(former);
+                }
             }
             if self.combined.is_none() {
                 for (control, choice) in controls.iter().zip(&choices) {
@@ -139,7 +139,10 @@ impl Form {
 
 /// Empty if there are too many.
 fn combinations<'a>(controls: &[&'a Control]) -> Vec<Vec<&'a Choice>> {
-    let mut combinations = vec![Vec::new(); usize::from(!controls.is_empty())];
+    if controls.is_empty() {
+        return Vec::new();
+    }
+    let mut combinations = vec![Vec::new()];
     for control in controls {
         if combinations.len() * control.choices.len() > MAX_VARIANTS {
             return Vec::new();
