@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::arguments::Schema;
 use super::parameters::Parameters;
-use super::{Kind, Tool, shop};
+use super::{Kind, Tool, owner, shop};
 use crate::config::built_in_tools::{self, BuiltInTool, Effect, Needs, ResultShape, Runs};
-use crate::config::{Action, Config, FormTool, OwnerTool, PathPatterns};
+use crate::config::{Config, FormTool, PathPatterns};
 use crate::index::{Catalog, Certainty, Index, Shop};
 
 /// Every tool that the site has. Without an index there are no collections yet.
@@ -38,7 +38,10 @@ pub(crate) fn definitions(config: &Config, index: Option<&Index>) -> Vec<Tool> {
         offer(form.name.as_str(), form_tool(form, config));
     }
     for (position, tool) in config.owner_tools.iter().enumerate() {
-        offer(tool.name.as_str(), owner_tool(tool, position, config));
+        offer(
+            tool.name.as_str(),
+            owner::definition(tool, position, config),
+        );
     }
     tools
 }
@@ -114,32 +117,6 @@ fn form_tool(form: &FormTool, config: &Config) -> Tool {
             "declarative": form.declarative,
             "fields": form.fields,
         }),
-    }
-}
-
-fn owner_tool(tool: &OwnerTool, position: usize, config: &Config) -> Tool {
-    let effect = if tool.read_only {
-        match tool.action {
-            Action::Navigate { .. } => Effect::MovesTab,
-            Action::Fetch(_) | Action::Module { .. } => Effect::Reads,
-        }
-    } else {
-        Effect::Changes
-    };
-    Tool {
-        kind: Kind::Owner(position),
-        name: config.declared_name(tool.name.as_str()),
-        description: tool.description.0.clone(),
-        input_schema: tool.input.clone(),
-        accepted: None,
-        result: ResultShape::AnyObject,
-        effect,
-        // A navigation answers with nothing but the path that it was given.
-        gives_site_text: effect != Effect::MovesTab,
-        is_public: false,
-        needs: Needs::Nothing,
-        when: tool.when.clone(),
-        run: json!(tool.action),
     }
 }
 

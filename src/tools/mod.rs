@@ -13,6 +13,7 @@ mod list;
 pub(crate) mod log;
 mod manifest;
 mod output;
+mod owner;
 mod pages;
 mod paging;
 mod parameters;

@@ -1,4 +1,5 @@
 // What the runtime and its lazily loaded parts agree on.
+import type { FetchRun } from "./call/api/types.ts";
 import type { Pattern } from "./patterns.ts";
 
 export type Input = Record<string, unknown>;
@@ -11,22 +12,6 @@ export interface Schema {
   items?: Schema;
   enum?: unknown[];
   [keyword: string]: unknown;
-}
-
-export interface Csrf {
-  meta?: string;
-  cookie?: string;
-  field?: string;
-  header?: string;
-  param?: string;
-}
-
-export interface FetchRun {
-  kind: "fetch";
-  method: string;
-  path: string;
-  body: "json" | "form";
-  csrf?: Csrf;
 }
 
 export interface FormRun {

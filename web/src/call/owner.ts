@@ -1,7 +1,8 @@
 // The owner's `[[tool]]` entries.
-import type { Call, FetchRun, Input } from "../types.ts";
+import type { Call, Input } from "../types.ts";
+import { describeRequest } from "./api/request.ts";
+import type { FetchRun } from "./api/types.ts";
 import { confirm } from "./dialog.ts";
-import { describeRequest } from "./fetch-request.ts";
 import { fail, validated } from "./outcome.ts";
 import { appendArguments, expand, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
 import { resultOf, send } from "./request.ts";

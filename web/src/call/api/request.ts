@@ -1,7 +1,8 @@
 // The request of one of the owner's `fetch` tools.
-import type { Csrf, FetchRun, Input } from "../types.ts";
-import { fail } from "./outcome.ts";
-import { appendArguments } from "./paths.ts";
+import type { Input } from "../../types.ts";
+import { fail } from "../outcome.ts";
+import { appendArguments } from "../paths.ts";
+import type { Csrf, FetchRun } from "./types.ts";
 
 function namedElement<Tag extends "meta" | "input">(
   tag: Tag,

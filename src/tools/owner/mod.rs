@@ -1,0 +1,33 @@
+//! The owner's `[[tool]]` entries.
+
+use serde_json::json;
+
+use super::{Kind, Tool};
+use crate::config::built_in_tools::{Effect, Needs, ResultShape};
+use crate::config::{Action, Config, OwnerTool};
+
+pub(super) fn definition(tool: &OwnerTool, position: usize, config: &Config) -> Tool {
+    let effect = if tool.read_only {
+        match tool.action {
+            Action::Navigate { .. } => Effect::MovesTab,
+            Action::Fetch(_) | Action::Module { .. } => Effect::Reads,
+        }
+    } else {
+        Effect::Changes
+    };
+    Tool {
+        kind: Kind::Owner(position),
+        name: config.declared_name(tool.name.as_str()),
+        description: tool.description.0.clone(),
+        input_schema: tool.input.clone(),
+        accepted: None,
+        result: ResultShape::AnyObject,
+        effect,
+        // A navigation answers with nothing but the path that it was given.
+        gives_site_text: effect != Effect::MovesTab,
+        is_public: false,
+        needs: Needs::Nothing,
+        when: tool.when.clone(),
+        run: json!(tool.action),
+    }
+}
