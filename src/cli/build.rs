@@ -61,7 +61,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let mut documents = Documents::default();
     tokio::task::block_in_place(|| keeper.write_all(&mut documents)).map_err(Failure::of)?;
     let manifest = Toolbox::new(&keeper, CallLog::open(subject.folder, Vec::new()))
-        .manifest(None)
+        .manifest(None, None)
         .await;
     let export = Export {
         config: &index.config,

@@ -113,7 +113,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             name: "search_form".into(),
             description: "Run this page's own search form and read its results.".into(),
             // The tab adds the form's fields.
-            arguments: Vec::new(),
+            arguments: vec![TEXT_OFFSET],
             result: ResultShape::AnyObject,
             effect: Effect::Reads,
             needs: Needs::PageNotExcluded,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{PathPatterns, Selector};
+use super::{PathPatterns, Selector, values};
 
 /// A name that browsers accept for a tool.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -49,14 +49,26 @@ impl TryFrom<String> for Description {
     }
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ToolsConfig {
     #[serde(deserialize_with = "prefix")]
     pub(crate) prefix: String,
+    /// Make fill-only tools of the forms in a page's main content.
+    pub(crate) forms: bool,
     /// Keyed by a tool's own name, without the prefix.
     #[serde(rename = "override")]
     pub(crate) overrides: BTreeMap<String, Override>,
+}
+
+impl Default for ToolsConfig {
+    fn default() -> Self {
+        Self {
+            prefix: String::new(),
+            forms: true,
+            overrides: BTreeMap::new(),
+        }
+    }
 }
 
 fn prefix<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -78,8 +90,20 @@ pub(crate) struct Override {
     pub(crate) enabled: Option<bool>,
 }
 
+/// Who sends a form that changes something, once it is filled.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Submit {
+    /// The person, with the form's own button.
+    #[default]
+    Person,
+    /// The tab, when the person allows it in the dialog.
+    Confirm,
+}
+
+// With `remote`, the derived code is a plain function, which `Deserialize` below adds checks to.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
 pub(crate) struct FormTool {
     pub(crate) name: ToolName,
     pub(crate) description: Description,
@@ -90,7 +114,41 @@ pub(crate) struct FormTool {
     pub(crate) read_only: bool,
     #[serde(default)]
     pub(crate) declarative: bool,
+    #[serde(default, deserialize_with = "values::any_case")]
+    submit: Submit,
     /// Descriptions by field name.
     #[serde(default)]
     pub(crate) fields: BTreeMap<String, String>,
+}
+
+impl FormTool {
+    /// Whether the tab asks in the dialog, sends the form and reports how that ended.
+    pub(crate) fn confirms(&self) -> bool {
+        self.submit == Submit::Confirm
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let name = self.name.as_str();
+        if self.confirms() && self.read_only {
+            return Err(format!(
+                "{name} cannot have both submit = \"confirm\" and read_only: a read-only form is \
+                 sent without asking; keep read_only only if the form changes nothing"
+            ));
+        }
+        if self.confirms() && self.declarative {
+            return Err(format!(
+                "{name} cannot have both submit = \"confirm\" and declarative: the browser runs a \
+                 declarative form, without the dialog; remove one of the two"
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl<'de> Deserialize<'de> for FormTool {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let form = Self::deserialize(deserializer)?;
+        form.check().map_err(serde::de::Error::custom)?;
+        Ok(form)
+    }
 }

@@ -26,7 +26,9 @@ pub(super) async fn manifest(
     RawQuery(query): RawQuery,
     request: HeaderMap,
 ) -> Response {
-    let manifest = state.toolbox.manifest(caller(query).page.as_ref()).await;
+    let route = route(query.as_deref());
+    let page = caller(query).page;
+    let manifest = state.toolbox.manifest(page.as_ref(), route.as_ref()).await;
     let response = etag::revalidated(
         &request,
         manifest.to_string(),
@@ -134,6 +136,14 @@ fn is_foreign(headers: &HeaderMap, visitor: &Visitor) -> bool {
     // Take the browser's word too, since a proxy in front may have changed `Host`. No page can set
     // this header.
     !names_our_host && !accept::has_value(headers, SEC_FETCH_SITE, "same-origin")
+}
+
+/// The path that a single-page app has after `#`. It is no part of a [`Caller`], so that it is never
+/// logged: apps keep tokens there, since a browser does not send it.
+fn route(query: Option<&str>) -> Option<SitePath> {
+    let mut pairs = url::form_urlencoded::parse(query?.as_bytes());
+    let (_, route) = pairs.find(|(key, _)| key == "route")?;
+    SitePath::parse(&route)
 }
 
 fn caller(query: Option<String>) -> Caller {

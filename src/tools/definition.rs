@@ -92,6 +92,16 @@ fn built_in_tool(row: &BuiltInTool, config: &Config, catalog: &Catalog) -> Tool 
 }
 
 fn form_tool(form: &FormTool, config: &Config) -> Tool {
+    let mut run = json!({
+        "kind": "form",
+        "selector": form.selector,
+        "readOnly": form.read_only,
+        "declarative": form.declarative,
+        "fields": form.fields,
+    });
+    if form.confirms() {
+        run["confirms"] = true.into();
+    }
     Tool {
         kind: Kind::Form,
         name: config.declared_name(form.name.as_str()),
@@ -105,18 +115,12 @@ fn form_tool(form: &FormTool, config: &Config) -> Tool {
         } else {
             Effect::Changes
         },
-        // Only a read-only form is sent and its answer read. Any other is just filled.
-        gives_site_text: form.read_only,
+        // Only these forms are sent and their answer read. Any other is just filled.
+        gives_site_text: form.read_only || form.confirms(),
         is_public: false,
         needs: Needs::Nothing,
         when: form.when.clone(),
-        run: json!({
-            "kind": "form",
-            "selector": form.selector,
-            "readOnly": form.read_only,
-            "declarative": form.declarative,
-            "fields": form.fields,
-        }),
+        run,
     }
 }
 

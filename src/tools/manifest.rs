@@ -19,28 +19,48 @@ const LONGEST_LOOK_UP: Duration = Duration::from_secs(3);
 const MOST_REPEATS_IN_A_TAB: usize = 20;
 
 impl Toolbox {
-    /// With a `page`, only the tools that fit it.
-    pub(crate) async fn manifest(&self, page: Option<&SitePath>) -> Value {
+    /// With a `page`, only the tools that fit it. `route` is the path that a single-page app has
+    /// after `#` on that page.
+    pub(crate) async fn manifest(
+        &self,
+        page: Option<&SitePath>,
+        route: Option<&SitePath>,
+    ) -> Value {
         let offer = self.offer();
         let tools = match page {
-            Some(page) => self.fitting(&offer, page).await,
+            Some(page) => self.fitting(&offer, page, route).await,
             None => offer.tools.iter().collect(),
         };
+        let mut site = self.site_settings(&offer, page);
+        if self.config.tools.forms && !self.is_excluded(page, route) {
+            site.insert("forms".into(), self.form_settings());
+        }
         json!({
             "version": VERSION,
             "ready": offer.index.is_some(),
             "polyfill": self.config.browser.polyfill,
-            "site": self.site_settings(&offer, page),
+            "site": site,
             "tools": tools.into_iter().map(Tool::to_json).collect::<Value>(),
         })
     }
 
-    async fn fitting<'a>(&self, offer: &'a Offer, page: &SitePath) -> Vec<&'a Tool> {
+    fn is_excluded(&self, page: Option<&SitePath>, route: Option<&SitePath>) -> bool {
+        let mut paths = page.into_iter().chain(route);
+        paths.any(|path| self.config.site.exclude.covers(path.as_str()))
+    }
+
+    async fn fitting<'a>(
+        &self,
+        offer: &'a Offer,
+        page: &SitePath,
+        route: Option<&SitePath>,
+    ) -> Vec<&'a Tool> {
+        let is_excluded = self.is_excluded(Some(page), route);
         let tools = &offer.tools;
         let has_item_tools = tools
             .iter()
             .any(|tool| matches!(tool.needs, Needs::PageOfItem(_)));
-        let main_collections = if has_item_tools {
+        let main_collections = if has_item_tools && !is_excluded {
             self.collections_of_main_items(page).await
         } else {
             Vec::new()
@@ -48,12 +68,15 @@ impl Toolbox {
         let fits = |tool: &&Tool| {
             let has_what_it_needs = match tool.needs {
                 Needs::Nothing | Needs::Items(_) | Needs::Cart | Needs::CouponField => true,
-                Needs::PageNotExcluded => !self.config.site.exclude.covers(page.as_str()),
+                Needs::PageNotExcluded => !is_excluded,
                 Needs::PageOfItem(position) => {
                     main_collections.contains(&offer.config.collections[position].name)
                 }
             };
-            has_what_it_needs && (tool.when.is_empty() || tool.when.matches(page.as_str()))
+            let is_wanted_here = tool.when.is_empty()
+                || tool.when.matches(page.as_str())
+                || route.is_some_and(|route| tool.when.matches(route.as_str()));
+            has_what_it_needs && is_wanted_here
         };
         tools.iter().filter(fits).collect()
     }
@@ -93,6 +116,11 @@ impl Toolbox {
             settings.insert("shop".into(), shop::for_tab(found, config, index));
         }
         settings
+    }
+
+    /// What the tab needs to make tools of the forms in a page's main content.
+    fn form_settings(&self) -> Value {
+        json!({"prefix": self.config.tools.prefix, "everywhere": []})
     }
 
     pub(crate) fn site_name(&self) -> Option<String> {

@@ -6,6 +6,7 @@ mod build;
 mod collections;
 mod crawl;
 mod discovery;
+mod forms;
 mod indexing;
 mod init;
 mod log;
