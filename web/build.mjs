@@ -28,6 +28,8 @@ const bundles = {
   "polyfill-call.js": { entry: "polyfill/form-call.ts" },
   "call.js": { entry: "call/index.ts" },
   "cart.js": { entry: "cart/index.ts" },
+  "dialog.js": { entry: "dialog/index.ts" },
+  "send.js": { entry: "send/index.ts" },
   "validate.js": { entry: "validate.ts" },
   // Hide `window` from Turndown: it would try DOMParser as it loads, which violates Trusted Types.
   "markdown.js": { entry: "markdown/index.ts", define: { window: "undefined" } },

@@ -22,12 +22,14 @@ const BUNDLES: &[(&str, &[u8])] = bundles![
     "cart.js",
     "client.d.ts",
     "client.js",
+    "dialog.js",
     "markdown.js",
     "parse.js",
     "polyfill-call.js",
     "polyfill-forms.js",
     "polyfill.js",
     "runtime.js",
+    "send.js",
     "validate.js",
 ];
 const RELOAD_ON_CHANGE: &[u8] = include_bytes!("reload.js");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use super::{Offer, Tool, Toolbox, shop};
+use super::{Offer, Tool, Toolbox, page_forms, shop};
 use crate::address::SitePath;
 use crate::config::Layout;
 use crate::config::built_in_tools::Needs;
@@ -33,7 +33,7 @@ impl Toolbox {
         };
         let mut site = self.site_settings(&offer, page);
         if self.config.tools.forms && !self.is_excluded(page, route) {
-            site.insert("forms".into(), self.form_settings());
+            site.insert("forms".into(), page_forms::for_tab(&self.config, page, &[]));
         }
         json!({
             "version": VERSION,
@@ -116,11 +116,6 @@ impl Toolbox {
             settings.insert("shop".into(), shop::for_tab(found, config, index));
         }
         settings
-    }
-
-    /// What the tab needs to make tools of the forms in a page's main content.
-    fn form_settings(&self) -> Value {
-        json!({"prefix": self.config.tools.prefix, "everywhere": []})
     }
 
     pub(crate) fn site_name(&self) -> Option<String> {

@@ -14,6 +14,7 @@ pub(crate) mod log;
 mod manifest;
 mod output;
 mod owner;
+mod page_forms;
 mod pages;
 mod paging;
 mod parameters;

@@ -10,6 +10,8 @@ const RUN_OF_ESCAPES = /(%[0-9a-f]{2})+/gi;
 const ESCAPE_OR_LONE_PERCENT = /%([0-9a-f]{2})?/gi;
 const UNRESERVED = /[\w.~-]/;
 const SEGMENT_SEPARATOR = /[/\\]/;
+/** An app's route after the `#`. One word without `/` or `!` is a page's anchor instead. */
+const HASH_ROUTE = /^#(?:!|(?=[^?#]*\/))([^#]*)/;
 
 /** Undoes escapes. Unlike `decodeURIComponent`, it does not throw on malformed ones. */
 export function decode(text: string): string {
@@ -59,3 +61,9 @@ export function lookalikes(path: string): string[] {
   const page = stem(resolved);
   return [decoded, resolved, page, `${page}.html`, `${page}/index.html`];
 }
+
+/** The route that an app has after the `#`, with its query. Empty if there is none. */
+export const hashRoute = (url: URL | Location): string => HASH_ROUTE.exec(url.hash)?.[1] ?? "";
+
+/** What tells one page of the tab from another. An anchor does not: it moves as the person scrolls. */
+export const routeOf = (url: URL | Location): string => url.pathname + url.search + hashRoute(url);

@@ -19,6 +19,8 @@ export interface FormRun {
   selector?: string;
   readOnly?: boolean;
   declarative?: boolean;
+  /** Send the form once the person has agreed. */
+  confirms?: boolean;
   fields?: Record<string, string>;
 }
 
@@ -71,11 +73,23 @@ export interface Shop {
   read?: string;
 }
 
+/** How the forms in a page's content become tools. */
+export interface PageForms {
+  /** What they all are like. The form's own words complete its name and description. */
+  tool: Tool;
+  selector: string;
+  /** An expression for what a form is called that signs in, pays, deletes or the like. */
+  refusedWords: string;
+  /** The same for its fields' names, which are joined by commas. */
+  refusedFields: string;
+}
+
 /** `keep` and `drop` are selectors. */
 export interface Site {
   name?: string;
   basePath?: string;
   shop?: Shop;
+  forms?: PageForms;
   exclude?: Pattern[];
   sessionPaths?: Pattern[];
   keep?: string[];

@@ -96,7 +96,7 @@ export async function callUntilDialog(page, name, input) {
   );
   const dialog = await Promise.race([page.waitForSelector(DIALOG), early]);
   const answer = async (choice) => {
-    await (await dialog.$(`button[value=${choice}]`)).click();
+    await (await dialog.waitForSelector(`button[value=${choice}]:enabled`)).click();
     return result;
   };
   return { dialog, result, answer };

@@ -1,9 +1,9 @@
 // Which addresses the tab requests with the visitor's cookies only after asking them.
 import { acts } from "../acting.ts";
-import { asALenientServerReads, decode } from "../address.ts";
+import { asALenientServerReads, decode, hashRoute } from "../address.ts";
 import { unnamedParameters } from "../patterns.ts";
 import type { Site } from "../types.ts";
-import { hashRoute, isSessionPath } from "./paths.ts";
+import { isSessionPath } from "./paths.ts";
 
 /** In a visitor's own pages these count within a name too, as in `/account/confirm-delete`. */
 const ACTION_WORD =

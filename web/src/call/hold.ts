@@ -1,10 +1,5 @@
 // Keeps a page's own scripts from sending a form that a tool has filled.
-
-interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
-  userInitiated: boolean;
-  formData: FormData | null;
-}
+import { queue } from "./queue.ts";
 
 /** What the page's own scripts tried while they were held back. */
 export interface Attempts {
@@ -12,9 +7,8 @@ export interface Attempts {
   destination?: URL;
 }
 
-/** A time in which the page's scripts may not take the tab elsewhere. */
+/** A time in which the page's scripts may not take the tab elsewhere, after a form was used. */
 interface Stay {
-  form: HTMLFormElement;
   until: number;
   onAttempt?: (attempt: Attempts) => void;
 }
@@ -23,7 +17,7 @@ interface Stay {
 const STAY_MS = 1000;
 
 const heldForms = new Set<EventTarget | null>();
-let stay: Stay | undefined;
+const stays = new Map<HTMLFormElement, Stay>();
 let isGuarding = false;
 
 function block(event: Event): void {
@@ -35,12 +29,14 @@ function blockIfHeld(event: Event): void {
   if (heldForms.has(event.target)) block(event);
 }
 
-function blockNavigation(event: Event): void {
-  if (!stay || performance.now() > stay.until) return;
-  const { destination, userInitiated, formData } = event as NavigateEvent;
-  if (destination.sameDocument || userInitiated) return;
+function blockNavigation(event: NavigateEvent): void {
+  const current = [...stays.values()].filter(({ until }) => performance.now() <= until);
+  const { destination, userInitiated, formData } = event;
+  if (current.length === 0 || destination.sameDocument || userInitiated) return;
   event.preventDefault();
-  stay.onAttempt?.(formData ? { submitted: true } : { destination: new URL(destination.url) });
+  // No event tells whose handler it was, so give it to the form that was pressed last.
+  const { onAttempt } = current.findLast((stay) => stay.onAttempt) ?? {};
+  onAttempt?.(formData ? { submitted: true } : { destination: new URL(destination.url) });
 }
 
 /**
@@ -48,7 +44,8 @@ function blockNavigation(event: Event): void {
  * or touch releases only the form that it is in: typing or scrolling elsewhere is no consent.
  */
 function releaseForPerson(event: Event): void {
-  if (!event.isTrusted) return;
+  const isInOurDialog = (event.target as Element).matches?.("[data-sitetools-dialog]");
+  if (!event.isTrusted || isInOurDialog) return;
   const { form } = event.target as Partial<HTMLInputElement>;
   if (event.type === "click" || (event as KeyboardEvent).key === "Enter") {
     heldForms.clear();
@@ -68,7 +65,8 @@ function guard(): void {
   isGuarding = true;
   const { submit } = HTMLFormElement.prototype;
   HTMLFormElement.prototype.submit = function (this: HTMLFormElement): void {
-    if (stay?.onAttempt && stay.form === this) stay.onAttempt({ submitted: true });
+    const onAttempt = stays.get(this)?.onAttempt;
+    if (onAttempt) onAttempt({ submitted: true });
     else if (!heldForms.has(this)) submit.call(this);
   };
   addEventListener("submit", blockIfHeld, true);
@@ -76,17 +74,14 @@ function guard(): void {
   for (const type of ["keydown", "pointerdown", "click"]) {
     addEventListener(type, releaseForPerson, true);
   }
-  (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
-    "navigate",
-    blockNavigation,
-  );
+  window.navigation?.addEventListener?.("navigate", blockNavigation);
 }
 
 /** Stops the form until the person acts: a handler may submit it, or go elsewhere, from a timer. */
 export function hold(form: HTMLFormElement): void {
   guard();
   heldForms.add(form);
-  stay = { form, until: performance.now() + STAY_MS };
+  stays.set(form, { until: performance.now() + STAY_MS });
 }
 
 export function release(form: HTMLFormElement): void {
@@ -94,7 +89,7 @@ export function release(form: HTMLFormElement): void {
 }
 
 export function letPageLeave(): void {
-  stay = undefined;
+  stays.clear();
 }
 
 /**
@@ -112,17 +107,28 @@ export async function holdingPage(
       Object.assign(attempts, attempt);
       resolve(attempts);
     };
-    stay = { form, until: Infinity, onAttempt };
+    stays.delete(form);
+    stays.set(form, { until: Infinity, onAttempt });
   });
-  await work(attempts, attempted).finally(letPageLeave);
+  await work(attempts, attempted).finally(() => stays.delete(form));
   return attempts;
 }
 
-/** Runs `work`, which changes `form`, and leaves the form held. */
-export async function withoutSubmitting(
+/** Runs work while no change is blocking the forms, and lets none start until it has ended. */
+export const whenNoFormChanges = /* @__PURE__ */ queue();
+
+/**
+ * Runs `work`, which changes `form`, and leaves the form held. One change runs at a time, since
+ * each blocks every form.
+ */
+export function withoutSubmitting(
   form: HTMLFormElement,
   work: () => Promise<void> | void,
 ): Promise<void> {
+  return whenNoFormChanges(() => change(form, work));
+}
+
+async function change(form: HTMLFormElement, work: () => Promise<void> | void): Promise<void> {
   guard();
   // Block every form meanwhile: a handler may copy the values into another one, and send that.
   const { prototype } = HTMLFormElement;

@@ -1,7 +1,7 @@
 // call.js: runs a tool. It is loaded by the first call.
 import type { Ask, Call, Definition, Input } from "../types.ts";
-import { confirm } from "./dialog.ts";
-import { runForm } from "./forms.ts";
+import { confirm } from "./consent.ts";
+import { runForm } from "./forms/index.ts";
 import { asValue, fail, reported, validated } from "./outcome.ts";
 import { runFetch, runModule, runNavigate } from "./owner.ts";
 import { askServer, askWithSession, openPage, readPage, readShownPage } from "./pages.ts";
@@ -11,7 +11,7 @@ async function runInTab(call: Call): Promise<unknown> {
   switch (run.kind) {
     case "current_page": {
       const { offset } = await validated(call.input, inputSchema);
-      return readShownPage(call, offset as string | undefined);
+      return readShownPage(call, { offset: offset as string | undefined });
     }
     case "form":
     case "search_form":

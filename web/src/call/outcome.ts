@@ -48,9 +48,25 @@ export async function reported(
   return result;
 }
 
+/** Whether the schema names `null` as a type or a value, as for clearing a field of an API. */
+const takesNull = ({ type, enum: values, anyOf, oneOf }: Schema = {}): boolean =>
+  [type].flat().includes("null") ||
+  !!values?.includes(null) ||
+  [anyOf, oneOf].flat().some((other) => other && takesNull(other as Schema));
+
+/** Takes `null` as left out, since models send it for an argument that they do not want. */
+export function withoutNulls(input: Input, schema: Schema = {}): Input {
+  // Leave anything but an object for validation to refuse.
+  if (typeof input !== "object" || !input || Array.isArray(input)) return input;
+  const isMeant = ([name, value]: [string, unknown]): boolean =>
+    value !== null || takesNull(schema.properties?.[name]);
+  return Object.fromEntries(Object.entries(input).filter(isMeant));
+}
+
 /** The arguments with the schema's defaults, if they are valid. */
-export async function validated(input: Input, schema: Schema = {}): Promise<Input> {
+export async function validated(given: Input, schema: Schema = {}): Promise<Input> {
   const { findProblem } = await import("../validate.ts");
+  const input = withoutNulls(given, schema);
   const problem = findProblem(schema, input);
   if (problem) fail("invalid_argument", problem);
   const defaults = Object.entries(schema.properties ?? {}).filter(

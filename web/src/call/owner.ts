@@ -2,7 +2,7 @@
 import type { Call, Input } from "../types.ts";
 import { describeRequest } from "./api/request.ts";
 import type { FetchRun } from "./api/types.ts";
-import { confirm } from "./dialog.ts";
+import { confirm } from "./consent.ts";
 import { fail, validated } from "./outcome.ts";
 import { appendArguments, expand, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
 import { resultOf, send } from "./request.ts";

@@ -1,10 +1,21 @@
 // The tools that read and open pages, and the way to those that the server runs.
+
+import { hashRoute, routeOf } from "../address.ts";
 import { currentPath } from "../host.ts";
-import type { Call, Input } from "../types.ts";
+import type { Part } from "../markdown/index.ts";
+import type { Call, Input, Site } from "../types.ts";
 import { hasUnknownQuery, looksLikeAnAction, mayActWhenOpened } from "./caution.ts";
-import { confirm } from "./dialog.ts";
+import { confirm } from "./consent.ts";
+import { wasCreated } from "./created.ts";
 import { fail, failure, isFailure, reported, validated } from "./outcome.ts";
-import { isSessionPath, localUrl, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
+import {
+  isExcluded,
+  isSessionPath,
+  localUrl,
+  navigateAfterAnswer,
+  pathOf,
+  refuseExcluded,
+} from "./paths.ts";
 import { documentOf, refuseFailed, send } from "./request.ts";
 
 /** Logs a call that was refused in the tab, which the server would otherwise never hear of. */
@@ -58,9 +69,20 @@ async function withPath(
   return work(url, { ...call, input: { ...call.input, path: pathOf(url) } });
 }
 
+/** Whether the page is read with the visitor's cookies. */
+const isVisitorsOwn = (site: Site, url: URL): boolean =>
+  isSessionPath(site, url) || wasCreated(url);
+
+const isInTab = (url: URL): boolean => routeOf(url) === routeOf(location);
+
+const partOf = (url: URL, { offset }: Input): Part => ({
+  offset: (offset ?? undefined) as string | undefined,
+  hash: hashRoute(url) ? undefined : url.hash,
+});
+
 async function readWithSession(url: URL, call: Call): Promise<unknown> {
   const { tool, input, host, signal } = call;
-  const { offset } = await validated(input, tool.inputSchema);
+  const part = partOf(url, await validated(input, tool.inputSchema));
   if (looksLikeAnAction(host.site, url)) {
     fail(
       "confirmation_required",
@@ -72,8 +94,8 @@ async function readWithSession(url: URL, call: Call): Promise<unknown> {
     refuseExcluded(host.site, url);
     await confirm(tool, input, signal, `GET ${url.pathname}${url.search}`);
   }
-  const answer = await send(call, url, { headers: { accept: "text/html" } });
-  if (!isSessionPath(host.site, answer.url)) {
+  const answer = await send(call, url, { cache: "no-cache", headers: { accept: "text/html" } });
+  if (!isVisitorsOwn(host.site, answer.url)) {
     fail(
       "not_found",
       `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`,
@@ -83,12 +105,21 @@ async function readWithSession(url: URL, call: Call): Promise<unknown> {
   if (!answer.type.includes("html")) fail("not_found", `${url.pathname} is not a page`);
   const [{ read }, page] = await Promise.all([import("../markdown/index.ts"), documentOf(answer)]);
   answer.url.hash = url.hash;
-  return read(page, answer.url, host.site, offset as string | undefined, url.hash);
+  const result = read(page, answer.url, host.site, part);
+  // A single-page app sends an empty shell, and draws the page only in the tab.
+  return !result.markdown && isInTab(url) ? readShownPage(call, part) : result;
 }
 
-function readAddress(url: URL, call: Call): Promise<unknown> {
-  if (!isSessionPath(call.host.site, url)) return askServer(call);
-  return reported(call.host.ask, call.tool, call.input, () => readWithSession(url, call));
+async function readAddress(url: URL, call: Call): Promise<unknown> {
+  const { tool, input, host } = call;
+  if (isVisitorsOwn(host.site, url)) {
+    return reported(host.ask, tool, input, () => readWithSession(url, call));
+  }
+  const result = await askServer(call);
+  // Read the tab's own page there if the index lacks it: the person may just have created it.
+  const isMissing = isFailure(result) && result.code === "not_found";
+  if (!isMissing || !isInTab(url) || isExcluded(host.site, url)) return result;
+  return reported(host.ask, tool, input, () => readShownPage(call, partOf(url, input)));
 }
 
 function openIfAllowed(url: URL, call: Call, result: unknown): Promise<unknown> {
@@ -118,8 +149,8 @@ export const readPage = (call: Call): Promise<unknown> => withPath(call, readAdd
 
 export const openPage = (call: Call): Promise<unknown> => withPath(call, openAddress);
 
-export async function readShownPage({ host }: Call, offset?: string): Promise<Input> {
+export async function readShownPage({ host }: Call, part: Part = {}): Promise<Input> {
   refuseExcluded(host.site, location);
   const { read } = await import("../markdown/index.ts");
-  return read(document, new URL(location.href), host.site, offset);
+  return read(document, new URL(location.href), host.site, part);
 }

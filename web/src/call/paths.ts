@@ -1,5 +1,5 @@
 // Keeps paths on the site, and out of its excluded parts.
-import { decode } from "../address.ts";
+import { decode, hashRoute } from "../address.ts";
 import { covers, matches } from "../patterns.ts";
 import type { Input, Site } from "../types.ts";
 import { letPageLeave } from "./hold.ts";
@@ -9,8 +9,6 @@ const DOT_SEGMENT = /(^|[/\\])\.\.?([/\\;]|$)/;
 const ONE_LEADING_SLASH = /^\/(?!\/)/;
 const BACKSLASH_OR_CONTROL = /[\\\p{Cc}]/u;
 const END_OF_PATH = /[?#]|$/;
-/** An app's route after the `#`. One word without `/` or `!` is a page's anchor instead. */
-const HASH_ROUTE = /^#(?:!|(?=[^?#]*\/))([^#]*)/;
 const PLACEHOLDER = /\{([^}]*)\}/g;
 
 /** Finds dots behind a double escape, a backslash or a `;` too, as some servers undo those. */
@@ -31,9 +29,6 @@ export function localUrl(text: string): URL {
   }
   return new URL(path, location.origin);
 }
-
-/** The route that an app has after the `#`, with its query. Empty if there is none. */
-export const hashRoute = (url: URL | Location): string => HASH_ROUTE.exec(url.hash)?.[1] ?? "";
 
 /** Whether `site.exclude` covers the address, or the route that it has after the `#`. */
 export function isExcluded(site: Site, url: URL | Location): boolean {

@@ -24,6 +24,7 @@ const CODES_BY_STATUS: Record<number, ErrorCode> = {
 export interface Answer {
   url: URL;
   status: number;
+  isRedirected?: boolean;
   headers: Headers;
   type: string;
   text: string;
@@ -63,10 +64,18 @@ export async function send({ host, signal }: Call, url: URL, init: RequestInit):
   // effect, and an error would invite a second one.
   const isChange = (init.method ?? "GET") !== "GET";
   const { status, headers } = response;
-  if (isChange && isExcluded(host.site, final)) return { url, status, headers, type: "", text: "" };
+  if (isChange && isExcluded(host.site, final))
+    return { url, status, isRedirected: true, headers, type: "", text: "" };
   refuseExcluded(host.site, final);
   const type = headers.get("content-type")?.toLowerCase() ?? "";
-  return { url: final, status, headers, type, text: await textOf(response, type) };
+  return {
+    url: final,
+    status,
+    isRedirected: response.redirected,
+    headers,
+    type,
+    text: await textOf(response, type),
+  };
 }
 
 export async function documentOf({ text }: Answer): Promise<Document> {

@@ -6,14 +6,18 @@ export type Submitter = HTMLButtonElement | HTMLInputElement;
 export interface Submission {
   url: URL;
   init: RequestInit;
+  /** Not for a page that a script or a link goes to. */
+  form?: HTMLFormElement;
 }
 
 const UTF_8 = /utf-?8/i;
+const LINE_BREAK = /%0D%0A|%0A|%0D/g;
 const NON_ASCII_ESCAPES = /(%[89A-F].)+/g;
 
 function urlEncoded(data: FormData, charset: string): string {
   const texts = [...data].filter(([, value]) => typeof value === "string") as string[][];
-  const query = new URLSearchParams(texts).toString();
+  // Send line breaks as a browser does.
+  const query = new URLSearchParams(texts).toString().replace(LINE_BREAK, "%0D%0A");
   if (UTF_8.test(charset || document.characterSet)) return query;
   // Let a link do the encoding: its query is in the page's own, while scripts can write only UTF-8.
   const link = document.createElement("a");
@@ -30,11 +34,11 @@ export function submissionOf(form: HTMLFormElement, submitter: Submitter | undef
   const encoded = urlEncoded(data, setting("acceptCharset"));
   if (setting("method").toLowerCase() !== "post") {
     url.search = encoded;
-    return { url, init: {} };
+    return { url, init: {}, form };
   }
   const body =
     setting("enctype") === "multipart/form-data"
       ? data
       : new Blob([encoded], { type: "application/x-www-form-urlencoded" });
-  return { url, init: { method: "POST", body } };
+  return { url, init: { method: "POST", body }, form };
 }

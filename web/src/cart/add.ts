@@ -4,6 +4,8 @@ import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
 import { pathOf } from "../call/paths.ts";
 import { controlsOf } from "../fields/controls.ts";
+import { isDisabled } from "../shown/elements.ts";
+import { isSameSum } from "../shown/money.ts";
 import type { Input } from "../types.ts";
 import { type Agreed, agree, refuseChanged } from "./agreement.ts";
 import { boxOf, type Wanted } from "./choose.ts";
@@ -21,8 +23,6 @@ import {
 } from "./outcome.ts";
 import { formOf } from "./page/buy-box.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
-import { isDisabled } from "./page/elements.ts";
-import { isSameSum } from "./page/money.ts";
 import { enterQuantity, isQuantityField, refuseQuantity } from "./page/quantity.ts";
 import { hasTwin, sameLines } from "./pairing.ts";
 import { refuseUnlessItAdds } from "./product-form.ts";

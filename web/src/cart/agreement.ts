@@ -1,12 +1,13 @@
 // What the person is asked to add, and holding the shop to that afterwards.
 import { fail } from "../call/outcome.ts";
+import { phrase, type Row } from "../dialog/rows.ts";
+import { type Amount, currencyOf, isSameSum } from "../shown/money.ts";
 import type { Place } from "./application.ts";
 import { boxOf, type Wanted } from "./choose.ts";
 import { listedPrice } from "./known-prices.ts";
 import { type Offer, prepareOffer, quantityOf } from "./offer.ts";
-import { type Amount, currencyOf, isSameSum } from "./page/money.ts";
 import { refuseQuantity } from "./page/quantity.ts";
-import { askShopper, optionRows, type Row } from "./question.ts";
+import { askShopper, optionRows, priceRow } from "./question.ts";
 import { unitPrice } from "./unit-price.ts";
 import type { Visit } from "./visit.ts";
 
@@ -31,11 +32,11 @@ export async function agree(
     listedPrice(visit, url, offer.title, offer.chosen),
   ]);
   const rows: Row[] = [
-    ["Product", offer.title],
+    [phrase("Product"), offer.title],
     ...optionRows(offer.chosen.map(({ option, choice }) => [option, choice.label])),
-    ...offer.extras.map((extra): Row => ["Also", extra]),
-    ["Quantity", String(quantity)],
-    ["Price", price ? price.text + (quantity > 1 ? " each" : "") : "Not shown by the shop"],
+    ...offer.extras.map((extra): Row => [phrase("Also"), extra]),
+    [phrase("Quantity"), String(quantity)],
+    price ? priceRow(price.text, quantity > 1) : [phrase("Price"), phrase("Not shown by the shop")],
   ];
   const notes = [];
   const amount = price?.amount;
@@ -43,7 +44,7 @@ export async function agree(
     const currency = currencyOf(amount.sign, visit.shop.currencies);
     const otherCurrency = listed.currency === currency ? "" : (listed.currency ?? "");
     const was = `${listed.price} ${otherCurrency}`.trim();
-    rows.push(["Listed earlier at", was]);
+    rows.push([phrase("Listed earlier at"), was]);
     notes.push(
       `the price has changed: it is ${price.text}, and was ${was} when the site was last indexed`,
     );

@@ -2,13 +2,13 @@
 import { looksLikeAnAction } from "../call/caution.ts";
 import { fail, isFailure } from "../call/outcome.ts";
 import { localUrl, navigateAfterAnswer, pathOf, refuseExcluded } from "../call/paths.ts";
+import { destinationOf } from "../shown/elements.ts";
 import type { Input } from "../types.ts";
 import { fetchPage, type ShopPage } from "./drive/frame.ts";
 import { rehearse } from "./drive/rehearse.ts";
 import { routeTab } from "./drive/tab.ts";
 import { cartAddress, cartPage, openCart } from "./open-cart.ts";
 import { checkoutControl } from "./page/cart-controls.ts";
-import { destinationOf } from "./page/elements.ts";
 import { CHECKOUT } from "./page/words.ts";
 import { cancelReload } from "./refresh.ts";
 import type { Visit } from "./visit.ts";

@@ -2,11 +2,11 @@
 import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
 import { pathOf } from "../call/paths.ts";
+import { until } from "../drive/timers.ts";
 import { MOST_LISTED_CHOICES } from "../fields/choices.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { rehearse } from "./drive/rehearse.ts";
 import { fillsCart } from "./drive/requests.ts";
-import { until } from "./drive/timers.ts";
 import { type BuyBox, findBuyBox } from "./page/buy-box.ts";
 import { type Choice, type Option, optionsOf } from "./page/options.ts";
 import { NO_EXTRA, SOLD_OUT } from "./page/words.ts";

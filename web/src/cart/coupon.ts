@@ -2,13 +2,14 @@
 import { setText } from "../call/edit.ts";
 import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
+import { phrase } from "../dialog/rows.ts";
+import { isShown } from "../shown/elements.ts";
 import type { Input } from "../types.ts";
 import { act } from "./drive/act.ts";
 import { cartPage, type OpenCart, openCart, openCartIn } from "./open-cart.ts";
 import { afterSending, cartAfter, failUnchanged, hasProblem, showChange } from "./outcome.ts";
 import type { Cart } from "./page/cart.ts";
 import { couponButton, couponField, couponOpener } from "./page/cart-controls.ts";
-import { isShown } from "./page/elements.ts";
 import { askShopper } from "./question.ts";
 import { cartResult } from "./result.ts";
 import type { Visit } from "./visit.ts";
@@ -44,7 +45,7 @@ export async function applyCoupon(visit: Visit, input: Input): Promise<Input> {
   const seen = await openCart(visit);
   await findField(seen);
   await Promise.all([
-    askShopper(visit, "Apply this coupon to your cart?", "Apply", [["Code", code]]),
+    askShopper(visit, "Apply this coupon to your cart?", "Apply", [[phrase("Code"), code]]),
     visit.probe(seen.page),
   ]);
 

@@ -3,6 +3,8 @@
 // They use the shop's own pages as a visitor would, and know no platform. `page/` reads those
 // pages, and `drive/` opens them and presses their controls.
 import { validated } from "../call/outcome.ts";
+import { queue } from "../call/queue.ts";
+import { untraced } from "../drive/untraced.ts";
 import type { Call, CartRun, Input } from "../types.ts";
 import { addToCart } from "./add.ts";
 import { proceedToCheckout } from "./checkout.ts";
@@ -21,26 +23,7 @@ const RUNNERS: Record<CartRun["kind"], (visit: Visit, input: Input) => Promise<I
   proceed_to_checkout: proceedToCheckout,
 };
 
-let lastCall: Promise<unknown> = Promise.resolve();
-
-/**
- * Runs `work` in a task that the browser cannot trace to the call. Chromium takes any navigation
- * that a tool has led to, even that of a frame, for the tool's end, and answers the agent in its
- * place. It traces timers, promises and a `MessageChannel`, but not a broadcast.
- */
-function untraced<Result>(work: () => Promise<Result>): Promise<Result> {
-  const name = `sitetools:${Math.random()}`;
-  const receiver = new BroadcastChannel(name);
-  const sender = new BroadcastChannel(name);
-  return new Promise((resolve) => {
-    receiver.onmessage = () => {
-      receiver.close();
-      sender.close();
-      resolve(work());
-    };
-    sender.postMessage(null);
-  });
-}
+const inTurn = queue();
 
 /** `null` counts as left out, as in every built-in tool, and a size of 38 as "38". */
 function asModelsMeanIt(input: Input): Input {
@@ -65,7 +48,5 @@ async function run(call: Call, { kind }: CartRun): Promise<Input> {
 
 /** Runs one call at a time: each learns what it did by comparing the cart before and after. */
 export function runCart(call: Call, cartRun: CartRun): Promise<Input> {
-  const result = lastCall.then(() => untraced(() => run(call, cartRun)));
-  lastCall = result.catch(() => undefined);
-  return result;
+  return inTurn(() => untraced(() => run(call, cartRun)));
 }

@@ -1,11 +1,11 @@
 // Brings a product's page to where one press adds the wanted variant, and says what that offers.
 import { fold } from "../call/matching.ts";
+import { until } from "../drive/timers.ts";
+import { isDisabled } from "../shown/elements.ts";
 import type { Place } from "./application.ts";
 import { boxOf, type Chosen, choose, drawnBox, type Wanted } from "./choose.ts";
 import type { ShopPage } from "./drive/frame.ts";
-import { until } from "./drive/timers.ts";
 import { adds, type BuyBox, formOf, isInForeignPart } from "./page/buy-box.ts";
-import { isDisabled } from "./page/elements.ts";
 import { mainPrice, newPrice, type Price, pricesOf } from "./page/price.ts";
 import { type Quantity, quantitiesIn } from "./page/quantity.ts";
 import { refuseIncomplete, refuseUnlessItAdds, tickedExtras } from "./product-form.ts";

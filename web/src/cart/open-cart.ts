@@ -2,14 +2,14 @@
 import { looksLikeAnAction } from "../call/caution.ts";
 import { fail } from "../call/outcome.ts";
 import { localUrl, pathOf } from "../call/paths.ts";
-import { FIRST_ERROR_STATUS } from "../call/traffic.ts";
+import { until } from "../drive/timers.ts";
+import { FIRST_ERROR_STATUS } from "../drive/traffic.ts";
 import { cartOpener, remembered } from "../shop-signs.ts";
+import { all, destinationOf, textOf } from "../shown/elements.ts";
 import { canUseTab, hasChangedInTab, knownAsSinglePage, type Place } from "./application.ts";
 import type { ShopPage } from "./drive/frame.ts";
-import { until } from "./drive/timers.ts";
 import { type Cart, readCart } from "./page/cart.ts";
 import { couponField, couponOpener } from "./page/cart-controls.ts";
-import { all, destinationOf, textOf } from "./page/elements.ts";
 import type { Visit } from "./visit.ts";
 
 export interface OpenCart {
@@ -89,7 +89,7 @@ export async function openCartIn(visit: Visit, place: Place): Promise<OpenCart> 
 function mayBeInMemory({ page, cart }: OpenCart): boolean {
   const count = (shown: Document): string => textOf(cartOpener(shown));
   const isAtOdds = hasChangedInTab() || count(document) !== count(page.document);
-  return cart.lines.length === 0 && !page.watch.hasAskedAboutCart() && isAtOdds;
+  return cart.lines.length === 0 && !page.watch.hasAskedWhatMatters() && isAtOdds;
 }
 
 /** Reads it in a fresh page, which believes the shop and not the tab's memory of it. */

@@ -5,11 +5,11 @@ import { fold } from "../call/matching.ts";
 import { fail } from "../call/outcome.ts";
 import { localUrl, pathOf } from "../call/paths.ts";
 import { documentOf } from "../call/request.ts";
+import { all, isSide, PRESSABLE } from "../shown/elements.ts";
+import { piecesOf, sentenceOf } from "../shown/pieces.ts";
 import { fetchPage } from "./drive/frame.ts";
 import { isInView } from "./drive/tab.ts";
 import { adds } from "./page/buy-box.ts";
-import { all, isSide, PRESSABLE } from "./page/elements.ts";
-import { piecesOf, sentenceOf } from "./page/pieces.ts";
 import { SOLD_OUT } from "./page/words.ts";
 import { refuseAction, type Visit } from "./visit.ts";
 

@@ -1,10 +1,8 @@
 // The dialog as a shopper reads it.
-import { ask, paragraph } from "../call/dialog.ts";
+import { ask } from "../call/consent.ts";
+import { capitalised, phrase, type Row } from "../dialog/rows.ts";
+import type { Phrase } from "../dialog/words.ts";
 import type { Visit } from "./visit.ts";
-
-export type Row = [name: string, value: string];
-
-const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 export const optionRows = (options: [string, string][]): Row[] =>
   options.map(([name, value]) => [capitalised(name), value]);
@@ -12,12 +10,18 @@ export const optionRows = (options: [string, string][]): Row[] =>
 /** Returns once the person has agreed. */
 export async function askShopper(
   visit: Visit,
-  title: string,
-  consent: string,
+  title: Phrase,
+  consent: Phrase,
   rows: Row[],
 ): Promise<void> {
-  const lead = [paragraph("An AI agent asks to change your cart. Nothing is ordered or paid.")];
+  const lead = "An AI agent asks to change your cart. Nothing is ordered or paid.";
   const { tool, signal } = visit.call;
-  await ask(tool, { title, lead, rows, consent, isPlain: true }, signal);
+  await ask(tool, { title, lead, rows, consent }, signal);
   visit.commit();
 }
+
+/** `price` is for one unit, which needs saying only beside several. */
+export const priceRow = (price: string, isOfSeveral: boolean): Row => [
+  phrase("Price"),
+  isOfSeveral ? [price, phrase("each")] : price,
+];

@@ -1,11 +1,11 @@
 // Brings the page in view up to date after a change that was made out of its sight.
 import { looksLikeAnAction } from "../call/caution.ts";
 import { fold } from "../call/matching.ts";
+import { textOf } from "../shown/elements.ts";
 import { knownAsSinglePage } from "./application.ts";
 import type { ShopPage } from "./drive/frame.ts";
 import { hasDraft, isInView } from "./drive/tab.ts";
 import { cartAddress, cartPage } from "./open-cart.ts";
-import { textOf } from "./page/elements.ts";
 import {
   atSamePlace,
   indicatorsOf,
@@ -60,10 +60,7 @@ function reloadOnNextRoute(): void {
   const reloadIfMoved = (): void => {
     if (location.pathname !== pathname) location.reload();
   };
-  (window as { navigation?: EventTarget }).navigation?.addEventListener(
-    "currententrychange",
-    reloadIfMoved,
-  );
+  window.navigation?.addEventListener("currententrychange", reloadIfMoved);
 }
 
 /**

@@ -1,12 +1,12 @@
 // The cart as agents get it.
 import { fold } from "../call/matching.ts";
 import { isExcluded, pathOf } from "../call/paths.ts";
+import { destinationOf } from "../shown/elements.ts";
+import { currencyOf } from "../shown/money.ts";
 import type { Input } from "../types.ts";
 import { type BuyBox, findBuyBox } from "./page/buy-box.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
-import { destinationOf } from "./page/elements.ts";
 import type { Line } from "./page/line.ts";
-import { currencyOf } from "./page/money.ts";
 import type { Notice } from "./page/notices.ts";
 import { optionsOf } from "./page/options.ts";
 import { numberLines } from "./pairing.ts";

@@ -1,5 +1,6 @@
 // Giving a line of the cart another quantity, with whatever controls the shop has for that.
 import { fail } from "../call/outcome.ts";
+import { isDisabled } from "../shown/elements.ts";
 import type { Place } from "./application.ts";
 import { act, type Reply } from "./drive/act.ts";
 import type { ShopPage } from "./drive/frame.ts";
@@ -13,7 +14,6 @@ import {
   secondThoughtButton,
   updateButton,
 } from "./page/cart-controls.ts";
-import { isDisabled } from "./page/elements.ts";
 import type { Line } from "./page/line.ts";
 import { enterQuantity, quantitiesIn, refuseQuantity } from "./page/quantity.ts";
 import { sameLines } from "./pairing.ts";
@@ -61,7 +61,7 @@ function edit(
   const use = async (): Promise<void> => {
     change();
     await page.watch.rest();
-    const isSent = page.watch.departure || page.watch.hasAskedAboutCart();
+    const isSent = page.watch.departure || page.watch.hasAskedWhatMatters();
     if (isSent || !field.isConnected) return;
     const button = updateButton(field, line.element, lines);
     if (button) button.click();

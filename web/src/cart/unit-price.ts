@@ -1,7 +1,8 @@
 // What one unit will cost, where the page does not draw a price for the choices that were made.
+
+import { type Amount, isSameSum, splitAmounts } from "../shown/money.ts";
 import { variantPrices } from "./known-prices.ts";
 import type { Offer } from "./offer.ts";
-import { type Amount, isSameSum, splitAmounts } from "./page/money.ts";
 import type { Price } from "./page/price.ts";
 import type { Visit } from "./visit.ts";
 

@@ -1,11 +1,12 @@
 // `update_cart`.
 import { fail } from "../call/outcome.ts";
+import { phrase, type Row } from "../dialog/rows.ts";
 import type { Input } from "../types.ts";
 import { cartPage, openCart, openCartIn } from "./open-cart.ts";
 import { cartAfter, failUnchanged, MAY_HAVE_EXPIRED, shopsWords, showChange } from "./outcome.ts";
 import type { Cart, PricedLine } from "./page/cart.ts";
 import { heldOf, numberLines } from "./pairing.ts";
-import { askShopper, optionRows, type Row } from "./question.ts";
+import { askShopper, optionRows, priceRow } from "./question.ts";
 import { cartResult, type Described, describe } from "./result.ts";
 import { findAgain, planStep, setQuantity } from "./set-quantity.ts";
 import { reprice } from "./unit-price.ts";
@@ -22,14 +23,14 @@ function positionOf(cart: Cart, number: number): number {
 
 async function askAbout(visit: Visit, line: PricedLine, wanted: number): Promise<void> {
   const [{ options, detail }] = (await describe(visit, [line])) as [Described];
-  const rows: Row[] = [["Product", line.title], ...optionRows(Object.entries(options))];
-  if (detail) rows.push(["Variant", detail]);
+  const rows: Row[] = [[phrase("Product"), line.title], ...optionRows(Object.entries(options))];
+  if (detail) rows.push([phrase("Variant"), detail]);
   rows.push([
-    "Quantity",
-    wanted === 0 ? String(line.quantity) : `${wanted}, from ${line.quantity}`,
+    phrase("Quantity"),
+    wanted === 0 ? String(line.quantity) : [`${wanted},`, phrase("from"), `${line.quantity}`],
   ]);
   const price = line.price && reprice(line.amounts[0]?.text ?? "", line.price.value);
-  if (price) rows.push(["Price", `${price.text} each`]);
+  if (price) rows.push(priceRow(price.text, true));
   if (wanted === 0) await askShopper(visit, "Remove this from your cart?", "Remove", rows);
   else await askShopper(visit, "Change the quantity in your cart?", "Change", rows);
 }

@@ -1,5 +1,6 @@
 // Products whose variants each have a page, which tells their options only in its table of facts.
 import { fold } from "../call/matching.ts";
+import { all, destinationOf, HEADING, textOf } from "../shown/elements.ts";
 import {
   assign,
   type Choosable,
@@ -10,7 +11,6 @@ import {
   type Wanted,
 } from "./choose.ts";
 import { type BuyBox, isInForeignPart } from "./page/buy-box.ts";
-import { all, destinationOf, HEADING, textOf } from "./page/elements.ts";
 import { optionName } from "./page/options.ts";
 import { NO_OPTION } from "./page/words.ts";
 import type { Visit } from "./visit.ts";

@@ -30,3 +30,25 @@ export const isSearchField = (control: Control): boolean =>
 
 export const takesMany = (field: Field): boolean =>
   field[0].type === "select-multiple" || (field[0].type !== "radio" && field.length > 1);
+
+export const isButton = (control: Control): boolean => control.type === "submit";
+
+/** Calls through the prototype: a control named `matches` hides the form's method. */
+export const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
+
+/**
+ * The button that a person would press. Take the one that is styled as such, or else one without a
+ * name: those beside it, such as "Close" and "Preview", need a name to be told apart.
+ */
+export function mainButton(form: HTMLFormElement): Control | undefined {
+  const buttons = controlsOf(form).filter(isButton);
+  return (
+    buttons.find((button) => button.className.includes("primary")) ??
+    buttons.find((button) => !button.name) ??
+    buttons[0]
+  );
+}
+
+export const captionOf = (button: Control | HTMLButtonElement | undefined): string =>
+  button?.textContent || button?.value || "";

@@ -11,7 +11,7 @@ import {
   isSelect,
   takesEntry,
 } from "./controls.ts";
-import { isNamedAsTrap, isSecret } from "./secrets.ts";
+import { isConsent, isNamedAsTrap, isSecret } from "./secrets.ts";
 
 /** An offset beyond this puts an element off the screen. */
 const OFF_SCREEN_PX = -999;
@@ -34,7 +34,7 @@ function isHidden(element: Element, form: HTMLFormElement): boolean {
 }
 
 /** Hidden as spam traps are. Look only within the form: the whole of it may be in a closed menu. */
-function isConcealed(control: Control, form: HTMLFormElement): boolean {
+export function isConcealed(control: Control, form: HTMLFormElement): boolean {
   // Judge a checkbox or select by what is around it: custom widgets hide the real control.
   const mayBeRestyled = isCheckable(control) || isSelect(control);
   let element = mayBeRestyled ? control.parentElement : control;
@@ -57,6 +57,7 @@ const isOffered = (control: Control, form: HTMLFormElement): boolean =>
   !control.matches(":disabled,[readonly],[type=file]") &&
   !isSecret(control) &&
   !isNamedAsTrap(control) &&
+  !isConsent(control) &&
   (mayBeFolded(control, form) || !isConcealed(control, form));
 
 /** The fields that a tool may fill, by the name of their argument. */

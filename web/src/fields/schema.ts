@@ -57,17 +57,24 @@ function fieldSchema(field: Field, ownersDescription: string | undefined): Schem
   };
 }
 
-/** Keywords that do not apply are `undefined`, so the schema is meant to go through JSON. */
+/**
+ * Keywords that do not apply are `undefined`, so the schema is meant to go through JSON. `own` has
+ * the tool's arguments beside the fields, which give way to a field of the same name.
+ */
 export function formSchema(
   form: HTMLFormElement,
   descriptions: Record<string, string> = {},
+  own?: Schema,
 ): Schema {
   const fields = [...fieldsOf(form)];
   return {
     type: "object",
-    properties: Object.fromEntries(
-      fields.map(([name, field]) => [name, fieldSchema(field, descriptions[name])]),
-    ),
+    properties: {
+      ...own?.properties,
+      ...Object.fromEntries(
+        fields.map(([name, field]) => [name, fieldSchema(field, descriptions[name])]),
+      ),
+    },
     required: fields
       .filter(([, field]) => field.some((control) => control.required))
       .map(([name]) => name),

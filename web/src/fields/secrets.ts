@@ -1,8 +1,9 @@
-// Tells secrets and spam traps by what a control is called.
+// Tells secrets, spam traps and consents by what a control is called.
 //
 // src/page/forms/secrets.rs has the same rules, for `sitetools init`. Both are tested against
 // tests/cases/secret-fields.json.
 import { type Control, takesEntry } from "./controls.ts";
+import { labelOf } from "./labels.ts";
 
 const PASSWORD = /passw|pwd|pass.?(word|code|phrase)/;
 /** Leave out "pin code": in India that is the postal code. */
@@ -16,6 +17,9 @@ const SECOND_FACTOR = /one.?time.?key|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?facto
 const SECRETS = [PASSWORD, PIN, ABBREVIATED_CARD, CARD, CODE, SECOND_FACTOR];
 
 const TRAP = /honey.?pot|bot.?field|gotcha|captcha/;
+/** Ask for more than "accept" alone: a filter may say "Accepts dogs". */
+const CONSENT =
+  /\b(terms|tos|agb|agree|gdpr)\b|consent|privacy|\b[ij].accept|accept the|akzept|datenschutz|einverst|ac(ept|cett|eit)o|akkoord|同意/i;
 
 /** The last character of a word in `otpCode`, `OTPCode` or `otp1`. */
 const WORD_END = /[a-z\d](?=[A-Z])|[A-Za-z](?=\d|[A-Z][a-z])/g;
@@ -36,3 +40,7 @@ export const isSecret = (control: Control): boolean =>
   takesEntry(control) && SECRETS.some((pattern) => pattern.test(wordsOf(control)));
 
 export const isNamedAsTrap = (control: Control): boolean => TRAP.test(wordsOf(control));
+
+/** A box by which the person agrees to terms, or to the use of their data. */
+export const isConsent = (control: Control): boolean =>
+  control.type === "checkbox" && CONSENT.test(`${wordsOf(control)} ${labelOf(control)}`);

@@ -1,11 +1,14 @@
-// Copies what a page shows of its main content, without anything that the person typed.
+// Picks what to read of a page: what stands in front of it, and then its main content.
+import { matches } from "../fields/controls.ts";
 import type { Layout, Site } from "../types.ts";
+import { type Copying, copy } from "./copy.ts";
+import { EDITABLE } from "./fields.ts";
+import { isFloating, noticesAndTotals, openModals } from "./front.ts";
 import { furnitureOf, select } from "./layout.ts";
+import { styleOf } from "./seen.ts";
 
 const NOT_TEXT = "script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist";
-const HIDDEN = "[hidden],[aria-hidden=true],dialog:not([open])";
-const EDITABLE = "[contenteditable]:not([contenteditable=false])";
-const FIELDS = `input,textarea,select,output,${EDITABLE},[role=textbox],[role=searchbox]`;
+const HIDDEN = "[hidden],dialog:not([open])";
 const CLUTTER =
   "nav,search,[role=navigation],[role=search],[role=banner],[role=contentinfo],a.headerlink";
 /** Dropped only where the page does not mark its main content: inside that, these belong to it. */
@@ -14,96 +17,6 @@ const SURROUNDINGS = [
   ":is(dialog,[role=dialog],[role=alertdialog]):not(:modal)",
   ":is(header,footer):not(article *,section *,:has(h1))",
 ].join();
-
-const KEPT_ATTRIBUTES = [
-  "id",
-  "class",
-  "href",
-  "alt",
-  "start",
-  "reversed",
-  "value",
-  "colspan",
-  "rowspan",
-];
-
-/** Nothing for a fetched page: only the one on screen has computed styles. */
-function styleOf(element: Element): CSSStyleDeclaration | undefined {
-  return element.ownerDocument.defaultView?.getComputedStyle(element);
-}
-
-function isUnseen(style: CSSStyleDeclaration): boolean {
-  return style.display === "none" || isTransparent(style) || isOffScreen(style) || isClipped(style);
-}
-
-/** Ignore `opacity: 0` with a transition or an animation: that fades in as the person scrolls. */
-function isTransparent(style: CSSStyleDeclaration): boolean {
-  const fadesIn = parseFloat(style.transitionDuration) > 0 || style.animationName !== "none";
-  return style.opacity === "0" && !fadesIn;
-}
-
-const OFF_SCREEN_PIXELS = -999;
-
-function isOffScreen(style: CSSStyleDeclaration): boolean {
-  if (style.position === "static") return false;
-  return parseFloat(style.left) < OFF_SCREEN_PIXELS || parseFloat(style.top) < OFF_SCREEN_PIXELS;
-}
-
-/** Text for screen readers is clipped to a box of one pixel. */
-const MIN_SEEN_PIXELS = 2;
-
-function isClipped(style: CSSStyleDeclaration): boolean {
-  if (style.overflow === "visible") return false;
-  return parseFloat(style.width) < MIN_SEEN_PIXELS && parseFloat(style.height) < MIN_SEEN_PIXELS;
-}
-
-/** Calls the prototype's method, because on a form a field named `matches` hides it. */
-function matches(element: Element, selector: string): boolean {
-  return Element.prototype.matches.call(element, selector);
-}
-
-/** Children as they are drawn: through open shadow roots and their slots. */
-function childrenOf(element: Element): Iterable<Node> {
-  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return slotted.length > 0 ? slotted : (element.shadowRoot ?? element).childNodes;
-}
-
-const CUSTOM_TAG = /[^a-z\d]/;
-
-/** A custom element becomes a `<span>` or a `<div>`, since Turndown tells blocks by their tags. */
-function tagOfCopy(element: Element, style: CSSStyleDeclaration | undefined): string {
-  if (!CUSTOM_TAG.test(element.localName)) return element.localName;
-  return style?.display === "inline" ? "span" : "div";
-}
-
-/** A style sheet may strike an old price, which must not read as the current one. */
-function strikeThrough(element: Element): void {
-  const struck = element.ownerDocument.createElement("s");
-  struck.append(...element.childNodes);
-  element.append(struck);
-}
-
-function copy(element: Element, target: Element, isDropped: (element: Element) => boolean): void {
-  const style = styleOf(element);
-  if (style && isUnseen(style)) return;
-  const clone = target.ownerDocument.createElement(tagOfCopy(element, style));
-  for (const name of KEPT_ATTRIBUTES) {
-    const value = element.getAttribute(name);
-    if (value !== null) clone.setAttribute(name, value);
-  }
-  const showsText = !style || (style.visibility === "visible" && style.fontSize !== "0px");
-  for (const child of childrenOf(element)) {
-    if (child instanceof Text && showsText) clone.append(child.data);
-    else if (child instanceof Element && !isDropped(child)) copy(child, clone, isDropped);
-  }
-  // Put spaces around what is drawn as a block: it may be a `<span>`, whose text would run on.
-  const needsSpaces =
-    style && !style.display.startsWith("inline") && !matches(element, "pre,pre *");
-  const gap = needsSpaces ? " " : "";
-  if (style?.textDecorationLine.includes("line-through") && !matches(element, "s,del"))
-    strikeThrough(clone);
-  target.append(gap, clone, gap);
-}
 
 /** Whether neither the element nor an ancestor is hidden or editable. */
 function isShown(element: Element): boolean {
@@ -141,29 +54,74 @@ function markedContent(
   return outermostShown(candidates.filter((one) => matches(one, sure) || isProse(one)));
 }
 
-/** What the owner's `content.keep` selectors match beats what was `learned`. */
-export function mainContent(page: Document, site: Site, learned?: Layout): HTMLElement {
+/** A modal hides the rest of the page from screen readers, but the person still sees that. */
+function isHiddenFromReaders(element: Element, modals: Element[]): boolean {
+  if (element.getAttribute("aria-hidden") !== "true") return false;
+  const isBesideModal = modals.some((modal) => element.parentElement?.contains(modal));
+  const isInModal = modals.some((modal) => modal.contains(element));
+  return isInModal || !(isBesideModal || element.hasAttribute("data-aria-hidden"));
+}
+
+/** The whole of the box that `element` is in: a script may have redrawn only some of its rows. */
+function boxAround(element: Element, isRead: (element: Element) => boolean): Element {
+  const parent = element.parentElement;
+  const isLimit = !parent || isRead(parent) || matches(parent, "body,:has(input,main,[role=main])");
+  return isLimit ? element : boxAround(parent, isRead);
+}
+
+/**
+ * An open modal comes first, then the notices and totals that the main content lacks, and what has
+ * `changed` outside it. For that content, the owner's `content.keep` beats what was `learned`.
+ */
+export function shownContent(
+  page: Document,
+  site: Site,
+  learned: Layout | undefined,
+  changed: Element[] = [],
+): HTMLElement {
   const kept = outermostShown(select(page, site.keep?.join() ?? ""));
   const layout = kept.length > 0 ? undefined : learned;
   const furniture = layout ? furnitureOf(page, layout) : [];
   const marked = kept.length > 0 ? kept : markedContent(page, layout, furniture);
-  const unwanted = [NOT_TEXT, HIDDEN, FIELDS, CLUTTER];
-  let roots: Element[];
-  if (marked.length > 0) {
-    // Put a modal dialog first: it stands in front of the content.
-    roots = [...select(page, "dialog:modal"), ...marked];
-  } else {
-    roots = select(page, "body");
-    unwanted.push(SURROUNDINGS);
-  }
-  const unwantedSelector = unwanted.join();
   const droppedByOwner = site.drop?.flatMap((selector) => select(page, selector)) ?? [];
-  const dropped = new Set([...droppedByOwner, ...furniture]);
-  const isDropped = (element: Element): boolean =>
-    dropped.has(element) || matches(element, unwantedSelector);
+  const isWanted = (element: Element): boolean =>
+    !droppedByOwner.some((dropped) => dropped.contains(element));
 
-  // Copy into an inert document, which loads no image and runs no custom element.
-  const { body } = document.implementation.createHTMLDocument();
-  for (const root of outermostShown(roots)) copy(root, body, isDropped);
-  return body;
+  // Only the page on screen has anything in front: a fetched one comes without its styles.
+  const isOnScreen = page === document;
+  const modals = isOnScreen ? outermostShown(openModals()).filter(isWanted) : [];
+  const notices = isOnScreen ? outermostShown(noticesAndTotals()).filter(isWanted) : [];
+  const copied = new Set<Element>();
+  const copyAll = (elements: Element[], unwanted: string[], dropped: Element[]): HTMLElement => {
+    const selector = [NOT_TEXT, HIDDEN, ...unwanted].join();
+    const skipped = new Set([...droppedByOwner, ...dropped]);
+    const copying: Copying = {
+      copied,
+      isDropped: (element) =>
+        copied.has(element) ||
+        skipped.has(element) ||
+        matches(element, selector) ||
+        isHiddenFromReaders(element, modals),
+    };
+    // Copy into an inert document, which loads no image and runs no custom element.
+    const { body } = document.implementation.createHTMLDocument();
+    for (const element of elements) {
+      if (!copied.has(element)) copy(element, body, copying);
+    }
+    return body;
+  };
+
+  const front = copyAll([...modals, ...notices.filter(isFloating)], [], []);
+  const main =
+    marked.length > 0
+      ? copyAll(marked, [CLUTTER], furniture)
+      : copyAll(select(page, "body"), [CLUTTER, SURROUNDINGS], furniture);
+  const isRead = (element: Element): boolean => copied.has(element);
+  const drawn = changed
+    .filter((element) => page.body.contains(element) && !matches(element, NOT_TEXT))
+    .filter((element) => !isRead(element) && isWanted(element))
+    .map((element) => boxAround(element, isRead));
+  const elsewhere = copyAll(outermostShown([...notices, ...drawn]), [], []);
+  front.append(...elsewhere.childNodes, ...main.childNodes);
+  return front;
 }

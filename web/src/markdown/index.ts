@@ -1,7 +1,9 @@
 // markdown.js: a page in the tab as a tool's result. None of it is sent to the server.
+
+import { routeOf } from "../address.ts";
 import { fail } from "../call/outcome.ts";
 import type { Input, Site } from "../types.ts";
-import { mainContent } from "./content.ts";
+import { shownContent } from "./content.ts";
 import { toMarkdown } from "./convert.ts";
 import { layoutOf } from "./layout.ts";
 import { offsetFor, partEnd, positionOf } from "./paging.ts";
@@ -74,14 +76,23 @@ function startOf(offset: string, identity: string, markdown: string): number {
   return start;
 }
 
-/** The result of `current_page` and `read_page`. `hash` picks a section. */
-export function read(page: Document, url: URL, site: Site, offset?: string, hash?: string): Input {
+/** Which part of a page to read. */
+export interface Part {
+  offset?: string;
+  /** Picks a section. */
+  hash?: string;
+  /** What a script has just drawn, which is read wherever on the page it is. */
+  changed?: Element[];
+}
+
+/** The result of `current_page` and `read_page`. */
+export function read(page: Document, url: URL, site: Site, part: Part): Input {
+  const { offset, hash, changed } = part;
   const path = url.pathname + url.search + url.hash;
-  const content = mainContent(page, site, layoutOf(page, url, site));
+  const content = shownContent(page, site, layoutOf(page, url, site), changed);
   if (hash) narrow(content, hash);
   const markdown = toMarkdown(content, baseOf(page, url));
-  // Leave the tab's own anchor out of the page's identity: it may move as the person scrolls.
-  const identity = url.pathname + url.search + (hash ?? "");
+  const identity = routeOf(url) + (hash ?? "");
   const start = offset ? startOf(offset, identity, markdown) : 0;
   const end = partEnd(markdown, start);
   const isCut = end < markdown.length;
@@ -94,9 +105,19 @@ export function read(page: Document, url: URL, site: Site, offset?: string, hash
   };
 }
 
+/** What a form or a request was answered with. Without a layout, since it may stand anywhere. */
+export function readAnswer(page: Document, url: URL, site: Site, offset?: string): Input {
+  const { path, title, markdown, next_offset } = read(
+    page,
+    url,
+    { ...site, layouts: [] },
+    { offset },
+  );
+  return { path, title, markdown, truncated: next_offset ? true : undefined, next_offset };
+}
+
 /** The start of a page, for tools that take no offset. */
 export function excerpt(page: Document, url: URL, site: Site): Input {
-  // Read it without a layout: what a form answers may stand anywhere on the page.
-  const { title, markdown, next_offset } = read(page, url, { ...site, layouts: [] });
-  return { title, markdown, truncated: next_offset ? true : undefined };
+  const { title, markdown, truncated } = readAnswer(page, url, site);
+  return { title, markdown, truncated };
 }

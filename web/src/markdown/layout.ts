@@ -1,5 +1,6 @@
 // What the server has learned of a page's template. src/page/content/learned.rs reads it there.
 import { matches } from "../patterns.ts";
+import { stampOf } from "../stamp.ts";
 import type { Layout, Site } from "../types.ts";
 
 export function select(page: Document, selector: string): Element[] {
@@ -20,22 +21,13 @@ export function layoutOf(page: Document, url: URL, site: Site): Layout | undefin
   return layout;
 }
 
-/** As src/page/content/stamp.rs makes it. */
-function stampOf(element: Element): number {
-  let stamp = 0;
-  for (const character of element.textContent) {
-    if (character > " ") stamp = (Math.imul(stamp, 31) + (character.codePointAt(0) ?? 0)) >>> 0;
-  }
-  return stamp;
-}
-
 /** The menus, and the blocks that still say what they say on every page. */
 export function furnitureOf(page: Document, layout: Layout): Element[] {
   const furniture = select(page, layout.menus.join());
   for (const [tag, classes, stamp] of layout.repeats) {
     for (const element of page.getElementsByTagName(tag)) {
       const isAlike = (element.getAttribute("class") ?? "").trim() === classes;
-      if (isAlike && stampOf(element) === stamp) furniture.push(element);
+      if (isAlike && stampOf(element.textContent) === stamp) furniture.push(element);
     }
   }
   return furniture;

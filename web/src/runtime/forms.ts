@@ -17,10 +17,12 @@ function selectedForm(selector: string): HTMLFormElement | undefined {
   }
 }
 
-/** The form that `run` selects, or else the best search form that no other tool has. */
-export function findForm(run: FormRun, tools: Tool[]): HTMLFormElement | undefined {
-  if (run.selector) return selectedForm(run.selector);
-  const taken = tools.map((tool) => tool.run.kind === "form" && findForm(tool.run, tools));
+/** The form that the tool selects, or for the search the best that no other tool has. */
+export function findForm(tool: Tool, tools: Tool[]): HTMLFormElement | undefined {
+  const { kind, selector } = tool.run as FormRun;
+  if (selector) return selectedForm(selector);
+  if (kind !== "search_form") return undefined;
+  const taken = tools.map((other) => other !== tool && findForm(other, tools));
   const searches = [...forms].filter((form) => !taken.includes(form) && searchRank(form));
   // Of two with one rank, take the one with more controls: it has the filters.
   searches.sort(

@@ -15,6 +15,16 @@ const FIRST_RETRY_MS = 500;
 const RETRY_GROWTH = 1.5;
 const LONGEST_RETRY_MS = 30_000;
 
+/** The path of an app's route after the `#`. Its query stays in the tab, as it may hold a token. */
+const ROUTE_PATH = /^#!?(\/[^?]*)/;
+
+/** The query that tells the server which page wants its tools. */
+function whereabouts(): string {
+  const page = `page=${encodeURIComponent(currentPath())}`;
+  const route = ROUTE_PATH.exec(location.hash)?.[1];
+  return route ? `${page}&route=${encodeURIComponent(route)}` : page;
+}
+
 /** Whether this is a frame in a page that has the runtime too. */
 function isInsideOurPage(): boolean {
   try {
@@ -33,10 +43,7 @@ function watchPage(context: ModelContext, schedule: () => void): void {
     schedule();
   }).observe(document, { subtree: true, childList: true, attributes: true });
   // Without the Navigation API, a new route is noticed by the changes that it makes to the page.
-  (window as { navigation?: EventTarget }).navigation?.addEventListener?.(
-    "currententrychange",
-    schedule,
-  );
+  window.navigation?.addEventListener?.("currententrychange", schedule);
   addEventListener("popstate", schedule);
 }
 
@@ -51,7 +58,7 @@ function start(script: string): void {
 
   function update(): void {
     isScheduled = false;
-    if (route !== currentPath()) {
+    if (route !== whereabouts()) {
       void load();
     } else if (context) {
       // In a frame, offer only its forms: the browser lists a frame's tools beside its parent's,
@@ -68,11 +75,11 @@ function start(script: string): void {
 
   /** Fetches the tools for this address, and again later until the server's index is ready. */
   async function load(): Promise<void> {
-    const page = currentPath();
+    const page = whereabouts();
     route = page;
     clearTimeout(retryTimer);
     try {
-      const manifest = (await host.ask(`tools.json?page=${encodeURIComponent(page)}`)) as Manifest;
+      const manifest = (await host.ask(`tools.json?${page}`)) as Manifest;
       if (manifest.version > MANIFEST_VERSION) {
         const versions = `version ${manifest.version}, not ${MANIFEST_VERSION}`;
         console.warn(`sitetools: tools.json is ${versions}; reload the page`);

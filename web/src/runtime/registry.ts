@@ -4,6 +4,7 @@ import { register } from "../host.ts";
 import { hasSeen } from "../shop-signs.ts";
 import type { CartRun, FormRun, Host, ModelContext, Tool } from "../types.ts";
 import { declare, findForm, forms } from "./forms.ts";
+import { addPageForms } from "./page-forms.ts";
 
 interface Entry {
   /** The tool as it was registered. */
@@ -84,20 +85,20 @@ function offer(context: ModelContext, host: Host, entry: Entry): void {
 export function reconcile(context: ModelContext, host: Host, tools: Tool[]): void {
   const sitesNames = yieldToForms();
   const stale = new Set(entries.keys());
-  for (const tool of tools) {
+  const formsByTool = new Map(tools.map((tool) => [tool, findForm(tool, tools)]));
+  if (host.site.forms) addPageForms(formsByTool, host.site.forms);
+  for (const [tool, form] of formsByTool) {
     const { awaits } = tool.run as CartRun;
     if (sitesNames.includes(tool.name) || (awaits && !hasSeen(awaits))) continue;
     const run = tool.run as FormRun;
     const previous = entries.get(tool.name);
     let definition = tool;
-    let form: HTMLFormElement | undefined;
     if (run.kind.endsWith("form")) {
-      form = findForm(run, tools);
       if (!form) continue;
       // Leave a form with a `toolname` alone, unless we set it: it is the site's own tool.
       const isDeclaredByUs = run.declarative && previous?.form === form;
       if (form.hasAttribute("toolname") && !isDeclaredByUs) continue;
-      definition = { ...tool, inputSchema: formSchema(form, run.fields) };
+      definition = { ...tool, inputSchema: formSchema(form, run.fields, tool.inputSchema) };
     }
     stale.delete(tool.name);
 

@@ -3,7 +3,14 @@
 //
 // src/page/forms/search.rs has the same rules in the same order, for `sitetools init`. Both are
 // tested against tests/cases/search-forms.json.
-import { controlsOf, formProperty, isSearchField } from "../fields/controls.ts";
+import {
+  captionOf,
+  controlsOf,
+  formProperty,
+  isButton,
+  isSearchField,
+  matches,
+} from "../fields/controls.ts";
 import { isSecret } from "../fields/secrets.ts";
 
 type Rule = (form: HTMLFormElement) => boolean;
@@ -81,8 +88,7 @@ function isGetWithAction(form: HTMLFormElement): boolean {
  * runs such a form, and may do anything, as with a people picker whose button says "Invite".
  */
 function isScriptedSearch(form: HTMLFormElement): boolean {
-  const button = firstButton(form);
-  const caption = button?.textContent || button?.value || "";
+  const caption = captionOf(firstButton(form));
   return isGet(form) && hasType(form, "search") && SEARCH_CAPTION.test(caption);
 }
 
@@ -114,10 +120,5 @@ function hasType(form: HTMLFormElement, ...types: string[]): boolean {
 }
 
 function firstButton(form: HTMLFormElement): HTMLInputElement | undefined {
-  return controlsOf(form).find((control) => control.type === "submit") as HTMLInputElement;
-}
-
-/** Calls through the prototype: a control named `matches` hides the form's method. */
-function matches(form: HTMLFormElement, selector: string): boolean {
-  return Element.prototype.matches.call(form, selector);
+  return controlsOf(form).find(isButton) as HTMLInputElement;
 }

@@ -5,9 +5,9 @@ import type { Ask, Input, Tool } from "../types.ts";
 import { locateTab } from "./addresses.ts";
 import { type Build, openBuild } from "./data.ts";
 
-async function manifestFor(build: Build, page: string): Promise<unknown> {
+async function manifestFor(build: Build, page: string, route: string): Promise<unknown> {
   const { tools, site, files } = build.manifest;
-  const url = new URL(location.origin + page);
+  const url = new URL(`${location.origin}${page}#${route}`);
   const isHidden = isExcluded(site, url);
   const hasItemTools = Object.keys(files.subjects).length > 0;
   const shown = hasItemTools && !isHidden ? await locateTab(build, page) : undefined;
@@ -17,9 +17,11 @@ async function manifestFor(build: Build, page: string): Promise<unknown> {
     if (readsShownPage && isHidden) return false;
     const needsItem = Object.hasOwn(files.subjects, name);
     if (needsItem && !shown?.subjects.includes(files.subjects[name] as string)) return false;
-    return !Object.hasOwn(files.when, name) || matches(files.when[name], page);
+    if (!Object.hasOwn(files.when, name)) return true;
+    return [page, route].some((path) => path && matches(files.when[name], path));
   }
-  return { ...build.manifest, tools: tools.filter(fits) };
+  const forms = isHidden ? undefined : site.forms;
+  return { ...build.manifest, site: { ...site, forms }, tools: tools.filter(fits) };
 }
 
 export function connectFiles(script: string): Ask {
@@ -30,7 +32,9 @@ export function connectFiles(script: string): Ask {
     const tab = { page: parameters.get("page") ?? "/", language: parameters.get("lang") ?? "" };
     try {
       opened ??= openBuild(script);
-      if (name === "tools.json") return await manifestFor(await opened, tab.page);
+      if (name === "tools.json") {
+        return await manifestFor(await opened, tab.page, parameters.get("route") ?? "");
+      }
       const [build, { callTool }] = await Promise.all([opened, import("./tools.ts")]);
       return await callTool(build, name.slice("tools/".length), input as Input, tab);
     } catch (error) {

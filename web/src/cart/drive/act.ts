@@ -2,12 +2,14 @@
 import { isFailure } from "../../call/outcome.ts";
 import { type Answer, documentOf } from "../../call/request.ts";
 import type { Submission } from "../../call/submission.ts";
-import { type Ending, FIRST_ERROR_STATUS } from "../../call/traffic.ts";
+import { hasExpired, isLost, wordsOf } from "../../drive/refusals.ts";
+import { until } from "../../drive/timers.ts";
+import { type Ending, FIRST_ERROR_STATUS } from "../../drive/traffic.ts";
 import { tidy } from "../../fields/labels.ts";
+import { LONGEST_NOTICE, sentencesOf } from "../../shown/notices.ts";
 import type { Call } from "../../types.ts";
-import { LONGEST_NOTICE, type Notice, noticesOf, sentencesOf } from "../page/notices.ts";
+import { type Notice, noticesOf } from "../page/notices.ts";
 import { requestPage, type ShopPage } from "./frame.ts";
-import { until } from "./timers.ts";
 
 export interface Reply {
   notices: Notice[];
@@ -27,10 +29,6 @@ export interface Reply {
 
 /** Shops wait up to a second or two for more typing before they send a new quantity. */
 const EFFECT_MS = 2500;
-/** 419 is Laravel's and 440 is IIS's. */
-const SESSION_STATUSES = [401, 403, 419, 440];
-const FIRST_FAULT_STATUS = 500;
-const MESSAGE_KEYS = /^(message|messages|error|errors|description|detail|reason|msg)$/;
 /** With more new sentences than this, the shop has shown another page and not a remark. */
 const MOST_NEW_SENTENCES = 3;
 
@@ -42,28 +40,10 @@ function storedInBrowser(): string {
   }
 }
 
-function messagesIn(value: unknown, isMessage: boolean): string[] {
-  if (typeof value === "string") return isMessage ? [value] : [];
-  if (!value || typeof value !== "object") return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    messagesIn(inner, MESSAGE_KEYS.test(key) || (isMessage && !/code|type|status/.test(key))),
-  );
-}
-
-/** The words of an error that came as JSON or plain text. */
-function wordsOf({ text = "" }: Ending): string[] {
-  try {
-    return messagesIn(JSON.parse(text), false);
-  } catch {
-    return text && !text.includes("<") ? [text] : [];
-  }
-}
-
 function fateOf(endings: (Ending | undefined)[]): Reply["fate"] {
   if (endings.length === 0) return "unsent";
-  const statuses = endings.map((ending) => ending?.status ?? 0);
-  if (statuses.some((status) => status === 0 || status >= FIRST_FAULT_STATUS)) return "lost";
-  return statuses.some((status) => SESSION_STATUSES.includes(status)) ? "expired" : "answered";
+  if (endings.some(isLost)) return "lost";
+  return endings.some(hasExpired) ? "expired" : "answered";
 }
 
 /** Sends what the page would have, exactly once. */
@@ -102,7 +82,7 @@ export async function act(
   const hasEffect = (): boolean =>
     !!watch.departure ||
     watch.alerts.length > 0 ||
-    watch.hasAskedAboutCart() ||
+    watch.hasAskedWhatMatters() ||
     storedInBrowser() !== stored ||
     newNotices(page.document).some((notice) => notice.isProblem);
   await until(hasEffect, EFFECT_MS);
@@ -125,7 +105,9 @@ export async function act(
   const fate = fateOf(endings);
   const refusals = endings.filter((ending) => ending && ending.status >= FIRST_ERROR_STATUS);
   const problems =
-    notices.length > 0 || fate === "lost" ? [] : (refusals as Ending[]).flatMap(wordsOf);
+    notices.length > 0 || fate === "lost"
+      ? []
+      : (refusals as Ending[]).flatMap((one) => wordsOf(one));
   const toNotice = (isProblem: boolean) => (text: string) => ({
     text: tidy(text, LONGEST_NOTICE),
     isProblem,

@@ -5,11 +5,12 @@
 import { fail } from "../../call/outcome.ts";
 import { pathOf } from "../../call/paths.ts";
 import { type Answer, send } from "../../call/request.ts";
-import { FIRST_ERROR_STATUS, type View } from "../../call/traffic.ts";
+import { until } from "../../drive/timers.ts";
+import { FIRST_ERROR_STATUS, type View } from "../../drive/traffic.ts";
+import { ANSWER_MS, Watch } from "../../drive/watch.ts";
 import { setHost } from "../../host.ts";
 import type { Call } from "../../types.ts";
-import { until } from "./timers.ts";
-import { ANSWER_MS, type NavigateEvent, Watch } from "./watch.ts";
+import { matters } from "./requests.ts";
 
 /** A page of the shop that is ready for use. */
 export interface ShopPage {
@@ -117,14 +118,13 @@ function trustedWriter(page: Document, answer: Answer): (html: string) => string
 function confine(view: View, signal: AbortSignal): void {
   view.open = () => null;
   view.history.pushState = view.history.replaceState;
-  const refuseBreakOut = (event: Event): void => {
-    const { destination, userInitiated } = event as NavigateEvent;
+  const refuseBreakOut = (event: NavigateEvent): void => {
+    const { destination, userInitiated } = event;
     const isBreakOut =
       !userInitiated && !destination.sameDocument && destination.url === view.location.href;
     if (isBreakOut) event.preventDefault();
   };
-  const { navigation } = window as { navigation?: EventTarget };
-  navigation?.addEventListener("navigate", refuseBreakOut, { signal });
+  window.navigation?.addEventListener("navigate", refuseBreakOut, { signal });
 }
 
 /** The frame is removed when `signal` aborts, or the page is closed. */
@@ -152,7 +152,7 @@ export async function openInFrame(call: Call, url: URL, signal: AbortSignal): Pr
     setHost(view, call.host);
   }
   confine(view, signal);
-  const watch = new Watch(view);
+  const watch = new Watch(view, matters);
   if (!loadsItself) write(page, answer);
   await until(() => page.readyState !== "loading", ANSWER_MS);
   await until(() => page.readyState === "complete", LOADING_MS);

@@ -1,5 +1,5 @@
 // Uses a control without the person's consent, and so lets it change nothing.
-import { asWords } from "../page/elements.ts";
+import { asWords } from "../../shown/elements.ts";
 import { CART } from "../page/words.ts";
 import type { ShopPage } from "./frame.ts";
 

@@ -1,11 +1,10 @@
 // Which of a page's requests have to do with its cart.
 import { fold } from "../../call/matching.ts";
-import { asWords } from "../page/elements.ts";
+import { asWords } from "../../shown/elements.ts";
+import { TRACKING } from "../../shown/words.ts";
 import { BUY_NAME } from "../page/words.ts";
 
 const ABOUT_THE_CART = /cart|basket|\bbag\b|warenkorb|panier|graphql|coupon|voucher|variation/i;
-const ABOUT_NO_CART =
-  /_sitetools\/|collect|analytics|track|beacon|socket|telemetry|\/(rum|log|events?)\b/i;
 /** The cart itself, or its lines. */
 const CART_RESOURCE =
   /\/(cart|basket|bag)s?(\/[\w-]+)?(\/(items?|lines?|line[_-]items))\/?$|\/(cart|basket|bag)\/?$/;
@@ -14,7 +13,7 @@ const isRead = (method: string): boolean => fold(method) === "get";
 
 /** Whether its answer decides what the cart holds or shows. */
 export function matters(url: URL, method: string): boolean {
-  if (ABOUT_NO_CART.test(url.pathname)) return false;
+  if (TRACKING.test(url.pathname)) return false;
   if (url.origin === location.origin) {
     return ABOUT_THE_CART.test(url.pathname + url.search) || !isRead(method);
   }

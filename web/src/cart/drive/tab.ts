@@ -2,13 +2,14 @@
 // change that was made in a frame would be missing from the tab, and could be overwritten by it.
 import { setText } from "../../call/edit.ts";
 import { pathOf } from "../../call/paths.ts";
-import type { View } from "../../call/traffic.ts";
+import type { View } from "../../drive/traffic.ts";
+import { Watch } from "../../drive/watch.ts";
 import type { Control } from "../../fields/controls.ts";
+import { all, HEADING, isShown, textOf } from "../../shown/elements.ts";
 import { couponField } from "../page/cart-controls.ts";
-import { all, HEADING, isShown, textOf } from "../page/elements.ts";
 import { isQuantityField } from "../page/quantity.ts";
 import type { ShopPage } from "./frame.ts";
-import { Watch } from "./watch.ts";
+import { matters } from "./requests.ts";
 
 const NOT_FOR_DRAFTS = ["hidden", "search", "checkbox", "radio", "submit", "button", "range"];
 const TYPED_IN = `textarea,input:not([readonly],${NOT_FOR_DRAFTS.map((type) => `[type=${type}]`)})`;
@@ -54,7 +55,7 @@ export const isInView = (url: URL): boolean => pathOf(url) === pathOf(location);
 export class BorrowedTab implements ShopPage {
   readonly view = window;
   readonly document = document;
-  readonly watch = new Watch(window);
+  readonly watch = new Watch(window, matters);
   private readonly origin = { url: new URL(location.href), state: history.state, top: scrollY };
   private readonly typed = textFields().map(({ value }) => value);
 

@@ -16,9 +16,9 @@ import {
   sideOf,
   textOf,
   within,
-} from "./elements.ts";
-import { hasAmount } from "./money.ts";
-import { piecesOf, sentenceOf } from "./pieces.ts";
+} from "../../shown/elements.ts";
+import { hasAmount } from "../../shown/money.ts";
+import { piecesOf, sentenceOf } from "../../shown/pieces.ts";
 import {
   BUY_CAPTION,
   BUY_NAME,

@@ -4,7 +4,6 @@ import { type Control, controlsOf } from "../../fields/controls.ts";
 import { labelOf } from "../../fields/labels.ts";
 import { isSecret } from "../../fields/secrets.ts";
 import { COUPON } from "../../shop-signs.ts";
-import { formOf } from "./buy-box.ts";
 import {
   all,
   ancestorsOf,
@@ -17,7 +16,8 @@ import {
   says,
   sideOf,
   textOf,
-} from "./elements.ts";
+} from "../../shown/elements.ts";
+import { formOf } from "./buy-box.ts";
 import type { Line } from "./line.ts";
 import { removes } from "./lines.ts";
 import {

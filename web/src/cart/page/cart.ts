@@ -11,12 +11,13 @@ import {
   sideOf,
   textOf,
   within,
-} from "./elements.ts";
+} from "../../shown/elements.ts";
+import { type Amount, isSameSum } from "../../shown/money.ts";
+import { isNotice } from "../../shown/notices.ts";
+import { type Piece, piecesOf } from "../../shown/pieces.ts";
 import { type Line, type LineAmount, readLine } from "./line.ts";
 import { findLines } from "./lines.ts";
-import { type Amount, isSameSum } from "./money.ts";
-import { isNotice, type Notice, noticesOf } from "./notices.ts";
-import { type Piece, piecesOf } from "./pieces.ts";
+import { type Notice, noticesOf } from "./notices.ts";
 import {
   CARD,
   CHECKOUT,

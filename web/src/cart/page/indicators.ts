@@ -2,8 +2,15 @@
 // does.
 import { fold } from "../../call/matching.ts";
 import { cartOpener } from "../../shop-signs.ts";
+import {
+  all,
+  ancestorsOf,
+  destinationOf,
+  namesOf,
+  PRESSABLE,
+  textOf,
+} from "../../shown/elements.ts";
 import { adds } from "./buy-box.ts";
-import { all, ancestorsOf, destinationOf, namesOf, PRESSABLE, textOf } from "./elements.ts";
 import { CART, CART_SUMMARY } from "./words.ts";
 
 /** The keys under which React, Vue, Angular, Svelte and Preact keep their own record of a node. */

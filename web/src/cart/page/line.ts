@@ -1,10 +1,12 @@
 // What one line of a cart says: its product, options, quantity and amounts.
+
 import { fold } from "../../call/matching.ts";
 import type { Control } from "../../fields/controls.ts";
-import { all, destinationOf, HEADING, namesOf, textOf, within } from "./elements.ts";
-import { isNotice } from "./notices.ts";
+import { all, destinationOf, HEADING, namesOf, textOf, within } from "../../shown/elements.ts";
+import { isNotice } from "../../shown/notices.ts";
+import { type Piece, piecesOf, wordsBefore } from "../../shown/pieces.ts";
+import { QUANTITY } from "../../shown/words.ts";
 import { optionName } from "./options.ts";
-import { type Piece, piecesOf, wordsBefore } from "./pieces.ts";
 import { isOtherAmount } from "./price.ts";
 import { COUNT, isQuantityField, quantitiesIn } from "./quantity.ts";
 import {
@@ -14,7 +16,6 @@ import {
   MORE,
   NO_OPTION,
   OPTION,
-  QUANTITY,
   REMOVE,
   STOCK,
   TOTAL,

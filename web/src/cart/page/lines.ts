@@ -1,7 +1,7 @@
 // Finds the lines of a cart's page by their controls.
+
 import { fold } from "../../call/matching.ts";
 import { COUPON } from "../../shop-signs.ts";
-import { adds } from "./buy-box.ts";
 import {
   all,
   ancestorsOf,
@@ -15,11 +15,13 @@ import {
   sideOf,
   textOf,
   within,
-} from "./elements.ts";
+} from "../../shown/elements.ts";
+import { piecesOf } from "../../shown/pieces.ts";
+import { QUANTITY } from "../../shown/words.ts";
+import { adds } from "./buy-box.ts";
 import { findTitle } from "./line.ts";
-import { piecesOf } from "./pieces.ts";
 import { quantitiesIn } from "./quantity.ts";
-import { CARD, CART, CHECKOUT, FOR_LATER, LESS, QUANTITY, REMOVE, REMOVE_NAME } from "./words.ts";
+import { CARD, CART, CHECKOUT, FOR_LATER, LESS, REMOVE, REMOVE_NAME } from "./words.ts";
 
 const ROW = "tr,li,article,[role=row],[role=listitem]";
 /** Such a control empties the whole cart, or takes a coupon off. */

@@ -3,7 +3,6 @@ import { setSelected } from "../../call/edit.ts";
 import { fold } from "../../call/matching.ts";
 import type { Control } from "../../fields/controls.ts";
 import { labelOf, referencedText, tidy } from "../../fields/labels.ts";
-import { adds, type BuyBox, formOf, isInForeignPart } from "./buy-box.ts";
 import {
   all,
   ancestorsOf,
@@ -16,9 +15,10 @@ import {
   namesOf,
   says,
   textOf,
-} from "./elements.ts";
-import { splitAmounts } from "./money.ts";
-import { piecesOf } from "./pieces.ts";
+} from "../../shown/elements.ts";
+import { splitAmounts } from "../../shown/money.ts";
+import { piecesOf } from "../../shown/pieces.ts";
+import { adds, type BuyBox, formOf, isInForeignPart } from "./buy-box.ts";
 import { isQuantityField, raises } from "./quantity.ts";
 import {
   CHOOSE_FIRST,

@@ -1,10 +1,10 @@
 // The price that a product's page shows.
 import { fold } from "../../call/matching.ts";
+import { namesOf, within } from "../../shown/elements.ts";
+import type { Amount } from "../../shown/money.ts";
+import { isNotice } from "../../shown/notices.ts";
+import { type Piece, piecesOf, wordsBefore } from "../../shown/pieces.ts";
 import { type BuyBox, isForeign } from "./buy-box.ts";
-import { namesOf, within } from "./elements.ts";
-import type { Amount } from "./money.ts";
-import { isNotice } from "./notices.ts";
-import { type Piece, piecesOf, wordsBefore } from "./pieces.ts";
 import { LOWEST_PRICE, OTHER_AMOUNT, OTHER_AMOUNT_NAME, QUALIFIER } from "./words.ts";
 
 /** Without an `amount` it is a range, such as "$42 – $45" or "from $42". */

@@ -1,12 +1,22 @@
 // The controls that hold a quantity: a field, or a number between two buttons.
+
 import { setSelected, setText } from "../../call/edit.ts";
 import { fold } from "../../call/matching.ts";
 import { fail } from "../../call/outcome.ts";
 import { type Control, isSelect } from "../../fields/controls.ts";
 import { labelOf } from "../../fields/labels.ts";
-import { all, ancestorsOf, isShown, means, namesOf, PRESSABLE, textOf } from "./elements.ts";
-import { piecesOf } from "./pieces.ts";
-import { LESS, LESS_NAME, MORE, MORE_NAME, OPTION, QUANTITY } from "./words.ts";
+import {
+  all,
+  ancestorsOf,
+  isShown,
+  means,
+  namesOf,
+  PRESSABLE,
+  textOf,
+} from "../../shown/elements.ts";
+import { piecesOf } from "../../shown/pieces.ts";
+import { QUANTITY } from "../../shown/words.ts";
+import { LESS, LESS_NAME, MORE, MORE_NAME, OPTION } from "./words.ts";
 
 export interface Quantity {
   /** The field, or what holds the buttons. */

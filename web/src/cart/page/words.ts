@@ -1,7 +1,6 @@
 // What shops call things, mostly in English, German, French, Spanish, Italian, Portuguese and
 // Dutch. Each pattern is tried on `fold`ed text, which is in lower case and has no accents.
-
-const anyOf = (...alternatives: string[]): RegExp => new RegExp(alternatives.join("|"), "u");
+import { anyOf, QUANTITY } from "../../shown/words.ts";
 
 const CARTS = [
   "cart|basket|bag|trolley|warenkorb|einkaufswagen|panier|carrito|carro|cesta|carrello|carrinho",
@@ -55,7 +54,6 @@ export const STOCK = anyOf(
   "in stock|available|\\d+ left|auf lager|verfugbar|en stock",
 );
 
-export const QUANTITY = /qty|quantit|\bqte\b|menge|anzahl|cantidad|quantidade|aantal|\bantal/;
 // These three ask for the start of a caption, since its rest may be a name such as "Down jacket".
 export const MORE = /^[+＋]$|^(increase|increment|plus$|more$|add one|one more)|erhohen$/;
 export const LESS =
@@ -131,15 +129,6 @@ export const EMPTY = anyOf(
 
 export const LOADING = /loading|please wait|wird geladen|chargement|cargando/;
 
-export const NOTICE = anyOf(
-  "\\b(alert|notices?|messages?|msg|flash|toast|notification|snackbar)\\b",
-  "\\b(errors?|errorlist|success|warning|feedback)\\b",
-);
-export const PROBLEM = /error|danger|warning|invalid|fail/;
-export const SIDE = anyOf(
-  "mini ?(cart|basket|bag)|(cart|basket|bag) ?mini",
-  "drawer|off ?canvas|flyout|sidebar|dropdown|\\bmodal\\b",
-);
 export const CARD = /related|upsell|cross ?sell|recommend|similar|recently|product (card|tile|pod)/;
 /** What stands alone as a column's or a control's label. */
 export const BARE_LABEL = anyOf(

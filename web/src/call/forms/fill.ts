@@ -1,10 +1,10 @@
 // Puts a tool's arguments into a form, and the person's entries back.
-import { type Field, isCheckable, isSelect } from "../fields/controls.ts";
-import { fieldsOf } from "../fields/offered.ts";
-import { formSchema } from "../fields/schema.ts";
-import type { Input, Schema } from "../types.ts";
-import { type Edit, planEdit, setText, undoFor } from "./edit.ts";
-import { fail, validated } from "./outcome.ts";
+import { type Field, isCheckable, isSelect } from "../../fields/controls.ts";
+import { fieldsOf } from "../../fields/offered.ts";
+import { formSchema } from "../../fields/schema.ts";
+import type { Input, Schema } from "../../types.ts";
+import { type Edit, planEdit, setText, undoFor } from "../edit.ts";
+import { fail, validated } from "../outcome.ts";
 
 const OPTIONS_WAIT_MS = 2000;
 const OPTIONS_POLL_MS = 50;

@@ -5,24 +5,30 @@ export type View = Window & typeof globalThis;
 export interface Ending {
   /** 0 if no answer came. */
   status: number;
-  /** The body of an answer that reports an error. */
+  /** The body of an answer that reports an error, or of any for a listener that reads them all. */
   text?: string;
 }
 
 export interface Sent {
   address: string;
   method: string;
+  body: unknown;
   ending: Promise<Ending>;
 }
 
 export const FIRST_ERROR_STATUS = 400;
 
+const wantsText = (listener: Listener, status: number): boolean =>
+  status >= FIRST_ERROR_STATUS || !!listener.readsEveryAnswer;
+
 /** Uses `then`, to be first at the answer: `await` comes late to a frame's promise. */
-function endingOf(answer: Promise<Response>): Promise<Ending> {
+function endingOf(answer: Promise<Response>, listener: Listener): Promise<Ending> {
   const read = (response: Response): Ending | Promise<Ending> => {
     const { status } = response;
     // An answer that scripts may not read has the status 0 too, but it did come.
-    if (status < FIRST_ERROR_STATUS) return { status: status || 200 };
+    if (status === 0) return { status: 200 };
+    const isStream = response.headers.get("content-type")?.includes("event-stream");
+    if (isStream || !wantsText(listener, status)) return { status };
     const withText = (text?: string): Ending => ({ status, text });
     return response
       .clone()
@@ -34,6 +40,7 @@ function endingOf(answer: Promise<Response>): Promise<Ending> {
 
 export interface Listener {
   hear(sent: Sent): void;
+  readsEveryAnswer?: boolean;
   /** Such a request is never sent, and never answered. */
   withholds?(address: string, method: string): boolean;
 }
@@ -50,7 +57,8 @@ export function overhear(view: View, listener: () => Listener | undefined): void
     const method = init?.method ?? request?.method ?? "GET";
     if (listener()?.withholds?.(address, method)) return new Promise(() => undefined);
     const answer = fetch.call(view, resource, init);
-    listener()?.hear({ address, method, ending: endingOf(answer) });
+    const hearer = listener();
+    hearer?.hear({ address, method, body: init?.body, ending: endingOf(answer, hearer) });
     return answer;
   };
 
@@ -64,17 +72,19 @@ export function overhear(view: View, listener: () => Listener | undefined): void
   prototype.send = function (this: XMLHttpRequest, body): void {
     const [method = "GET", address = ""] = opened.get(this) ?? [];
     if (listener()?.withholds?.(String(address), method)) return;
-    listener()?.hear({ address: String(address), method, ending: endingOfXhr(this) });
+    const hearer = listener();
+    hearer?.hear({ address: String(address), method, body, ending: endingOfXhr(this, hearer) });
     send.call(this, body);
   };
 }
 
-function endingOfXhr(request: XMLHttpRequest): Promise<Ending> {
+function endingOfXhr(request: XMLHttpRequest, listener: Listener): Promise<Ending> {
   return new Promise((resolve) =>
     request.addEventListener("loadend", () => {
       const { status, response } = request;
-      const hasText = status >= FIRST_ERROR_STATUS && typeof response === "string";
-      resolve({ status, text: hasText ? response : undefined });
+      const text = request.responseType === "json" ? JSON.stringify(response) : response;
+      const hasText = wantsText(listener, status) && typeof text === "string";
+      resolve({ status, text: hasText ? text : undefined });
     }),
   );
 }

@@ -1,17 +1,34 @@
 // Submits a form that only looks something up, and returns its results without moving the tab.
-import { type Control, controlsOf } from "../fields/controls.ts";
-import { fieldsOf } from "../fields/offered.ts";
-import type { Call, FormRun, Input } from "../types.ts";
+import { type Control, controlsOf, isButton } from "../../fields/controls.ts";
+import { fieldsOf } from "../../fields/offered.ts";
+import type { Call, FormRun, Input } from "../../types.ts";
+import {
+  type Attempts,
+  hold,
+  holdingPage,
+  release,
+  whenNoFormChanges,
+  withoutSubmitting,
+} from "../hold.ts";
+import { fail } from "../outcome.ts";
+import { readShownPage } from "../pages.ts";
+import { isSessionPath } from "../paths.ts";
+import type { Queue } from "../queue.ts";
+import { documentOf, refuseFailed, resultOf, send } from "../request.ts";
+import { type Submission, type Submitter, submissionOf } from "../submission.ts";
 import { fill, forgetTyping, remember } from "./fill.ts";
-import { type Attempts, hold, holdingPage, release, withoutSubmitting } from "./hold.ts";
-import { fail } from "./outcome.ts";
-import { readShownPage } from "./pages.ts";
-import { isSessionPath } from "./paths.ts";
-import { resultOf, send } from "./request.ts";
 import { type Watch, watchPage } from "./settle.ts";
-import { type Submission, type Submitter, submissionOf } from "./submission.ts";
 
-const isButton = (control: Control): boolean => control.type === "submit";
+interface Search {
+  /** Its arguments are the form's fields alone. */
+  call: Call;
+  form: HTMLFormElement;
+  run: FormRun;
+  offset?: string;
+}
+
+/** Where each form's script last drew. The same search again may draw nothing anew. */
+const lastDrawn = new WeakMap<HTMLFormElement, Element[]>();
 
 /** The index of the control that the tool's selector names, or else of the first argument's. */
 function startingIndex(form: HTMLFormElement, run: FormRun, input: Input): number {
@@ -79,19 +96,28 @@ function press(
   release(form);
   return holdingPage(form, async (attempts, attempted) => {
     refuseInvalid(form, submitter);
-    if (offerSubmission(form, submitter)) attempts.submitted = true;
+    const goesOn = await whenNoFormChanges(() => offerSubmission(form, submitter));
+    if (goesOn) attempts.submitted = true;
     else await Promise.race([attempted, watch.settled()]);
   });
 }
 
 /** The results that the page's script has put in the tab, which showed `before` until then. */
-async function shownResults(call: Call, before: Input): Promise<Input> {
-  const shown = await readShownPage(call);
-  if (shown.markdown !== before.markdown) return shown;
+async function shownResults(search: Search, before: Input, watch: Watch): Promise<Input> {
+  const { call, form, offset } = search;
+  const changed = [...watch.changed, ...(lastDrawn.get(form) ?? [])].filter(
+    (element) => element.isConnected,
+  );
+  lastDrawn.set(form, changed);
+  const shown = await readShownPage(call, { offset, changed });
+  if (offset || shown.markdown !== before.markdown) return shown;
   return { note: "the page did not change, so these may not be the results", ...shown };
 }
 
-async function fetchResults(call: Call, run: FormRun, { url, init }: Submission): Promise<Input> {
+async function fetchResults(
+  { call, run, offset }: Search,
+  { url, init }: Submission,
+): Promise<Input> {
   if (url.origin !== location.origin) fail("unavailable", "this form is sent to another site");
   // A form that the owner declared has the visitor's session, like their other tools.
   const hasSession = run.kind === "form" || isSessionPath(call.host.site, url);
@@ -100,11 +126,19 @@ async function fetchResults(call: Call, run: FormRun, { url, init }: Submission)
     credentials: hasSession ? "same-origin" : "omit",
     headers: { accept: "text/html,*/*" },
   });
-  return resultOf(call, answer);
+  if (!answer.type.includes("html") || !answer.text) return resultOf(call, answer);
+  await refuseFailed(call, answer);
+  const [{ readAnswer }, page] = await Promise.all([
+    import("../../markdown/index.ts"),
+    documentOf(answer),
+  ]);
+  return readAnswer(page, answer.url, call.host.site, offset);
 }
 
-export async function search(call: Call, form: HTMLFormElement, run: FormRun): Promise<Input> {
-  const before = await readShownPage(call);
+/** Gives the results if the page's script shows them, and otherwise the request that would. */
+async function operate(search: Search): Promise<{ shown: Input } | Submission> {
+  const { call, form, run } = search;
+  const before = await readShownPage(call, { changed: lastDrawn.get(form) });
   const restore = remember(form);
   const watch = watchPage();
   let isShownInTab = false;
@@ -116,14 +150,29 @@ export async function search(call: Call, form: HTMLFormElement, run: FormRun): P
     const submitter = submitterOf(form, run, call.input);
     const { submitted, destination } = await press(form, submitter, watch);
     isShownInTab = !submitted && !destination;
-    if (isShownInTab) return await shownResults(call, before);
+    if (isShownInTab) return { shown: await shownResults(search, before, watch) };
 
     hold(form);
-    const submission = destination ? { url: destination, init: {} } : submissionOf(form, submitter);
-    return await fetchResults(call, run, submission);
+    return destination ? { url: destination, init: {} } : submissionOf(form, submitter);
   } finally {
     watch.stop();
     // Give the person back what they had typed, unless the tab now shows this search.
     if (!isShownInTab) await withoutSubmitting(form, restore);
   }
+}
+
+/** `inTurn` is the form's queue. The site is asked outside it, so a slow answer holds up nothing. */
+export async function search(
+  call: Call,
+  form: HTMLFormElement,
+  run: FormRun,
+  inTurn: Queue,
+): Promise<Input> {
+  const { offset, ...values } = call.input;
+  const isPaging = typeof offset === "string" && !fieldsOf(form).has("offset");
+  const search: Search = isPaging
+    ? { call: { ...call, input: values }, form, run, offset }
+    : { call, form, run };
+  const outcome = await inTurn(() => operate(search));
+  return "shown" in outcome ? outcome.shown : fetchResults(search, outcome);
 }

@@ -1,19 +1,14 @@
-// Follows what a shop's page does while we use it, and keeps it from going anywhere by itself.
-import { type Submission, type Submitter, submissionOf } from "../../call/submission.ts";
-import { type Ending, overhear, type Sent, type View } from "../../call/traffic.ts";
-import { all, destinationOf } from "../page/elements.ts";
-import { matters } from "./requests.ts";
+// Follows what a page does while we use it, and keeps it from going anywhere by itself.
+import { type Submission, type Submitter, submissionOf } from "../call/submission.ts";
+import { all, destinationOf } from "../shown/elements.ts";
 import { overhearTimers, Timers, until } from "./timers.ts";
-
-export interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
-  userInitiated: boolean;
-  formData: FormData | null;
-}
+import { type Ending, overhear, type Sent, type View } from "./traffic.ts";
 
 export interface Exchange {
-  /** It is about the cart, or changes something on the site. */
+  /** It is one that the watcher has asked about. */
   matters: boolean;
+  /** Not for a script that the page loads. */
+  request?: { url: URL; body: unknown };
   startedAt: number;
   ending?: Ending;
 }
@@ -57,8 +52,12 @@ function wrapOnce(view: View): void {
   view.confirm = (question) => {
     const watch = watches.get(view);
     if (!watch) return confirm.call(view, question);
-    if (!watch.agrees) watch.alerts.push(String(question));
-    return watch.agrees;
+    const agrees = watch.agrees === "person" ? confirm.call(view, question) : watch.agrees;
+    if (!agrees) {
+      watch.wasRefused = true;
+      watch.alerts.push(String(question));
+    }
+    return agrees;
   };
 }
 
@@ -67,8 +66,11 @@ export class Watch {
   /** Where the page first tried to go. It is up to the watcher to send that. */
   departure?: Submission;
   alerts: string[] = [];
-  /** The answer to the page's "Are you sure?". */
-  agrees = false;
+  /** The answer to the page's "Are you sure?", or who gives it. */
+  agrees: boolean | "person" = false;
+  /** The page's "Are you sure?" was answered with no. */
+  wasRefused = false;
+  readsEveryAnswer = false;
   /** The requests to withhold for now. `hasWithheld` tells whether there was one. */
   guard?: (url: URL, method: string) => boolean;
   hasWithheld = false;
@@ -81,14 +83,19 @@ export class Watch {
   private readonly observer = new MutationObserver(() => this.noteChange());
   private readonly knownCode: WeakSet<Element>;
 
-  constructor(private readonly view: View) {
+  /** `matters` picks the requests whose answers are waited for in full. */
+  constructor(
+    private readonly view: View,
+    private readonly matters: (url: URL, method: string) => boolean,
+  ) {
     wrapOnce(view);
     watches.set(view, this);
     this.knownCode = new WeakSet(all(view.document, CODE));
     this.observer.observe(view.document, CHANGES);
     const { signal } = this.listeners;
-    const { navigation } = view as { navigation?: EventTarget };
-    navigation?.addEventListener("navigate", (event) => this.holdNavigation(event), { signal });
+    view.navigation?.addEventListener("navigate", (event) => this.holdNavigation(event), {
+      signal,
+    });
     // Come last to each event, after the page's own handlers, by joining it only as it begins.
     const comeLast = (type: string, listener: (event: Event) => void): void => {
       const join = (): void => view.addEventListener(type, listener, { once: true, signal });
@@ -139,12 +146,13 @@ export class Watch {
     return isWithheld;
   }
 
-  hear({ address, method, ending }: Sent): void {
-    this.track(matters(this.urlOf(address), method), ending);
+  hear({ address, method, body, ending }: Sent): void {
+    const url = this.urlOf(address);
+    this.track(this.matters(url, method), ending, { url, body });
   }
 
-  private track(matters: boolean, answer: Promise<Ending>): void {
-    const exchange: Exchange = { matters, startedAt: performance.now() };
+  private track(matters: boolean, answer: Promise<Ending>, request?: Exchange["request"]): void {
+    const exchange: Exchange = { matters, request, startedAt: performance.now() };
     this.exchanges.push(exchange);
     void answer.then((ending) => {
       exchange.ending = ending;
@@ -170,8 +178,8 @@ export class Watch {
     this.departure ??= { url: destinationOf(link) ?? new URL(link.href), init: {} };
   }
 
-  private holdNavigation(event: Event): void {
-    const { destination, userInitiated, formData } = event as NavigateEvent;
+  private holdNavigation(event: NavigateEvent): void {
+    const { destination, userInitiated, formData } = event;
     if (destination.sameDocument || userInitiated || this.isPersonAtWork) return;
     event.preventDefault();
     const init = formData
@@ -188,7 +196,7 @@ export class Watch {
     this.stir();
   }
 
-  hasAskedAboutCart(): boolean {
+  hasAskedWhatMatters(): boolean {
     return this.exchanges.some(({ matters }) => matters);
   }
 

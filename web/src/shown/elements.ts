@@ -1,7 +1,7 @@
-// What an element of a shop's page is called, and where it stands. The page may be in a frame, with
+// What an element of a page is called, and where it stands. The page may be in a frame, with
 // classes of its own, or inert, with no styles.
-import { fold } from "../../call/matching.ts";
-import { tidy } from "../../fields/labels.ts";
+import { fold } from "../call/matching.ts";
+import { tidy } from "../fields/labels.ts";
 import { SIDE } from "./words.ts";
 
 export const PRESSABLE =

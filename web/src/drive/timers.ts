@@ -1,6 +1,6 @@
-// The short timers that a page has running. Shops wait on these before they ask for a variant's
-// price, send a new quantity or draw their options.
-import type { View } from "../../call/traffic.ts";
+// The short timers that a page has running. Pages wait on these before they ask for a variant's
+// price, send a form or draw its errors.
+import type { View } from "./traffic.ts";
 
 /** A longer one hides a notice or ends a session. */
 const LONGEST_MS = 1000;
