@@ -5,6 +5,7 @@ import { routeOf } from "../address.ts";
 import { failure } from "../call/outcome.ts";
 import { queue } from "../call/queue.ts";
 import type { Definition } from "../types.ts";
+import { rememberPage } from "./restore.ts";
 import { shield } from "./shield.ts";
 import { buildDialog, type DialogView, type Question } from "./view.ts";
 
@@ -61,18 +62,6 @@ function listenForAnswer(
   };
 }
 
-/** Gives a function that opens the site's popovers again, which a modal dialog closes. */
-function rememberPopovers(): () => void {
-  const open = [...document.querySelectorAll<HTMLElement>("[popover]")].filter(
-    (popover) => popover.popover && popover.matches(":popover-open"),
-  );
-  return () => {
-    for (const popover of open) {
-      if (popover.isConnected) popover.togglePopover(true);
-    }
-  };
-}
-
 const unanswered = (tool: Definition): unknown =>
   failure("confirmation_required", `${tool.name} needs the person to click Allow in the page`);
 
@@ -86,7 +75,7 @@ function show(tool: Definition, question: Question, cancellation: AbortControlle
   );
   const view = buildDialog(question);
   const { host, dialog, allow } = view;
-  const reopenPopovers = rememberPopovers();
+  const restorePage = rememberPage();
   return new Promise((resolve, reject) => {
     const answer = (isAllowed: boolean): void => {
       if (isAllowed) resolve();
@@ -102,7 +91,7 @@ function show(tool: Definition, question: Question, cancellation: AbortControlle
       removal.disconnect();
       dialog.close();
       host.remove();
-      reopenPopovers();
+      restorePage();
       lowerShield();
       reject(signal.reason);
     });
