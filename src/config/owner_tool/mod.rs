@@ -1,10 +1,21 @@
-//! `[[tool]]`: the owner's own tools, which run in the visitor's tab.
+//! `[[tool]]`: the owner's own tools.
+
+mod answer;
+mod csrf;
+mod fetch;
+mod headers;
+mod path;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::tools::Description;
 use super::{PathPatterns, ToolName};
+use answer::{AnswerRules, DottedPath, Selection};
+use fetch::{Fetch, Method};
+use path::LocalPath;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "WrittenTool")]
@@ -14,6 +25,8 @@ pub(crate) struct OwnerTool {
     pub(crate) when: PathPatterns,
     pub(crate) input: Value,
     pub(crate) read_only: bool,
+    /// It is a GET that needs no session, so the server runs it.
+    pub(crate) is_public: bool,
     pub(crate) action: Action,
 }
 
@@ -21,7 +34,7 @@ pub(crate) struct OwnerTool {
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Action {
-    Fetch(Fetch),
+    Fetch(Box<Fetch>),
     Navigate { path: LocalPath },
     Module { path: LocalPath },
 }
@@ -29,109 +42,9 @@ pub(crate) enum Action {
 impl Action {
     fn path(&self) -> &LocalPath {
         match self {
-            Self::Fetch(Fetch { path, .. }) | Self::Navigate { path } | Self::Module { path } => {
-                path
-            }
+            Self::Fetch(fetch) => &fetch.path,
+            Self::Navigate { path } | Self::Module { path } => path,
         }
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Fetch {
-    #[serde(default, deserialize_with = "super::values::any_case")]
-    method: Method,
-    path: LocalPath,
-    #[serde(default, deserialize_with = "super::values::any_case")]
-    body: Encoding,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    csrf: Option<Csrf>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all(serialize = "UPPERCASE", deserialize = "lowercase"))]
-enum Method {
-    #[default]
-    Get,
-    Post,
-    Put,
-    Patch,
-    Delete,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Encoding {
-    #[default]
-    Json,
-    Form,
-}
-
-/// Where the page keeps its token (`meta`, `cookie` or `field`), and how the request carries it
-/// (`header` or `param`). A `field` alone is sent back under its own name.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Csrf {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    meta: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cookie: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    header: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    param: Option<String>,
-}
-
-impl Csrf {
-    fn check(&self) -> Result<(), String> {
-        let places = [&self.meta, &self.cookie, &self.field];
-        if places.into_iter().flatten().count() != 1 {
-            return Err(
-                "csrf needs exactly one of meta, cookie and field: where the page keeps the token"
-                    .into(),
-            );
-        }
-        if self.header.is_none() && self.param.is_none() && self.field.is_none() {
-            return Err("csrf needs header or param: the name that the token is sent under".into());
-        }
-        Ok(())
-    }
-}
-
-/// A path or path template that stays on the site.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct LocalPath(String);
-
-impl LocalPath {
-    fn placeholders(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .split('{')
-            .skip(1)
-            .map(|rest| rest.split('}').next().unwrap_or_default())
-    }
-}
-
-impl TryFrom<String> for LocalPath {
-    type Error = String;
-
-    fn try_from(path: String) -> Result<Self, String> {
-        if !path.starts_with('/')
-            || path.starts_with("//")
-            || path.contains(|c: char| c == '\\' || c.is_control())
-        {
-            return Err(format!(
-                "{path:?} is not a path on this site; start it with a single /"
-            ));
-        }
-        if path.matches('{').count() != path.matches('}').count() {
-            return Err(format!(
-                "{path:?} has an unmatched brace; write an argument as {{name}}"
-            ));
-        }
-        Ok(Self(path))
     }
 }
 
@@ -147,6 +60,10 @@ struct WrittenTool {
     fetch: Option<Fetch>,
     navigate: Option<LocalPath>,
     module: Option<LocalPath>,
+    result: Option<Selection>,
+    error_when: Option<DottedPath>,
+    #[serde(default)]
+    public: bool,
 }
 
 impl TryFrom<WrittenTool> for OwnerTool {
@@ -163,18 +80,40 @@ impl TryFrom<WrittenTool> for OwnerTool {
         jsonschema::meta::validate(&input)
             .map_err(|error| format!("the input of {name} is not a JSON Schema: {error}"))?;
 
+        let has_keys_of_fetch = tool.result.is_some() || tool.error_when.is_some() || tool.public;
+        if has_keys_of_fetch && tool.fetch.is_none() {
+            return Err(format!(
+                "{name} has no fetch, so it cannot have result, error_when or public"
+            ));
+        }
+        if tool.public && tool.read_only == Some(false) {
+            return Err(format!(
+                "{name} cannot be public: it has read_only = false, and the server can ask nobody \
+                 to confirm"
+            ));
+        }
+
         let (action, reads_by_default) = match (tool.fetch, tool.navigate, tool.module) {
-            (Some(fetch), None, None) => {
-                if let Some(csrf) = &fetch.csrf {
-                    csrf.check()?;
+            (Some(mut fetch), None, None) => {
+                fetch
+                    .check(&input)
+                    .map_err(|problem| format!("in the fetch of {name}, {problem}"))?;
+                if tool.public {
+                    fetch
+                        .check_needs_no_session()
+                        .map_err(|problem| format!("{name} cannot be public: {problem}"))?;
                 }
+                fetch.answer = AnswerRules {
+                    result: tool.result,
+                    error_when: tool.error_when,
+                };
                 let is_get = fetch.method == Method::Get;
                 if !is_get && tool.read_only == Some(true) {
                     return Err(format!(
                         "{name} cannot be read_only: any method but GET is confirmed by the person"
                     ));
                 }
-                (Action::Fetch(fetch), is_get)
+                (Action::Fetch(Box::new(fetch)), is_get)
             }
             (None, Some(path), None) => (Action::Navigate { path }, true),
             (None, None, Some(path)) => (Action::Module { path }, false),
@@ -192,6 +131,7 @@ impl TryFrom<WrittenTool> for OwnerTool {
             when: tool.when,
             input,
             read_only,
+            is_public: tool.public,
             action,
         })
     }
