@@ -111,7 +111,7 @@ impl Config {
             form.when.rebase(base);
         }
         for tool in &mut self.owner_tools {
-            tool.when.rebase(base);
+            tool.rebase(base);
         }
         for change in self.tools.overrides.values_mut() {
             if let Some(when) = &mut change.when {

@@ -93,10 +93,13 @@ impl Export<'_> {
     /// Writes the whole build. It blocks.
     pub(crate) fn write(mut self, output: Output) -> Result<Report, ExportError> {
         let staged = output.staged();
-        let (tools, server_tools): (Vec<Tool>, Vec<Tool>) =
-            definitions(self.config, Some(self.index))
-                .into_iter()
-                .partition(|tool| prepared::works_without_server(tool, self.config));
+        let mut defined = definitions(self.config, Some(self.index));
+        for tool in &mut defined {
+            prepared::move_to_tab(tool, self.config);
+        }
+        let (tools, server_tools): (Vec<Tool>, Vec<Tool>) = defined
+            .into_iter()
+            .partition(|tool| prepared::works_without_server(tool, self.config));
         let mut report = Report {
             left_out: self.source.left_out.clone(),
             needs_server: self.needs_server(&tools, &server_tools),
@@ -318,7 +321,16 @@ impl Export<'_> {
     /// What a static host cannot do. `server_tools` are those that the build leaves out.
     fn needs_server(&self, tools: &[Tool], server_tools: &[Tool]) -> Vec<String> {
         let mut missing: Vec<String> = SERVER_FEATURES.map(String::from).into();
-        missing.extend(server_tools.iter().map(|tool| tool.name.clone()));
+        for tool in server_tools {
+            missing.push(match tool.kind {
+                Kind::Owner(_) => format!(
+                    "{}, since a build would publish its fetch.headers; if they are no secret, \
+                     remove public = true",
+                    tool.name
+                ),
+                Kind::BuiltIn(_) | Kind::Form | Kind::App(_) => tool.name.clone(),
+            });
+        }
         for tool in tools {
             let Kind::Owner(position) = tool.kind else {
                 continue;

@@ -9,10 +9,24 @@ use crate::index::keys::comparable;
 
 /// An error names at most this many, to stay short.
 const MOST_PROBLEMS: usize = 3;
+/// With any of these a schema may allow names that its `properties` do not list.
+const OPENING_KEYWORDS: [&str; 9] = [
+    "additionalProperties",
+    "unevaluatedProperties",
+    "patternProperties",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "if",
+    "dependentSchemas",
+    "$ref",
+];
 
 pub(crate) struct Schema {
     pub(super) json: Value,
     validator: Validator,
+    /// The validator alone judges an argument that `properties` does not list.
+    is_open: bool,
 }
 
 /// Arguments that have passed their schema.
@@ -34,6 +48,18 @@ impl Schema {
         Ok(Self {
             validator: jsonschema::validator_for(&json)?,
             json,
+            is_open: false,
+        })
+    }
+
+    /// Judges formats and unknown arguments as the tab does, where the owner's other tools run.
+    pub(super) fn of_owner(json: Value) -> Result<Self, ValidationError<'static>> {
+        let options = jsonschema::options().should_validate_formats(true);
+        let opens = |keyword: &&str| json.get(keyword).is_some_and(|value| value != false);
+        Ok(Self {
+            validator: options.build(&json)?,
+            is_open: OPENING_KEYWORDS.iter().any(opens),
+            json,
         })
     }
 
@@ -51,11 +77,13 @@ impl Schema {
         let known = self.json["properties"]
             .as_object()
             .unwrap_or(&no_properties);
-        refuse_unknown(&given, known)?;
+        if !self.is_open {
+            refuse_unknown(&given, known)?;
+        }
         // Take null as left out, since models send it for an argument that they do not want.
         given.retain(|_, value| !value.is_null());
         for (name, value) in &mut given {
-            if let Some(choice) = respelled_choice(value, &known[name]) {
+            if let Some(choice) = respelled_choice(value, &self.json["properties"][name]) {
                 *value = choice.clone();
             }
         }

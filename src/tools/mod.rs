@@ -223,7 +223,11 @@ impl Toolbox {
                     .run(arguments.0.into(), caller)
                     .await
             }
-            Kind::Form | Kind::Owner(_) => Err(only_in_tab(tool)),
+            Kind::Owner(position) => match offer.config.owner_tools[position].public_fetch() {
+                Some(fetch) => self.run_public(fetch, &tool.input_schema, arguments).await,
+                None => Err(only_in_tab(tool)),
+            },
+            Kind::Form => Err(only_in_tab(tool)),
         }
     }
 

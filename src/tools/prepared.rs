@@ -11,6 +11,22 @@ use crate::index::Catalog;
 use crate::index::entry::{PageRecord, PageText};
 use crate::page::Page;
 
+/// Has the tab run a public tool, without cookies. One with fixed headers stays the server's,
+/// because `tools.json` would publish them.
+pub(crate) fn move_to_tab(tool: &mut Tool, config: &Config) {
+    let Kind::Owner(position) = tool.kind else {
+        return;
+    };
+    let declared = &config.owner_tools[position];
+    if let Some(fetch) = declared.public_fetch()
+        && fetch.headers.is_empty()
+    {
+        tool.run = json!(declared.action);
+        tool.run["anonymous"] = true.into();
+        tool.accepted = None;
+    }
+}
+
 /// Whether a site without a server can offer the tool.
 pub(crate) fn works_without_server(tool: &Tool, config: &Config) -> bool {
     let runs_in_tab = tool.accepted.is_none();

@@ -62,6 +62,7 @@ impl Tool {
     pub(crate) fn waits_on_site(&self) -> bool {
         match self.kind {
             Kind::BuiltIn(BuiltIn::Read | BuiltIn::CurrentItem(_)) | Kind::App(_) => true,
+            Kind::Owner(_) => self.is_public,
             Kind::BuiltIn(
                 BuiltIn::Search
                 | BuiltIn::List(_)
@@ -70,8 +71,7 @@ impl Tool {
                 | BuiltIn::SearchForm
                 | BuiltIn::Cart,
             )
-            | Kind::Form
-            | Kind::Owner(_) => false,
+            | Kind::Form => false,
         }
     }
 

@@ -13,6 +13,7 @@ mod log;
 mod patterns;
 mod products;
 mod proxy;
+mod public_tools;
 mod reading;
 mod releases;
 mod search;

@@ -28,13 +28,19 @@ pub(crate) struct Selection {
 #[serde(try_from = "String")]
 pub(crate) struct DottedPath(String);
 
+impl DottedPath {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl TryFrom<String> for DottedPath {
     type Error = String;
 
     fn try_from(path: String) -> Result<Self, String> {
         if path.split('.').any(str::is_empty) {
             return Err(format!(
-                "{path:?} is not a dotted path; write keys with a dot between them, as \"user.login\""
+                "{path:?} is not a dotted path; join keys with dots, as in \"user.login\""
             ));
         }
         if path.contains("[]") || path.contains("[*]") {

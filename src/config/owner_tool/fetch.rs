@@ -9,6 +9,7 @@ use super::answer::AnswerRules;
 use super::csrf::Csrf;
 use super::headers::{HeaderText, RequestHeader};
 use super::path::LocalPath;
+use crate::config::BasePath;
 use crate::config::values::any_case;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -25,9 +26,9 @@ pub(crate) struct Fetch {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) headers: BTreeMap<RequestHeader, HeaderText>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) arguments: BTreeMap<String, Argument>,
+    arguments: BTreeMap<String, Argument>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) csrf: Option<Csrf>,
+    csrf: Option<Csrf>,
     /// The owner writes these beside `fetch`, and the tab reads them as part of it.
     #[serde(skip_deserializing)]
     pub(crate) answer: AnswerRules,
@@ -56,7 +57,7 @@ enum Encoding {
 /// How one argument is sent.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Argument {
+struct Argument {
     #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
     place: Option<Place>,
     /// The name that the site knows it by.
@@ -89,11 +90,24 @@ impl Fetch {
         (place.unwrap_or(usual_place), name.unwrap_or(argument))
     }
 
+    pub(crate) fn separator(&self, argument: &str) -> Option<&str> {
+        self.arguments.get(argument)?.separator.as_deref()
+    }
+
+    pub(super) fn rebase(&mut self, base: &BasePath) {
+        self.path.rebase(base);
+        if let Some(csrf) = &mut self.csrf
+            && let Some(source) = &mut csrf.from_response
+        {
+            source.path.rebase(base);
+        }
+    }
+
     fn has_room_in_body(&self) -> bool {
         self.method != Method::Get && self.body_from.is_none()
     }
 
-    fn is_in_path(&self, argument: &str) -> bool {
+    pub(crate) fn is_in_path(&self, argument: &str) -> bool {
         self.path.placeholders().any(|name| name == argument)
     }
 

@@ -42,6 +42,12 @@ pub(super) fn parse_name(name: &str) -> Result<HeaderName, String> {
 #[serde(try_from = "String")]
 pub(crate) struct RequestHeader(String);
 
+impl RequestHeader {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl TryFrom<String> for RequestHeader {
     type Error = String;
 
@@ -64,6 +70,12 @@ impl TryFrom<String> for RequestHeader {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct HeaderText(String);
+
+impl HeaderText {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
 
 impl TryFrom<String> for HeaderText {
     type Error = &'static str;

@@ -12,9 +12,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::tools::Description;
-use super::{PathPatterns, ToolName};
-use answer::{AnswerRules, DottedPath, Selection};
-use fetch::{Fetch, Method};
+use super::{BasePath, PathPatterns, ToolName};
+pub(crate) use answer::{AnswerRules, DottedPath, Selection};
+use fetch::Method;
+pub(crate) use fetch::{Fetch, Place};
+pub(crate) use headers::HeaderText;
 use path::LocalPath;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -28,6 +30,25 @@ pub(crate) struct OwnerTool {
     /// It is a GET that needs no session, so the server runs it.
     pub(crate) is_public: bool,
     pub(crate) action: Action,
+}
+
+impl OwnerTool {
+    /// The request, if the server may send it.
+    pub(crate) fn public_fetch(&self) -> Option<&Fetch> {
+        match &self.action {
+            Action::Fetch(fetch) if self.is_public => Some(fetch),
+            _ => None,
+        }
+    }
+
+    /// Puts its paths below `base`, whether they were written with it or without.
+    pub(super) fn rebase(&mut self, base: &BasePath) {
+        self.when.rebase(base);
+        match &mut self.action {
+            Action::Fetch(fetch) => fetch.rebase(base),
+            Action::Navigate { path } | Action::Module { path } => path.rebase(base),
+        }
+    }
 }
 
 /// What an owner's tool does in the tab, in the shape that the runtime reads.
@@ -80,6 +101,11 @@ impl TryFrom<WrittenTool> for OwnerTool {
         jsonschema::meta::validate(&input)
             .map_err(|error| format!("the input of {name} is not a JSON Schema: {error}"))?;
 
+        if tool.public {
+            // Compile it too: a bad pattern or reference shows only then, and the server needs it.
+            jsonschema::validator_for(&input)
+                .map_err(|error| format!("the server cannot use the input of {name}: {error}"))?;
+        }
         let has_keys_of_fetch = tool.result.is_some() || tool.error_when.is_some() || tool.public;
         if has_keys_of_fetch && tool.fetch.is_none() {
             return Err(format!(

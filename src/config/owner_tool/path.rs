@@ -2,12 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::BasePath;
+
 /// A path or path template that stays on the site.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct LocalPath(String);
 
 impl LocalPath {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub(super) fn rebase(&mut self, base: &BasePath) {
+        let path = self.0.split(['?', '#']).next().unwrap_or_default();
+        if base.strip(path).is_none() {
+            self.0 = base.join(self.0.trim_start_matches('/'));
+        }
+    }
+
     pub(super) fn placeholders(&self) -> impl Iterator<Item = &str> {
         self.0
             .split('{')

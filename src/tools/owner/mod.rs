@@ -1,7 +1,17 @@
 //! The owner's `[[tool]]` entries.
 
+mod answer;
+#[cfg(test)]
+mod cases;
+mod fit;
+mod json;
+mod public;
+mod request;
+mod select;
+
 use serde_json::json;
 
+use super::arguments::Schema;
 use super::{Kind, Tool};
 use crate::config::built_in_tools::{Effect, Needs, ResultShape};
 use crate::config::{Action, Config, OwnerTool};
@@ -15,19 +25,26 @@ pub(super) fn definition(tool: &OwnerTool, position: usize, config: &Config) -> 
     } else {
         Effect::Changes
     };
+    let (accepted, run) = if tool.is_public {
+        // Keep the request out of `tools.json`: its path and headers may hold a key.
+        let schema = Schema::of_owner(tool.input.clone()).ok();
+        (schema, json!({"kind": "server"}))
+    } else {
+        (None, json!(tool.action))
+    };
     Tool {
         kind: Kind::Owner(position),
         name: config.declared_name(tool.name.as_str()),
         description: tool.description.0.clone(),
         input_schema: tool.input.clone(),
-        accepted: None,
+        accepted,
         result: ResultShape::AnyObject,
         effect,
         // A navigation answers with nothing but the path that it was given.
         gives_site_text: effect != Effect::MovesTab,
-        is_public: false,
+        is_public: tool.is_public,
         needs: Needs::Nothing,
         when: tool.when.clone(),
-        run: json!(tool.action),
+        run,
     }
 }

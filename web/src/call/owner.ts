@@ -1,11 +1,13 @@
 // The owner's `[[tool]]` entries.
 import type { Call, Input } from "../types.ts";
-import { describeRequest } from "./api/request.ts";
+import { tokenInPage, tokenOf } from "./api/csrf.ts";
+import { buildRequest } from "./api/request.ts";
+import { apiResult } from "./api/result.ts";
 import type { FetchRun } from "./api/types.ts";
 import { confirm } from "./consent.ts";
 import { fail, validated } from "./outcome.ts";
 import { appendArguments, expand, navigateAfterAnswer, pathOf, refuseExcluded } from "./paths.ts";
-import { resultOf, send } from "./request.ts";
+import { exchange } from "./request.ts";
 
 async function confirmIfNeeded(
   { tool, signal }: Call,
@@ -17,14 +19,16 @@ async function confirmIfNeeded(
 
 export async function runFetch(call: Call, run: FetchRun): Promise<unknown> {
   const input = await validated(call.input, call.tool.inputSchema);
-  const { url, unused } = expand(run.path, input);
-  refuseExcluded(call.host.site, url);
-  // Try describing the request first, so that the person is not asked about one that cannot be
-  // made. It is described again after the dialog, as the token may have changed meanwhile.
-  describeRequest(run, new URL(url), unused);
-  await confirmIfNeeded(call, input, `${run.method} ${pathOf(url)}`);
-  const request = describeRequest(run, url, unused);
-  return resultOf(call, await send(call, url, request));
+  const { csrf } = run;
+  const planned = buildRequest(run, input);
+  refuseExcluded(call.host.site, planned.url);
+  // Look for the token first, so that the person is not asked about a request that cannot be made.
+  // It is taken after the dialog, as it may have changed meanwhile.
+  if (csrf && !csrf.from_response) tokenInPage(csrf);
+  await confirmIfNeeded(call, input, planned.shown);
+  const { url, init } = buildRequest(run, input, csrf && (await tokenOf(call, csrf)));
+  const isChange = call.tool.annotations?.consequentialHint === true;
+  return apiResult(call, await exchange(call, url, init, isChange), run.answer ?? {});
 }
 
 /** Puts the query after a route such as `#/jobs`: an app that routes there reads it there too. */

@@ -68,12 +68,14 @@ export function expand(template: string, input: Input): { url: URL; unused: Inpu
   return { url: localUrl(path), unused };
 }
 
+export const argumentText = (value: unknown): string =>
+  typeof value === "object" ? JSON.stringify(value) : String(value);
+
 /** Adds arguments as a form would send them: a list repeats its name. */
 export function appendArguments(parameters: URLSearchParams, input: Input): URLSearchParams {
   for (const [name, value] of Object.entries(input)) {
     for (const item of [value].flat()) {
-      if (item !== null)
-        parameters.append(name, typeof item === "object" ? JSON.stringify(item) : String(item));
+      if (item !== null) parameters.append(name, argumentText(item));
     }
   }
   return parameters;

@@ -1,17 +1,16 @@
 // Requests that the tab makes to the site itself, and their answers as results.
 import type { ErrorCode } from "../client-types.ts";
 import type { Call, Input } from "../types.ts";
+import { howToNarrow, textContent } from "./api/fit.ts";
+import { LONGEST_QUOTED_ERROR, parseJson, wholeContent } from "./api/json.ts";
 import { fail } from "./outcome.ts";
 import { isExcluded, pathOf, refuseExcluded } from "./paths.ts";
+import { asksToSignIn, redirectsToSignIn } from "./sign-in.ts";
 
-const MOST_CHARACTERS = 7500;
-const LONGEST_QUOTED_ERROR = 300;
 const CHARSET = /charset="?([\w-]+)/;
 /** A content type that is missing, or is some kind of text. */
 const TEXT_TYPE = /^$|^text\/|json|xml|javascript/;
-const WHOLE_NUMBER = /^-?\d+$/;
-/** A path such as `/login`, `/users/sign_in` or `/wp-login.php`. */
-const SIGN_IN = /[/_-](log|sign)[_-]?[io]n($|[/.])/i;
+const FIRST_FAULT_STATUS = 500;
 const SIGN_IN_STATUSES = [401, 403];
 const CODES_BY_STATUS: Record<number, ErrorCode> = {
   400: "invalid_argument",
@@ -24,10 +23,12 @@ const CODES_BY_STATUS: Record<number, ErrorCode> = {
 export interface Answer {
   url: URL;
   status: number;
-  isRedirected?: boolean;
   headers: Headers;
   type: string;
   text: string;
+  wasRedirected: boolean;
+  /** The request was meant to change something, so nothing may invite a second one. */
+  isChange: boolean;
 }
 
 function charsetOf(type: string): string {
@@ -47,35 +48,53 @@ async function textOf(response: Response, type: string): Promise<string> {
   return new TextDecoder(charsetOf(type)).decode(await response.arrayBuffer());
 }
 
-/** Sends a request that cannot leave the site, even by a redirect. */
-export async function send({ host, signal }: Call, url: URL, init: RequestInit): Promise<Answer> {
-  refuseExcluded(host.site, url);
-  const response = await fetch(url, { ...init, mode: "same-origin", signal }).catch(() =>
-    fail("unavailable", `${url.pathname} did not answer, or redirected to another site`),
+function failAsUnknown(cause: string): never {
+  fail(
+    "unknown",
+    `${cause}, so the change may or may not have been made; do not send it again, but look at ` +
+      "the site or ask the person",
   );
+}
+
+async function receive(url: URL, init: RequestInit, isChange: boolean): Promise<Answer> {
+  const response = await fetch(url, { ...init, mode: "same-origin" });
+  const { status, headers, redirected } = response;
+  const type = headers.get("content-type")?.toLowerCase() ?? "";
+  const text = await textOf(response, type);
   const final = new URL(response.url || url);
-  if (SIGN_IN.test(final.pathname) && !SIGN_IN.test(url.pathname)) {
+  return { url: final, status, headers, type, text, wasRedirected: redirected, isChange };
+}
+
+/** As `send`, for a caller that knows whether the request changes something, as a GET may. */
+export async function exchange(
+  { host, signal }: Call,
+  url: URL,
+  init: RequestInit,
+  isChange: boolean,
+): Promise<Answer> {
+  refuseExcluded(host.site, url);
+  const answer = await receive(url, { ...init, signal }, isChange).catch(() => {
+    const cause = `${url.pathname} did not answer, or redirected to another site`;
+    return isChange ? failAsUnknown(cause) : fail("unavailable", cause);
+  });
+  if (answer.wasRedirected && redirectsToSignIn(url, answer.url, await pageOf(answer))) {
     fail(
       "not_found",
-      `${url.pathname} redirects to ${final.pathname}; the person may need to sign in`,
+      `${url.pathname} redirects to ${answer.url.pathname}; the person may need to sign in`,
     );
   }
   // Withhold an excluded page that a change redirects to, but do not fail: the request has had its
   // effect, and an error would invite a second one.
-  const isChange = (init.method ?? "GET") !== "GET";
-  const { status, headers } = response;
-  if (isChange && isExcluded(host.site, final))
-    return { url, status, isRedirected: true, headers, type: "", text: "" };
-  refuseExcluded(host.site, final);
-  const type = headers.get("content-type")?.toLowerCase() ?? "";
-  return {
-    url: final,
-    status,
-    isRedirected: response.redirected,
-    headers,
-    type,
-    text: await textOf(response, type),
-  };
+  if (isChange && isExcluded(host.site, answer.url)) return { ...answer, url, type: "", text: "" };
+  refuseExcluded(host.site, answer.url);
+  return answer;
+}
+
+/** Sends a request that cannot leave the site, even by a redirect. */
+export function send(call: Call, url: URL, init: RequestInit): Promise<Answer> {
+  const isGet = (init.method ?? "GET").toUpperCase() === "GET";
+  // Go by the tool too, since a search form may post.
+  return exchange(call, url, init, !isGet && !call.tool.annotations?.readOnlyHint);
 }
 
 export async function documentOf({ text }: Answer): Promise<Document> {
@@ -83,45 +102,40 @@ export async function documentOf({ text }: Answer): Promise<Document> {
   return parse(text);
 }
 
+/** Undefined unless the answer is a page that can be read. */
+async function pageOf(answer: Answer): Promise<Document | undefined> {
+  if (!answer.type.includes("html")) return undefined;
+  return documentOf(answer).catch(() => undefined);
+}
+
+export async function isSignInPage(answer: Answer): Promise<boolean> {
+  const page = await pageOf(answer);
+  return page !== undefined && asksToSignIn(page);
+}
+
 /** Fails with what the site said, unless it answered with success. */
 export async function refuseFailed(call: Call, answer: Answer): Promise<void> {
-  if (answer.status < 400) return;
+  const { url, status } = answer;
+  if (status < 400) return;
+  // After a redirect the status is that of another page, and says nothing of the change.
+  const leavesDoubt = status >= FIRST_FAULT_STATUS || answer.wasRedirected;
+  // Quote nothing of such an answer: an error page often says to try again.
+  if (answer.isChange && leavesDoubt) failAsUnknown(`${url.pathname} answered ${status}`);
   const content = await contentOf(call, answer);
   const said = String(content.markdown ?? answer.text).slice(0, LONGEST_QUOTED_ERROR);
-  const hint = SIGN_IN_STATUSES.includes(answer.status) ? " (the person may need to sign in)" : "";
+  const hint = SIGN_IN_STATUSES.includes(status) ? " (the person may need to sign in)" : "";
   const quote = said ? `: ${said}` : "";
-  fail(
-    CODES_BY_STATUS[answer.status] ?? "unavailable",
-    `${answer.url.pathname} answered ${answer.status}${hint}${quote}`,
-  );
+  const code = CODES_BY_STATUS[status] ?? "unavailable";
+  fail(code, `${url.pathname} answered ${status}${hint}${quote}`);
 }
 
-/** Keeps a long whole number as text: as a number, a 64-bit id would lose its last digits. */
-function keepLongIds(
-  _: string,
-  value: unknown,
-  { source = "" }: { source?: string } = {},
-): unknown {
-  const wouldLoseDigits = WHOLE_NUMBER.test(source) && !Number.isSafeInteger(value);
-  return wouldLoseDigits ? source : value;
+/** What to say of the rows that are cut from the answer. */
+export function adviceFor({ tool }: Call, { isChange }: Answer): string {
+  if (isChange) return "use a tool that reads; do not send this change again";
+  return howToNarrow(Object.keys(tool.inputSchema?.properties ?? {}));
 }
 
-/** JSON as an object, or undefined if it is too long or malformed. */
-function jsonContent(text: string): Input | undefined {
-  let value: unknown;
-  try {
-    value = JSON.parse(text, keepLongIds);
-    if (JSON.stringify(value).length > MOST_CHARACTERS) return undefined;
-  } catch {
-    // Do not fail: the request has had its effect, so the agent gets the text instead.
-    return undefined;
-  }
-  if (Array.isArray(value)) return { items: value };
-  if (value && typeof value === "object") return value as Input;
-  return { value };
-}
-
-async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
+async function contentOf(call: Call, answer: Answer): Promise<Input> {
   const { url, status, type, text } = answer;
   if (!text) return { status };
   if (type.includes("html")) {
@@ -129,19 +143,16 @@ async function contentOf({ host }: Call, answer: Answer): Promise<Input> {
       import("../markdown/index.ts"),
       documentOf(answer),
     ]);
-    return { path: pathOf(url), ...excerpt(page, url, host.site) };
+    return { path: pathOf(url), ...excerpt(page, url, call.host.site) };
   }
-  if (type.includes("json")) {
-    const content = jsonContent(text);
-    if (content) return content;
-  }
-  return {
-    text: text.slice(0, MOST_CHARACTERS),
-    truncated: text.length > MOST_CHARACTERS ? true : undefined,
-  };
+  const json = type.includes("json") ? parseJson(text) : undefined;
+  if (json === undefined) return textContent(text);
+  return wholeContent(json, adviceFor(call, answer)) ?? textContent(text);
 }
 
 export async function resultOf(call: Call, answer: Answer): Promise<Input> {
   await refuseFailed(call, answer);
-  return contentOf(call, answer);
+  const content = contentOf(call, answer);
+  // Do not fail on an answer that cannot be read: the change has had its effect.
+  return answer.isChange ? content.catch(() => ({ status: answer.status })) : content;
 }
