@@ -49,6 +49,9 @@ const OTHER_PAGES = {
   "/profile": html("Saved", `<a href="/logout">Leave</a><h1>Saved</h1>${PASSWORD_FORM}`),
 };
 const ROWS = Array.from({ length: 400 }, (_, id) => ({ id, title: `Row ${id}`, body: "words" }));
+const post = (path, keys) => `[tool.fetch]\nmethod = "POST"\npath = "${path}"\n${keys}`;
+const nonceFrom = (path) => `csrf.from_response = { path = "${path}", header = "Nonce" }`;
+const TOKEN_AS_PARAMETER = 'csrf = { global = "config.token", param = "_csrf" }';
 const READING = 'result = { items = "data", fields = ["id", "title"] }\nerror_when = "error"';
 
 let otherSite;
@@ -84,7 +87,7 @@ const site = sharedSite({
     ${tool("rows", `fetch.path = "/api/{id}"\n${READING}`)}
     ${tool("public_rows", `fetch.path = "/api/{id}"\npublic = true\n${READING}`)}
     ${tool("order", `fetch = { method = "POST", path = "/api/{id}" }\n${READING}`)}
-    ${tool("save", 'fetch = { method = "POST", path = "/api/{id}", arguments.to.in = "query" }', "id = {}, to = {}")}
+    ${tool("save", post("/api/{id}", 'arguments.to.in = "query"'), "id = {}, to = {}")}
     ${tool(
       "label",
       `[tool.fetch]
@@ -97,9 +100,9 @@ const site = sharedSite({
       csrf = { global = "config.token", header = "X-Token" }`,
       "rows = {}, tags = {}, match = {}",
     )}
-    ${tool("upload", 'fetch = { method = "POST", path = "/api/up", body = "multipart", csrf = { global = "config.token", param = "_csrf" } }')}
-    ${tool("add", 'fetch = { method = "POST", path = "/api/add", csrf.from_response = { path = "/cart", header = "Nonce" } }')}
-    ${tool("no_nonce", 'fetch = { method = "POST", path = "/api/add", csrf.from_response = { path = "/", header = "Nonce" } }')}`,
+    ${tool("upload", post("/api/up", `body = "multipart"\n${TOKEN_AS_PARAMETER}`))}
+    ${tool("add", post("/api/add", nonceFrom("/cart")))}
+    ${tool("no_nonce", post("/api/add", nonceFrom("/")))}`,
 });
 
 inEachMode(site, (open) => {
@@ -219,7 +222,7 @@ inEachMode(site, (open) => {
     forgiveFailedRequests(page);
   });
 
-  test("the pages that a change names or leads to are noted, and those of a read are not", async (t) => {
+  test("only a change notes the pages that it names or leads to", async (t) => {
     const page = await open(t, "/");
     const noted = async () => {
       const stored = await page.evaluate(() => sessionStorage.getItem("sitetools:created"));
@@ -241,7 +244,7 @@ before(async () => {
     "tool.js": "export default () => ({ ran: true });",
   };
   const config = `
-    ${tool("without_base", 'fetch = { path = "/echo", csrf.from_response = { path = "/echo", header = "Nonce" } }')}
+    ${tool("without_base", `fetch = { path = "/echo", ${nonceFrom("/echo")} }`)}
     ${tool("with_base", 'fetch.path = "/project/echo"')}
     ${tool("anonymous", 'fetch.path = "/echo"\npublic = true')}
     ${tool("script", 'module = "/tool.js"\nread_only = true')}

@@ -126,7 +126,7 @@ fn expand(template: &str, arguments: &Map<String, Value>) -> Result<String, Tool
     Ok(address)
 }
 
-/// Finds dots behind a double escape, a backslash, a `;` or a space too, as some servers undo those.
+/// Finds dots behind a double escape, a backslash, a `;` or a space too: some servers undo those.
 fn has_dot_segment(path: &str) -> bool {
     let once = percent_decode_str(path).decode_utf8_lossy();
     let twice = percent_decode_str(&once).decode_utf8_lossy();

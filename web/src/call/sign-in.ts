@@ -67,7 +67,7 @@ export function asksToSignIn(page: Document): boolean {
   return characters <= MOST_CHARACTERS_OF_A_FORM && !offersSignOut(page);
 }
 
-/** Whether a redirect from `asked` to `final` means "sign in". `page` is what it led to, if HTML. */
+/** Whether a redirect from `asked` to `final` means "sign in". `page` is its HTML, if any. */
 export function redirectsToSignIn(asked: URL, final: URL, page: Document | undefined): boolean {
   if (SIGN_IN_PATH.test(asked.pathname)) return false;
   const path = final.pathname;

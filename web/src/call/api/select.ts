@@ -5,8 +5,8 @@ export const isObject = (value: unknown): value is Input =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /**
- * What is left of `path` below `key`, if it leads there. Comparing texts lets a key have dots of its
- * own, as `@odata.count` does.
+ * What is left of `path` below `key`, if it leads there. Comparing texts lets a key have dots of
+ * its own, as `@odata.count` does.
  */
 function below(path: string, key: string): string | undefined {
   if (path === key) return "";
