@@ -2,6 +2,7 @@
 
 mod activity;
 mod answer;
+mod asking;
 mod connection;
 mod consent;
 mod executable;
@@ -21,7 +22,7 @@ use url::Url;
 
 pub(crate) use answer::{Answer, Ending, as_text};
 use connection::Connection;
-pub(crate) use consent::NOBODY_TO_ASK;
+pub(crate) use consent::{NOBODY_TO_ASK, Question, Verdict};
 use process::Process;
 pub(crate) use render::renderer;
 pub(crate) use state::Document;
@@ -63,7 +64,7 @@ pub(crate) struct Options {
     pub(crate) executable: Option<PathBuf>,
     /// Whether there is a window, and so a person to answer the page's questions.
     pub(crate) is_visible: bool,
-    /// The person has agreed beforehand, so the page may show its dialog even without a window.
+    /// Someone outside the page may answer its dialog, so it may show one even without a window.
     pub(crate) allows_changes: bool,
     /// A profile folder to keep. Without one, nothing outlives the browser.
     pub(crate) profile: Option<PathBuf>,

@@ -11,9 +11,9 @@ use url::Url;
 use super::activity::network_options;
 use super::answer::Ending;
 use super::connection::{Events, Session, Target, text};
-use super::consent::{self, NOBODY_TO_ASK};
+use super::consent::{NOBODY_TO_ASK, Question, Verdict};
 use super::state::{Document, State};
-use super::{Answer, BrowserError, Options, Tool, invocation, schemas, without_shadowed};
+use super::{Answer, BrowserError, Options, Tool, asking, invocation, schemas, without_shadowed};
 use crate::tools::ErrorCode;
 
 /// How much longer a settled page is given when it lacks what we came for, as it may be waiting on
@@ -32,6 +32,7 @@ pub(crate) struct Tab {
     options: Options,
     /// Set by a call that may go on to navigate after it has answered.
     may_navigate: AtomicBool,
+    refuses_questions: AtomicBool,
 }
 
 impl Tab {
@@ -51,12 +52,6 @@ impl Tab {
         session.post("Page.enable", json!({}));
         report_requests(session, true);
         session.post("Audits.enable", json!({}));
-        if !options.is_visible && !options.allows_changes {
-            session.post(
-                "Page.addScriptToEvaluateOnNewDocument",
-                json!({"source": NOBODY_TO_ASK}),
-            );
-        }
         session
             .send("WebMCP.enable", json!({}))
             .await
@@ -70,7 +65,11 @@ impl Tab {
             state,
             options: options.clone(),
             may_navigate: AtomicBool::new(false),
+            refuses_questions: AtomicBool::new(false),
         };
+        if !options.is_visible && !options.allows_changes {
+            tab.refuse_questions();
+        }
         tab.navigate(url).await?;
         Ok(tab)
     }
@@ -180,9 +179,14 @@ impl Tab {
         }
     }
 
-    /// Clicks Allow in the next dialog of ours, and gives the rows that it showed.
-    pub(crate) async fn allow_next_change(&self) -> Result<Vec<String>, BrowserError> {
-        consent::allow_next(&self.target).await
+    /// From now on, a call that needs our dialog ends with `confirmation_required`.
+    pub(crate) fn refuse_questions(&self) {
+        if !self.refuses_questions.swap(true, Ordering::Relaxed) {
+            self.target.session.post(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({"source": NOBODY_TO_ASK, "runImmediately": true}),
+            );
+        }
     }
 
     /// Sets whether the browser reports the page's requests, which makes a tool's request take a
@@ -197,6 +201,28 @@ impl Tab {
         tool: &Tool,
         arguments: Map<String, Value>,
     ) -> Result<Answer, BrowserError> {
+        let call = invocation::run(&self.target, tool, arguments);
+        let in_time = async { timeout(self.options.timeout, call).await.ok().transpose() };
+        self.see_through(tool, in_time).await
+    }
+
+    /// Like [`Self::run`], but if the call opens our dialog, `decide` answers that.
+    pub(crate) async fn run_asking<Decision: Future<Output = Verdict>>(
+        &self,
+        tool: &Tool,
+        arguments: Map<String, Value>,
+        decide: impl FnOnce(Question) -> Decision,
+    ) -> Result<Answer, BrowserError> {
+        let call = asking::run(&self.target, tool, arguments, self.options.timeout, decide);
+        self.see_through(tool, call).await
+    }
+
+    /// `call` gives `None` if it ran out of time.
+    async fn see_through(
+        &self,
+        tool: &Tool,
+        call: impl Future<Output = Result<Option<Answer>, BrowserError>>,
+    ) -> Result<Answer, BrowserError> {
         if tool.form.is_some_and(|form| !form.submits_itself) && !self.options.is_visible {
             let message = format!(
                 "{} fills a form that a person must submit; run with --show",
@@ -204,27 +230,25 @@ impl Tab {
             );
             return Ok(Answer::refused(ErrorCode::ConfirmationRequired, message));
         }
-        let limit = self.options.timeout;
-        let answer = timeout(limit, invocation::run(&self.target, tool, arguments)).await;
+        let answer = call.await;
         if !tool.read_only {
             self.may_navigate.store(true, Ordering::Relaxed);
             update(&self.state, |state| state.activity.touch());
         }
-        answer.unwrap_or_else(|_| {
-            let mut message = format!(
-                "{} did not answer within {limit:?}, and was cancelled",
-                tool.name
-            );
-            let may_be_allowed = self.options.is_visible || self.options.allows_changes;
-            if tool.consequential && may_be_allowed {
-                message += "; if it was allowed, it may have taken effect, so do not repeat it";
-            }
-            Ok(Answer::failed(
-                Ending::TimedOut,
-                ErrorCode::Unavailable,
-                message,
-            ))
-        })
+        Ok(answer?.unwrap_or_else(|| self.timed_out(tool)))
+    }
+
+    fn timed_out(&self, tool: &Tool) -> Answer {
+        let mut message = format!(
+            "{} did not answer within {:?}, and was cancelled",
+            tool.name, self.options.timeout
+        );
+        let may_be_allowed = self.options.is_visible || self.options.allows_changes;
+        if tool.consequential && may_be_allowed {
+            message += "; if it was allowed, its outcome is unknown: it may have taken effect, so \
+                        do not repeat it";
+        }
+        Answer::failed(Ending::TimedOut, ErrorCode::Unavailable, message)
     }
 
     /// The value of `script`, which sees the page's document but not its variables.

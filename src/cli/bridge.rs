@@ -5,22 +5,28 @@ use rmcp::ServiceExt as _;
 
 use super::page::{PageArguments, failure, interruptible};
 use super::settings::Settings;
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, Options};
 use crate::workbench::bridge::Bridge;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     page: PageArguments,
-    /// Without a window, also offer the tools that are not marked read-only
+    /// Without a window, also offer the tools that are not marked read-only, and put the page's
+    /// questions to the client's user
     #[arg(long)]
     allow_changes: bool,
+    /// Offer every tool, and answer Allow whenever the page asks, without asking anyone
+    #[arg(long)]
+    yes: bool,
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let options = arguments.page.options(&settings)?;
-    let offers_all = arguments.allow_changes || options.is_visible;
-    let bridge = Bridge::new(arguments.page.url, options, offers_all);
+    let options = Options {
+        allows_changes: arguments.allow_changes || arguments.yes,
+        ..arguments.page.options(&settings)?
+    };
+    let bridge = Bridge::new(arguments.page.url, options, arguments.yes);
     let serve = async {
         let service = bridge.clone().serve(rmcp::transport::stdio()).await;
         service

@@ -1,14 +1,12 @@
 //! `sitetools call`.
 
-use std::convert::Infallible;
-
 use anyhow::{Context as _, bail};
 use serde_json::{Map, Value};
 
 use super::page::{PageArguments, failure};
 use super::settings::Settings;
 use super::{Failure, print};
-use crate::browser::{Options, Tab};
+use crate::browser::{Options, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,10 +40,11 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     let (_browser, tab) = arguments.page.open_with(options).await?;
     // Find the tool first, so that the dialog is awaited in the document that has it.
     let answer = match tab.find(&arguments.tool).await.map_err(failure)? {
-        Ok(tool) => tokio::select! {
-            answer = tab.run(&tool, input) => answer.map_err(failure)?,
-            never = allow_one_change(&tab), if arguments.allow_changes => match never {},
-        },
+        Ok(tool) if arguments.allow_changes => {
+            let call = tab.run_asking(&tool, input, async |_| Verdict::Allow);
+            call.await.map_err(failure)?
+        }
+        Ok(tool) => tab.run(&tool, input).await.map_err(failure)?,
         Err(refusal) => refusal,
     };
     match &answer.value {
@@ -57,14 +56,6 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         return Err(Failure::of(format!("the call of {tool} failed")));
     }
     Ok(())
-}
-
-/// Tells on standard error what was allowed. A call that asks nothing ends before this does.
-async fn allow_one_change(tab: &Tab) -> Infallible {
-    if let Ok(rows) = tab.allow_next_change().await {
-        tracing::info!(shown = rows.join("; "), "allowed the change");
-    }
-    std::future::pending().await
 }
 
 fn parse(text: &str) -> anyhow::Result<Map<String, Value>> {

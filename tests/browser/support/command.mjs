@@ -31,8 +31,8 @@ export function servePages(pages) {
 }
 
 /** The official MCP client, connected to a server on standard input and output. */
-export async function connectTo(command, args, settings = {}) {
-  const client = new Client({ name: "sitetools-tests", version: "1" });
+export async function connectTo(command, args, { capabilities, ...settings } = {}) {
+  const client = new Client({ name: "sitetools-tests", version: "1" }, { capabilities });
   await client.connect(new StdioClientTransport({ command, args, ...settings }));
   return client;
 }

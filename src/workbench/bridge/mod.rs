@@ -1,5 +1,8 @@
 //! An MCP server that holds a tab and offers the page's tools.
 
+mod elicitation;
+
+use std::future::ready;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,13 +13,19 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::{Map, Value};
 use tokio::sync::{Mutex, watch};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use crate::browser::{Answer, Browser, BrowserError, Ending, Options, Tab, Tool, without_shadowed};
+use crate::browser::{
+    Answer, Browser, BrowserError, Ending, Options, Tab, Tool, Verdict, without_shadowed,
+};
 use crate::tools::{ErrorCode, ToolError};
+use elicitation::{Line, Waiting};
+
+const HOW_TO_CONFIRM: &str = "this bridge has nobody to ask, so nothing was done. The person can \
+    start it with --show to click Allow, with --allow-changes to be asked by an MCP client that \
+    supports elicitation, or with --yes to allow every call";
 
 #[derive(Clone)]
 pub(crate) struct Bridge(Arc<Inner>);
@@ -26,6 +35,12 @@ struct Inner {
     options: Options,
     /// Whether tools without `readOnlyHint` are offered.
     offers_all: bool,
+    /// The person has agreed beforehand to whatever the page asks.
+    allows_all: bool,
+    /// Held by a call whose dialog would be answered from here. Such calls take turns, since a
+    /// dialog does not say which call it belongs to.
+    turn: Mutex<()>,
+    waiting: Waiting,
     held: Mutex<Held>,
     /// Whether a tab that has left the first page may be sent back there. It may once for each
     /// call, or a page that leaves by itself would be opened again without end.
@@ -41,12 +56,25 @@ struct Held {
     browser: Option<Browser>,
 }
 
+/// Who answers if a call opens our dialog.
+enum Answerer {
+    Nobody,
+    PersonAtWindow,
+    /// The bridge, with Allow.
+    Bridge,
+    /// The user of the MCP client.
+    Client(Line),
+}
+
 impl Bridge {
-    pub(crate) fn new(url: Url, options: Options, offers_all: bool) -> Self {
+    pub(crate) fn new(url: Url, options: Options, allows_all: bool) -> Self {
         Self(Arc::new(Inner {
             url,
+            offers_all: options.allows_changes || options.is_visible,
             options,
-            offers_all,
+            allows_all,
+            turn: Mutex::default(),
+            waiting: Waiting::default(),
             held: Mutex::default(),
             may_go_back: AtomicBool::new(true),
             offered: watch::Sender::new(None),
@@ -111,11 +139,43 @@ impl Bridge {
         *self.0.held.lock().await = Held::default();
     }
 
-    async fn call(
+    async fn respond(
         &self,
-        name: &str,
-        arguments: Map<String, Value>,
+        call: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> CallToolResponse {
+        let answerer = if self.0.allows_all {
+            Answerer::Bridge
+        } else if self.0.options.is_visible {
+            Answerer::PersonAtWindow
+        } else if self.0.offers_all && elicitation::is_supported(context) {
+            let start = |call, line| self.clone().call(call, Answerer::Client(line));
+            return elicitation::respond(call, context, &self.0.waiting, start).await;
+        } else {
+            Answerer::Nobody
+        };
+        self.clone().call(call, answerer).await.into()
+    }
+
+    async fn call(self, call: CallToolRequestParams, answerer: Answerer) -> CallToolResult {
+        let _turn = match answerer {
+            Answerer::Bridge | Answerer::Client(_) => Some(self.0.turn.lock().await),
+            Answerer::Nobody | Answerer::PersonAtWindow => None,
+        };
+        // Do not call it again after an error: the tool may have run.
+        self.try_call(call, answerer).await.unwrap_or_else(|error| {
+            let message = format!("{error}; the next call opens the page again");
+            failure(ErrorCode::Unavailable, message)
+        })
+    }
+
+    async fn try_call(
+        &self,
+        call: CallToolRequestParams,
+        answerer: Answerer,
     ) -> Result<CallToolResult, BrowserError> {
+        let name = &*call.name;
+        let arguments = call.arguments.unwrap_or_default();
         self.0.may_go_back.store(true, Ordering::Relaxed);
         let mut tab = self.tab().await?;
         let mut found = tab.find(name).await?;
@@ -135,7 +195,21 @@ impl Bridge {
             return Ok(failure(ErrorCode::ConfirmationRequired, message));
         }
         tab.follow_requests(!tool.read_only);
-        let answer = tab.run(&tool, arguments).await?;
+        let answer = match answerer {
+            Answerer::Nobody => {
+                tab.refuse_questions();
+                with_way_to_confirm(tab.run(&tool, arguments).await?)
+            }
+            Answerer::PersonAtWindow => tab.run(&tool, arguments).await?,
+            Answerer::Bridge => {
+                tab.run_asking(&tool, arguments, |_| ready(Verdict::Allow))
+                    .await?
+            }
+            Answerer::Client(line) => {
+                tab.run_asking(&tool, arguments, |question| line.ask(question))
+                    .await?
+            }
+        };
         // Start afresh if a script is stuck, since without a window nobody can close the page.
         let may_be_stuck = answer.ending == Ending::TimedOut && !self.0.options.is_visible;
         if may_be_stuck && !tab.responds().await {
@@ -143,6 +217,17 @@ impl Bridge {
         }
         Ok(present(answer))
     }
+}
+
+/// Adds to the page's `confirmation_required` what the page cannot know.
+fn with_way_to_confirm(mut answer: Answer) -> Answer {
+    let is_unconfirmed = answer.ending == Ending::Returned
+        && answer.is_error
+        && answer.value["code"] == "confirmation_required";
+    if is_unconfirmed && let Some(message) = answer.value["error"].as_str() {
+        answer.value["error"] = format!("{message}, but {HOW_TO_CONFIRM}").into();
+    }
+    answer
 }
 
 /// Keeps `offered` up to date. The first list is no change, so clients are not told of it.
@@ -238,20 +323,9 @@ impl ServerHandler for Bridge {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let result = context
-            .ct
-            .run_until_cancelled(self.call(&call.name, call.arguments.unwrap_or_default()))
-            .await;
-        let result = match result {
-            Some(Ok(result)) => result,
-            // Do not call it again: the tool may have run.
-            Some(Err(error)) => failure(
-                ErrorCode::Unavailable,
-                format!("{error}; the next call opens the page again"),
-            ),
-            None => failure(ErrorCode::Declined, "the call was cancelled".into()),
-        };
-        Ok(result.into())
+        let response = context.ct.run_until_cancelled(self.respond(call, &context));
+        let cancelled = || failure(ErrorCode::Declined, "the call was cancelled".into()).into();
+        Ok(response.await.unwrap_or_else(cancelled))
     }
 
     /// Up to the revision of 2025-11-25, a client is told of changes without asking.

@@ -1,0 +1,141 @@
+// Tools that open our dialog, through a bridge and a call that have no window.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { after, before, beforeEach, test } from "node:test";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { connectTo, runSitetools } from "./support/command.mjs";
+import { binary, html, startOrigin, startSitetools } from "./support/index.mjs";
+
+const config = `
+[[tool]]
+name = "add_note"
+description = "Add a note."
+fetch = { method = "POST", path = "/api/notes" }
+input = { type = "object", required = ["text"], properties = { text = { type = "string" } } }`;
+const HANGS = "never answered";
+
+let origin;
+let site;
+let notes;
+before(async () => {
+  origin = await startOrigin(({ url, body }, response) => {
+    if (url !== "/api/notes") {
+      response.writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" });
+      return response.end(html("Notes", "<p>Notes are kept here.</p>"));
+    }
+    const { text } = JSON.parse(body);
+    notes.push(text);
+    if (text === HANGS) return;
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(JSON.stringify({ added: text }));
+  });
+  site = await startSitetools({ site: origin.url, config });
+});
+beforeEach(() => {
+  notes = [];
+});
+after(async () => {
+  await site?.stop();
+  origin?.stop();
+});
+
+async function bridge(t, flags, answer) {
+  const capabilities = answer && { elicitation: {} };
+  const client = await connectTo(binary, ["bridge", site.url, ...flags], { capabilities });
+  t.after(() => client.close());
+  if (answer) client.setRequestHandler(ElicitRequestSchema, ({ params }) => answer(params.message));
+  return client;
+}
+
+async function addNote(client, text) {
+  const { content } = await client.callTool({ name: "add_note", arguments: { text } });
+  return JSON.parse(content[0].text);
+}
+
+test("the client's user is shown the dialog, and only their yes sends it", async (t) => {
+  const questions = [];
+  const client = await bridge(t, ["--allow-changes"], (message) => {
+    questions.push(message);
+    const [action] = message.match(/accept|decline|cancel/) ?? [];
+    if (!action) throw new Error("this client cannot show it");
+    return { action };
+  });
+  assert.equal((await client.callTool({ name: "current_page" })).isError, false);
+  assert.equal((await addNote(client, "decline")).code, "declined");
+  assert.equal((await addNote(client, "cancel")).code, "declined");
+  assert.equal((await addNote(client, "other")).code, "confirmation_required");
+  assert.deepEqual(notes, []);
+  assert.deepEqual(await addNote(client, "accept\nTo: all"), { added: "accept\nTo: all" });
+  assert.equal(questions.length, 4);
+  for (const shown of [`${site.url} asks: Allow`, "Add a note.", "POST /api/notes"]) {
+    assert.ok(questions[3].includes(shown), questions[3]);
+  }
+  assert.match(questions[3], /^text: accept\n {4}To: all$/im);
+
+  const texts = ["decline this", "accept this", "decline that"];
+  const results = await Promise.all(texts.map((text) => addNote(client, text)));
+  assert.deepEqual(
+    results.map((result) => result.added ?? result.code),
+    ["declined", "accept this", "declined"],
+  );
+  assert.deepEqual(notes, ["accept\nTo: all", "accept this"]);
+});
+
+test("with nobody to ask, the result says how to go on", async (t) => {
+  const { code, error } = await addNote(await bridge(t, ["--allow-changes"]), "a");
+  assert.equal(code, "confirmation_required");
+  assert.match(error, /--show.*elicitation.*--yes/);
+  assert.deepEqual(notes, []);
+});
+
+test("--yes asks nobody, and a change that never answers has an unknown outcome", async (t) => {
+  const client = await bridge(t, ["--yes", "--timeout", "6"], () => ({ action: "decline" }));
+  assert.deepEqual(await addNote(client, "a"), { added: "a" });
+  assert.match((await addNote(client, HANGS)).error, /outcome is unknown.*Do not repeat/);
+  assert.deepEqual(notes, ["a", HANGS]);
+});
+
+test("`call --allow-changes` logs what it allowed", async () => {
+  const { stdout, stderr } = await runSitetools([
+    "call",
+    "--allow-changes",
+    site.url,
+    "add_note",
+    '{"text": "from call"}',
+  ]);
+  assert.deepEqual(JSON.parse(stdout), { added: "from call" });
+  assert.match(stderr, /allowed the change.*from call.*request=/);
+});
+
+// The official client does not speak this revision yet, so the test writes the messages itself.
+test("under MCP 2026-07-28, the repeated call answers the dialog once", async (t) => {
+  const server = spawn(binary, ["bridge", site.url, "--allow-changes"]);
+  t.after(() => server.stdin.end());
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientInfo": { name: "sitetools-tests", version: "1" },
+    "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
+  };
+  let id = 0;
+  const call = async (more) => {
+    const params = { name: "add_note", arguments: { text: "b" }, _meta, ...more };
+    const request = { jsonrpc: "2.0", id: ++id, method: "tools/call", params };
+    server.stdin.write(`${JSON.stringify(request)}\n`);
+    return JSON.parse((await lines.next()).value).result;
+  };
+  const reply = ({ requestState }, action) =>
+    call({ requestState, inputResponses: { confirmation: { action } } });
+
+  const first = await call();
+  assert.equal(first.resultType, "input_required");
+  assert.match(first.inputRequests.confirmation.params.message, /POST \/api\/notes/);
+  assert.match((await reply(first, "decline")).content[0].text, /declined/);
+  const second = await call();
+  assert.equal((await reply(first, "accept")).isError, true);
+  assert.deepEqual(notes, []);
+  assert.deepEqual((await reply(second, "accept")).structuredContent, { added: "b" });
+  assert.equal((await reply(second, "accept")).isError, true);
+  assert.deepEqual(notes, ["b"]);
+});
