@@ -1,7 +1,7 @@
 //! Starting a site's tools for `serve`, `dev` and `demo`.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -82,7 +82,7 @@ impl Launch {
         let watched = if self.dev { site.folder() } else { None };
         let (watcher, changes) =
             Watcher::start(watched, &config.server.state_dir, self.inbox.crawl.clone())?;
-        let listener = announcer(stored.is_some());
+        let listener = announcer(stored.as_ref());
         let renderer = crate::browser::renderer(&config)?;
         let keeper = Keeper::new(subject, stored, listener, renderer, self.inbox.clone());
         let log = CallLog::open(folder, config.log.redact.clone());
@@ -142,9 +142,10 @@ async fn warn_if_down(site: Site) {
 }
 
 /// The first index gets a progress bar and a summary, and later ones a line in the log.
-fn announcer(has_index: bool) -> Listener {
+fn announcer(stored: Option<&Index>) -> Listener {
     let bar = summary::progress_bar();
-    let has_index = AtomicBool::new(has_index);
+    let has_index = AtomicBool::new(stored.is_some());
+    let told = Mutex::new(stored.map(Index::form_warnings).unwrap_or_default());
     Arc::new(move |event| match event {
         Event::Progress { visited, known } => {
             if !has_index.load(Ordering::Relaxed) {
@@ -153,8 +154,10 @@ fn announcer(has_index: bool) -> Listener {
         }
         Event::Indexed(index) => {
             let is_refresh = has_index.swap(true, Ordering::Relaxed);
+            let mut told = told.lock().unwrap_or_else(PoisonError::into_inner);
+            let told = std::mem::replace(&mut *told, index.form_warnings());
             if is_refresh {
-                log_refresh(index);
+                log_refresh(index, &told);
             } else {
                 bar.finish_and_clear();
                 print::line(&summary::describe("Indexed", index));
@@ -166,15 +169,21 @@ fn announcer(has_index: bool) -> Listener {
     })
 }
 
-fn log_refresh(index: &Index) {
+/// Of the warnings, it spells out only those about forms that are not `told` yet.
+fn log_refresh(index: &Index, told: &[String]) {
     let report = &index.summary.report;
     let skipped: usize = report.skipped.values().map(|skipped| skipped.count).sum();
     tracing::info!(
         pages = index.catalog().pages,
         skipped,
-        warnings = report.warnings.len() + report.more_warnings,
+        warnings = index.warnings().len() + report.more_warnings,
         "refreshed the index"
     );
+    for warning in index.form_warnings() {
+        if !told.contains(&warning) {
+            tracing::warn!("{warning}");
+        }
+    }
     if let Some(incident) = &index.summary.incident {
         tracing::warn!(held_back = incident.held_back, "{}", incident.problem);
     }

@@ -88,10 +88,11 @@ pub(super) fn describe(opening: &str, index: &Index) -> String {
         }
         lines.push(format!("  skipped {}, {reason}: {examples}", skipped.count));
     }
-    for warning in report.warnings.iter().take(SHOWN_WARNINGS) {
+    let warnings = index.warnings();
+    for warning in warnings.iter().take(SHOWN_WARNINGS) {
         lines.push(format!("  warning: {}", warning.replace('\n', " ")));
     }
-    let unshown = report.warnings.len().saturating_sub(SHOWN_WARNINGS) + report.more_warnings;
+    let unshown = warnings.len().saturating_sub(SHOWN_WARNINGS) + report.more_warnings;
     if unshown > 0 {
         let more = counted(unshown, "more warning", "more warnings");
         lines.push(format!("  and {more}; see `sitetools index --json`"));
@@ -114,7 +115,7 @@ pub(super) fn to_json(index: &Index) -> Value {
         "tools": tool_names(index),
         "learned": report.groups,
         "skipped": report.skipped,
-        "warnings": report.warnings,
+        "warnings": index.warnings(),
         "more_warnings": report.more_warnings,
     });
     if let Some(incident) = &index.summary.incident {

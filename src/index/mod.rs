@@ -94,6 +94,34 @@ impl Index {
         &self.summary.catalog
     }
 
+    /// All that the owner is told to look at. The forms come first, so that no cut hides them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.form_warnings();
+        warnings.extend_from_slice(&self.summary.report.warnings);
+        warnings
+    }
+
+    /// Made from the present configuration, so that a selector that has been corrected since the
+    /// index was stored gets no warning.
+    #[cfg(feature = "cli")]
+    pub(crate) fn form_warnings(&self) -> Vec<String> {
+        let unmatched = &self.summary.report.unmatched_selectors;
+        let mut warnings = Vec::new();
+        for form in &self.config.forms {
+            let name = form.name.as_str();
+            let selector = form.selector.as_str();
+            if self.config.is_enabled(name) && unmatched.iter().any(|other| other == selector) {
+                warnings.push(format!(
+                    "[[form]] {name}: the selector {selector:?} finds a form on no crawled page; \
+                     it may still work if JavaScript draws the form, or only signed-in visitors \
+                     see it"
+                ));
+            }
+        }
+        warnings
+    }
+
     /// Whether the site has since closed its pages to anonymous visitors.
     pub(crate) fn is_suspended(&self) -> bool {
         self.summary

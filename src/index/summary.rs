@@ -85,6 +85,12 @@ pub(crate) struct Report {
     pub(crate) groups: Vec<GroupReport>,
     #[serde(default)]
     pub(crate) shop: Option<Shop>,
+    /// The signatures of the small forms that the template repeats.
+    #[serde(default)]
+    pub(crate) repeated_forms: Vec<String>,
+    /// The selectors of `[[form]]` tables that find a form on no page.
+    #[serde(default)]
+    pub(crate) unmatched_selectors: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

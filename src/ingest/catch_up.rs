@@ -64,7 +64,7 @@ impl Job<'_> {
         if settings.content != earlier.content {
             self.forget_what_cannot_be_read_again()?;
         }
-        if settings.reader != earlier.reader {
+        if settings.reader != earlier.reader || settings.adds_a_form_to(&earlier) {
             let paths = self.store.records().map(|(path, _)| path.clone());
             self.read_again(paths.collect(), is_asked_otherwise)?;
         }

@@ -264,6 +264,8 @@ impl Keeper {
         let is_news = self.index().is_none_or(|before| {
             before.summary.changed_at() != index.summary.changed_at()
                 || before.summary.incident != index.summary.incident
+                || before.summary.report.unmatched_selectors
+                    != index.summary.report.unmatched_selectors
         });
         self.inbox.set_problem(None);
         self.replace_index(Some(index.clone()));

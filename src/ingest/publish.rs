@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet, HashSetExt as _};
 use jiff::Timestamp;
 
 use super::CrawlError;
-use super::assemble::{PagePlan, Pages, find_shop, plan};
+use super::assemble::{PagePlan, Pages, find_shop, plan, repeated_forms, unmatched_selectors};
 use super::keeper::Job;
 use super::record::Record;
 use crate::address::SitePath;
@@ -225,6 +225,8 @@ impl Job<'_> {
         let mut report = self.store.notes.report.clone();
         pages.report(records, &mut report);
         report.shop = find_shop(pages, records);
+        report.repeated_forms = repeated_forms(pages);
+        report.unmatched_selectors = unmatched_selectors(pages, records);
         report.groups.clone_from(&self.store.notes.lessons.groups);
         if let Some(front) = pages.front_page() {
             let page = self.store.page(front.record)?;

@@ -7,7 +7,7 @@ use crate::digest::digest;
 
 /// Raise this when a change to the code reads pages or makes documents differently. Stores are
 /// then read again, even if the package's version is the same.
-const READER_REVISION: u32 = 3;
+const READER_REVISION: u32 = 4;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,8 @@ pub(super) struct Settings {
     pub(super) exclude: Vec<String>,
     /// `crawl.learn`, of which a change needs only the store.
     pub(super) learns: bool,
+    /// Those of the `[[form]]` tables. With a new one, the stored pages are read again.
+    pub(super) form_selectors: Vec<String>,
 }
 
 impl Settings {
@@ -59,7 +61,16 @@ impl Settings {
             reach: serde_json::json!(reach).to_string(),
             exclude: site.exclude.globs().to_vec(),
             learns: crawl.learn,
+            form_selectors: (config.forms.iter())
+                .map(|form| form.selector.as_str().into())
+                .collect(),
         }
+    }
+
+    pub(super) fn adds_a_form_to(&self, earlier: &Self) -> bool {
+        self.form_selectors
+            .iter()
+            .any(|selector| !earlier.form_selectors.contains(selector))
     }
 
     pub(super) fn lifts_an_exclusion_of(&self, earlier: &Self) -> bool {

@@ -4,6 +4,7 @@ mod budget;
 mod content;
 mod directives;
 mod document;
+mod form_signs;
 #[cfg(feature = "cli")]
 pub(crate) mod forms;
 mod frame;
@@ -35,6 +36,7 @@ use crate::digest::digest;
 use budget::Budget;
 use content::Content;
 pub(crate) use directives::Directives;
+use form_signs::FormSigns;
 use items::{Card, Item, Variant};
 pub(crate) use markdown::plain_text;
 pub(crate) use shop::ShopSigns;
@@ -67,6 +69,9 @@ pub(crate) struct Page {
     pub(crate) frame: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) shop: Option<ShopSigns>,
+    /// Only the record's outline keeps these, so that they never change a document of the index.
+    #[serde(skip)]
+    pub(crate) forms: FormSigns,
     pub(crate) canonical: Option<Url>,
     /// `hreflang` twins, by language tag.
     pub(crate) alternates: Vec<(String, Url)>,
@@ -183,6 +188,7 @@ impl Page {
         page.variants = found.variants;
         page.as_variant = found.as_variant;
         page.shop = shop::signs(document, tree, url, &base);
+        page.forms = form_signs::read(document, tree, config);
         page.is_sign_in = sign_in::is_sign_in(tree, &page);
         budget.check_time()?;
         Ok(page)

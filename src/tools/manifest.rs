@@ -33,7 +33,12 @@ impl Toolbox {
         };
         let mut site = self.site_settings(&offer, page);
         if self.config.tools.forms && !self.is_excluded(page, route) {
-            site.insert("forms".into(), page_forms::for_tab(&self.config, page, &[]));
+            let everywhere = match &offer.index {
+                Some(index) => index.summary.report.repeated_forms.as_slice(),
+                None => &[],
+            };
+            let forms = page_forms::for_tab(&self.config, page, everywhere);
+            site.insert("forms".into(), forms);
         }
         json!({
             "version": VERSION,

@@ -1,8 +1,12 @@
 //! What the tab is told about forms.
 
+use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde_json::{Value, json};
 
-use crate::support::{Server, Workspace, html};
+use crate::support::{Origin, Server, Workspace, html, html_with, links, page, until};
 
 const COMMENT: &str = "[[form]]\nname = 'comment'\ndescription = 'Comment.'\nselector = 'form'\n";
 
@@ -88,4 +92,129 @@ async fn when_fits_the_page_or_the_route() {
         let manifest = manifest(&server, query).await;
         assert_eq!(tool(&manifest, "comment").is_some(), is_offered, "{query}");
     }
+}
+
+const NEWSLETTER: &str = "<form method=post><input type=email name=email><input type=hidden \
+                          name=token><input type=checkbox><button>Subscribe</button></form>";
+
+#[tokio::test]
+async fn a_static_build_names_only_the_small_forms_that_most_pages_have() {
+    let workspace = Workspace::new();
+    let comment = "<form method=post><textarea name=text></textarea></form>";
+    for number in 0..6 {
+        let poll = if number < 3 {
+            "<form><input name=vote></form>"
+        } else {
+            ""
+        };
+        let body = format!("<p>Post number {number}.</p>{comment}{poll}{NEWSLETTER}");
+        workspace.write(&format!("site/{number}.html"), html("Post", &body));
+    }
+    let built = workspace.run(&["build", "site", "--out", "out"]).await;
+    assert_eq!(built.code, Some(0), "{}", built.stderr);
+    let manifest = fs::read(workspace.path("out/_sitetools/tools.json")).unwrap();
+    let manifest: Value = serde_json::from_slice(&manifest).unwrap();
+    assert_eq!(manifest["site"]["forms"]["everywhere"], json!(["email,"]));
+}
+
+#[tokio::test]
+async fn the_repeated_forms_follow_a_push() {
+    let has_box = Arc::new(AtomicBool::new(true));
+    let is_shown = has_box.clone();
+    let origin = Origin::answering(move |path, _| {
+        let form = if is_shown.load(Ordering::Relaxed) {
+            NEWSLETTER
+        } else {
+            ""
+        };
+        let menu = links(&["/a", "/b"]);
+        page(path, &format!("<p>The page at {path}</p>{menu}{form}"))
+    })
+    .await;
+    let workspace = Workspace::new();
+    workspace.config("server.refresh_token = 'a-token-for-this-test'");
+    let server = workspace.serve(&origin.url).await;
+    let everywhere =
+        async || manifest(&server, "page=/").await["site"]["forms"]["everywhere"].take();
+    assert_eq!(everywhere().await, json!(["email,"]));
+
+    has_box.store(false, Ordering::Relaxed);
+    let headers = [
+        ("authorization", "Bearer a-token-for-this-test"),
+        ("content-type", "application/json"),
+    ];
+    let paths = json!({"paths": ["/a"]}).to_string();
+    let pushed = server
+        .send("POST", "/_sitetools/refresh", &headers, paths)
+        .await;
+    assert_eq!(pushed.status, 202);
+    until("the box to be on too few pages", async || {
+        (everywhere().await == json!([])).then_some(())
+    })
+    .await;
+}
+
+fn form_table(name: &str, selector: &str) -> String {
+    format!("[[form]]\nname = '{name}'\ndescription = 'A form.'\nselector = '{selector}'\n")
+}
+
+#[tokio::test]
+async fn a_selector_that_finds_no_form_gets_one_warning() {
+    let tables = [
+        form_table("by_field", "textarea[name=text]"),
+        form_table("unlisted", "#send"),
+        form_table("misspelt", "form#contcat"),
+        form_table("no_form", "h1"),
+    ];
+    let workspace = site_with(&tables.concat());
+    let noindex = "<meta name=robots content=noindex>";
+    let form = "<form><input name=a><button id=send>Send</button></form>";
+    workspace.write("site/unlisted.html", html_with("Unlisted", noindex, form));
+    workspace.write("site/about.html", html("About", "<p>No form here.</p>"));
+    for command in [
+        &["index", "site", "--json"][..],
+        &["build", "site", "--out", "out", "--json"],
+    ] {
+        let report = workspace.run(command).await.json();
+        let [misspelt, no_form] = &report["warnings"].as_array().unwrap()[..] else {
+            panic!("{report}")
+        };
+        let misspelt = misspelt.as_str().unwrap();
+        assert!(misspelt.contains("form#contcat") && misspelt.contains("JavaScript"));
+        assert!(no_form.as_str().unwrap().contains("no_form"));
+    }
+}
+
+#[tokio::test]
+async fn the_warning_follows_the_configuration_without_asking_for_a_page() {
+    let origin = Origin::answering(|path, _| match path {
+        "/" => page(
+            "Home",
+            "<p>Write to us.</p><form id=contact><input name=a></form>",
+        ),
+        _ => None,
+    })
+    .await;
+    let workspace = Workspace::new();
+    workspace.config("");
+    drop(workspace.serve(&origin.url).await);
+    origin.take_requests();
+
+    workspace.config(&form_table("contact", "#contcat"));
+    let server = workspace.serve(&origin.url).await;
+    until("the warning", async || server.log().find("#contcat")).await;
+    assert_eq!(server.log().matches("#contcat").count(), 1);
+    // The one request is that which tells at each start whether the site is up.
+    assert!(origin.take_requests().len() <= 1);
+    drop(server);
+
+    workspace.config(&form_table("contact", "#contact"));
+    let server = workspace.serve(&origin.url).await;
+    assert!(!server.log().contains("[[form]]"), "{}", server.log());
+    drop(server);
+    let report = workspace
+        .run(&["index", &origin.url, "--json"])
+        .await
+        .json();
+    assert_eq!(report["warnings"], json!([]));
 }

@@ -12,9 +12,11 @@
 //! | Count each item once, under its own page | [`items`], with [`repeats`] and [`twins`] |
 //! | Give each item what other pages say of it | [`joins`] |
 //! | Tell whether the site is a shop | [`shop`] |
+//! | Tell which forms every page has, and which none has | [`forms`] |
 //! | Name the documents, so that they can be compared with those of the index | [`documents`] |
 
 mod documents;
+mod forms;
 mod items;
 mod joins;
 mod pages;
@@ -25,5 +27,6 @@ mod tests;
 mod twins;
 
 pub(super) use documents::{PagePlan, plan};
+pub(super) use forms::{repeated_forms, unmatched_selectors};
 pub(super) use pages::Pages;
 pub(super) use shop::find_shop;

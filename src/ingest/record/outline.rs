@@ -60,6 +60,11 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) as_variant: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::ingest) category: Option<Box<CategoryOutline>>,
+    // As in [`Page::forms`].
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub(in crate::ingest) form_boxes: Box<[String]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub(in crate::ingest) form_selectors: Box<[String]>,
 }
 
 /// The category that a listing is of.
@@ -164,6 +169,8 @@ impl Outline {
             as_variant: (page.as_variant.as_ref())
                 .and_then(|variant| Some(serde_json::to_string(variant).ok()?.into())),
             category: CategoryOutline::of(path, page, site).map(Box::new),
+            form_boxes: page.forms.boxes.as_slice().into(),
+            form_selectors: page.forms.selectors.as_slice().into(),
         }
     }
 

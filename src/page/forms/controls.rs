@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use dom_query::{Document, NodeId, Selection};
 use url::Url;
 
+use crate::page::form_signs::type_takes_entry;
+
 #[rustfmt::skip]
 const INPUT_TYPES: [&str; 22] = [
     "button", "checkbox", "color", "date", "datetime-local", "email", "file", "hidden", "image",
     "month", "number", "password", "radio", "range", "reset", "search", "submit", "tel", "text",
     "time", "url", "week",
 ];
-const TYPES_WITHOUT_ENTRY: [&str; 5] = ["hidden", "submit", "button", "reset", "image"];
 const SEARCH_NAMES: [&str; 5] = ["q", "s", "query", "keyword", "keywords"];
 
 pub(super) struct FormElement<'a> {
@@ -93,10 +94,6 @@ fn controls_by_form(document: &Document) -> HashMap<NodeId, Vec<Control<'_>>> {
 /// Empty where the element does not have it.
 pub(super) fn attribute(element: &Selection, name: &str) -> String {
     element.attr(name).unwrap_or_default().to_string()
-}
-
-pub(super) fn type_takes_entry(type_name: &str) -> bool {
-    !TYPES_WITHOUT_ENTRY.contains(&type_name)
 }
 
 impl FormElement<'_> {

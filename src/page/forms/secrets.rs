@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::controls::{Control, type_takes_entry};
+use super::controls::Control;
+use crate::page::form_signs::type_takes_entry;
 
 static PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern("passw|pwd|pass.?(word|code|phrase)"));
 static PIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpin\b(?<postal>.code)?"));

@@ -137,7 +137,7 @@ fn crawl_state(index: &Index) -> Value {
         "collections": collections,
         "groups": report.groups,
         "skipped": report.skipped,
-        "warnings": report.warnings,
+        "warnings": index.warnings(),
         "moreWarnings": report.more_warnings,
     })
 }
