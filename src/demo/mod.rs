@@ -74,6 +74,13 @@ fn router(base_path: &str) -> Router {
         ("/contact", get(contact::form).post(contact::send)),
         ("/contact/sent", get(contact::sent)),
         ("/saved", get(saved::page).post(saved::change)),
+        (
+            "/saved.js",
+            asset(
+                "text/javascript; charset=utf-8",
+                include_str!("assets/saved.js"),
+            ),
+        ),
         ("/api/saved", get(saved::list)),
         ("/api/saved/{slug}", post(saved::add).delete(saved::remove)),
         ("/404.html", get(pages::not_found_file)),

@@ -40,6 +40,12 @@ impl Saved {
         let Self(mut jobs) = Self::from_cookie(headers);
         jobs.retain(|saved| saved.slug != job.slug);
         if !change.remove {
+            if job.expired.is_some() {
+                return Err((
+                    StatusCode::CONFLICT,
+                    "This job has closed, so it cannot be saved.",
+                ));
+            }
             if jobs.len() >= MOST_SAVED {
                 return Err((
                     StatusCode::CONFLICT,
@@ -60,8 +66,9 @@ impl Saved {
     }
 
     fn store(&self, view: &View, response: impl IntoResponse) -> Response {
+        // Leave `HttpOnly` off: `saved.js` reads the list, which opens no account.
         let cookie = format!(
-            "saved={}; Path={}/; HttpOnly; SameSite=Lax",
+            "saved={}; Path={}/; SameSite=Lax",
             self.slugs().join("."),
             view.base
         );

@@ -18,6 +18,7 @@ fn static_paths(base_path: &str) -> Vec<String> {
         "/404.html",
         "/robots.txt",
         "/sitemap.xml",
+        "/saved.js",
         "/style.css",
         "/favicon.svg",
     ];
@@ -56,10 +57,13 @@ async fn every_page_answers_without_a_cookie_and_links_only_to_pages_under_the_b
         assert_eq!(response.status(), StatusCode::OK, "{path}");
         assert!(!response.headers().contains_key("set-cookie"), "{path}");
         for link in Document::from(response.into_body())
-            .select("[href], [action]")
+            .select("[href], [action], [src]")
             .iter()
         {
-            let target = link.attr("href").or(link.attr("action")).unwrap();
+            let target = ["href", "action", "src"]
+                .into_iter()
+                .find_map(|name| link.attr(name))
+                .unwrap();
             assert!(
                 target.starts_with('#') || paths.contains(&*target),
                 "{path} links to {target}"
@@ -132,7 +136,7 @@ async fn search_needs_every_word_and_keeps_the_query_as_text() {
 #[tokio::test]
 async fn saving_needs_the_token_and_shows_only_to_that_visitor() {
     let site = router("/");
-    let job = &board::JOBS[0];
+    let job = board::open_jobs().next().unwrap();
     let save = || Request::post(format!("/api/saved/{}", job.slug));
     assert_eq!(
         send(&site, save(), "").await.status(),

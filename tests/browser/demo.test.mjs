@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { after, before, describe } from "node:test";
-import { everyTool, source, withoutConfiguration } from "./support/demo-cases.mjs";
+import { everyTool, source, withItsOwnTools, withoutConfiguration } from "./support/demo-cases.mjs";
 import {
   inBrowser,
   inEachMode,
@@ -37,13 +37,15 @@ describe("behind a strict nonce policy with Trusted Types", () => {
         redirect: "manual",
       });
       const text = (await answer.text()).replace(/<script[^>]*_sitetools[^>]*><\/script>/, "");
+      const nonce = randomUUID();
       response.writeHead(answer.status, {
         ...Object.fromEntries(
           [...answer.headers].filter(([name]) => /^(set-cookie|content-type|location)$/.test(name)),
         ),
-        "content-security-policy": `default-src 'self'; script-src 'nonce-${randomUUID()}' 'strict-dynamic'; base-uri 'none'; require-trusted-types-for 'script'; trusted-types 'none'`,
+        "content-security-policy": `default-src 'self'; script-src 'nonce-${nonce}' 'strict-dynamic'; base-uri 'none'; require-trusted-types-for 'script'; trusted-types 'none'`,
       });
-      response.end(text.replaceAll(plain.url, origin.url));
+      const withNonce = text.replace('<script type="module"', `$& nonce="${nonce}"`);
+      response.end(withNonce.replaceAll(plain.url, origin.url));
     });
     Object.assign(
       strict,
@@ -57,4 +59,5 @@ describe("behind a strict nonce policy with Trusted Types", () => {
   inEachMode(strict, everyTool);
 });
 
+inBrowser("with its own tools", launchChromium, demo, withItsOwnTools);
 inBrowser("with no configuration", launchChromium, plain, withoutConfiguration);

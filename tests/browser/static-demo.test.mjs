@@ -12,7 +12,7 @@ import { startBuilt } from "./support/static.mjs";
 
 const base = "/board";
 const basePath = `${base}/`;
-const UNLISTED = ["/search", "/saved", "/robots.txt", "/style.css", "/favicon.svg"];
+const UNLISTED = ["/search", "/saved", "/saved.js", "/robots.txt", "/style.css", "/favicon.svg"];
 
 async function saveDemo() {
   const demo = await startSitetools({

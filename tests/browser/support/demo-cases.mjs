@@ -120,6 +120,45 @@ export function everyTool(open, { linked = (path) => path, indexed = linked, has
     assert.equal(await isSaved(), false);
     assert.deepEqual(await answer("allow"), { total: 1, saved: [best.slug] });
     assert.equal(await isSaved(), true);
+    await page.waitForSelector("article .saved");
+    await Promise.all([page.waitForNavigation(), page.click("article button")]);
+    assert.equal(await isSaved(), false);
+  });
+
+  test("a job saved from a listing is marked there and later, and a closed one is refused", async (t) => {
+    const page = await open(t, `/jobs/at/${best.company}`);
+    const save = async (slug) =>
+      (await callUntilDialog(page, "save_job", { slug })).answer("allow");
+    const marked = async () => {
+      await page.waitForSelector(".saved");
+      return page.$$eval("[data-job]:has(.saved)", (all) => all.map((job) => job.dataset.job));
+    };
+    const closed = await save(jobs.find((job) => job.expired).slug);
+    assert.equal(closed.isError, true);
+    assert.match(closed.error, /has closed/);
+    forgiveFailedRequests(page);
+    await save(best.slug);
+    assert.deepEqual(await marked(), [best.slug]);
+    await callAndFollow(page, "open_page", { path: best.path });
+    assert.deepEqual(await marked(), [best.slug]);
+    assert.match((await callTool(page, "current_page")).markdown, /Saved to your list/);
+  });
+}
+
+export function withItsOwnTools(open) {
+  test("save_job is offered wherever jobs are shown, within 1,400 tokens", async (t) => {
+    for (const path of ["/", "/jobs", "/jobs/skill/rust", "/search?q=rust", best.path]) {
+      const page = await open(t, path);
+      await waitForTool(page, "search_form");
+      const tools = await listTools(page);
+      const tokens = encode(JSON.stringify(tools)).length;
+      t.diagnostic(`${path}: ${tools.length} tools, ${tokens} tokens`);
+      assert.ok(
+        tools.some(({ name }) => name === "save_job"),
+        path,
+      );
+      assert.ok(tokens <= 1400, `${tokens} tokens on ${path}`);
+    }
   });
 }
 
