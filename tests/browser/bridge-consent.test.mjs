@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { after, before, beforeEach, test } from "node:test";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { connectTo, runSitetools } from "./support/command.mjs";
+import { connectTo, runSitetools, servePages, toolPage } from "./support/command.mjs";
 import { binary, html, startOrigin, startSitetools } from "./support/index.mjs";
 
 const config = `
@@ -106,6 +106,26 @@ test("`call --allow-changes` logs what it allowed", async () => {
   ]);
   assert.deepEqual(JSON.parse(stdout), { added: "from call" });
   assert.match(stderr, /allowed the change.*from call.*request=/);
+});
+
+test("Allow is pressed only once it is enabled, and the exact request is logged", async (t) => {
+  const pages = await servePages({
+    "/": toolPage(`tool("asks", () => new Promise((resolve) => {
+      const host = document.createElement("div");
+      host.dataset.sitetoolsDialog = "";
+      const root = host.attachShadow({ mode: "open" });
+      root.innerHTML = "<dialog><pre>PUT /exact</pre><button value=allow disabled>Allow</button>";
+      const allow = root.querySelector("button");
+      allow.onclick = () => resolve("allowed");
+      document.documentElement.append(host);
+      root.firstChild.showModal();
+      setTimeout(() => allow.removeAttribute("disabled"), 400);
+    }), { annotations: {} })`),
+  });
+  t.after(pages.stop);
+  const { stdout, stderr } = await runSitetools(["call", "--allow-changes", pages.url, "asks"]);
+  assert.equal(stdout.trim(), "allowed");
+  assert.match(stderr, /request="PUT \/exact"/);
 });
 
 // The official client does not speak this revision yet, so the test writes the messages itself.
