@@ -208,6 +208,12 @@ impl Analyzer {
     }
 }
 
+/// Whether this primary tag is that of a language whose words can be stemmed.
+#[cfg(feature = "cli")]
+pub(crate) fn is_known_language(primary: &str) -> bool {
+    stemmed_language(primary).is_some()
+}
+
 fn stemmed_language(primary: &str) -> Option<Language> {
     Some(match primary {
         "ar" => Language::Arabic,

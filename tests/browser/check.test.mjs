@@ -18,6 +18,20 @@ const broken = {
 };
 const site = await servePages({
   ...Object.fromEntries(Object.entries(broken).map(([id, page]) => [`/${id}`, page])),
+  "/forms": toolPage(
+    "",
+    [
+      ["close_account", "Delete this account", ""],
+      ["finish", "Erases all that is kept of you.", "<button>OK</button>"],
+      ["last_step", "The last step.", '<input type="submit" value="Pay now">'],
+      ["search_help", "Search for how to delete an account.", "<button>Search</button>"],
+    ]
+      .map(
+        ([name, description, button]) => `<form toolname="${name}" toolautosubmit method="post"
+          tooldescription="${description}" action="/changed">${button}</form>`,
+      )
+      .join(""),
+  ),
   "/sloppy": toolPage(`
     tool("delete.all", () => fetch("/changed"), { annotations: {} });
     tool("get_much", () => "x".repeat(9000), { inputSchema: { properties: { n: { type: "number" } } } });`),
@@ -42,6 +56,20 @@ for (const id of Object.keys(broken)) {
     assert.deepEqual([code, ids("error")], [1, [id]]);
   });
 }
+
+test("a form that submits itself fails if its name, description or button tells of a change", async () => {
+  const { code, findings } = await check(`${site.url}/forms`);
+  const found = findings.filter(({ id }) => id.startsWith("autosubmit"));
+  assert.equal(code, 1);
+  assert.deepEqual(
+    found.map(({ level, tool, message }) => [level, tool, message.split(" ")[1]]),
+    [
+      ["error", "close_account", "name"],
+      ["error", "finish", "description"],
+      ["error", "last_step", "button"],
+    ],
+  );
+});
 
 test("warnings do not fail a page", async () => {
   const { code, ids } = await check(`${site.url}/sloppy`);

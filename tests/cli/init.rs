@@ -112,6 +112,7 @@ async fn the_file_loads_as_written_and_with_every_proposal_taken() {
             .contains(r#"Ask "us" '''\   [[tool]] name = "planted""#),
         "{text}"
     );
+    assert_eq!(contact["run"]["confirms"], true);
     assert_eq!(
         contact["run"]["fields"],
         json!({"who[first.name]": "Your \"name\""})
@@ -128,6 +129,80 @@ async fn the_file_loads_as_written_and_with_every_proposal_taken() {
         all.iter().any(|tool| tool["name"] == "list_courses")
             && all.iter().all(|tool| tool["name"] != "planted")
     );
+}
+
+/// Three pages in each folder, in its language and with what `head` gives for the page's name.
+fn write_folders(workspace: &Workspace, folders: &[(&str, &str)], head: impl Fn(&str) -> String) {
+    for (language, folder) in folders {
+        for name in ["one", "two", "three"] {
+            let page = html_with(name, &head(name), &format!("<p>On {name} in {folder}.</p>"));
+            let page = page.replace(r#"lang="en""#, &format!("lang={language}"));
+            workspace.write(&format!("site/{folder}/{name}/index.html"), page);
+        }
+    }
+}
+
+#[tokio::test]
+async fn names_have_whole_words_and_a_pattern_gets_one_tool_for_all_its_languages() {
+    let workspace = Workspace::new();
+    workspace.write("site/index.html", html("Home", "<p>Welcome.</p>"));
+    let folders = [
+        ("de", "de"),
+        ("de", "de/catalogue"),
+        ("en-GB", "en-gb/catalogue"),
+        ("en", "fr/catalogue"),
+        ("en", "it/catalogue"),
+        ("en", "product-category/clothing"),
+    ];
+    write_folders(&workspace, &folders, |_| String::new());
+    write_folders(
+        &workspace,
+        &[("ja", "ja/burando"), ("en", "brands")],
+        |name| format!("<link rel=alternate hreflang=en href=/brands/{name}/>"),
+    );
+    let report = workspace.run(&["init", "site", "--json"]).await.json();
+    let expected = [
+        "browse_brands",
+        "browse_catalogue",
+        "browse_it_catalogue",
+        "browse_category_clothing",
+    ];
+    assert_eq!(report["added"], json!(expected));
+    let text = fs::read_to_string(workspace.path("sitetools.toml")).unwrap();
+    assert_eq!(
+        text.matches("navigate = ").count(),
+        expected.len(),
+        "{text}"
+    );
+    assert!(
+        text.contains(r#"navigate = "/en-gb/catalogue/{slug}/""#),
+        "{text}"
+    );
+}
+
+#[tokio::test]
+async fn only_a_form_that_a_tool_may_send_is_proposed() {
+    let workspace = Workspace::new();
+    let forms = r#"<p>Welcome.</p>
+        <form role=search action="https://search.example/"><input type=search name=q></form>
+        <form method=post action=/login><input type=email name=email></form>
+        <form method=post class=buy><input name=quantity><button>Add to cart</button></form>
+        <form method=post id=last><input name=address><button>Pay now</button></form>
+        <form method=post id=leave><input name=reason><button>Delete my account</button></form>
+        <form method=post class=ask><h2>Questions about international shipping</h2>
+        <textarea name=question></textarea></form>"#;
+    workspace.write("site/index.html", html("Home", forms));
+    assert_eq!(workspace.run(&["init", "site"]).await.code, Some(0));
+    let text = fs::read_to_string(workspace.path("sitetools.toml")).unwrap();
+    assert_eq!(text.matches("# [[form]]").count(), 1, "{text}");
+    for part in [
+        "# name = \"fill_questions_about\"\n",
+        "# submit = \"confirm\"\n",
+        "already a fill-only tool",
+        "is sent to another site",
+    ] {
+        assert!(text.contains(part), "{text}");
+    }
 }
 
 #[tokio::test]

@@ -3,12 +3,14 @@
 mod controls;
 mod labels;
 mod offered;
+mod purpose;
 mod schema_types;
 mod search;
 mod secrets;
 mod selectors;
 #[cfg(test)]
 mod tests;
+pub(crate) mod wording;
 
 use std::collections::BTreeSet;
 
@@ -19,6 +21,7 @@ use super::budget::Budget;
 use super::{PageError, document};
 use crate::config::Limits;
 use controls::FormElement;
+pub(crate) use purpose::Purpose;
 pub(crate) use secrets::{FieldNames, is_secret_field};
 
 pub(crate) struct Markup {
@@ -45,6 +48,10 @@ pub(crate) enum FormKind {
     Declared,
     /// It asks for a password, a card or a one-time code.
     Secret,
+    /// It is for something that is the person's to do, or the cart tools'.
+    Reserved(Purpose),
+    /// It is sent to another site, so the tab cannot read the answer.
+    Elsewhere,
     Other,
 }
 
@@ -96,6 +103,10 @@ fn kind(form: &FormElement) -> FormKind {
         FormKind::Declared
     } else if search::asks_for_secret(form) {
         FormKind::Secret
+    } else if let Some(purpose) = purpose::of(form) {
+        FormKind::Reserved(purpose)
+    } else if !form.stays_on_site {
+        FormKind::Elsewhere
     } else {
         FormKind::Other
     }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use url::Url;
 
-use super::{Form, FormKind, Markup};
+use super::{Form, FormKind, Markup, Purpose};
 use crate::config::Limits;
 use crate::shared_cases;
 
@@ -69,4 +69,43 @@ fn search_forms_get_the_shared_verdicts() {
             "other"
         }
     });
+}
+
+#[test]
+fn a_purpose_is_read_from_the_button_the_markup_or_the_action() {
+    use FormKind::{Elsewhere, Other, Reserved};
+    use Purpose::{Cart, Deletion, Payment, SignIn};
+    let address = Url::parse("https://pay.example/").unwrap();
+    for (attributes, more, expected) in [
+        ("", "<button>Log in</button>", Reserved(SignIn)),
+        ("action=/users/sign_in", "", Reserved(SignIn)),
+        ("id=password_reset_form", "", Reserved(SignIn)),
+        ("", "<button>Add to basket</button>", Reserved(Cart)),
+        ("action=/de/warenkorb/add/3", "", Reserved(Cart)),
+        ("class=coupon-form", "", Reserved(Cart)),
+        ("", "<button>Place order</button>", Reserved(Payment)),
+        ("", "<input name=IBAN>", Reserved(Payment)),
+        ("", "<h2>Close your account</h2>", Reserved(Deletion)),
+        ("action=/posts/7/delete", "", Reserved(Deletion)),
+        (
+            "",
+            "<input type=hidden name=_method value=DELETE>",
+            Reserved(Deletion),
+        ),
+        ("action=https://search.example/", "", Elsewhere),
+        ("action=https://pay.example/contact", "", Other),
+        (
+            "action=/how-to-delete-a-file",
+            "<button>Comment</button>",
+            Other,
+        ),
+        (
+            "id=cartoon",
+            "<label>Expected pay <input name=pay></label>",
+            Other,
+        ),
+    ] {
+        let html = format!("<form method=post {attributes}><input name=a>{more}</form>");
+        assert_eq!(first_form(&html, &address).kind, expected, "{html}");
+    }
 }

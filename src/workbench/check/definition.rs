@@ -3,31 +3,13 @@
 use serde_json::Value;
 
 use super::finding::{self, Finding};
+use super::intent::{is_named_for_changing, is_named_for_reading};
 use crate::browser::Tool;
 
 // The sizes that Chrome advises.
 const LONGEST_NAME: usize = 30;
 const LONGEST_DESCRIPTION: usize = 500;
 const LONGEST_PARAMETER_DESCRIPTION: usize = 150;
-
-const READING_VERBS: &str = "count describe fetch find get list lookup query read search";
-const CHANGING_VERBS: &str = "add book buy cancel checkout create delete donate edit pay post \
-    publish purchase register remove reserve save send submit subscribe transfer unsubscribe \
-    update upload";
-
-pub(super) fn is_named_for_reading(tool: &Tool) -> bool {
-    starts_with_one_of(tool, READING_VERBS)
-}
-
-pub(super) fn is_named_for_changing(tool: &Tool) -> bool {
-    starts_with_one_of(tool, CHANGING_VERBS)
-}
-
-fn starts_with_one_of(tool: &Tool, verbs: &str) -> bool {
-    super::words(&tool.name)
-        .first()
-        .is_some_and(|first| verbs.split(' ').any(|verb| verb == first))
-}
 
 pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -98,11 +80,11 @@ fn examine_hints(tool: &Tool, findings: &mut Vec<Finding>) {
     }
     // Ask for a hint only where the name calls for one: a tool that only navigates rightly has
     // none.
-    if is_named_for_reading(tool) {
+    if is_named_for_reading(&tool.name) {
         let message = "its name says that it reads, but it lacks readOnlyHint";
         findings.push(finding::HINT_MISSING.on(tool, message));
     }
-    if is_named_for_changing(tool) {
+    if is_named_for_changing(&tool.name) {
         let message = "its name says that it changes something, but it lacks consequentialHint";
         findings.push(finding::HINT_MISSING.on(tool, message));
     }

@@ -2,9 +2,10 @@
 
 use serde::Deserialize as _;
 
-use super::definition::{is_named_for_changing, is_named_for_reading};
 use super::finding::{self, Finding};
+use super::intent::{FormWords, is_named_for_reading};
 use crate::browser::{BrowserError, Tab, Tool};
+use crate::page::forms::wording::is_payment_field;
 use crate::page::forms::{FieldNames, is_secret_field};
 
 /// Reads through the prototype, since a control named `method` or `elements` hides the form's own
@@ -22,11 +23,10 @@ const DESCRIBE: &str = r#"function () {
     });
     return {
         method: submitter?.formMethod || own("method"),
+        button: submitter?.textContent.trim() || submitter?.ariaLabel || submitter?.value,
         fields: controls.map(describe),
     };
 }"#;
-/// No secrets, so a tool may fill them in. But a form that has one moves money.
-const PAYMENT_PHRASES: [&str; 2] = ["iban", "transaction amount"];
 
 pub(super) async fn examine(tab: &Tab, tool: &Tool) -> Result<Option<Finding>, BrowserError> {
     let Some(form) = tool.form.filter(|form| form.submits_itself) else {
@@ -35,25 +35,25 @@ pub(super) async fn examine(tab: &Tab, tool: &Tool) -> Result<Option<Finding>, B
     let form = tab.inspect(form, DESCRIBE).await?;
     let described = form["fields"].as_array().into_iter().flatten();
     let mut fields = described.filter_map(|field| FieldNames::deserialize(field).ok());
-    if fields.any(|field| is_secret_field(&field) || is_for_payment(&field)) {
+    if fields
+        .any(|field| is_secret_field(&field) || is_payment_field(&field.name, &field.autocomplete))
+    {
         let message = "it submits payment details or a password without the person";
         return Ok(Some(finding::AUTOSUBMIT_SENSITIVE.on(tool, message)));
     }
-    if is_named_for_changing(tool) {
-        let message = "its name says that it changes something, yet it submits itself";
+    let own_words = FormWords {
+        name: &tool.name,
+        description: &tool.description,
+        button: form["button"].as_str().unwrap_or_default(),
+        is_post: form["method"] == "post",
+    };
+    if let Some(part) = own_words.part_that_changes() {
+        let message = format!("its {part} says that it changes something, yet it submits itself");
         return Ok(Some(finding::AUTOSUBMIT_SENSITIVE.on(tool, message)));
     }
-    if form["method"] == "post" && !is_named_for_reading(tool) {
+    if own_words.is_post && !is_named_for_reading(&tool.name) {
         let message = "it sends a POST without the person";
         return Ok(Some(finding::AUTOSUBMIT_POST.on(tool, message)));
     }
     Ok(None)
-}
-
-fn is_for_payment(field: &FieldNames) -> bool {
-    let names = format!("{} {}", field.name, field.autocomplete);
-    let words = format!(" {} ", super::words(&names).join(" "));
-    PAYMENT_PHRASES
-        .iter()
-        .any(|phrase| words.contains(&format!(" {phrase} ")))
 }

@@ -4,6 +4,7 @@ mod calls;
 mod definition;
 mod finding;
 mod forms;
+mod intent;
 mod page;
 mod sample;
 mod shop;
@@ -11,6 +12,7 @@ mod shop;
 use serde::Serialize;
 
 use crate::browser::{BrowserError, Tab};
+use crate::page::forms::wording::words;
 pub(crate) use finding::{Finding, Level};
 
 #[derive(Debug, Serialize)]
@@ -62,16 +64,4 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
         tools: trials,
         findings,
     })
-}
-
-/// The lower-case words of `saveJob`, `save_job` or `/save-job`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for c in name.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }

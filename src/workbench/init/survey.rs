@@ -10,6 +10,7 @@ use url::Url;
 use super::routes::{self, Route, Shape};
 use crate::address::SitePath;
 use crate::config::Config;
+use crate::index::analysis::primary_language;
 use crate::index::{Condition, Index, IndexError, Order, Query, keys};
 use crate::page::forms::{Form, FormKind, Markup};
 use crate::site::Site;
@@ -42,6 +43,9 @@ pub(super) struct CrawledPage {
 #[derive(Deserialize)]
 struct StoredContent {
     items: Vec<StoredItem>,
+    language: Option<String>,
+    #[serde(default)]
+    alternates: Vec<(String, Url)>,
 }
 
 #[derive(Deserialize)]
@@ -52,6 +56,16 @@ struct StoredItem {
 }
 
 impl CrawledPage {
+    /// The primary tag.
+    pub(super) fn language(&self) -> Option<String> {
+        primary_language(self.page.language.as_deref()?)
+    }
+
+    /// The same page in other languages.
+    pub(super) fn translations(&self) -> impl Iterator<Item = SitePath> {
+        (self.page.alternates.iter()).filter_map(|(_, url)| SitePath::of(url))
+    }
+
     pub(super) fn collection(&self) -> Option<&str> {
         self.page
             .items
@@ -83,7 +97,7 @@ impl Survey {
         config: &Config,
     ) -> Result<Self, IndexError> {
         let pages = crawled_pages(index)?;
-        let routes = routes::find(&pages, config.site.base_path.as_str());
+        let routes = routes::find(&pages, &config.site.base_path);
         let mut survey = Self {
             routes,
             forms: Vec::new(),
@@ -144,7 +158,10 @@ impl Survey {
             }
         }
         for form in markup.forms {
-            let has_nothing_to_fill = form.kind == FormKind::Other && form.fields.is_empty();
+            let has_nothing_to_fill = !matches!(
+                form.kind,
+                FormKind::Search | FormKind::Declared | FormKind::Secret
+            ) && form.fields.is_empty();
             if !has_nothing_to_fill {
                 self.add_form(form, page.path.clone());
             }
@@ -191,7 +208,11 @@ async fn read_markup(path: &SitePath, site: &Site, config: &Config) -> Option<Ma
     if !fetched.status.is_success() {
         return None;
     }
-    let addresses: Vec<Url> = site.addresses().cloned().collect();
+    // Count only the address that visitors use, if it is known: the tab refuses any other.
+    let addresses: Vec<Url> = match &config.site.public_url {
+        Some(public) => vec![public.clone()],
+        None => site.addresses().cloned().collect(),
+    };
     Markup::read(&fetched.body, fetched.content_type(), &addresses, limits).ok()
 }
 

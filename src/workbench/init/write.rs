@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::config::built_in_tools::{current_item_name, list_name};
 use crate::index::Index;
 use crate::index::analysis::fold;
-use crate::page::forms::{Form, FormKind};
+use crate::page::forms::{Form, FormKind, Purpose};
 
 /// Every tool costs each agent tokens on each page, so only the largest patterns are switched on.
 const ACTIVE_ROUTES: usize = 4;
@@ -68,7 +68,7 @@ pub(crate) fn configuration(
         } else {
             Status::CommentedOut
         };
-        file.navigation(route, status, config);
+        file.navigation(route, status);
     }
     file
 }
@@ -95,10 +95,8 @@ impl Proposal {
         self.line(status, &format!("{key} = {value}"));
     }
 
-    /// Notes a new tool, and gives it a legal name from `words` that no other has.
-    fn add_tool(&mut self, status: Status, words: &str) -> String {
-        let plain = identifier(words);
-        let stem = plain[..plain.len().min(LONGEST_NAME)].trim_end_matches('_');
+    /// Notes a new tool, and gives it a name from `stem` that no other has.
+    fn add_tool(&mut self, status: Status, stem: &str) -> String {
         let mut name = stem.to_owned();
         let mut number = 1;
         while !self.names.insert(name.clone()) {
@@ -260,38 +258,34 @@ impl Proposal {
         };
         let selector = form.selectors.first();
         let found = format!("{} on {place}", selector.map_or("A form", String::as_str));
-        let selector = match (form.kind, selector) {
-            (FormKind::Other, Some(selector)) => selector,
-            (FormKind::Other, None) => {
-                return self.section(&format!("{found} needs an id to become a tool."));
-            }
-            (FormKind::Search, _) => {
-                return self.section(&format!("{found} is search_form, with no setting."));
-            }
-            (FormKind::Declared, _) => {
-                return self.section(&format!("{found} has a toolname, so it is a tool."));
-            }
-            (FormKind::Secret, _) => {
-                return self.section(&format!("{found} asks for a secret, so it is left out."));
-            }
-        };
-        self.section(&format!(
-            "{found} may change data. As a tool it is filled in, and the person sends it."
-        ));
+        if let Some(reason) = reason_against(form.kind) {
+            return self.section(&format!("{found} {reason}."));
+        }
+        self.section(&format!("{found} may change data."));
         self.remark(
-            "If it only looks something up, add read_only = true: it is then sent, and its result \
-             read.",
+            "With no setting, a form in the main content is already a fill-only tool: the person \
+             sends it.",
         );
+        let Some(selector) = selector else {
+            return self.remark("It needs an id for a [[form]] of its own.");
+        };
+        self.remark(
+            "With submit = \"confirm\", the tool asks the person in a dialog, sends it, and \
+             reports how that ended.",
+        );
+        self.remark("If it only looks something up, write read_only = true in place of submit.");
         let when = if is_everywhere { None } else { Some(&globs) };
         self.form_tool(form, selector, when);
     }
 
     fn form_tool(&mut self, form: &Form, selector: &str, when: Option<&BTreeSet<String>>) {
         let status = Status::CommentedOut;
-        let name = self.add_tool(status, &format!("fill {}", form_name(form, selector)));
+        let name = self.add_tool(status, &form_name(form, selector));
         let description = match form.labels.first() {
-            Some(label) => format!("Fill in the form “{label}” for the person to send."),
-            None => "Fill in the form for the person to send.".into(),
+            Some(label) => {
+                format!("Fill in the form “{label}”. The person decides whether it is sent.")
+            }
+            None => "Fill in the form. The person decides whether it is sent.".into(),
         };
         self.line(status, "[[form]]");
         self.set(status, "name", &string(&name));
@@ -300,6 +294,7 @@ impl Proposal {
         if let Some(globs) = when {
             self.set(status, "when", &list(globs));
         }
+        self.set(status, "submit", &string("confirm"));
         for (field, label) in &form.fields {
             if !label.is_empty() {
                 self.set(status, &format!("fields.{}", key(field)), &string(label));
@@ -307,16 +302,14 @@ impl Proposal {
         }
     }
 
-    fn navigation(&mut self, route: &Route, status: Status, config: &Config) {
+    fn navigation(&mut self, route: &Route, status: Status) {
         let template = route.shape.template();
         let argument = &route.shape.argument;
         self.section(&format!(
             "{} pages share this pattern. Say in the description what they show.",
             route.values.len()
         ));
-        let place = config.site.base_path.strip(&route.shape.before);
-        let place = percent_decode_str(place.unwrap_or_default()).decode_utf8_lossy();
-        let name = self.add_tool(status, &format!("browse {place}"));
+        let name = self.add_tool(status, &route_name(route));
         let description = format!("Show the page at {template} in the user's tab.");
         let property = format!("input.properties.{argument}");
         self.line(status, "[[tool]]");
@@ -329,15 +322,48 @@ impl Proposal {
     }
 }
 
-/// The form's id, or else the first of its labels that makes an identifier.
+/// From the form's id or else its best label, less the last words that do not fit.
 fn form_name(form: &Form, selector: &str) -> String {
     let id = selector.strip_prefix("form#").unwrap_or_default();
     let labels = form.labels.iter().map(String::as_str);
-    std::iter::once(id)
-        .chain(labels)
-        .map(identifier)
-        .find(|name| !name.is_empty())
-        .unwrap_or_else(|| "form".into())
+    for text in std::iter::once(id).chain(labels).map(identifier) {
+        let words: Vec<&str> = text.split_terminator('_').collect();
+        let beginnings = (1..=words.len()).rev().map(|end| &words[..end]);
+        if let Some(name) = first_that_fits("fill", beginnings) {
+            return name;
+        }
+    }
+    "fill_form".into()
+}
+
+/// From the route's place, less the first words that do not fit: the last ones tell routes apart.
+fn route_name(route: &Route) -> String {
+    let place = identifier(&percent_decode_str(&route.place).decode_utf8_lossy());
+    let words: Vec<&str> = place.split_terminator('_').collect();
+    let endings = (0..words.len()).map(|start| &words[start..]);
+    first_that_fits("browse", endings).unwrap_or_else(|| "browse_pages".into())
+}
+
+fn first_that_fits<'a>(verb: &str, choices: impl Iterator<Item = &'a [&'a str]>) -> Option<String> {
+    choices
+        .map(|words| format!("{verb}_{}", words.join("_")))
+        .find(|name| name.len() <= LONGEST_NAME)
+}
+
+/// Why a form of this kind gets no `[[form]]`. `None` if it may have one.
+fn reason_against(kind: FormKind) -> Option<&'static str> {
+    let reason = match kind {
+        FormKind::Other => return None,
+        FormKind::Search => "is search_form, with no setting, unless its page has a surer search",
+        FormKind::Declared => "has a toolname, so it is a tool",
+        FormKind::Secret => "asks for a secret, so it is left out",
+        FormKind::Reserved(Purpose::SignIn) => "is for signing in, so it is left out",
+        FormKind::Reserved(Purpose::Cart) => "belongs to the cart, which has tools of its own",
+        FormKind::Reserved(Purpose::Payment) => "is for paying, so it is left out",
+        FormKind::Reserved(Purpose::Deletion) => "deletes something, so it is left out",
+        FormKind::Elsewhere => "is sent to another site, so no tool can send it",
+    };
+    Some(reason)
 }
 
 /// Lists the values if they are few and all plain, and otherwise gives a plain one as an example.
