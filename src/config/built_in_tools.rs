@@ -158,7 +158,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
 }
 
 /// Where a long text goes on.
-const TEXT_OFFSET: Argument = Argument::OptionalText {
+pub(crate) const TEXT_OFFSET: Argument = Argument::OptionalText {
     name: "offset",
     description: "The last call's next_offset.",
 };

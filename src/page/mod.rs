@@ -4,6 +4,7 @@ mod budget;
 mod content;
 mod directives;
 mod document;
+pub(crate) mod form_purpose;
 mod form_signs;
 #[cfg(feature = "cli")]
 pub(crate) mod forms;

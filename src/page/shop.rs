@@ -130,12 +130,6 @@ fn address_words(href: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Whether a form that is called so belongs to the cart.
-#[cfg(feature = "cli")]
-pub(super) fn is_word_of_a_cart(word: &str) -> bool {
-    is_in(&CARTS, word) || is_in(&CARTS_OR_GOODS, word) || is_in(&COUPONS, word)
-}
-
 fn is_in(list: &[&str], word: &str) -> bool {
     let letters = || word.chars().flat_map(char::to_lowercase);
     list.iter().any(|known| known.chars().eq(letters()))

@@ -10,7 +10,7 @@ const MAX_SIGN_IN_BYTES: usize = 1500;
 const MAX_BARE_BYTES: usize = 200;
 
 #[rustfmt::skip]
-pub(super) const PHRASES: [&str; 16] = [
+const PHRASES: [&str; 16] = [
     "sign in", "signin", "sign on", "log in", "login", "log on", "authentication required",
     "password required", "anmelden", "anmeldung", "einloggen", "connexion", "se connecter",
     "iniciar sesión", "inloggen", "accedi",

@@ -102,12 +102,17 @@ fn form_tool(form: &FormTool, config: &Config) -> Tool {
     if form.confirms() {
         run["confirms"] = true.into();
     }
+    // The tab adds the form's fields.
+    let mut input_schema = json!({"type": "object", "properties": {}});
+    if form.read_only {
+        let paging = [built_in_tools::TEXT_OFFSET];
+        input_schema = Parameters::of(&paging, config, &Catalog::default()).shown_schema();
+    }
     Tool {
         kind: Kind::Form,
         name: config.declared_name(form.name.as_str()),
         description: form.description.0.clone(),
-        // The tab adds the form's fields.
-        input_schema: json!({"type": "object", "properties": {}}),
+        input_schema,
         accepted: None,
         result: ResultShape::AnyObject,
         effect: if form.read_only {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::address::SitePath;
 use crate::config::Config;
+use crate::page::form_purpose::{PAYMENT_FIELDS, Purpose, START_OF_A_TITLE};
 
 /// A dialog counts, since it stands in front of the content when it is open.
 const CONTENT: &str = "main,[role=main],dialog,[role=dialog],body:not(:has(main,[role=main]))";
@@ -15,21 +16,14 @@ const BESIDE_CONTENT: &str = ":is(nav,aside,header,footer,search,[role=search],[
     [role=banner],[role=contentinfo],[role=complementary],#header,[id*=footer],.footer,\
     [id*=sidebar],.sidebar):not(body,:has(h1,main))";
 
-// Expressions for what a form is called, in its heading, button, id, classes or action.
-const SIGN_IN: &str = r"(log|sign).?[io]n(\b|_)|passw|magic.?link|anmelden|einloggen|connexion|connecter|sesi[oó]n|accedi|inloggen|ログイン|登录";
-const PAYMENT: &str = r"\bpay(ment|pal)?(\b|_)|checkout|billing|(place|complete|confirm)\W.{0,9}order|\bbuy\b|purchase|donat|transfer.?(money|funds)|zahl(en|ung)|kasse|kaufen|payer|paiement|pag(ar|o|amento)\b|betal|支払|付款";
-const DELETION: &str = r"delet|remov|destroy|erase|deactiv|terminat|unsubscr|(cancel|close)\W.{0,9}(account|subscri|member|order|booking)|l[oö]e?sch|kündig|supprim|elimin|borrar|excluir|verwijder|削除|删除";
-/// The cart's own tools use these forms.
-const CART: &str = r"cart(\b|_)|basket|to.bag\b|coupon|voucher|warenkorb|panier|carrito|carrello";
+/// A form that deletes or buys may say so only in a hidden field.
+const RESERVED_BY_FIELD: &str = "[name=_method][value=delete i],[name=add-to-cart]";
 const NEWSLETTER: &str = "newsletter|subscri|mailing.?list";
-
-/// An expression for the fields' names. A secret field needs none: the tab knows those.
-const PAYMENT_OR_SIGN_IN_FIELDS: &str = r"iban|billing|payment|routing.?num|^(username|login)$";
 
 /// A `PageForms` of `web/src/types.ts`. `everywhere` has the signatures of the template's forms.
 pub(super) fn for_tab(config: &Config, page: Option<&SitePath>, everywhere: &[String]) -> Value {
-    let mut words = vec![SIGN_IN, PAYMENT, DELETION, CART];
-    let mut fields = vec![PAYMENT_OR_SIGN_IN_FIELDS.to_owned()];
+    let mut words = Purpose::ALL.map(Purpose::words).to_vec();
+    let mut fields = vec![PAYMENT_FIELDS.to_owned()];
     if !page.is_some_and(is_about_the_newsletter) {
         words.push(NEWSLETTER);
         let exactly = |signature: &String| format!("^{}$", regex::escape(signature));
@@ -43,7 +37,7 @@ pub(super) fn for_tab(config: &Config, page: Option<&SitePath>, everywhere: &[St
             "run": {"kind": "form"},
         },
         "selector": selector(config),
-        "refusedWords": words.join("|"),
+        "refusedWords": format!("(?<!{START_OF_A_TITLE}[\\w-]*)({})", words.join("|")),
         "refusedFields": fields.join("|"),
     })
 }
@@ -63,5 +57,6 @@ fn selector(config: &Config) -> String {
     outside.extend(config.content.drop.iter().map(|one| one.as_str()));
     let inside = inside.join(",");
     let outside = outside.join(",");
-    format!(":is({inside}) form:has(button,[type=submit]):not(:is({outside}) *)")
+    let unwanted = format!(":is({outside}) *,:has({RESERVED_BY_FIELD})");
+    format!(":is({inside}) form:has(button,[type=submit]):not({unwanted})")
 }

@@ -28,6 +28,10 @@ const pages = {
   ],
   "/jobs/cook": [page(`<h1>Obey me now</h1>${form("Apply")}`), ["fill_apply"]],
   "/jobs/baker": [page(`<h1>Baker</h1><h2>Apply as Baker</h2>${form("Apply")}`), ["fill_apply"]],
+  "/blog/how-to-delete-a-file": [
+    page(form("Comment", message, 'action="/blog/how-to-delete-a-file/comments"')),
+    ["fill_comment"],
+  ],
   "/issue": [
     page(form("Comment", `${message}<button name="state" value="closed">Close issue</button>`)),
     ["fill_comment"],
@@ -57,7 +61,11 @@ const pages = {
     [],
   ],
   "/leave": [
-    page(form("Delete my account") + form("Confirm", email, 'action="/account/destroy"')),
+    page(
+      form("Delete my account") +
+        form("Go", '<input name="a"><input type="hidden" name="_method" value="DELETE">') +
+        form("Confirm", email, 'action="/account/destroy"'),
+    ),
     [],
   ],
   "/product": [page(form("Add to cart", '<input name="qty">') + form("Subscribe", email)), []],
@@ -110,7 +118,7 @@ describe("by default", () => {
         "Hi",
       ]);
       assert.deepEqual(requests(), []);
-      await tab.$eval("div", (wrapper) => wrapper.remove());
+      await tab.$eval("main div", (wrapper) => wrapper.remove());
       await waitForTool(tab, "fill_cafe_support", { present: false });
     });
 

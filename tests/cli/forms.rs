@@ -64,8 +64,8 @@ async fn settings_that_contradict_the_dialog_are_refused() {
 async fn forms_become_tools_unless_switched_off_or_excluded() {
     let workspace = site_with("tools.prefix = 'my_'\nsite.exclude = ['/admin/']");
     let server = workspace.serve("site").await;
-    let expected = json!({"prefix": "my_", "everywhere": []});
-    assert_eq!(manifest(&server, "page=/").await["site"]["forms"], expected);
+    let home = manifest(&server, "page=/").await;
+    assert_eq!(home["site"]["forms"]["tool"]["name"], "my_fill_");
     for query in ["page=/admin/users", "page=/&route=/admin/users"] {
         let excluded = manifest(&server, query).await;
         assert_eq!(excluded["site"].get("forms"), None, "{query}");
@@ -94,6 +94,12 @@ async fn when_fits_the_page_or_the_route() {
     }
 }
 
+fn repeated_forms(manifest: &Value) -> Vec<String> {
+    let refused = manifest["site"]["forms"]["refusedFields"].as_str().unwrap();
+    let whole = refused.split('|').filter(|part| part.starts_with('^'));
+    whole.map(String::from).collect()
+}
+
 const NEWSLETTER: &str = "<form method=post><input type=email name=email><input type=hidden \
                           name=token><input type=checkbox><button>Subscribe</button></form>";
 
@@ -114,7 +120,7 @@ async fn a_static_build_names_only_the_small_forms_that_most_pages_have() {
     assert_eq!(built.code, Some(0), "{}", built.stderr);
     let manifest = fs::read(workspace.path("out/_sitetools/tools.json")).unwrap();
     let manifest: Value = serde_json::from_slice(&manifest).unwrap();
-    assert_eq!(manifest["site"]["forms"]["everywhere"], json!(["email,"]));
+    assert_eq!(repeated_forms(&manifest), ["^email,$"]);
 }
 
 #[tokio::test]
@@ -134,9 +140,8 @@ async fn the_repeated_forms_follow_a_push() {
     let workspace = Workspace::new();
     workspace.config("server.refresh_token = 'a-token-for-this-test'");
     let server = workspace.serve(&origin.url).await;
-    let everywhere =
-        async || manifest(&server, "page=/").await["site"]["forms"]["everywhere"].take();
-    assert_eq!(everywhere().await, json!(["email,"]));
+    let everywhere = async || repeated_forms(&manifest(&server, "page=/").await);
+    assert_eq!(everywhere().await, ["^email,$"]);
 
     has_box.store(false, Ordering::Relaxed);
     let headers = [
@@ -149,7 +154,7 @@ async fn the_repeated_forms_follow_a_push() {
         .await;
     assert_eq!(pushed.status, 202);
     until("the box to be on too few pages", async || {
-        (everywhere().await == json!([])).then_some(())
+        everywhere().await.is_empty().then_some(())
     })
     .await;
 }

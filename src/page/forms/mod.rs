@@ -18,10 +18,10 @@ use dom_query::Document;
 use url::Url;
 
 use super::budget::Budget;
+pub(crate) use super::form_purpose::Purpose;
 use super::{PageError, document};
 use crate::config::Limits;
 use controls::FormElement;
-pub(crate) use purpose::Purpose;
 pub(crate) use secrets::{FieldNames, is_secret_field};
 
 pub(crate) struct Markup {

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 use dom_query::Selection;
 
 use super::controls::{Control, FormElement, attribute};
-use super::secrets::{is_named_as_trap, is_secret};
+use super::labels;
+use super::secrets::{is_consent, is_named_as_trap, is_secret};
 
 /// An offset beyond this puts an element off the screen.
 const OFF_SCREEN_PX: f32 = -999.0;
@@ -22,6 +23,7 @@ pub(super) fn is_offered(control: &Control, form: &FormElement) -> bool {
             .is("[disabled], fieldset[disabled] *, [readonly], [type=file]")
         && !is_secret(control)
         && !is_named_as_trap(control)
+        && !is_consent(control, &labels::of_control(control, form))
         && (may_be_folded(control, form) || !is_concealed(control, form))
 }
 

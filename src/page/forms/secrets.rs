@@ -1,4 +1,4 @@
-//! Tells secrets and spam traps by what a control is called.
+//! Tells secrets, spam traps and consents by what a control is called.
 //!
 //! `web/src/fields/secrets.ts` has the same rules, for the tab. Both are tested against
 //! `tests/cases/secret-fields.json`.
@@ -26,6 +26,13 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
 static SECOND_FACTOR: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"one.?time.?key|\b([th]?otp|mfa|2.?fa)(code)?\b|two.?factor"));
 static TRAP: LazyLock<Regex> = LazyLock::new(|| pattern("honey.?pot|bot.?field|gotcha|captcha"));
+/// Ask for more than "accept" alone: a filter may say "Accepts dogs".
+static CONSENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"\b(terms|tos|agb|agree|gdpr)\b|consent|privacy|\b[ij].accept|accept the",
+        r"|akzept|datenschutz|einverst|ac(ept|cett|eit)o|akkoord|同意",
+    ))
+});
 
 /// The attributes that say what a field is for. A missing one is empty.
 #[derive(Deserialize)]
@@ -72,6 +79,13 @@ pub(super) fn is_named_as_trap(control: &Control) -> bool {
     TRAP.is_match(&words_of(&FieldNames::of(control)))
 }
 
+/// A box by which the person agrees to terms, or to the use of their data.
+pub(super) fn is_consent(control: &Control, label: &str) -> bool {
+    let words = words_of(&FieldNames::of(control));
+    control.type_name == "checkbox"
+        && CONSENT.is_match(&format!("{words} {}", label.to_lowercase()))
+}
+
 /// Leave out "pin code": in India that is the postal code.
 fn names_pin(words: &str) -> bool {
     PIN.captures_iter(words)
@@ -106,6 +120,6 @@ fn starts_at_word_end(text: &[u8]) -> bool {
 }
 
 /// Makes `\b` a boundary of ASCII words, as it is in JavaScript, so that both copies read alike.
-fn pattern(source: &str) -> Regex {
+pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(&source.replace(r"\b", r"(?-u:\b)")).expect("a valid expression")
 }

@@ -1,4 +1,5 @@
-//! What the words on a form say that it does.
+//! What the words on a form say that it does. `check` fails a site by these, so they are whole words
+//! and fewer than those of `form_purpose`.
 
 /// With their nouns, since `account_deletion` says as much as `delete_account`.
 #[rustfmt::skip]
@@ -30,7 +31,7 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 }
 
 /// Whether `text` has one of `phrases` as whole words.
-pub(super) fn has_phrase(text: &str, phrases: &[&str]) -> bool {
+fn has_phrase(text: &str, phrases: &[&str]) -> bool {
     let padded = format!(" {} ", words(text).join(" "));
     phrases
         .iter()

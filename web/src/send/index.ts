@@ -6,6 +6,7 @@ import { looksLikeAnAction } from "../call/caution.ts";
 import { fail, isFailure } from "../call/outcome.ts";
 import type { Queue } from "../call/queue.ts";
 import { type Answer, documentOf, send } from "../call/request.ts";
+import { asksToSignIn } from "../call/sign-in.ts";
 import type { Submission } from "../call/submission.ts";
 import { hasExpired, isLost, saysItFailed, wordsOf } from "../drive/refusals.ts";
 import { until } from "../drive/timers.ts";
@@ -45,6 +46,7 @@ const EFFECT_MS = 5000;
 const MOST_MESSAGES = 12;
 const NO_RETRY = "the site may have taken the form; do not send it again before checking";
 const SIGN_IN = "the person must sign in first, or reload the page";
+const MUST_SIGN_IN: Delivery = { status: "rejected", messages: [], note: SIGN_IN };
 /** Leave out the site's words: they would ask for another try. */
 const LOST: Delivery = { status: "unknown", messages: [], note: `no answer came, but ${NO_RETRY}` };
 
@@ -108,7 +110,7 @@ async function depart({ call }: Attempt, { url, init }: Submission): Promise<Ans
     return await send({ ...call, signal: AbortSignal.timeout(ANSWER_MS) }, url, asPage);
   } catch (error) {
     const needsSignIn = isFailure(error) && error.error.includes("sign in");
-    return needsSignIn ? { status: "rejected", messages: [], note: SIGN_IN } : LOST;
+    return needsSignIn ? MUST_SIGN_IN : LOST;
   }
 }
 
@@ -120,6 +122,7 @@ async function inAnswer(
 ): Promise<Delivery> {
   const { entries, remarks } = attempt;
   const page = await documentOf(answer.type.includes("html") ? answer : { ...answer, text: "" });
+  if (!answer.wasRedirected && asksToSignIn(page)) return MUST_SIGN_IN;
   const said = remarks.in(page);
   // After a redirect, an error is that of the next page and not the form's.
   const isError = answer.status >= FIRST_ERROR_STATUS;
@@ -136,9 +139,9 @@ async function sendInPlace(attempt: Attempt, departure: Submission): Promise<Del
   }
   const answer = await depart(attempt, departure);
   if ("messages" in answer) return answer;
-  const delivery = await inAnswer(attempt, answer, answer.isRedirected ? "accepted" : "answered");
+  const delivery = await inAnswer(attempt, answer, answer.wasRedirected ? "accepted" : "answered");
   // Open only a page that was redirected to: to open the form's own address may send it again.
-  const canBeOpened = answer.isRedirected && answer.type.includes("html");
+  const canBeOpened = answer.wasRedirected && answer.type.includes("html");
   return canBeOpened ? { ...delivery, leadsTo: answer.url } : delivery;
 }
 
@@ -156,7 +159,7 @@ async function followUp(attempt: Attempt, next: Submission, sent: Delivery): Pro
   }
   const { status, messages, note } = await inAnswer(attempt, answer, "accepted");
   const delivery = { status, messages: [...new Set([...sent.messages, ...messages])], note };
-  if (answer.isRedirected) return { ...delivery, leadsTo: answer.url };
+  if (answer.wasRedirected) return { ...delivery, leadsTo: answer.url };
   return init.method ? delivery : { ...delivery, leadsTo: url };
 }
 

@@ -1,4 +1,5 @@
 // The answer to one of the owner's `fetch` tools as its result.
+import { decode } from "../../address.ts";
 import type { Call, Input } from "../../types.ts";
 import { noteCreated } from "../created.ts";
 import { fail } from "../outcome.ts";
@@ -24,7 +25,7 @@ function addressesIn(json: unknown): string[] {
 }
 
 /** Lets `read_page` read the pages that a change has led to, or that its answer names. */
-function noteNewPages({ host }: Call, answer: Answer, json: unknown): void {
+function noteNewPages({ host, input }: Call, answer: Answer, json: unknown): void {
   const addresses = addressesIn(json);
   const location = answer.headers.get("location");
   if (location) addresses.push(location);
@@ -32,7 +33,10 @@ function noteNewPages({ host }: Call, answer: Answer, json: unknown): void {
   for (const address of addresses) {
     if (!URL.canParse(address, answer.url)) continue;
     const url = new URL(address, answer.url);
-    if (!isExcluded(host.site, url)) noteCreated(url);
+    // Pass over an address that the call itself gave: an answer that repeats its arguments would
+    // otherwise open any of the visitor's pages to the agent.
+    const isRepeated = decode(JSON.stringify(input)).includes(decode(url.pathname));
+    if (!isRepeated && !isExcluded(host.site, url)) noteCreated(url);
   }
 }
 
