@@ -60,12 +60,11 @@ impl Toolbox {
         page: &SitePath,
         route: Option<&SitePath>,
     ) -> Vec<&'a Tool> {
-        let is_excluded = self.is_excluded(Some(page), route);
         let tools = &offer.tools;
         let has_item_tools = tools
             .iter()
             .any(|tool| matches!(tool.needs, Needs::PageOfItem(_)));
-        let main_collections = if has_item_tools && !is_excluded {
+        let main_collections = if has_item_tools {
             self.collections_of_main_items(page).await
         } else {
             Vec::new()
@@ -73,7 +72,8 @@ impl Toolbox {
         let fits = |tool: &&Tool| {
             let has_what_it_needs = match tool.needs {
                 Needs::Nothing | Needs::Items(_) | Needs::Cart | Needs::CouponField => true,
-                Needs::PageNotExcluded => !is_excluded,
+                // On an excluded route the tool stays, and the tab says why it will not run.
+                Needs::PageNotExcluded => !self.config.site.exclude.covers(page.as_str()),
                 Needs::PageOfItem(position) => {
                     main_collections.contains(&offer.config.collections[position].name)
                 }

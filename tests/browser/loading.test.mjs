@@ -14,14 +14,15 @@ import {
 
 const home = html(
   "Home",
-  '<main><h1>Home</h1><form action="/"><input type="search" name="q"></form></main>',
+  '<main><h1>Home</h1><form action="/"><input type="search" name="q"></form>' +
+    '<form method="post"><input name="text"><button>Comment</button></form></main>',
 );
 const withoutNative = () => launchChromium({ native: false });
 
 describe("by default", () => {
   const site = sharedSite({ routes: { "/": home } });
   inEachMode(site, (open, { native }) => {
-    const budget = native ? 4500 : 7000;
+    const budget = native ? 5000 : 8500;
     test(`at most ${budget} gzipped bytes load before a call, blocking and shifting nothing`, async (t) => {
       const page = await open(t, "/");
       await waitForTool(page, "search_form");

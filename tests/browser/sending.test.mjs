@@ -48,6 +48,13 @@ const cases = {
   ],
   "no content": [form(), withStatus(204, ""), "sent", []],
   "a new page that is about errors": [form(), redirect("/made/1"), "sent", []],
+  "a new page with a warning of its own": [form(), redirect("/made/2"), "sent"],
+  "an error in a modal that a script opens": [
+    form(),
+    page(`<div class="modal">${form({ value: TEXT, after: say("error", "Too dull") })}</div>`),
+    "rejected",
+    ["text: Too dull"],
+  ],
   "a redirect with a flash of failure": [form(), redirect("/flash"), "rejected", ["Not allowed"]],
   "an expired session": [form(), redirect("/anmelden"), "rejected", []],
   "a help page about signing in": [form(), redirect("/help/after-sign-in"), "sent"],
@@ -115,7 +122,9 @@ const pathOf = (name) => `/${name.replace(/\W+/g, "-")}`;
 const routes = {
   "/": page("Home"),
   "/made/1": page(`<h1>${TEXT}</h1><span class="status error">Build error</span>
+    <div class="modal"><p class="message error">Nobody can undo this</p></div>
     ${["One", "Two", "Three", "Four"].map((word) => `<p>${word} more line</p>`).join("")}`),
+  "/made/2": page(`<h1>${TEXT}</h1>${say("message warning", "Guests cannot comment")}`),
   "/flash": page(say("flash flash-error", "Not allowed")),
   "/anmelden": page('<form method="post"><input name="u"><input type="password"></form>'),
   "/help/after-sign-in": page("<h1>What next</h1>"),

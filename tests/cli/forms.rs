@@ -69,7 +69,6 @@ async fn forms_become_tools_unless_switched_off_or_excluded() {
     for query in ["page=/admin/users", "page=/&route=/admin/users"] {
         let excluded = manifest(&server, query).await;
         assert_eq!(excluded["site"].get("forms"), None, "{query}");
-        assert_eq!(tool(&excluded, "my_current_page"), None, "{query}");
     }
 
     let workspace = site_with("tools.forms = false");

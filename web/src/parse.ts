@@ -9,9 +9,12 @@ const PLAIN_TAG = /^[a-z][\w-]*$/;
 const INERT_ATTRIBUTE = /^(?!on|style$|src)[a-z][\w-]*$/;
 const HIDING_STYLE =
   /display\s*:\s*none|visibility\s*:\s*hidden|(opacity|font-size)\s*:\s*0[a-z]*\s*(;|!|$)/i;
-const HIDING_CLASS = /^(((md|lg):|is-|u-)?hidden|hide|d-((md|lg)-)?none|(w-condition-)?invisible)$/;
+const HIDING_CLASS =
+  /^(((md|lg):|is-|u-|tw-)?hidden|hide|d-((md|lg)-)?none|(w-condition-)?invisible)$/;
 /** Shows the element again on some screens, as `md:block` and `d-lg-flex` do. */
 const SHOWING_CLASS = /:!?(block|flex|grid|inline|table|contents)[^:]*$|^d-.+-(?!none$)[^-]+$/;
+/** A modal waits in the markup until a script opens it, and then gains a class that says so. */
+const CLOSED_MODAL = ".modal:not(.show,.in,.open,.active,.is-active,.is-open,:has(main))";
 const PANEL = `[role=tabpanel],[role=region][aria-labelledby],
   :is([class*=accordion],[class*=tab-pane],[class*=faq]):not(span,a)`;
 
@@ -56,6 +59,8 @@ function hideByClass(page: Document): void {
     const isHidden = hasClass(element, HIDING_CLASS) && !hasClass(element, SHOWING_CLASS);
     if (isHidden && !toggled.has(element.id)) element.setAttribute("hidden", "");
   }
+  for (const modal of page.querySelectorAll(`body ${CLOSED_MODAL}`))
+    modal.setAttribute("hidden", "");
 }
 
 export function parse(html: string): Document {

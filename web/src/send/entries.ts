@@ -1,9 +1,12 @@
 // What a form held when it was sent, and where that turns up afterwards.
 import { type Control, controlsOf, isCheckable, isSelect } from "../fields/controls.ts";
 import { fieldsOf } from "../fields/offered.ts";
-import { all, isShown } from "../shown/elements.ts";
+import { all } from "../shown/elements.ts";
 import { TOKEN } from "../shown/words.ts";
+import { isShownIn } from "./field-errors.ts";
 
+/** A shorter text may be on a page by chance. */
+const SHORTEST_TELLING_TEXT = 8;
 /** Letters and digits, which no encoding of a request changes. */
 const PLAIN_RUN = /[a-z\d]{3,}/gi;
 
@@ -56,12 +59,23 @@ export class Entries {
   /** Whether `page` shows the form with what was written still in it, as it does to correct it. */
   areKeptIn(page: Document): boolean {
     const form = this.formIn(page);
-    if (!form || !isShown(form)) return false;
+    if (!form || !isShownIn(form, form)) return false;
     const holds = ([name, text]: [string, string]) =>
       controlsOf(form).some(
         (control) => (control.name || control.id) === name && squeezed(control.value) === text,
       );
     return this.texts.some(holds);
+  }
+
+  /** Whether `page` has what was written as text of its own, and not only in its `remarks`. */
+  arePublishedIn(page: Document, remarks: string[]): boolean {
+    const shown = squeezed(page.body.textContent);
+    return this.texts.some(
+      ([, text]) =>
+        text.length >= SHORTEST_TELLING_TEXT &&
+        shown.includes(text) &&
+        !remarks.some((remark) => remark.includes(text)),
+    );
   }
 
   /** Takes over the tokens of the form in `page`: a site may accept each only once. */

@@ -1,6 +1,6 @@
 // The errors that a form shows, each under its field's name where the page makes that clear.
 import { type Control, controlsOf, takesEntry } from "../fields/controls.ts";
-import { all, ancestorsOf, follows, isShown, namesOf } from "../shown/elements.ts";
+import { all, ancestorsOf, follows, isShown, namesOf, within } from "../shown/elements.ts";
 import { noticeBoxes, textsOfNotice } from "../shown/notices.ts";
 import { PROBLEM } from "../shown/words.ts";
 
@@ -19,6 +19,15 @@ const ABOUT_NO_FIELD = /non ?field|summary/;
 const HAS_WORDS = /\p{L}{2}/u;
 
 const nameOf = (control: Control): string => control.name || control.id;
+
+/**
+ * In a fetched page, look only within the form: the whole of it may be in a modal or a tab, which a
+ * script opens once the page has loaded.
+ */
+export function isShownIn(form: HTMLFormElement, element: Element): boolean {
+  if (form.ownerDocument === document) return isShown(element);
+  return !within(form, element).some((one) => one.hasAttribute("hidden"));
+}
 
 /** Of the elements that describe an invalid control, those that are not mere help. */
 function referencedErrors(control: Control): Element[] {
@@ -48,7 +57,10 @@ function controlOf(box: Element, form: HTMLFormElement, controls: Control[]): Co
 }
 
 /** With `isCounted`, hidden ones can be had too. */
-export function fieldErrorsOf(form: HTMLFormElement, isCounted = isShown): FieldError[] {
+export function fieldErrorsOf(
+  form: HTMLFormElement,
+  isCounted = (box: Element): boolean => isShownIn(form, box),
+): FieldError[] {
   const controls = controlsOf(form).filter(takesEntry);
   const owners = new Map<Element, Control | undefined>();
   for (const control of controls.filter((one) => one.matches(INVALID))) {

@@ -61,6 +61,21 @@ function deliveryOf(status: Status, remarks: Remark[]): Delivery {
   return { status, messages };
 }
 
+/** The outcome where the status leaves it open, by what `page` has `said`. */
+function judged(
+  { entries }: Attempt,
+  page: Document,
+  request: Signs["request"],
+  said: Remark[],
+): Delivery {
+  const isKept = entries.areKeptIn(page);
+  const isPublished = entries.arePublishedIn(
+    page,
+    said.map(({ text }) => text),
+  );
+  return deliveryOf(verdictOn({ request, remarks: said, isKept, isPublished }), said);
+}
+
 /** A refusal by status, in the page's words or else in those of the answer itself. */
 function refusal({ entries, remarks }: Attempt, ending: Ending, said: Remark[]): Delivery {
   const hasReason = said.some(({ tone }) => !["plain", "glad"].includes(tone));
@@ -97,10 +112,7 @@ function inTab(attempt: Attempt, exchange: Exchange | undefined): Delivery {
     return refusal(attempt, ending, said);
   }
   const request = ending ? "accepted" : "none";
-  return deliveryOf(
-    verdictOn({ request, remarks: said, isKept: entries.areKeptIn(document) }),
-    said,
-  );
+  return judged(attempt, document, request, said);
 }
 
 /** Requests what the page would have navigated to. Gives an outcome if there is no page to read. */
@@ -129,7 +141,7 @@ async function inAnswer(
   if (isLost(answer) || (isError && request === "accepted")) return LOST;
   entries.adoptTokens(page);
   if (isError || saysItFailed(answer, entries.names)) return refusal(attempt, answer, said);
-  return deliveryOf(verdictOn({ request, remarks: said, isKept: entries.areKeptIn(page) }), said);
+  return judged(attempt, page, request, said);
 }
 
 /** The form itself navigates. */

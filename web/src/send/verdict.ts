@@ -16,9 +16,11 @@ export interface Signs {
   remarks: Remark[];
   /** The form is still there, with what was written in it. */
   isKept: boolean;
+  /** The page shows what was written, as a new post's does. */
+  isPublished: boolean;
 }
 
-export function verdictOn({ request, remarks, isKept }: Signs): Status {
+export function verdictOn({ request, remarks, isKept, isPublished }: Signs): Status {
   const has = (tone: Tone): boolean => remarks.some((remark) => remark.tone === tone);
   if (has("field") || has("bad")) {
     // A form that was emptied after it went may complain of its empty fields.
@@ -27,7 +29,11 @@ export function verdictOn({ request, remarks, isKept }: Signs): Status {
     return isEmptied ? "unknown" : "rejected";
   }
   if (has("good")) return "sent";
-  if (has("sorry")) return isKept ? "rejected" : "unknown";
+  if (has("sorry")) {
+    if (isKept) return "rejected";
+    // The page of a new post has remarks of its own, which are not about the form.
+    return request === "accepted" && isPublished ? "sent" : "unknown";
+  }
   if (has("glad")) return "sent";
   // The same errors as before are a refusal, unless the site has said that it took the form.
   if (has("standing") && isKept) return request === "accepted" ? "unknown" : "rejected";

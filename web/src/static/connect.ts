@@ -7,7 +7,7 @@ import { type Build, openBuild } from "./data.ts";
 
 async function manifestFor(build: Build, page: string, route: string): Promise<unknown> {
   const { tools, site, files } = build.manifest;
-  const url = new URL(`${location.origin}${page}#${route}`);
+  const url = new URL(location.origin + page);
   const isHidden = isExcluded(site, url);
   const hasItemTools = Object.keys(files.subjects).length > 0;
   const shown = hasItemTools && !isHidden ? await locateTab(build, page) : undefined;
@@ -20,7 +20,7 @@ async function manifestFor(build: Build, page: string, route: string): Promise<u
     if (!Object.hasOwn(files.when, name)) return true;
     return [page, route].some((path) => path && matches(files.when[name], path));
   }
-  const forms = isHidden ? undefined : site.forms;
+  const forms = isExcluded(site, new URL(`#${route}`, url)) ? undefined : site.forms;
   return { ...build.manifest, site: { ...site, forms }, tools: tools.filter(fits) };
 }
 
