@@ -10,6 +10,7 @@ mod index;
 mod init;
 mod listen;
 mod log;
+mod openapi;
 mod page;
 mod print;
 mod refresh;
@@ -77,7 +78,7 @@ enum Command {
     Index(index::Arguments),
     /// Tell a running sitetools that pages have changed
     Refresh(refresh::Arguments),
-    /// Write a commented sitetools.toml (or the --config file) from what a crawl finds
+    /// Write a commented sitetools.toml (or the --config file) from a crawl or an OpenAPI document
     Init(init::Arguments),
     /// Print what agents get from one page, as JSON
     Extract(extract::Arguments),

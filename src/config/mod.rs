@@ -28,6 +28,8 @@ pub(crate) use learned::{Layout, Learned};
 pub(crate) use owner_tool::{
     Action, AnswerRules, DottedPath, Fetch, HeaderText, OwnerTool, Place, Selection,
 };
+#[cfg(feature = "cli")]
+pub(crate) use owner_tool::headers::RequestHeader;
 pub(crate) use patterns::PathPatterns;
 pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
 pub(crate) use source::{Locator, Pattern, Source};

@@ -5,3 +5,4 @@ pub(crate) mod check;
 pub(crate) mod eval;
 pub(crate) mod init;
 pub(crate) mod lab;
+pub(crate) mod openapi;

@@ -3,7 +3,7 @@
 mod answer;
 mod csrf;
 mod fetch;
-mod headers;
+pub(super) mod headers;
 mod path;
 #[cfg(test)]
 mod tests;

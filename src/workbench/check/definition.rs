@@ -7,9 +7,9 @@ use super::intent::{is_named_for_changing, is_named_for_reading};
 use crate::browser::Tool;
 
 // The sizes that Chrome advises.
-const LONGEST_NAME: usize = 30;
-const LONGEST_DESCRIPTION: usize = 500;
-const LONGEST_PARAMETER_DESCRIPTION: usize = 150;
+pub(crate) const LONGEST_NAME: usize = 30;
+pub(crate) const LONGEST_DESCRIPTION: usize = 500;
+pub(crate) const LONGEST_PARAMETER_DESCRIPTION: usize = 150;
 
 pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
     let mut findings = Vec::new();

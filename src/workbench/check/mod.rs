@@ -1,7 +1,7 @@
 //! Auditing a page's tools by reading their definitions and running those that only read.
 
 mod calls;
-mod definition;
+pub(super) mod definition;
 mod finding;
 mod forms;
 mod intent;

@@ -3,7 +3,7 @@
 mod learned;
 mod routes;
 mod survey;
-mod syntax;
+pub(super) mod syntax;
 mod write;
 
 pub(crate) use survey::Survey;
