@@ -10,6 +10,7 @@ mod forms;
 mod indexing;
 mod init;
 mod log;
+mod openapi;
 mod patterns;
 mod products;
 mod proxy;

@@ -8,7 +8,7 @@ use super::shape::{Kind, Property, Shape, Shapes};
 use super::text::squeezed;
 
 /// A row of at most this many plain values is kept whole.
-const SMALL_ROW: usize = 8;
+const SMALL_ROW: usize = 10;
 /// A row of which fewer fields are recognised is filled up to this with its first plain values.
 const FEWEST_FIELDS: usize = 6;
 /// Objects that hold a row's own fields, as in JSON:API and GeoJSON.
@@ -31,8 +31,8 @@ const TEXTS: [&str; 6] = [
     "description",
 ];
 const STATES: [&str; 3] = ["state", "status", "type"];
-const AMOUNTS: [&str; 6] = [
-    "price", "amount", "total", "currency", "quantity", "instock",
+const AMOUNTS: [&str; 7] = [
+    "value", "price", "amount", "total", "currency", "quantity", "instock",
 ];
 #[rustfmt::skip]
 const DATES: [&str; 16] = [
@@ -51,6 +51,7 @@ const PEOPLE: [&str; 6] = [
 const GROUPS: [&str; 4] = ["labels", "tags", "categories", "category"];
 /// A plain `url` is not here: beside these it is the API's own address, and long.
 const PAGES: [&str; 4] = ["htmlurl", "weburl", "permalink", "link"];
+const ADDRESS_ENDINGS: [&str; 4] = ["url", "uri", "href", "image"];
 
 pub(super) struct Selection {
     pub(super) kept: Vec<String>,
@@ -71,7 +72,7 @@ pub(super) fn has_identity(properties: &[Property]) -> bool {
         .any(|it| is_identity(it) && !it.shape.is_nested())
 }
 
-/// For a row of a list. `None` if it is small, or nothing in it is recognised.
+/// For a row of a list. `None` if it is small, or has no title or text.
 pub(super) fn of_row<'a>(shapes: &Shapes<'a>, row: &Shape<'a>) -> Option<Selection> {
     let fields = fields_of(shapes, row);
     let plain: Vec<&Field> = fields.iter().filter(|it| !it.shape.is_nested()).collect();
@@ -84,21 +85,18 @@ pub(super) fn of_row<'a>(shapes: &Shapes<'a>, row: &Shape<'a>) -> Option<Selecti
             .filter_map(|name| plain.iter().find(|it| it.key == *name));
         found.take(most).copied().collect()
     };
-    let named_or_ending = |names: &[&str], ending: &str| {
-        let mut found = named(names, 2);
-        if found.is_empty() {
-            found.extend(plain.iter().find(|it| it.key.ends_with(ending)));
-        }
-        found
-    };
-    let mut chosen = named_or_ending(&IDS, "id");
-    let titles = named_or_ending(&TITLES, "name");
-    if chosen.is_empty() && titles.is_empty() {
+    // Keep a text only for a row without a title, such as a comment: texts are long.
+    let mut titles = named(&TITLES, 2);
+    if titles.is_empty() {
+        titles = named(&TEXTS, 1);
+    }
+    // Keep a row with neither whole, since it is a record in which any value may be the point.
+    if titles.is_empty() {
         return None;
     }
-    // Keep a text only for a row without a title, such as a comment: texts are long.
-    if titles.is_empty() {
-        chosen.extend(named(&TEXTS, 1));
+    let mut chosen = named(&IDS, 2);
+    if chosen.is_empty() {
+        chosen.extend(plain.iter().find(|it| it.key.ends_with("id")));
     }
     chosen.extend(titles);
     chosen.extend(named(&STATES, 2));
@@ -114,7 +112,8 @@ pub(super) fn of_row<'a>(shapes: &Shapes<'a>, row: &Shape<'a>) -> Option<Selecti
     }
     kept.extend(named(&PAGES, 1).iter().map(|field| field.path.clone()));
     for field in &plain {
-        if kept.len() < FEWEST_FIELDS && !kept.contains(&field.path) {
+        let is_address = ADDRESS_ENDINGS.iter().any(|end| field.key.ends_with(end));
+        if kept.len() < FEWEST_FIELDS && !is_address && !kept.contains(&field.path) {
             kept.push(field.path.clone());
         }
     }

@@ -18,6 +18,10 @@ const LONGEST_STEM: usize = 57;
 const FILLERS: [&str; 9] = [
     "a", "an", "the", "s", "api", "rest", "controller", "service", "endpoint",
 ];
+/// An id of nothing but these does not say what it is about.
+const BARE_VERBS: [&str; 8] = [
+    "get", "post", "put", "patch", "delete", "list", "create", "update",
+];
 /// A summary of fewer words, such as "List", does not say of what.
 const FEWEST_SUMMARY_WORDS: usize = 2;
 /// Every JavaScript object has these, so the page would take such an argument for given.
@@ -59,7 +63,9 @@ pub(super) fn tool_names(
 /// The words of each possible name, best first. There is always one, and none is empty.
 fn candidates(operation: &Operation) -> Vec<Vec<String>> {
     let id = words(operation.id.as_deref().unwrap_or_default());
-    let has_telling_id = id.iter().any(|word| word.contains(char::is_alphabetic));
+    let is_telling =
+        |word: &String| word.contains(char::is_alphabetic) && !BARE_VERBS.contains(&word.as_str());
+    let has_telling_id = id.iter().any(is_telling);
     let own = if has_telling_id {
         id
     } else {
@@ -74,7 +80,7 @@ fn candidates(operation: &Operation) -> Vec<Vec<String>> {
         all.push(summary_words);
     }
     if !has_telling_id {
-        all.push(essential(&fixed_route_words(operation)));
+        all.insert(0, essential(&fixed_route_words(operation)));
     }
     all.retain(|candidate| !candidate.is_empty());
     all

@@ -44,7 +44,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value, ParseError> {
 fn json(text: &str) -> Result<Value, ParseError> {
     match serde_json::from_str(text) {
         Ok(data) => Ok(data),
-        Err(error) if error.to_string().starts_with("recursion limit") => Err(ParseError::TooDeep),
+        Err(error) if is_about_nesting(&error) => Err(ParseError::TooDeep),
         Err(error) if error.is_eof() => Err(ParseError::Json(error)),
         // Try YAML too: its flow style also starts with a brace.
         Err(error) => yaml(text).map_err(|_| ParseError::Json(error)),
@@ -87,6 +87,12 @@ fn explain(error: &serde_saphyr::Error) -> ParseError {
             ..
         } => ParseError::TooDeep,
         Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => ParseError::TooManyRepeats,
+        _ if is_about_nesting(error) => ParseError::TooDeep,
         _ => ParseError::Yaml(error.to_string()),
     }
+}
+
+/// Goes by the message, since neither library has a kind of error for this.
+fn is_about_nesting(error: &impl ToString) -> bool {
+    error.to_string().starts_with("recursion limit")
 }

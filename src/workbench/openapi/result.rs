@@ -130,9 +130,13 @@ fn find_list<'a>(
         .iter()
         .filter(|it| !is_about_the_answer(it))
         .collect();
+    let is_paged = properties
+        .iter()
+        .any(|it| squeezed(it.name).contains("page"));
     let list = match (named, content.as_slice()) {
         (Some(list), _) => list,
         (None, [only]) if is_list(only) => only,
+        (None, _) if is_paged && lists.len() == 1 => lists[0],
         (None, [only]) if only.shape.is(Kind::Object) && level < DEEPEST_LIST => {
             let (path, row) = find_list(shapes, &only.shape, level + 1)?;
             return Some((format!("{}.{path}", only.name), row));

@@ -17,6 +17,8 @@ const CREDENTIAL_ENDINGS: [&str; 19] = [
     "authkey", "refreshtoken", "bearertoken", "sessiontoken", "privatetoken", "privatekey",
     "secret", "secretkey", "subscriptionkey", "csrftoken", "xsrftoken", "authenticitytoken",
 ];
+/// An `api_key_id` only says which key is meant.
+const KEY_ATTRIBUTES: [&str; 6] = ["id", "ids", "name", "type", "label", "description"];
 const MOST_SCHEMES: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,11 +52,7 @@ pub(super) fn withheld<'a>(
     if shape.is(Kind::Boolean) {
         return None;
     }
-    let squeezed_name = squeezed(name);
-    if CREDENTIAL_ENDINGS
-        .iter()
-        .any(|end| squeezed_name.ends_with(end))
-    {
+    if names_credential(name) {
         return Some(Withheld::Credential);
     }
     // Judge the name with its parent's too, so that the `number` of a `card` counts.
@@ -69,6 +67,13 @@ pub(super) fn withheld<'a>(
         return Some(Withheld::Secret);
     }
     None
+}
+
+fn names_credential(name: &str) -> bool {
+    let name = squeezed(name);
+    let describes_key = KEY_ATTRIBUTES.iter().any(|end| name.ends_with(end));
+    CREDENTIAL_ENDINGS.iter().any(|end| name.ends_with(end))
+        || (name.contains("apikey") && !describes_key)
 }
 
 /// The path of a withheld value that the object `name` cannot do without, and what that is.
