@@ -75,7 +75,7 @@ fn list(document: &Document, as_json: bool) {
     for remark in &listing.remarks {
         print::line(remark);
     }
-    let usable = rows.iter().filter(|row| row.unsupported.is_none()).count();
+    let usable = listing.usable;
     print::line(&format!(
         "{}, of which {usable} can be tools. Choose with --operations NAME,NAME.",
         print::counted(rows.len(), "operation", "operations")

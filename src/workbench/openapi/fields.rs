@@ -58,6 +58,17 @@ pub(super) struct Selection {
     pub(super) others: Vec<String>,
 }
 
+impl Selection {
+    /// The same fields of the rows at `path`, and those `beside` the rows.
+    pub(super) fn below(mut self, path: &str, beside: Vec<String>) -> Self {
+        for field in self.kept.iter_mut().chain(&mut self.others) {
+            *field = format!("{path}.{field}");
+        }
+        self.kept.extend(beside);
+        self
+    }
+}
+
 struct Field<'a> {
     path: String,
     key: String,

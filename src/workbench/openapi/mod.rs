@@ -2,7 +2,7 @@
 //!
 //! | Step | Done by |
 //! |---|---|
-//! | Bytes from a file or an address, and the files that they refer to | `source`, `parse`, `bundle` |
+//! | Reading the document, and the files that it refers to | `source`, `parse`, `bundle` |
 //! | The operations, and those that the owner names | `operation`, `selection` |
 //! | The request, or why none can be made | `request`, `path`, `parameters`, `body` |
 //! | The rest of a tool | `names`, `text`, `schema`, `result`, `effect`, `security`, `servers` |

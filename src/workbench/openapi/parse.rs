@@ -4,8 +4,8 @@ use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
-/// The limit of the JSON library, which YAML is held to as well.
-const DEEPEST_NESTING: usize = 128;
+/// Less than the JSON library's fixed 128, since each level of YAML takes far more of the stack.
+const DEEPEST_YAML: usize = 64;
 /// What aliases may add to a document, in values and in bytes of text.
 const MOST_REPEATED_VALUES: usize = 1_000_000;
 const MOST_REPEATED_BYTES: usize = 64 << 20;
@@ -18,7 +18,7 @@ pub(crate) enum ParseError {
     Encoding,
     #[error("it is an HTML or XML page; give the JSON or YAML document that such a page shows")]
     Markup,
-    #[error("it is nested more than {DEEPEST_NESTING} levels deep")]
+    #[error("it is nested more than 128 levels deep as JSON, or {DEEPEST_YAML} as YAML")]
     TooDeep,
     #[error("its YAML aliases repeat too much: over a million values, or 64 MiB of text")]
     TooManyRepeats,
@@ -55,8 +55,7 @@ fn yaml(text: &str) -> Result<Value, ParseError> {
     // Lift the limits on what is written out, which the document's size already bounds.
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! {
-            max_depth: DEEPEST_NESTING,
-            flow_nesting_limit: DEEPEST_NESTING + 1,
+            max_depth: DEEPEST_YAML,
             max_total_scalar_bytes: text.len() + MOST_REPEATED_BYTES,
             max_events: usize::MAX,
             max_nodes: usize::MAX,

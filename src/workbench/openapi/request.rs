@@ -85,6 +85,9 @@ pub(super) struct Request<'a> {
 pub(super) struct Draft<'a> {
     pub(super) document: &'a Document,
     pub(super) shapes: Shapes<'a>,
+    /// For looking inside arguments. It has its own budget, since a schema that is too large
+    /// there is only cut.
+    inner_shapes: Shapes<'a>,
     pub(super) request: Request<'a>,
     /// Names, by why they are left out.
     left_out: BTreeMap<&'static str, Vec<String>>,
@@ -105,6 +108,7 @@ impl<'a> Request<'a> {
         let mut draft = Draft {
             document,
             shapes: Shapes::new(document),
+            inner_shapes: Shapes::new(document),
             request: Self {
                 path: String::new(),
                 arguments: Vec::new(),
@@ -141,7 +145,8 @@ impl<'a> Draft<'a> {
             return self.leave_out(&argument, what.noun());
         }
         if argument.is_required
-            && let Some((path, what)) = required_within(&self.shapes, name, &argument.shape, 1)
+            && let Some((path, what)) =
+                required_within(&self.inner_shapes, name, &argument.shape, 1)
         {
             return Err(needs(&path, what.noun()));
         }
@@ -212,7 +217,7 @@ fn needs(name: &str, what: &str) -> String {
 
 /// The remark for a schema behind a `$ref` that could not be followed.
 pub(super) fn unchecked(cause: &str) -> String {
-    format!("A value is not described, because {cause}.")
+    format!("A value is not fully described, because {cause}.")
 }
 
 /// Names that can stay as they are come first. The others are told apart by their place.

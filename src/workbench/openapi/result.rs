@@ -20,6 +20,9 @@ const SIDE_LISTS: [&str; 7] = [
 ];
 /// How far down a list is looked for: `hits.hits` is at level 2.
 const DEEPEST_LIST: usize = 2;
+const CURSOR_SIGNS: [&str; 5] = ["cursor", "pagetoken", "nexttoken", "marker", "continuation"];
+/// `paging.next.after` is at level 3.
+const DEEPEST_CURSOR: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Proposal {
@@ -46,8 +49,15 @@ pub(super) fn propose<'a>(document: &'a Document, operation: &Operation<'a>) -> 
     } else if !answer.is(Kind::Object) {
         None
     } else if let Some((path, row)) = find_list(&shapes, &answer, 1) {
-        proposal.result.insert("items".into(), path.into());
-        fields::of_row(&shapes, &row)
+        let selection = fields::of_row(&shapes, &row);
+        let cursors = cursors(&shapes, &answer, 1);
+        if cursors.is_empty() {
+            proposal.result.insert("items".into(), path.into());
+            selection
+        } else {
+            // Name the rows' fields from the top, since `items` would drop the way to page 2.
+            selection.map(|selection| selection.below(&path, cursors))
+        }
     } else {
         fields::of_single(&shapes, &answer)
     };
@@ -144,6 +154,22 @@ fn find_list<'a>(
         _ => return None,
     };
     Some((list.name.into(), shapes.items(&list.shape)))
+}
+
+/// The paths of the values that an agent must pass back to get the next page.
+fn cursors<'a>(shapes: &Shapes<'a>, wrapper: &Shape<'a>, level: usize) -> Vec<String> {
+    let mut paths = Vec::new();
+    for property in readable_properties(shapes, wrapper) {
+        let name = squeezed(property.name);
+        let is_cursor = CURSOR_SIGNS.iter().any(|sign| name.contains(sign)) || name == "after";
+        if is_cursor && !property.shape.may_be(Kind::Array) {
+            paths.push(property.name.to_owned());
+        } else if property.shape.is(Kind::Object) && level < DEEPEST_CURSOR {
+            let inner = cursors(shapes, &property.shape, level + 1);
+            paths.extend(inner.iter().map(|path| format!("{}.{path}", property.name)));
+        }
+    }
+    paths
 }
 
 /// Whether a property only counts, pages or reports on the answer.

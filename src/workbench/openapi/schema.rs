@@ -17,7 +17,7 @@ pub(super) const DEEPEST: usize = 5;
 /// Deeper levels are described only while the schema stays within this many bytes of JSON.
 const LARGEST_SCHEMA: usize = 8000;
 const DEEPEST_LIST_OF_LISTS: usize = 3;
-/// Of a name and a value, both are shown only if they leave room for the description.
+/// A longer default is not mentioned, since it would crowd out the description.
 const LONGEST_DEFAULT_NOTE: usize = 50;
 
 pub(super) struct Input {

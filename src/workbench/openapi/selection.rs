@@ -1,6 +1,7 @@
 //! Listing the operations, and finding those that the owner names.
 
 use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -8,7 +9,11 @@ use super::document::Document;
 use super::operation::{Operation, Operations, operations};
 use super::request::Request;
 use super::text::{listed, quoted, squeezed};
+use crate::workbench::init::syntax::one_line;
 
+/// For all operations together. Each has a budget, but a small document can repeat a costly one
+/// thousands of times.
+const CHECKING_TIME: Duration = Duration::from_secs(5);
 const MOST_SUGGESTIONS: usize = 3;
 const LEAST_LIKENESS: f64 = 0.5;
 /// Of more wrong names than this, the rest are only counted.
@@ -16,6 +21,8 @@ const MOST_MISTAKES: usize = 10;
 
 pub(crate) struct Listing {
     pub(crate) operations: Vec<Row>,
+    /// How many are known to be possible as tools.
+    pub(crate) usable: usize,
     pub(crate) remarks: Vec<String>,
 }
 
@@ -32,17 +39,37 @@ pub(crate) struct Row {
 
 pub(crate) fn list(document: &Document) -> Listing {
     let Operations { all, unread_paths } = operations(document);
-    let row = |operation: &Operation| Row {
-        name: operation.name.clone(),
-        method: operation.method.clone(),
-        path: crate::workbench::init::syntax::one_line(operation.path),
-        summary: operation.summary(),
-        unsupported: Request::of(document, operation, None).err(),
-    };
-    Listing {
-        operations: all.iter().map(row).collect(),
+    let mut listing = Listing {
+        operations: Vec::new(),
+        usable: 0,
         remarks: unread_paths,
+    };
+    let deadline = Instant::now() + CHECKING_TIME;
+    let mut unchecked = 0;
+    for operation in &all {
+        let mut unsupported = None;
+        if Instant::now() > deadline {
+            unchecked += 1;
+        } else if let Err(reason) = Request::of(document, operation, None) {
+            unsupported = Some(reason);
+        } else {
+            listing.usable += 1;
+        }
+        listing.operations.push(Row {
+            name: operation.name.clone(),
+            method: operation.method.clone(),
+            path: one_line(operation.path),
+            summary: operation.summary(),
+            unsupported,
+        });
     }
+    if unchecked > 0 {
+        listing.remarks.push(format!(
+            "The last {unchecked} operations were not checked, since the document is so large. \
+             They are when you name them."
+        ));
+    }
+    listing
 }
 
 #[derive(Debug, thiserror::Error)]

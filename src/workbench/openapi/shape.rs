@@ -212,7 +212,12 @@ impl<'a> Shapes<'a> {
     /// Adds `schema` and all that it includes, each once, which also ends a circle.
     fn gather(&self, schema: &'a Value, parts: &mut Vec<&'a Value>) {
         let is_new = !parts.iter().any(|part| std::ptr::eq(*part, schema));
-        if !self.step() || !schema.is_object() || !is_new || parts.len() >= MOST_PARTS {
+        if !self.step() || !schema.is_object() || !is_new {
+            return;
+        }
+        if parts.len() >= MOST_PARTS {
+            let cause = format!("its $ref and allOf lead to more than {MOST_PARTS} schemas");
+            self.broken_references.borrow_mut().insert(cause);
             return;
         }
         parts.push(schema);
@@ -252,8 +257,8 @@ impl<'a> Shapes<'a> {
         let mut items = Shape::default();
         for variant in &shape.only(|kind| kind == Kind::Array).variants {
             // Take a tuple for a list of any of its members, since providers know no tuples.
-            let mut tuple = members(variant.get("prefixItems")).iter();
-            let first_members = tuple.by_ref().chain(members(variant.get("items")));
+            let tuple = members(variant.get("prefixItems")).iter();
+            let first_members = tuple.chain(members(variant.get("items")));
             let mut choices: Vec<Vec<&Value>> = first_members
                 .take(MOST_VARIANTS)
                 .map(|it| vec![it])

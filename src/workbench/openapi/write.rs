@@ -29,7 +29,7 @@ pub(crate) struct Tables {
     pub(crate) text: String,
     pub(crate) tools: Vec<Written>,
     pub(crate) skipped: Vec<Skipped>,
-    /// The remarks that several tools are written with, and that hold for them all.
+    /// The remarks that hold for every tool, if there are several. They are given once.
     pub(crate) remarks: Vec<String>,
 }
 

@@ -45,6 +45,17 @@ fn a_list_keeps_what_tells_its_rows_apart() {
 }
 
 #[test]
+fn a_cursor_is_kept_beside_the_rows() {
+    let tickets = list_of(reference("Ticket"));
+    let result =
+        result_for(json!({"properties": {"data": tickets, "meta": object("next_cursor")}}));
+    let fields = result["fields"].as_array().unwrap();
+    assert_eq!(result["items"], Value::Null);
+    assert_eq!(fields[0], "data.number");
+    assert_eq!(fields[fields.len() - 1], "meta.next_cursor");
+}
+
+#[test]
 fn one_thing_keeps_its_text_and_is_not_taken_for_its_list() {
     #[rustfmt::skip]
     let fields = [

@@ -51,6 +51,13 @@ fn references_that_multiply_are_cut_at_a_stated_level() {
         json!({"properties": Value::from_iter(names)})
     });
     posting(wide).assert_says("below level 1");
+    let all_required = chain(|next| {
+        let names = Vec::from_iter(('a'..='z').map(String::from));
+        let properties = Value::from_iter(names.iter().map(|name| (name.clone(), next.clone())));
+        json!({"required": names, "properties": properties})
+    });
+    assert_eq!(posting(all_required).arguments().len(), 26);
+    posting(chain(|next| json!({"allOf": [next]}))).assert_says("more than 64 schemas");
     for keyword in ["allOf", "oneOf", "prefixItems"] {
         let converted = posting(chain(|next| json!({keyword: vec![next; 9]})));
         assert!(converted.tables.text.len() < 10_000, "{keyword}");
@@ -117,9 +124,9 @@ fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
 fn mutate(document: &mut Value, random: &mut fastrand::Rng) {
     #[rustfmt::skip]
     const WORDS: [&str; 28] = [
-        "", " ", "{", "{}", "/{a}/{a}", "\"\n[[tool]]\u{0}", "é", "a.b", "a[]", "$ref", "id", "body",
-        "array", "object", "file", "null", "path", "header", "formData", "required", "enum", "items",
-        "oneOf", "allOf", "default", "pattern", "content", "get",
+        "", " ", "{", "{}", "/{a}/{a}", "\"\n[[tool]]\u{0}", "é", "a.b", "a[]", "$ref", "id",
+        "body", "array", "object", "file", "null", "path", "header", "formData", "required",
+        "enum", "items", "oneOf", "allOf", "default", "pattern", "content", "get",
     ];
     let mut all = Vec::new();
     pointers(document, String::new(), &mut all);

@@ -51,7 +51,9 @@ paths:
       parameters: [{$ref: '#/parameters/tags'}, {name: limit, in: query, type: integer}]
     post:
       consumes: [multipart/form-data]
-      parameters: [{name: title, in: formData, type: string}, {name: scan, in: formData, type: file}]
+      parameters:
+        - {name: title, in: formData, type: string}
+        - {name: scan, in: formData, type: file}
     put:
       parameters: [{name: rows, in: body, required: true, schema: {type: array}}]",
     );
@@ -162,7 +164,10 @@ paths:
 
 #[test]
 fn an_operation_that_cannot_be_a_tool_says_why() {
-    let body = |media_type: &str, schema: Value| json!({"requestBody": {"required": true, "content": {media_type: {"schema": schema}}}});
+    let body = |media_type: &str, schema: Value| {
+        let content = json!({media_type: {"schema": schema}});
+        json!({"requestBody": {"required": true, "content": content}})
+    };
     let user = json!({"required": ["password"], "properties": {"password": {}}});
     let sign_in = json!({"required": ["user"], "properties": {"user": user}});
     let upload = json!({"properties": {"scan": {"type": "string", "format": "binary"}}});
@@ -177,7 +182,7 @@ fn an_operation_that_cannot_be_a_tool_says_why() {
         ("post /a", body("application/xml", json!({})), "its body is application/xml"),
         ("post /a", body("application/json", sign_in), "user.password, which is a password"),
         ("post /a", body("multipart/form-data", upload), "only file uploads"),
-        ("get /a", referring("https://other.example/a.json#/b"), "another host, and is not fetched"),
+        ("get /a", referring("https://b.example/a#/b"), "another host, and is not fetched"),
         ("get /a", referring("#/nowhere"), "#/nowhere points at nothing"),
         ("get /a", referring("#/paths/~1a/get/parameters/0"), "leads in a circle"),
     ];
