@@ -138,8 +138,8 @@ fn is_foreign(headers: &HeaderMap, visitor: &Visitor) -> bool {
     !names_our_host && !accept::has_value(headers, SEC_FETCH_SITE, "same-origin")
 }
 
-/// The path that a single-page app has after `#`. It is no part of a [`Caller`], so that it is never
-/// logged: apps keep tokens there, since a browser does not send it.
+/// The path that a single-page app has after `#`. It is no part of a [`Caller`], so that it is
+/// never logged: apps keep tokens there, since a browser does not send it.
 fn route(query: Option<&str>) -> Option<SitePath> {
     let mut pairs = url::form_urlencoded::parse(query?.as_bytes());
     let (_, route) = pairs.find(|(key, _)| key == "route")?;

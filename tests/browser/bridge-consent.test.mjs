@@ -8,11 +8,19 @@ import { connectTo, runSitetools, servePages, toolPage } from "./support/command
 import { binary, html, startOrigin, startSitetools } from "./support/index.mjs";
 
 const config = `
+[[form]]
+name = "write_note"
+description = "Write a note."
+selector = "form"
+submit = "confirm"
+
 [[tool]]
 name = "add_note"
 description = "Add a note."
 fetch = { method = "POST", path = "/api/notes" }
 input = { type = "object", required = ["text"], properties = { text = { type = "string" } } }`;
+const FORM = `<form method="post" action="/notes"><label>Note <input name="text"></label>
+  <button>Write</button></form>`;
 const HANGS = "never answered";
 
 let origin;
@@ -20,9 +28,14 @@ let site;
 let notes;
 before(async () => {
   origin = await startOrigin(({ url, body }, response) => {
+    if (url === "/notes") {
+      notes.push(new URLSearchParams(body).get("text"));
+      return response.writeHead(303, { location: "/thanks" }).end();
+    }
     if (url !== "/api/notes") {
-      response.writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" });
-      return response.end(html("Notes", "<p>Notes are kept here.</p>"));
+      const content = { "/": FORM, "/thanks": '<p role="status">Your note was saved.</p>' }[url];
+      response.writeHead(content ? 200 : 404, { "content-type": "text/html" });
+      return response.end(html("Notes", `<p>Notes are kept here.</p>${content}`));
     }
     const { text } = JSON.parse(body);
     notes.push(text);
@@ -82,6 +95,15 @@ test("the client's user is shown the dialog, and only their yes sends it", async
   assert.deepEqual(notes, ["accept\nTo: all", "accept this"]);
 });
 
+test("a form that navigates is sent once the client's user agrees", async (t) => {
+  const client = await bridge(t, ["--allow-changes"], (message) => ({
+    action: /^Note: by form$/m.test(message) ? "accept" : "decline",
+  }));
+  const result = await client.callTool({ name: "write_note", arguments: { text: "by form" } });
+  assert.equal(result.structuredContent?.status, "sent", result.content[0].text);
+  assert.deepEqual(notes, ["by form"]);
+});
+
 test("with nobody to ask, the result says how to go on", async (t) => {
   const { code, error } = await addNote(await bridge(t, ["--allow-changes"]), "a");
   assert.equal(code, "confirmation_required");
@@ -105,7 +127,7 @@ test("`call --allow-changes` logs what it allowed", async () => {
     '{"text": "from call"}',
   ]);
   assert.deepEqual(JSON.parse(stdout), { added: "from call" });
-  assert.match(stderr, /allowed the change.*from call.*request=/);
+  assert.match(stderr, /allowed the change.*from call.*request="POST \/api\/notes/);
 });
 
 test("Allow is pressed only once it is enabled, and the exact request is logged", async (t) => {

@@ -1,5 +1,5 @@
-//! What the words on a form say that it does. `check` fails a site by these, so they are whole words
-//! and fewer than those of `form_purpose`.
+//! What the words on a form say that it does. `check` fails a site by these, so they are whole
+//! words and fewer than those of `form_purpose`.
 
 /// With their nouns, since `account_deletion` says as much as `delete_account`.
 #[rustfmt::skip]
