@@ -25,11 +25,11 @@ pub(crate) use collection::{Collection, RESERVED_FILTERS};
 pub(crate) use error::ConfigError;
 pub(crate) use field::{Bound, Direction, Field, FieldType, RESERVED_FIELDS};
 pub(crate) use learned::{Layout, Learned};
+#[cfg(feature = "cli")]
+pub(crate) use owner_tool::headers::RequestHeader;
 pub(crate) use owner_tool::{
     Action, AnswerRules, DottedPath, Fetch, HeaderText, OwnerTool, Place, Selection,
 };
-#[cfg(feature = "cli")]
-pub(crate) use owner_tool::headers::RequestHeader;
 pub(crate) use patterns::PathPatterns;
 pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
 pub(crate) use source::{Locator, Pattern, Source};

@@ -7,10 +7,11 @@ use super::words;
 use crate::address::is_action_caption;
 use crate::page::forms::wording::{speaks_of_deleting, speaks_of_paying};
 
-const READING_VERBS: &str = "count describe fetch find get list lookup query read search";
-const CHANGING_VERBS: &str = "add book buy cancel checkout create delete donate edit pay post \
-    publish purchase register remove reserve save send submit subscribe transfer unsubscribe \
-    update upload";
+pub(crate) const READING_VERBS: &str =
+    "count describe fetch find get list lookup query read search";
+pub(crate) const CHANGING_VERBS: &str = "add book buy cancel checkout create delete donate edit \
+    pay post publish purchase register remove reserve save send submit subscribe transfer \
+    unsubscribe update upload";
 /// These are said of a view as often as of data, so they count only for a POST.
 const VERBS_OF_A_POST: &str = "archive assign block change clear close empty invite join leave \
     mark merge modify move order rename replace reset set";

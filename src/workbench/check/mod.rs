@@ -4,7 +4,7 @@ mod calls;
 pub(super) mod definition;
 mod finding;
 mod forms;
-mod intent;
+pub(super) mod intent;
 mod page;
 mod sample;
 mod shop;

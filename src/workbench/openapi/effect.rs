@@ -4,7 +4,7 @@ use super::operation::Operation;
 use super::path::Template;
 use super::text::words;
 use crate::address::{Acts, SitePath, acts, is_action_caption};
-use crate::workbench::check::definition::{CHANGING_VERBS, READING_VERBS};
+use crate::workbench::check::intent::{CHANGING_VERBS, READING_VERBS};
 
 /// As a name's first word these more often say what is read, as in `book_list`.
 const ALSO_NOUNS: [&str; 6] = ["book", "checkout", "post", "purchase", "transfer", "upload"];
