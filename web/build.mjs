@@ -15,7 +15,7 @@ const STEMMED_LANGUAGES = "ar da de el es fi fr hu it nl no pt ro ru sv ta tr".s
  * Makes a bundle a classic script. It is wrapped by hand, because the `iife` format adds 300
  * gzipped bytes of unused CommonJS helpers to a bundle that has `import()`.
  */
-const CLASSIC_SCRIPT = { banner: { js: '(()=>{"use strict";' }, footer: { js: "})();" } };
+const CLASSIC_SCRIPT = { banner: { js: "(()=>{" }, footer: { js: "})();" } };
 
 /** Every page loads these, so they are minified a second time. */
 const ON_EVERY_PAGE = ["runtime.js", "polyfill.js", "static/runtime.js"];

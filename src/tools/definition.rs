@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::arguments::Schema;
 use super::parameters::Parameters;
-use super::{Kind, Tool, owner, shop};
+use super::{Kind, Tool, owner, page_forms, shop};
 use crate::config::built_in_tools::{self, BuiltInTool, Effect, Needs, ResultShape, Runs};
 use crate::config::{Config, FormTool, PathPatterns};
 use crate::index::{Catalog, Certainty, Index, Shop};
@@ -101,6 +101,7 @@ fn form_tool(form: &FormTool, config: &Config) -> Tool {
     });
     if form.confirms() {
         run["confirms"] = true.into();
+        run["payment"] = page_forms::payment();
     }
     // The tab adds the form's fields.
     let mut input_schema = json!({"type": "object", "properties": {}});

@@ -7,18 +7,21 @@ use serde_json::{Value, json};
 
 use crate::address::SitePath;
 use crate::config::Config;
-use crate::page::form_purpose::{PAYMENT_FIELDS, Purpose, START_OF_A_TITLE};
+use crate::page::form_purpose::{PAYMENT_FIELDS, PAYMENT_FRAMES, Purpose, START_OF_A_TITLE};
 
 /// A dialog counts, since it stands in front of the content when it is open.
 const CONTENT: &str = "main,[role=main],dialog,[role=dialog],body:not(:has(main,[role=main]))";
 /// An element that is named so but holds the page's heading is the page's wrapper.
 const BESIDE_CONTENT: &str = ":is(nav,aside,header,footer,search,[role=search],[role=navigation],\
     [role=banner],[role=contentinfo],[role=complementary],#header,[id*=footer],.footer,\
-    [id*=sidebar],.sidebar):not(body,:has(h1,main))";
+    [id^=sidebar],.sidebar):not(body,:has(h1,main))";
 
-/// A form that deletes or buys may say so only in a hidden field.
-const RESERVED_BY_FIELD: &str = "[name=_method][value=delete i],[name=add-to-cart]";
-const NEWSLETTER: &str = "newsletter|subscri|mailing.?list";
+/// A form that deletes, buys or signs in may say so only in a field.
+const RESERVED_BY_FIELD: &str = "[type=hidden][value^=delete i],[name=add-to-cart],\
+    [autocomplete~=username],[placeholder*=DELETE]";
+const NEWSLETTER: &str = "newsletter|subscri|mailing.?list|list-manage";
+/// Its button may stand outside it, and name it by its id.
+const WITH_A_BUTTON: &str = ":has(button,[type=submit],[type=image]),body:has(button[form]) [id]";
 
 /// A `PageForms` of `web/src/types.ts`. `everywhere` has the signatures of the template's forms.
 pub(super) fn for_tab(config: &Config, page: Option<&SitePath>, everywhere: &[String]) -> Value {
@@ -42,6 +45,11 @@ pub(super) fn for_tab(config: &Config, page: Option<&SitePath>, everywhere: &[St
     })
 }
 
+/// A `Payment` of `web/src/types.ts`: no tool sends a form that pays, whoever has declared it.
+pub(super) fn payment() -> Value {
+    json!({"words": Purpose::Payment.words(), "frames": PAYMENT_FRAMES})
+}
+
 /// There the box that other pages repeat is the content.
 fn is_about_the_newsletter(page: &SitePath) -> bool {
     let path = page.without_query().trim_end_matches('/').to_lowercase();
@@ -57,6 +65,6 @@ fn selector(config: &Config) -> String {
     outside.extend(config.content.drop.iter().map(|one| one.as_str()));
     let inside = inside.join(",");
     let outside = outside.join(",");
-    let unwanted = format!(":is({outside}) *,:has({RESERVED_BY_FIELD})");
-    format!(":is({inside}) form:has(button,[type=submit]):not({unwanted})")
+    let unwanted = format!(":is({outside}) *,:has({RESERVED_BY_FIELD},{PAYMENT_FRAMES})");
+    format!(":is({inside}) form:is({WITH_A_BUTTON}):not({unwanted})")
 }

@@ -190,8 +190,8 @@ inEachMode(site, (open) => {
       note: "<b>pay</b>\u202e 10",
     });
     const cells = await dialog.$$eval("dt,dd", (nodes) => nodes.map((node) => node.textContent));
-    assert.deepEqual(cells, ["id", "1", "note", "<b>pay</b>\\u{202e} 10"]);
-    assert.match(await dialog.evaluate((node) => node.textContent), /Does save\.POST \/api\/1/);
+    assert.deepEqual(cells, ["Id", "1", "Note", "<b>pay</b>\\u{202e} 10"]);
+    assert.match(await dialog.evaluate((node) => node.textContent), /Does save\..*POST \/api\/1/s);
     const { role, name, modal } = await page.accessibility.snapshot({
       root: dialog,
       interestingOnly: false,
@@ -229,6 +229,7 @@ inEachMode(site, (open) => {
     for (const key of ["Enter", "Escape"]) await page.keyboard.press(key);
     assertFailure(await first.result, "declined");
     const second = await callUntilDialog(page, "save", { id: 1 });
+    await second.dialog.waitForSelector("[value=allow]:enabled");
     for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
     assert.deepEqual(await second.result, { done: true });
   });

@@ -86,7 +86,7 @@ const routes = {
 };
 
 async function formTools(tab) {
-  await waitForTool(tab, "search_site");
+  await tab.waitForFunction(async () => (await document.modelContext?.getTools())?.length);
   return (await listTools(tab)).filter(({ name }) => name.includes("fill_"));
 }
 

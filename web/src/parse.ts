@@ -9,6 +9,7 @@ const PLAIN_TAG = /^[a-z][\w-]*$/;
 const INERT_ATTRIBUTE = /^(?!on|style$|src)[a-z][\w-]*$/;
 const HIDING_STYLE =
   /display\s*:\s*none|visibility\s*:\s*hidden|(opacity|font-size)\s*:\s*0[a-z]*\s*(;|!|$)/i;
+const RED_STYLE = /(^|;)\s*color\s*:\s*((dark)?red|crimson|#[c-f]00\b|#[c-f].0000)/i;
 const HIDING_CLASS =
   /^(((md|lg):|is-|u-|tw-)?hidden|hide|d-((md|lg)-)?none|(w-condition-)?invisible)$/;
 /** Shows the element again on some screens, as `md:block` and `d-lg-flex` do. */
@@ -25,6 +26,7 @@ function inertCopy(source: Tree["element"], page: Document): HTMLElement {
   for (const { name, value } of source.attrs) {
     if (INERT_ATTRIBUTE.test(name)) element.setAttribute(name, value);
     if (name === "style" && HIDING_STYLE.test(value)) element.hidden = true;
+    if (name === "style" && RED_STYLE.test(value)) element.setAttribute("data-in-red", "");
   }
   return element;
 }

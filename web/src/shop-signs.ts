@@ -1,5 +1,6 @@
 // What a page shows of a shop that the crawl could not see, since it runs no scripts and fills no
 // cart. Every page loads this, so the words are few.
+import { remembered } from "./memory.ts";
 import type { CartRun } from "./types.ts";
 
 type Sign = NonNullable<CartRun["awaits"]>;
@@ -19,16 +20,6 @@ const hasCouponField = (): boolean =>
   [...document.querySelectorAll("input")].some((field) =>
     COUPON.test(field.name + field.id + field.placeholder),
   );
-
-/** Keeps a value for as long as the tab, or for nothing where the browser forbids storage. */
-export function remembered(name: string, value?: string): string | null | undefined {
-  try {
-    if (value) sessionStorage.setItem(`sitetools:${name}`, value);
-    return sessionStorage.getItem(`sitetools:${name}`);
-  } catch {
-    return value;
-  }
-}
 
 /** Whether this page has the sign, or an earlier one had. */
 export function hasSeen(sign: Sign): boolean {

@@ -14,6 +14,12 @@ export interface Schema {
   [keyword: string]: unknown;
 }
 
+/** Tells a form that pays: an expression for its button, and a selector for a provider's frame. */
+export interface Payment {
+  words: string;
+  frames: string;
+}
+
 export interface FormRun {
   kind: "form" | "search_form";
   selector?: string;
@@ -21,6 +27,8 @@ export interface FormRun {
   declarative?: boolean;
   /** Send the form once the person has agreed. */
   confirms?: boolean;
+  /** Comes with `confirms`. */
+  payment?: Payment;
   fields?: Record<string, string>;
 }
 

@@ -1,6 +1,6 @@
 // The pages that a change in this tab has led to. No crawl has seen them as they are now, so
 // `read_page` reads them in the tab.
-import { remembered } from "../shop-signs.ts";
+import { remembered } from "../memory.ts";
 
 type Entry = [address: string, time: number];
 

@@ -1,5 +1,6 @@
 // Requests that the tab makes to the site itself, and their answers as results.
 import type { ErrorCode } from "../client-types.ts";
+import { FIRST_FAULT_STATUS } from "../drive/traffic.ts";
 import type { Call, Input } from "../types.ts";
 import { howToNarrow, textContent } from "./api/fit.ts";
 import { LONGEST_QUOTED_ERROR, parseJson, wholeContent } from "./api/json.ts";
@@ -10,7 +11,6 @@ import { asksToSignIn, redirectsToSignIn } from "./sign-in.ts";
 const CHARSET = /charset="?([\w-]+)/;
 /** A content type that is missing, or is some kind of text. */
 const TEXT_TYPE = /^$|^text\/|json|xml|javascript/;
-const FIRST_FAULT_STATUS = 500;
 const SIGN_IN_STATUSES = [401, 403];
 const CODES_BY_STATUS: Record<number, ErrorCode> = {
   400: "invalid_argument",
@@ -56,7 +56,8 @@ function failAsUnknown(cause: string): never {
   );
 }
 
-async function receive(url: URL, init: RequestInit, isChange: boolean): Promise<Answer> {
+/** Makes the request, and judges nothing of its answer. */
+export async function receive(url: URL, init: RequestInit, isChange: boolean): Promise<Answer> {
   const response = await fetch(url, { ...init, mode: "same-origin" });
   const { status, headers, redirected } = response;
   const type = headers.get("content-type")?.toLowerCase() ?? "";

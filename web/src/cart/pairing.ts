@@ -1,5 +1,5 @@
 // Which line of a cart is which, from one reading to the next.
-import { remembered } from "../shop-signs.ts";
+import { remembered } from "../memory.ts";
 import type { Line } from "./page/line.ts";
 
 /** From the most telling to the least. */

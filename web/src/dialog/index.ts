@@ -7,10 +7,13 @@ import { queue } from "../call/queue.ts";
 import type { Definition } from "../types.ts";
 import { rememberPage } from "./restore.ts";
 import { shield } from "./shield.ts";
+import { tellPending } from "./toast.ts";
 import { buildDialog, type DialogView, type Question } from "./view.ts";
 
 export { questionAbout } from "./arguments.ts";
-export { tell } from "./toast.ts";
+export { tell, tellOnNextPage } from "./toast.ts";
+
+tellPending();
 
 const ANSWER_TIMEOUT_MS = 120_000;
 /** A press that comes sooner was on its way before the person could see the dialog. */

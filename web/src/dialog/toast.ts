@@ -1,4 +1,7 @@
 // Tells the person how a form ended, where the site's own answer cannot be shown in the tab.
+
+import { oneLine } from "../markdown/text.ts";
+import { forget, remembered } from "../memory.ts";
 import { element, FOREIGN, hosted } from "./view.ts";
 import { type Phrase, translated } from "./words.ts";
 
@@ -20,4 +23,19 @@ export function tell(outcome: Phrase, messages: string[]): void {
   document.documentElement.append(host);
   toast.showPopover?.();
   shown = host;
+}
+
+/** The runtime of the next page loads this bundle when it finds that. */
+export function tellOnNextPage(outcome: Phrase, messages: string[]): void {
+  remembered("outcome", JSON.stringify([outcome, messages]));
+}
+
+/** Tells what the last page left to tell, unless this one says it itself. */
+export function tellPending(): void {
+  const pending = remembered("outcome");
+  if (!pending) return;
+  forget("outcome");
+  const [outcome, messages]: [Phrase, string[]] = JSON.parse(pending);
+  const said = oneLine(document.body.textContent);
+  if (!messages.every((message) => said.includes(message))) tell(outcome, messages);
 }

@@ -1,14 +1,15 @@
 // What the answer to a page's own request says of how it went.
-import type { Ending } from "./traffic.ts";
+import { type Ending, FIRST_FAULT_STATUS } from "./traffic.ts";
 
 /** 419 is Laravel's and 440 is IIS's. */
 const SESSION_STATUSES = [401, 403, 419, 440];
-const FIRST_FAULT_STATUS = 500;
+const CREATED = 201;
 const MESSAGE_KEYS = /^(messages?|errors?|error_?message|description|detail|reason|msg)$/i;
 const NOT_FOR_PEOPLE = /code|type|status/;
 const ERROR_KEYS = /^(user_?)?errors?$/i;
-const SUCCESS_KEYS = /^(ok|success|valid)$/i;
-const FAILED_STATE = /error|fail|invalid|spam|reject/i;
+const SUCCESS_KEYS = /^(ok|success|valid|status|result)$/i;
+const FAILED_STATE = /error|fail|invalid|spam|reject|abort|missing|denied/i;
+const FAILED_TEXT = /^\W*(error|fail)/i;
 /** As deep as GraphQL's `data.createPost.userErrors`. */
 const DEEPEST_ERROR = 2;
 
@@ -52,16 +53,28 @@ function hasErrors(value: unknown, fields: string[], depth: number): boolean {
     // Pass over what was sent: an answer may repeat it.
     if (fields.includes(key)) return false;
     if (ERROR_KEYS.test(key)) return holdsSomething(inner);
-    if (depth === 0 && SUCCESS_KEYS.test(key)) return inner === false;
-    if (depth === 0 && key === "status") return FAILED_STATE.test(String(inner));
+    if (depth === 0 && SUCCESS_KEYS.test(key) && typeof inner !== "object") {
+      return inner === false || FAILED_STATE.test(String(inner));
+    }
     return hasErrors(inner, fields, depth + 1);
   });
 }
 
-/** Whether JSON says that a request with these `fields` failed, whatever its status. */
+/** Whether the answer says that a request with these `fields` failed, whatever its status. */
 export function saysItFailed({ text = "" }: Ending, fields: string[]): boolean {
   try {
     return hasErrors(JSON.parse(text), fields, 0);
+  } catch {
+    return FAILED_TEXT.test(text);
+  }
+}
+
+/** Whether the answer says outright that the request took effect, as a mere 200 does not. */
+export function saysItSucceeded({ status, text = "" }: Ending): boolean {
+  if (status === CREATED) return true;
+  try {
+    const { ok, success } = JSON.parse(text);
+    return ok === true || success === true;
   } catch {
     return false;
   }

@@ -7,6 +7,7 @@ export interface Ending {
   status: number;
   /** The body of an answer that reports an error, or of any for a listener that reads them all. */
   text?: string;
+  redirectedTo?: string;
 }
 
 export interface Sent {
@@ -17,6 +18,7 @@ export interface Sent {
 }
 
 export const FIRST_ERROR_STATUS = 400;
+export const FIRST_FAULT_STATUS = 500;
 
 const wantsText = (listener: Listener, status: number): boolean =>
   status >= FIRST_ERROR_STATUS || !!listener.readsEveryAnswer;
@@ -29,7 +31,8 @@ function endingOf(answer: Promise<Response>, listener: Listener): Promise<Ending
     if (status === 0) return { status: 200 };
     const isStream = response.headers.get("content-type")?.includes("event-stream");
     if (isStream || !wantsText(listener, status)) return { status };
-    const withText = (text?: string): Ending => ({ status, text });
+    const redirectedTo = response.redirected ? response.url : undefined;
+    const withText = (text?: string): Ending => ({ status, text, redirectedTo });
     return response
       .clone()
       .text()
@@ -73,18 +76,30 @@ export function overhear(view: View, listener: () => Listener | undefined): void
     const [method = "GET", address = ""] = opened.get(this) ?? [];
     if (listener()?.withholds?.(String(address), method)) return;
     const hearer = listener();
-    hearer?.hear({ address: String(address), method, body, ending: endingOfXhr(this, hearer) });
+    hearer?.hear({
+      address: String(address),
+      method,
+      body,
+      ending: endingOfXhr(this, String(address), hearer),
+    });
     send.call(this, body);
   };
 }
 
-function endingOfXhr(request: XMLHttpRequest, listener: Listener): Promise<Ending> {
+function endingOfXhr(
+  request: XMLHttpRequest,
+  address: string,
+  listener: Listener,
+): Promise<Ending> {
   return new Promise((resolve) =>
     request.addEventListener("loadend", () => {
       const { status, response } = request;
       const text = request.responseType === "json" ? JSON.stringify(response) : response;
       const hasText = wantsText(listener, status) && typeof text === "string";
-      resolve({ status, text: hasText ? text : undefined });
+      const { responseURL } = request;
+      const isElsewhere = responseURL && responseURL !== new URL(address, responseURL).href;
+      const redirectedTo = isElsewhere ? responseURL : undefined;
+      resolve({ status, text: hasText ? text : undefined, redirectedTo });
     }),
   );
 }

@@ -4,6 +4,7 @@ export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement
 /** The controls that share a name. */
 export type Field = [Control, ...Control[]];
 
+export const EDITABLE = "[contenteditable]:not([contenteditable=false])";
 const CHECKABLE_TYPE = /radio|checkbox/;
 const TYPE_WITHOUT_ENTRY = /hidden|submit|button|reset|image/;
 const SEARCH_NAME = /^(q|s|query|search.*|keywords?)$/i;
@@ -52,3 +53,7 @@ export function mainButton(form: HTMLFormElement): Control | undefined {
 
 export const captionOf = (button: Control | HTMLButtonElement | undefined): string =>
   button?.textContent || button?.value || "";
+
+/** The name of the tool's argument for the control at `index` of its form. */
+export const argumentOf = (control: Control, index: number): string =>
+  control.name || control.id || `field${index}`;

@@ -3,6 +3,7 @@
 // src/page/forms/offered.rs has the same rules, for `sitetools init`. Both are tested against
 // tests/cases/secret-fields.json.
 import {
+  argumentOf,
   type Control,
   controlsOf,
   type Field,
@@ -65,8 +66,12 @@ export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
   const fields = new Map<string, Field>();
   controlsOf(form).forEach((control, index) => {
     if (!isOffered(control, form)) return;
-    const name = control.name || control.id || `field${index}`;
+    const name = argumentOf(control, index);
     fields.set(name, [...(fields.get(name) ?? []), control] as Field);
   });
   return fields;
 }
+
+/** The name of each control's argument, whether it is offered or not. */
+export const argumentsOf = (form: HTMLFormElement): Map<Control, string> =>
+  new Map(controlsOf(form).map((control, index) => [control, argumentOf(control, index)]));

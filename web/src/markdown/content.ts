@@ -1,8 +1,8 @@
 // Picks what to read of a page: what stands in front of it, and then its main content.
-import { matches } from "../fields/controls.ts";
+import { EDITABLE, matches } from "../fields/controls.ts";
 import type { Layout, Site } from "../types.ts";
 import { type Copying, copy } from "./copy.ts";
-import { EDITABLE } from "./fields.ts";
+import { hideTyping } from "./fields.ts";
 import { isFloating, noticesAndTotals, openModals } from "./front.ts";
 import { furnitureOf, select } from "./layout.ts";
 import { styleOf } from "./seen.ts";
@@ -111,7 +111,8 @@ export function shownContent(
     return body;
   };
 
-  const front = copyAll([...modals, ...notices.filter(isFloating)], [], []);
+  const front = copyAll(modals, [], []);
+  const told = copyAll(notices.filter(isFloating), [], []);
   const main =
     marked.length > 0
       ? copyAll(marked, [CLUTTER], furniture)
@@ -121,7 +122,9 @@ export function shownContent(
     .filter((element) => page.body.contains(element) && !matches(element, NOT_TEXT))
     .filter((element) => !isRead(element) && isWanted(element))
     .map((element) => boxAround(element, isRead));
-  const elsewhere = copyAll(outermostShown([...notices, ...drawn]), [], []);
-  front.append(...elsewhere.childNodes, ...main.childNodes);
+  const results = copyAll(outermostShown(drawn), [], []);
+  told.append(...copyAll(notices, [], []).childNodes);
+  hideTyping(told);
+  front.append(...told.childNodes, ...results.childNodes, ...main.childNodes);
   return front;
 }

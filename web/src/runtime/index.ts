@@ -1,6 +1,7 @@
 // runtime.js: offers the tools that fit the page, and follows the page as it changes. Running a
 // tool is left to call.js.
 import { connect, currentPath, findContext, hostOf, setHost } from "../host.ts";
+import { remembered } from "../memory.ts";
 import { connectFiles } from "../static/connect.ts";
 import type { Host, Manifest, ModelContext, Tool } from "../types.ts";
 import { reconcile, yieldToForms, yieldToScripts } from "./registry.ts";
@@ -103,6 +104,8 @@ function start(script: string): void {
     retryDelay = Math.min(retryDelay * RETRY_GROWTH, LONGEST_RETRY_MS);
   }
 
+  // Have the dialog's bundle tell the person how the form on the last page ended.
+  if (remembered("outcome")) void import("../dialog/index.ts");
   setHost(window, host);
   host.started = load();
 }

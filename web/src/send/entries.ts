@@ -1,21 +1,24 @@
 // What a form held when it was sent, and where that turns up afterwards.
+
+import { decode } from "../address.ts";
 import { type Control, controlsOf, isCheckable, isSelect } from "../fields/controls.ts";
-import { fieldsOf } from "../fields/offered.ts";
+import { argumentsOf, fieldsOf } from "../fields/offered.ts";
+import { oneLine } from "../markdown/text.ts";
 import { all } from "../shown/elements.ts";
 import { TOKEN } from "../shown/words.ts";
 import { isShownIn } from "./field-errors.ts";
 
 /** A shorter text may be on a page by chance. */
 const SHORTEST_TELLING_TEXT = 8;
-/** Letters and digits, which no encoding of a request changes. */
-const PLAIN_RUN = /[a-z\d]{3,}/gi;
+/** What no encoding of a request changes, once its escapes are undone. */
+const WORD = /[\p{L}\d]+/gu;
 
-const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
+/** Whether we can see what a request's body holds. */
+export const isReadable = (body: unknown): boolean =>
+  typeof body === "string" || body instanceof FormData || body instanceof URLSearchParams;
 
-function textOfBody(body: unknown): string {
-  const isList = body instanceof FormData || body instanceof URLSearchParams;
-  return isList ? [...body].join() : String(body);
-}
+const textOfBody = (body: unknown): string =>
+  isReadable(body) ? [...(body as Iterable<unknown>)].join("") : "";
 
 export class Entries {
   readonly names: string[];
@@ -26,15 +29,19 @@ export class Entries {
     this.names = fields.map(([name]) => name);
     this.texts = fields
       .filter(([, [control]]) => !isSelect(control) && !isCheckable(control) && control.value)
-      .map(([name, [control]]) => [name, squeezed(control.value)]);
+      .map(([name, [control]]) => [name, oneLine(control.value)]);
+  }
+
+  get hasText(): boolean {
+    return this.texts.length > 0;
   }
 
   /** Whether a request has what was written in the form. */
   areIn(url: URL, body: unknown): boolean {
-    const sent = url.search + textOfBody(body);
+    const sent = decode(url.search + textOfBody(body));
     return this.texts.some(([, text]) => {
-      const runs = text.match(PLAIN_RUN) ?? [];
-      return runs.length > 0 && runs.every((run) => sent.includes(run));
+      const words = text.match(WORD) ?? [];
+      return words.length > 0 && words.every((word) => sent.includes(word));
     });
   }
 
@@ -50,26 +57,28 @@ export class Entries {
   /** The form as `page` has it. A script or the server may have drawn it anew. */
   formIn(page: Document): HTMLFormElement | undefined {
     if (page === document && this.form.isConnected) return this.form;
-    return all<HTMLFormElement>(page, "form").find((form) => {
-      const names = controlsOf(form).map((control) => control.name || control.id);
-      return this.names.length > 0 && this.names.every((name) => names.includes(name));
-    });
+    const likeness = (form: HTMLFormElement): number => {
+      const names = [...argumentsOf(form).values()];
+      return this.names.filter((name) => names.includes(name)).length;
+    };
+    const [likest] = all<HTMLFormElement>(page, "form").sort((a, b) => likeness(b) - likeness(a));
+    // Ask for most of the fields and not all: a script may have added some in the tab.
+    const isSame = likest && likeness(likest) > 0 && likeness(likest) * 2 >= this.names.length;
+    return isSame ? likest : undefined;
   }
 
   /** Whether `page` shows the form with what was written still in it, as it does to correct it. */
   areKeptIn(page: Document): boolean {
     const form = this.formIn(page);
     if (!form || !isShownIn(form, form)) return false;
-    const holds = ([name, text]: [string, string]) =>
-      controlsOf(form).some(
-        (control) => (control.name || control.id) === name && squeezed(control.value) === text,
-      );
-    return this.texts.some(holds);
+    return [...argumentsOf(form)].some(([control, name]) =>
+      this.texts.some(([written, text]) => written === name && oneLine(control.value) === text),
+    );
   }
 
   /** Whether `page` has what was written as text of its own, and not only in its `remarks`. */
   arePublishedIn(page: Document, remarks: string[]): boolean {
-    const shown = squeezed(page.body.textContent);
+    const shown = oneLine(page.body.textContent);
     return this.texts.some(
       ([, text]) =>
         text.length >= SHORTEST_TELLING_TEXT &&

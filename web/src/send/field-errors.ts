@@ -1,8 +1,10 @@
 // The errors that a form shows, each under its field's name where the page makes that clear.
 import { type Control, controlsOf, takesEntry } from "../fields/controls.ts";
+import { argumentsOf } from "../fields/offered.ts";
 import { all, ancestorsOf, follows, isShown, namesOf, within } from "../shown/elements.ts";
 import { noticeBoxes, textsOfNotice } from "../shown/notices.ts";
 import { PROBLEM } from "../shown/words.ts";
+import { MARKED_BAD } from "./tone.ts";
 
 export interface FieldError {
   box: Element;
@@ -12,13 +14,27 @@ export interface FieldError {
 }
 
 const INVALID = "[aria-invalid=true],.is-invalid,.is-danger,.invalid,.error";
-/** Utility classes tell an error by its colour alone. */
-const IN_RED =
-  ":is([class*=text-red],[class*=text-danger],[class*=text-destructive]):not(button,a)";
+/** Many pages tell an error by its colour alone. `parse.ts` marks a fetched page's inline red. */
+const IN_RED = "[class*=text-red],[class*=text-danger],[class*=text-destructive],[data-in-red]";
+/** Errors that are told by a class around them, or by one that no notice has. */
+const ERROR_TEXT = ".has-error .help-block,[class*=not-valid]:not(input,select,textarea)";
+const LEAST_RED = 170;
+const MOST_GREEN_OR_BLUE = 90;
 const ABOUT_NO_FIELD = /non ?field|summary/;
 const HAS_WORDS = /\p{L}{2}/u;
 
-const nameOf = (control: Control): string => control.name || control.id;
+function isColouredRed(element: Element): boolean {
+  const colour = element.ownerDocument.defaultView?.getComputedStyle(element).color ?? "";
+  const [red = 0, green = 0, blue = 0] = colour.match(/\d+/g)?.map(Number) ?? [];
+  const isRed = red >= LEAST_RED && Math.max(green, blue) <= MOST_GREEN_OR_BLUE;
+  return colour.startsWith("rgb") && isRed;
+}
+
+/** Only those with words, unlike the star of a required field. */
+export const boxesInRed = (root: Element): HTMLElement[] =>
+  all(root, `:is(${IN_RED},[style*=color]):not(button,a,button *,a *,:has(input,select,textarea))`)
+    .filter((box) => box.matches(IN_RED) || isColouredRed(box))
+    .filter((box) => HAS_WORDS.test(box.textContent));
 
 /**
  * In a fetched page, look only within the form: the whole of it may be in a modal or a tab, which a
@@ -42,18 +58,27 @@ function referencedErrors(control: Control): Element[] {
   return describing.filter((box) => !/help ?text|hint|description/.test(namesOf(box)));
 }
 
+/** An error comes straight after its field, but Django puts a list before the field's paragraph. */
+function besideError(box: Element, controls: Control[]): Control | undefined {
+  if (!box.matches(".errorlist")) return controls.find((one) => one.nextElementSibling === box);
+  const next = box.nextElementSibling;
+  // A list within the field's paragraph ends that, and its `</p>` then makes an empty one.
+  if (next?.matches("p:empty")) return controls.findLast((one) => follows(box, one));
+  return next?.matches("p") ? controls.find((one) => next.contains(one)) : undefined;
+}
+
 /** Nothing where it is in doubt: an error under the wrong name is worse than one under none. */
 function controlOf(box: Element, form: HTMLFormElement, controls: Control[]): Control | undefined {
   if (ABOUT_NO_FIELD.test(namesOf(box))) return undefined;
   for (const ancestor of ancestorsOf(box)) {
     if (ancestor === form) break;
     const inside = controls.filter((control) => ancestor.contains(control));
-    if (new Set(inside.map(nameOf)).size === 1) return inside[0];
-    if (inside.length > 0) break;
+    const isOneField = inside.every(
+      ({ name }, index) => index === 0 || (name && name === inside[0]?.name),
+    );
+    if (inside.length > 0) return isOneField ? inside[0] : besideError(box, inside);
   }
-  // Django puts a list before its field. Any other error comes straight after its own.
-  if (box.matches(".errorlist")) return controls.find((control) => follows(control, box));
-  return controls.find((control) => control.nextElementSibling === box);
+  return besideError(box, controls);
 }
 
 /** With `isCounted`, hidden ones can be had too. */
@@ -67,22 +92,23 @@ export function fieldErrorsOf(
     for (const box of referencedErrors(control)) owners.set(box, control);
   }
   const marked = noticeBoxes(form.ownerDocument, isCounted)
-    .filter(({ box, names }) => form.contains(box) && /error|danger|invalid|fail/.test(names))
+    .filter(({ box, names }) => form.contains(box) && MARKED_BAD.test(names))
     .map(({ box }) => box);
-  for (const box of [...marked, ...all(form, IN_RED)]) {
+  for (const box of [...marked, ...all(form, ERROR_TEXT), ...boxesInRed(form)]) {
     const isKnown = [...owners.keys()].some((other) => other.contains(box) || box.contains(other));
     const isLabel = box.matches(
-      "label:not(.error),label:not(.error) *,:has(input,select,textarea)",
+      "label:not(.error),label:not(.error) *,:has(label,input,select,textarea)",
     );
     if (!isKnown && !isLabel) owners.set(box, controlOf(box, form, controls));
   }
 
+  const names = argumentsOf(form);
   const errors: FieldError[] = [];
   for (const [box, control] of owners) {
     if (!isCounted(box)) continue;
     const isOfInvalidField = control?.matches(INVALID) ?? false;
     for (const words of textsOfNotice(box).filter((text) => HAS_WORDS.test(text))) {
-      const text = control ? `${nameOf(control)}: ${words}` : words;
+      const text = control ? `${names.get(control)}: ${words}` : words;
       errors.push({ box, text, isOfInvalidField });
     }
   }

@@ -15,6 +15,6 @@ export const SIDE = anyOf(
 );
 /** The addresses of counters and the like, which a page asks whatever is done on it. */
 export const TRACKING =
-  /_sitetools\/|collect|analytics|track|beacon|socket|telemetry|\/(rum|log|events?)\b/i;
+  /_sitetools\/|collect|analytics|track|beacon|socket|telemetry|\/(rum|log|stats|events?)\b/i;
 /** The names of hidden fields that guard a form, and tell a person nothing. */
 export const TOKEN = /csrf|xsrf|token|nonce|captcha|viewstate|eventvalidation|form_?(key|build)/i;

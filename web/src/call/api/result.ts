@@ -2,6 +2,7 @@
 import { decode } from "../../address.ts";
 import type { Call, Input } from "../../types.ts";
 import { noteCreated } from "../created.ts";
+import { fold } from "../matching.ts";
 import { fail } from "../outcome.ts";
 import { isExcluded } from "../paths.ts";
 import { type Answer, adviceFor, isSignInPage, refuseFailed, resultOf } from "../request.ts";
@@ -24,6 +25,18 @@ function addressesIn(json: unknown): string[] {
   return addresses;
 }
 
+/**
+ * Whether the call itself gave every part of the path, however spelled. An answer that repeats its
+ * arguments must not open any of the visitor's pages to the agent.
+ */
+function isMadeOf(input: Input, url: URL): boolean {
+  const lettersOf = (text: string): string =>
+    fold(decode(decode(text))).replace(/[^\p{L}\d]/gu, "");
+  // Drop what JSON escapes too, since a URL ignores tabs and line breaks.
+  const given = lettersOf(JSON.stringify(input).replace(/\\[tnr]/g, ""));
+  return url.pathname.split("/").every((segment) => given.includes(lettersOf(segment)));
+}
+
 /** Lets `read_page` read the pages that a change has led to, or that its answer names. */
 function noteNewPages({ host, input }: Call, answer: Answer, json: unknown): void {
   const addresses = addressesIn(json);
@@ -33,10 +46,7 @@ function noteNewPages({ host, input }: Call, answer: Answer, json: unknown): voi
   for (const address of addresses) {
     if (!URL.canParse(address, answer.url)) continue;
     const url = new URL(address, answer.url);
-    // Pass over an address that the call itself gave: an answer that repeats its arguments would
-    // otherwise open any of the visitor's pages to the agent.
-    const isRepeated = decode(JSON.stringify(input)).includes(decode(url.pathname));
-    if (!isRepeated && !isExcluded(host.site, url)) noteCreated(url);
+    if (!isMadeOf(input, url) && !isExcluded(host.site, url)) noteCreated(url);
   }
 }
 

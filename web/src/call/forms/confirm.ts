@@ -1,14 +1,16 @@
 // `submit = "confirm"`: asks the person about a form that has been filled, and has it sent.
+import { hashRoute, routeOf } from "../../address.ts";
 import type { Question } from "../../dialog/view.ts";
 import { until } from "../../drive/timers.ts";
 import { untraced } from "../../drive/untraced.ts";
 import { captionOf, controlsOf, isButton, mainButton } from "../../fields/controls.ts";
 import { isConcealed } from "../../fields/offered.ts";
 import { isSecret } from "../../fields/secrets.ts";
-import type { Delivery, Status } from "../../send/index.ts";
-import { remembered } from "../../shop-signs.ts";
+import { remembered } from "../../memory.ts";
+import type { Delivery } from "../../send/delivery.ts";
+import type { Status } from "../../send/verdict.ts";
 import { stampOf } from "../../stamp.ts";
-import type { Call, FormRun, Input } from "../../types.ts";
+import type { Call, FormRun, Input, Payment } from "../../types.ts";
 import { ask, dialog } from "../consent.ts";
 import { noteCreated } from "../created.ts";
 import { hold, letPageLeave, release, whenNoFormChanges, withoutSubmitting } from "../hold.ts";
@@ -21,9 +23,6 @@ import { destinationLine, requestOf, rowsOf } from "./question.ts";
 
 /** A page may check the values for a moment before it enables its button. */
 const UNLOCKING_MS = 1500;
-const PAYS_OR_ORDERS =
-  /\bpay\b|\bbuy\b|check ?out$|(place|complete|confirm) .*(order|purchase|payment)|order now|donate|(kosten|zahlungs)pflichtig|bezahlen|kaufen|\bpayer\b|commander|\bpagar?\b|comprar|acquista|betalen/;
-const PAYMENT_FRAME = /stripe|braintree|paypal|adyen|square|payment/i;
 /** Buttons that stand beside the one that sends. */
 const SECONDARY =
   /^\W*(cancel|back|previous|preview|reset|delete|remove|discard|close|abbrechen|zuruck|vorschau|annuler|retour|cancelar|annulla)/;
@@ -41,16 +40,23 @@ function buttonOf(form: HTMLFormElement, { selector = "" }: FormRun): Submitter 
     (button) => button && !SECONDARY.test(fold(captionOf(button))),
   );
   const shown = likely.find((button) => button?.checkVisibility());
-  return (named ?? shown ?? likely[0] ?? buttons[0]) as Submitter | undefined;
+  return (named ?? shown ?? likely[0]) as Submitter | undefined;
 }
 
 /** Why no tool may send this form, whatever the person answers. */
-function objectionTo(form: HTMLFormElement, button: Submitter | undefined): string | undefined {
-  const frames = [...form.querySelectorAll("iframe")];
-  const pays =
-    PAYS_OR_ORDERS.test(fold(captionOf(button))) ||
-    frames.some((frame) => PAYMENT_FRAME.test(frame.src + frame.title));
-  if (pays) return "the form pays or orders, so only the person can send it";
+function objectionTo(
+  { host }: Call,
+  run: FormRun,
+  form: HTMLFormElement,
+  button: Submitter | undefined,
+): string | undefined {
+  if (!button && controlsOf(form).some(isButton)) {
+    return "the form's only button cancels or deletes, so only the person can send it";
+  }
+  const { words, frames } = run.payment as Payment;
+  if (new RegExp(words, "i").test(captionOf(button)) || form.querySelector(frames)) {
+    return "the form pays or orders, so only the person can send it";
+  }
   // Pass over a concealed field only while it is empty: then it is a trap, and holds no secret.
   const secrets = controlsOf(form).filter(isSecret);
   if (secrets.some((control) => control.value || !isConcealed(control, form))) {
@@ -60,10 +66,13 @@ function objectionTo(form: HTMLFormElement, button: Submitter | undefined): stri
   if (url.protocol !== "javascript:" && url.origin !== location.origin) {
     return "the form goes to another site, so only the person can send it";
   }
+  if (isExcluded(host.site, url)) {
+    return "the form goes to an excluded address, so only the person can send it";
+  }
   return undefined;
 }
 
-/** Stands for what the person is agreeing to. */
+/** Stands for what was entered, by which the same sending is known again on a later page. */
 const stampOfForm = (form: HTMLFormElement, button: Submitter | undefined): string =>
   String(stampOf(JSON.stringify([destinationLine(form, button), rowsOf(form, button)])));
 
@@ -71,12 +80,13 @@ const stampOfForm = (form: HTMLFormElement, button: Submitter | undefined): stri
 async function askAbout(call: Call, filled: Filled, button: Submitter | undefined): Promise<void> {
   const { form, restore } = filled;
   const stamp = stampOfForm(form, button);
+  const request = requestOf(form, button);
   const question: Question = {
     title: "Send this form?",
     lead: "An AI agent asks to do this on this site:",
     summary: call.tool.description,
     rows: rowsOf(form, button),
-    request: requestOf(form, button),
+    request,
     consent: "Send",
   };
   if (remembered("sent") === stamp) {
@@ -84,8 +94,8 @@ async function askAbout(call: Call, filled: Filled, button: Submitter | undefine
   }
   try {
     await ask(call.tool, question, call.signal);
-    const isAsShown = form.isConnected && button?.isConnected !== false;
-    if (!isAsShown || stampOfForm(form, button) !== stamp) {
+    const isThere = form.isConnected && button?.isConnected !== false;
+    if (!isThere || stampOfForm(form, button) !== stamp || requestOf(form, button) !== request) {
       fail("unavailable", "the page changed the form while the person was asked; nothing was sent");
     }
   } catch (refusal) {
@@ -96,24 +106,30 @@ async function askAbout(call: Call, filled: Filled, button: Submitter | undefine
 
 /** Shows the person the outcome, where the page's own script has not. */
 async function showOutcome(call: Call, form: HTMLFormElement, delivery: Delivery): Promise<void> {
-  const { status, messages, leadsTo, isShownByPage } = delivery;
-  const isKnownToPerson = isShownByPage && status !== "unknown";
+  const { status, messages, leadsTo, isShownByPage, isKept } = delivery;
+  if (isShownByPage && status !== "unknown") return;
   // Empty a form that has gone, or its button would invite the person to send it again.
-  if (status === "sent" && !isShownByPage) HTMLFormElement.prototype.reset.call(form);
+  if (status === "sent" && !isKept) HTMLFormElement.prototype.reset.call(form);
+  const { tell, tellOnNextPage } = await dialog();
   if (leadsTo && status === "sent") {
     if (!isExcluded(call.host.site, leadsTo)) noteCreated(leadsTo);
-    navigateAfterAnswer(leadsTo, undefined);
-  } else if (!isKnownToPerson) {
+    // Our request has used up a notice that the site shows only once.
+    if (messages.length > 0) tellOnNextPage(TOASTS.sent, messages);
+    // Drop an anchor on this same page, with which the browser would only scroll.
+    const next = new URL(leadsTo);
+    if (routeOf(next) === routeOf(location) && !hashRoute(next)) next.hash = "";
+    navigateAfterAnswer(next, undefined);
+  } else {
     // Hold it: a handler's timer may yet try to send what we have sent for it.
     hold(form);
-    (await dialog()).tell(TOASTS[status], messages);
+    tell(TOASTS[status], messages);
   }
 }
 
 export async function askAndSend(call: Call, run: FormRun, filled: Filled): Promise<Input> {
   const { form } = filled;
   const button = buttonOf(form, run);
-  const objection = objectionTo(form, button);
+  const objection = objectionTo(call, run, form, button);
   if (objection || filled.left.length > 0) return leaveToPerson(filled, objection);
 
   const { deliver, refusalOf } = await import("../../send/index.ts");
@@ -139,7 +155,8 @@ export async function askAndSend(call: Call, run: FormRun, filled: Filled): Prom
     if (status !== "rejected") remembered("sent", stamp);
     if (status === "sent" && !leadsTo) noteCreated(new URL(location.href));
     await showOutcome(call, form, delivery);
-    const path = pathOf(status === "sent" && leadsTo ? leadsTo : location);
+    const hasMoved = status === "sent" && leadsTo && !isExcluded(call.host.site, leadsTo);
+    const path = pathOf(hasMoved ? leadsTo : location);
     return withNotes({ status, messages, path }, filled, note ? [note] : []);
   });
 }

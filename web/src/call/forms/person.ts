@@ -8,7 +8,7 @@ import {
   takesEntry,
 } from "../../fields/controls.ts";
 import { labelOf, tidy } from "../../fields/labels.ts";
-import { fieldsOf } from "../../fields/offered.ts";
+import { argumentsOf, fieldsOf } from "../../fields/offered.ts";
 import { isConsent } from "../../fields/secrets.ts";
 import type { Call, Input } from "../../types.ts";
 import { withoutSubmitting } from "../hold.ts";
@@ -54,15 +54,15 @@ function holdsPersonsEntry(control: Control): boolean {
 export const captionOfField = (control: Control): string =>
   tidy(labelOf(control) || control.name || control.id, LONGEST_LABEL);
 
-const argumentOf = (control: Control): string => control.name || control.id;
-
 /** The controls that the form cannot be sent without, and the boxes that the call wanted ticked. */
 function leftToPerson(form: HTMLFormElement, input: Input): Control[] {
+  const names = argumentsOf(form);
   const isLocked = mainButton(form)?.disabled;
   return controlsOf(form).filter((control) => {
     if (!takesEntry(control) || control.matches(":disabled")) return false;
     if (isConsent(control) && !(control as HTMLInputElement).checked) {
-      const isWanted = input[argumentOf(control)] || control.ariaRequired === "true" || isLocked;
+      const isWanted =
+        input[names.get(control) ?? ""] || control.ariaRequired === "true" || isLocked;
       if (isWanted) return true;
     }
     // Pass over a field in a part that is not shown, which the site does not ask for just now.
@@ -79,7 +79,7 @@ export async function fillForPerson(call: Call, form: HTMLFormElement): Promise<
   const controls = fields.flatMap(([, field]) => field);
   const typed = new Map(controls.filter(holdsPersonsEntry).map((one) => [one, entryOf(one)]));
   // Pass over an argument for a consent: no tool gives one, but the rest can still be filled.
-  const consents = controlsOf(form).filter(isConsent).map(argumentOf);
+  const consents = [...argumentsOf(form)].filter(([one]) => isConsent(one)).map(([, name]) => name);
   const isForTool = ([name]: [string, unknown]): boolean =>
     !consents.includes(name) || fieldsOf(form).has(name);
   const input = Object.fromEntries(Object.entries(call.input).filter(isForTool));

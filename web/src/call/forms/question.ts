@@ -4,6 +4,7 @@ import {
   type Control,
   captionOf,
   controlsOf,
+  EDITABLE,
   isCheckable,
   isSelect,
   takesEntry,
@@ -44,6 +45,11 @@ export function rowsOf(form: HTMLFormElement, button: Submitter | undefined): Ro
     const isSent = takesEntry(control) && !control.matches(":disabled");
     const value = isSent && !isConcealed(control, form) ? shownValue(control) : undefined;
     if (value) rows.push(rowOf(control, value));
+  }
+  // An editor's text goes into its field only as the form is sent.
+  for (const editor of form.querySelectorAll(EDITABLE)) {
+    const text = editor.textContent.trim();
+    if (text) rows.push([editor.ariaLabel || phrase("Text"), text]);
   }
   const caption = tidy(captionOf(button), LONGEST_CAPTION);
   if (caption) rows.push([phrase("Button"), caption]);
