@@ -222,7 +222,7 @@ inEachMode(site, (open) => {
     forgiveFailedRequests(page);
   });
 
-  test("only a change notes the pages that it names or leads to", async (t) => {
+  test("only a change notes the pages that its answer names", async (t) => {
     const page = await open(t, "/");
     const noted = async () => {
       const stored = await page.evaluate(() => sessionStorage.getItem("sitetools:created"));
@@ -231,8 +231,9 @@ inEachMode(site, (open) => {
     await callTool(page, "get", { id: "made" });
     assert.deepEqual(await noted(), []);
     await allowed(page, "save", { id: "made" });
-    await allowed(page, "save", { id: "to", to: "/with-box" });
-    assert.deepEqual(await noted(), ["/made/1", "/made/2", "/with-box"]);
+    for (const to of ["/with-box", "/./with%2Dbox"]) await allowed(page, "save", { id: "to", to });
+    // The call named that page itself, so the site has not vouched for it.
+    assert.deepEqual(await noted(), ["/made/1", "/made/2"]);
   });
 });
 

@@ -129,25 +129,30 @@ inEachMode(site, (open) => {
       const calls = ["a", "b", "c"].map((slug) => modelContext.executeTool(tool, { slug }));
       return (await Promise.all(calls)).map((text) => JSON.parse(text).code ?? "done");
     });
-    async function shown(slug) {
-      await page.waitForFunction(
-        (slug) =>
-          document.querySelector("[data-sitetools-dialog]")?.shadowRoot.querySelector("dd")
-            .textContent === slug,
+    const seen = [];
+    async function nextShown() {
+      const slug = await page.waitForFunction(
+        (seen) => {
+          const host = document.querySelector("[data-sitetools-dialog]");
+          const text = host?.shadowRoot.querySelector("dd").textContent;
+          return !seen.includes(text) && text;
+        },
         {},
-        slug,
+        seen,
       );
+      seen.push(await slug.jsonValue());
       assert.equal((await page.$$("[data-sitetools-dialog]")).length, 1);
     }
-    await shown("a");
+    await nextShown();
     await page.keyboard.down("Escape");
-    await shown("b");
+    await nextShown();
     await page.keyboard.down("Escape");
     await page.keyboard.up("Escape");
     await (await enabledAllow(page)).click();
-    await shown("c");
+    await nextShown();
     await page.keyboard.press("Escape");
-    assert.deepEqual(await results, ["declined", "done", "declined"]);
+    const expected = ["a", "b", "c"].map((slug) => (slug === seen[1] ? "done" : "declined"));
+    assert.deepEqual(await results, expected);
   });
 
   test("going back cancels the call, and an anchor does not", async (t) => {

@@ -35,6 +35,20 @@ const site = sharedSite({
        <div role="dialog" aria-modal="true" style="position: fixed; top: 0; left: 100%">Closed</div>
        <script>words.oninput = () => { preview.value = words.value }</script>`,
     ),
+    "/floating": html(
+      "Floating",
+      `<style>div { position: fixed; transition: opacity 1s }</style><main>Shop <input></main>
+       <aside><p>Total: <b>9 EUR</b></p></aside><footer><p class="notice">Legal</p></footer>
+       <div style="bottom: 0">Card declined</div><div style="top: 0">We use cookies</div>
+       <div class="toast" style="opacity: 0">Faded</div><div><a href="#">To the top</a></div>
+       <p role="status"></p>
+       <script>oninput = ({ target }) => { document.querySelector("[role]").textContent = "No " + target.value }</script>`,
+    ),
+    "/drawer": html(
+      "Drawer",
+      `<main>Shop</main><div style="position: fixed; inset: 0"></div>
+       <div style="position: fixed; inset: 0 0 0 auto; width: 99px"><h2>Your bag</h2><input></div>`,
+    ),
     "/find": html(
       "Find",
       `<form action="/results"><input name="q"></form>
@@ -81,6 +95,15 @@ inEachMode(site, (open) => {
       "Preview:",
       "Sold out soon",
     ]);
+  });
+
+  test("what floats over the page counts without any mark, unless it has faded", async (t) => {
+    const page = await open(t, "/floating");
+    await page.type("input", "my secret");
+    const blocks = async () => (await callTool(page, "current_page")).markdown.split("\n\n");
+    assert.deepEqual(await blocks(), ["Card declined", "Total: **9 EUR**", "No …", "Shop"]);
+    await page.goto(`${site.url}/drawer`);
+    assert.deepEqual(await blocks(), ["## Your bag", "Shop"]);
   });
 
   test("long results are paged, fetched or drawn", async (t) => {

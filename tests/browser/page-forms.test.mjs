@@ -36,6 +36,15 @@ const pages = {
     page(form("Comment", `${message}<button name="state" value="closed">Close issue</button>`)),
     ["fill_comment"],
   ],
+  "/de/kontakt": [page(`<h1>Kontakt Kassel</h1>${form("Senden")}`), ["fill_kontakt_kassel"]],
+  "/careers": [page(`<h2>Pay and benefits</h2>${form("Apply")}`), ["fill_pay_and_benefits"]],
+  "/upgrade": [
+    page(
+      form("Start", '<input name="holder"><iframe title="Card payment"></iframe>') +
+        form("Submit order"),
+    ),
+    [],
+  ],
   "/ja": [page(`<h2>お問い合わせ</h2>${form("送信")}`), ["fill_form_1"]],
   "/bare": [
     html("Bare", `${form("Book a table")}<footer>${form("Write to us")}</footer>`),

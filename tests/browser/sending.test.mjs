@@ -111,6 +111,43 @@ const cases = {
     json({}),
     "sent",
   ],
+  "an error page without the form": [form(), page(say("error", "Fully booked")), "rejected"],
+  "an error that is only coloured": [
+    form(),
+    page(form({ value: TEXT, after: '<small style="color: red">Too dull</small>' })),
+    "rejected",
+    ["text: Too dull"],
+  ],
+  "a redirect back to the form, which has lost its values": [
+    form(),
+    redirect("/back"),
+    "rejected",
+    ["text: Too dull"],
+  ],
+  "an answer that says it was unsuccessful": [
+    form(),
+    page("<p>That was unsuccessful</p>"),
+    "rejected",
+  ],
+  "a success, and then a sign-in": [form(), redirect("/saved-then-sign-in"), "sent", ["Stored"]],
+  "a script's expired session": [scripted(), redirect("/anmelden"), "rejected", []],
+  "a script's failure in plain text": [
+    scripted(),
+    "Error: no mail",
+    "rejected",
+    ["Error: no mail"],
+  ],
+  "a script's 201, with words of regret": [
+    scripted(`this.insertAdjacentHTML('afterend', '<p>Thanks. You must now wait.</p>')`),
+    json({}, 201),
+    "sent",
+  ],
+  "a script's 200, with words that tell nothing": [
+    scripted(`this.insertAdjacentHTML('afterend', '<p>We are full that day</p>')`),
+    json({}),
+    "unknown",
+    ["We are full that day"],
+  ],
   "a script that submits after a moment": [
     form({ attributes: 'onsubmit="setTimeout(() => this.submit(), 300); return false"' }),
     redirect("/made/1"),
@@ -127,10 +164,35 @@ const routes = {
   "/made/2": page(`<h1>${TEXT}</h1>${say("message warning", "Guests cannot comment")}`),
   "/flash": page(say("flash flash-error", "Not allowed")),
   "/anmelden": page('<form method="post"><input name="u"><input type="password"></form>'),
+  "/saved-then-sign-in": page(
+    `${say("alert success", "Stored")}<h1>Sign in</h1><input type="password">`,
+  ),
+  "/back": page(form({ after: say("error", "Too dull") })),
+  "/only-delete": page(form({ button: '<button name="do">Delete</button>' })),
+  "/slow": async (request) => {
+    if (request.method === "GET") {
+      const attributes = "onsubmit=\"document.querySelector('#once').disabled = true\"";
+      return page(
+        `${form({ attributes, button: '<button id="once">Send</button>' })}<button form="f" id="outside">Send</button>`,
+      );
+    }
+    await new Promise((resolve) => site.onSlowPost(resolve));
+    return page(form({ value: TEXT, after: say("error", "No") }));
+  },
+  "/counted": page(
+    form({
+      attributes: `onsubmit="fetch('/', { method: 'POST', body: 'x' }); location = '/add?text=' + t.value; return false"`,
+    }),
+  ),
+  "/add": page("<p>Entry added</p>"),
+  "/reference": (request, response) =>
+    request.method === "GET" ? page(form()) : redirect("/shown-once")(request, response),
+  "/shown-once": (request) =>
+    page(request.headers["sec-fetch-mode"] === "navigate" ? "List" : say("success", "Ref QX-81")),
   "/help/after-sign-in": page("<h1>What next</h1>"),
   "/once": (request) =>
     request.method === "GET"
-      ? page(form())
+      ? page(form({ after: '<input type="hidden" name="_other">' }))
       : page(form({ value: TEXT, after: say("error", "No") }).replace("first", "second")),
   "/buttons": (request) =>
     request.method === "GET"
@@ -199,11 +261,13 @@ inEachMode(site, (open) => {
   test("what is sent is what was shown", async (t) => {
     const tab = await open(t, "/once");
     const posts = watchPosts();
-    const { answer } = await callUntilDialog(tab, "send", { text: TEXT });
-    await tab.$eval("#t", (field) => {
-      field.value = "Something else";
-    });
-    assertFailure(await answer("allow"), "unavailable", /nothing was sent/);
+    for (const name of ["text", "_other"]) {
+      const { answer } = await callUntilDialog(tab, "send", { text: TEXT });
+      await tab.$eval(`[name=${name}]`, (field) => {
+        field.value = "Something else";
+      });
+      assertFailure(await answer("allow"), "unavailable", /nothing was sent/);
+    }
     assert.deepEqual(posts(), []);
   });
 
@@ -228,6 +292,34 @@ inEachMode(site, (open) => {
     assert.equal(await tab.$eval("#t", (field) => field.value), "");
   });
 
+  test("the person cannot send it too while it is under way, but can afterwards", async (t) => {
+    const tab = await open(t, "/slow");
+    const posts = watchPosts();
+    const arrival = new Promise((resolve) => {
+      site.onSlowPost = resolve;
+    });
+    const result = allow(tab, "send", { text: TEXT });
+    const answerPost = await arrival;
+    await tab.click("#outside");
+    answerPost();
+    assert.equal((await result).status, "rejected");
+    assert.equal(posts().length, 1);
+    assert.ok(await tab.$("#once:enabled"));
+  });
+
+  test("an address that a script sends the entries to is requested once", async (t) => {
+    const added = site.watch("/add");
+    const { status, path } = await allow(await open(t, "/counted"), "send", { text: "Hi" });
+    assert.deepEqual([status, path, added().length], ["sent", "/counted", 1]);
+  });
+
+  test("a notice that the site shows only once reaches the person too", async (t) => {
+    const tab = await open(t, "/reference");
+    await Promise.all([allow(tab, "send", { text: TEXT }), tab.waitForNavigation()]);
+    const toast = await tab.waitForSelector("[data-sitetools-toast] >>> p");
+    assert.equal(await toast.evaluate((node) => node.textContent), "Ref QX-81");
+  });
+
   test("the page's own check can refuse it", async (t) => {
     assert.deepEqual(await allow(await open(t, "/checked"), "send", { text: TEXT }), {
       status: "rejected",
@@ -241,6 +333,7 @@ inEachMode(site, (open) => {
     for (const [path, note] of [
       ["/pay", /pays or orders/],
       ["/secret", /password/],
+      ["/only-delete", /deletes/],
       ["/abroad", /another site/],
       ["/terms", /complete what is left/],
     ]) {

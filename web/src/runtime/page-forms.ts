@@ -16,7 +16,8 @@ const MOST_STEPS_TO_HEADING = 4;
 /** With the prefix `fill_`, the name is within the 30 characters that Chrome advises. */
 const LONGEST_LABEL = 25;
 const HEADING = "h1,h2,h3,h4";
-const BELOW_THE_TOP = /\/.+\/./;
+/** A folder of two letters is a language's, and so still the top. */
+const BELOW_THE_TOP = /\/....*\/./;
 
 /** As the server makes it for the forms that the template repeats. */
 const signatureOf = (form: HTMLFormElement): string =>

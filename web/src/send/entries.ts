@@ -57,6 +57,9 @@ export class Entries {
   /** The form as `page` has it. A script or the server may have drawn it anew. */
   formIn(page: Document): HTMLFormElement | undefined {
     if (page === document && this.form.isConnected) return this.form;
+    const id = this.form.getAttribute("id");
+    const namesake = id && page.getElementById(id);
+    if (namesake instanceof HTMLFormElement) return namesake;
     const likeness = (form: HTMLFormElement): number => {
       const names = [...argumentsOf(form).values()];
       return this.names.filter((name) => names.includes(name)).length;

@@ -13,11 +13,12 @@ export interface FieldError {
   isOfInvalidField: boolean;
 }
 
+const CONTROLS = "input,select,textarea";
 const INVALID = "[aria-invalid=true],.is-invalid,.is-danger,.invalid,.error";
 /** Many pages tell an error by its colour alone. `parse.ts` marks a fetched page's inline red. */
 const IN_RED = "[class*=text-red],[class*=text-danger],[class*=text-destructive],[data-in-red]";
 /** Errors that are told by a class around them, or by one that no notice has. */
-const ERROR_TEXT = ".has-error .help-block,[class*=not-valid]:not(input,select,textarea)";
+const ERROR_TEXT = `.has-error .help-block,[class*=not-valid]:not(${CONTROLS})`;
 const LEAST_RED = 170;
 const MOST_GREEN_OR_BLUE = 90;
 const ABOUT_NO_FIELD = /non ?field|summary/;
@@ -32,7 +33,7 @@ function isColouredRed(element: Element): boolean {
 
 /** Only those with words, unlike the star of a required field. */
 export const boxesInRed = (root: Element): HTMLElement[] =>
-  all(root, `:is(${IN_RED},[style*=color]):not(button,a,button *,a *,:has(input,select,textarea))`)
+  all(root, `:is(${IN_RED},[style*=color]):not(button,a,button *,a *,:has(${CONTROLS}))`)
     .filter((box) => box.matches(IN_RED) || isColouredRed(box))
     .filter((box) => HAS_WORDS.test(box.textContent));
 
@@ -57,6 +58,10 @@ function referencedErrors(control: Control): Element[] {
   if (errors.length > 0) return errors;
   return describing.filter((box) => !/help ?text|hint|description/.test(namesOf(box)));
 }
+
+/** A field's label turns red with it. One that wraps its field may hold the error too. */
+export const isLabel = (box: Element): boolean =>
+  box.matches(`label:not(.error),label:not(.error,:has(${CONTROLS})) *,:has(label,${CONTROLS})`);
 
 /** An error comes straight after its field, but Django puts a list before the field's paragraph. */
 function besideError(box: Element, controls: Control[]): Control | undefined {
@@ -96,10 +101,7 @@ export function fieldErrorsOf(
     .map(({ box }) => box);
   for (const box of [...marked, ...all(form, ERROR_TEXT), ...boxesInRed(form)]) {
     const isKnown = [...owners.keys()].some((other) => other.contains(box) || box.contains(other));
-    const isLabel = box.matches(
-      "label:not(.error),label:not(.error) *,:has(label,input,select,textarea)",
-    );
-    if (!isKnown && !isLabel) owners.set(box, controlOf(box, form, controls));
+    if (!isKnown && !isLabel(box)) owners.set(box, controlOf(box, form, controls));
   }
 
   const names = argumentsOf(form);

@@ -2,7 +2,7 @@
 import { all, isShown } from "../shown/elements.ts";
 import { type NoticeBox, noticeBoxes, sentencesOf, textsOfNotice } from "../shown/notices.ts";
 import type { Entries } from "./entries.ts";
-import { boxesInRed, fieldErrorsOf } from "./field-errors.ts";
+import { boxesInRed, fieldErrorsOf, isLabel } from "./field-errors.ts";
 import { MARKED_BAD, type Tone, toneOfMarks, toneOfWords } from "./tone.ts";
 
 export interface Remark {
@@ -75,7 +75,7 @@ export class Remarks {
       const isError = errors.some((other) => other.contains(box) || box.contains(other));
       const isOtherPage = page !== document && !form;
       const isContent = box.closest("pre,code,nav,a") || (isOtherPage && !isFlash(notice));
-      if (isError || isContent) continue;
+      if (isError || isContent || isLabel(box)) continue;
       for (const text of textsOfNotice(box, isCloser)) {
         const isNew = page === document ? !this.shown.includes(text) : !this.wasInMarkup(text);
         const tone = toneOfMarks(names) ?? this.toneOfWords(text);
