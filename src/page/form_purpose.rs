@@ -28,9 +28,9 @@ impl Purpose {
         match self {
             // Count a form that only asks for an address too: it mails a link, or a new password.
             Self::SignIn => concat!(
-                r"(\b|_)(log|sign).?[io]n(\b|_|form)|passw|(magic|reset).?link|forgot|/sessions?/?$",
-                r"|recover.{0,9}account|(^|,)\s*anmelden|einloggen|connexion|connecter|sesi[oó]n",
-                r"|accedi|inloggen|ログイン|登录",
+                r"(\b|_)(log|sign).?[io]n(\b|_|form)|passw|(magic|reset).?link|forgot",
+                r"|/sessions?/?$|recover.{0,9}account|(^|,)\s*anmelden|einloggen|connexion",
+                r"|connecter|sesi[oó]n|accedi|inloggen|ログイン|登录",
             ),
             Self::Cart => concat!(
                 r"cart(\b|_)|basket(\b|_)|to.bag\b|coupon|voucher",
@@ -38,7 +38,8 @@ impl Purpose {
             ),
             // Ask for more than "pay" alone: a job has its "Pay and benefits".
             Self::Payment => concat!(
-                r"\bpay(\s*($|[,$€£/_-]|\d)|\s(now|with|by|for|and.(book|order)))|payment(\b|_)|paypal",
+                r"\bpay(\s*($|[,$€£/_-]|\d)|\s(now|with|by|for|and.(book|order)))",
+                r"|payment(\b|_)|paypal",
                 r"|check.?out\s*($|[,/_-])|billing|\bbuy\b|purchase|donat(e|ion)|order.now",
                 r"|(place|complete|confirm|submit)\W.{0,9}order|(send|transfer).?(money|funds)",
                 r"|bezahl|zahlung|pflichtig|kasse\b|kaufen|payer|paiement|commander",
@@ -47,7 +48,8 @@ impl Purpose {
             Self::Deletion => concat!(
                 r"delet|remove|destroy|erase|purge|deactiv|terminate|unsubscr|danger.zone",
                 r"|(cancel|close)\W.{0,9}(account|subscri|member|order|booking)",
-                r"|l(ö|oe)sch|entfern|kündig|supprim|elimin|borrar|excluir|verwijder|削除|删除",
+                r"|l(ö|oe)sch|entfern|kündig|supprim|elimin|borrar|excluir|verwijder",
+                r"|削除|删除",
             ),
         }
     }

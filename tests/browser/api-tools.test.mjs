@@ -234,6 +234,7 @@ inEachMode(site, (open) => {
     for (const to of ["/with-box", "/./with%2Dbox"]) await allowed(page, "save", { id: "to", to });
     // The call named that page itself, so the site has not vouched for it.
     assert.deepEqual(await noted(), ["/made/1", "/made/2"]);
+    forgiveFailedRequests(page);
   });
 });
 

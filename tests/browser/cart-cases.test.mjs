@@ -38,7 +38,7 @@ for (const name of readdirSync(folder)) {
 }
 
 test("an amount reads back as any locale prints it", async () => {
-  const { splitAmounts } = await importSource("cart/page/money.ts");
+  const { splitAmounts } = await importSource("shown/money.ts");
   const locales = "en-US en-GB en-IN de-DE de-CH fr-FR es-ES it-IT nl-NL pl-PL pt-BR sv-SE ja-JP";
   const currencies = "USD EUR GBP CHF INR PLN BRL SEK JPY CAD";
   const { between, pick } = dice(7);

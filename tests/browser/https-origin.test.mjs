@@ -7,7 +7,7 @@ import { createServer } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { html, startSitetools } from "./support/index.mjs";
+import { html, startSitetools, until } from "./support/index.mjs";
 
 test("an HTTPS origin is verified, and is asked under its own name", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "sitetools-tls-"));
@@ -29,7 +29,10 @@ test("an HTTPS origin is verified, and is asked under its own name", async (t) =
   t.after(() => origin.close().closeAllConnections());
   const site = `https://localhost:${origin.address().port}`;
 
-  await assert.rejects(startSitetools({ site }), /is not trusted.*SSL_CERT_FILE/);
+  const untrusting = await startSitetools({ site, ready: false });
+  t.after(untrusting.stop);
+  await until(() => /is not trusted.*SSL_CERT_FILE/.test(untrusting.output()), "the refusal");
+  assert.equal((await fetch(untrusting.url)).status, 502);
   process.env.SSL_CERT_FILE = join(folder, "cert.pem");
   const sitetools = await startSitetools({ site });
   t.after(sitetools.stop);

@@ -44,6 +44,11 @@ const site = sharedSite({
        <p role="status"></p>
        <script>oninput = ({ target }) => { document.querySelector("[role]").textContent = "No " + target.value }</script>`,
     ),
+    "/component": html(
+      "Component",
+      `<main>Shop</main><x-modal><template shadowrootmode="open">
+       <div role="dialog" aria-modal="true"><slot></slot></div></template>Leave now?</x-modal>`,
+    ),
     "/drawer": html(
       "Drawer",
       `<main>Shop</main><div style="position: fixed; inset: 0"></div>
@@ -104,6 +109,8 @@ inEachMode(site, (open) => {
     assert.deepEqual(await blocks(), ["Card declined", "Total: **9 EUR**", "No …", "Shop"]);
     await page.goto(`${site.url}/drawer`);
     assert.deepEqual(await blocks(), ["## Your bag", "Shop"]);
+    await page.goto(`${site.url}/component`);
+    assert.deepEqual(await blocks(), ["Leave now?", "Shop"]);
   });
 
   test("long results are paged, fetched or drawn", async (t) => {

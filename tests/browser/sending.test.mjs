@@ -9,6 +9,7 @@ import {
   forgiveFailedRequests,
   html,
   inEachMode,
+  nextReport,
   sharedSite,
 } from "./support/index.mjs";
 
@@ -320,12 +321,15 @@ inEachMode(site, (open) => {
     assert.equal(await toast.evaluate((node) => node.textContent), "Ref QX-81");
   });
 
-  test("the page's own check can refuse it", async (t) => {
-    assert.deepEqual(await allow(await open(t, "/checked"), "send", { text: TEXT }), {
+  test("the page's own check can refuse it, which the call log shows", async (t) => {
+    const tab = await open(t, "/checked");
+    const report = nextReport(tab);
+    assert.deepEqual(await allow(tab, "send", { text: TEXT }), {
       status: "rejected",
       messages: ["Be brief"],
       path: "/checked",
     });
+    assert.equal((await report).outcome, "rejected");
   });
 
   test("paying, secrets, consent and another site are left to the person", async (t) => {

@@ -36,6 +36,12 @@ async function runInTab(call: Call): Promise<unknown> {
   }
 }
 
+/** A form that the site did not take is no error to the agent, but the owner should see it. */
+function outcomeOfForm(result: unknown): string {
+  const { status } = result as Input;
+  return status === "rejected" || status === "unknown" ? status : "ok";
+}
+
 /** Never rejects: a failure is a result. */
 export function run(call: Call): Promise<unknown> {
   const { tool, input, host } = call;
@@ -52,6 +58,8 @@ export function run(call: Call): Promise<unknown> {
     // Keep the code out of the log: it may be a gift card's.
     case "apply_coupon":
       return reported(host.ask, tool, { code: "[redacted]" }, () => runInTab(call));
+    case "form":
+      return reported(host.ask, tool, input, () => runInTab(call), outcomeOfForm);
     default:
       return reported(host.ask, tool, input, () => runInTab(call));
   }

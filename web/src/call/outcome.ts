@@ -29,18 +29,22 @@ export async function asValue(work: () => Promise<unknown>): Promise<unknown> {
   }
 }
 
-/** Runs `work` and reports the call to the server's log, which redacts the arguments. */
+/**
+ * Runs `work` and reports the call to the server's log, which redacts the arguments. `outcomeOf`
+ * judges a result that is no failure.
+ */
 export async function reported(
   ask: Ask,
   tool: Definition,
   input: Input,
   work: () => Promise<unknown>,
+  outcomeOf = (_: unknown): string => "ok",
 ): Promise<unknown> {
   const start = performance.now();
   const result = await asValue(work);
   ask("log", {
     tool: tool.name,
-    outcome: isFailure(result) ? (result.code ?? "unavailable") : "ok",
+    outcome: isFailure(result) ? (result.code ?? "unavailable") : outcomeOf(result),
     ms: Math.round(performance.now() - start),
     bytes: new Blob([JSON.stringify(result)]).size,
     arguments: input,

@@ -27,15 +27,19 @@ async function findField({ page, cart }: OpenCart): Promise<HTMLInputElement> {
   return fail("rejected", "this cart has no field for a coupon; the checkout may have one");
 }
 
+/** A total that cannot be read is not a lower one. */
+const isCheaper = (before: Cart, after: Cart): boolean =>
+  !!before.total && !!after.total && after.total.value < before.total.value;
+
 /** Whether the cart is cheaper, or has come to name the code. */
 function showsCoupon(before: Cart, after: Cart, code: string): boolean {
   const names = (cart: Cart): boolean =>
     fold(cart.summary)
       .split(/[^\p{L}\p{N}_-]+/u)
       .includes(fold(code));
-  const isCheaper = !!before.total && !!after.total && after.total.value < before.total.value;
   return (
-    (isCheaper && after.lines.length >= before.lines.length) || (names(after) && !names(before))
+    (isCheaper(before, after) && after.lines.length >= before.lines.length) ||
+    (names(after) && !names(before))
   );
 }
 
@@ -60,9 +64,10 @@ export async function applyCoupon(visit: Visit, input: Input): Promise<Input> {
   open.page.close();
 
   const after = await cartAfter(visit, place, reply, open.cart);
-  const isCheaper = (after.cart.total?.value ?? 0) < (open.cart.total?.value ?? 0);
   // A refusal may name the code too, so beside a problem only a lower total counts.
-  const isApplied = showsCoupon(open.cart, after.cart, code) && (isCheaper || !hasProblem(reply));
+  const isApplied =
+    showsCoupon(open.cart, after.cart, code) &&
+    (isCheaper(open.cart, after.cart) || !hasProblem(reply));
   if (!isApplied) failUnchanged(reply, after.cart, "the cart shows no change");
   return cartResult(visit, after.cart, reply.notices, await showChange(visit, place, reply, after));
 }

@@ -69,6 +69,14 @@ function overlayAround(element: Element | null): Element | undefined {
   return hasWordsBeside || document.querySelector(MAIN) ? overlay : undefined;
 }
 
+/** Those of web components too. */
+function declaredModals(root: Document | ShadowRoot): Element[] {
+  const shadows = all(root, "*").flatMap((element) => element.shadowRoot ?? []);
+  const isOurs = ({ host }: ShadowRoot): boolean => host.hasAttribute("data-sitetools-dialog");
+  const theirs = shadows.filter((shadow) => !isOurs(shadow));
+  return [...all(root, DECLARED_MODAL), ...theirs.flatMap(declaredModals)];
+}
+
 /**
  * A modal says that it is one, or else shows it: it holds the focus, as under a focus trap, or
  * covers the middle of the window. The one with the focus comes first, since it is on top.
@@ -80,7 +88,7 @@ export function openModals(): Element[] {
   const dialogs = all(document, DIALOG).filter(
     (dialog) => isDimmed || dialog.contains(activeElement) || dialog.contains(inTheMiddle),
   );
-  const marked = [...all(document, DECLARED_MODAL), ...dialogs].filter(isSeen);
+  const marked = [...declaredModals(document), ...dialogs].filter(isSeen);
   const hasFocus = (modal: Element): number => Number(modal.contains(activeElement));
   if (marked.length > 0) return marked.sort((a, b) => hasFocus(b) - hasFocus(a));
   const backdrop = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(isBackdrop);
@@ -93,8 +101,7 @@ export function openModals(): Element[] {
 
 /** Leaves out the likes of a menu's link to "Messages", and a footer's "legal notice". */
 function isLiveNotice(element: Element): boolean {
-  if (element.textContent.length > LONGEST_LIVE_REGION || element.closest("a,button,nav"))
-    return false;
+  if (element.closest("a,button,nav")) return false;
   const isInFooter = element.closest("footer") && !matches(element, ANNOUNCED);
   return isNotice(element) && !isInFooter;
 }
@@ -112,13 +119,15 @@ function isBareToast(element: Element): boolean {
 function isTotal(element: Element): boolean {
   const text = element.textContent.trim().replace(/\s+/g, " ");
   if (text.length > LONGEST_LINE || element.closest("a,button,nav,footer")) return false;
-  return TOTAL.test(text) || matches(element, ":has(> output)");
+  // Take the line itself, and not a box that starts with it.
+  const isLine = TOTAL.test(text) && !all(element, ":scope > :not(form)").some(isTotal);
+  return isLine || matches(element, ":has(> output)");
 }
 
 /** Notices and toasts, and the line of each total or computed value. */
 export function noticesAndTotals(): Element[] {
-  return all(document, "body :not(script,style,output,svg *)").filter(
-    (element) =>
-      (isLiveNotice(element) || isTotal(element) || isBareToast(element)) && isSeen(element),
-  );
+  return all(document, "body :not(script,style,form,output,svg *)")
+    .filter(({ textContent }) => textContent.length <= LONGEST_LIVE_REGION)
+    .filter((element) => isLiveNotice(element) || isTotal(element) || isBareToast(element))
+    .filter(isSeen);
 }

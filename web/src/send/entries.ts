@@ -48,8 +48,9 @@ export class Entries {
   /** `text` without what was written in the form, whose words say nothing of the outcome. */
   strippedFrom(text: string): string {
     return this.texts.reduce((rest, [, written]) => {
-      // A notice may be cut short, and so be a part of what was written.
-      if (written.includes(rest)) return "";
+      // A notice may be cut short, and so be only the start of what was written.
+      const isItsStart = rest.length >= SHORTEST_TELLING_TEXT && written.startsWith(rest);
+      if (isItsStart) return "";
       return written.length > 2 ? rest.replaceAll(written, " ") : rest;
     }, text);
   }

@@ -51,6 +51,11 @@ export class Remarks {
     return toneOfWords(this.entries.strippedFrom(text));
   }
 
+  /** A comment that has appeared is no remark, even in a box that is named like one. */
+  private onlyRepeatsTheForm(text: string): boolean {
+    return this.entries.strippedFrom(text).trim() === "";
+  }
+
   private wasInMarkup(text: string): boolean {
     return this.inMarkup.includes(withoutSpaces(text));
   }
@@ -77,11 +82,12 @@ export class Remarks {
       const isContent = box.closest("pre,code,nav,a") || (isOtherPage && !isFlash(notice));
       if (isError || isContent || isLabel(box)) continue;
       for (const text of textsOfNotice(box, isCloser)) {
+        if (this.onlyRepeatsTheForm(text)) continue;
         const isNew = page === document ? !this.shown.includes(text) : !this.wasInMarkup(text);
         const tone = toneOfMarks(names) ?? this.toneOfWords(text);
         // A fetched page that repeats what the tab showed may well mean it again.
         const isRepeated = this.shown.includes(text) && tone === "bad";
-        if (isNew && text) remarks.push({ text, tone });
+        if (isNew) remarks.push({ text, tone });
         else if (isRepeated) remarks.push({ text, tone: "standing" });
       }
     }
@@ -95,9 +101,8 @@ export class Remarks {
     const texts = [...headings.flatMap((heading) => textsOfNotice(heading)), ...sentencesOf(page)];
     const fresh = [...new Set(page === document ? sentencesOf(page) : texts)].filter(isNew);
     if (fresh.length > MOST_NEW_SENTENCES) return [];
-    // Leave out what only repeats the form, as a comment that has appeared does.
     return fresh
-      .filter((text) => this.entries.strippedFrom(text).trim())
+      .filter((text) => !this.onlyRepeatsTheForm(text))
       .map((text) => ({ text, tone: this.toneOfWords(text) }));
   }
 

@@ -1,6 +1,7 @@
 // What an element of a page is called, and where it stands. The page may be in a frame, with
 // classes of its own, or inert, with no styles.
 import { fold } from "../call/matching.ts";
+import { matches } from "../fields/controls.ts";
 import { tidy } from "../fields/labels.ts";
 import { SIDE } from "./words.ts";
 
@@ -19,7 +20,7 @@ export const all = <Found extends Element = HTMLElement>(
 /** Nearest first, without `<body>`. */
 export function ancestorsOf(element: Element): HTMLElement[] {
   const ancestors = [];
-  for (let node = element.parentElement; node && !node.matches("body,html"); ) {
+  for (let node = element.parentElement; node && !matches(node, "body,html"); ) {
     ancestors.push(node);
     node = node.parentElement;
   }

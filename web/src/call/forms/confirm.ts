@@ -3,74 +3,28 @@ import { hashRoute, routeOf } from "../../address.ts";
 import type { Question } from "../../dialog/view.ts";
 import { until } from "../../drive/timers.ts";
 import { untraced } from "../../drive/untraced.ts";
-import { captionOf, controlsOf, isButton, mainButton } from "../../fields/controls.ts";
-import { isConcealed } from "../../fields/offered.ts";
-import { isSecret } from "../../fields/secrets.ts";
 import { remembered } from "../../memory.ts";
 import type { Delivery } from "../../send/delivery.ts";
 import type { Status } from "../../send/verdict.ts";
 import { stampOf } from "../../stamp.ts";
-import type { Call, FormRun, Input, Payment } from "../../types.ts";
+import type { Call, FormRun, Input } from "../../types.ts";
 import { ask, dialog } from "../consent.ts";
 import { noteCreated } from "../created.ts";
 import { hold, letPageLeave, release, whenNoFormChanges, withoutSubmitting } from "../hold.ts";
-import { fold } from "../matching.ts";
 import { fail } from "../outcome.ts";
 import { isExcluded, navigateAfterAnswer, pathOf } from "../paths.ts";
-import { type Submitter, submissionOf } from "../submission.ts";
+import type { Submitter } from "../submission.ts";
+import { buttonOf, objectionTo } from "./objections.ts";
 import { type Filled, leaveToPerson, withNotes } from "./person.ts";
 import { destinationLine, requestOf, rowsOf } from "./question.ts";
 
 /** A page may check the values for a moment before it enables its button. */
 const UNLOCKING_MS = 1500;
-/** Buttons that stand beside the one that sends. */
-const SECONDARY =
-  /^\W*(cancel|back|previous|preview|reset|delete|remove|discard|close|abbrechen|zuruck|vorschau|annuler|retour|cancelar|annulla)/;
 const TOASTS = {
   sent: "The form was sent.",
   rejected: "The site did not accept the form.",
   unknown: "The form may have been sent. Check before you send it again.",
 } as const satisfies Record<Status, string>;
-
-/** The button that the tool's selector names, or else the one that a person would press. */
-function buttonOf(form: HTMLFormElement, { selector = "" }: FormRun): Submitter | undefined {
-  const buttons = controlsOf(form).filter(isButton);
-  const named = buttons.find((button) => button.matches(selector));
-  const likely = [mainButton(form), ...buttons].filter(
-    (button) => button && !SECONDARY.test(fold(captionOf(button))),
-  );
-  const shown = likely.find((button) => button?.checkVisibility());
-  return (named ?? shown ?? likely[0]) as Submitter | undefined;
-}
-
-/** Why no tool may send this form, whatever the person answers. */
-function objectionTo(
-  { host }: Call,
-  run: FormRun,
-  form: HTMLFormElement,
-  button: Submitter | undefined,
-): string | undefined {
-  if (!button && controlsOf(form).some(isButton)) {
-    return "the form's only button cancels or deletes, so only the person can send it";
-  }
-  const { words, frames } = run.payment as Payment;
-  if (new RegExp(words, "i").test(captionOf(button)) || form.querySelector(frames)) {
-    return "the form pays or orders, so only the person can send it";
-  }
-  // Pass over a concealed field only while it is empty: then it is a trap, and holds no secret.
-  const secrets = controlsOf(form).filter(isSecret);
-  if (secrets.some((control) => control.value || !isConcealed(control, form))) {
-    return "the form takes a password, a card or a code, so only the person can send it";
-  }
-  const { url } = submissionOf(form, button);
-  if (url.protocol !== "javascript:" && url.origin !== location.origin) {
-    return "the form goes to another site, so only the person can send it";
-  }
-  if (isExcluded(host.site, url)) {
-    return "the form goes to an excluded address, so only the person can send it";
-  }
-  return undefined;
-}
 
 /** Stands for what was entered, by which the same sending is known again on a later page. */
 const stampOfForm = (form: HTMLFormElement, button: Submitter | undefined): string =>
