@@ -17,12 +17,15 @@ const STEMMED_LANGUAGES = "ar da de el es fi fr hu it nl no pt ro ru sv ta tr".s
  */
 const CLASSIC_SCRIPT = { banner: { js: "(()=>{" }, footer: { js: "})();" } };
 
+/** Only runtime/registry.ts reads these, so the minifier may rename them. */
+const REGISTRY_KEYS = /^(controller|isRefused)$/;
+
 /** Every page loads these, so they are minified a second time. */
 const ON_EVERY_PAGE = ["runtime.js", "polyfill.js", "static/runtime.js"];
 
 /** By file name. Each has an `entry` in web/src or a `source` text, and may override options. */
 const bundles = {
-  "runtime.js": { entry: "runtime/index.ts", ...CLASSIC_SCRIPT },
+  "runtime.js": { entry: "runtime/index.ts", ...CLASSIC_SCRIPT, mangleProps: REGISTRY_KEYS },
   "polyfill.js": { entry: "polyfill/index.ts", ...CLASSIC_SCRIPT },
   "polyfill-forms.js": { entry: "polyfill/forms.ts" },
   "polyfill-call.js": { entry: "polyfill/form-call.ts" },

@@ -45,6 +45,7 @@ const pages = {
     ),
     [],
   ],
+  "/shoe": [page(form("Submit", message, 'id="review"')), ["fill_review"]],
   "/ja": [page(`<h2>お問い合わせ</h2>${form("送信")}`), ["fill_form_1"]],
   "/bare": [
     html("Bare", `${form("Book a table")}<footer>${form("Write to us")}</footer>`),

@@ -13,8 +13,8 @@ const MOST_FORMS = 4;
 const MOST_ALIKE = 2;
 /** A heading may be followed by an introduction, and the form be wrapped. */
 const MOST_STEPS_TO_HEADING = 4;
-/** With the prefix `fill_`, the name is within the 30 characters that Chrome advises. */
-const LONGEST_LABEL = 25;
+/** A word that fits any form, or more than a name has room for in the 30 that Chrome advises. */
+const UNFIT_LABEL = /^(submit|send)$|.{26}/i;
 const HEADING = "h1,h2,h3,h4";
 /** A folder of two letters is a language's, and so still the top. */
 const BELOW_THE_TOP = /\/....*\/./;
@@ -43,7 +43,7 @@ function labelOf(text: string | null | undefined): string | undefined {
   const title = document.querySelector("h1")?.textContent.trim();
   const isItemsTitle = title && text?.includes(title) && BELOW_THE_TOP.test(location.pathname);
   const label = text?.match(/[\p{L}\d]+/gu)?.join(" ") ?? "";
-  return isItemsTitle || label.length > LONGEST_LABEL ? undefined : label;
+  return isItemsTitle || UNFIT_LABEL.test(label) ? undefined : label;
 }
 
 /** `Café menu` gives `cafe_menu`. */
@@ -83,7 +83,7 @@ export function addPageForms(
       .map((name) => tool.name + name);
     const isFree = (name: string): boolean =>
       ![...formsByTool.keys()].some((other) => other.name === name);
-    const description = `${tool.description} ${labels.slice(0, 2).join(": ")}`;
+    const description = `${tool.description} ${labels[0] ?? ""}`;
     formsByTool.set({ ...tool, name: names.find(isFree) as string, description }, form);
   }
 }
