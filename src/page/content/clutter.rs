@@ -13,6 +13,7 @@
 //! weigh it against what the element holds.
 
 use super::Content;
+use super::names::{starts_modifier, words};
 use crate::page::tree::{Node, ROOT};
 
 /// The marks, from the weakest to the strongest.
@@ -29,8 +30,12 @@ pub(super) enum Clutter {
     Comments,
     /// On a forum, what surrounds each post: its author's record and its buttons.
     AroundPost,
+    /// What filters, sorts or pages a listing. Kept if the listing is in it.
+    Controls,
     /// Kept if it is most of the page, since sites also give such names to wrappers.
     Likely,
+    /// Navigation. Kept only if it has most of the prose: a menu may well be most of the page.
+    Menu,
     /// A dialog by its name. Omitted however long, where the page has something else to show.
     Overlay,
     /// Omitted however long, unless it wraps the page.
@@ -68,19 +73,23 @@ fn is_never_clutter(node: &Node<'_>) -> bool {
     }
 }
 
-/// Mark an inline element in a paragraph of prose only if it is certain clutter: omitting a
-/// `<span class="tooltip">` would take words out of a sentence.
+/// Mark an inline element in a paragraph of prose, or a link in a line of text, only if it is
+/// certain clutter: omitting a `<span class="tooltip">` would take words out of a sentence.
 fn is_in_sentence(content: &Content<'_>, index: usize) -> bool {
     let node = &content.tree[index];
-    !node.is_block
-        && content.tree[node.parent].tag() == "p"
-        && content.measures[node.parent].prose > content.measures[index].text
+    let own = &content.measures[index];
+    let around = &content.measures[node.parent];
+    match content.tree[node.parent].tag() {
+        "p" => !node.is_block && around.prose > own.text,
+        "li" => node.is_link() && around.blocks == 1 && around.unlinked() > 0,
+        _ => false,
+    }
 }
 
 fn by_tag(tag: &str) -> Clutter {
     match tag {
         "dialog" => Clutter::Certain,
-        "nav" | "search" => Clutter::Likely,
+        "nav" | "search" => Clutter::Menu,
         "aside" => Clutter::Aside,
         "header" | "footer" => Clutter::HeaderOrFooter,
         custom if custom.contains('-') => by_name(custom),
@@ -104,7 +113,7 @@ fn by_role(role: &str) -> Clutter {
     match role {
         "dialog" | "alertdialog" | "tooltip" => Clutter::Certain,
         "navigation" | "search" | "menu" | "menubar" | "toolbar" | "listbox" | "banner"
-        | "contentinfo" => Clutter::Likely,
+        | "contentinfo" => Clutter::Menu,
         "complementary" => Clutter::Aside,
         _ => Clutter::No,
     }
@@ -128,14 +137,11 @@ fn id_is_made_from_text(node: &Node<'_>) -> bool {
 /// comes through here.
 const MAX_NAME_BYTES: usize = 96;
 
-/// Marks one name by each of its words, each pair of neighbouring words, and all of them joined.
+/// Marks one name by each of its [`words`], each pair of neighbouring words, and all of them joined.
 /// For `siteFooter__links` those are `site`, `footer`, `links`, `sitefooter`, `footerlinks` and
 /// `sitefooterlinks`.
 fn by_name(name: &str) -> Clutter {
-    if is_topic(name) || is_style_or_state(name) {
-        return Clutter::No;
-    }
-    let name = &name.as_bytes()[..name.len().min(MAX_NAME_BYTES)];
+    let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
     let mut joined = [0; MAX_NAME_BYTES];
     let mut previous_start = 0;
     let mut end = 0;
@@ -155,31 +161,6 @@ fn by_name(name: &str) -> Clutter {
         previous_start = start;
     }
     mark.max(by_whole_name(&joined[..end]))
-}
-
-/// The runs of ASCII letters, split again where a capital follows a small letter.
-fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_same_word = |a: &u8, b: &u8| !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
-    name.split(|byte| !byte.is_ascii_alphabetic())
-        .flat_map(move |letters| letters.chunk_by(is_same_word))
-}
-
-const TOPIC_MARKERS: [&str; 4] = ["tag-", "category-", "_cat-", "_type-"];
-
-/// Ignore a name such as `tag-social`: blogs and shops list a post's topics among its classes.
-pub(in crate::page) fn is_topic(name: &str) -> bool {
-    TOPIC_MARKERS.iter().any(|marker| name.contains(marker))
-}
-
-/// Ignore `md:sidebar`, `top-[--nav]` and `is-menu-open`: they say how an element looks, not what
-/// it is.
-fn is_style_or_state(name: &str) -> bool {
-    name.contains([':', '[']) || name.starts_with("is-")
-}
-
-/// Stop reading a name at these words: `layout-with-sidebar` is not a sidebar.
-fn starts_modifier(word: &[u8]) -> bool {
-    matches!(word, b"with" | b"has" | b"no" | b"without")
 }
 
 /// Count these only as the whole name: `header` is the site's, but `card-header` is content.
@@ -206,10 +187,10 @@ fn by_word(word: &[u8]) -> Clutter {
         // Navigation.
         b"nav" | b"navbar" | b"navigation" | b"subnav" | b"topnav" | b"sidenav" | b"megamenu"
         | b"submenu" | b"mainmenu" | b"mobilemenu" | b"dropdownmenu" | b"tableofcontents"
-        | b"ofcontents" | b"backtotop" => Clutter::Likely,
+        | b"ofcontents" | b"backtotop" => Clutter::Menu,
         // The bars around every page, and what the site itself would not print.
         b"topbar" | b"toolbar" | b"siteheader" | b"sitefooter" | b"globalheader"
-        | b"announcementbar" | b"noprint" => Clutter::Likely,
+        | b"announcementbar" | b"noprint" => Clutter::Menu,
         // What opens over the page.
         b"offcanvas" | b"drawer" | b"minicart" | b"popover" | b"lightbox" | b"quickview"
         | b"popper" | b"tooltip" => Clutter::Likely,
@@ -218,16 +199,19 @@ fn by_word(word: &[u8]) -> Clutter {
         | b"subscribe" | b"signup" | b"login" | b"feedback" | b"wishlist" | b"respond"
         | b"commentform" | b"disqus" => Clutter::Likely,
         // Advertisements.
-        b"ad" | b"ads" | b"advert" | b"advertisement" | b"adsbygoogle" => Clutter::Likely,
+        b"ad" | b"ads" | b"advert" | b"advertisement" | b"adsbygoogle" | b"outbrain"
+        | b"taboola" => Clutter::Likely,
         // Suggestions.
         b"related" | b"relatedposts" | b"similar" | b"recommended" | b"recommendations"
         | b"upsell" | b"upsells" | b"crosssell" | b"recentlyviewed" | b"recentposts"
         | b"popularposts" | b"readnext" | b"trending" => Clutter::Likely,
         // About the author.
         b"authorbio" | b"authorbox" | b"aboutauthor" | b"signature" => Clutter::Likely,
-        // The controls of a listing or a product.
+        // The controls of a listing.
         b"filters" | b"filter" | b"facet" | b"facets" | b"sortby" | b"pagination" | b"pager"
-        | b"swatches" => Clutter::Likely,
+        | b"filtering" => Clutter::Controls,
+        // A product's swatches, and the bar that repeats its name and price as the page scrolls.
+        b"swatches" | b"stickybar" | b"stickyproduct" | b"stickyadd" => Clutter::Likely,
 
         b"userextras" | b"userstats" | b"authorstats" | b"userinfo" | b"postprofile"
         | b"authorpane" | b"usertitle" | b"userbanner" | b"reactions" | b"actionbar"
@@ -256,7 +240,9 @@ mod tests {
     fn a_name_is_marked_by_its_words() {
         for (name, mark) in [
             ("footer", Clutter::HeaderOrFooter),
-            ("siteFooter__links", Clutter::Likely),
+            ("siteFooter__links", Clutter::Menu),
+            ("ad-300x250", Clutter::Likely),
+            ("_5c13ad42", Clutter::No),
             ("COOKIE-BANNER", Clutter::Certain),
             ("download", Clutter::No),
             ("page-header", Clutter::HeaderOrFooter),

@@ -84,7 +84,7 @@ const MIN_LONG_TEXT_PROSE_LENGTH: u32 = 800;
 fn has_nearly_all_weight(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
     let own = &content.measures[node];
     let share = Share::of(weight(own), weight(content.page()));
-    let has_one_text = matches!(kind, PageKind::Product | PageKind::Other);
+    let has_one_text = !matches!(kind, PageKind::Discussion | PageKind::Vacancy);
     if has_one_text && own.prose >= MIN_LONG_TEXT_PROSE_LENGTH {
         share >= MIN_LONG_TEXT_SHARE_OF_ALL_WEIGHT
     } else {
@@ -112,7 +112,7 @@ fn has_like_sibling(content: &Content<'_>, node: usize) -> bool {
 }
 
 /// The same tag and classes. Two `<div>`s with no class are not alike: they could be anything.
-fn are_alike(one: &Node<'_>, other: &Node<'_>) -> bool {
+pub(super) fn are_alike(one: &Node<'_>, other: &Node<'_>) -> bool {
     let is_bare_div = one.tag() == "div" && one.attr("class").is_none();
     one.tag() == other.tag() && one.attr("class") == other.attr("class") && !is_bare_div
 }

@@ -4,10 +4,10 @@
 
 use std::collections::HashMap;
 
-use super::Content;
 use super::clutter::Clutter;
 use super::kind::PageKind;
 use super::share::Share;
+use super::{Content, Measure};
 use crate::page::tree::{Node, ROOT, Tree};
 
 pub(super) fn omit(content: &mut Content<'_>, clutter: &[Clutter], kind: PageKind) {
@@ -57,19 +57,30 @@ fn is_overruled(
         Clutter::No | Clutter::Certain => true,
         // Size saves only a `<div>`: a real `<footer>` may be longer than a short page's content.
         Clutter::HeaderOrFooter => {
-            context.is_in_content[node] || (is_bulk && content.tree[node].tag() == "div")
+            let is_of_part = context.is_in_content[node] && !is_site_footer(content, node);
+            is_of_part || (is_bulk && content.tree[node].tag() == "div")
         }
         Clutter::TableOfContents => !is_links_beside_text(content, node),
         Clutter::Aside => {
             is_bulk
                 || is_note(content, node, context)
+                || is_box_of_points(content, node, context)
                 || content.measures[node].states_facts()
                 || is_box_of_vacancy(content, node, context)
         }
         Clutter::Comments => context.comments_are_content,
         // Outside a forum, names such as `actions` and `badges` may mean anything.
         Clutter::AroundPost => is_bulk || context.kind != PageKind::Discussion,
-        Clutter::Likely => is_bulk || is_box_of_vacancy(content, node, context),
+        Clutter::Controls => {
+            is_bulk
+                || is_own_table(content, node)
+                || has_grid_of_cards(&content.measures[node])
+                || is_box_of_vacancy(content, node, context)
+        }
+        Clutter::Likely => {
+            is_bulk || is_own_table(content, node) || is_box_of_vacancy(content, node, context)
+        }
+        Clutter::Menu => is_bulk || is_box_of_vacancy(content, node, context),
         Clutter::Overlay => is_bulk,
     }
 }
@@ -82,6 +93,27 @@ const MIN_BULK_PAGE_SHARE: Share = Share::one_in(3);
 fn holds_most_prose(content: &Content<'_>, node: usize) -> bool {
     Share::of(content.measures[node].prose, content.page().prose) > MIN_BULK_SHARE_OF_ALL_PROSE
         && content.page_share(node) > MIN_BULK_PAGE_SHARE
+}
+
+const MIN_TABLE_PAGE_SHARE: Share = Share::percent(50);
+
+/// Keep a table of facts, and one of links that is most of the page: a table is often named for its
+/// tooltips or its filters.
+fn is_own_table(content: &Content<'_>, node: usize) -> bool {
+    let own = &content.measures[node];
+    let is_table_of_facts = content.tree[node].tag() == "table" && own.states_facts();
+    is_table_of_facts || (own.tables > 0 && content.page_share(node) > MIN_TABLE_PAGE_SHARE)
+}
+
+const MIN_CARDS_IN_GRID: u32 = 6;
+/// For each image. A swatch has one word, and a card has a name and a price.
+const MIN_CARD_LENGTH: u32 = 10;
+
+/// Keep controls that have pictures, links and text for many cards: a listing's wrapper is often
+/// named for its filters or its pagination.
+fn has_grid_of_cards(own: &Measure) -> bool {
+    let cards = own.images.min(own.links);
+    cards >= MIN_CARDS_IN_GRID && own.text >= cards * MIN_CARD_LENGTH
 }
 
 const MIN_CARDS_SHARE_OF_ALL_UNLINKED: Share = Share::percent(50);
@@ -135,6 +167,16 @@ fn is_in_content_by_node(tree: &Tree<'_>) -> Vec<bool> {
     is_in_content
 }
 
+const MIN_SITE_FOOTER_LINKS: u32 = 8;
+
+/// Take a `<footer>` with many links for the site's, if it ends `<main>` itself and no part of it.
+fn is_site_footer(content: &Content<'_>, node: usize) -> bool {
+    let tree = content.tree;
+    tree[node].tag() == "footer"
+        && tree[tree[node].parent].is_main()
+        && content.measures[node].links >= MIN_SITE_FOOTER_LINKS
+}
+
 const MIN_CONTENTS_LINK_SHARE: Share = Share::percent(50);
 const MAX_CONTENTS_PAGE_SHARE: Share = Share::percent(50);
 
@@ -154,6 +196,19 @@ fn is_note(content: &Content<'_>, node: usize, context: &Context<'_>) -> bool {
     context.is_in_content[node]
         && own.text < MAX_NOTE_LENGTH
         && own.link_share() < MAX_NOTE_LINK_SHARE
+}
+
+const MIN_POINTS_IN_BOX: u32 = 3;
+const MAX_POINTS_LINK_SHARE: Share = Share::one_in(3);
+
+/// Keep an aside inside the content that has a list with few links: a recipe's ingredients are set
+/// beside its steps.
+fn is_box_of_points(content: &Content<'_>, node: usize, context: &Context<'_>) -> bool {
+    let own = &content.measures[node];
+    context.is_in_content[node]
+        && own.list_items >= MIN_POINTS_IN_BOX
+        && own.link_share() < MAX_POINTS_LINK_SHARE
+        && !content.has_tag(node, &["input"])
 }
 
 const MAX_VACANCY_BOX_LINK_SHARE: Share = Share::one_in(3);
@@ -179,17 +234,6 @@ fn comments_are_content(content: &Content<'_>, clutter: &[Clutter], kind: PageKi
     }
     let prose = content.page().prose;
     let half_of_prose = prose / 2;
-    let prose_beside = prose - prose_in_comments(content, clutter);
+    let prose_beside = prose - content.prose_in(|node| clutter[node] == Clutter::Comments);
     prose_beside < MIN_LENGTH_BESIDE_COMMENTS && prose_beside < half_of_prose
-}
-
-fn prose_in_comments(content: &Content<'_>, clutter: &[Clutter]) -> u32 {
-    let tree = content.tree;
-    let is_comments = |node: usize| clutter[node] == Clutter::Comments;
-    // Count only the outermost, since their measures include the comments inside them.
-    let skip = |node: usize| content.omitted[node] || is_comments(tree[node].parent);
-    tree.walk(1..tree.len(), skip)
-        .filter(|&node| is_comments(node))
-        .map(|node| content.measures[node].prose)
-        .sum()
 }

@@ -2,7 +2,7 @@
 //!
 //! Two things are read from the page first:
 //!
-//! - its kind, which is a discussion, a product, a vacancy or other: [`PageKind`];
+//! - its kind, such as a discussion, a product or an article: [`PageKind`];
 //! - which elements have the tag, role or name of clutter, such as `<nav>`: [`clutter`].
 //!
 //! These steps then run in order, each on what the ones before it left. Each step is a module that
@@ -14,9 +14,15 @@
 //! | 2 | [`main_element`] | What is outside `<main>` | Its share of the prose |
 //! | 3 | [`declutter`] | Headers, footers, menus, sidebars, comments | Clutter, kind |
 //! | 4 | [`suggestions`] | "Related articles" and the like | Headings, kind |
-//! | 5 | [`container`] | What is outside the element with nearly all the text | Weight, kind |
-//! | 6 | [`trim`] | Unmarked menus, other products, forms | Links, images, kind |
-//! | 7 | [`copies`] | Second copies of a block | Text |
+//! | 5a | [`inserts`] | Teasers, galleries and pointers, if there is a [`Story`] | Links, names |
+//! | 5b | [`super::story`] | What is outside the story | Runs of paragraphs |
+//! | 5c | [`container`] | With no story, what is outside nearly all the text | Weight, kind |
+//! | 6 | [`trim`] | Unmarked menus, forms | Links, kind |
+//! | 7 | [`other_products`] | Cards on a product's page | Links, images, kind |
+//! | 8 | [`discussion`] | Quotes of earlier posts, remarks on answers | Text, kind |
+//! | 9 | [`commands`] | "View details" on each card | Links |
+//! | 10 | [`copies`] | Second copies of a block | Text |
+//! | 11 | [`pictures`] | Galleries, logos, the images of cards | What is beside them |
 //!
 //! The rules speak of text, linked text and prose, which [`super::measure`] defines. A threshold
 //! named `_LENGTH` is in bytes other than white space. One named `_SHARE` is a fraction:
@@ -25,19 +31,40 @@
 use url::Url;
 
 use super::kind::PageKind;
+use super::story::Story;
 use super::{
-    Content, clutter, container, copies, declutter, main_element, overlays, suggestions, trim,
+    Content, clutter, commands, container, copies, declutter, discussion, inserts, main_element,
+    other_products, overlays, pictures, suggestions, trim,
 };
 
 pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
     let kind = PageKind::of(content.tree, url);
-    let clutter = clutter::by_node(content);
+    let mut clutter = clutter::by_node(content);
 
     overlays::omit(content, &clutter);
-    main_element::narrow(content);
+    main_element::narrow(content, &clutter);
+    let story = Story::find(content, &clutter, kind, url);
+    if let Some(story) = &story {
+        story.clear_marks(content, &mut clutter);
+    }
     declutter::omit(content, &clutter, kind);
     suggestions::omit(content, kind);
-    container::narrow(content, kind);
+    match &story {
+        Some(story) => {
+            inserts::omit(content, story, kind, url);
+            story.narrow(content);
+        }
+        None => container::narrow(content, kind),
+    }
+    tidy(content, kind, url);
+}
+
+/// The last steps, which need no more than the content itself.
+pub(super) fn tidy(content: &mut Content<'_>, kind: PageKind, url: &Url) {
     trim::omit(content, kind);
+    other_products::omit(content, kind, url);
+    discussion::omit(content, kind);
+    commands::omit(content);
     copies::omit(content);
+    pictures::omit(content);
 }

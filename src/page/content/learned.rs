@@ -9,7 +9,7 @@ use super::clutter::{self, Clutter};
 use super::kind::PageKind;
 use super::share::Share;
 use super::stamp::stamp;
-use super::{Content, copies, declutter, main_element, matching, overlays, suggestions, trim};
+use super::{Content, declutter, detect, main_element, matching, overlays, suggestions};
 use crate::address::SitePath;
 use crate::config::Layout;
 use crate::page::tree::ROOT;
@@ -42,13 +42,16 @@ pub(super) fn omit_surroundings(
     overlays::omit(content, &clutter);
     match root {
         Some(root) => narrow(content, root, &clutter),
-        None => main_element::narrow(content),
+        None => main_element::narrow(content, &clutter),
     }
     for node in root.map_or(0..0, |root| content.tree.span(root)) {
         let states_facts =
             content.measures[node].states_facts() || content.tree[node].tag() == "td";
-        let is_side_box =
-            clutter[node] == Clutter::Aside || (clutter[node] == Clutter::Likely && states_facts);
+        let is_likely = matches!(
+            clutter[node],
+            Clutter::Controls | Clutter::Likely | Clutter::Menu
+        );
+        let is_side_box = clutter[node] == Clutter::Aside || (is_likely && states_facts);
         if is_side_box && !is_menu(content, node) {
             clutter[node] = Clutter::No;
         }
@@ -56,8 +59,7 @@ pub(super) fn omit_surroundings(
     content.keeps_comments = true;
     declutter::omit(content, &clutter, kind);
     suggestions::omit(content, kind);
-    trim::omit(content, kind);
-    copies::omit(content);
+    detect::tidy(content, kind, url);
     true
 }
 

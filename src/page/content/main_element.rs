@@ -3,14 +3,16 @@
 //! It is checked first, because some sites put only a banner in it and their text beside it.
 
 use super::Content;
+use super::clutter::Clutter;
 use super::share::Share;
 use crate::page::tree::ROOT;
 
-pub(super) fn narrow(content: &mut Content<'_>) {
+pub(super) fn narrow(content: &mut Content<'_>, clutter: &[Clutter]) {
     let Some(main) = longest_main(content) else {
         return;
     };
-    let holds_content = has_enough_prose(content, main) || has_heading_and_text(content, main);
+    let holds_content =
+        has_enough_prose(content, main) || has_heading_and_text(content, main, clutter);
     if content.measures[main].text == 0 || !holds_content {
         return;
     }
@@ -39,17 +41,26 @@ fn has_enough_prose(content: &Content<'_>, main: usize) -> bool {
 }
 
 /// A `<main>` with more text than this is more than a banner.
-const MAX_BANNER_LENGTH: u32 = 100;
+const MAX_BANNER_LENGTH: u32 = 600;
 /// A page with this much prose has a text to read somewhere.
 const MIN_ARTICLE_LENGTH: u32 = 800;
 
-/// Trust a `<main>` with an `<h1>`, unless it is a mere banner on a page with a long text: listings
-/// and product pages have little prose of their own.
-fn has_heading_and_text(content: &Content<'_>, main: usize) -> bool {
+/// Trust a `<main>` with an `<h1>`, unless it is a mere banner over a long text: listings and
+/// product pages have little prose of their own.
+fn has_heading_and_text(content: &Content<'_>, main: usize, clutter: &[Clutter]) -> bool {
     let own = &content.measures[main];
     let is_banner_over_article =
-        own.text <= MAX_BANNER_LENGTH && content.page().prose >= MIN_ARTICLE_LENGTH;
+        own.text <= MAX_BANNER_LENGTH && prose_beside(content, main, clutter) >= MIN_ARTICLE_LENGTH;
     own.top_headings > 0 && !is_banner_over_article
+}
+
+/// The prose that is neither in `<main>` nor in clutter, such as a footer.
+fn prose_beside(content: &Content<'_>, main: usize, clutter: &[Clutter]) -> u32 {
+    let tree = content.tree;
+    let is_set_aside = |node: usize| {
+        node == main || (clutter[node] != Clutter::No && !tree.span(node).contains(&main))
+    };
+    content.page().prose - content.prose_in(is_set_aside)
 }
 
 /// Keep the headline above a `<main>` that has no `<h1>`: some layouts put it in a banner.

@@ -8,22 +8,34 @@
 //! 3. If the owner's `content.keep` selectors match any text, the matches are the content.
 //! 4. If the page has a template that was learned, that says what is content: [`learned`].
 //! 5. Otherwise the content is detected, by the steps listed in [`detect`].
+//! 6. After either of the last two, headings that have lost their parts are omitted: [`orphans`].
 
 mod clutter;
+mod commands;
 mod container;
 mod copies;
 mod css;
 mod declutter;
 mod detect;
+mod discussion;
 mod hidden;
+mod inserts;
 mod kind;
 mod learned;
+mod links;
 mod main_element;
 mod measure;
+mod names;
+mod orphans;
+mod other_products;
 mod overlays;
+mod pictures;
+mod runs;
 mod share;
 mod stamp;
+mod story;
 mod suggestions;
+mod teasers;
 mod trim;
 mod zones;
 
@@ -36,8 +48,8 @@ use super::budget::Budget;
 use super::tree::{ROOT, Tree};
 use super::view::View;
 use crate::config::{Config, Selector};
-pub(super) use clutter::is_topic;
 pub(super) use measure::{MIN_PROSE_LENGTH, Measure};
+pub(super) use names::is_topic;
 use share::Share;
 pub(super) use stamp::stamp;
 pub(super) use zones::{Zone, zones};
@@ -93,6 +105,7 @@ impl<'a> Content<'a> {
         if !layout.is_some_and(|layout| learned::omit_surroundings(self, view, layout, url)) {
             detect::omit_surroundings(self, url);
         }
+        orphans::omit(self, view);
     }
 
     /// The node and its descendants, less what is omitted.
@@ -141,6 +154,22 @@ impl<'a> Content<'a> {
             .span(node)
             .take(MAX_SEARCHED_NODES)
             .any(|inner| tags.contains(&self.tree[inner].tag()))
+    }
+
+    /// The prose in the elements that `is_counted` accepts.
+    fn prose_in(&self, is_counted: impl Fn(usize) -> bool) -> u32 {
+        let tree = self.tree;
+        // Count only the outermost, since their measures include those inside them.
+        let skip = |node: usize| self.omitted[node] || is_counted(tree[node].parent);
+        tree.walk(1..tree.len(), skip)
+            .filter(|&node| is_counted(node))
+            .map(|node| self.measures[node].prose)
+            .sum()
+    }
+
+    /// Whether `inner` is the node or one of its descendants.
+    fn holds(&self, node: usize, inner: usize) -> bool {
+        self.tree.span(node).contains(&inner)
     }
 
     fn remeasure(&mut self) {

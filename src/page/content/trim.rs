@@ -11,7 +11,6 @@ pub(super) fn omit(content: &mut Content<'_>, kind: PageKind) {
             return false;
         }
         is_unmarked_menu(content, node)
-            || is_row_of_other_products(content, node, kind)
             || is_small_form(content, node, kind)
             || is_application_form(content, node, kind)
     });
@@ -54,24 +53,6 @@ fn stands_in_text(content: &Content<'_>, node: usize) -> bool {
         let is_prose = tree[sibling].tag() == "p" && content.measures[sibling].prose > 0;
         is_prose || tree[sibling].heading_level().is_some()
     })
-}
-
-/// Of images, and of links.
-const MIN_PRODUCTS_IN_ROW: u32 = 3;
-const MIN_PRODUCT_ROW_LINK_SHARE: Share = Share::percent(25);
-const MAX_PRODUCT_ROW_PROSE_SHARE: Share = Share::percent(20);
-const MAX_PRODUCT_ROW_PAGE_SHARE: Share = Share::percent(80);
-
-/// On a product's page, omit a block of images and links with little prose, unless it is nearly the
-/// whole page: it shows other products, whose prices would be taken for this one's.
-fn is_row_of_other_products(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
-    let own = &content.measures[node];
-    kind == PageKind::Product
-        && own.images >= MIN_PRODUCTS_IN_ROW
-        && own.links >= MIN_PRODUCTS_IN_ROW
-        && own.link_share() > MIN_PRODUCT_ROW_LINK_SHARE
-        && own.prose_share() < MAX_PRODUCT_ROW_PROSE_SHARE
-        && content.page_share(node) < MAX_PRODUCT_ROW_PAGE_SHARE
 }
 
 const MAX_SMALL_FORM_LENGTH: u32 = 400;

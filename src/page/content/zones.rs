@@ -49,9 +49,17 @@ pub(in crate::page) fn zones(
             Clutter::No | Clutter::AroundPost => Zone::Own,
             Clutter::HeaderOrFooter if is_in_part[node] => Zone::Own,
             Clutter::Aside => Zone::Aside,
-            Clutter::Likely if is_mostly_text(content, node) => Zone::Aside,
+            Clutter::Controls | Clutter::Likely | Clutter::Menu
+                if is_mostly_text(content, node) =>
+            {
+                Zone::Aside
+            }
             Clutter::Comments => Zone::Comments,
-            Clutter::HeaderOrFooter | Clutter::Likely | Clutter::TableOfContents => Zone::Margin,
+            Clutter::HeaderOrFooter
+            | Clutter::Controls
+            | Clutter::Likely
+            | Clutter::Menu
+            | Clutter::TableOfContents => Zone::Margin,
             Clutter::Overlay | Clutter::Certain => Zone::Foreign,
         };
         zones[node] = zone.max(zones[parent]);

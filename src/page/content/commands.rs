@@ -1,0 +1,85 @@
+//! Omits the links that are only there to be clicked, such as "View details" on every card.
+//!
+//! No address is lost: each leads nowhere, or where another link of the content leads. They are
+//! told by their words, since "Full time" may be linked and styled in just the same way.
+
+use foldhash::HashSet;
+
+use super::{Content, links};
+use crate::page::tree::{Node, ROOT};
+
+pub(super) fn omit(content: &mut Content<'_>) {
+    let tree = content.tree;
+    let mut commands = Vec::new();
+    let mut linked: HashSet<&str> = HashSet::default();
+    for node in content.present(ROOT) {
+        if content.measures[node].text == 0 || tree[node].tag() != "a" {
+            continue;
+        }
+        if is_command(content, node) {
+            commands.push(node);
+        } else if let Some(address) = address(&tree[node]) {
+            linked.insert(address);
+        }
+    }
+    let mut is_unwanted = vec![false; tree.len()];
+    for node in commands {
+        let is_first_link = address(&tree[node]).is_some_and(|address| linked.insert(address));
+        is_unwanted[node] = !is_first_link;
+    }
+    content.omit(|_, node| is_unwanted[node]);
+}
+
+/// Another page, or a named place in this one.
+fn address<'a>(link: &'a Node<'_>) -> Option<&'a str> {
+    let href = link.attr("href")?;
+    let names_a_place = href.starts_with('#') && href.len() > 1;
+    if names_a_place {
+        return Some(href);
+    }
+    links::target(link)
+}
+
+const MAX_CAPTION_LENGTH: u32 = 30;
+const VERBS: &[&str] = &[
+    "add", "apply", "book", "buy", "choose", "click", "compare", "contact", "continue", "discover",
+    "expand", "explore", "find", "get", "learn", "quick", "quote", "read", "reply", "report",
+    "request", "see", "select", "share", "shop", "show", "sign", "start", "try", "view", "watch",
+];
+
+/// A short link that starts with a verb, and is no part of a sentence, a heading or a table.
+fn is_command(content: &Content<'_>, link: usize) -> bool {
+    let tree = content.tree;
+    let own = &content.measures[link];
+    if own.text > MAX_CAPTION_LENGTH || own.headings > 0 || opens_a_part(&tree[link]) {
+        return false;
+    }
+    let Some(block) = links::line_of(tree, link) else {
+        return false;
+    };
+    let is_in_text = matches!(
+        tree[block].tag(),
+        "td" | "th" | "dt" | "dd" | "pre" | "summary"
+    ) || tree[block].heading_level().is_some();
+    let line = &content.measures[block];
+    let stands_alone = line.blocks > 1 || line.unlinked() == 0 || line.text == own.text;
+    if is_in_text || !stands_alone {
+        return false;
+    }
+    let caption = content.text(link);
+    let first_word = caption.split(' ').next().unwrap_or_default();
+    VERBS
+        .iter()
+        .any(|verb| first_word.eq_ignore_ascii_case(verb))
+}
+
+/// Keep the title of a tab or of a part that folds away.
+fn opens_a_part(link: &Node<'_>) -> bool {
+    let names = [
+        "aria-controls",
+        "aria-expanded",
+        "data-toggle",
+        "data-bs-toggle",
+    ];
+    link.attr("role") == Some("tab") || names.iter().any(|name| link.attr(name).is_some())
+}
