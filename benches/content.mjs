@@ -4,33 +4,12 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { extract, extractWithPeer, readJson, requireDataSet } from "./saved-pages.mjs";
 import { distBinary } from "./support.mjs";
+import { report, wordF1, wordsOf } from "./word-f1.mjs";
 
 const USAGE = `Usage: node benches/content.mjs FOLDER [--all] [-- PEER...]
   FOLDER  the dev or test folder of https://github.com/Murrough-Foley/web-content-extraction-benchmark
   --all   score every page there, and not the 400 of dev in benches/content-sample.txt
   PEER    another extractor to score in place of sitetools: a command that reads HTML and prints text`;
-
-const WORD = /[\p{L}\p{N}_]+/gu;
-/** The `(address)` of a Markdown link, which may itself hold one level of brackets. */
-const LINK_TARGET = /(?<=\])\((?:[^()]|\([^()]*\))*\)/g;
-
-const wordsOf = (text) => text.toLowerCase().match(WORD) ?? [];
-
-/** F1 over words, each counted as often as it occurs. Labels are plain text, so addresses go. */
-function wordF1(markdown, label) {
-  const found = wordsOf(markdown.replace(LINK_TARGET, ""));
-  const expected = wordsOf(label);
-  const unmatched = new Map();
-  for (const word of expected) unmatched.set(word, (unmatched.get(word) ?? 0) + 1);
-  let matched = 0;
-  for (const word of found) {
-    if (unmatched.get(word) > 0) {
-      unmatched.set(word, unmatched.get(word) - 1);
-      matched += 1;
-    }
-  }
-  return matched === 0 ? 0 : (2 * matched) / (found.length + expected.length);
-}
 
 /** The data set writes a type either alone or under `primary`, and has two names for one. */
 function pageType(truth) {
@@ -42,11 +21,6 @@ function pageType(truth) {
 function sampleIds() {
   const lines = readFileSync(new URL("content-sample.txt", import.meta.url), "utf8").split("\n");
   return lines.filter((line) => !line.startsWith("#")).flatMap(wordsOf);
-}
-
-function report(name, pages) {
-  const mean = pages.reduce((sum, page) => sum + page.f1, 0) / pages.length;
-  console.log(`${name.padEnd(14)}${String(pages.length).padStart(5)} pages  F1 ${mean.toFixed(3)}`);
 }
 
 const { values, positionals } = parseArgs({
@@ -76,13 +50,7 @@ for (const type of [...new Set(pages.map((page) => page.type))].sort()) {
   );
 }
 if (!values.all) {
-  report(
-    "1st, 3rd, …",
-    pages.filter((_, position) => position % 2 === 0),
-  );
-  report(
-    "2nd, 4th, …",
-    pages.filter((_, position) => position % 2 === 1),
-  );
+  const heldOut = pages.filter((_, position) => position % 4 === 3);
+  report("held out", heldOut);
 }
 report("all", pages);

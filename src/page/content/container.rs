@@ -5,7 +5,7 @@
 
 use super::kind::PageKind;
 use super::share::Share;
-use super::{Content, Measure};
+use super::{CURRENCY_SIGNS, Content, Measure};
 use crate::page::tree::{Node, ROOT};
 
 pub(super) fn narrow(content: &mut Content<'_>, kind: PageKind) {
@@ -27,7 +27,11 @@ pub(super) fn narrow(content: &mut Content<'_>, kind: PageKind) {
         }
         let own = &content.measures[node];
         if is_after(node) {
-            !own.states_facts() && !is_list_of_points(own) && !is_listing(own, content.page())
+            let is_content = own.states_facts()
+                || is_list_of_points(own)
+                || is_listing(own, content.page())
+                || is_side_column(content, node, kind);
+            !is_content
         } else {
             is_before(node) && !own.states_facts()
         }
@@ -115,6 +119,22 @@ fn has_like_sibling(content: &Content<'_>, node: usize) -> bool {
 pub(super) fn are_alike(one: &Node<'_>, other: &Node<'_>) -> bool {
     let is_bare_div = one.tag() == "div" && one.attr("class").is_none();
     one.tag() == other.tag() && one.attr("class") == other.attr("class") && !is_bare_div
+}
+
+const MAX_BUY_BOX_LENGTH: u32 = 600;
+
+/// After the container, keep what has the headline, and on a product's page a box with a price:
+/// in two columns, the name and the price come after the description.
+fn is_side_column(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
+    let own = &content.measures[node];
+    let has_only_top_heading =
+        own.top_headings > 0 && own.top_headings == content.page().top_headings;
+    let is_buy_box = kind == PageKind::Product
+        && own.text <= MAX_BUY_BOX_LENGTH
+        && content
+            .present(node)
+            .any(|inner| content.tree[inner].text().contains(CURRENCY_SIGNS));
+    has_only_top_heading || is_buy_box
 }
 
 const MAX_POINTS_LINKS: u32 = 2;

@@ -59,6 +59,9 @@ const MAX_SEARCHED_NODES: usize = 200;
 /// For the same reason, a rule that judges a node by its siblings reads only the first of them.
 const MAX_SEARCHED_SIBLINGS: usize = 20;
 
+/// A text with one of these is taken to show a price.
+const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
+
 /// A tree with all but its main content marked as omitted.
 pub(super) struct Content<'a> {
     pub(super) tree: &'a Tree<'a>,

@@ -2,10 +2,10 @@
 
 use url::Url;
 
-use super::Content;
 use super::kind::PageKind;
 use super::share::Share;
 use super::teasers::Teasers;
+use super::{CURRENCY_SIGNS, Content};
 use crate::page::tree::ROOT;
 
 pub(super) fn omit(content: &mut Content<'_>, kind: PageKind, url: &Url) {
@@ -24,7 +24,6 @@ pub(super) fn omit(content: &mut Content<'_>, kind: PageKind, url: &Url) {
 }
 
 const MIN_LISTING_PAGE_SHARE: Share = Share::percent(30);
-const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 /// Keep cards that are much of a page which shows no price but theirs: some shops declare every
 /// page a product.
