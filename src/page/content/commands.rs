@@ -62,7 +62,9 @@ fn is_command(content: &Content<'_>, link: usize) -> bool {
         "td" | "th" | "dt" | "dd" | "pre" | "summary"
     ) || tree[block].heading_level().is_some();
     let line = &content.measures[block];
-    let stands_alone = line.blocks > 1 || line.unlinked() == 0 || line.text == own.text;
+    let stands_alone = line.unlinked() == 0
+        || line.text == own.text
+        || (line.blocks > 1 && !has_words_beside(content, link));
     if is_in_text || !stands_alone {
         return false;
     }
@@ -82,4 +84,15 @@ fn opens_a_part(link: &Node<'_>) -> bool {
         "data-bs-toggle",
     ];
     link.attr("role") == Some("tab") || names.iter().any(|name| link.attr(name).is_some())
+}
+
+/// Whether loose text comes right before the link or right after it.
+fn has_words_beside(content: &Content<'_>, link: usize) -> bool {
+    let tree = content.tree;
+    [link - 1, tree[link].end].into_iter().any(|other| {
+        other < tree.len()
+            && tree[other].is_text()
+            && tree[other].parent == tree[link].parent
+            && content.measures[other].text > 0
+    })
 }

@@ -5,7 +5,7 @@
 
 use super::kind::PageKind;
 use super::share::Share;
-use super::{CURRENCY_SIGNS, Content, Measure};
+use super::{Content, Measure};
 use crate::page::tree::{Node, ROOT};
 
 pub(super) fn narrow(content: &mut Content<'_>, kind: PageKind) {
@@ -129,11 +129,8 @@ fn is_side_column(content: &Content<'_>, node: usize, kind: PageKind) -> bool {
     let own = &content.measures[node];
     let has_only_top_heading =
         own.top_headings > 0 && own.top_headings == content.page().top_headings;
-    let is_buy_box = kind == PageKind::Product
-        && own.text <= MAX_BUY_BOX_LENGTH
-        && content
-            .present(node)
-            .any(|inner| content.tree[inner].text().contains(CURRENCY_SIGNS));
+    let is_buy_box =
+        kind == PageKind::Product && own.text <= MAX_BUY_BOX_LENGTH && content.shows_price(node);
     has_only_top_heading || is_buy_box
 }
 

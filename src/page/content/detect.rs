@@ -15,7 +15,7 @@
 //! | 3 | [`declutter`] | Headers, footers, menus, sidebars, comments | Clutter, kind |
 //! | 4 | [`suggestions`] | "Related articles" and the like | Headings, kind |
 //! | 5a | [`inserts`] | Teasers, galleries and pointers, if there is a [`Story`] | Links, names |
-//! | 5b | [`super::story`] | What is outside the story | Runs of paragraphs |
+//! | 5b | [`extent`] | What is outside the story | Runs of paragraphs |
 //! | 5c | [`container`] | With no story, what is outside nearly all the text | Weight, kind |
 //! | 6 | [`trim`] | Unmarked menus, forms | Links, kind |
 //! | 7 | [`other_products`] | Cards on a product's page | Links, images, kind |
@@ -33,8 +33,8 @@ use url::Url;
 use super::kind::PageKind;
 use super::story::Story;
 use super::{
-    Content, clutter, commands, container, copies, declutter, discussion, inserts, main_element,
-    other_products, overlays, pictures, suggestions, trim,
+    Content, clutter, commands, container, copies, declutter, discussion, extent, inserts,
+    main_element, other_products, overlays, pictures, suggestions, trim,
 };
 
 pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
@@ -52,7 +52,7 @@ pub(super) fn omit_surroundings(content: &mut Content<'_>, url: &Url) {
     match &story {
         Some(story) => {
             inserts::omit(content, story, kind, url);
-            story.narrow(content);
+            extent::narrow(content, story);
         }
         None => container::narrow(content, kind),
     }

@@ -1,4 +1,6 @@
 //! Omits what a site sets around a story and between its paragraphs.
+//!
+//! A sort of insert that makes up much of the story stays: a photo essay is its captions.
 
 use url::Url;
 
@@ -7,48 +9,101 @@ use super::names::has_word;
 use super::share::Share;
 use super::story::Story;
 use super::teasers::Teasers;
-use super::{Content, links};
+use super::{Content, MAX_SEARCHED_NODES, credits, links};
+use crate::page::tree::ROOT;
 
-/// An element with more than this is the story itself, whatever it looks like.
-const MAX_INSERT_SHARE_OF_STORY: Share = Share::one_in(3);
+const MAX_INSERTS_SHARE_OF_STORY: Share = Share::one_in(3);
 
 pub(super) fn omit(content: &mut Content<'_>, story: &Story, kind: PageKind, url: &Url) {
     let teasers = Teasers::find(content, url);
-    let length = content.measures[story.home].text;
-    let cards_are_content = cards_are_content(content, story, &teasers);
-    // Keep the links of a manual: its "See also" is its author's.
+    let mut is_unwanted = vec![false; content.tree.len()];
+    // Keep the links and cards of a manual: its "See also" is its author's.
     let is_news = kind == PageKind::Article && content.measures[story.home].code_blocks == 0;
-    content.omit(|content, node| {
-        let own = &content.measures[node];
-        if own.is_empty() || content.tree[node].is_text() || story.needs(content, node) {
-            return false;
+    let has_own_cards = !is_news || is_roundup(content, story, &teasers);
+    for node in content.present(ROOT) {
+        if teasers.is_teaser(node) && !story.needs(content, node) {
+            is_unwanted[node] = !content.holds(story.home, node)
+                || (!has_own_cards && is_in_widget(content, story, node));
         }
-        if !content.holds(story.home, node) && teasers.is_teaser(node) {
-            return true;
+    }
+    if is_news {
+        let sorts: [&dyn Fn(usize) -> bool; 4] = [
+            &|node| teasers.is_teaser(node) && is_card_of_story(content, node),
+            &|node| is_show(content, node),
+            &|node| credits::is_credited_photo(content, node),
+            &|node| is_pointer(content, node, url),
+        ];
+        for is_of_sort in sorts {
+            for node in minor_inserts(content, story, is_of_sort) {
+                is_unwanted[node] = true;
+            }
         }
-        if !is_news || own.states_facts() || Share::of(own.text, length) > MAX_INSERT_SHARE_OF_STORY
-        {
-            return false;
-        }
-        let is_card = teasers.is_teaser(node) && is_more_than_bullet(content, node);
-        (is_card && !cards_are_content)
-            || is_show(content, node)
-            || is_credited_photo(content, node)
-            || is_pointer(content, node, url)
-    });
+    }
+    content.omit(|_, node| is_unwanted[node]);
 }
 
-/// Keep the cards of "Our ten best soups": they are what the story is about.
-fn cards_are_content(content: &Content<'_>, story: &Story, teasers: &Teasers) -> bool {
-    let cards = teasers.length_in(content, story.home);
-    let headline = story.headline.or(content.top_heading());
-    let headline = headline.map(|node| content.text(node).to_lowercase());
-    let is_roundup = headline.is_some_and(|text| {
-        let mut words = text.split_whitespace();
-        words.any(|word| matches!(word, "best" | "top" | "ideas") || word.parse::<u8>().is_ok())
-    });
-    let share = Share::of(cards, content.measures[story.home].text);
-    story.only_introduces(cards) || (is_roundup && share > MAX_INSERT_SHARE_OF_STORY)
+/// The outermost elements of one sort, or none if those in the story are much of it.
+fn minor_inserts(
+    content: &Content<'_>,
+    story: &Story,
+    is_of_sort: &dyn Fn(usize) -> bool,
+) -> Vec<usize> {
+    let tree = content.tree;
+    let mut inserts = Vec::new();
+    let mut length = 0;
+    let mut end = 0;
+    for node in content.present(ROOT) {
+        let own = &content.measures[node];
+        if node < end || own.is_empty() || tree[node].is_text() || own.states_facts() {
+            continue;
+        }
+        if !story.needs(content, node) && is_of_sort(node) {
+            inserts.push(node);
+            end = tree[node].end;
+            if content.holds(story.home, node) {
+                length += own.text;
+            }
+        }
+    }
+    if Share::of(length, content.measures[story.home].text) > MAX_INSERTS_SHARE_OF_STORY {
+        inserts.retain(|&node| !content.holds(story.home, node));
+    }
+    inserts
+}
+
+/// Whether the story is about its cards, as "Our 10 best soups" is.
+fn is_roundup(content: &Content<'_>, story: &Story, teasers: &Teasers) -> bool {
+    let Some(headline) = story.headline.or(content.top_heading()) else {
+        return false;
+    };
+    let text = content.text(headline).to_lowercase();
+    let mut words = text.split_whitespace();
+    words.any(|word| matches!(word, "best" | "top" | "ideas") || word.parse::<u8>().is_ok())
+        || story.only_introduces(teasers.length_in(content, story.home))
+}
+
+/// How many elements up from a teaser its widget is looked for.
+const MAX_WIDGET_LEVELS: usize = 3;
+
+/// Whether the teaser is dated, or in a box with a heading of its own. An author's cards stand in
+/// the flow of the text.
+fn is_in_widget(content: &Content<'_>, story: &Story, teaser: usize) -> bool {
+    let tree = content.tree;
+    if !is_more_than_bullet(content, teaser) {
+        return false;
+    }
+    let is_headed = |outer: usize| {
+        let first = content.first_child_with_text(outer);
+        first.is_some_and(|first| tree[first].heading_level().is_some())
+    };
+    let around = tree.ancestors(teaser).take(MAX_WIDGET_LEVELS);
+    let mut boxes = around.take_while(|&outer| !story.needs(content, outer));
+    content.has_tag(teaser, &["time"]) || boxes.any(is_headed)
+}
+
+/// A card whose address is made from a headline.
+fn is_card_of_story(content: &Content<'_>, teaser: usize) -> bool {
+    is_more_than_bullet(content, teaser) && targets(content, teaser).any(has_slug)
 }
 
 /// An author's own list of links has neither pictures nor headings.
@@ -57,66 +112,36 @@ fn is_more_than_bullet(content: &Content<'_>, teaser: usize) -> bool {
     own.images > 0 || own.headings > 0 || (own.blocks > 1 && content.tree[teaser].tag() != "li")
 }
 
+fn targets<'a>(content: &'a Content<'_>, node: usize) -> impl Iterator<Item = &'a str> {
+    let inside = content.present(node).take(MAX_SEARCHED_NODES);
+    inside.filter_map(|inner| links::target(&content.tree[inner]))
+}
+
 const SHOW_WORDS: &[&str] = &[
     "gallery",
     "slideshow",
     "video",
-    "rollover",
-    "hovercard",
     "promo",
     "cta",
     "tags",
     "recirculation",
 ];
 
-/// Omit players, galleries, cards that open under the pointer and promotions. Keep what quotes
-/// someone: sites name any embedded post a `video`.
+/// Omit players, galleries, promotions and cards that open under the pointer. Keep a transcript,
+/// and what quotes someone: sites name any embedded post a `video`.
 fn is_show(content: &Content<'_>, node: usize) -> bool {
     let element = &content.tree[node];
-    !matches!(element.tag(), "tr" | "td" | "th" | "li" | "code")
-        && has_word(element, SHOW_WORDS)
-        && !content.has_tag(node, &["blockquote"])
-}
-
-const MAX_CAPTION_LENGTH: u32 = 400;
-const CREDITS: &[&str] = &[
-    "©",
-    "credit:",
-    "photo:",
-    "photos:",
-    "photo by",
-    "photo/",
-    "photograph:",
-    "image:",
-    "picture:",
-    "foto:",
-    "getty",
-    "reuters",
-    "afp",
-    "/ap",
-    "ap photo",
-    "shutterstock",
-    "unsplash",
-    "alamy",
-];
-
-/// Omit a picture whose caption credits a photographer or an agency: it decorates the story. A
-/// chart stays, and so does the author's own picture.
-fn is_credited_photo(content: &Content<'_>, node: usize) -> bool {
-    let tree = content.tree;
-    let own = &content.measures[node];
-    if own.text > MAX_CAPTION_LENGTH || own.headings > 0 {
-        return false;
+    match element.tag() {
+        "span" => {
+            content.measures[node].images > 0 && has_word(element, &["rollover", "hovercard"])
+        }
+        "div" | "section" | "aside" | "figure" | "ul" => {
+            has_word(element, SHOW_WORDS)
+                && !has_word(element, &["transcript"])
+                && !content.has_tag(node, &["blockquote"])
+        }
+        _ => false,
     }
-    let is_figure = own.images > 0 && matches!(tree[node].tag(), "figure" | "div");
-    let is_caption = tree[node].tag() == "figcaption" || has_word(&tree[node], &["caption"]);
-    if !is_figure && !is_caption {
-        return false;
-    }
-    let text = content.text(node).to_lowercase();
-    let is_named_credit =
-        |inner: usize| has_word(&tree[inner], &["credit", "credits", "copyright"]);
-    CREDITS.iter().any(|credit| text.contains(credit)) || content.present(node).any(is_named_credit)
 }
 
 const POINTER_LABELS: &[&str] = &[
@@ -130,14 +155,13 @@ const POINTER_LABELS: &[&str] = &[
     "watch:",
     "read next",
     "don't miss",
-    "click here",
 ];
 const MAX_POINTER_LENGTH: u32 = 300;
 const MIN_LABELLED_POINTER_LINK_SHARE: Share = Share::percent(40);
 const MIN_BARE_POINTER_LINK_SHARE: Share = Share::percent(90);
 
-/// Omit a line or a list that only points to other stories: by a label such as "Read more", or by
-/// being nothing but their linked headlines.
+/// Omit a line or a list that only points to the site's other stories: by a label such as "Read
+/// more", or by being nothing but their linked headlines.
 fn is_pointer(content: &Content<'_>, node: usize, url: &Url) -> bool {
     let tree = content.tree;
     let own = &content.measures[node];
@@ -145,19 +169,34 @@ fn is_pointer(content: &Content<'_>, node: usize, url: &Url) -> bool {
         tree[node].tag(),
         "p" | "div" | "ul" | "aside" | "blockquote"
     );
-    if !is_line_or_list || own.text > MAX_POINTER_LENGTH || own.links == 0 {
+    let is_small = own.text <= MAX_POINTER_LENGTH && tree.span(node).len() <= MAX_SEARCHED_NODES;
+    if !is_line_or_list || !is_small || own.link_share() <= MIN_LABELLED_POINTER_LINK_SHARE {
         return false;
     }
-    if own.link_share() < MIN_LABELLED_POINTER_LINK_SHARE {
+    if !targets(content, node).all(|href| links::is_on_site(href, url) && !links::is_file(href)) {
         return false;
     }
     let text = content.text(node).to_lowercase();
     if POINTER_LABELS.iter().any(|label| text.starts_with(label)) {
         return true;
     }
-    let mut targets = content
-        .present(node)
-        .filter_map(|inner| links::target(&tree[inner]));
     own.link_share() >= MIN_BARE_POINTER_LINK_SHARE
-        && targets.all(|href| links::is_on_site(href, url) && has_slug(href))
+        && targets(content, node).next().is_some()
+        && targets(content, node).all(has_slug)
+        && !is_introduced(content, node)
+}
+
+/// How many nodes before a pointer its introduction is looked for.
+const MAX_GAP_NODES: usize = 8;
+
+/// Keep links below a heading or a colon: the text is about them.
+fn is_introduced(content: &Content<'_>, node: usize) -> bool {
+    let tree = content.tree;
+    let mut before = (node.saturating_sub(MAX_GAP_NODES)..node).rev();
+    let Some(last) =
+        before.find(|&other| tree[other].is_text() && content.measures[other].text > 0)
+    else {
+        return false;
+    };
+    tree[last].text().trim_end().ends_with(':') || tree[tree[last].parent].heading_level().is_some()
 }

@@ -27,6 +27,23 @@ pub(super) fn is_front_page(href: &str) -> bool {
     matches!(host_and_path(href).1, "" | "/")
 }
 
+/// The address without its query, unless the query says which page it is, as in `/?p=12`.
+pub(super) fn page_of(href: &str) -> &str {
+    let path = href.split(['?', '#']).next().unwrap_or_default();
+    let is_script = is_front_page(path) || path.ends_with(".php") || path.ends_with(".aspx");
+    if is_script { href } else { path }
+}
+
+const FILE_ENDINGS: [&str; 8] = [
+    ".pdf", ".zip", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".mp3",
+];
+
+/// Whether the address is that of something to download.
+pub(super) fn is_file(href: &str) -> bool {
+    let path = page_of(href).to_ascii_lowercase();
+    FILE_ENDINGS.iter().any(|ending| path.ends_with(ending))
+}
+
 /// The path has the query too.
 fn host_and_path(href: &str) -> (Option<&str>, &str) {
     let without_scheme = href

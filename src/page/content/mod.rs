@@ -14,10 +14,12 @@ mod clutter;
 mod commands;
 mod container;
 mod copies;
+mod credits;
 mod css;
 mod declutter;
 mod detect;
 mod discussion;
+mod extent;
 mod hidden;
 mod inserts;
 mod kind;
@@ -157,6 +159,16 @@ impl<'a> Content<'a> {
             .span(node)
             .take(MAX_SEARCHED_NODES)
             .any(|inner| tags.contains(&self.tree[inner].tag()))
+    }
+
+    fn shows_price(&self, node: usize) -> bool {
+        let mut inside = self.present(node).take(MAX_SEARCHED_NODES);
+        inside.any(|inner| self.tree[inner].text().contains(CURRENCY_SIGNS))
+    }
+
+    fn first_child_with_text(&self, parent: usize) -> Option<usize> {
+        let mut children = self.tree.children(parent).take(MAX_SEARCHED_SIBLINGS);
+        children.find(|&child| self.measures[child].text > 0)
     }
 
     /// The prose in the elements that `is_counted` accepts.

@@ -5,7 +5,7 @@ use url::Url;
 use super::kind::PageKind;
 use super::share::Share;
 use super::teasers::Teasers;
-use super::{CURRENCY_SIGNS, Content};
+use super::{CURRENCY_SIGNS, Content, MAX_SEARCHED_NODES};
 use crate::page::tree::ROOT;
 
 pub(super) fn omit(content: &mut Content<'_>, kind: PageKind, url: &Url) {
@@ -19,8 +19,18 @@ pub(super) fn omit(content: &mut Content<'_>, kind: PageKind, url: &Url) {
     content.omit(|content, node| {
         let own = &content.measures[node];
         let is_card = teasers.is_teaser(node) && own.images > 0;
-        own.top_headings == 0 && (is_card || is_row(content, node))
+        own.top_headings == 0 && (is_card || is_row(content, node)) && has_figure(content, node)
     });
+}
+
+/// Keep a card with no digit, and so no price: it shows a feature or a service.
+fn has_figure(content: &Content<'_>, card: usize) -> bool {
+    let mut inside = content.present(card).take(MAX_SEARCHED_NODES);
+    inside.any(|node| {
+        content.tree[node]
+            .text()
+            .contains(|c: char| c.is_ascii_digit())
+    })
 }
 
 const MIN_LISTING_PAGE_SHARE: Share = Share::percent(30);

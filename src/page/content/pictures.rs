@@ -37,12 +37,14 @@ fn is_decoration(content: &Content<'_>, image: usize) -> bool {
     true
 }
 
-/// A paragraph, a figure with its caption, or an element with paragraphs of prose. Any other
+/// A step, a paragraph, a figure with its caption, or an element with paragraphs of prose. Any other
 /// element is a card or a banner, whose text says what its image shows.
 fn is_running_text(content: &Content<'_>, element: usize) -> bool {
     let tree = content.tree;
     let is_prose = |child: usize| tree[child].tag() == "p" && content.measures[child].prose > 0;
-    matches!(tree[element].tag(), "p" | "figure")
+    let is_step = tree[tree[element].parent].tag() == "ol" && content.measures[element].links == 0;
+    is_step
+        || matches!(tree[element].tag(), "p" | "figure")
         || tree
             .children(element)
             .take(MAX_SEARCHED_SIBLINGS)
@@ -64,10 +66,12 @@ const UNDESCRIPTIVE_WORDS: [&str; 9] = [
 /// Whether the description only names a file, or says that the image is a logo or the like.
 fn is_undescribed(content: &Content<'_>, image: usize) -> bool {
     let description = content.tree[image].attr("alt").unwrap_or_default();
+    let is_slug = !description.contains(' ') && description.contains(['-', '_']);
     let mut words = description.split(|c: char| !c.is_alphanumeric());
-    words.any(|word| {
-        UNDESCRIPTIVE_WORDS
-            .iter()
-            .any(|other| word.eq_ignore_ascii_case(other))
-    })
+    is_slug
+        || words.any(|word| {
+            UNDESCRIPTIVE_WORDS
+                .iter()
+                .any(|other| word.eq_ignore_ascii_case(other))
+        })
 }

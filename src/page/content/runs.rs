@@ -16,11 +16,14 @@ pub(super) struct Run {
 /// What the elements around a run say of it, as the weight of its length.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Trust {
-    InComments = 0,
+    /// In comments, a `<nav>`, an `<aside>` or a `<footer>`.
+    Never = 0,
     InClutter = 1,
     Plain = 4,
     InArticleBody = 8,
 }
+
+const MIN_RUN_LENGTH: u32 = 250;
 
 /// The longest run, once each is weighed by what is around it.
 pub(super) fn best(content: &Content<'_>, clutter: &[Clutter]) -> Option<Run> {
@@ -36,13 +39,20 @@ pub(super) fn best(content: &Content<'_>, clutter: &[Clutter]) -> Option<Run> {
         }
         let inherited = trust[tree[node].parent];
         let wraps_the_page = headline.is_some_and(|headline| content.holds(node, headline));
+        let follows_headline = best.is_none() && headline.is_some_and(|headline| headline < node);
         trust[node] = match clutter[node] {
             _ if tree[node].attr_has("itemprop", "articleBody") => Trust::InArticleBody,
-            _ if wraps_the_page || inherited == Trust::InComments => inherited,
+            _ if wraps_the_page || inherited == Trust::Never => inherited,
+            _ if matches!(tree[node].tag(), "footer" | "nav" | "aside") => Trust::Never,
             Clutter::No | Clutter::AroundPost => inherited,
-            Clutter::Comments => Trust::InComments,
+            Clutter::Comments => Trust::Never,
+            // Trust a mere name less than a place: a story's column is often named for its rail.
+            Clutter::Aside if follows_headline => inherited,
             _ => Trust::InClutter,
         };
+        if lengths[node] < MIN_RUN_LENGTH {
+            continue;
+        }
         let score = u64::from(lengths[node]) * trust[node] as u64;
         if score > best_score {
             best_score = score;

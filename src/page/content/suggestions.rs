@@ -2,9 +2,9 @@
 //!
 //! They often stand inside the content and have no telling name, so only the heading shows them.
 
+use super::Content;
 use super::kind::PageKind;
 use super::share::Share;
-use super::{Content, MAX_SEARCHED_SIBLINGS};
 use crate::page::tree::{Node, ROOT};
 
 pub(super) fn omit(content: &mut Content<'_>, kind: PageKind) {
@@ -113,7 +113,7 @@ fn part_under(content: &Content<'_>, heading: usize) -> usize {
     let measures = &content.measures;
     let mut part = heading;
     for parent in content.tree.ancestors(heading).take(MAX_PART_LEVELS) {
-        if first_child_with_text(content, parent) != Some(part)
+        if content.first_child_with_text(parent) != Some(part)
             || measures[parent].top_headings > 0
             || content.page_share(parent) > MAX_PART_PAGE_SHARE
         {
@@ -125,14 +125,6 @@ fn part_under(content: &Content<'_>, heading: usize) -> usize {
         }
     }
     part
-}
-
-fn first_child_with_text(content: &Content<'_>, parent: usize) -> Option<usize> {
-    content
-        .tree
-        .children(parent)
-        .take(MAX_SEARCHED_SIBLINGS)
-        .find(|&child| content.measures[child].text > 0)
 }
 
 /// Keep a part that has code or is a chapter: manuals have real sections on "Related functions".

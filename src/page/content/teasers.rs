@@ -2,7 +2,7 @@
 //!
 //! On a listing they are the content. Beside a story or a product they are not.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use url::Url;
 
 use super::share::Share;
@@ -10,7 +10,7 @@ use super::{Content, links};
 use crate::page::tree::ROOT;
 
 /// Fewer cards than this may be parts of the page's own text.
-const MIN_TEASERS_IN_GROUP: u32 = 3;
+const MIN_TEASERS_IN_GROUP: usize = 3;
 
 pub(super) struct Teasers {
     /// By node.
@@ -18,28 +18,32 @@ pub(super) struct Teasers {
 }
 
 impl Teasers {
-    /// A teaser is one of several siblings with the same tag, each short and with a title.
+    /// A teaser is one of several siblings with the same tag, each short and with a title
+    /// that leads to a page of its own. Plans that all lead to one sign-up are none.
     pub(super) fn find(content: &Content<'_>, url: &Url) -> Self {
         let tree = content.tree;
         let present: Vec<usize> = content.present(ROOT).skip(1).collect();
-        let mut has_title = vec![false; tree.len()];
+        // By node, where the first title in it leads.
+        let mut targets: Vec<Option<&str>> = vec![None; tree.len()];
+        let mut groups: HashMap<(usize, &str), HashSet<&str>> = HashMap::default();
+        let group = |node: usize| (tree[node].parent, tree[node].tag());
         let mut cards = Vec::new();
         for &node in present.iter().rev() {
-            if has_title[node] || is_title(content, node, url) {
-                has_title[tree[node].parent] = true;
-                if has_shape_of_card(content, node) {
-                    cards.push(node);
-                }
+            let Some(target) = targets[node].or_else(|| target_of_title(content, node, url)) else {
+                continue;
+            };
+            targets[tree[node].parent] = Some(target);
+            if has_shape_of_card(content, node) {
+                cards.push(node);
+                groups
+                    .entry(group(node))
+                    .or_default()
+                    .insert(links::page_of(target));
             }
-        }
-        let group = |node: usize| (tree[node].parent, tree[node].tag());
-        let mut sizes: HashMap<(usize, &str), u32> = HashMap::default();
-        for &card in &cards {
-            *sizes.entry(group(card)).or_default() += 1;
         }
         let mut is_teaser = vec![false; tree.len()];
         for &card in &cards {
-            is_teaser[card] = sizes[&group(card)] >= MIN_TEASERS_IN_GROUP;
+            is_teaser[card] = groups[&group(card)].len() >= MIN_TEASERS_IN_GROUP;
         }
         Self { is_teaser }
     }
@@ -80,19 +84,19 @@ const MIN_TITLE_LENGTH: u32 = 12;
 const MIN_TITLE_SHARE_OF_LINE: Share = Share::percent(70);
 
 /// A title is a link to another page of the site that stands on its own.
-fn is_title(content: &Content<'_>, link: usize, url: &Url) -> bool {
+fn target_of_title<'a>(content: &Content<'a>, link: usize, url: &Url) -> Option<&'a str> {
     let tree = content.tree;
     let own = &content.measures[link];
     if own.links == 0 || own.text < MIN_TITLE_LENGTH {
-        return false;
+        return None;
     }
-    if !links::target(&tree[link]).is_some_and(|href| links::is_on_site(href, url)) {
-        return false;
-    }
-    let Some(block) = links::line_of(tree, link) else {
-        return false;
-    };
-    let block = &content.measures[block];
+    let target = links::target(&tree[link])?;
+    let block = &content.measures[links::line_of(tree, link)?];
     let is_between_blocks = block.blocks > 1;
-    is_between_blocks || Share::of(own.text, block.text) >= MIN_TITLE_SHARE_OF_LINE
+    let stands_alone =
+        is_between_blocks || Share::of(own.text, block.text) >= MIN_TITLE_SHARE_OF_LINE;
+    if stands_alone && links::is_on_site(target, url) {
+        return Some(target);
+    }
+    None
 }
