@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, MarkupKind, Placement, Thing, local_name};
 use super::product::{Draft, marked_up};
-use super::read::FieldReader;
+use super::read::{FieldReader, is_list_price};
 use super::{Item, PageInfo};
 use crate::config::{Collection, products};
 
@@ -18,9 +18,23 @@ pub(super) struct Candidate {
     pub(super) is_declared_main: bool,
     /// A product's, as its markup has them.
     pub(super) variants: Vec<Draft>,
+    /// A product's price is one that its markup calls the list price.
+    pub(super) has_only_list_price: bool,
 }
 
 impl Candidate {
+    /// An item that only the page's text describes.
+    pub(super) fn shown(item: Item, placement: Placement) -> Self {
+        Self {
+            is_declared_main: item.main,
+            item,
+            markup: MarkupKind::PageLevel,
+            placement,
+            variants: Vec::new(),
+            has_only_list_price: false,
+        }
+    }
+
     pub(super) fn is_standalone(&self) -> bool {
         self.placement == Placement::Standalone
     }
@@ -64,12 +78,15 @@ pub(super) fn gather(
         }
         let mut item = reader.item(thing, collection);
         let mut variants = Vec::new();
+        let mut has_only_list_price = false;
         if collection.name == products::NAME {
             variants = marked_up::read(thing, &mut item, collection, reader.page);
+            has_only_list_price = item.price().is_some_and(|own| is_list_price(thing, own));
         }
         let candidate = Candidate {
             item,
             variants,
+            has_only_list_price,
             markup: thing.markup(),
             placement: thing.placement(),
             is_declared_main: thing.placement() == Placement::Standalone && thing.is_main_entity(),

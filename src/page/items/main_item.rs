@@ -216,7 +216,7 @@ fn add_page_level(
     candidates: &mut Vec<Candidate>,
 ) -> Option<usize> {
     if let Some(position) = main.or_else(|| find_by_title(&description.item.title, candidates)) {
-        merge::complete(&mut candidates[position].item, description.item);
+        merge::complete(&mut candidates[position], description);
         return Some(position);
     }
     // Make no item of a bare name: shops call their category pages products too, without a price.

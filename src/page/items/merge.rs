@@ -9,7 +9,7 @@ use super::identity::{self, Clues, Strength};
 use super::likeness::WordSet;
 use super::{Item, PageInfo, Value};
 use crate::address;
-use crate::config::Collection;
+use crate::config::{Collection, products};
 
 /// Each item once, in the order in which the page first describes them.
 pub(super) fn distinct(
@@ -134,9 +134,9 @@ impl Description {
         self.candidate.placement = self.candidate.placement.min(other.candidate.placement);
         self.candidate.is_declared_main |= other.candidate.is_declared_main;
         if self.candidate.variants.is_empty() {
-            self.candidate.variants = other.candidate.variants;
+            self.candidate.variants = std::mem::take(&mut other.candidate.variants);
         }
-        complete(&mut self.candidate.item, other.candidate.item);
+        complete(&mut self.candidate, other.candidate);
         self.clues = Clues::of(&self.candidate.item, collection);
     }
 
@@ -232,8 +232,20 @@ impl Pair<'_> {
     }
 }
 
-/// Fills what `item` lacks from another description of it.
-pub(super) fn complete(item: &mut Item, other: Item) {
+/// Fills what `candidate` lacks from another description of it.
+pub(super) fn complete(candidate: &mut Candidate, other: Candidate) {
+    // Let a list price give way to any other, since that may be the reduced one.
+    let price = other.item.price();
+    if candidate.has_only_list_price && price.is_some() && price != candidate.item.price() {
+        candidate.item.values.remove(products::PRICE);
+    }
+    if candidate.item.price().is_none() {
+        candidate.has_only_list_price = other.has_only_list_price;
+    }
+    complete_item(&mut candidate.item, other.item);
+}
+
+fn complete_item(item: &mut Item, other: Item) {
     // Take a reduction or a range only from a description of the same price.
     if item.price().is_none() || item.price() == other.price() {
         let own = &mut item.assortment;
@@ -247,6 +259,7 @@ pub(super) fn complete(item: &mut Item, other: Item) {
         item.description = other.description;
     }
     item.url = item.url.take().or(other.url);
+    item.is_open_ended |= other.is_open_ended;
     item.expires = item.expires.or(other.expires);
     for (name, value) in other.values {
         match item.values.get_mut(&name) {

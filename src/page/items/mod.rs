@@ -8,6 +8,7 @@
 //! | Choose the item that the page is about | [`main_item`] |
 //! | Add what the page shows, by the owner's rules and by learned ones | [`shown`] |
 //! | Add a product's options, variants and reduction | [`product`], [`assortment`] |
+//! | Doubt a remote job that the posting calls hybrid | [`workplace`] |
 
 mod assortment;
 mod candidate;
@@ -26,6 +27,7 @@ pub(super) mod shown;
 mod tests;
 mod types;
 mod value;
+mod workplace;
 
 use std::collections::HashSet;
 
@@ -44,6 +46,7 @@ pub(crate) use product::category_page::category_of;
 pub(crate) use product::elsewhere::Elsewhere;
 use product::own_pages;
 use read::FieldReader;
+pub(crate) use read::country_code::{CountrySigns, settle_codes};
 use read::text::{MAX_TEXT, clean};
 pub(super) use read::text::{has_digits, is_among};
 pub(super) use read::{is_kind_of_employment, is_stock_line, names_money};
@@ -54,6 +57,8 @@ const MAX_WARNINGS: usize = 10;
 const MAX_HEADINGS: usize = 3;
 const TOO_MUCH_DATA: &str =
     "the page has more structured data than is read from one page, so some was left out";
+const PRICE_SELECTOR_MISSES: &str =
+    "the price's selector finds nothing, so it was read from beside the buy button";
 
 pub(super) struct Found {
     /// The main one first.
@@ -97,15 +102,25 @@ pub(super) fn extract(
             .partition(|candidate| candidate.markup == MarkupKind::PageLevel);
         let mut distinct = merge::distinct(marked_up, collection, page);
         main_item::mark(page, &names, &mut distinct, page_level);
+        for candidate in &mut distinct {
+            let has_owners_price = products::is_owners(collection, products::PRICE);
+            if candidate.item.main && candidate.has_only_list_price && !has_owners_price {
+                product::check_list_price(&mut candidate.item, view, page, reader.warnings);
+            }
+        }
         shown::apply(view, collection, &mut reader, &mut distinct, &mut extras);
         for mut candidate in distinct {
             let item = &mut candidate.item;
             if item.main && item.title.is_empty() {
                 item.title.clone_from(&page_name);
             }
+            workplace::check(item, collection, view, reader.warnings);
+            if item.main {
+                product::trail::add_category(item, &graph, page, collection);
+            }
             let variants = std::mem::take(&mut candidate.variants);
             if item.main && collection.name == products::NAME {
-                product::complete_main(item, variants, view, &graph, page, collection);
+                product::complete_main(item, variants, view, page, collection);
             } else if !variants.is_empty() {
                 product::complete_listed(item, variants, collection);
             }
@@ -116,10 +131,7 @@ pub(super) fn extract(
     if is_cut || extras.is_cut || graph.is_exhausted() {
         warnings.push(TOO_MUCH_DATA.into());
     }
-    // Many pages of one template are better evidence than one buy button.
-    if extras.is_known_template {
-        problems.retain(|problem| problem != markup::PRICE_FROM_BUY_BOX);
-    }
+    revise_buy_box_warning(&mut problems, &extras);
     let mut seen = HashSet::new();
     problems.retain(|problem| seen.insert(problem.clone()));
     warnings.extend(problems.into_iter().take(MAX_WARNINGS));
@@ -139,6 +151,20 @@ pub(super) fn extract(
         cards: extras.cards,
         variants,
         as_variant,
+    }
+}
+
+/// The buy box is read before the selectors, which may make its warning needless.
+fn revise_buy_box_warning(problems: &mut Vec<String>, extras: &shown::Extras) {
+    let is_of_buy_box = |problem: &String| problem == markup::PRICE_FROM_BUY_BOX;
+    let Some(position) = problems.iter().position(is_of_buy_box) else {
+        return;
+    };
+    // Many pages of one template are better evidence than one buy button.
+    if extras.is_known_template || extras.has_selected_price {
+        problems.remove(position);
+    } else if extras.has_price_selector {
+        problems[position] = PRICE_SELECTOR_MISSES.into();
     }
 }
 

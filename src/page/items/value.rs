@@ -44,6 +44,9 @@ pub(crate) struct Item {
     pub(crate) values: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Assortment::is_empty")]
     pub(crate) assortment: Assortment,
+    /// It repeats, and its schedule names no last time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_open_ended: bool,
 }
 
 /// The values that a listing shows for the item at `url`.

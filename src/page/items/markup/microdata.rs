@@ -16,12 +16,18 @@ const TEXT_BYTES_PER_STEP: usize = 10;
 /// How many names in one `itemprop` are read.
 const MAX_KEYS: usize = 8;
 /// Properties that hold an address, besides those that end in `url`.
-const ADDRESS_KEYS: [&str; 5] = [
+const ADDRESS_KEYS: [&str; 11] = [
     "image",
     "mainentityofpage",
     "availability",
     "item",
     "sameas",
+    "businessfunction",
+    "byday",
+    "eventattendancemode",
+    "eventstatus",
+    "pricecomponenttype",
+    "pricetype",
 ];
 
 pub(super) fn is_scope(element: &NodeRef<'_>) -> bool {

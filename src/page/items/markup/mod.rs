@@ -78,6 +78,8 @@ impl<'d> Elements<'d> {
 
 /// The price of a listed thing does not count, since it is not that of the page's product.
 fn has_own_price(thing: Thing<'_>) -> bool {
+    let has = |key| thing.first(key).is_some();
+    // Count `minPrice` only on an offer: elsewhere it may be the least order for free delivery.
     thing.placement() != Placement::Listed
-        && (thing.first("price").is_some() || thing.first("lowprice").is_some())
+        && (has("price") || has("lowprice") || (thing.is_a("offer") && has("minprice")))
 }

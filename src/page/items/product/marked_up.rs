@@ -9,7 +9,7 @@ use crate::config::{Collection, Field, products};
 use crate::page::items::assortment::MAX_VARIANTS;
 use crate::page::items::graph::{Term, Thing, local_name};
 use crate::page::items::read::text::{MAX_TEXT, clean};
-use crate::page::items::read::{FieldReader, former_price};
+use crate::page::items::read::{FieldReader, former_price, is_sale};
 use crate::page::items::{Item, PageInfo, Value, Variant};
 use crate::page::links::web_address;
 
@@ -22,6 +22,11 @@ const PRICES: [&str; 4] = [
     "offers.priceSpecification",
     "price",
     "priceSpecification",
+];
+const HIGHEST_PRICES: [&str; 3] = [
+    "offers.highPrice",
+    "offers.maxPrice",
+    "offers.priceSpecification.maxPrice",
 ];
 const STOCK: [&str; 2] = ["offers.availability", "availability"];
 
@@ -43,7 +48,7 @@ pub(in crate::page::items) fn read(
     };
     if let Some(price) = item.price() {
         item.assortment.list_price = reader.list_price(product, price);
-        let highest = reader.amount(product, &["offers.highPrice"]);
+        let highest = reader.amount(product, &HIGHEST_PRICES);
         item.assortment.price_max = highest.filter(|&highest| highest > price);
     }
 
@@ -51,6 +56,10 @@ pub(in crate::page::items) fn read(
     let are_offers = members.is_empty();
     if are_offers {
         members = offers_of(product);
+        // Take no lease for a variant of what is sold: as the cheapest, it would set the price.
+        if members.iter().copied().any(is_sale) {
+            members.retain(|offer| is_sale(*offer));
+        }
     }
     if members.len() > MAX_VARIANTS || (are_offers && !are_of_one_seller(&members)) {
         return Vec::new();

@@ -17,19 +17,21 @@ mod naming;
 pub(super) mod own_pages;
 mod settle;
 mod tags;
-mod trail;
+pub(super) mod trail;
 
 use std::collections::HashMap;
 
-use super::graph::Graph;
 use super::identity::title_key;
 use super::{Item, PageInfo, Variant};
-use crate::config::Collection;
+use crate::config::{Collection, products};
 use crate::page::frame;
 use crate::page::tree::ROOT;
 use crate::page::view::View;
 use form::Form;
 use tags::Tags;
+
+const STRUCK_LIST_PRICE: &str =
+    "the markup has only a list price, which the page strikes out, so it was left out";
 
 /// A variant as one source has it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -67,16 +69,29 @@ pub(super) fn complete_listed(item: &mut Item, mut drafts: Vec<Draft>, collectio
     }
 }
 
+/// Takes away the product's price, which its markup calls the list price, if the page shows that
+/// it is no longer asked.
+pub(super) fn check_list_price(
+    item: &mut Item,
+    view: &View<'_>,
+    page: &PageInfo<'_>,
+    warnings: &mut Vec<String>,
+) {
+    let tags = Tags::of(view, headline(view, &item.title), page);
+    if item.price().is_some_and(|price| tags.strike_out(price)) {
+        item.values.remove(products::PRICE);
+        warnings.push(STRUCK_LIST_PRICE.into());
+    }
+}
+
 /// Completes the product that the page is about. `marked_up` are the drafts in its markup.
 pub(super) fn complete_main(
     item: &mut Item,
     mut marked_up: Vec<Draft>,
     view: &View<'_>,
-    graph: &Graph,
     page: &PageInfo<'_>,
     collection: &Collection,
 ) {
-    trail::add_category(item, graph, page, collection);
     let headline = headline(view, &item.title);
     let tags = Tags::of(view, headline, page);
     if let Some(amount) = item.price().and_then(|price| tags.former_price(price)) {

@@ -164,6 +164,12 @@ impl<'a> Tags<'a> {
         former.all(|other| other.amount == first).then_some(first)
     }
 
+    /// Whether the page shows `price` only as a former one.
+    pub(super) fn strike_out(&self, price: f64) -> bool {
+        let is_struck = |tag: &Tag| tag.is_former && in_cents(tag.amount) == in_cents(price);
+        self.tags.iter().any(is_struck) && self.showing(price).is_empty()
+    }
+
     /// Whether the page shows `price` as the only one, and not as the lowest of several.
     pub(super) fn is_only_price(&self, price: f64) -> bool {
         let is_plain = |tag: &&Tag| {

@@ -1,12 +1,13 @@
-//! A product's category from the page's `BreadcrumbList`.
+//! The category of a product or an article, from the page's `BreadcrumbList`.
 
 use crate::config::{Collection, FieldType, products};
 use crate::page::items::graph::{Graph, Term, Thing};
 use crate::page::items::identity::title_key;
 use crate::page::items::read::text::{MAX_TEXT, clean};
-use crate::page::items::{Item, PageInfo, Value, fold};
+use crate::page::items::{Item, PageInfo, Value, fold, has_digits};
 use crate::page::links::web_address;
 
+const ARTICLES: &str = "articles";
 const MAX_LEVELS: usize = 10;
 const MAX_TRAILS: usize = 5;
 /// These lead to the whole shop.
@@ -18,32 +19,53 @@ const NO_CATEGORIES: [&str; 25] = [
     "store", "uncategorized",
 ];
 
+/// These lead to all articles.
+#[rustfmt::skip]
+const NO_SECTIONS: [&str; 8] = [
+    "all posts", "archive", "archives", "articles", "artikel", "beitrage", "blog", "posts",
+];
+
 pub(super) fn is_category(name: &str) -> bool {
     !name.is_empty() && !NO_CATEGORIES.contains(&fold(name).as_str())
 }
 
 /// Whether the product's category is for us to add to.
 pub(super) fn is_open(collection: &Collection) -> bool {
+    collection.name == products::NAME && takes_category(collection)
+}
+
+/// Neither the whole blog nor a level of its archive, such as `2024` or `May 2024`, is one.
+fn is_section(name: &str) -> bool {
+    !NO_SECTIONS.contains(&fold(name).as_str()) && !has_digits(name)
+}
+
+fn takes_category(collection: &Collection) -> bool {
     let field = collection.field(products::CATEGORY);
-    collection.name == products::NAME
-        && field.is_some_and(|field| field.kind == FieldType::Keyword)
+    field.is_some_and(|field| field.kind == FieldType::Keyword)
         && !products::is_owners(collection, products::CATEGORY)
 }
 
 /// Adds each trail, as `Clothing > Hoodies`. It takes the place of a category that is one of its
 /// levels, and says less.
-pub(super) fn add_category(
+pub(in crate::page::items) fn add_category(
     item: &mut Item,
     graph: &Graph,
     page: &PageInfo<'_>,
     collection: &Collection,
 ) {
-    if !is_open(collection) {
+    // Leave an article the section that it states: its trail is often only that of the template.
+    let is_bare_article = collection.name == ARTICLES
+        && takes_category(collection)
+        && !item.values.contains_key(products::CATEGORY);
+    if !is_open(collection) && !is_bare_article {
         return;
     }
     let lists = graph.things().filter(|thing| thing.is_a("breadcrumblist"));
     for list in lists.take(MAX_TRAILS) {
-        let levels = levels(list, &item.title, page);
+        let mut levels = levels(list, &item.title, page);
+        if is_bare_article {
+            levels.retain(|level| is_section(level));
+        }
         if !levels.is_empty() {
             add(item, &levels.join(products::BETWEEN_LEVELS));
         }

@@ -75,6 +75,11 @@ pub(super) fn spellings_if_country(written: String) -> Vec<String> {
     with_spellings_of(written, country)
 }
 
+/// Whether `text` is a country's two capitals in ISO 3166.
+pub(super) fn is_code(text: &str) -> bool {
+    CountryCode::for_alpha2(text).is_ok()
+}
+
 fn by_name(name: &str) -> Option<CountryCode> {
     COUNTRIES.get(&squeezed(name)).copied()
 }

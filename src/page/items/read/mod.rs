@@ -1,8 +1,11 @@
 //! A field's value from a thing's properties, normalised by the field's type.
 
 mod country;
+pub(super) mod country_code;
 mod duration;
 mod employment;
+mod event;
+mod ingredients;
 mod link;
 pub(super) mod money;
 mod number;
@@ -10,7 +13,10 @@ mod pay;
 mod period;
 mod place;
 mod price;
-mod remote;
+mod price_terms;
+mod recurrence;
+pub(super) mod remote;
+mod schedule;
 mod stock;
 pub(super) mod text;
 mod text_field;
@@ -25,8 +31,10 @@ use crate::config::{Collection, Field, FieldType};
 
 pub(in crate::page) use employment::is_kind_of_employment;
 pub(in crate::page) use money::names_money;
+pub(super) use money::share_currency;
 use number::LoneSeparator;
-pub(super) use price::former as former_price;
+pub(super) use price::{former as former_price, is_list_price};
+pub(super) use price_terms::is_sale;
 pub(in crate::page) use stock::is_stock_line;
 pub(super) use stock::{is_in_stock, mentions_sold_out};
 use text::{MAX_DESCRIPTION, MAX_TEXT, clean};
@@ -58,16 +66,18 @@ impl FieldReader<'_> {
     pub(super) fn item(&mut self, thing: Thing<'_>, collection: &Collection) -> Item {
         let title = title(thing, collection);
         let mut values = BTreeMap::new();
+        let mut bare_amounts = Vec::new();
         for field in &collection.fields {
-            if let Some(value) = field
-                .from
-                .iter()
-                .find_map(|path| self.value(thing, path, field))
-            {
-                values.insert(field.name.clone(), value);
+            let read = |path| Some((path, self.value(thing, path, field)?));
+            let Some((path, value)) = field.from.iter().map(String::as_str).find_map(read) else {
+                continue;
+            };
+            if matches!(&value, Value::Money(money) if money.currency.is_none()) {
+                bare_amounts.push((&field.name, path));
             }
+            values.insert(field.name.clone(), value);
         }
-        Item {
+        let mut item = Item {
             collection: collection.name.clone(),
             title,
             main: false,
@@ -81,8 +91,15 @@ impl FieldReader<'_> {
                 .iter()
                 .find_map(|path| self.expiry(thing, path)),
             values,
+            is_open_ended: schedule::is_open_ended(thing),
             ..Item::default()
+        };
+        for (name, path) in bare_amounts {
+            let found = thing.find(path).into_iter();
+            let written: String = found.filter_map(|one| text_with_digits(one.term)).collect();
+            share_currency(&mut item, name, &written);
         }
+        item
     }
 
     pub(super) fn value(&mut self, thing: Thing<'_>, path: &str, field: &Field) -> Option<Value> {
@@ -113,15 +130,18 @@ impl FieldReader<'_> {
 fn read(thing: Thing<'_>, path: &str, field: &Field, page: &PageInfo<'_>) -> Reading<Value> {
     Ok(match field.kind {
         FieldType::Text | FieldType::Keyword => {
-            text_field::read(thing, path, field, page).map(Value::Texts)
+            text_field::read(thing, path, field, page)?.map(Value::Texts)
         }
         FieldType::Url => link::of_field(thing, path, field, page).map(Value::Texts),
         FieldType::Number => number_or_rating(thing, path, page)?.map(Value::Number),
         FieldType::Money if field.periodic => first_pay(thing, path, page)?.map(Value::Money),
+        FieldType::Money if last_key(path) == "isaccessibleforfree" => {
+            price::of_free(thing, path).map(Value::Money)
+        }
         FieldType::Money => price::read(thing, path, page)?.map(Value::Money),
         FieldType::Date => date(thing, path)?.map(Value::Date),
         FieldType::Duration => total_minutes(thing, path)?.map(Value::Number),
-        FieldType::Place => all_places(thing, path).map(Value::Places),
+        FieldType::Place => all_places(thing, path, page).map(Value::Places),
         FieldType::Boolean => boolean(thing, path, page).map(Value::Boolean),
     })
 }
@@ -138,20 +158,19 @@ fn title(thing: Thing<'_>, collection: &Collection) -> String {
     }
 }
 
-/// The values at `path`. An aggregate among plain offers has no `price`, so its lowest counts.
+/// The values at `path`. A range among plain offers has no `price`, so its lowest counts.
 fn values_at<'g>(thing: Thing<'g>, path: &str) -> Vec<Found<'g>> {
     let mut found = thing.find(path);
     if !found.is_empty()
         && let Some(offers) = path.strip_suffix(".price")
     {
-        for low in thing.find(&format!("{offers}.lowPrice")) {
-            if low
-                .trail
-                .last()
-                .is_some_and(|offer| offer.first("price").is_none())
-            {
-                found.push(low);
-            }
+        for key in ["lowPrice", "minPrice"] {
+            let mut lowest = thing.find(&format!("{offers}.{key}"));
+            lowest.retain(|low| {
+                let offer = low.trail.last();
+                offer.is_some_and(|offer| offer.first("price").is_none())
+            });
+            found.extend(lowest);
         }
     }
     found
@@ -186,7 +205,7 @@ fn quantity_value(term: Term<'_>) -> Term<'_> {
 /// A value's text, if it has digits. One without, such as `Ask us`, is no value and no mistake.
 fn text_with_digits(term: Term<'_>) -> Option<String> {
     let text = clean(&quantity_value(term).label()?, MAX_TEXT);
-    text::has_digits(&text).then_some(text)
+    text.contains(char::is_numeric).then_some(text)
 }
 
 fn parsed<T>(term: Term<'_>, parse: impl FnOnce(&str) -> Option<T>) -> Reading<T> {
@@ -231,6 +250,14 @@ fn first_pay(thing: Thing<'_>, path: &str, page: &PageInfo<'_>) -> Reading<Money
 }
 
 fn date(thing: Thing<'_>, path: &str) -> Reading<Moment> {
+    match path {
+        "eventSchedule.startDate" => schedule::first_start(thing),
+        "eventSchedule.endDate" => schedule::last_end(thing),
+        _ => stated_date(thing, path),
+    }
+}
+
+fn stated_date(thing: Thing<'_>, path: &str) -> Reading<Moment> {
     let Some(found) = thing.find(path).into_iter().next() else {
         return Ok(None);
     };
@@ -255,10 +282,12 @@ fn boolean(thing: Thing<'_>, path: &str, page: &PageInfo<'_>) -> Option<bool> {
     }
     let is_of_stock = last_key(path) == "availability";
     let in_words = |term: Term<'_>| {
-        if !is_of_stock {
+        let text = clean(&term.label()?, MAX_TEXT);
+        // Of any other field, take only a line that says nothing else: `available` has many uses.
+        if !is_of_stock && !is_stock_line(&text) {
             return None;
         }
-        stock::is_in_stock(&term.label()?)
+        stock::is_in_stock(&text)
     };
     // Let one yes outweigh any number of noes: one size in stock is enough.
     of_selected_variant(&found, page)
@@ -277,10 +306,17 @@ fn yes_or_no(term: Term<'_>) -> Option<bool> {
 
 /// `a+b` is the places of `a`, then those of `b` that add something. A country adds nothing to a
 /// city in it.
-fn all_places(thing: Thing<'_>, paths: &str) -> Option<Vec<Place>> {
+fn all_places(thing: Thing<'_>, paths: &str, page: &PageInfo<'_>) -> Option<Vec<Place>> {
     let mut places: Vec<Place> = Vec::new();
     for path in paths.split('+') {
-        let mut more = place::places(thing.find(path).into_iter().map(|found| found.term));
+        let mut more = if path == "superEvent.location" {
+            event::places_of_whole(thing)
+        } else {
+            place::places(thing.find(path).into_iter().map(|found| found.term))
+        };
+        for place in &mut more {
+            country_code::settle_on_page(place, page);
+        }
         more.retain(|other| !places.iter().any(|place| place::lies_in(place, other)));
         places.extend(more);
     }

@@ -1,15 +1,17 @@
 //! Amounts and their currencies.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use iso_currency::Currency;
+use regex::Regex;
 
 use super::Unclear;
 use super::number::{self, LoneSeparator};
 use super::text::{MAX_TEXT, clean, has_digits, is_among, leading_word, squeezed, words};
 use crate::page::items::graph::{Found, Term};
 use crate::page::items::value::MAX_NUMBER;
-use crate::page::items::{Money, Period};
+use crate::page::items::{Item, Money, Period, Value};
 
 const CURRENCY_KEYS: [&str; 4] = [
     "pricecurrency",
@@ -59,6 +61,17 @@ const POINT_CURRENCIES: [&str; 12] = [
 ];
 /// These have cents in ISO 4217, but not in shops.
 const WHOLE_CURRENCIES: [&str; 3] = ["COP", "IDR", "HUF"];
+/// The currencies that each shared sign or unit may stand for.
+const SHARERS: [(&str, &str); 6] = [
+    ("$", "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL"),
+    ("¥", "JPY CNY"),
+    ("元", "CNY TWD HKD"),
+    ("원", "KRW"),
+    ("kr", "SEK NOK DKK ISK"),
+    ("rs", "INR PKR LKR NPR"),
+];
+/// For prices, in English, German, French, Spanish, Italian and Dutch.
+const WORDS_FOR_FREE: &str = "free kostenlos gratis gratuit gratuito";
 const RANGE_WORDS: [&str; 7] = ["to", "bis", "a", "à", "tot", "till", "até"];
 
 /// The currency that `text` names by its code or its sign.
@@ -103,6 +116,68 @@ pub(in crate::page) fn names_money(text: &str) -> bool {
     let has_shared_unit = || words(text).any(|word| is_among(&word.to_lowercase(), SHARED_UNITS));
     has_digits(text)
         && (text.contains(SHARED_SIGNS) || currency(text).is_some() || has_shared_unit())
+}
+
+/// Gives the money in the field `name` the currency of the item's other money, if it has none and
+/// the text in which it was `written` allows that one.
+pub(in crate::page::items) fn share_currency(item: &mut Item, name: &str, written: &str) {
+    let mut codes = item.values.values().filter_map(|value| match value {
+        Value::Money(money) => money.currency.clone(),
+        _ => None,
+    });
+    let Some(code) = codes.next() else { return };
+    if codes.all(|other| other == code)
+        && may_be_in(written, &code)
+        && let Some(Value::Money(money)) = item.values.get_mut(name)
+    {
+        money.currency.get_or_insert(code);
+    }
+}
+
+fn may_be_in(written: &str, code: &str) -> bool {
+    let written = written.to_lowercase();
+    // Take `C$` for a dollar of its own, though it is not known which.
+    let has_own_dollar =
+        (written.match_indices('$')).any(|(at, _)| written[..at].ends_with(char::is_alphabetic));
+    let has = |sign: &str| {
+        if is_among(sign, SHARED_UNITS) {
+            words(&written).any(|word| word == sign)
+        } else {
+            written.contains(sign)
+        }
+    };
+    let fits = |(sign, codes): &(&str, &str)| !has(sign) || is_among(code, codes);
+    !has_own_dollar && SHARERS.iter().all(fits)
+}
+
+/// `42, 90 €` and `42€90` as `42,90 €`: templates put the cents in an element of their own.
+fn with_cents_joined(text: &str, known: Option<Currency>) -> Option<String> {
+    static PARTED: LazyLock<Regex> = LazyLock::new(|| {
+        let whole = r"[^0-9]*[0-9](?:[0-9.,' ]*[0-9])?";
+        Regex::new(&format!(r"^({whole}) ?([.,€]) ?([0-9]{{2}})([^0-9]*)$"))
+            .expect("the pattern is valid")
+    });
+    let (_, [whole, mark, cents, rest]) = PARTED.captures(text)?.extract();
+    // Take two figures for a list where a comma is never decimal, and where the second counts
+    // something else: `$10, 20` and `€5, 12 pieces`.
+    let has_decimal_point = match known {
+        Some(known) => POINT_CURRENCIES.contains(&known.code()),
+        None => text.contains('$'),
+    };
+    let unit = rest.split_whitespace().next().unwrap_or_default();
+    let is_currency = unit.is_empty()
+        || currency(unit).is_some()
+        || unit.starts_with(SHARED_SIGNS)
+        || is_among(&squeezed(unit), SHARED_UNITS);
+    if !is_currency || (mark == "," && has_decimal_point) || known.is_some_and(has_no_cents) {
+        return None;
+    }
+    match mark {
+        // Leave `2 €15` alone: that sign is the second figure's own.
+        "€" if text.contains(&format!(" €{cents}")) => None,
+        "€" => Some(format!("{whole},{cents} €{rest}")),
+        _ => Some(format!("{whole}{mark}{cents}{rest}")),
+    }
 }
 
 fn has_no_cents(currency: Currency) -> bool {
@@ -238,13 +313,15 @@ impl<'a> Amounts<'a> {
 
     fn read_text(&mut self, text: String) -> Result<Vec<f64>, Unclear> {
         if !has_digits(&text) {
-            let is_free = squeezed(&text) == "free";
+            let is_free = is_among(&squeezed(&text), WORDS_FOR_FREE);
             return Ok(if is_free { vec![0.0] } else { Vec::new() });
         }
         self.currency = currency(&text).or(self.currency);
-        self.written.push_str(&text);
+        let joined = with_cents_joined(&text, self.currency);
+        let plain = joined.as_deref().unwrap_or(&text);
+        self.written.push_str(plain);
         self.written.push(' ');
-        amounts(&text, convention(self.currency, self.language)).ok_or(Unclear(text))
+        amounts(plain, convention(self.currency, self.language)).ok_or(Unclear(text))
     }
 
     pub(super) fn has_cents(&self) -> bool {

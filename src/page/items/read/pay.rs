@@ -1,6 +1,7 @@
 //! Pay, as a structure or as the text that an employer typed.
 
 use super::money::{Amounts, SHARED_SIGNS, SHARED_UNITS, currency, scale};
+use super::price_terms::figure;
 use super::text::{has_word, is_among, leading_word, squeezed};
 use super::{Reading, Unclear, number, period};
 use crate::page::items::graph::{Found, Term, Thing};
@@ -72,16 +73,14 @@ struct Ends {
     top: Option<f64>,
 }
 
-/// `minValue` and `maxValue` come first. What they leave open is taken from a plain value or text.
+/// Stated ends come first. What they leave open is taken from a plain value or text.
 pub(super) fn read(found: Found<'_>, language: Option<&str>) -> Reading<Money> {
     let found = innermost_quantity(found);
     let mut amounts = Amounts::new(&found, language);
-    let mut min = figures(property(&found, "minvalue"), &mut amounts)?
-        .first()
-        .copied();
-    let mut max = figures(property(&found, "maxvalue"), &mut amounts)?
-        .last()
-        .copied();
+    let bottom = property(&found, "minvalue").or_else(|| property(&found, "minprice"));
+    let top = property(&found, "maxvalue").or_else(|| property(&found, "maxprice"));
+    let mut min = figures(bottom, &mut amounts)?.first().copied();
+    let mut max = figures(top, &mut amounts)?.last().copied();
     let plain_figures = if min.is_none() || max.is_none() {
         figures(plain_value(&found), &mut amounts)?
     } else {
@@ -89,7 +88,7 @@ pub(super) fn read(found: Found<'_>, language: Option<&str>) -> Reading<Money> {
     };
 
     let text = amounts.written.trim();
-    let period = period::of_pay(text, found.nearest(&["unittext", "unitcode"]));
+    let period = period::of_pay(text, unit(&found));
     let ends = ends_in_text(&plain_figures, text, period)?;
     min = min.or(ends.bottom);
     max = max.or(ends.top);
@@ -98,6 +97,19 @@ pub(super) fn read(found: Found<'_>, language: Option<&str>) -> Reading<Money> {
         (Some(low), Some(high)) if low > high => Err(Unclear(format!("{low} to {high}"))),
         _ => Ok(Some(amounts.money(min, max, period))),
     }
+}
+
+/// A price specification may have its unit in the quantity that the price is for.
+fn unit<'g>(found: &Found<'g>) -> Option<&'g str> {
+    const KEYS: [&str; 2] = ["unittext", "unitcode"];
+    let Some(per) = property(found, "referencequantity").and_then(Term::thing) else {
+        return found.nearest(&KEYS);
+    };
+    if figure(per, "value").is_some_and(|count| count != 1.0) {
+        return None;
+    }
+    let own = KEYS.iter().find_map(|key| per.text(key));
+    own.or_else(|| found.nearest(&KEYS))
 }
 
 /// Steps from a `MonetaryAmount` into the `QuantitativeValue` that it holds, if it holds one.

@@ -96,7 +96,7 @@ fn is_other_period(text: &str) -> bool {
 }
 
 /// The one period that a `unitText` or `unitCode` names.
-fn of_unit(unit: &str) -> Option<Period> {
+pub(super) fn of_unit(unit: &str) -> Option<Period> {
     if is_other_period(unit) {
         return None;
     }

@@ -7,6 +7,8 @@ use super::text::{MAX_TEXT, clean, is_address, is_placeholder};
 use crate::page::items::Place;
 use crate::page::items::graph::{Term, Thing};
 
+/// The label of a `VirtualLocation`.
+pub(super) const ONLINE: &str = "Online";
 const MAX_PLACES: usize = 2_000;
 /// Characters of one text that names several places.
 const MAX_LIST: usize = 5_000;
@@ -112,7 +114,7 @@ fn plain(text: &str) -> Parts {
 
 fn described(place: Thing<'_>) -> Vec<Parts> {
     if place.is_a("virtuallocation") {
-        return vec![vec![vec!["Online".into()]]];
+        return vec![vec![vec![ONLINE.into()]]];
     }
     let read = |address: Term<'_>| match address {
         Term::Text(text) => all_written(text),

@@ -1,39 +1,33 @@
 //! Which of an item's offers and prices is the one that anyone pays now.
 
-use jiff::Timestamp;
-
 use super::money::Amounts;
-use super::{Reading, Unclear, number, of_selected_variant, text, time, values_at};
-use crate::page::items::graph::{Found, Term, Thing, local_name};
-use crate::page::items::{Moment, Money, PageInfo};
+use super::price_terms::{self as terms, AMOUNT_KEYS, figure};
+use super::{Reading, Unclear, number, of_selected_variant, text, values_at};
+use crate::page::items::graph::{Found, Term, Thing};
+use crate::page::items::{Money, PageInfo};
 
-/// Where a thing keeps its amount, the best first.
-const AMOUNT_KEYS: [&str; 5] = ["price", "lowprice", "minprice", "value", "minvalue"];
-/// Values of `priceType` for the price before a reduction.
-const FORMER_PRICES: [&str; 2] = ["listprice", "strikethroughprice"];
-/// Values of `priceType` for what the maker advises.
-const ADVISED_PRICES: [&str; 2] = ["msrp", "srp"];
-/// Values of `priceComponentType` that are only a part of what is paid.
-const PARTIAL_PRICES: [&str; 5] = [
-    "installment",
-    "downpayment",
-    "activationfee",
-    "cleaningfee",
-    "distancefee",
+/// Where an item, or one of its offers, may have prices.
+const PRICE_PATHS: [&str; 4] = [
+    "offers.price",
+    "offers.priceSpecification",
+    "offers.lowPrice",
+    "priceSpecification",
 ];
-/// UN/CEFACT's codes for one piece.
-const PIECES: [&str; 4] = ["C62", "H87", "EA", "PCE"];
 
 struct Offer {
     price: Money,
+    is_rent: bool,
     has_conditions: bool,
     is_sold_out: bool,
 }
 
 impl Offer {
-    /// No conditions count most, then being in stock, then the lower price.
+    /// Being a sale counts most, then having no conditions, being in stock and the lower price.
     fn is_better_than(&self, other: &Self) -> bool {
-        let rank = |offer: &Self| (offer.has_conditions, offer.is_sold_out, offer.price.min);
+        let rank = |offer: &Self| {
+            let drawbacks = (offer.is_rent, offer.has_conditions, offer.is_sold_out);
+            (drawbacks, offer.price.min)
+        };
         rank(self) < rank(other)
     }
 }
@@ -53,14 +47,46 @@ pub(super) fn read(item: Thing<'_>, path: &str, page: &PageInfo<'_>) -> Reading<
             best = Some(offer);
         }
     }
+    // Give no rent where the item is also sold: one of the field's later paths has that price.
+    best.take_if(|best| best.is_rent && PRICE_PATHS.contains(&path) && is_sold(item, page));
     Ok(best.map(|offer| offer.price))
+}
+
+fn is_sold(item: Thing<'_>, page: &PageInfo<'_>) -> bool {
+    let mut prices = PRICE_PATHS.iter().flat_map(|path| item.find(path));
+    prices.any(|found| match offer(&found, item, page.language) {
+        Ok(offer) => offer.is_some_and(|offer| !offer.is_rent),
+        Err(Unclear(_)) => true,
+    })
+}
+
+/// The price of an item that the value at `path` calls free. It has none if an offer has an amount,
+/// even one that could not be read.
+pub(super) fn of_free(item: Thing<'_>, path: &str) -> Option<Money> {
+    if !super::yes_or_no(item.find(path).first()?.term)? {
+        return None;
+    }
+    let mut prices = PRICE_PATHS.iter().flat_map(|path| item.find(path));
+    if prices.any(|found| !matches!(amount(&found, None), Ok(None))) {
+        return None;
+    }
+    Some(Money {
+        min: Some(0.0),
+        max: None,
+        currency: None,
+        period: None,
+    })
 }
 
 fn offer(found: &Found<'_>, item: Thing<'_>, language: Option<&str>) -> Reading<Offer> {
     // Conditions may stand on anything between the amount and the item, which comes last.
-    let mut layers: Vec<Thing<'_>> = found.outwards().collect();
-    layers.pop();
-    if layers.iter().copied().any(is_never_the_price) || repeats_a_nested_offer(found) {
+    let outwards: Vec<Thing<'_>> = found.outwards().collect();
+    let layers = &outwards[..outwards.len().saturating_sub(1)];
+    let is_not_asked = |(layer, holder): (&Thing<'_>, &Thing<'_>)| {
+        terms::is_never_the_price(*layer) || terms::is_replaced_list_price(*layer, *holder)
+    };
+    if layers.iter().zip(outwards.iter().skip(1)).any(is_not_asked) || repeats_a_nested_offer(found)
+    {
         return Ok(None);
     }
     let Some(price) = amount(found, language)? else {
@@ -76,7 +102,8 @@ fn offer(found: &Found<'_>, item: Thing<'_>, language: Option<&str>) -> Reading<
         .any(|layer| layer.placement() > item.placement());
     Ok(Some(Offer {
         price,
-        has_conditions: is_aside || layers.iter().copied().any(has_conditions),
+        is_rent: terms::is_rent(layers),
+        has_conditions: is_aside || layers.iter().copied().any(terms::has_conditions),
         is_sold_out: found.nearest(&["availability"]).and_then(text::boolean) == Some(false),
     }))
 }
@@ -99,10 +126,6 @@ fn amount(found: &Found<'_>, language: Option<&str>) -> Reading<Money> {
     Ok(low.map(|low| amounts.money(Some(low), None, None)))
 }
 
-fn figure(thing: Thing<'_>, key: &str) -> Option<f64> {
-    number::of_term(thing.first(key)?)
-}
-
 /// Whether this is an aggregate's lowest price that an offer within it has too. That offer is read
 /// in its place, since it also says whether it is in stock.
 fn repeats_a_nested_offer(found: &Found<'_>) -> bool {
@@ -121,7 +144,7 @@ fn repeats_a_nested_offer(found: &Found<'_>) -> bool {
 pub(in crate::page::items) fn former(offer: Thing<'_>, page: &PageInfo<'_>) -> Option<f64> {
     let is_former = |found: &&Found<'_>| {
         let price = found.term.thing();
-        price.is_some_and(|price| is_of_kind(price, "pricetype", &FORMER_PRICES))
+        price.is_some_and(terms::is_former)
     };
     let prices = offer.find("priceSpecification");
     amount(prices.iter().find(is_former)?, page.language)
@@ -129,56 +152,13 @@ pub(in crate::page::items) fn former(offer: Thing<'_>, page: &PageInfo<'_>) -> O
         .min
 }
 
-fn is_of_kind(price: Thing<'_>, key: &str, kinds: &[&str]) -> bool {
-    let kind = price.text(key);
-    kind.is_some_and(|kind| kinds.contains(&local_name(kind).as_str()))
-}
-
-fn is_never_the_price(price: Thing<'_>) -> bool {
-    is_of_kind(price, "pricetype", &FORMER_PRICES)
-        || is_of_kind(price, "pricetype", &ADVISED_PRICES)
-        || is_of_kind(price, "pricecomponenttype", &PARTIAL_PRICES)
-        || price.first("validformembertier").is_some()
-        || price.is_a("deliverychargespecification")
-}
-
-/// A price with conditions counts only where there is no other.
-fn has_conditions(price: Thing<'_>) -> bool {
-    is_by_measure(price) || is_in_bulk(price) || is_before_tax(price) || is_for_another_time(price)
-}
-
-fn is_by_measure(price: Thing<'_>) -> bool {
-    let Some(per) = price.first("referencequantity").and_then(Term::thing) else {
-        return false;
-    };
-    figure(per, "value").is_some_and(|count| count != 1.0)
-        || per
-            .text("unitcode")
-            .is_some_and(|unit| !PIECES.contains(&unit))
-}
-
-fn is_in_bulk(price: Thing<'_>) -> bool {
-    let Some(bought) = price.first("eligiblequantity").and_then(Term::thing) else {
-        return false;
-    };
-    figure(bought, "minvalue").is_some_and(|least| least > 1.0)
-}
-
-fn is_before_tax(price: Thing<'_>) -> bool {
-    price.text("valueaddedtaxincluded").and_then(text::boolean) == Some(false)
-}
-
-fn is_for_another_time(price: Thing<'_>) -> bool {
-    let now = Timestamp::now().as_second();
-    let has_ended = ["validthrough", "pricevaliduntil"]
-        .iter()
-        .filter_map(|key| time::last_second(&moment(price, key)?))
-        .any(|end| end < now);
-    let start = moment(price, "validfrom").and_then(|start| time::first_second(&start));
-    has_ended || start.is_some_and(|start| start > now)
-}
-
-fn moment(thing: Thing<'_>, key: &str) -> Option<Moment> {
-    let text = thing.text(key).filter(|text| !time::is_placeholder(text))?;
-    time::moment(text)
+/// Whether the item's `price` is only called its list price, which may be one that is not asked.
+pub(in crate::page::items) fn is_list_price(item: Thing<'_>, price: f64) -> bool {
+    let mut stating = [item.find("offers"), item.find("offers.priceSpecification")]
+        .into_iter()
+        .flatten()
+        .filter_map(|found| found.term.thing())
+        .filter(|thing| figure(*thing, "price") == Some(price))
+        .peekable();
+    stating.peek().is_some() && stating.all(terms::is_list_price)
 }

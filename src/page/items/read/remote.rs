@@ -1,4 +1,8 @@
-//! Whether the places of a job say that it is remote.
+//! Whether the places and the words of a job say that it is remote.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::text::has_word;
 use crate::page::items::Place;
@@ -10,6 +14,18 @@ const PHRASES: [&str; 2] = ["work from home", "home based"];
 const NOWHERE: &str = "distributed worldwide flexible";
 /// Whole phrases, since a bare `no` may be Norway, as in `Remote, NO`.
 const DENIALS: [&str; 4] = ["no remote", "not remote", "non remote", "hybrid remote"];
+
+/// Words for work that is done at the employer's, at least in part.
+const PRESENCE: &str = "hybrid|hybride|h[ií]brid[oa]|ibrid[oa]|hybrydow[aoy]|on[ -]?site|in[ -]office|\
+                        presencial|présentiel|vor ort|(?:partly|partially|teilweise) remote|\
+                        télétravail partiel";
+/// After one of those, these show that it describes the job, and not a cloud or a car.
+const ARRANGEMENTS: &str = "work|working|role|position|job|schedule|arbeiten";
+/// With one of these, remote work is one of several choices.
+const ALTERNATIVES: &str = "or oder ou o lub eller";
+const NEGATIONS: &str = "no not never nicht kein keine";
+/// A posting that says one of these means it, whatever else it tells of the company.
+const ASSURANCES: [&str; 3] = ["fully remote", "100% remote", "100 % remote"];
 
 /// True if a place says that it is remote, and false if all are physical. `None` without any, and
 /// where a place or the item's `title` leaves it in doubt.
@@ -51,4 +67,45 @@ fn says_remote(text: &str) -> Option<bool> {
     let is_qualified =
         has_word(claim, "not non") || (has_word(&text, "hybrid") && !has_word(&text, "or"));
     if is_qualified { None } else { Some(true) }
+}
+
+fn offers_a_choice(text: &str) -> bool {
+    has_word(text, WORDS) && has_word(text, ALTERNATIVES)
+}
+
+/// Whether a title or the like calls the work hybrid or on-site: `Cook (Hybrid)` does, and
+/// `Hybrid Cloud Engineer` does not.
+pub(in crate::page::items) fn heading_needs_presence(text: &str) -> bool {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        let ends_there = r"\s*(?:$|[^\w\s-])|\s+[-0-9]";
+        let goes_on = format!(r"[ -](?:{ARRANGEMENTS}|remote|in|at|en|à|with|mit)\b");
+        Regex::new(&format!(r"\b(?:{PRESENCE})(?:{ends_there}|{goes_on})"))
+            .expect("the pattern is valid")
+    });
+    let text = text.to_lowercase();
+    TAG.is_match(&text) && !offers_a_choice(&text)
+}
+
+/// Whether some place is hybrid or on-site, and none is remote.
+pub(in crate::page::items) fn places_need_presence(places: &[Place]) -> bool {
+    let labels = || places.iter().map(|place| place.label.as_str());
+    labels().any(heading_needs_presence) && !labels().any(|label| says_remote(label) == Some(true))
+}
+
+/// Whether a sentence says so, as `a hybrid role` and `two days a week in the office` do.
+pub(in crate::page::items) fn prose_needs_presence(text: &str) -> bool {
+    static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
+        let named = format!(r"hybrid(?:e[sn]?)? (?:{ARRANGEMENTS})");
+        let days = r"(?:[1-4]|one|two|three|four) days? (?:a|per|each) week";
+        let there = r"(?:on[ -]?site|(?:in|at) (?:[a-z]+ ){0,2}(?:office|studio))";
+        Regex::new(&format!(r"(?-u:\b)(?:{named}|{days} {there})(?-u:\b)"))
+            .expect("the pattern is valid")
+    });
+    let text = text.to_lowercase();
+    if ASSURANCES.iter().any(|phrase| text.contains(phrase)) {
+        return false;
+    }
+    text.split(['.', '!', '?']).any(|sentence| {
+        CLAIM.is_match(sentence) && !has_word(sentence, NEGATIONS) && !offers_a_choice(sentence)
+    })
 }

@@ -8,7 +8,7 @@ use regex::Regex;
 
 pub(in crate::page::items) const MAX_TEXT: usize = 200;
 pub(in crate::page::items) const MAX_DESCRIPTION: usize = 2_000;
-const MAX_TEXTS: usize = 200;
+pub(super) const MAX_TEXTS: usize = 200;
 const MAX_INPUT_BYTES: usize = 50_000;
 
 /// An entry with more words reads as a clause.
@@ -35,7 +35,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// `text` without tags and entities, even if it was escaped twice. Blocks end in a line break.
-fn without_html(text: &str) -> String {
+pub(super) fn without_html(text: &str) -> String {
     let text = &text[..text.floor_char_boundary(MAX_INPUT_BYTES)];
     let once = decode_html_entities(text);
     let twice = decode_html_entities(&once);
@@ -54,7 +54,7 @@ pub(in crate::page::items) fn clean(text: &str, max_chars: usize) -> String {
     one_line(&without_html(text), max_chars)
 }
 
-fn one_line(text: &str, max_chars: usize) -> String {
+pub(super) fn one_line(text: &str, max_chars: usize) -> String {
     let words = text
         .split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty());

@@ -17,12 +17,12 @@ pub(in crate::page) mod typed;
 use url::Position;
 
 use super::candidate::Candidate;
-use super::graph::{MarkupKind, Placement};
-use super::read::FieldReader;
+use super::graph::Placement;
 use super::read::text::{MAX_TEXT, clean};
+use super::read::{FieldReader, share_currency};
 use super::{Assortment, Card, Item, Value};
 use crate::address::SitePath;
-use crate::config::{Collection, Field, Source};
+use crate::config::{Collection, Field, Source, products};
 use crate::page::tree::ROOT;
 use crate::page::view::View;
 use locate::Sight;
@@ -37,6 +37,10 @@ pub(super) struct Extras {
     pub(super) cards: Vec<Card>,
     /// A fallback source took the page for that of an item.
     pub(super) is_known_template: bool,
+    /// The owner has a selector for the price of this page's product.
+    pub(super) has_price_selector: bool,
+    /// That selector found something.
+    pub(super) has_selected_price: bool,
     /// There were more rows than are read.
     pub(super) is_cut: bool,
 }
@@ -57,12 +61,24 @@ pub(super) fn apply(
             collection,
             source,
             reader,
+            has_found_price: false,
         };
         match &source.rows {
             Some(rows) => reading.read_rows(rows, candidates, extras),
             None => extras.is_known_template |= reading.read_page(candidates) && source.is_fallback,
         }
+        if selects_price(source, collection) {
+            extras.has_price_selector = true;
+            extras.has_selected_price |= reading.has_found_price;
+        }
     }
+}
+
+/// Whether the source is the owner's, and says where a product's own page has its price.
+fn selects_price(source: &Source, collection: &Collection) -> bool {
+    let is_for_products_page = collection.name == products::NAME && source.rows.is_none();
+    let mut names = source.fields.iter().map(|(name, _)| name);
+    is_for_products_page && !source.is_fallback && names.any(|name| name == products::PRICE)
 }
 
 fn is_for_page(source: &Source, view: &View<'_>, reader: &FieldReader<'_>) -> bool {
@@ -81,6 +97,7 @@ struct Reading<'r, 'a> {
     collection: &'r Collection,
     source: &'r Source,
     reader: &'r mut FieldReader<'a>,
+    has_found_price: bool,
 }
 
 impl Reading<'_, '_> {
@@ -94,13 +111,7 @@ impl Reading<'_, '_> {
             return false;
         }
         item.main = true;
-        candidates.push(Candidate {
-            item,
-            markup: MarkupKind::PageLevel,
-            placement: Placement::Standalone,
-            is_declared_main: true,
-            variants: Vec::new(),
-        });
+        candidates.push(Candidate::shown(item, Placement::Standalone));
         true
     }
 
@@ -128,6 +139,7 @@ impl Reading<'_, '_> {
             }
         }
         let mut found = 0;
+        let mut written = Vec::new();
         for (name, locator) in &source.fields {
             let Some(field) = self.collection.field(name) else {
                 continue;
@@ -140,6 +152,10 @@ impl Reading<'_, '_> {
             if !locator.exists || texts[0] == "true" {
                 found += 1;
             }
+            self.has_found_price |= name == products::PRICE;
+            if !source.is_fallback || !item.values.contains_key(name) {
+                written.push((name, texts[0].clone()));
+            }
             if !source.is_fallback {
                 self.overrule(field, texts, item);
             } else if !item.values.contains_key(name)
@@ -147,6 +163,9 @@ impl Reading<'_, '_> {
             {
                 item.values.insert(name.clone(), value);
             }
+        }
+        for (name, text) in written {
+            share_currency(item, name, &text);
         }
         self.set_expiry(item);
         (has_title || found > 0) && found >= source.min_fields

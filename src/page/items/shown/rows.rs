@@ -4,7 +4,7 @@ use super::{Extras, Reading};
 use crate::config::Selector;
 use crate::page::items::Card;
 use crate::page::items::candidate::{Candidate, MAX_CANDIDATES};
-use crate::page::items::graph::{MarkupKind, Placement};
+use crate::page::items::graph::Placement;
 use crate::page::items::read::text::{MAX_DESCRIPTION, clean};
 use crate::page::links::web_address;
 use crate::page::tree::ROOT;
@@ -46,13 +46,7 @@ impl Reading<'_, '_> {
                 continue;
             }
             item.description = clean(&view.lines(view.tree.span(row)), MAX_DESCRIPTION);
-            candidates.push(Candidate {
-                item,
-                markup: MarkupKind::PageLevel,
-                placement: Placement::Listed,
-                is_declared_main: false,
-                variants: Vec::new(),
-            });
+            candidates.push(Candidate::shown(item, Placement::Listed));
         }
     }
 

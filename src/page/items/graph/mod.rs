@@ -1,5 +1,7 @@
 //! The one shape that JSON-LD, microdata, Open Graph and selectors are all brought to.
 
+mod inverse;
+
 use std::cell::Cell;
 use std::collections::HashMap;
 
@@ -192,30 +194,7 @@ impl Graph {
                 self.pass_on_placement(index, definition);
             }
         }
-        self.join_groups_by_id();
-    }
-
-    /// Finds the variants that stand by themselves, and only name their group's `productGroupID`.
-    fn join_groups_by_id(&mut self) {
-        let groups: HashMap<String, usize> = (self.things())
-            .filter(|thing| thing.is_a("productgroup"))
-            .filter_map(|group| Some((group.first("productgroupid")?.label()?, group.index)))
-            .collect();
-        if groups.is_empty() {
-            return;
-        }
-        let members: Vec<(usize, usize)> = (self.things())
-            .filter(|thing| {
-                thing.placement() == Placement::Standalone && !thing.is_a("productgroup")
-            })
-            .filter_map(|thing| {
-                let group = groups.get(&thing.first("inproductgroupwithid")?.label()?)?;
-                Some((thing.index, *group))
-            })
-            .collect();
-        for (variant, group) in members {
-            self.add_variant(group, variant);
-        }
+        self.add_inverses();
     }
 
     /// Reads a variant that points at its group as if the group held it.
@@ -357,13 +336,24 @@ impl<'g> Term<'g> {
         }
     }
 
-    /// A text, or the name of a thing.
+    /// A text, or the name of a thing. A term of some vocabulary may have only its code.
     pub(super) fn label(self) -> Option<String> {
         match self {
             Self::Text(text) => Some(text.into()),
             Self::Number(number) => Some(number.to_string()),
-            Self::Thing(thing) => thing.name().map(String::from),
+            Self::Thing(thing) => thing.name().map(String::from).or_else(|| thing.code()),
         }
+    }
+
+    /// The [`local_name`]s that may say which member of an enumeration this is. Sites write one as
+    /// a text, or as the id, the name or the type of a thing.
+    pub(super) fn member_names(self) -> Vec<String> {
+        let Self::Thing(thing) = self else {
+            return Vec::from_iter(self.label().as_deref().map(local_name));
+        };
+        let types = thing.node().types.iter().map(String::as_str);
+        let names = thing.id().into_iter().chain(thing.name()).chain(types);
+        names.map(local_name).collect()
     }
 }
 
@@ -454,6 +444,30 @@ impl<'g> Thing<'g> {
         [first, "name", "title", "legalname"]
             .iter()
             .find_map(|key| self.text(key))
+    }
+
+    fn code(self) -> Option<String> {
+        match self.first("codevalue").or_else(|| self.first("termcode"))? {
+            Term::Thing(_) => None,
+            plain => plain.label(),
+        }
+    }
+
+    /// Whether the property `key` is one of these `members` of an enumeration, in lower case.
+    pub(super) fn states(self, key: &str, members: &[&str]) -> bool {
+        let mut names = self.all(key).into_iter().flat_map(Term::member_names);
+        names.any(|name| members.contains(&name.as_str()))
+    }
+
+    /// The values of a property that are things, or that name one by its id.
+    pub(super) fn things(self, key: &str) -> Vec<Self> {
+        let terms = self.all(key).into_iter();
+        terms.filter_map(|term| self.graph.resolve(term)).collect()
+    }
+
+    /// Counts a reader's own work against the graph's budget, and says whether it may go on.
+    pub(super) fn spend(self, steps: usize) -> bool {
+        self.graph.spend(steps)
     }
 
     /// The values at a dotted path. A plain text stands for a thing of that name.
