@@ -1,9 +1,12 @@
 //! Invented pages in, items out.
 
+mod cases;
 mod embedded;
 mod identity;
 mod main_item;
 mod money;
+mod places;
+mod properties;
 mod reductions;
 mod sources;
 mod values;
@@ -32,8 +35,12 @@ impl Read {
 }
 
 fn read_with(config: &str, path: &str, html: &str) -> Read {
+    read_at(config, &format!("https://example.com{path}"), html)
+}
+
+fn read_at(config: &str, address: &str, html: &str) -> Read {
     let config = Config::parse(config);
-    let url = format!("https://example.com{path}").parse().unwrap();
+    let url = address.parse().unwrap();
     let Page {
         items, warnings, ..
     } = Page::parse(
