@@ -25,6 +25,7 @@ mod shop;
 #[cfg(test)]
 mod tests;
 mod twins;
+mod warned;
 
 pub(super) use documents::{PagePlan, plan};
 pub(super) use forms::{repeated_forms, unmatched_selectors};

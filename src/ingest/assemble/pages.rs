@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashMapExt as _, HashSet, HashSetExt as _};
 use jiff::Timestamp;
 
+use super::warned::Warned;
 use crate::address::{self, SitePath};
 use crate::index::Report;
 use crate::ingest::record::{Answer, Outline, Record, Skip};
@@ -235,6 +236,7 @@ impl<'a> Pages<'a> {
 
     /// Adds to `report` what was left out of `records`, and their warnings.
     pub(in crate::ingest) fn report(&self, records: &[(&SitePath, &Record)], report: &mut Report) {
+        let mut warned = Warned::default();
         for &(path, record) in records {
             let why = self.why_left_out(path);
             if let Some(why) = why {
@@ -248,8 +250,11 @@ impl<'a> Pages<'a> {
                 (Answer::Page(_) | Answer::Redirect(_), _) => &[],
             };
             for warning in warnings {
-                report.warn(format!("{path}: {warning}"));
+                warned.add(path, warning);
             }
+        }
+        for line in warned.lines() {
+            report.warn(line);
         }
         self.warn_of_narrow_exclusions(report);
     }
