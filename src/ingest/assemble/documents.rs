@@ -10,12 +10,15 @@ use crate::digest::digest;
 use crate::index::entry::{self, ItemRow, Location, PageRecord, Position};
 use crate::index::{Document, DocumentId};
 use crate::page::Page;
+use crate::page::items::{CountrySigns, settle_codes};
 
 /// The documents that are made from one page.
 pub(in crate::ingest) struct PagePlan<'a> {
     pub(in crate::ingest) page: IndexedPage<'a>,
     pub(in crate::ingest) documents: Vec<Planned<'a>>,
     joined: Joined<'a>,
+    /// The codes in its items' places that the rest of the site shows to be countries.
+    countries: Vec<&'static str>,
 }
 
 pub(in crate::ingest) struct Planned<'a> {
@@ -34,6 +37,10 @@ enum Kind<'a> {
 pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
     let mut aliases = pages.aliases_by_page();
     let mut joined = joins::by_page(pages);
+    let mut site_signs = CountrySigns::default();
+    for signs in pages.list.iter().flat_map(|page| &page.outline.countries) {
+        site_signs.add(signs);
+    }
     let mut plans = Vec::with_capacity(pages.list.len());
     for (&page, items) in pages.list.iter().zip(items::place(pages)) {
         let aliases = aliases.remove(page.path).unwrap_or_default();
@@ -42,11 +49,14 @@ pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
             .chain(aliases.into_iter().map(Kind::Address))
             .chain(items.into_iter().map(Kind::Item));
         let joined = joined.remove(page.path).unwrap_or_default();
+        let signs = page.outline.countries.as_ref();
+        let countries = signs.map_or_else(Vec::new, |signs| signs.settled_by(&site_signs));
         let source = digest((
             page.path,
             page.outline.version,
             page.outline.as_served,
             &joined,
+            &countries,
         ));
         let documents = kinds
             .map(|kind| Planned::of(kind, page.path, source))
@@ -55,6 +65,7 @@ pub(in crate::ingest) fn plan<'a>(pages: &Pages<'a>) -> Vec<PagePlan<'a>> {
             page,
             documents,
             joined,
+            countries,
         });
     }
     plans
@@ -119,7 +130,8 @@ impl PagePlan<'_> {
                 Kind::Page => std::mem::take(&mut page_document),
                 Kind::Address(address) => entry::address_document(address, &location),
                 Kind::Item(placed) => {
-                    let item = record.page.items[placed.number].clone();
+                    let mut item = record.page.items[placed.number].clone();
+                    settle_codes(&mut item, &self.countries);
                     let Some(collection) = config.collection(&item.collection) else {
                         continue;
                     };

@@ -10,7 +10,7 @@ use crate::digest::digest;
 use crate::index::analysis::{fold, primary_language};
 use crate::index::entry;
 use crate::page::items::identity::{self, Fingerprint, Start};
-use crate::page::items::{Card, Item, category_of};
+use crate::page::items::{Card, CountrySigns, Item, category_of};
 use crate::page::{Page, ShopSigns, plain_text};
 use crate::site::Site;
 
@@ -60,6 +60,8 @@ pub(in crate::ingest) struct Outline {
     pub(in crate::ingest) as_variant: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::ingest) category: Option<Box<CategoryOutline>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::ingest) countries: Option<Box<CountrySigns>>,
     // As in [`Page::forms`].
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub(in crate::ingest) form_boxes: Box<[String]>,
@@ -135,6 +137,7 @@ impl Outline {
         };
         // Compare paths alone: a twin's host may not be known as ours until the crawl ends.
         let twins = page.alternates.iter().filter_map(|(_, url)| link(url));
+        let countries = CountrySigns::of(&page.items);
         Self {
             version,
             as_served: page.digest(),
@@ -169,6 +172,7 @@ impl Outline {
             as_variant: (page.as_variant.as_ref())
                 .and_then(|variant| Some(serde_json::to_string(variant).ok()?.into())),
             category: CategoryOutline::of(path, page, site).map(Box::new),
+            countries: (!countries.is_empty()).then(|| Box::new(countries)),
             form_boxes: page.forms.boxes.as_slice().into(),
             form_selectors: page.forms.selectors.as_slice().into(),
         }
