@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::field::fields_in_order;
 use super::values::identifier;
-use super::{Field, FieldType, PathPatterns, Selector, Source};
+use super::{Field, FieldType, PathPatterns, Selector, Source, events};
 
 /// Arguments that every list tool has already.
 pub(crate) const RESERVED_FILTERS: [&str; 7] = [
@@ -134,6 +134,7 @@ impl Collection {
                 "it needs types = [\"Course\"], or when = [\"/courses/*\"] with selectors".into(),
             );
         }
+        events::tie_end_to_start(self);
         self.fields.iter().try_for_each(Field::check)?;
         self.check_filter_and_sort_names()
     }
@@ -168,8 +169,11 @@ pub(super) fn built_in() -> Vec<Collection> {
     struct File {
         collection: Vec<Collection>,
     }
-    let file: File = toml::from_str(include_str!("../page/items/collections.toml"))
+    let mut file: File = toml::from_str(include_str!("../page/items/collections.toml"))
         .expect("the built-in collections parse");
+    file.collection
+        .iter_mut()
+        .for_each(events::tie_end_to_start);
     file.collection
 }
 

@@ -3,6 +3,7 @@
 use serde::de::{self, Error as _, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::events::ENDS_AFTER;
 use super::values::checked_identifier;
 use super::{Locator, Pattern, Selector};
 
@@ -42,6 +43,9 @@ pub(crate) struct Field {
     /// Shown in a page's `item`, and left out of lists.
     #[serde(default)]
     pub(crate) detail: bool,
+    /// Of an end, the field that stands in for it where an item has none.
+    #[serde(skip)]
+    pub(crate) start: Option<String>,
     filter: Option<WrittenFilter>,
     sort: Option<WrittenSort>,
 }
@@ -161,6 +165,7 @@ impl Field {
     /// The list tool's arguments that test this field.
     pub(crate) fn filters(&self) -> Vec<(String, Bound)> {
         match &self.filter {
+            None if self.start.is_some() => vec![(ENDS_AFTER.into(), Bound::Min)],
             None | Some(WrittenFilter::Switch(false)) => Vec::new(),
             Some(WrittenFilter::Switch(true)) => self.default_filters(),
             Some(WrittenFilter::Named(name)) => vec![(name.clone(), Bound::Equal)],
@@ -175,6 +180,10 @@ impl Field {
                 filters
             }
         }
+    }
+
+    pub(super) fn has_written_filter(&self) -> bool {
+        self.filter.is_some()
     }
 
     fn default_filters(&self) -> Vec<(String, Bound)> {

@@ -5,6 +5,7 @@ mod cart_tools;
 mod collection;
 mod environment;
 mod error;
+mod events;
 mod field;
 pub(crate) mod learned;
 mod load;

@@ -21,6 +21,8 @@ pub(super) const VARIED: &str = "@varied";
 pub(super) const REDUCED: &str = "@reduced";
 /// On the part for a product as a whole: its price and its stock are those of two variants.
 pub(crate) const MIXED: &str = "@mixed";
+/// The item repeats, and its schedule names no last time.
+pub(crate) const OPEN_ENDED: &str = "@open_ended";
 /// Stands for a field's name in the keys that say whether a product is on sale.
 pub(crate) const SALE: &str = "@sale";
 /// The label that holds each [`option_label`] of a product.
@@ -56,6 +58,16 @@ pub(crate) fn has(field: &str) -> String {
 /// The number that orders a date with a time, beside the one that holds its day.
 pub(crate) fn instant(field: &str) -> String {
     format!("{field}__instant")
+}
+
+/// The date in this field has a time of day, so an instant at midnight is not the whole day.
+pub(crate) fn timed(field: &str) -> String {
+    format!("@timed={field}")
+}
+
+/// The money in this field is 0 and names no currency, so it is 0 in each.
+pub(crate) fn free(field: &str) -> String {
+    format!("@free={field}")
 }
 
 /// `FULL_TIME`, `full-time` and `Full time` are one value, and so are `Berlin,DE` and `berlin, de`.

@@ -86,6 +86,7 @@ fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog
             "name": field.name,
             "type": field.kind,
             "time": field.time,
+            "start": field.start,
             "filters": filters,
             "sorts": field.sorts(),
             "values": values.cloned().unwrap_or_default(),

@@ -6,6 +6,7 @@ mod build;
 mod collections;
 mod crawl;
 mod discovery;
+mod events;
 mod forms;
 mod indexing;
 mod init;

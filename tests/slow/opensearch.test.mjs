@@ -8,6 +8,7 @@ import { after, before, test } from "node:test";
 import { isDeepStrictEqual, promisify } from "node:util";
 import { runChangeCase, SEEDS } from "../browser/support/change-cases.mjs";
 import { Deployment, FOR_PUSHES } from "../browser/support/deployment.mjs";
+import * as filterCases from "../browser/support/filter-cases.mjs";
 import { assertAnswer, post, queryCases } from "../browser/support/query-cases.mjs";
 import { binary, html, startSitetools, until } from "../browser/support/server.mjs";
 import { OPEN_ON_DECK, tracker } from "../browser/support/tracker.mjs";
@@ -70,6 +71,16 @@ before(async () => {
 after(async () => {
   await Promise.all([...(replicas ?? []), cluster].map((server) => server?.stop()));
   await rm(scratch, { recursive: true, force: true });
+});
+
+test("the filters give what they give on the embedded index", async (t) => {
+  await writeSite("filters", filterCases.files);
+  const config = `${configFor("filters")}read_only = false\n${filterCases.config}`;
+  const server = await startSitetools({ site: join(scratch, "filters"), config });
+  t.after(server.stop);
+  const results = [];
+  for (const [tool, call] of filterCases.calls) results.push(await post(server.url, tool, call));
+  await filterCases.checkEach(t, results);
 });
 
 test("both replicas give the lists and groups that the embedded index is held to", async () => {

@@ -16,7 +16,7 @@ use crate::index::keys;
 use crate::index::query::{Columns, Document};
 use crate::page::items::{Moment, Value};
 
-const SECONDS_PER_DAY: i64 = 86_400;
+pub(crate) const SECONDS_PER_DAY: i64 = 86_400;
 
 /// The numbers and labels that a back end must make room for.
 pub(in crate::index) fn columns(collections: &[Collection]) -> Columns {
@@ -102,6 +102,9 @@ pub(super) fn add_value(
                 document
                     .numbers
                     .push((keys::instant(name), instant_number(moment)));
+                if moment.time.is_some() {
+                    document.keys.push(keys::timed(name));
+                }
             }
         }
         Value::Money(money) => {
@@ -114,8 +117,13 @@ pub(super) fn add_value(
             let Some(amount) = amount else { return };
             let currency = money.currency.as_deref().unwrap_or_default();
             document.numbers.push((name.clone(), amount));
-            document.keys.push(keys::value(name, currency));
-            document.labels.push((name.clone(), currency.into()));
+            // Count no currency for what is free, or "not stated" could become the site's own.
+            if amount == 0.0 && currency.is_empty() {
+                document.keys.push(keys::free(name));
+            } else {
+                document.keys.push(keys::value(name, currency));
+                document.labels.push((name.clone(), currency.into()));
+            }
         }
     }
     document.keys.push(keys::has(name));

@@ -80,6 +80,9 @@ pub(crate) fn item_document(
             .numbers
             .push((keys::EXPIRES.into(), expires as f64));
     }
+    if item.is_open_ended {
+        document.keys.push(keys::OPEN_ENDED.into());
+    }
 
     let mut analyzer = Analyzer::new(translation.language.as_deref());
     let mut field_texts = Vec::new();

@@ -15,7 +15,7 @@ use crate::address::SitePath;
 use crate::page::items::{Elsewhere, Item, Value};
 use crate::page::{Page, Section};
 pub(super) use field::columns;
-pub(crate) use field::{day_number, is_labelled};
+pub(crate) use field::{SECONDS_PER_DAY, day_number, is_labelled};
 pub(crate) use item::{Position, Translation, item_document};
 pub(crate) use page::{address_document, is_listing, page_document};
 pub(crate) use product::variant_meeting;

@@ -4,8 +4,10 @@
 //! `web/src/static/conditions.ts` does the same for a static build. Both are tested against
 //! `tests/cases/filters.json`.
 
+use jiff::tz::Offset;
 use serde_json::Value;
 
+use super::ending;
 use crate::config::{Bound, Field, FieldType};
 use crate::index::analysis::Analyzer;
 use crate::index::entry::day_number;
@@ -18,6 +20,17 @@ pub(super) struct Filter<'a> {
     pub(super) name: String,
     pub(super) bound: Bound,
     pub(super) value: &'a Value,
+}
+
+/// The value of a date filter. Days count from 1970.
+#[derive(Clone, Copy)]
+pub(super) enum DateLimit {
+    Day(f64),
+    /// Unix time, and the day as the call writes it.
+    Instant {
+        second: f64,
+        day: f64,
+    },
 }
 
 impl Filter<'_> {
@@ -33,7 +46,13 @@ impl Filter<'_> {
                 let limit = self.value.as_f64().unwrap_or_default();
                 Ok(self.within(field.name.clone(), limit))
             }
-            FieldType::Date => self.within_date(self.text()?),
+            FieldType::Date => Ok(match (&field.start, self.date()?) {
+                (Some(start), limit) => ending::is_not_before(field, start, limit),
+                (None, DateLimit::Day(day)) => self.within(field.name.clone(), day),
+                (None, DateLimit::Instant { second, .. }) => {
+                    self.within(keys::instant(&field.name), second)
+                }
+            }),
         }
     }
 
@@ -69,18 +88,24 @@ impl Filter<'_> {
         }
     }
 
-    /// Compares instants if the field keeps its time and `text` has an offset, and else days.
-    fn within_date(&self, text: &str) -> Result<Condition, ToolError> {
-        let field = self.field;
-        if field.time
+    /// An instant if the field keeps its time and the value has an offset, and else a day.
+    fn date(&self) -> Result<DateLimit, ToolError> {
+        let text = self.text()?;
+        let written_day = text.parse::<jiff::civil::Date>();
+        if self.field.time
             && let Ok(instant) = text.parse::<jiff::Timestamp>()
         {
-            return Ok(self.within(keys::instant(&field.name), instant.as_second() as f64));
+            // The parser gives no day for a time that ends in `Z`.
+            let day = written_day.unwrap_or(Offset::UTC.to_datetime(instant).date());
+            return Ok(DateLimit::Instant {
+                second: instant.as_second() as f64,
+                day: day_number(day),
+            });
         }
         // Refuse a time of day that cannot be used: parsing would silently drop it.
         let has_time = text.contains(':');
-        if !has_time && let Ok(day) = text.parse::<jiff::civil::Date>() {
-            return Ok(self.within(field.name.clone(), day_number(day)));
+        if !has_time && let Ok(day) = written_day {
+            return Ok(DateLimit::Day(day_number(day)));
         }
         Err(ToolError::invalid_argument(format!(
             "{} must be a date as YYYY-MM-DD, got {}",

@@ -4,8 +4,9 @@
 
 use super::conditions::{equals, has_value};
 use super::currency::UNSTATED;
+use super::ending;
 use crate::config::Field;
-use crate::index::Condition;
+use crate::index::{Condition, keys};
 
 pub(super) struct FieldTest {
     pub(super) name: String,
@@ -50,9 +51,18 @@ impl FieldTest {
         }
     }
 
+    /// Lets the field `start` judge an item that has no `end`. Call it after the conditions are in.
+    pub(super) fn fall_back_on_start(&mut self, end: &Field, start: &str) {
+        // Count no item that passes: one with an open end does if it has yet to start.
+        let passes = Condition::All(self.conditions.clone());
+        let is_unjudged = Condition::All(vec![ending::is_unknown(end, start), !passes]);
+        self.unjudged = vec![(format!("no_{}", end.name), is_unjudged)];
+    }
+
     /// Passes only money in `code`, and leaves the rest unjudged. `known` are the field's codes.
     pub(super) fn require_currency(&mut self, field: &Field, code: &str, known: &[String]) {
-        let same = equals(field, code);
+        let free = Condition::Key(keys::free(&field.name));
+        let same = Condition::Any(vec![equals(field, code), free]);
         let unstated = equals(field, UNSTATED);
         self.conditions.push(same.clone());
         if code != UNSTATED && known.iter().any(|other| other == UNSTATED) {

@@ -67,6 +67,9 @@ impl<'a> Filters<'a> {
                 }
                 test.conditions.push(condition);
             }
+            if let Some(start) = &field.start {
+                test.fall_back_on_start(field, start);
+            }
             let is_compared = compared.iter().any(|money| money.name == field.name);
             if is_compared && let Some(code) = &currency {
                 test.require_currency(field, code, currency::codes_of(field, facts));

@@ -4,6 +4,7 @@
 
 mod conditions;
 mod currency;
+mod ending;
 mod field_test;
 mod filters;
 mod nearest;

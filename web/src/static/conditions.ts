@@ -3,7 +3,8 @@
 import { fail } from "../call/outcome.ts";
 import type { Context } from "./arguments.ts";
 import type { Bound, Field } from "./data.ts";
-import { parseDate } from "./dates.ts";
+import { type DateLimit, parseDate, SECONDS_PER_DAY } from "./dates.ts";
+import { isNotBefore } from "./ending.ts";
 import { stems } from "./language.ts";
 import { all, any, type Condition, key, range } from "./query.ts";
 import { comparable, fold, queryWords, quoted } from "./text.ts";
@@ -16,14 +17,14 @@ export interface Filter {
   value: unknown;
 }
 
-export const hasValue = (field: Field): Condition => key(`@has=${field.name}`);
+export const hasValue = (field: Pick<Field, "name">): Condition => key(`@has=${field.name}`);
 
 /** For money, `value` is the currency. */
 export const equals = (field: Field, value: string): Condition =>
   key(`${field.name}=${comparable(value)}`);
 
 /** The number that orders a date with a time, beside the one that holds its day. */
-export const instantOf = (field: Field): string => `${field.name}__instant`;
+export const instantOf = (field: Pick<Field, "name">): string => `${field.name}__instant`;
 
 /** The switch has no default, so that a new `FieldType` does not compile until it has a case. */
 export function conditionOf(context: Context, filter: Filter): Condition {
@@ -41,7 +42,7 @@ export function conditionOf(context: Context, filter: Filter): Condition {
     case "duration":
       return within(filter, field.name, filter.value as number);
     case "date":
-      return withinDate(filter, textOf(filter));
+      return withinDate(filter, dateOf(filter));
   }
 }
 
@@ -57,14 +58,24 @@ function within({ bound }: Filter, number: string, limit: number): Condition {
   return range(number, min, max);
 }
 
-/** Compares instants if the field keeps its time and `text` has an offset, and else days. */
-function withinDate(filter: Filter, text: string): Condition {
+function withinDate(filter: Filter, limit: DateLimit): Condition {
+  const { field } = filter;
+  if (field.start) return isNotBefore(field, field.start, limit);
+  if (limit.instant !== undefined) return within(filter, instantOf(field), limit.instant);
+  return within(filter, field.name, limit.day);
+}
+
+/** An instant if the field keeps its time and the value has an offset, and else a day. */
+function dateOf(filter: Filter): DateLimit {
   const { field, name } = filter;
+  const text = textOf(filter);
   const { day, instant } = parseDate(text);
-  if (field.time && instant !== undefined) return within(filter, instantOf(field), instant);
+  if (field.time && instant !== undefined) {
+    return { instant, day: day ?? Math.floor(instant / SECONDS_PER_DAY) };
+  }
   // Refuse a time of day that cannot be used, rather than silently drop it.
   const hasTime = text.includes(":");
-  if (!hasTime && day !== undefined) return within(filter, field.name, day);
+  if (!hasTime && day !== undefined) return { day };
   return fail("invalid_argument", `${name} must be a date as YYYY-MM-DD, got ${quoted(text)}`);
 }
 

@@ -41,6 +41,8 @@ export interface Field {
   name: string;
   type: FieldType;
   time: boolean;
+  /** Of an end, the field that stands in for it where an item has none. */
+  start?: string | null;
   filters: [name: string, bound: Bound][];
   sorts: [name: string, direction: "ascending" | "descending"][];
   /** Commonest first, if they are few. Those of money are its currencies. */

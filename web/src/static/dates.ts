@@ -1,6 +1,6 @@
 // The value of a date filter, in the forms of ISO 8601 that the server's parser takes.
 
-const SECONDS_PER_DAY = 86_400;
+export const SECONDS_PER_DAY = 86_400;
 
 const DAY = /(?<year>\d{4}|[+-]\d{6})(?<dash>-?)(?<month>\d\d)\k<dash>(?<day>\d\d)/;
 const HOUR = /(?<hour>[01]\d|2[0-3])/;
@@ -17,6 +17,12 @@ const DATE = new RegExp(
   "i",
 );
 const TWO_DIGITS = /\d\d/g;
+
+/** The value of a date filter. With an `instant`, `day` is the one that the call writes. */
+export interface DateLimit {
+  day: number;
+  instant?: number;
+}
 
 export interface ParsedDate {
   /** Days since 1970, unless the text is in UTC and so names no day of the site's own. */

@@ -3,7 +3,8 @@
 import { equals, hasValue } from "./conditions.ts";
 import { UNSTATED } from "./currency.ts";
 import type { Field } from "./data.ts";
-import { all, any, type Condition, not } from "./query.ts";
+import { isUnknown } from "./ending.ts";
+import { all, any, type Condition, key, not } from "./query.ts";
 
 export interface FieldTest {
   name: string;
@@ -23,9 +24,16 @@ export const testOf = (field: Field): FieldTest => ({
   otherCurrencies: [],
 });
 
+/** Lets the field `start` judge an item that has no `end`. Call it after the conditions are in. */
+export function fallBackOnStart(test: FieldTest, end: Field, start: string): void {
+  // Count no item that passes: one with an open end does if it has yet to start.
+  const passes = all([...test.conditions]);
+  test.unjudged = [[`no_${end.name}`, all([isUnknown(end, start), not(passes)])]];
+}
+
 /** Passes only money in `code`, and leaves the rest unjudged. */
 export function requireCurrency(test: FieldTest, field: Field, code: string): void {
-  const same = equals(field, code);
+  const same = any([equals(field, code), key(`@free=${field.name}`)]);
   const unstated = equals(field, UNSTATED);
   test.conditions.push(same);
   if (code !== UNSTATED && field.values.includes(UNSTATED)) {

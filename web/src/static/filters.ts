@@ -5,7 +5,13 @@ import type { Context } from "./arguments.ts";
 import { conditionOf } from "./conditions.ts";
 import { chosenCurrency, comparedFields } from "./currency.ts";
 import type { Field, ListRule } from "./data.ts";
-import { conditionsOf, type FieldTest, requireCurrency, testOf } from "./field-test.ts";
+import {
+  conditionsOf,
+  type FieldTest,
+  fallBackOnStart,
+  requireCurrency,
+  testOf,
+} from "./field-test.ts";
 import type { IndexReader } from "./index-reader.ts";
 import { type Lookup, NEAREST_VALUES, nearestOptions, nearestValues } from "./nearest.ts";
 import { and, type Condition, type Query, type Word } from "./query.ts";
@@ -51,6 +57,7 @@ export function readFilters(context: Context, rule: ListRule, sorted: Field | un
       }
       test.conditions.push(condition);
     }
+    if (field.start) fallBackOnStart(test, field, field.start);
     if (currency !== undefined && compared.includes(field)) requireCurrency(test, field, currency);
     if (field.varies) start ??= tests.length;
     if (test.conditions.length === 0) continue;
