@@ -49,7 +49,10 @@ fn is_of_remote_work(field: &Field) -> bool {
 }
 
 fn needs_presence(item: &Item, view: &View<'_>) -> bool {
-    let places_need_it = |value: &Value| matches!(value, Value::Places(places) if remote::places_need_presence(places));
+    let places_need_it = |value: &Value| match value {
+        Value::Places(places) => remote::places_need_presence(places),
+        _ => false,
+    };
     remote::heading_needs_presence(&item.title)
         || item.values.values().any(places_need_it)
         || remote::prose_needs_presence(&item.description)

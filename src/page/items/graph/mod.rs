@@ -465,6 +465,11 @@ impl<'g> Thing<'g> {
         terms.filter_map(|term| self.graph.resolve(term)).collect()
     }
 
+    /// How many values it has under all of its properties.
+    pub(super) fn size(self) -> usize {
+        self.layers().map(|node| node.properties.len()).sum()
+    }
+
     /// Counts a reader's own work against the graph's budget, and says whether it may go on.
     pub(super) fn spend(self, steps: usize) -> bool {
         self.graph.spend(steps)

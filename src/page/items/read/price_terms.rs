@@ -25,6 +25,8 @@ const PARTIAL_PRICES: [&str; 5] = [
 const OTHER_BUSINESS: [&str; 5] = ["leaseout", "repair", "maintain", "dispose", "buy"];
 /// UN/CEFACT's codes for one piece.
 const PIECES: [&str; 4] = ["C62", "H87", "EA", "PCE"];
+/// Each price is compared with those beside it, which would be quadratic without a limit.
+const MAX_VALUES_COMPARED: usize = 100;
 
 pub(super) fn figure(thing: Thing<'_>, key: &str) -> Option<f64> {
     number::of_term(thing.first(key)?)
@@ -56,7 +58,8 @@ pub(super) fn is_replaced_list_price(price: Thing<'_>, holder: Thing<'_>) -> boo
     };
     let others = |key| holder.things(key).into_iter();
     is_list_price(price)
-        && ((has_amount(holder) && is_sale(holder))
+        && (holder.size() > MAX_VALUES_COMPARED
+            || (has_amount(holder) && is_sale(holder))
             || others("pricespecification").any(replaces_it)
             || others("offers").any(replaces_it))
 }
@@ -84,6 +87,9 @@ fn says_rent(price: Thing<'_>) -> bool {
 
 /// An offer may have the amount itself, and leave the terms to a specification that repeats it.
 fn is_specified_as_rent(offer: &Thing<'_>) -> bool {
+    if offer.size() > MAX_VALUES_COMPARED {
+        return false;
+    }
     let mut specifications = offer.things("pricespecification");
     if let Some(own) = figure(*offer, "price") {
         specifications.retain(|one| figure(*one, "price") == Some(own));

@@ -16,9 +16,9 @@ const NOWHERE: &str = "distributed worldwide flexible";
 const DENIALS: [&str; 4] = ["no remote", "not remote", "non remote", "hybrid remote"];
 
 /// Words for work that is done at the employer's, at least in part.
-const PRESENCE: &str = "hybrid|hybride|h[ií]brid[oa]|ibrid[oa]|hybrydow[aoy]|on[ -]?site|in[ -]office|\
-                        presencial|présentiel|vor ort|(?:partly|partially|teilweise) remote|\
-                        télétravail partiel";
+const PRESENCE: &str = "hybrid|hybride|h[ií]brid[oa]|ibrid[oa]|hybrydow[aoy]|on[ -]?site|\
+                        in[ -]office|presencial|présentiel|vor ort|télétravail partiel|\
+                        (?:partly|partially|teilweise) remote";
 /// After one of those, these show that it describes the job, and not a cloud or a car.
 const ARRANGEMENTS: &str = "work|working|role|position|job|schedule|arbeiten";
 /// With one of these, remote work is one of several choices.
