@@ -36,7 +36,10 @@ async fn each_date_of_a_series_is_found_at_the_place_of_the_series() {
 
 #[tokio::test]
 async fn a_code_is_a_country_if_the_site_has_items_there_and_none_in_a_state_of_that_code() {
-    let at = |town: &str, country: &str| json!({"location": {"address": {"addressLocality": town, "addressCountry": country}}});
+    let at = |town: &str, country: &str| {
+        let address = json!({"addressLocality": town, "addressCountry": country});
+        json!({"location": {"address": address}})
+    };
     let workspace = Workspace::new();
     add_event(&workspace, "fair", json!({"location": "Passau, DE"}));
     add_event(&workspace, "gala", at("Ulm", "Germany"));

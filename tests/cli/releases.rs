@@ -132,3 +132,18 @@ async fn the_index_of_format_2_and_the_store_of_format_1_open() {
     let jobs = server.call("list_jobs", json!({})).await;
     assert_eq!(jobs["items"][0]["company"], "Invented Lights");
 }
+
+#[tokio::test]
+async fn an_index_from_before_ends_after_answers_it() {
+    let workspace = copy_of("format-2-events");
+    let replica = workspace.start(&["serve"]).await;
+    for (limit, expected) in [
+        ("2099-05-10", vec!["/", "/owls.html"]),
+        ("2099-05-10T22:00:00Z", vec!["/"]),
+        ("2099-05-11", vec![]),
+    ] {
+        let call = json!({"ends_after": limit});
+        let found = replica.call("list_events", call).await;
+        assert_eq!(paths(&found), expected, "{limit}");
+    }
+}
