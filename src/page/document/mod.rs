@@ -2,6 +2,7 @@
 
 mod attributes;
 mod guard;
+mod streamed;
 
 use dom_query::Document;
 use encoding_rs::{Encoding, UTF_8};
@@ -77,5 +78,7 @@ fn parse_as(
         }
     }
     tokenizer.end();
-    tokenizer.sink.finish()
+    let document = tokenizer.sink.finish()?;
+    streamed::assemble(&document, &text);
+    Ok(document)
 }
