@@ -1,6 +1,7 @@
 //! HTML to title, Markdown, items and forms. No I/O.
 
 mod budget;
+mod constructs;
 mod content;
 mod directives;
 mod document;

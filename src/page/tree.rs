@@ -7,6 +7,7 @@ use dom_query::{Document, Element, NodeData, NodeId, NodeRef};
 use html5ever::tendril::StrTendril;
 
 use super::PageError;
+use super::constructs::{self, Construct};
 
 /// The index of `<html>`, which is its own parent.
 pub(super) const ROOT: usize = 0;
@@ -22,6 +23,7 @@ pub(super) struct Node<'a> {
     /// The index after the last descendant.
     pub(super) end: usize,
     pub(super) is_block: bool,
+    pub(super) construct: Option<Construct>,
     data: Data<'a>,
 }
 
@@ -32,6 +34,57 @@ enum Data<'a> {
 
 impl<'a> Tree<'a> {
     pub(super) fn new(document: &'a Document, max_depth: usize) -> Result<Self, PageError> {
+        let mut tree = Self::as_written(document, max_depth)?;
+        let mut texts = Vec::new();
+        for found in constructs::find(&tree) {
+            let node = &mut tree.nodes[found.node];
+            node.construct = Some(found.construct);
+            node.is_block |= found.construct == Construct::CodeBlock;
+            if let Some(text) = found.text {
+                texts.push((found.node, text));
+            }
+        }
+        if !texts.is_empty() {
+            tree.replace_contents(texts, document.root().id);
+        }
+        Ok(tree)
+    }
+
+    /// Makes each text all that is in its element. The texts come in reading order, and get
+    /// `source`, which no selector must match.
+    fn replace_contents(&mut self, texts: Vec<(usize, String)>, source: NodeId) {
+        let old = std::mem::take(&mut self.nodes);
+        self.nodes.reserve(old.len() + texts.len());
+        let mut texts = texts.into_iter().peekable();
+        let mut new_index = Vec::with_capacity(old.len() + 1);
+        let mut replaced_until = 0;
+        for (index, node) in old.into_iter().enumerate() {
+            new_index.push(self.nodes.len());
+            if index < replaced_until {
+                continue;
+            }
+            let end = node.end;
+            self.nodes.push(node);
+            if let Some((_, text)) = texts.next_if(|(element, _)| *element == index) {
+                replaced_until = end;
+                self.nodes.push(Node {
+                    source,
+                    parent: index,
+                    end,
+                    is_block: false,
+                    construct: None,
+                    data: Data::Text(text.into()),
+                });
+            }
+        }
+        new_index.push(self.nodes.len());
+        for node in &mut self.nodes {
+            node.parent = new_index[node.parent];
+            node.end = new_index[node.end];
+        }
+    }
+
+    fn as_written(document: &'a Document, max_depth: usize) -> Result<Self, PageError> {
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(document.tree.len());
         // The elements that the walk is inside, outermost first.
         let mut open: Vec<(usize, NodeRef<'a>)> = Vec::new();
@@ -52,6 +105,7 @@ impl<'a> Tree<'a> {
                 parent,
                 end: index + 1,
                 is_block,
+                construct: None,
                 data,
             };
             if let Some(element) = source.element_ref() {
@@ -89,6 +143,19 @@ impl<'a> Tree<'a> {
         let end = self[index].end;
         let within = move |child: usize| (child < end).then_some(child);
         std::iter::successors(within(index + 1), move |&child| within(self[child].end))
+    }
+
+    /// The first child that is neither white space nor a style sheet, if it is among the first few.
+    pub(super) fn first_content(&self, index: usize) -> Option<usize> {
+        const MAX_CHILDREN: usize = 4;
+        let mut children = self.children(index).take(MAX_CHILDREN);
+        children.find(|&child| !self[child].is_blank() && self[child].tag() != "style")
+    }
+
+    /// The next sibling that is more than white space.
+    pub(super) fn next_beside(&self, index: usize) -> Option<usize> {
+        let siblings_end = self[self[index].parent].end;
+        (self[index].end..siblings_end).find(|&next| !self[next].is_blank())
     }
 
     /// Nearest first.
@@ -167,6 +234,15 @@ impl Node<'_> {
 
     pub(super) fn is_text(&self) -> bool {
         matches!(self.data, Data::Text(_))
+    }
+
+    /// Text that is only white space.
+    pub(super) fn is_blank(&self) -> bool {
+        self.is_text() && self.text().trim_start().is_empty()
+    }
+
+    pub(super) fn is_code_block(&self) -> bool {
+        self.construct == Some(Construct::CodeBlock) || self.tag() == "pre"
     }
 
     pub(super) fn attributes(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -55,7 +55,7 @@ pub(super) fn by_node(content: &Content<'_>) -> Vec<Clutter> {
 
 /// Mark nothing in code: highlighters use classes such as `comment`.
 fn is_code(node: &Node<'_>) -> bool {
-    matches!(node.tag(), "pre" | "code")
+    node.is_code_block() || node.tag() == "code"
 }
 
 /// Never mark the elements that hold the page, whose classes describe its layout and state. Nor a

@@ -36,6 +36,7 @@ fn can_be_copy(content: &Content<'_>, index: usize) -> bool {
         && own.text >= MIN_COPY_LENGTH
         && own.blocks > 1
         && own.code_blocks == 0
+        && !content.tabs.titles.contains_key(&index)
         && !matches!(node.tag(), "tr" | "td" | "th" | "dd" | "dt" | "p")
 }
 

@@ -5,9 +5,11 @@
 
 use std::collections::HashSet;
 
-use super::Content;
 use super::css::{self, HiddenNames};
 use super::share::Share;
+use super::tabs::{self, Tab, Tabs};
+use super::{Content, accordions};
+use crate::page::constructs::Construct;
 use crate::page::tree::{Node, ROOT, Tree};
 
 /// How an element is kept from readers. Where several ways apply, the last of them counts.
@@ -27,10 +29,12 @@ pub(super) enum Hiding {
     Hidden,
 }
 
-/// Also takes the first measures of `content`.
+/// Also takes the first measures of `content`, and reads its tabs.
 pub(super) fn omit(content: &mut Content<'_>) {
     let tree = content.tree;
-    let hiding = hiding_by_node(tree);
+    let tabs = tabs::find(tree);
+    let mut hiding = hiding_by_node(tree);
+    show_what_a_click_opens(tree, &tabs, &mut hiding);
     for (node, &hiding) in hiding.iter().enumerate() {
         if hiding == Hiding::Hidden {
             content.omitted[node] = true;
@@ -41,12 +45,74 @@ pub(super) fn omit(content: &mut Content<'_>) {
     let has_text_for_eyes = has_text_for_eyes_by_node(content, &hiding);
     content.omit(|content, node| match hiding[node] {
         Hiding::Shown => false,
-        Hiding::FromScreenReaders | Hiding::ByStyleSheet => !is_the_page(content, node),
+        Hiding::FromScreenReaders => !is_the_page(content, node) && !is_drawn_text(content, node),
+        Hiding::ByStyleSheet => !is_the_page(content, node),
         Hiding::Transparent => !is_about_to_fade_in(content, node),
-        Hiding::FromSight => !is_spoken_twin(content, node, &has_text_for_eyes),
+        Hiding::FromSight => {
+            !is_spoken_twin(content, node, &has_text_for_eyes) && !is_all_of_cell(content, node)
+        }
         Hiding::WithJavascript => !is_page_without_javascript(content, node),
         Hiding::Hidden => true,
     });
+    content.tabs = Tabs::of(content, &tabs);
+}
+
+/// A control counts as hidden if one of this many elements around it is.
+const MAX_CONTROL_LEVELS: usize = 4;
+
+/// Shows the panel of a tab and the answer to a question, unless their control is hidden too.
+fn show_what_a_click_opens(tree: &Tree<'_>, tabs: &[Tab], hiding: &mut [Hiding]) {
+    let panels = tabs.iter().filter_map(|tab| Some((tab.label, tab.panel?)));
+    let answers = (0..tree.len()).filter_map(|node| Some((node, accordions::answer(tree, node)?)));
+    for (control, panel) in panels.chain(answers) {
+        let holders = std::iter::once(control).chain(tree.ancestors(control));
+        let is_shown = holders
+            .take(MAX_CONTROL_LEVELS)
+            .all(|holder| hiding[holder] == Hiding::Shown);
+        if is_shown && !is_never_read(&tree[panel]) && !is_text_editor(&tree[panel]) {
+            hiding[panel] = Hiding::Shown;
+        }
+    }
+}
+
+/// An icon, a wrapper, and white space before each.
+const MAX_NODES_TO_DRAWING: usize = 5;
+
+/// Keep a formula, or the icon of a cell, that screen readers are spared: the eye reads it.
+fn is_drawn_text(content: &Content<'_>, node: usize) -> bool {
+    let measures = &content.measures;
+    content
+        .tree
+        .span(node)
+        .take(MAX_NODES_TO_DRAWING)
+        .any(|inner| {
+            let is_drawing = match content.tree[inner].construct {
+                Some(Construct::Icon) => true,
+                // Beside MathML, a picture of a formula is its twin.
+                Some(Construct::Formula { .. }) => !follows_formula(content.tree, node),
+                Some(_) | None => false,
+            };
+            is_drawing && measures[inner].text == measures[node].text
+        })
+}
+
+fn follows_formula(tree: &Tree<'_>, node: usize) -> bool {
+    let mut before = node.saturating_sub(MAX_NODES_TO_DRAWING)..node;
+    before.any(|earlier| tree[earlier].tag() == "math")
+}
+
+/// A cell's text may be wrapped in this many elements.
+const MAX_LEVELS_IN_CELL: usize = 3;
+
+/// Keep a short text for screen readers that is all the text of a cell: it names the icon there.
+fn is_all_of_cell(content: &Content<'_>, node: usize) -> bool {
+    let length = content.measures[node].text;
+    let mut ancestors = content.tree.ancestors(node).take(MAX_LEVELS_IN_CELL);
+    let holder = ancestors.find(|&holder| matches!(content.tree[holder].tag(), "td" | "a"));
+    length <= MAX_SPOKEN_TWIN_LENGTH
+        && holder.is_some_and(|cell| {
+            content.tree[cell].tag() == "td" && content.measures[cell].text == length
+        })
 }
 
 const MIN_HIDDEN_CONTENT_PAGE_SHARE: Share = Share::percent(50);
@@ -144,6 +210,11 @@ fn is_always_shown(node: &Node<'_>) -> bool {
 }
 
 fn is_never_read(node: &Node<'_>) -> bool {
+    match node.construct {
+        Some(Construct::LineNumbers | Construct::Twin) => return true,
+        Some(Construct::Formula { .. } | Construct::Icon | Construct::Checkbox) => return false,
+        Some(Construct::CodeBlock) | None => {}
+    }
     match node.tag() {
         // Not drawn.
         "head" | "title" | "script" | "style" | "template" | "noframes" | "noembed"
@@ -157,9 +228,11 @@ fn is_never_read(node: &Node<'_>) -> bool {
     }
 }
 
-/// Omit a rich-text editor: it is a field too.
+/// Omit a rich-text editor: it is a field too. One that cannot be edited only shows code.
 fn is_text_editor(node: &Node<'_>) -> bool {
-    node.attr("contenteditable").is_some() && node.attr_has("role", "textbox")
+    node.attr("contenteditable")
+        .is_some_and(|value| value != "false")
+        && node.attr_has("role", "textbox")
 }
 
 fn by_attributes(node: &Node<'_>, hidden_names: &HiddenNames<'_>) -> Hiding {
@@ -176,8 +249,8 @@ fn by_attributes(node: &Node<'_>, hidden_names: &HiddenNames<'_>) -> Hiding {
     ways.max().unwrap_or(Hiding::Shown)
 }
 
-/// Ignore `hidden` on an id such as `S:1`: React sends the late parts of a page like that, and
-/// moves them into place as they arrive.
+/// Ignore `hidden` on an id such as `S:1`: React sends the late parts of a page like that. One is
+/// still here if its place was not found.
 fn is_streamed(node: &Node<'_>) -> bool {
     node.attr("id").is_some_and(|id| id.starts_with("S:"))
 }
@@ -196,7 +269,8 @@ fn is_panel(node: &Node<'_>, toggled_ids: &HashSet<&str>) -> bool {
 /// The ids of the elements that a button expands, other than pop-up menus.
 fn toggled_ids<'a>(tree: &'a Tree<'_>) -> HashSet<&'a str> {
     tree.nodes()
-        .filter(|node| node.attr("aria-expanded").is_some() && node.attr("aria-haspopup").is_none())
+        .filter(|node| node.attr("aria-controls").is_some() && accordions::expands(node))
         .filter_map(|node| node.attr("aria-controls"))
+        .flat_map(str::split_ascii_whitespace)
         .collect()
 }

@@ -131,7 +131,7 @@ fn is_card(link: &Measure) -> bool {
 fn count_block(node: &Node<'_>, own: &mut Measure, loose: u32) {
     match node.tag() {
         "table" => own.tables += 1,
-        "pre" => own.code_blocks += 1,
+        _ if node.is_code_block() => own.code_blocks += 1,
         "dd" => own.definitions += 1,
         "li" if own.text > 0 => own.list_items += 1,
         _ => {}

@@ -9,6 +9,7 @@
 //! 4. If the page has a template that was learned, that says what is content: [`learned`].
 //! 5. Otherwise the content is detected, by the steps listed in [`detect`].
 
+mod accordions;
 mod clutter;
 mod container;
 mod copies;
@@ -24,6 +25,7 @@ mod overlays;
 mod share;
 mod stamp;
 mod suggestions;
+mod tabs;
 mod trim;
 mod zones;
 
@@ -55,6 +57,7 @@ pub(super) struct Content<'a> {
     pub(super) omitted: Vec<bool>,
     /// By node, of what is not omitted.
     pub(super) measures: Vec<Measure>,
+    pub(super) tabs: tabs::Tabs,
     /// Comments and reviews are content, whatever the kind of page.
     keeps_comments: bool,
 }
@@ -72,6 +75,7 @@ impl<'a> Content<'a> {
             budget,
             omitted: matching(tree, document, &config.content.drop),
             measures: Vec::new(),
+            tabs: tabs::Tabs::default(),
             keeps_comments: false,
         };
         hidden::omit(&mut content);

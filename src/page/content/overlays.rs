@@ -2,8 +2,9 @@
 //!
 //! This step comes first, because a long dialog would pass for the content of a short page.
 
-use super::Content;
 use super::clutter::Clutter;
+use super::{Content, accordions};
+use crate::page::constructs::{Construct, is_ligature};
 
 pub(super) fn omit(content: &mut Content<'_>, clutter: &[Clutter]) {
     let is_policy = is_policy_page(content);
@@ -57,7 +58,11 @@ fn overlay_is_content(content: &Content<'_>, node: usize) -> bool {
 /// Omit buttons, labels and icons: their words are for working the page, not for reading.
 fn is_control(content: &Content<'_>, node: usize) -> bool {
     match content.tree[node].tag() {
-        "button" => !is_heading_button(content, node) && !is_question_button(content, node),
+        "button" => {
+            !is_heading_button(content, node)
+                && !is_question_button(content, node)
+                && !is_title_of_panel(content, node)
+        }
         "label" | "legend" => is_field_label(content, node),
         "i" | "span" => is_icon_name(content, node),
         _ => false,
@@ -81,18 +86,54 @@ fn is_question_button(content: &Content<'_>, button: usize) -> bool {
     content.tree[button].attr("aria-expanded").is_some() || content.text(button).ends_with('?')
 }
 
+#[rustfmt::skip]
+const COMMAND_WORDS: [&str; 12] = [
+    "show", "hide", "read", "see", "view", "more", "less", "open", "close", "expand", "collapse",
+    "toggle",
+];
+
+/// Keep a short button of an accordion above its text, unless it only says to show that text: the
+/// text may mean nothing without it, as "No, never" does.
+fn is_title_of_panel(content: &Content<'_>, button: usize) -> bool {
+    let tree = content.tree;
+    let Some(panel) = accordions::block_after(tree, button) else {
+        return false;
+    };
+    if content.measures[panel].unlinked() == 0 {
+        return false;
+    }
+    if accordions::asks_question(tree, button) {
+        return true;
+    }
+    let names_panel = tree[panel]
+        .attr("id")
+        .is_some_and(|id| tree[button].attr_has("aria-controls", id));
+    let opens_panel =
+        accordions::is_named(tree, button) || (accordions::expands(&tree[button]) && names_panel);
+    if !opens_panel {
+        return false;
+    }
+    let text = content.text(button).to_lowercase();
+    let first_word = text
+        .split(|c: char| !c.is_alphabetic())
+        .find(|word| !word.is_empty());
+    first_word.is_some_and(|word| !COMMAND_WORDS.contains(&word))
+}
+
 /// The label of a field is shorter than this.
 const MAX_LABEL_LENGTH: u32 = 30;
 
 /// Omit a short label with no heading: it names a field, and fields are never content.
 fn is_field_label(content: &Content<'_>, label: usize) -> bool {
     let own = &content.measures[label];
-    own.text < MAX_LABEL_LENGTH && own.headings == 0
+    let first = content.tree.first_content(label);
+    let is_of_task =
+        first.is_some_and(|first| content.tree[first].construct == Some(Construct::Checkbox));
+    own.text < MAX_LABEL_LENGTH && own.headings == 0 && !is_of_task
 }
 
 /// Omit the text of a Material icon: it is a name such as `arrow_back`, which the font draws.
 fn is_icon_name(content: &Content<'_>, node: usize) -> bool {
-    content.tree[node]
-        .classes()
-        .any(|class| class.starts_with("material-icons") || class.starts_with("material-symbols"))
+    let node = &content.tree[node];
+    is_ligature(node) && node.construct.is_none()
 }

@@ -9,6 +9,9 @@ const MAX_HEADING_LENGTH: u32 = 400;
 /// The same for a `<dt>`, which may be the whole signature of a function.
 const MAX_TERM_LENGTH: u32 = 1600;
 
+/// A panel's own title is among its first nodes.
+const MAX_NODES_TO_OWN_TITLE: usize = 12;
+
 const CALL_OUT_TITLES: [&str; 5] = ["note", "tip", "warning", "caution", "important"];
 
 impl Converter<'_> {
@@ -24,13 +27,12 @@ impl Converter<'_> {
             return self.heading(index, level);
         }
         match node.tag() {
+            _ if node.is_code_block() => self.code_block(index),
             "ul" | "ol" | "menu" | "dl" => self.list(index),
             "li" if !self.is_in_cards() && own.headings == 0 => self.list_item(index),
             "dt" if own.text <= MAX_TERM_LENGTH => self.term(index),
             "dd" => self.definition(),
             "blockquote" => self.quote(),
-            "td" | "div" if code::is_line_numbers(node) => Exit::Skip,
-            "pre" => self.code_block(index),
             "table" => match table::grid(self.content, index) {
                 Some(grid) => self.table(&grid),
                 None => self.paragraph(index),
@@ -44,7 +46,7 @@ impl Converter<'_> {
         let mut gap = Gap::Line;
         match self.tree[index].tag() {
             "hr" => gap = Gap::Block,
-            "pre" => self.writer.style.code = true,
+            _ if self.tree[index].is_code_block() => self.writer.style.code = true,
             "li" if self.content.measures[index].text > 0 && self.follows_list_item(index) => {
                 self.writer.separate_list_items();
             }
@@ -58,6 +60,26 @@ impl Converter<'_> {
         let gap = self.gap_around(index);
         self.writer.gap(gap);
         Exit::Gap(gap)
+    }
+
+    /// Writes the label of a tab above its panel, unless the panel starts with the same words.
+    pub(super) fn title_of_tab(&mut self, panel: usize) {
+        let Some(title) = self.content.tabs.titles.get(&panel) else {
+            return;
+        };
+        let mut nodes = self.content.present(panel).take(MAX_NODES_TO_OWN_TITLE);
+        let first_text =
+            nodes.find(|&node| self.tree[node].is_text() && !self.tree[node].is_blank());
+        let has_own_title = first_text.is_some_and(|text| self.tree[text].text().trim() == title);
+        if has_own_title || self.content.measures[panel].is_empty() {
+            return;
+        }
+        let was_strong = std::mem::replace(&mut self.writer.style.strong, true);
+        self.outline.note_text();
+        self.writer.gap(Gap::Block);
+        self.writer.text(title);
+        self.writer.gap(Gap::Block);
+        self.writer.style.strong = was_strong;
     }
 
     fn quote(&mut self) -> Exit {

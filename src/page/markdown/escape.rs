@@ -53,7 +53,7 @@ fn means_about(before: &str, rest: &str) -> bool {
 }
 
 /// Anything but `<5%` and the like. `<5@example.com>` would be a link.
-fn could_open_tag(rest: &str) -> bool {
+pub(super) fn could_open_tag(rest: &str) -> bool {
     !is_before_digit(rest)
         || rest
             .bytes()
@@ -68,7 +68,7 @@ fn is_before_digit(rest: &str) -> bool {
 }
 
 /// As in `&amp;` and `&#38;`, but not `R&D`.
-fn is_entity(rest: &str) -> bool {
+pub(super) fn is_entity(rest: &str) -> bool {
     let mut name = rest.bytes().skip(1).take(MAX_ENTITY_BYTES);
     let end = name.find(|byte| !byte.is_ascii_alphanumeric() && *byte != b'#');
     end == Some(b';')

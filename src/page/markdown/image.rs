@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Converter;
+use super::{Converter, image_source};
 use crate::page::tree::one_line;
 
 /// How many nodes before and after an image count as near it.
@@ -11,28 +11,37 @@ const NEAR_AFTER: usize = 80;
 /// The link around an image is looked for this many levels up.
 const MAX_LINK_LEVELS: usize = 6;
 
-/// Lazy loading comes first, because it leaves a placeholder in `src`.
-const SOURCE_ATTRIBUTES: [&str; 3] = ["data-src", "data-lazy-src", "src"];
+const EMOJI_CLASSES: [&str; 5] = ["emoji", "twemoji", "emojione", "gemoji", "wp-smiley"];
 
 impl Converter<'_> {
     pub(super) fn image(&mut self, index: usize) {
         let node = &self.tree[index];
         let alt = one_line(node.attr("alt").unwrap_or_default());
+        if !alt.is_ascii() && node.classes().any(|class| EMOJI_CLASSES.contains(&class)) {
+            self.outline.note_text();
+            return self.writer.text(&alt);
+        }
+        // In a table, the same picture says something of each row.
+        let is_repeat = alt == self.last_alt && !self.is_first_in_cell();
         let is_avatar = || node.classes().any(|class| class.contains("avatar"));
         if alt.is_empty()
-            || alt == self.last_alt
+            || is_repeat
             || is_avatar()
             || self.is_thumbnail(index)
             || self.is_captioned(index, &alt)
         {
             return;
         }
-        let target = SOURCE_ATTRIBUTES
-            .iter()
-            .find_map(|name| self.target(node.attr(name)?));
+        let target = image_source::addresses(self.tree, index)
+            .into_iter()
+            .find_map(|address| self.target(address));
         self.outline.note_text();
         self.writer.image(&alt, &target.unwrap_or_default());
         self.last_alt = alt;
+    }
+
+    fn is_first_in_cell(&self) -> bool {
+        self.writer.in_table && self.writer.ends_with(' ')
     }
 
     fn near(&self, image: usize) -> Range<usize> {

@@ -23,7 +23,7 @@ impl Converter<'_> {
                 if own.text > 0 {
                     self.outline.note_text();
                 }
-                self.writer.text(node.text());
+                self.text_with_formulas(index);
             }
             "br" => self.writer.line_break(),
             "img" => self.image(index),
@@ -44,6 +44,13 @@ impl Converter<'_> {
             }
         }
         Exit::Gap(Gap::None)
+    }
+
+    pub(super) fn icon(&mut self, meaning: &str) {
+        self.outline.note_text();
+        self.writer.gap(Gap::Space);
+        self.writer.text(meaning);
+        self.writer.gap(Gap::Space);
     }
 
     /// Sets a raised number apart from the number before it: otherwise 10² would read as 102, $9⁹⁹

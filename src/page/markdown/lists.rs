@@ -165,6 +165,15 @@ impl Converter<'_> {
         Exit::Indent(Gap::Line)
     }
 
+    /// The mark waits for the task's text, which may be in a block of its own.
+    pub(super) fn checkbox(&mut self, mark: &str) {
+        if self.writer.one_line {
+            self.icon(mark);
+        } else {
+            self.writer.set_lead(format!("{mark} "));
+        }
+    }
+
     pub(super) fn term(&mut self, index: usize) -> Exit {
         let gap_after = match self.lists.last_mut() {
             Some(List::Facts { has_value }) => {

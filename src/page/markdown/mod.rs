@@ -3,7 +3,9 @@
 mod blocks;
 mod code;
 mod escape;
+mod formula;
 mod image;
+mod image_source;
 mod inline;
 mod links;
 mod lists;
@@ -12,8 +14,10 @@ mod plain;
 mod table;
 mod writer;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::constructs::Construct;
 use super::content::Content;
 use super::tree::{ROOT, Tree};
 use super::{PageError, Section};
@@ -40,6 +44,7 @@ pub(super) fn write<'a>(
         lists: Vec::new(),
         card_link: None,
         last_alt: String::new(),
+        has_typesetter: OnceCell::new(),
     };
     converter.convert(ROOT);
     budget.check_time()?;
@@ -74,6 +79,8 @@ struct Converter<'a> {
     card_link: Option<CardLink>,
     /// The description of the last image that was written.
     last_alt: String,
+    /// Whether a script typesets the TeX in the page's text.
+    has_typesetter: OnceCell<bool>,
 }
 
 /// A link around several blocks, until the one node inside it that carries it is reached.
@@ -117,7 +124,7 @@ impl Converter<'_> {
                 return;
             }
             let node = &self.tree[index];
-            if self.content.omitted[index] {
+            if self.content.omitted[index] || self.content.tabs.moved_labels.contains(&index) {
                 self.pass_over(index);
                 index = node.end;
                 continue;
@@ -128,11 +135,8 @@ impl Converter<'_> {
             }
             self.writer.style.struck |= node.is_struck() && !self.writer.style.code;
             self.note_ids(index);
-            let exit = if node.is_block {
-                self.enter_block(index)
-            } else {
-                self.enter_inline(index)
-            };
+            self.title_of_tab(index);
+            let exit = self.enter(index);
             index = if matches!(exit, Exit::Skip) {
                 node.end
             } else {
@@ -144,6 +148,20 @@ impl Converter<'_> {
                 outer_style,
             });
         }
+    }
+
+    fn enter(&mut self, index: usize) -> Exit {
+        let node = &self.tree[index];
+        let text = || self.tree[index + 1].text();
+        match node.construct {
+            Some(Construct::Formula { is_displayed }) => self.formula(text(), is_displayed),
+            Some(Construct::Icon) => self.icon(text()),
+            Some(Construct::Checkbox) => self.checkbox(text()),
+            Some(Construct::LineNumbers | Construct::Twin) => {}
+            Some(Construct::CodeBlock) | None if node.is_block => return self.enter_block(index),
+            Some(Construct::CodeBlock) | None => return self.enter_inline(index),
+        }
+        Exit::Skip
     }
 
     fn is_over_budget(&self) -> bool {
@@ -198,6 +216,8 @@ impl Converter<'_> {
             }
             Exit::List => self.leave_list(),
             Exit::Indent(gap) => {
+                // Drop the checkbox of a task that had no text.
+                self.writer.set_lead(String::new());
                 self.writer.outdent();
                 self.writer.gap(gap);
             }

@@ -279,6 +279,23 @@ impl Writer {
         self.write_target(target);
     }
 
+    /// `formula` has its dollars, and nothing else that Markdown would take for markup.
+    pub(super) fn formula(&mut self, formula: &str) {
+        let outer = self.style.clone();
+        self.style.code = false;
+        // Write it outside a link that its brackets could end.
+        if formula.contains(['[', ']']) {
+            self.style.link = None;
+        }
+        // Keep it apart from a dollar or a backslash, which would change its first delimiter.
+        if self.out.ends_with(['$', '\\']) {
+            self.gap(Gap::Space);
+        }
+        self.prepare(formula);
+        self.out.push_str(formula);
+        self.style = outer;
+    }
+
     /// Writes markup as it is, outside all inline marks.
     pub(super) fn markup(&mut self, markup: &str) {
         self.close_marks(0);

@@ -1,0 +1,159 @@
+//! Line numbers. A number is taken for one only where the markup sets it apart from the code, since
+//! lines of data start with numbers too.
+
+use std::ops::Range;
+
+use super::code::{is_line, starts_with_code, style};
+use super::{Construct, Found, MAX_SAMPLED_NODES, sample};
+use crate::page::tree::{Node, Tree};
+
+/// What stands beside code is looked for among this many children of their parent.
+pub(super) const MAX_SIBLINGS: usize = 8;
+
+const GUTTER_NAME_PARTS: [&str; 8] = [
+    "gutter",
+    "lineno",
+    "linenum",
+    "line-num",
+    "line_num",
+    "blob-num",
+    "ln-numbers",
+    "-nums",
+];
+
+/// A line may have the class `line-number` too, where a style sheet draws its number.
+fn is_named(node: &Node<'_>) -> bool {
+    !is_line(node)
+        && node.classes().any(|class| {
+            let class = class.to_ascii_lowercase();
+            matches!(&*class, "ln" | "lnt" | "lnr" | "line-no")
+                || GUTTER_NAME_PARTS.iter().any(|part| class.contains(part))
+        })
+}
+
+/// Pages keep their line numbers from being selected, so that the code can be copied without them.
+fn is_unselectable(node: &Node<'_>) -> bool {
+    let properties = ["user-select", "-webkit-user-select"];
+    properties
+        .iter()
+        .any(|name| style(node, name) == Some("none"))
+        || node
+            .classes()
+            .any(|class| matches!(class, "select-none" | "unselectable"))
+}
+
+/// The numbers that an element starts with, if no other text is at its start or at its end.
+fn numbers(tree: &Tree<'_>, node: usize) -> Option<Vec<u32>> {
+    let read = |nodes: Range<usize>| -> Option<Vec<u32>> {
+        nodes
+            .flat_map(|inner| tree[inner].text().split_whitespace())
+            .filter(|&word| word != "|")
+            .map(|word| word.trim_end_matches([':', '.']).parse().ok())
+            .collect()
+    };
+    let end = tree[node].end;
+    let first_end = end.min(node + MAX_SAMPLED_NODES);
+    let first = read(node..first_end)?;
+    read(first_end.max(end.saturating_sub(MAX_SAMPLED_NODES))..end)?;
+    Some(first)
+}
+
+fn count_up(numbers: &[u32]) -> bool {
+    numbers.len() > 1
+        && numbers
+            .windows(2)
+            .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+}
+
+/// The first cell of a row of code. It may be empty, where a style sheet draws the numbers.
+pub(super) fn is_column(tree: &Tree<'_>, cell: usize) -> bool {
+    let Some(numbers) = numbers(tree, cell) else {
+        return false;
+    };
+    let is_marked = |node: &Node<'_>| is_named(node) || is_unselectable(node);
+    let is_own_block = starts_with_code(tree, cell) && numbers == [1];
+    let is_only_row = || {
+        let row = tree[cell].parent;
+        tree.next_beside(row).is_none() && tree.children(tree[row].parent).take(2).any(|r| r == row)
+    };
+    sample(tree, cell).any(is_marked) || ((count_up(&numbers) || is_own_block) && is_only_row())
+}
+
+/// All the numbers of a block, in an element of their own before or after it.
+pub(super) fn is_beside_code(tree: &Tree<'_>, index: usize) -> bool {
+    let node = &tree[index];
+    // Nearly every element is told apart by its first text, which costs less than its names do.
+    let first_text = sample(tree, index)
+        .take(MAX_SIBLINGS)
+        .find(|inner| inner.is_text() && !inner.is_blank());
+    let starts_with_digit = first_text.is_some_and(|text| {
+        text.text()
+            .trim_start()
+            .starts_with(|c: char| c.is_ascii_digit())
+    });
+    if !starts_with_digit || matches!(node.tag(), "td" | "th") {
+        return false;
+    }
+    // A block of code may be named `line-numbers` for having them, and its code may be a number.
+    let is_only_gutter =
+        |class: &str| matches!(class, "lineno" | "linenos" | "linenodiv" | "gutter");
+    let is_code_itself = starts_with_code(tree, index)
+        && !node.classes().any(is_only_gutter)
+        && !is_unselectable(node);
+    let mut siblings = tree.children(node.parent).take(MAX_SIBLINGS);
+    (is_named(node) || is_unselectable(node))
+        && !is_code_itself
+        && numbers(tree, index).is_some_and(|numbers| numbers.len() == 1 || count_up(&numbers))
+        && siblings.any(|sibling| sibling != index && starts_with_code(tree, sibling))
+}
+
+/// Adds the numbers inside a block of code.
+pub(super) fn find_in_lines(tree: &Tree<'_>, block: usize, found: &mut Vec<Found>) {
+    let mut unnamed = Vec::new();
+    let mut unnamed_numbers = Vec::new();
+    let mut index = block + 1;
+    while index < tree[block].end {
+        let node = &tree[index];
+        let is_all_of_block = node.tag() == "code" && tree.next_beside(index).is_none();
+        if !node.is_text()
+            && !is_all_of_block
+            && let Some(numbers) = numbers(tree, index)
+        {
+            if is_named(node) || (is_unselectable(node) && !numbers.is_empty()) {
+                found.push(Found::mark(index, Construct::LineNumbers));
+                index = node.end;
+                continue;
+            }
+            if let [number] = numbers[..]
+                && tree.span(index).len() == 2
+                && is_set_apart(tree, index)
+            {
+                unnamed.push(Found::mark(index, Construct::LineNumbers));
+                unnamed_numbers.push(number);
+            }
+        }
+        index += 1;
+    }
+    if count_up(&unnamed_numbers) {
+        found.append(&mut unnamed);
+    }
+}
+
+const SPACING_PROPERTIES: [&str; 4] = ["margin-right", "padding-right", "width", "min-width"];
+const SPACING_CLASS_STARTS: [&str; 4] = ["mr-", "pr-", "text-right", "table-cell"];
+
+/// Whether a number has room of its own, or is the first of two columns of its line.
+fn is_set_apart(tree: &Tree<'_>, number: usize) -> bool {
+    let node = &tree[number];
+    let is_spacing = |class: &str| SPACING_CLASS_STARTS.iter().any(|s| class.starts_with(s));
+    let is_first_column = tree.first_content(node.parent) == Some(number)
+        && tree.next_beside(number).is_some_and(|code| {
+            let is_last = tree[code].end == tree[node.parent].end;
+            is_last && (tree[code].is_block || node.is_block)
+        });
+    is_first_column
+        || node.classes().any(is_spacing)
+        || SPACING_PROPERTIES
+            .iter()
+            .any(|name| style(node, name).is_some())
+}

@@ -1,0 +1,196 @@
+//! Icons in the cells of tables, where a tick or a cross is often all that a cell says.
+
+use super::{Construct, Found, MAX_SAMPLED_NODES, sample, task};
+use crate::page::tree::{Node, Tree, one_line};
+
+pub(super) struct Cell {
+    start: usize,
+    pub(super) end: usize,
+    has_text: bool,
+}
+
+impl Cell {
+    pub(super) fn of(tree: &Tree<'_>, cell: usize) -> Self {
+        Self {
+            start: cell,
+            end: tree[cell].end,
+            has_text: has_text(tree, cell),
+        }
+    }
+}
+
+/// What is too large to be sampled counts as having text.
+fn has_text(tree: &Tree<'_>, node: usize) -> bool {
+    let is_picture = |inner: usize| tree[inner].tag() == "svg" || is_ligature(&tree[inner]);
+    let mut nodes = tree.walk(tree.span(node), is_picture);
+    let is_words = |inner: usize| {
+        let mut chars = tree[inner].text().chars();
+        chars.any(|c| !c.is_whitespace() && !crate::page::tree::is_invisible(c))
+    };
+    nodes.by_ref().take(MAX_SAMPLED_NODES).any(is_words) || nodes.next().is_some()
+}
+
+/// A Material icon, whose text is a name such as `arrow_back` that the font draws.
+pub(in crate::page) fn is_ligature(node: &Node<'_>) -> bool {
+    node.classes()
+        .any(|class| class.starts_with("material-icons") || class.starts_with("material-symbols"))
+}
+
+/// An icon is looked for this many levels into its cell. Deeper ones are in a column of the page.
+const MAX_LEVELS_IN_CELL: usize = 5;
+
+pub(super) fn at(tree: &Tree<'_>, index: usize, cell: &Cell) -> Option<Found> {
+    let node = &tree[index];
+    let can_be_icon = matches!(
+        node.tag(),
+        "svg" | "i" | "span" | "div" | "em" | "img" | "input"
+    ) || node.tag().ends_with("-icon");
+    if !can_be_icon || !stands_for_value(tree, index, cell) || has_text(tree, index) {
+        return None;
+    }
+    let text = if node.tag() == "input" {
+        let shows_value = task::is_unsent_checkbox(node) && node.attr("disabled").is_some();
+        shows_value.then(|| task::text(node))?
+    } else {
+        meaning(tree, index, cell)?
+    };
+    Some(Found::with_text(index, Construct::Icon, text))
+}
+
+/// An icon in a control says what the control does: there, a cross removes the row.
+fn stands_for_value(tree: &Tree<'_>, icon: usize, cell: &Cell) -> bool {
+    let is_control = |node: &Node<'_>| {
+        matches!(node.tag(), "a" | "button" | "label") || node.attr_has("role", "button")
+    };
+    let mut holders = std::iter::once(icon)
+        .chain(tree.ancestors(icon))
+        .take(MAX_LEVELS_IN_CELL + 1);
+    holders.find(|&node| node == cell.start || is_control(&tree[node])) == Some(cell.start)
+}
+
+/// Beside text, read only an icon that says yes or no: the others there are decoration.
+fn meaning(tree: &Tree<'_>, icon: usize, cell: &Cell) -> Option<String> {
+    let node = &tree[icon];
+    let is_more_than_icon = |inner: &Node<'_>| matches!(inner.tag(), "a" | "button" | "input");
+    if node.attr_has("class", "opacity-0") || sample(tree, icon).any(is_more_than_icon) {
+        return None;
+    }
+    let Some(label) = label(tree, icon) else {
+        let sign = sign_of_icon(tree, icon)?;
+        // Leave out a dash beside text, which would read as the sign of a number.
+        let is_misleading = cell.has_text && sign == DASH;
+        return (!is_misleading).then(|| sign.into());
+    };
+    // Leave any other image to be written as an image.
+    let is_all_of_cell = !cell.has_text && node.tag() != "img";
+    if is_all_of_cell || is_verdict(&label) {
+        return Some(label);
+    }
+    sign_of_name(&label).map(str::to_owned)
+}
+
+/// A longer text explains the icon, and does not name it.
+const MAX_LABEL_BYTES: usize = 80;
+
+fn label(tree: &Tree<'_>, icon: usize) -> Option<String> {
+    let node = &tree[icon];
+    let title = || {
+        let title = tree.children(icon).find(|&c| tree[c].tag() == "title")?;
+        Some(tree[tree.children(title).next()?].text())
+    };
+    let attributes = ["aria-label", "alt", "title"].map(|name| node.attr(name));
+    let mut labels = attributes.into_iter().chain([title()]).flatten();
+    let label = labels.find(|label| (1..=MAX_LABEL_BYTES).contains(&label.trim().len()));
+    label.map(one_line)
+}
+
+fn is_verdict(label: &str) -> bool {
+    let label = label.to_lowercase();
+    matches!(
+        label.strip_prefix("not ").unwrap_or(&label),
+        "yes" | "no" | "included" | "available" | "unavailable" | "supported" | "unsupported"
+    )
+}
+
+const NAMING_ATTRIBUTES: [&str; 6] = [
+    "class",
+    "data-icon",
+    "data-lucide",
+    "data-testid",
+    "icon",
+    "name",
+];
+
+fn sign_of_icon(tree: &Tree<'_>, icon: usize) -> Option<&'static str> {
+    let node = &tree[icon];
+    if is_ligature(node) {
+        return sign_of_name(sample(tree, icon).nth(1)?.text().trim());
+    }
+    // Go by a wrapper's name only if it is empty: `check` may name a column of ticks and crosses.
+    let is_wrapper = node.tag() != "svg" && tree.children(icon).any(|c| !tree[c].is_text());
+    if is_wrapper {
+        return None;
+    }
+    let names = NAMING_ATTRIBUTES
+        .iter()
+        .filter_map(|attribute| node.attr(attribute))
+        .flat_map(str::split_ascii_whitespace);
+    let files = sample(tree, icon).filter_map(|inner| match inner.tag() {
+        "use" => inner.attr("href"),
+        // Old pages lay themselves out with an empty `x.gif`.
+        "img" => inner.attr("src").filter(|src| file_name(src) != "x"),
+        _ => None,
+    });
+    let mut signs = names.chain(files.map(file_name)).filter_map(sign_of_name);
+    let first = signs.next()?;
+    signs.all(|sign| sign == first).then_some(first)
+}
+
+/// `tick` in `/i/tick.png?v=2` and in `/sprite.svg#tick`.
+fn file_name(address: &str) -> &str {
+    let last = address.rsplit(['/', '#']).next().unwrap_or_default();
+    last.split(['.', '?']).next().unwrap_or_default()
+}
+
+const TICK: &str = "✓";
+const CROSS: &str = "✗";
+const DASH: &str = "–";
+const MAX_NAME_BYTES: usize = 48;
+
+/// Read a name only if all its other words tell of the set or the style: `calendar-check` and
+/// `translate-x-1` are no signs.
+fn sign_of_name(name: &str) -> Option<&'static str> {
+    if name.len() > MAX_NAME_BYTES {
+        return None;
+    }
+    let mut spaced = String::new();
+    for c in name.chars() {
+        if c.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(c.to_ascii_lowercase());
+    }
+    let mut words = spaced
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty() && !is_set_or_style(word));
+    let sign = match words.next()? {
+        "check" | "checkmark" | "tick" | "done" | "yes" | "ok" => TICK,
+        "x" | "xmark" | "times" | "close" | "cross" | "cancel" | "ban" => CROSS,
+        // Not in `no-icon`.
+        "no" if spaced.ends_with("no") => CROSS,
+        "minus" | "dash" | "remove" => DASH,
+        _ => return None,
+    };
+    words.next().is_none().then_some(sign)
+}
+
+#[rustfmt::skip]
+fn is_set_or_style(word: &str) -> bool {
+    matches!(
+        word,
+        "icon" | "icons" | "fa" | "bi" | "mdi" | "ti" | "ri" | "bx" | "ph" | "pi" | "ion" | "lucide"
+            | "feather" | "tabler" | "octicon" | "glyphicon" | "dashicons" | "heroicon" | "svg"
+            | "circle" | "square" | "mark" | "fill" | "filled" | "solid" | "outline" | "outlined"
+            | "rounded" | "line" | "bold" | "lg" | "big" | "small" | "alt" | "o" | "green" | "red"
+    )
+}

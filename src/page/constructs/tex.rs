@@ -1,0 +1,84 @@
+//! The delimiters that set TeX apart from text.
+
+use crate::page::tree::Node;
+
+/// What opens a formula, what closes it, and whether it is then displayed on a line of its own.
+const DELIMITERS: [(&str, &str, bool); 4] = [
+    ("\\(", "\\)", false),
+    ("\\[", "\\]", true),
+    ("$$", "$$", true),
+    ("$", "$", false),
+];
+
+#[derive(Debug, PartialEq)]
+pub(in crate::page) enum Piece<'a> {
+    Text(&'a str),
+    Formula { tex: &'a str, is_displayed: bool },
+}
+
+/// The TeX and whether it is displayed, if all of `text` is one formula in its delimiters.
+pub(in crate::page) fn undelimited(text: &str) -> Option<(&str, bool)> {
+    let text = text.trim();
+    if text.starts_with("\\begin{") && text.ends_with('}') {
+        return Some((text, true));
+    }
+    DELIMITERS.iter().find_map(|&(open, close, is_displayed)| {
+        let tex = text.strip_prefix(open)?.strip_suffix(close)?;
+        let is_one_formula = !tex.contains(close);
+        is_one_formula.then_some((tex, is_displayed))
+    })
+}
+
+/// Splits running text at its formulas. Single dollars are left alone, since prices have them too.
+pub(in crate::page) fn split(text: &str) -> Vec<Piece<'_>> {
+    let mut delimiters = DELIMITERS.to_vec();
+    delimiters.retain(|&(open, ..)| open != "$");
+    let mut pieces = Vec::new();
+    let mut taken = 0;
+    for (at, _) in text.match_indices(['\\', '$']) {
+        let opening = delimiters
+            .iter()
+            .position(|(open, ..)| text[at..].starts_with(open));
+        let Some(opening) = opening else { continue };
+        if at < taken {
+            continue;
+        }
+        let (open, close, is_displayed) = delimiters[opening];
+        let start = at + open.len();
+        let Some(length) = text[start..].find(close) else {
+            // Do not look for it again: that would take quadratic time.
+            delimiters.remove(opening);
+            continue;
+        };
+        let tex = &text[start..start + length];
+        pieces.push(Piece::Text(&text[taken..at]));
+        pieces.push(Piece::Formula { tex, is_displayed });
+        taken = start + length + close.len();
+    }
+    pieces.push(Piece::Text(&text[taken..]));
+    pieces
+}
+
+/// Whether the element's name says that it holds a formula.
+pub(in crate::page) fn is_named_for_math(node: &Node<'_>) -> bool {
+    node.tag() == "math-renderer" || node.classes().any(is_math_class)
+}
+
+#[rustfmt::skip]
+fn is_math_class(class: &str) -> bool {
+    matches!(
+        class,
+        "math" | "math-inline" | "math-display" | "math-block" | "math-container" | "math-tex"
+            | "arithmatex" | "equation" | "katex" | "katex-eq" | "latex" | "tex" | "ql-formula"
+            | "stemblock"
+    )
+}
+
+/// A script that typesets the TeX in the page's text.
+pub(in crate::page) fn is_typesetter(node: &Node<'_>) -> bool {
+    node.tag() == "script"
+        && node.attr("src").is_some_and(|address| {
+            let address = address.to_ascii_lowercase();
+            address.contains("mathjax") || address.contains("katex")
+        })
+}

@@ -1,0 +1,60 @@
+//! Buttons that open a part of the page, as the questions of an FAQ open their answers.
+
+use crate::page::tree::{Node, Tree};
+
+/// A button may be the last thing in a heading in a wrapper, which its panel then follows.
+const MAX_WRAPPER_LEVELS: usize = 3;
+/// A button is read this far. One with more nodes is a card.
+const MAX_BUTTON_NODES: usize = 40;
+
+/// The block that comes directly after a button.
+pub(super) fn block_after(tree: &Tree<'_>, button: usize) -> Option<usize> {
+    let holders = std::iter::once(button).chain(tree.ancestors(button));
+    let next = holders
+        .take(MAX_WRAPPER_LEVELS)
+        .find_map(|holder| tree.next_beside(holder))?;
+    tree[next].is_block.then_some(next)
+}
+
+pub(super) fn asks_question(tree: &Tree<'_>, button: usize) -> bool {
+    let mut nodes = tree.span(button).take(MAX_BUTTON_NODES);
+    nodes.any(|node| tree[node].text().trim_end().ends_with(['?', '？', '؟']))
+}
+
+/// Whether it says that it opens something other than a pop-up menu.
+pub(super) fn expands(node: &Node<'_>) -> bool {
+    let collapses = |name: &str| node.attr(name) == Some("collapse");
+    let is_toggle = node.attr("aria-expanded").is_some()
+        || collapses("data-toggle")
+        || collapses("data-bs-toggle");
+    is_toggle && node.attr("aria-haspopup").is_none()
+}
+
+const ACCORDION_CLASS_PARTS: [&str; 4] = ["accordion", "faq", "collapsible", "question"];
+
+/// Whether the button or what holds it is named as part of an accordion.
+pub(super) fn is_named(tree: &Tree<'_>, button: usize) -> bool {
+    let is_named = |class: &str| {
+        ACCORDION_CLASS_PARTS
+            .iter()
+            .any(|part| class.contains(part))
+    };
+    let holders = std::iter::once(button).chain(tree.ancestors(button));
+    holders
+        .take(MAX_WRAPPER_LEVELS)
+        .any(|holder| tree[holder].classes().any(is_named))
+}
+
+/// The answer to a question that opens it. A question alone will not do: what is hidden after
+/// "Forgot your password?" may be the message that a mail was sent.
+pub(super) fn answer(tree: &Tree<'_>, button: usize) -> Option<usize> {
+    let node = &tree[button];
+    let is_question = node.tag() == "button"
+        && (expands(node) || is_named(tree, button))
+        && asks_question(tree, button);
+    if is_question {
+        block_after(tree, button)
+    } else {
+        None
+    }
+}
