@@ -31,19 +31,54 @@ function inertCopy(source: Tree["element"], page: Document): HTMLElement {
   return element;
 }
 
+type Parent = Tree["parentNode"];
+
+const idOf = (node: Tree["element"]): string =>
+  node.attrs.find(({ name }) => name === "id")?.value ?? "";
+
+const PART_ID = /S:[\da-f]+$/;
+const PLACE_ID = /[BP](:[\da-f]+)$/;
+
+/** By id, the late parts of a streamed React page. See src/page/document/streamed.rs. */
+function streamedParts(source: Parent, depth = 0, parts = new Map<string, Parent>()) {
+  for (const node of source.childNodes) {
+    if (!("tagName" in node) || depth > DEEPEST) continue;
+    if (PART_ID.test(idOf(node))) parts.set(idOf(node), node);
+    else streamedParts(node, depth + 1, parts);
+  }
+  return parts;
+}
+
 function copyChildren(
-  source: Tree["parentNode"],
+  source: Parent,
   target: ParentNode,
   page: Document,
+  parts: Map<string, Parent>,
   depth: number,
 ): void {
   if (depth > DEEPEST) throw new Error(`the page is nested more than ${DEEPEST} levels deep`);
+  // A fallback runs to its `<!--/$-->`, and may hold further pairs of such comments.
+  let fallbackDepth = 0;
   for (const node of source.childNodes) {
+    if (fallbackDepth > 0) {
+      if ("data" in node && node.data.startsWith("$")) fallbackDepth++;
+      if ("data" in node && node.data === "/$") fallbackDepth--;
+      continue;
+    }
     if ("value" in node) target.append(node.value);
-    if (!("tagName" in node) || WITHOUT_TEXT.test(node.tagName)) continue;
+    if (!("tagName" in node)) continue;
+    const partId = node.tagName === "template" ? idOf(node).replace(PLACE_ID, "S$1") : "";
+    const part = parts.get(partId);
+    if (part) {
+      // Empty the part, so that it is copied only once.
+      const moved = { ...part, childNodes: part.childNodes.splice(0) };
+      copyChildren(moved, target, page, parts, depth + 1);
+      if (idOf(node).includes("B:")) fallbackDepth = 1;
+    }
+    if (WITHOUT_TEXT.test(node.tagName)) continue;
     const element = inertCopy(node, page);
     target.append(element);
-    copyChildren(node, element, page, depth + 1);
+    copyChildren(node, element, page, parts, depth + 1);
   }
 }
 
@@ -68,7 +103,8 @@ function hideByClass(page: Document): void {
 export function parse(html: string): Document {
   const page = document.implementation.createHTMLDocument();
   page.documentElement.remove();
-  copyChildren(parseTree(html), page, page, 0);
+  const tree = parseTree(html);
+  copyChildren(tree, page, page, streamedParts(tree), 0);
   hideByClass(page);
   return page;
 }

@@ -5,6 +5,7 @@ import { type Copying, copy } from "./copy.ts";
 import { hideTyping } from "./fields.ts";
 import { isFloating, noticesAndTotals, openModals } from "./front.ts";
 import { furnitureOf, select } from "./layout.ts";
+import { panelsOf } from "./panels.ts";
 import { styleOf } from "./seen.ts";
 
 const NOT_TEXT = "script,style,noscript,template,svg,canvas,iframe,object,video,audio,datalist";
@@ -92,16 +93,24 @@ export function shownContent(
   const modals = isOnScreen ? outermostShown(openModals()).filter(isWanted) : [];
   const notices = isOnScreen ? outermostShown(noticesAndTotals()).filter(isWanted) : [];
   const copied = new Set<Element>();
+  // Judge a control by itself and its parent: further up may be a closed panel, which is read too.
+  const isHidden = (element: Element | null): boolean =>
+    !element || matches(element, HIDDEN) || styleOf(element)?.display === "none";
+  const panels = panelsOf(
+    page,
+    (control) => isWanted(control) && !isHidden(control) && !isHidden(control.parentElement),
+  );
   const copyAll = (elements: Element[], unwanted: string[], dropped: Element[]): HTMLElement => {
-    const selector = [NOT_TEXT, HIDDEN, ...unwanted].join();
     const skipped = new Set([...droppedByOwner, ...dropped]);
     const copying: Copying = {
       copied,
+      panels,
       isDropped: (element) =>
         copied.has(element) ||
         skipped.has(element) ||
-        matches(element, selector) ||
-        isHiddenFromReaders(element, modals),
+        unwanted.some((selector) => matches(element, selector)),
+      isUnread: (element) =>
+        matches(element, `${NOT_TEXT},${HIDDEN}`) || isHiddenFromReaders(element, modals),
     };
     // Copy into an inert document, which loads no image and runs no custom element.
     const { body } = document.implementation.createHTMLDocument();

@@ -1,8 +1,9 @@
 // Content to Markdown: Turndown, with rules for what it lacks.
 import Turndown from "turndown";
+import { languageOf, linesOf } from "./code.ts";
 import { prepare } from "./prepare.ts";
 import { isDataTable, tableToMarkdown } from "./table.ts";
-import { oneLine } from "./text.ts";
+import { oneLine, RAW_TEXT } from "./text.ts";
 
 const LINK_PROTOCOLS = ["http:", "https:", "mailto:", "tel:"];
 /** What would end a target in Markdown. */
@@ -20,9 +21,7 @@ function target(link: Element, base: URL): string | undefined {
   return address.replace(UNSAFE_IN_TARGET, (unsafe) => `%${unsafe.charCodeAt(0).toString(16)}`);
 }
 
-const TRAILING_NEWLINES = /\n+$/;
 const BACKTICK_RUNS = /`+/g;
-const LANGUAGE_CLASS = /\blang(?:uage)?-([\w+#-]+)/;
 
 /** Three backticks, or one more than the longest run in `code`. */
 function fenceFor(code: string): string {
@@ -34,11 +33,9 @@ function fenceFor(code: string): string {
 }
 
 function codeBlock(pre: HTMLElement): string {
-  const code = (pre.textContent ?? "").replace(TRAILING_NEWLINES, "");
-  const classes = `${pre.className} ${pre.querySelector("code")?.className}`;
-  const language = LANGUAGE_CLASS.exec(classes)?.[1] ?? "";
+  const code = linesOf(pre);
   const fence = fenceFor(code);
-  return `\n\n${fence}${language}\n${code}\n${fence}\n\n`;
+  return `\n\n${fence}${languageOf(pre)}\n${code}\n${fence}\n\n`;
 }
 
 /** Changes `content`, which must be a copy. */
@@ -60,6 +57,10 @@ export function toMarkdown(content: HTMLElement, base: URL): string {
       replacement: (_, node) => turndown.escape(oneLine((node as Element).getAttribute("alt"))),
     },
     code: { filter: "pre", replacement: (_, node) => codeBlock(node as HTMLElement) },
+    raw: {
+      filter: (node) => node.localName === RAW_TEXT,
+      replacement: (_, node) => oneLine(node.textContent),
+    },
     term: { filter: "dt", replacement: (text) => `\n\n**${oneLine(text)}**\n\n` },
     // Mark struck text, so that an old price does not read as the current one.
     struck: { filter: ["del", "s"], replacement: (text) => `~~${text}~~` },

@@ -1,12 +1,28 @@
 // Rewrites the markup that Turndown would get wrong into markup that it gets right.
-import { HEADINGS, oneLine } from "./text.ts";
+import { HEADINGS, oneLine, RAW_TEXT } from "./text.ts";
 
 export function prepare(content: HTMLElement): void {
   content.normalize();
   markSuperscripts(content, "");
   keepNumbers(content);
   unwrapCards(content);
-  for (const lineBreak of content.querySelectorAll("pre br")) lineBreak.replaceWith("\n");
+  joinCheckboxesToTasks(content);
+}
+
+/** Moves each checkbox to its task's first text, which may be in a block of its own. */
+function joinCheckboxesToTasks(content: HTMLElement): void {
+  for (const checkbox of content.querySelectorAll(`li ${RAW_TEXT}.checkbox`)) {
+    const item = checkbox.closest("li") as Element;
+    const walker = content.ownerDocument.createTreeWalker(item, NodeFilter.SHOW_TEXT);
+    walker.currentNode = checkbox.lastChild as Node;
+    while (walker.nextNode()) {
+      const text = walker.currentNode as Text;
+      if (!text.data.trim()) continue;
+      if (text.parentElement?.closest("p,div,li") !== checkbox.closest("p,div,li"))
+        text.before(checkbox);
+      break;
+    }
+  }
 }
 
 /** The elements that a word can run through. */

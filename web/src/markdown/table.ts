@@ -6,9 +6,9 @@ const MAX_COLUMN_SPAN = 20;
 
 type CellText = (cell: HTMLElement) => string;
 
-/** Take a table that holds tables or headings for layout: a Markdown cell can hold neither. */
+/** Take a table that holds tables, code or headings for layout: a Markdown cell can hold none. */
 export function isDataTable(node: HTMLElement): boolean {
-  return node.localName === "table" && !node.querySelector(`table,${HEADINGS}`);
+  return node.localName === "table" && !node.querySelector(`table,pre,${HEADINGS}`);
 }
 
 export function tableToMarkdown(table: HTMLTableElement, cellText: CellText): string {

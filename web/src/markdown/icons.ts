@@ -1,0 +1,77 @@
+// What a cell's icon or a task's checkbox says. As icon.rs and task.rs in src/page/constructs.
+import { matches } from "../fields/controls.ts";
+import { oneLine } from "./text.ts";
+
+const ICON = `:is(td,th) :is(svg,i,span,div,img):not(.opacity-0,:is(a,button,label) *,:has(a,button,input))`;
+const LIGATURE = "[class*=material-icons],[class*=material-symbols]";
+const UNSENT_CHECKBOX = "input[type=checkbox]:not([name])";
+const TASK = `li :is([disabled],[class*=task-list] *,[data-type=taskItem] *),td>[disabled]`;
+
+const VERDICT = /^(not )?(yes|no|included|(un)?available|(un)?supported)$/i;
+const MAX_LABEL_LENGTH = 80;
+const WORD = /[A-Z]?[a-z]+|[A-Z]/g;
+const SET_OR_STYLE =
+  /^(icons?|fa|bi|mdi|ti|ri|bx|ph|lucide|feather|tabler|(oct|glyph)icon|dashicons|svg|circle|square|mark|fill(ed)?|solid|outlined?|rounded|line|lg|alt|o|green|red)$/i;
+const DASH = "–";
+const SIGNS: [RegExp, string][] = [
+  [/^(check(mark)?|tick|done|yes|ok)$/i, "✓"],
+  [/^(x|xmark|times|close|cross|cancel|ban)$/i, "✗"],
+  [/^(minus|dash|remove)$/i, DASH],
+];
+const AROUND_FILE_NAME = /^.*[/#]|[.?][^/#]*$/g;
+
+/** `calendar-check` and `translate-x-1` are no signs: they have words of their own. */
+function signOfName(name: string): string | undefined {
+  const words = (name.match(WORD) ?? []).filter((word) => !SET_OR_STYLE.test(word));
+  return SIGNS.find(([names]) => names.test(words.join(" ")))?.[1];
+}
+
+function signOf(icon: Element): string | undefined {
+  if (matches(icon, LIGATURE)) return signOfName(icon.textContent);
+  const inner = icon.firstElementChild;
+  if (inner && !matches(icon, "svg")) {
+    // Any other wrapper is copied, and its icon is then met by itself.
+    const hidesOneIcon = matches(icon, "[aria-hidden]") && icon.children.length === 1;
+    return hidesOneIcon ? meaningOfIcon(inner) : undefined;
+  }
+  const use = icon.querySelector("use");
+  const address = use?.getAttribute("href") ?? use?.getAttribute("xlink:href");
+  const file = (address ?? icon.getAttribute("src") ?? "").replace(AROUND_FILE_NAME, "");
+  const names = ["data-icon", "data-testid"].map((name) => icon.getAttribute(name) ?? "");
+  // Old pages lay themselves out with an empty `x.gif`.
+  if (address || file !== "x") names.push(file);
+  const signs = new Set([...icon.classList, ...names].map(signOfName).filter(Boolean));
+  return signs.size === 1 ? [...signs][0] : undefined;
+}
+
+function hasText(node: Node): boolean {
+  if (!(node instanceof Element)) return node instanceof Text && node.data.trim() !== "";
+  return !matches(node, `svg,${LIGATURE}`) && [...node.childNodes].some(hasText);
+}
+
+/** Beside text, read only an icon that says yes or no: the others there are decoration. */
+export function meaningOfIcon(icon: Element): string | undefined {
+  const cell = icon.closest("td,th");
+  if (!cell || !matches(icon, ICON)) return undefined;
+  // A text for screen readers that is all the text of a cell names the icon there.
+  if (matches(icon, ".sr-only,.visually-hidden")) {
+    const text = oneLine(icon.textContent);
+    return text === oneLine(cell.textContent) && text.length <= MAX_LABEL_LENGTH ? text : undefined;
+  }
+  if (hasText(icon)) return undefined;
+  const labels = ["aria-label", "alt", "title"].map((name) => icon.getAttribute(name));
+  const label = oneLine(
+    labels.find(Boolean) ?? icon.querySelector(":scope>title")?.textContent ?? "",
+  );
+  if (label && label.length <= MAX_LABEL_LENGTH) {
+    return VERDICT.test(label) || !hasText(cell) ? label : signOfName(label);
+  }
+  const sign = signOf(icon);
+  // Leave out a dash beside text, which would read as the sign of a number.
+  return sign === DASH && hasText(cell) ? undefined : sign;
+}
+
+export function markOfCheckbox(element: Element): string | undefined {
+  if (!matches(element, UNSENT_CHECKBOX) || !matches(element, TASK)) return undefined;
+  return (element as HTMLInputElement).checked ? "[x]" : "[ ]";
+}
