@@ -145,6 +145,17 @@ impl<'a> Tree<'a> {
         std::iter::successors(within(index + 1), move |&child| within(self[child].end))
     }
 
+    /// The child element, if there is exactly one.
+    pub(super) fn only_element(&self, index: usize) -> Option<usize> {
+        let mut elements = self.children(index).filter(|&child| !self[child].is_text());
+        let first = elements.next();
+        if elements.next().is_some() {
+            None
+        } else {
+            first
+        }
+    }
+
     /// The first child that is neither white space nor a style sheet, if it is among the first few.
     pub(super) fn first_content(&self, index: usize) -> Option<usize> {
         const MAX_CHILDREN: usize = 4;

@@ -8,6 +8,14 @@ import { launchChromium, repository, startOrigin } from "./support/index.mjs";
 /** Read as the tab fetches them. On screen, the scripts that these cases leave out would have run. */
 const FETCHED = ["streamed"];
 
+/** The tab lacks the rules for these: few generators write them, and each would add to its script. */
+const ONLY_ON_SERVER = [
+  "code-unmarked",
+  "formula-in-plain-html",
+  "table-icons-unnamed",
+  "tabs-without-roles",
+];
+
 /** Where the tab differs on purpose, by case: what the server writes, and what the tab does. */
 const DIFFERENCES = {
   // In a tab, the page's own script has typeset these by the time they are read.
@@ -73,7 +81,8 @@ function expectedInTab(name) {
 }
 
 for (const name of names) {
-  test(name, async () => {
+  const skip = ONLY_ON_SERVER.includes(name) && "only the server has these rules";
+  test(name, { skip }, async () => {
     await page.goto(`${origin.url}/${name}`);
     const found = await page.evaluate(convert, FETCHED.includes(name) && read(`${name}.html`));
     assert.equal(withTightLists(found), expectedInTab(name));
@@ -81,6 +90,6 @@ for (const name of names) {
 }
 
 test("each exception names a case", () => {
-  for (const name of [...FETCHED, ...Object.keys(DIFFERENCES)])
+  for (const name of [...FETCHED, ...ONLY_ON_SERVER, ...Object.keys(DIFFERENCES)])
     assert.ok(names.includes(name), name);
 });

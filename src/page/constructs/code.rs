@@ -53,13 +53,14 @@ fn find_listing(tree: &Tree<'_>, table: usize, found: &mut Vec<Found>) -> bool {
         match (cells.next(), cells.next(), cells.next()) {
             // The name of the file.
             (Some(_), None, _) if rows.is_empty() => {}
-            (Some(numbers), Some(code), None)
-                if gutter::is_column(tree, numbers) && is_code_cell(tree, code) =>
-            {
+            (Some(numbers), Some(code), None) if gutter::has_only_numbers(tree, numbers) => {
                 rows.push((numbers, code));
             }
             _ => return false,
         }
+    }
+    if !gutter::is_first_column(tree, &rows) {
+        return false;
     }
     let block = match rows[..] {
         [] => return false,
@@ -77,7 +78,7 @@ fn find_listing(tree: &Tree<'_>, table: usize, found: &mut Vec<Found>) -> bool {
     true
 }
 
-fn is_code_cell(tree: &Tree<'_>, cell: usize) -> bool {
+pub(super) fn is_code_cell(tree: &Tree<'_>, cell: usize) -> bool {
     // Name each highlighter: a cell of data may be a `product-code`.
     let highlighters = [
         "blob-",
@@ -104,9 +105,14 @@ pub(super) fn starts_with_code(tree: &Tree<'_>, node: usize) -> bool {
 fn is_block_without_pre(tree: &Tree<'_>, index: usize, class: &str) -> bool {
     let node = &tree[index];
     match node.tag() {
-        "code" => is_code_of_several_lines(tree, index),
+        "code" | "samp" | "tt" => is_code_of_several_lines(tree, index),
+        "span" => {
+            is_styled_as_code(tree, index)
+                && holds_only_lines(tree, index)
+                && !is_in_cell(tree, index)
+        }
         "div" | "ol" => {
-            let mut may_be_code = is_styled_as_code(node);
+            let mut may_be_code = is_styled_as_code(tree, index);
             for name in class.split_ascii_whitespace() {
                 if is_holder_of_lines(name) {
                     return true;
@@ -156,6 +162,12 @@ fn holds_only_lines(tree: &Tree<'_>, index: usize) -> bool {
 
 const MAX_LEVELS_IN_CELL: usize = 2;
 
+/// Leave code in its line in a cell: a block would cost the table its grid.
+fn is_in_cell(tree: &Tree<'_>, node: usize) -> bool {
+    let mut holders = tree.ancestors(node).take(MAX_LEVELS_IN_CELL);
+    holders.any(|holder| matches!(tree[holder].tag(), "td" | "th" | "dt"))
+}
+
 /// Take `<code>` for a block if its style says so, or if it stands alone: in a sentence, a line
 /// break in it is only where the page's source was wrapped.
 fn is_code_of_several_lines(tree: &Tree<'_>, code: usize) -> bool {
@@ -163,9 +175,7 @@ fn is_code_of_several_lines(tree: &Tree<'_>, code: usize) -> bool {
     if sample(tree, code).any(|inner| inner.tag() == "pre") || !has_several_lines(tree, code) {
         return false;
     }
-    // Leave it in its line in a cell: a block would cost the table its grid.
-    let mut holders = tree.ancestors(code).take(MAX_LEVELS_IN_CELL);
-    if holders.any(|holder| matches!(tree[holder].tag(), "td" | "th" | "dt")) {
+    if is_in_cell(tree, code) {
         return false;
     }
     let is_styled_as_block = keeps_spaces(node)
@@ -234,9 +244,23 @@ fn keeps_spaces(node: &Node<'_>) -> bool {
 
 const MONOSPACED_FONTS: [&str; 4] = ["monospace", "Consolas", "Courier", "Menlo"];
 
-fn is_styled_as_code(node: &Node<'_>) -> bool {
+/// `pre-wrap` needs a monospaced font, since it is also how visitors' comments keep their lines. A
+/// `<div>` of plain text with `pre` does not: it is a `<pre>` in all but its name.
+fn is_styled_as_code(tree: &Tree<'_>, index: usize) -> bool {
+    let node = &tree[index];
+    let Some(white_space) = style(node, "white-space") else {
+        return false;
+    };
     let is_monospaced = |fonts: &str| MONOSPACED_FONTS.iter().any(|font| fonts.contains(font));
-    style(node, "font-family").is_some_and(is_monospaced) && keeps_spaces(node)
+    if style(node, "font-family").is_some_and(is_monospaced) {
+        return keeps_spaces(node);
+    }
+    let is_plain = || {
+        sample(tree, index)
+            .skip(1)
+            .all(|inner| matches!(inner.tag(), "" | "span"))
+    };
+    white_space == "pre" && node.is_block && is_plain() && !is_in_cell(tree, index)
 }
 
 /// The value of a property in the `style` attribute.

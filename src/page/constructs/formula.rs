@@ -18,7 +18,8 @@ pub(super) fn at(tree: &Tree<'_>, index: usize, class: &str) -> Option<Found> {
         _ if is_drawing => of_drawing(tree, index),
         _ => in_attribute(tree, index)
             .or_else(|| as_bare_text(tree, index, class))
-            .map(str::to_owned),
+            .map(str::to_owned)
+            .or_else(|| in_words(tree, index)),
     }?;
     let (tex, is_delimited_for_display) = undelimited(&source).unwrap_or((&source, false));
     let tex = without_style(tex.trim());
@@ -77,19 +78,22 @@ fn own_text<'t>(tree: &'t Tree<'_>, node: usize) -> Option<&'t str> {
     has_only_text.then(|| tree[node + 1].text())
 }
 
+const SIGNS_OF_TEX: [char; 3] = ['\\', '^', '_'];
+
 /// Prefer the author's TeX to what can be made of the MathML.
 fn of_math(tree: &Tree<'_>, math: usize) -> String {
     let is_tex = |&node: &usize| {
         let encoding = tree[node].attr("encoding").unwrap_or_default();
         matches!(encoding, "application/x-tex" | "TeX" | "LaTeX")
     };
-    let annotation = mathml::only_part(tree, math)
+    let annotation = tree
+        .only_element(math)
         .and_then(|semantics| tree.children(semantics).find(is_tex))
         .and_then(|annotation| own_text(tree, annotation));
     // Take `alttext` only where it looks like TeX: it may also be the formula in spoken words.
     let alternative = tree[math]
         .attr("alttext")
-        .filter(|text| text.contains(['\\', '^', '_']));
+        .filter(|text| text.contains(SIGNS_OF_TEX));
     match annotation.or(alternative) {
         Some(tex) if !tex.trim().is_empty() => tex.to_owned(),
         _ => mathml::to_tex(tree, math),
@@ -116,7 +120,46 @@ fn of_drawing(tree: &Tree<'_>, drawing: usize) -> Option<String> {
             }
         }
     }
-    None
+    without_source(tree, drawing)
+}
+
+const UNREAD: &str = "\\text{(formula)}";
+/// Only a drawing this small is read, so that nested ones do not take quadratic time.
+const MAX_FLAT_NODES: usize = 200;
+
+/// Read KaTeX's drawing only if it is one row of symbols: what it stacks is out of order in the
+/// page. Of any other, say that there is a formula, or the sentence would seem whole without it.
+fn without_source(tree: &Tree<'_>, drawing: usize) -> Option<String> {
+    let node = &tree[drawing];
+    let is_katex = node.attr_has("class", "katex");
+    let is_drawn = node.tag() == "mjx-container"
+        || (is_katex && sample(tree, drawing).any(|inner| inner.attr_has("class", "katex-html")));
+    if !is_drawn {
+        return None;
+    }
+    let is_stacked =
+        |inner: usize| tree[inner].attr_has("class", "vlist") || tree[inner].tag() == "svg";
+    let nodes = tree.span(drawing);
+    if is_katex && nodes.len() <= MAX_FLAT_NODES && !nodes.clone().any(is_stacked) {
+        return Some(mathml::escaped(&tree.text(drawing, |_| false)));
+    }
+    Some(node.attr("aria-label").map_or(UNREAD.into(), as_words))
+}
+
+/// What a screen reader is told of a formula that has no MathML.
+fn in_words(tree: &Tree<'_>, index: usize) -> Option<String> {
+    let node = &tree[index];
+    if node.attr("role") != Some("math") || sample(tree, index).any(|inner| inner.tag() == "math") {
+        return None;
+    }
+    node.attr("aria-label").map(as_words)
+}
+
+fn as_words(label: &str) -> String {
+    if label.contains(SIGNS_OF_TEX) {
+        return label.to_owned();
+    }
+    format!("\\text{{{}}}", mathml::escaped(label))
 }
 
 fn in_attribute<'t>(tree: &'t Tree<'_>, index: usize) -> Option<&'t str> {
@@ -124,7 +167,11 @@ fn in_attribute<'t>(tree: &'t Tree<'_>, index: usize) -> Option<&'t str> {
     let (_, tex) = node.attributes().find(|&(name, _)| match name {
         "data-math" | "data-tex" | "data-latex" => true,
         // Calculators and spreadsheets use these names too.
-        "data-formula" | "data-equation" | "data-expr" | "data-value" => is_named_for_math(node),
+        "data-formula" | "data-equation" | "data-expr" => {
+            is_named_for_math(node)
+                || sample(tree, index).any(|inner| inner.attr_has("class", "katex"))
+        }
+        "data-value" => is_named_for_math(node),
         _ => false,
     })?;
     // Such an attribute may also switch typesetting on, for all the text in its element.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::code::{is_line, starts_with_code, style};
+use super::code::{is_code_cell, is_line, starts_with_code, style};
 use super::{Construct, Found, MAX_SAMPLED_NODES, sample};
 use crate::page::tree::{Node, Tree};
 
@@ -65,18 +65,59 @@ fn count_up(numbers: &[u32]) -> bool {
             .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
 }
 
-/// The first cell of a row of code. It may be empty, where a style sheet draws the numbers.
-pub(super) fn is_column(tree: &Tree<'_>, cell: usize) -> bool {
-    let Some(numbers) = numbers(tree, cell) else {
+/// True of an empty element too, in which a style sheet may draw a number.
+pub(super) fn has_only_numbers(tree: &Tree<'_>, node: usize) -> bool {
+    numbers(tree, node).is_some()
+}
+
+/// Whether the first of each row's two cells numbers the code in the second.
+pub(super) fn is_first_column(tree: &Tree<'_>, rows: &[(usize, usize)]) -> bool {
+    let is_marked =
+        |cell: usize| sample(tree, cell).any(|node| is_named(node) || is_unselectable(node));
+    if rows
+        .iter()
+        .all(|&(cell, code)| is_marked(cell) && is_code_cell(tree, code))
+    {
+        return true;
+    }
+    let all_numbers: Vec<u32> = rows
+        .iter()
+        .filter_map(|&(cell, _)| numbers(tree, cell))
+        .flatten()
+        .collect();
+    if let [(cell, code)] = *rows {
+        let is_one_line = all_numbers == [1] && starts_with_code(tree, cell);
+        return (count_up(&all_numbers) || is_one_line)
+            && (is_marked(cell) || is_code_cell(tree, code));
+    }
+    // Rows of a number and a `<code>` may be steps, and a `<pre>` of several lines is one too.
+    let is_line_of_code = |code: usize| {
+        let is_one_line = sample(tree, code).all(|node| !node.text().trim().contains('\n'));
+        is_one_line
+            && tree
+                .first_content(code)
+                .is_some_and(|first| tree[first].tag() == "pre")
+    };
+    count_up(&all_numbers) && rows.iter().all(|&(_, code)| is_line_of_code(code))
+}
+
+/// One of two `<pre>`s side by side, which counts the lines of the other.
+fn counts_next_block(tree: &Tree<'_>, index: usize) -> bool {
+    let Some(code) = tree.next_beside(index) else {
         return false;
     };
-    let is_marked = |node: &Node<'_>| is_named(node) || is_unselectable(node);
-    let is_own_block = starts_with_code(tree, cell) && numbers == [1];
-    let is_only_row = || {
-        let row = tree[cell].parent;
-        tree.next_beside(row).is_none() && tree.children(tree[row].parent).take(2).any(|r| r == row)
+    let is_pair = tree[index].tag() == "pre"
+        && tree[code].tag() == "pre"
+        && tree.first_content(tree[index].parent) == Some(index)
+        && tree.next_beside(code).is_none();
+    if !is_pair {
+        return false;
+    }
+    let Some(numbers) = numbers(tree, index) else {
+        return false;
     };
-    sample(tree, cell).any(is_marked) || ((count_up(&numbers) || is_own_block) && is_only_row())
+    let text: String = tree.span(code).map(|node| tree[node].text()).collect();
+    count_up(&numbers) && numbers[0] == 1 && numbers.len() == text.lines().count()
 }
 
 /// All the numbers of a block, in an element of their own before or after it.
@@ -93,6 +134,9 @@ pub(super) fn is_beside_code(tree: &Tree<'_>, index: usize) -> bool {
     });
     if !starts_with_digit || matches!(node.tag(), "td" | "th") {
         return false;
+    }
+    if counts_next_block(tree, index) {
+        return true;
     }
     // A block of code may be named `line-numbers` for having them, and its code may be a number.
     let is_only_gutter =
@@ -146,12 +190,16 @@ const SPACING_CLASS_STARTS: [&str; 4] = ["mr-", "pr-", "text-right", "table-cell
 fn is_set_apart(tree: &Tree<'_>, number: usize) -> bool {
     let node = &tree[number];
     let is_spacing = |class: &str| SPACING_CLASS_STARTS.iter().any(|s| class.starts_with(s));
-    let is_first_column = tree.first_content(node.parent) == Some(number)
+    let is_own_column = tree.first_content(node.parent) == Some(number)
         && tree.next_beside(number).is_some_and(|code| {
             let is_last = tree[code].end == tree[node.parent].end;
             is_last && (tree[code].is_block || node.is_block)
         });
-    is_first_column
+    let opens_line = is_line(&tree[node.parent]) && tree.first_content(node.parent) == Some(number);
+    // A number in the code has a class of two words, such as `token number`, or a prefix.
+    let is_named_in_line = opens_line && matches!(node.attr("class"), Some("number" | "num"));
+    is_own_column
+        || is_named_in_line
         || node.classes().any(is_spacing)
         || SPACING_PROPERTIES
             .iter()

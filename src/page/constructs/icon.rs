@@ -1,7 +1,7 @@
 //! Icons in the cells of tables, where a tick or a cross is often all that a cell says.
 
 use super::{Construct, Found, MAX_SAMPLED_NODES, sample, task};
-use crate::page::tree::{Node, Tree, one_line};
+use crate::page::tree::{Node, Tree, is_invisible, one_line};
 
 pub(super) struct Cell {
     start: usize,
@@ -25,7 +25,7 @@ fn has_text(tree: &Tree<'_>, node: usize) -> bool {
     let mut nodes = tree.walk(tree.span(node), is_picture);
     let is_words = |inner: usize| {
         let mut chars = tree[inner].text().chars();
-        chars.any(|c| !c.is_whitespace() && !crate::page::tree::is_invisible(c))
+        chars.any(|c| !c.is_whitespace() && !is_invisible(c))
     };
     nodes.by_ref().take(MAX_SAMPLED_NODES).any(is_words) || nodes.next().is_some()
 }
@@ -49,8 +49,7 @@ pub(super) fn at(tree: &Tree<'_>, index: usize, cell: &Cell) -> Option<Found> {
         return None;
     }
     let text = if node.tag() == "input" {
-        let shows_value = task::is_unsent_checkbox(node) && node.attr("disabled").is_some();
-        shows_value.then(|| task::text(node))?
+        task::shows_value(node).then(|| task::text(node))?
     } else {
         meaning(tree, index, cell)?
     };
@@ -75,7 +74,10 @@ fn meaning(tree: &Tree<'_>, icon: usize, cell: &Cell) -> Option<String> {
     if node.attr_has("class", "opacity-0") || sample(tree, icon).any(is_more_than_icon) {
         return None;
     }
-    let Some(label) = label(tree, icon) else {
+    // The cell may have the label, but may also be labelled with the name of its column.
+    let label_of_cell =
+        || label(tree, cell.start).filter(|text| !cell.has_text && is_verdict(text));
+    let Some(label) = label(tree, icon).or_else(label_of_cell) else {
         let sign = sign_of_icon(tree, icon)?;
         // Leave out a dash beside text, which would read as the sign of a number.
         let is_misleading = cell.has_text && sign == DASH;
@@ -95,7 +97,8 @@ const MAX_LABEL_BYTES: usize = 80;
 fn label(tree: &Tree<'_>, icon: usize) -> Option<String> {
     let node = &tree[icon];
     let title = || {
-        let title = tree.children(icon).find(|&c| tree[c].tag() == "title")?;
+        let mut children = tree.children(icon).take(MAX_SAMPLED_NODES);
+        let title = children.find(|&child| tree[child].tag() == "title")?;
         Some(tree[tree.children(title).next()?].text())
     };
     let attributes = ["aria-label", "alt", "title"].map(|name| node.attr(name));
@@ -142,8 +145,37 @@ fn sign_of_icon(tree: &Tree<'_>, icon: usize) -> Option<&'static str> {
         _ => None,
     });
     let mut signs = names.chain(files.map(file_name)).filter_map(sign_of_name);
-    let first = signs.next()?;
+    let Some(first) = signs.next() else {
+        return sign_of_outline(tree, icon);
+    };
     signs.all(|sign| sign == first).then_some(first)
+}
+
+/// How the paths of Material Design Icons, Octicons and Heroicons start. MkDocs and Tailwind sites
+/// put these in the page without any name.
+const OUTLINES: [(&str, &str); 14] = [
+    ("M21 7 9 19l-5.5-5.5 1.41-1.41", TICK),
+    ("m9 20.42-6.21-6.21 2.83-2.83", TICK),
+    ("M13.78 4.22a.75.75 0 0 1 0 1.06l-7.25", TICK),
+    ("M21.03 5.72a.75.75 0 0 1 0 1.06l-11.5", TICK),
+    ("m4.5 12.75 6 6 9-13.5", TICK),
+    ("M16.704 4.153a.75.75 0 0 1 .143 1.052", TICK),
+    ("M9 12.75 11.25 15 15 9.75M21 12a9 9", TICK),
+    ("M19 6.41 17.59 5 12 10.59 6.41 5", CROSS),
+    ("M20 6.91 17.09 4 12 9.09 6.91 4", CROSS),
+    ("M3.72 3.72a.75.75 0 0 1 1.06 0L8 6.94", CROSS),
+    ("M5.72 5.72a.75.75 0 0 1 1.06 0L12 10.94", CROSS),
+    ("M6 18 18 6M6 6l12 12", CROSS),
+    ("M6.28 5.22a.75.75 0 0 0-1.06 1.06L8.94", CROSS),
+    ("m9.75 9.75 4.5 4.5m0-4.5-4.5 4.5M21 12", CROSS),
+];
+
+fn sign_of_outline(tree: &Tree<'_>, icon: usize) -> Option<&'static str> {
+    let outline = tree[tree.only_element(icon)?].attr("d")?;
+    let known = OUTLINES
+        .iter()
+        .find(|(start, _)| outline.starts_with(start));
+    known.map(|&(_, sign)| sign)
 }
 
 /// `tick` in `/i/tick.png?v=2` and in `/sprite.svg#tick`.

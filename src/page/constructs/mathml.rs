@@ -24,6 +24,13 @@ pub(super) fn to_tex(tree: &Tree<'_>, math: usize) -> String {
     one_line(&tex)
 }
 
+/// Text of the page as TeX that means the same.
+pub(super) fn escaped(text: &str) -> String {
+    let mut tex = String::new();
+    push_symbols(&mut tex, text);
+    tex
+}
+
 fn push_symbols(tex: &mut String, text: &str) {
     // Keep two numbers apart: side by side they would read as one.
     let is_digit = |c: char| c.is_ascii_digit();
@@ -49,13 +56,6 @@ fn push_symbols(tex: &mut String, text: &str) {
 fn parts(tree: &Tree<'_>, node: usize) -> Vec<usize> {
     let children = tree.children(node);
     children.filter(|&child| !tree[child].is_text()).collect()
-}
-
-pub(super) fn only_part(tree: &Tree<'_>, node: usize) -> Option<usize> {
-    match parts(tree, node)[..] {
-        [part] => Some(part),
-        _ => None,
-    }
 }
 
 fn steps(tree: &Tree<'_>, index: usize) -> Vec<Step> {

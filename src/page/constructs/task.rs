@@ -8,7 +8,7 @@ const MAX_LEVELS_IN_ITEM: usize = 3;
 
 pub(super) fn at(tree: &Tree<'_>, index: usize) -> Option<Found> {
     let node = &tree[index];
-    if !is_unsent_checkbox(node) {
+    if !is_checkbox(node) {
         return None;
     }
     let mut ancestors = tree.ancestors(index).take(MAX_LEVELS_IN_ITEM);
@@ -17,19 +17,27 @@ pub(super) fn at(tree: &Tree<'_>, index: usize) -> Option<Found> {
         let is_wrapper = tree[before].end > index;
         is_wrapper || tree[before].is_blank()
     });
-    let is_task = node.attr("disabled").is_some()
-        || [index, item, tree[item].parent]
-            .iter()
-            .any(|&named| is_named_for_tasks(&tree[named]));
+    let is_named = [index, item, tree[item].parent]
+        .iter()
+        .any(|&named| is_named_for_tasks(&tree[named]));
+    // With no other attribute, it is not there for a form or a script to read.
+    let is_bare = node
+        .attributes()
+        .all(|(name, _)| matches!(name, "type" | "checked"));
+    let is_task = is_named || is_bare || shows_value(node);
     if !opens_item || !is_task {
         return None;
     }
     Some(Found::with_text(index, Construct::Checkbox, text(node)))
 }
 
-/// A checkbox with a name is sent with a form.
-pub(super) fn is_unsent_checkbox(node: &Node<'_>) -> bool {
-    node.tag() == "input" && node.attr_has("type", "checkbox") && node.attr("name").is_none()
+fn is_checkbox(node: &Node<'_>) -> bool {
+    node.tag() == "input" && node.attr_has("type", "checkbox")
+}
+
+/// A checkbox that cannot be changed, and has no name to be sent under.
+pub(super) fn shows_value(node: &Node<'_>) -> bool {
+    is_checkbox(node) && node.attr("disabled").is_some() && node.attr("name").is_none()
 }
 
 pub(super) fn text(checkbox: &Node<'_>) -> String {

@@ -70,7 +70,7 @@ fn is_math_class(class: &str) -> bool {
         class,
         "math" | "math-inline" | "math-display" | "math-block" | "math-container" | "math-tex"
             | "arithmatex" | "equation" | "katex" | "katex-eq" | "latex" | "tex" | "ql-formula"
-            | "stemblock"
+            | "stemblock" | "texhtml"
     )
 }
 

@@ -21,6 +21,21 @@ pub(super) fn asks_question(tree: &Tree<'_>, button: usize) -> bool {
     nodes.any(|node| tree[node].text().trim_end().ends_with(['?', '？', '؟']))
 }
 
+/// A question that names an answer elsewhere, as where all questions stand in one column.
+pub(super) fn is_parted_from_answer(tree: &Tree<'_>, button: usize) -> bool {
+    let node = &tree[button];
+    let Some(answer_id) = node.attr("aria-controls") else {
+        return false;
+    };
+    let is_answer = |block: usize| {
+        let mut nodes = tree.span(block).take(MAX_BUTTON_NODES);
+        nodes.any(|inner| tree[inner].attr("id") == Some(answer_id))
+    };
+    expands(node)
+        && asks_question(tree, button)
+        && !block_after(tree, button).is_some_and(is_answer)
+}
+
 /// Whether it says that it opens something other than a pop-up menu.
 pub(super) fn expands(node: &Node<'_>) -> bool {
     let collapses = |name: &str| node.attr(name) == Some("collapse");
@@ -45,14 +60,15 @@ pub(super) fn is_named(tree: &Tree<'_>, button: usize) -> bool {
         .any(|holder| tree[holder].classes().any(is_named))
 }
 
-/// The answer to a question that opens it. A question alone will not do: what is hidden after
-/// "Forgot your password?" may be the message that a mail was sent.
+/// What a question or the title of an accordion opens. A question alone will not do: what is
+/// hidden after "Forgot your password?" may be the message that a mail was sent.
 pub(super) fn answer(tree: &Tree<'_>, button: usize) -> Option<usize> {
     let node = &tree[button];
-    let is_question = node.tag() == "button"
-        && (expands(node) || is_named(tree, button))
-        && asks_question(tree, button);
-    if is_question {
+    if node.tag() != "button" && node.attr("role") != Some("button") {
+        return None;
+    }
+    let is_question = (expands(node) || is_named(tree, button)) && asks_question(tree, button);
+    if is_question || node.attr_has("class", "accordion") {
         block_after(tree, button)
     } else {
         None

@@ -126,10 +126,18 @@ const MAX_LABEL_LENGTH: u32 = 30;
 /// Omit a short label with no heading: it names a field, and fields are never content.
 fn is_field_label(content: &Content<'_>, label: usize) -> bool {
     let own = &content.measures[label];
-    let first = content.tree.first_content(label);
-    let is_of_task =
-        first.is_some_and(|first| content.tree[first].construct == Some(Construct::Checkbox));
-    own.text < MAX_LABEL_LENGTH && own.headings == 0 && !is_of_task
+    own.text < MAX_LABEL_LENGTH && own.headings == 0 && !is_label_of_task(content, label)
+}
+
+/// A checkbox, its text and white space.
+const MAX_NODES_TO_CHECKBOX: usize = 3;
+
+/// Its checkbox is directly before it, or the first thing in it.
+fn is_label_of_task(content: &Content<'_>, label: usize) -> bool {
+    let tree = content.tree;
+    let end = tree[label].end.min(label + MAX_NODES_TO_CHECKBOX);
+    (label.saturating_sub(MAX_NODES_TO_CHECKBOX)..end)
+        .any(|node| tree[node].construct == Some(Construct::Checkbox))
 }
 
 /// Omit the text of a Material icon: it is a name such as `arrow_back`, which the font draws.

@@ -5,7 +5,8 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::Content;
+use super::{Content, accordions};
+use crate::page::constructs::is_ligature;
 use crate::page::tree::{Node, Tree};
 
 #[derive(Default)]
@@ -37,8 +38,7 @@ impl Tabs {
             }
             found.moved_labels.insert(label);
             if let Some(panel) = panel {
-                let is_icon =
-                    |node: usize| crate::page::constructs::is_ligature(&content.tree[node]);
+                let is_icon = |node: usize| is_ligature(&content.tree[node]);
                 let title = || {
                     content
                         .tree
@@ -93,7 +93,19 @@ fn is_label(tree: &Tree<'_>, index: usize) -> bool {
         "data-toggle" | "data-bs-toggle" => matches!(value, "tab" | "pill"),
         _ => false,
     });
-    if !is_tab && !is_label_of_radio_tab(tree, index) {
+    let is_tab = is_tab
+        || match node.tag() {
+            "label" => is_label_of_radio_tab(tree, index),
+            "button" => {
+                is_in_list_of_tabs(tree, index) || accordions::is_parted_from_answer(tree, index)
+            }
+            "a" => {
+                node.attr("href").is_some_and(|href| href.starts_with('#'))
+                    && is_in_list_of_tabs(tree, index)
+            }
+            _ => false,
+        };
+    if !is_tab {
         return false;
     }
     let leads_away = node
@@ -113,7 +125,35 @@ fn is_label_of_radio_tab(tree: &Tree<'_>, index: usize) -> bool {
         let mut words = node.classes().flat_map(|class| class.split(['-', '_']));
         words.any(|word| matches!(word, "tab" | "tabs" | "tabbed" | "tabset"))
     };
-    node.tag() == "label" && node.attr("for").is_some() && is_named(&tree[node.parent])
+    node.attr("for").is_some() && is_named(&tree[node.parent])
+}
+
+/// Tabs without roles are known by the name of their list, such as `tab-buttons`.
+fn is_in_list_of_tabs(tree: &Tree<'_>, label: usize) -> bool {
+    let is_list_name = |class: &str| {
+        let Some(rest) = class.strip_prefix("tabs").or(class.strip_prefix("tab")) else {
+            return class == "nav-tabs";
+        };
+        matches!(
+            rest.trim_start_matches(['-', '_']),
+            "" | "list" | "buttons" | "links" | "nav" | "bar" | "header" | "headers" | "titles"
+        )
+    };
+    tree[list_of(tree, label)].classes().any(is_list_name)
+}
+
+/// A `tab-content` is a panel, except in Bootstrap, where it holds them all.
+fn is_panel(tree: &Tree<'_>, index: usize) -> bool {
+    let says_so = |node: &Node<'_>| {
+        let is_named = |class: &str| matches!(class, "tab-pane" | "tab-panel" | "tabcontent");
+        node.attr("role") == Some("tabpanel") || (node.is_block && node.classes().any(is_named))
+    };
+    let node = &tree[index];
+    let holds_panels = || {
+        tree.first_content(index)
+            .is_some_and(|first| says_so(&tree[first]))
+    };
+    says_so(node) || (node.is_block && node.attr_has("class", "tab-content") && !holds_panels())
 }
 
 const SLIDE_CLASS_PARTS: [&str; 4] = ["dots", "pagination", "carousel", "indicators"];
@@ -170,8 +210,7 @@ impl<'t, 'a> Panels<'t, 'a> {
             by_id_of_label: HashMap::new(),
         };
         for (index, node) in tree.nodes().enumerate() {
-            let is_marked = node.attr("role") == Some("tabpanel")
-                || (node.is_block && node.attr_has("class", "tab-pane"));
+            let is_marked = is_panel(tree, index);
             if is_marked {
                 panels.marked.push(index);
                 if let Some(id) = node.attr("aria-labelledby") {
@@ -195,11 +234,17 @@ impl<'t, 'a> Panels<'t, 'a> {
             panels.get(later).copied()
         };
         let by_own_id = || next(self.by_id_of_label.get(node.attr("id")?)?);
-        ["aria-controls", "data-bs-target", "data-target", "href"]
-            .iter()
-            .filter_map(|name| node.attr(name))
-            .find_map(|target| next(self.by_id.get(target.trim_start_matches('#'))?))
-            .or_else(by_own_id)
+        [
+            "aria-controls",
+            "data-bs-target",
+            "data-target",
+            "data-tab",
+            "href",
+        ]
+        .iter()
+        .filter_map(|name| node.attr(name))
+        .find_map(|target| next(self.by_id.get(target.trim_start_matches('#'))?))
+        .or_else(by_own_id)
     }
 
     /// The panels must start before `next_label`, or they are those of another set.

@@ -6,6 +6,14 @@ use crate::page::tree::{Node, Tree};
 pub(super) fn addresses<'t>(tree: &'t Tree<'_>, image: usize) -> Vec<&'t str> {
     let node = &tree[image];
     let mut addresses = deferred(node, is_deferred_source);
+    // These may also be the address of a page.
+    let others = ["data-url", "data-image", "data-hi-res-src"].map(|name| node.attr(name));
+    addresses.extend(
+        others
+            .into_iter()
+            .flatten()
+            .filter(|address| is_image_file(address)),
+    );
     // A deferred set beats `src`, which is then a preview under any name.
     addresses.extend(
         deferred(node, is_deferred_set)
@@ -43,6 +51,16 @@ fn is_deferred_source(name: &str) -> bool {
             "data-src" | "data-original" | "data-original-src" | "data-orig-src" | "data-lazy"
                 | "data-lazyload" | "data-lazysrc" | "data-lzl-src" | "data-echo" | "data-cfsrc"
                 | "data-actualsrc" | "data-delayed-url" | "data-ezsrc" | "data-img-src"
+        )
+}
+
+fn is_image_file(address: &str) -> bool {
+    let path = address.split('?').next().unwrap_or_default();
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    is_address(address)
+        && matches!(
+            extension,
+            "jpg" | "jpeg" | "png" | "gif" | "webp" | "avif" | "svg"
         )
 }
 

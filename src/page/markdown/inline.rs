@@ -2,6 +2,7 @@
 
 use super::writer::Gap;
 use super::{CardLink, Converter, Exit};
+use crate::page::constructs::tex::is_named_for_math;
 
 /// The previous sibling is looked for this many levels up from the node before an element.
 const MAX_SIBLING_LEVELS: usize = 8;
@@ -15,6 +16,9 @@ impl Converter<'_> {
         let node = &self.tree[index];
         let own = &self.content.measures[index];
         let is_in_heading_or_term = self.writer.one_line && !self.writer.in_table;
+        let is_script_of_formula = matches!(node.tag(), "sup" | "sub")
+            && own.text > 0
+            && is_named_for_math(&self.tree[node.parent]);
         let style = &mut self.writer.style;
         // Leave emphasis out of headings and terms, which stand out already.
         let takes_emphasis = !style.code && !is_in_heading_or_term;
@@ -32,6 +36,7 @@ impl Converter<'_> {
             // Put no seam before struck text, whose marks set it apart.
             "s" | "del" | "strike" => {}
             "code" | "kbd" | "samp" | "tt" => style.code |= own.blocks == 0,
+            _ if is_script_of_formula => return self.script(index),
             "sup" if own.links == 0 && own.text > 0 => self.superscript(index),
             "a" if self.is_permalink(index) => return Exit::Skip,
             tag => {
@@ -51,6 +56,22 @@ impl Converter<'_> {
         self.writer.gap(Gap::Space);
         self.writer.text(meaning);
         self.writer.gap(Gap::Space);
+    }
+
+    /// What is raised or lowered in a formula that is written in plain HTML, as Pandoc's are.
+    fn script(&mut self, index: usize) -> Exit {
+        let mark = if self.tree[index].tag() == "sup" {
+            '^'
+        } else {
+            '_'
+        };
+        let text = self.content.text(index);
+        if text.chars().count() == 1 {
+            self.writer.text(&format!("{mark}{text}"));
+        } else {
+            self.writer.text(&format!("{mark}({text})"));
+        }
+        Exit::Skip
     }
 
     /// Sets a raised number apart from the number before it: otherwise 10² would read as 102, $9⁹⁹

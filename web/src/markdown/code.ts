@@ -2,7 +2,7 @@
 import { matches } from "../fields/controls.ts";
 
 const LINE = ".line,.code-line,.token-line,.ec-line,.cm-line,.crayon-line";
-const GUTTER = `:is(.ln,.lnt,.lnr,.select-none,[style*="user-select"],[class*=gutter],[class*=lineno],
+const GUTTER = `:is(.ln,.lnt,.lnr,.select-none,[style*="user-select:none"],[style*="user-select: none"],[class*=gutter],[class*=lineno],
   [class*=linenum i],[class*=line-num],[class*=blob-num],[class*=ln-numbers],[class*=-nums]):not(${LINE})`;
 const CODE_CELL = "td:is(.code,.blob-code,.crayon-code,.hljs-ln-code,:has(pre,code))";
 const HOLDER_OF_LINES = `pre,.CodeMirror-code,.cm-content,.enlighter,.crayon-pre,.w3-code,

@@ -1,11 +1,11 @@
 // Formulas, as src/page/constructs/formula.rs finds them and src/page/markdown/formula.rs writes them.
 import { matches } from "../fields/controls.ts";
-import { mathmlToTex } from "./mathml.ts";
+import { mathmlToTex, symbols } from "./mathml.ts";
 import { oneLine } from "./text.ts";
 
 const SCRIPT = 'script[type^="math/tex"]';
 const MATHJAX_2 = ".MathJax,.mjx-chtml,[class^=MathJax_]";
-const DRAWING = `math,mjx-container,.katex,.katex-display,.mwe-math-element,${MATHJAX_2}`;
+const DRAWING = `math,mjx-container,[role=math],.katex,.katex-display,.mwe-math-element,${MATHJAX_2}`;
 const IMAGE = `img:is(.latex,.tex,.math,.math *,[class*=ql-img-],[class*=mwe-math],[src*="latex.php?"])`;
 const BARE_TEX = ".math.inline,.math.display,.math-inline,.math-display,.katex-eq";
 const NAMED = `.math,.arithmatex,.math-container,.math-tex,.ql-formula,math-renderer,${BARE_TEX}`;
@@ -33,9 +33,20 @@ function inAttribute(element: Element): string | undefined {
   return tex && !SWITCH.test(tex) && !element.querySelector("p") ? tex : undefined;
 }
 
+/** Read KaTeX's drawing only if it is one row of symbols: what it stacks is out of order. */
+function withoutSource(drawing: Element): string | undefined {
+  const isKatex = matches(drawing, ".katex:has(.katex-html)");
+  if (isKatex && !drawing.querySelector(".vlist,svg")) return symbols(drawing.textContent);
+  if (!isKatex && !matches(drawing, "mjx-container,[role=math][aria-label]")) return undefined;
+  return `\\text{${symbols(drawing.getAttribute("aria-label") ?? "(formula)")}}`;
+}
+
 function ofDrawing(drawing: Element): string | undefined {
   const math = matches(drawing, "math") ? drawing : drawing.querySelector("math");
-  if (!math) return drawing.querySelector("[data-latex]")?.getAttribute("data-latex") ?? undefined;
+  if (!math) {
+    const tex = drawing.querySelector("[data-latex]")?.getAttribute("data-latex");
+    return tex ?? withoutSource(drawing);
+  }
   const annotation = math.querySelector(':scope>*>[encoding="application/x-tex"]')?.textContent;
   const alternative = math.getAttribute("alttext") ?? "";
   return annotation || (SIGN_OF_TEX.test(alternative) ? alternative : mathmlToTex(math));

@@ -4,8 +4,8 @@ import { oneLine } from "./text.ts";
 
 const ICON = `:is(td,th) :is(svg,i,span,div,img):not(.opacity-0,:is(a,button,label) *,:has(a,button,input))`;
 const LIGATURE = "[class*=material-icons],[class*=material-symbols]";
-const UNSENT_CHECKBOX = "input[type=checkbox]:not([name])";
-const TASK = `li :is([disabled],[class*=task-list] *,[data-type=taskItem] *),td>[disabled]`;
+const CHECKBOX = "input[type=checkbox]";
+const TASK = `:is(li *,td>*)[disabled]:not([name]),li:is([class*=task-list],[class*=task-list]>*,[data-type=taskItem]) *`;
 
 const VERDICT = /^(not )?(yes|no|included|(un)?available|(un)?supported)$/i;
 const MAX_LABEL_LENGTH = 80;
@@ -72,6 +72,6 @@ export function meaningOfIcon(icon: Element): string | undefined {
 }
 
 export function markOfCheckbox(element: Element): string | undefined {
-  if (!matches(element, UNSENT_CHECKBOX) || !matches(element, TASK)) return undefined;
+  if (!matches(element, CHECKBOX) || !matches(element, TASK)) return undefined;
   return (element as HTMLInputElement).checked ? "[x]" : "[ ]";
 }

@@ -24,7 +24,7 @@ const ACCENTS: [RegExp, string][] = [
 const ENDS_IN_DIGIT = /\d$/;
 const STARTS_WITH_DIGIT = /^\d/;
 
-function symbols(text: string): string {
+export function symbols(text: string): string {
   return [...text].map((c) => SYMBOLS[c] ?? c.replace(TEX_MARKUP, "\\$&")).join("");
 }
 
