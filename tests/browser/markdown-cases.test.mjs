@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { launchChromium, repository, startOrigin } from "./support/index.mjs";
 
-/** Read as the tab fetches them. On screen, the scripts that these cases leave out would have run. */
+/** Read as the tab fetches them. On screen, the scripts that they leave out would have run. */
 const FETCHED = ["streamed"];
 
-/** The tab lacks the rules for these: few generators write them, and each would add to its script. */
+/** The tab lacks the rules for these: few pages need them, and each would add to its script. */
 const ONLY_ON_SERVER = [
   "code-unmarked",
   "formula-in-plain-html",

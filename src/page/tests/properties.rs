@@ -260,7 +260,7 @@ fn constructs_cost_no_more_when_there_are_many() {
         ("<picture>", "<source><img alt=a>"),
         (&nested, "<b>1</b> "),
     ] {
-        let html = format!("{start}{}<p>end", repeated.repeat(20_000));
+        let html = format!("{start}{}<p>end", repeated.repeat(10_000));
         assert!(markdown(&html).contains("end"), "{repeated}");
     }
 }

@@ -2,8 +2,9 @@
 import { matches } from "../fields/controls.ts";
 
 const LINE = ".line,.code-line,.token-line,.ec-line,.cm-line,.crayon-line";
-const GUTTER = `:is(.ln,.lnt,.lnr,.select-none,[style*="user-select:none"],[style*="user-select: none"],[class*=gutter],[class*=lineno],
-  [class*=linenum i],[class*=line-num],[class*=blob-num],[class*=ln-numbers],[class*=-nums]):not(${LINE})`;
+const GUTTER = `:is(.ln,.lnt,.lnr,[class*=gutter],[class*=lineno],[class*=linenum i],
+  [class*=line-num],[class*=blob-num],[class*=ln-numbers],[class*=-nums],
+  .select-none,[style*="user-select:none"],[style*="user-select: none"]):not(${LINE})`;
 const CODE_CELL = "td:is(.code,.blob-code,.crayon-code,.hljs-ln-code,:has(pre,code))";
 const HOLDER_OF_LINES = `pre,.CodeMirror-code,.cm-content,.enlighter,.crayon-pre,.w3-code,
   div:is(.code,.code-block,.codeblock,.highlight,.fragment):has(>:is(${LINE}))`;
@@ -99,8 +100,9 @@ export function linesOf(pre: Element): string {
     .trimEnd();
 }
 
-const LANGUAGE_CLASS =
-  /(?:^|\s)(?:lang(?:uage)?-|highlight-(?:source-)?|enlighter-l-|brush: |syntaxhighlighter )([\w+#-]+)/;
+const BEFORE_LANGUAGE =
+  "language-|lang-|highlight-source-|highlight-|enlighter-l-|brush: |syntaxhighlighter ";
+const LANGUAGE_CLASS = new RegExp(`(?:^| )(?:${BEFORE_LANGUAGE})([\\w+#-]+)`);
 const LANGUAGE = /^(?!(default|none|plain(text)?|generic)$)[\w+#.-]{1,20}$/;
 
 /** What the `<code>`, the copied `<pre>` or a wrapper names. Empty if none does. */

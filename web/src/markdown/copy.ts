@@ -104,7 +104,7 @@ function copyText(text: string, parent: Element, clone: Element): void {
   else clone.append(text);
 }
 
-/** Writes the label of a tab above its panel, unless that is empty or starts with the same words. */
+/** Writes the label of a tab above its panel, unless that is empty or has the same title. */
 function appendTitle(target: Element, label: Element, panel: Element, copying: Copying): void {
   const shown = target.ownerDocument.createElement("div");
   copy(label, shown, copying);

@@ -1,16 +1,18 @@
-// Formulas, as src/page/constructs/formula.rs finds them and src/page/markdown/formula.rs writes them.
+// Formulas, as src/page/constructs finds them and src/page/markdown/formula.rs writes them.
 import { matches } from "../fields/controls.ts";
 import { mathmlToTex, symbols } from "./mathml.ts";
 import { oneLine } from "./text.ts";
 
 const SCRIPT = 'script[type^="math/tex"]';
 const MATHJAX_2 = ".MathJax,.mjx-chtml,[class^=MathJax_]";
-const DRAWING = `math,mjx-container,[role=math],.katex,.katex-display,.mwe-math-element,${MATHJAX_2}`;
-const IMAGE = `img:is(.latex,.tex,.math,.math *,[class*=ql-img-],[class*=mwe-math],[src*="latex.php?"])`;
+const DRAWING = `math,mjx-container,[role=math],.katex,.katex-display,
+  .mwe-math-element,${MATHJAX_2}`;
+const IMAGE = `img:is(.latex,.tex,.math,.math *,[class*=ql-img-],[class*=mwe-math],
+  [src*="latex.php?"])`;
 const BARE_TEX = ".math.inline,.math.display,.math-inline,.math-display,.katex-eq";
 const NAMED = `.math,.arithmatex,.math-container,.math-tex,.ql-formula,math-renderer,${BARE_TEX}`;
-const DISPLAYED = `div,[display=block],[display=true],[type*=display],[class$=display],div.math>p>img,
-  :has(>*>[display=block])`;
+const DISPLAYED = `div,[display=block],[display=true],[type*=display],[class$=display],
+  div.math>p>img,:has(>*>[display=block])`;
 
 const DELIMITED = /^(?:\\\((.*)\\\)|\\\[(.*)\\\]|\$\$([^$]*)\$\$|\$([^$]*)\$|(\\begin\{.*\}))$/s;
 const SWITCH = /^(true|false|inline|block|display)$/;

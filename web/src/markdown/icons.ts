@@ -2,16 +2,18 @@
 import { matches } from "../fields/controls.ts";
 import { oneLine } from "./text.ts";
 
-const ICON = `:is(td,th) :is(svg,i,span,div,img):not(.opacity-0,:is(a,button,label) *,:has(a,button,input))`;
+const ICON = `:is(td,th) :is(svg,i,span,div,img):not(.opacity-0,
+  :is(a,button,label) *,:has(a,button,input))`;
 const LIGATURE = "[class*=material-icons],[class*=material-symbols]";
 const CHECKBOX = "input[type=checkbox]";
-const TASK = `:is(li *,td>*)[disabled]:not([name]),li:is([class*=task-list],[class*=task-list]>*,[data-type=taskItem]) *`;
+const TASK = `:is(li *,td>*)[disabled]:not([name]),
+  li:is([class*=task-list],[class*=task-list]>*,[data-type=taskItem]) *`;
 
 const VERDICT = /^(not )?(yes|no|included|(un)?available|(un)?supported)$/i;
 const MAX_LABEL_LENGTH = 80;
 const WORD = /[A-Z]?[a-z]+|[A-Z]/g;
-const SET_OR_STYLE =
-  /^(icons?|fa|bi|mdi|ti|ri|bx|ph|lucide|feather|tabler|(oct|glyph)icon|dashicons|svg|circle|square|mark|fill(ed)?|solid|outlined?|rounded|line|lg|alt|o|green|red)$/i;
+const SET = /^(fa|bi|mdi|ti|ri|bx|ph|lucide|feather|tabler|(oct|glyph|dash)?icons?|svg)$/i;
+const STYLE = /^(circle|square|mark|fill(ed)?|solid|outlined?|rounded|line|lg|alt|o|green|red)$/i;
 const DASH = "–";
 const SIGNS: [RegExp, string][] = [
   [/^(check(mark)?|tick|done|yes|ok)$/i, "✓"],
@@ -22,7 +24,7 @@ const AROUND_FILE_NAME = /^.*[/#]|[.?][^/#]*$/g;
 
 /** `calendar-check` and `translate-x-1` are no signs: they have words of their own. */
 function signOfName(name: string): string | undefined {
-  const words = (name.match(WORD) ?? []).filter((word) => !SET_OR_STYLE.test(word));
+  const words = (name.match(WORD) ?? []).filter((word) => !SET.test(word) && !STYLE.test(word));
   return SIGNS.find(([names]) => names.test(words.join(" ")))?.[1];
 }
 
@@ -51,8 +53,8 @@ function hasText(node: Node): boolean {
 
 /** Beside text, read only an icon that says yes or no: the others there are decoration. */
 export function meaningOfIcon(icon: Element): string | undefined {
-  const cell = icon.closest("td,th");
-  if (!cell || !matches(icon, ICON)) return undefined;
+  if (!matches(icon, ICON)) return undefined;
+  const cell = icon.closest("td,th") as Element;
   // A text for screen readers that is all the text of a cell names the icon there.
   if (matches(icon, ".sr-only,.visually-hidden")) {
     const text = oneLine(icon.textContent);

@@ -1,10 +1,11 @@
-// Tabs and questions with what they open, as tabs.rs and accordions.rs in src/page/content pair them.
+// Tabs and questions with what they open, as tabs.rs and accordions.rs in src/page/content.
 import { matches } from "../fields/controls.ts";
 import { HEADINGS, oneLine } from "./text.ts";
 
 const LABEL = `:is([role=tab],[data-toggle=tab],[data-bs-toggle=tab],
-  :is(.tabs,[class*=tabbed-],[class*=tab-set])>label[for]):not(${HEADINGS},:has(${HEADINGS},[role=tab]),
-  [href*="/"],:is([class*=dots],[class*=pagination],[class*=indicators]) *)`;
+  :is(.tabs,[class*=tabbed-],[class*=tab-set])>label[for]):not(${HEADINGS},
+  :has(${HEADINGS},[role=tab]),[href*="/"],
+  :is([class*=dots],[class*=pagination],[class*=indicators]) *)`;
 const PANEL = "[role=tabpanel],.tab-pane";
 const BLOCK = "div,p,dd,li,pre,section,article,[role=tabpanel]";
 const ACCORDION = "[class*=accordion],[class*=faq]";
@@ -22,6 +23,10 @@ export interface Panels {
 }
 
 type Paired = (Element | null | undefined)[];
+
+/** Calls through the prototype: a control named `contains` hides the form's method. */
+const contains = (holder: Element, node: Node | null): boolean =>
+  Node.prototype.contains.call(holder, node);
 
 function listOf(label: Element): Element {
   const parent = label.parentElement as Element;
@@ -44,7 +49,7 @@ function forSelected(labels: Element[], panel: Paired[number]): Paired {
 function ofRadioTabs(labels: Element[], list: Element): Paired {
   const own = labels.map((label) => label.nextElementSibling);
   if (own.every((next) => next?.localName === "div")) return own;
-  const panels = [...((own.at(-1) ?? list.nextElementSibling)?.children ?? [])];
+  const panels = [...((own.at(-1) ?? list.nextElementSibling)?.querySelectorAll(":scope>*") ?? [])];
   return panels.length === labels.length ? panels : [];
 }
 
@@ -57,11 +62,11 @@ function pair(labels: Element[], list: Element, allLabels: Element[]): Paired {
     const isShared = named.length > 1 && named.every((panel) => panel === named[0]);
     if (named.some(Boolean)) return isShared ? forSelected(labels, named[0]) : named;
     const isOutermost = (element: Element): boolean =>
-      !scope.contains(element.parentElement?.closest(PANEL)?.parentElement ?? null);
+      !contains(scope, element.parentElement?.closest(PANEL)?.parentElement ?? null);
     const panels = [...scope.querySelectorAll(PANEL)].filter(isOutermost);
     // Pair by order only where no other labels could own the panels.
     const isRival = (other: Element): boolean =>
-      scope.contains(other) && !labels.includes(other) && isOutermost(other);
+      contains(scope, other) && !labels.includes(other) && isOutermost(other);
     if (panels.length > 0) {
       if (allLabels.some(isRival)) return [];
       if (panels.length === labels.length) return panels;

@@ -2,7 +2,7 @@
 
 export const HEADINGS = "h1,h2,h3,h4,h5,h6";
 
-/** Its text is written unescaped. No page can supply one: custom elements are renamed in the copy. */
+/** Its text is written unescaped. No page can supply one: the copy renames custom elements. */
 export const RAW_TEXT = "raw-text";
 
 const WHITE_SPACE = /\s+/g;
