@@ -10,6 +10,7 @@
 //! 5. Otherwise the content is detected, by the steps listed in [`detect`].
 //! 6. After either of the last two, headings that have lost their parts are omitted: [`orphans`].
 
+mod accordions;
 mod clutter;
 mod commands;
 mod container;
@@ -37,6 +38,7 @@ mod share;
 mod stamp;
 mod story;
 mod suggestions;
+mod tabs;
 mod teasers;
 mod trim;
 mod zones;
@@ -72,6 +74,7 @@ pub(super) struct Content<'a> {
     pub(super) omitted: Vec<bool>,
     /// By node, of what is not omitted.
     pub(super) measures: Vec<Measure>,
+    pub(super) tabs: tabs::Tabs,
     /// Comments and reviews are content, whatever the kind of page.
     keeps_comments: bool,
 }
@@ -89,6 +92,7 @@ impl<'a> Content<'a> {
             budget,
             omitted: matching(tree, document, &config.content.drop),
             measures: Vec::new(),
+            tabs: tabs::Tabs::default(),
             keeps_comments: false,
         };
         hidden::omit(&mut content);
