@@ -1,6 +1,7 @@
 //! `[[collection]]`: which schema.org items make a list, and how it is filtered and sorted.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -165,6 +166,12 @@ impl Collection {
 }
 
 pub(super) fn built_in() -> Vec<Collection> {
+    // Parse them once: loading a configuration asks for the defaults several times.
+    static PARSED: LazyLock<Vec<Collection>> = LazyLock::new(parse_built_in);
+    PARSED.clone()
+}
+
+fn parse_built_in() -> Vec<Collection> {
     #[derive(Deserialize)]
     struct File {
         collection: Vec<Collection>,

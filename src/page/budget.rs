@@ -37,7 +37,7 @@ const MICROSECONDS: Allowance = Allowance {
 /// How many times slower than a release this build may be.
 const SLOWNESS: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
 /// Reading the clock is a system call, which costs more than most steps.
-const STEPS_BETWEEN_CLOCK_READINGS: u32 = 256;
+const STEPS_BETWEEN_CLOCK_READINGS: u32 = 1024;
 
 impl Allowance {
     fn for_page(&self, html_bytes: usize) -> usize {

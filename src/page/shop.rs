@@ -131,6 +131,9 @@ fn address_words(href: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_in(list: &[&str], word: &str) -> bool {
+    if word.is_ascii() {
+        return list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    }
     let letters = || word.chars().flat_map(char::to_lowercase);
     list.iter().any(|known| known.chars().eq(letters()))
 }

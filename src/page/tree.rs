@@ -228,6 +228,7 @@ impl<'a> Index<usize> for Tree<'a> {
 
 impl Node<'_> {
     /// Empty for text.
+    #[inline]
     pub(super) fn tag(&self) -> &str {
         match &self.data {
             Data::Element(element) => &element.name.local,
@@ -266,10 +267,11 @@ impl Node<'_> {
             .map(|attribute| (&*attribute.name.local, &*attribute.value))
     }
 
+    #[inline]
     pub(super) fn attr(&self, name: &str) -> Option<&str> {
         self.attributes()
             .find(|(found, _)| *found == name)
-            .map(|(_, value)| value.trim())
+            .map(|(_, value)| value.trim_ascii())
     }
 
     /// Whether the attribute is a list of words that has `word`, in any letter case.

@@ -7,6 +7,7 @@
 mod query;
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
 use regex::{RegexSet, RegexSetBuilder};
@@ -16,13 +17,25 @@ use serde_json::Value;
 use super::BasePath;
 use crate::address;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub(crate) struct PathPatterns {
     globs: Vec<String>,
     paths: RegexSet,
     /// For each of `paths`, the parameters that an address must have as well, if any.
     queries: Vec<Option<RegexSet>>,
+}
+
+impl Default for PathPatterns {
+    fn default() -> Self {
+        // Share one empty set: even that takes time to compile, and each setting has its own.
+        static NOTHING: LazyLock<RegexSet> = LazyLock::new(RegexSet::empty);
+        Self {
+            globs: Vec::new(),
+            paths: NOTHING.clone(),
+            queries: Vec::new(),
+        }
+    }
 }
 
 impl PathPatterns {

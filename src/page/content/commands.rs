@@ -57,10 +57,9 @@ fn is_command(content: &Content<'_>, link: usize) -> bool {
     let Some(block) = links::line_of(tree, link) else {
         return false;
     };
-    let is_in_text = matches!(
-        tree[block].tag(),
-        "td" | "th" | "dt" | "dd" | "pre" | "summary"
-    ) || tree[block].heading_level().is_some();
+    let is_in_text = matches!(tree[block].tag(), "td" | "th" | "dt" | "dd" | "summary")
+        || tree[block].is_code_block()
+        || tree[block].heading_level().is_some();
     let line = &content.measures[block];
     let stands_alone = line.unlinked() == 0
         || line.text == own.text

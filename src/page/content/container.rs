@@ -75,7 +75,8 @@ const MIN_WRAPPER_BLOCKS: u32 = 4;
 fn is_wrapper(content: &Content<'_>, node: usize) -> bool {
     let tag = content.tree[node].tag();
     content.measures[node].blocks >= MIN_WRAPPER_BLOCKS
-        && !matches!(tag, "ul" | "ol" | "dl" | "table" | "pre" | "blockquote")
+        && !matches!(tag, "ul" | "ol" | "dl" | "table" | "blockquote")
+        && !content.tree[node].is_code_block()
 }
 
 const MIN_CONTAINER_SHARE_OF_ALL_WEIGHT: Share = Share::percent(90);

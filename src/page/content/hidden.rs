@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::css::{self, HiddenNames};
 use super::share::Share;
 use super::tabs::{self, Tab, Tabs};
-use super::{Content, accordions};
+use super::{Content, accordions, measure};
 use crate::page::constructs::Construct;
 use crate::page::tree::{Node, ROOT, Tree};
 
@@ -40,12 +40,17 @@ pub(super) fn omit(content: &mut Content<'_>) {
             content.omitted[node] = true;
         }
     }
-    content.remeasure();
+    content.measures = measure::measure(tree, &content.omitted);
 
     let has_text_for_eyes = has_text_for_eyes_by_node(content, &hiding);
+    let has_dialog_in_front = has_dialog_in_front(content, &hiding);
     content.omit(|content, node| match hiding[node] {
         Hiding::Shown => false,
-        Hiding::FromScreenReaders => !is_the_page(content, node) && !is_drawn_text(content, node),
+        Hiding::FromScreenReaders => {
+            let is_behind_dialog =
+                has_dialog_in_front && content.page_share(node) > MIN_PART_PAGE_SHARE;
+            !is_the_page(content, node) && !is_behind_dialog && !is_drawn_text(content, node)
+        }
         Hiding::ByStyleSheet => !is_the_page(content, node),
         Hiding::Transparent => !is_about_to_fade_in(content, node),
         Hiding::FromSight => {
@@ -55,6 +60,24 @@ pub(super) fn omit(content: &mut Content<'_>) {
         Hiding::Hidden => true,
     });
     content.tabs = Tabs::of(content, &tabs);
+}
+
+/// Of a part of the page behind a dialog. A smaller element may be hidden for a reason of its own.
+const MIN_PART_PAGE_SHARE: Share = Share::percent(10);
+
+/// Whether the top heading is hidden from screen readers: a dialog that is open does that to each
+/// part of the page. With a `<main>`, [`is_the_page`] is enough.
+fn has_dialog_in_front(content: &Content<'_>, hiding: &[Hiding]) -> bool {
+    let Some(heading) = content.top_heading() else {
+        return false;
+    };
+    let mut around = content.tree.ancestors(heading);
+    around.any(|outer| {
+        hiding[outer] == Hiding::FromScreenReaders
+            && content.page_share(outer) > MIN_PART_PAGE_SHARE
+    }) && !content
+        .present(ROOT)
+        .any(|node| content.tree[node].is_main())
 }
 
 /// A control counts as hidden if one of this many elements around it is.

@@ -5,6 +5,7 @@
 use url::Url;
 
 use super::kind::{PageKind, has_slug};
+use super::links::Site;
 use super::names::has_word;
 use super::share::Share;
 use super::story::Story;
@@ -27,11 +28,12 @@ pub(super) fn omit(content: &mut Content<'_>, story: &Story, kind: PageKind, url
         }
     }
     if is_news {
+        let site = Site::of(content.tree, url);
         let sorts: [&dyn Fn(usize) -> bool; 4] = [
             &|node| teasers.is_teaser(node) && is_card_of_story(content, node),
             &|node| is_show(content, node),
             &|node| credits::is_credited_photo(content, node),
-            &|node| is_pointer(content, node, url),
+            &|node| is_pointer(content, node, &site),
         ];
         for is_of_sort in sorts {
             for node in minor_inserts(content, story, is_of_sort) {
@@ -162,7 +164,7 @@ const MIN_BARE_POINTER_LINK_SHARE: Share = Share::percent(90);
 
 /// Omit a line or a list that only points to the site's other stories: by a label such as "Read
 /// more", or by being nothing but their linked headlines.
-fn is_pointer(content: &Content<'_>, node: usize, url: &Url) -> bool {
+fn is_pointer(content: &Content<'_>, node: usize, site: &Site<'_>) -> bool {
     let tree = content.tree;
     let own = &content.measures[node];
     let is_line_or_list = matches!(
@@ -173,7 +175,7 @@ fn is_pointer(content: &Content<'_>, node: usize, url: &Url) -> bool {
     if !is_line_or_list || !is_small || own.link_share() <= MIN_LABELLED_POINTER_LINK_SHARE {
         return false;
     }
-    if !targets(content, node).all(|href| links::is_on_site(href, url) && !links::is_file(href)) {
+    if !targets(content, node).all(|href| site.has(href) && !links::is_file(href)) {
         return false;
     }
     let text = content.text(node).to_lowercase();

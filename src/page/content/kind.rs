@@ -53,7 +53,7 @@ impl PageKind {
             Some(kind) => kind,
             None if is_collection => Self::Listing,
             None if is_article => Self::Article,
-            None if products == 1 => Self::Product,
+            None if (1..=MAX_MENTIONS_OF_PRODUCT).contains(&products) => Self::Product,
             None if may_be_article && has_slug(url.path()) => Self::Article,
             None if is_in_news_section(url) => Self::Article,
             None => Self::Other,
@@ -101,6 +101,9 @@ fn by_schema_type(markup: &str) -> Option<PageKind> {
         None
     }
 }
+
+/// One product may be marked up twice: in JSON-LD and in microdata, or again in its review.
+const MAX_MENTIONS_OF_PRODUCT: usize = 2;
 
 /// Count the products, since listings describe them too. A group's variants are one product.
 fn count_products(markup: &str) -> usize {

@@ -1,7 +1,9 @@
 //! Where a link leads, as far as the rules for content need to know. No address is resolved.
 
+use foldhash::HashMap;
 use url::Url;
 
+use super::share::Share;
 use crate::page::tree::{Node, Tree};
 
 /// The address of a link that leads off the page: not to a place in it, and not to a script.
@@ -14,13 +16,44 @@ pub(super) fn target<'a>(node: &'a Node<'_>) -> Option<&'a str> {
     if stays { None } else { Some(href) }
 }
 
-/// Whether the address is relative or on the page's host, with or without `www.`.
-pub(super) fn is_on_site(href: &str, page: &Url) -> bool {
-    let Some(host) = host_and_path(href).0 else {
-        return !href.starts_with("mailto:") && !href.starts_with("tel:");
-    };
-    let own_host = page.host_str().unwrap_or_default();
-    host.trim_start_matches("www.") == own_host.trim_start_matches("www.")
+const MIN_OWN_SHARE_OF_LINKS: Share = Share::percent(75);
+
+/// The hosts of the page's own site, without `www.`.
+pub(super) struct Site<'a> {
+    hosts: Vec<&'a str>,
+}
+
+impl<'a> Site<'a> {
+    /// Count the host that most of its links name too: the page may be read from a mirror or from
+    /// an origin server.
+    pub(super) fn of(tree: &'a Tree<'_>, url: &'a Url) -> Self {
+        let mut links = 0;
+        let mut counts: HashMap<&str, u32> = HashMap::default();
+        for href in tree.nodes().filter_map(target) {
+            links += 1;
+            if let Some(host) = host_and_path(href).0 {
+                *counts.entry(host).or_default() += 1;
+            }
+        }
+        let is_most = |&(_, count): &(&str, u32)| Share::of(count, links) > MIN_OWN_SHARE_OF_LINKS;
+        let named = counts.into_iter().find(is_most).map(|(host, _)| host);
+        let hosts = url.host_str().into_iter().chain(named);
+        Self {
+            hosts: hosts.map(without_www).collect(),
+        }
+    }
+
+    /// Whether the address is relative or on one of the hosts.
+    pub(super) fn has(&self, href: &str) -> bool {
+        match host_and_path(href).0 {
+            Some(host) => self.hosts.contains(&without_www(host)),
+            None => !href.starts_with("mailto:") && !href.starts_with("tel:"),
+        }
+    }
+}
+
+fn without_www(host: &str) -> &str {
+    host.trim_start_matches("www.")
 }
 
 pub(super) fn is_front_page(href: &str) -> bool {

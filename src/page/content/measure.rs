@@ -1,5 +1,7 @@
 //! How much of what each node holds: the figures that the rules for content compare.
 
+use std::collections::BTreeSet;
+
 use super::share::Share;
 use crate::page::tree::{Node, ROOT, Tree};
 
@@ -30,6 +32,8 @@ pub(in crate::page) struct Measure {
     pub(in crate::page) list_items: u32,
     /// `<main>`, and blocks with `role="main"`.
     pub(in crate::page) mains: u32,
+    /// The length of the unlinked text that no block has counted yet.
+    loose: u32,
 }
 
 /// A block's text counts as prose from this length on, which is about that of a sentence.
@@ -79,41 +83,59 @@ impl Measure {
         self.definitions += inner.definitions;
         self.list_items += inner.list_items;
         self.mains += inner.mains;
+        self.loose += inner.loose;
     }
 }
 
 /// Measures every node, counting nothing for those that are `omitted`.
 pub(super) fn measure(tree: &Tree<'_>, omitted: &[bool]) -> Vec<Measure> {
     let mut measures = vec![Measure::default(); tree.len()];
-    // By node, the length of the unlinked text in it that no block has counted yet.
-    let mut loose = vec![0; tree.len()];
     let present: Vec<usize> = tree.walk(tree.span(ROOT), |node| omitted[node]).collect();
-    // Go backwards, so that a node has the totals of its descendants when its turn comes.
+    // Go backwards, so that a node's children are measured when its turn comes.
     for &index in present.iter().rev() {
-        let node = &tree[index];
-        let own = &mut measures[index];
-        if node.is_text() {
-            own.text = length(node.text());
-            loose[index] = own.text;
-        } else if node.is_link() {
-            own.links += 1;
-            if !is_card(own) {
-                own.linked = own.text;
-                loose[index] = 0;
-            }
-        } else if node.is_block {
-            count_block(node, own, loose[index]);
-            loose[index] = 0;
-        } else if node.tag() == "img" {
-            own.images += 1;
-        }
-        if index != ROOT {
-            let own = *own;
-            measures[node.parent].add(&own);
-            loose[node.parent] += loose[index];
-        }
+        measures[index] = of_node(tree, index, &measures);
     }
     measures
+}
+
+/// Counts nothing more for the nodes that are `gone`. Only they and their ancestors are touched,
+/// since a page is narrowed in some twenty steps.
+pub(super) fn subtract(tree: &Tree<'_>, gone: &[usize], measures: &mut [Measure]) {
+    let mut holders = BTreeSet::new();
+    for &node in gone {
+        measures[tree.span(node)].fill(Measure::default());
+        for holder in tree.ancestors(node) {
+            if !holders.insert(holder) {
+                break;
+            }
+        }
+    }
+    for &holder in holders.iter().rev() {
+        measures[holder] = of_node(tree, holder, measures);
+    }
+}
+
+fn of_node(tree: &Tree<'_>, index: usize, measures: &[Measure]) -> Measure {
+    let node = &tree[index];
+    let mut own = Measure::default();
+    for child in tree.children(index) {
+        own.add(&measures[child]);
+    }
+    if node.is_text() {
+        own.text = length(node.text());
+        own.loose = own.text;
+    } else if node.is_link() {
+        own.links += 1;
+        if !is_card(&own) {
+            own.linked = own.text;
+            own.loose = 0;
+        }
+    } else if node.is_block {
+        count_block(node, &mut own);
+    } else if node.tag() == "img" {
+        own.images += 1;
+    }
+    own
 }
 
 fn length(text: &str) -> u32 {
@@ -127,8 +149,9 @@ fn is_card(link: &Measure) -> bool {
     link.headings > 0 || link.prose > 0 || link.blocks > 1
 }
 
-/// Adds a block to `own`, the totals of its descendants. `loose` is its own unlinked text.
-fn count_block(node: &Node<'_>, own: &mut Measure, loose: u32) {
+/// Adds a block to `own`, the totals of its descendants.
+fn count_block(node: &Node<'_>, own: &mut Measure) {
+    let loose = std::mem::take(&mut own.loose);
     match node.tag() {
         "table" => own.tables += 1,
         _ if node.is_code_block() => own.code_blocks += 1,

@@ -191,19 +191,15 @@ impl<'a> Content<'a> {
         self.tree.span(node).contains(&inner)
     }
 
-    fn remeasure(&mut self) {
-        self.measures = measure::measure(self.tree, &self.omitted);
-    }
-
     /// Omits each outermost node that `is_unwanted` accepts. The measures change only at the end,
     /// so every node is judged against the same page.
     fn omit(&mut self, is_unwanted: impl Fn(&Self, usize) -> bool) {
-        let mut changed = false;
+        let mut gone = Vec::new();
         let mut index = ROOT;
         while index < self.tree.len() && !self.budget.is_out_of_time() {
             if !self.omitted[index] && is_unwanted(self, index) {
                 self.omitted[index] = true;
-                changed = true;
+                gone.push(index);
             }
             if self.omitted[index] {
                 index = self.tree[index].end;
@@ -211,9 +207,7 @@ impl<'a> Content<'a> {
                 index += 1;
             }
         }
-        if changed {
-            self.remeasure();
-        }
+        measure::subtract(self.tree, &gone, &mut self.measures);
     }
 
     /// Omits all but the `kept` nodes, their descendants and the ancestors that hold them.

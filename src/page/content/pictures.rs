@@ -6,9 +6,12 @@ use super::{Content, MAX_SEARCHED_SIBLINGS};
 
 /// Fewer images cost little, so none is judged.
 const MIN_IMAGES_TO_JUDGE: u32 = 6;
+/// With less text than this, the images are what the page is about.
+const MIN_LENGTH_BESIDE_IMAGES: u32 = 200;
 
 pub(super) fn omit(content: &mut Content<'_>) {
-    if content.page().images < MIN_IMAGES_TO_JUDGE {
+    let page = content.page();
+    if page.images < MIN_IMAGES_TO_JUDGE || page.text < MIN_LENGTH_BESIDE_IMAGES {
         return;
     }
     content.omit(|content, node| content.tree[node].tag() == "img" && is_decoration(content, node));

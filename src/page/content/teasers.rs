@@ -5,6 +5,7 @@
 use foldhash::{HashMap, HashSet};
 use url::Url;
 
+use super::links::Site;
 use super::share::Share;
 use super::{Content, links};
 use crate::page::tree::ROOT;
@@ -22,6 +23,7 @@ impl Teasers {
     /// that leads to a page of its own. Plans that all lead to one sign-up are none.
     pub(super) fn find(content: &Content<'_>, url: &Url) -> Self {
         let tree = content.tree;
+        let site = Site::of(tree, url);
         let present: Vec<usize> = content.present(ROOT).skip(1).collect();
         // By node, where the first title in it leads.
         let mut targets: Vec<Option<&str>> = vec![None; tree.len()];
@@ -29,7 +31,8 @@ impl Teasers {
         let group = |node: usize| (tree[node].parent, tree[node].tag());
         let mut cards = Vec::new();
         for &node in present.iter().rev() {
-            let Some(target) = targets[node].or_else(|| target_of_title(content, node, url)) else {
+            let Some(target) = targets[node].or_else(|| target_of_title(content, node, &site))
+            else {
                 continue;
             };
             targets[tree[node].parent] = Some(target);
@@ -84,7 +87,7 @@ const MIN_TITLE_LENGTH: u32 = 12;
 const MIN_TITLE_SHARE_OF_LINE: Share = Share::percent(70);
 
 /// A title is a link to another page of the site that stands on its own.
-fn target_of_title<'a>(content: &Content<'a>, link: usize, url: &Url) -> Option<&'a str> {
+fn target_of_title<'a>(content: &Content<'a>, link: usize, site: &Site<'_>) -> Option<&'a str> {
     let tree = content.tree;
     let own = &content.measures[link];
     if own.links == 0 || own.text < MIN_TITLE_LENGTH {
@@ -95,7 +98,7 @@ fn target_of_title<'a>(content: &Content<'a>, link: usize, url: &Url) -> Option<
     let is_between_blocks = block.blocks > 1;
     let stands_alone =
         is_between_blocks || Share::of(own.text, block.text) >= MIN_TITLE_SHARE_OF_LINE;
-    if stands_alone && links::is_on_site(target, url) {
+    if stands_alone && site.has(target) {
         return Some(target);
     }
     None
