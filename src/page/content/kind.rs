@@ -79,7 +79,9 @@ fn open_graph<'a>(node: &'a Node<'_>, property: &str) -> Option<&'a str> {
 }
 
 fn by_element(node: &Node<'_>) -> Option<PageKind> {
-    if let Some("product" | "og:product" | "product.item") = open_graph(node, "og:type") {
+    // A type may have a namespace before it, as in `og:product`.
+    let open_graph_type = open_graph(node, "og:type").and_then(|name| name.rsplit(':').next());
+    if let Some("product" | "product.item") = open_graph_type {
         return Some(PageKind::Product);
     }
     node.classes().find_map(|class| match class {

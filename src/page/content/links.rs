@@ -16,7 +16,7 @@ pub(super) fn target<'a>(node: &'a Node<'_>) -> Option<&'a str> {
     if stays { None } else { Some(href) }
 }
 
-const MIN_OWN_SHARE_OF_LINKS: Share = Share::percent(75);
+const MIN_OWN_SHARE_OF_LINKS: Share = Share::percent(66);
 
 /// The hosts of the page's own site, without `www.`.
 pub(super) struct Site<'a> {
