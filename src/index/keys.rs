@@ -21,7 +21,7 @@ pub(super) const VARIED: &str = "@varied";
 pub(super) const REDUCED: &str = "@reduced";
 /// On the part for a product as a whole: its price and its stock are those of two variants.
 pub(crate) const MIXED: &str = "@mixed";
-/// The item repeats, and its schedule names no last time.
+/// The item goes on after its start, until a time that is not named or cannot be read.
 pub(crate) const OPEN_ENDED: &str = "@open_ended";
 /// Stands for a field's name in the keys that say whether a product is on sale.
 pub(crate) const SALE: &str = "@sale";

@@ -7,7 +7,7 @@ use crate::digest::digest;
 
 /// Raise this when a change to the code reads pages or makes documents differently. Stores are
 /// then read again, even if the package's version is the same.
-const READER_REVISION: u32 = 5;
+const READER_REVISION: u32 = 6;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use jiff::civil::Time;
+
 use super::{ItemRow, field, product, stored};
 use crate::address::SitePath;
-use crate::config::{Collection, products};
+use crate::config::{Collection, Field, products};
 use crate::index::analysis::Analyzer;
 use crate::index::keys;
 use crate::index::query::Document;
+use crate::page::items::{Item, Moment, Value};
 
 /// A shorter description is a summary, and the page has the rest.
 const FULL_DESCRIPTION_BYTES: usize = 600;
@@ -88,7 +91,9 @@ pub(crate) fn item_document(
     let mut field_texts = Vec::new();
     for field in &collection.fields {
         if let Some(value) = item.values.get(&field.name) {
-            field::add_value(&mut document, field, value, &mut analyzer);
+            let end = end_of_local_day(item, field);
+            let indexed = end.as_ref().unwrap_or(value);
+            field::add_value(&mut document, field, indexed, &mut analyzer);
             field::add_searched_texts(&mut field_texts, field, value);
         }
     }
@@ -107,6 +112,23 @@ pub(crate) fn item_document(
     }
     document.texts = [title_terms, field_terms, body_terms];
     document
+}
+
+/// An end with no time lasts through its day in the offset of the start, if that has one.
+fn end_of_local_day(item: &Item, field: &Field) -> Option<Value> {
+    let start = item.values.get(field.start.as_ref()?)?;
+    let (Value::Date(start), Value::Date(end)) = (start, item.values.get(&field.name)?) else {
+        return None;
+    };
+    // Take UTC for no offset: sites write it wherever the event is.
+    if end.time.is_some() || start.offset_seconds? == 0 {
+        return None;
+    }
+    Some(Value::Date(Moment {
+        day: end.day,
+        time: Some(Time::MAX),
+        offset_seconds: start.offset_seconds,
+    }))
 }
 
 fn is_summary(description: &str) -> bool {

@@ -44,7 +44,7 @@ pub(crate) struct Item {
     pub(crate) values: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Assortment::is_empty")]
     pub(crate) assortment: Assortment,
-    /// It repeats, and its schedule names no last time.
+    /// It goes on after its start, until a time that is not named or cannot be read.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_open_ended: bool,
 }

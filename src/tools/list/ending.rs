@@ -11,7 +11,31 @@ use crate::index::{Condition, keys};
 /// An item with no `end` ends when it starts, which is in the field `start`.
 pub(super) fn is_not_before(end: &Field, start: &str, limit: DateLimit) -> Condition {
     let by_start = Condition::All(vec![!has_value(end), lasts_until(start, limit)]);
-    Condition::Any(vec![lasts_until(&end.name, limit), by_start])
+    Condition::Any(vec![
+        lasts_until(&end.name, limit),
+        by_start,
+        is_yet_to_start(&end.name, start, limit),
+    ])
+}
+
+/// What has not started is not over, even if the site has given it an earlier end.
+fn is_yet_to_start(end: &str, start: &str, limit: DateLimit) -> Condition {
+    match limit {
+        DateLimit::Day(day) => range(start.into(), day, None),
+        DateLimit::Instant { second, day } => {
+            // Trust a time of ending over a start with none: east of UTC, an event may be over
+            // before the midnight that its start is indexed as.
+            let has_better_end = Condition::All(vec![
+                !Condition::Key(keys::timed(start)),
+                Condition::Key(keys::timed(end)),
+                range(end.into(), day, None),
+            ]);
+            Condition::All(vec![
+                range(keys::instant(start), second, None),
+                !has_better_end,
+            ])
+        }
+    }
 }
 
 /// The items of which neither field says when they end.

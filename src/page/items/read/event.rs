@@ -1,11 +1,46 @@
-//! What an event takes from the one that it is a part of.
+//! When an event ends, and what it takes from the one that it is a part of.
 
-use super::place;
-use crate::page::items::Place;
+use super::{Reading, place, schedule, stated_date, text, time};
 use crate::page::items::graph::{Placement, Thing};
+use crate::page::items::{Moment, Place};
 
 /// A talk may be part of a track, a day and a conference. This also ends a cycle of references.
 const MAX_LEVELS: usize = 4;
+
+/// An `endDate` this close to the start of an event that repeats is that of its first date.
+const MAX_SECONDS_OF_ONE_DATE: i64 = 24 * 60 * 60;
+
+/// The `endDate`, unless a schedule goes on after it: sites often state only the first date there.
+pub(super) fn end(event: Thing<'_>) -> Reading<Moment> {
+    let Some(stated) = stated_date(event, "endDate")? else {
+        return Ok(None);
+    };
+    if let Ok(Some(last)) = schedule::last_end(event)
+        && last.day > stated.day
+    {
+        return Ok(Some(last));
+    }
+    let is_of_one_date =
+        seconds_until(event, &stated).is_some_and(|length| length < MAX_SECONDS_OF_ONE_DATE);
+    if is_of_one_date && schedule::is_open_ended(event) {
+        return Ok(None);
+    }
+    Ok(Some(stated))
+}
+
+fn seconds_until(event: Thing<'_>, end: &Moment) -> Option<i64> {
+    let start = stated_date(event, "startDate").ok()??;
+    Some(time::last_second(end)? - time::first_second(&start)?)
+}
+
+/// Whether the `endDate` says something that is no date, such as `late June`.
+pub(super) fn has_unreadable_end(event: Thing<'_>) -> bool {
+    let Some(written) = event.text("enddate").map(str::trim) else {
+        return false;
+    };
+    let is_unset = text::is_placeholder(written) || time::is_placeholder(written);
+    !is_unset && !matches!(stated_date(event, "endDate"), Ok(Some(_)))
+}
 
 /// The places of the nearest event above `part` that has any, unless the part may be elsewhere.
 pub(super) fn places_of_whole(part: Thing<'_>) -> Vec<Place> {

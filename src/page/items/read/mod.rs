@@ -91,7 +91,7 @@ impl FieldReader<'_> {
                 .iter()
                 .find_map(|path| self.expiry(thing, path)),
             values,
-            is_open_ended: schedule::is_open_ended(thing),
+            is_open_ended: schedule::is_open_ended(thing) || event::has_unreadable_end(thing),
             ..Item::default()
         };
         for (name, path) in bare_amounts {
@@ -253,6 +253,7 @@ fn date(thing: Thing<'_>, path: &str) -> Reading<Moment> {
     match path {
         "eventSchedule.startDate" => schedule::first_start(thing),
         "eventSchedule.endDate" => schedule::last_end(thing),
+        "endDate" => event::end(thing),
         _ => stated_date(thing, path),
     }
 }
