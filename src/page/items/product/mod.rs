@@ -32,6 +32,8 @@ use tags::Tags;
 
 const STRUCK_LIST_PRICE: &str =
     "the markup has only a list price, which the page strikes out, so it was left out";
+const OUTDATED_LIST_PRICE: &str =
+    "the markup has only a list price, and the page asks another, so it was left out";
 
 /// A variant as one source has it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -77,11 +79,17 @@ pub(super) fn check_list_price(
     page: &PageInfo<'_>,
     warnings: &mut Vec<String>,
 ) {
+    let Some(price) = item.price() else { return };
     let tags = Tags::of(view, headline(view, &item.title), page);
-    if item.price().is_some_and(|price| tags.strike_out(price)) {
-        item.values.remove(products::PRICE);
-        warnings.push(STRUCK_LIST_PRICE.into());
-    }
+    let warning = if tags.strike_out(price) {
+        STRUCK_LIST_PRICE
+    } else if tags.ask_other_than(price) {
+        OUTDATED_LIST_PRICE
+    } else {
+        return;
+    };
+    item.values.remove(products::PRICE);
+    warnings.push(warning.into());
 }
 
 /// Completes the product that the page is about. `marked_up` are the drafts in its markup.

@@ -20,6 +20,11 @@ pub(super) const WORDS_FOR_FORMER: &str = "antes avant formerly previously statt
 /// A maker's advice is no price that the shop has asked, unless the shop strikes it out.
 const WORDS_FOR_ADVICE: &str = "msrp pvp rrp uvp";
 const WORDS_FOR_LOWEST: &str = "ab da desde dès from partir starting starts vanaf";
+const WORDS_FOR_LIST: &str = "list listenpreis normal regular regulärer";
+const WORDS_FOR_REDUCED: &str = "angebotspreis jetzt now sale sonderpreis special";
+/// After one of these, an amount is not what the product costs.
+const WORDS_FOR_OTHER_AMOUNTS: &str =
+    "delivery envío livraison orders over save shipping sparen versand";
 
 /// An element that shows one amount, or a range, with a currency.
 struct Tag {
@@ -168,6 +173,54 @@ impl<'a> Tags<'a> {
     pub(super) fn strike_out(&self, price: f64) -> bool {
         let is_struck = |tag: &Tag| tag.is_former && in_cents(tag.amount) == in_cents(price);
         self.tags.iter().any(is_struck) && self.showing(price).is_empty()
+    }
+
+    /// Whether the prices nearest to the headline say that `list_price` is not what is asked.
+    pub(super) fn ask_other_than(&self, list_price: f64) -> bool {
+        let tree = self.view.tree;
+        let is_same = |tag: &Tag| in_cents(tag.amount) == in_cents(list_price);
+        let is_asked = |tag: &&Tag| {
+            let lead = self.lead(tag);
+            let is_only_listed = is_same(tag) && has_word(&lead, WORDS_FOR_LIST);
+            let is_no_price =
+                has_word(&lead, WORDS_FOR_OTHER_AMOUNTS) || has_word(&lead, WORDS_FOR_ADVICE);
+            !tag.is_former && !is_only_listed && !is_no_price
+        };
+        let is_reduced =
+            |tag: &&Tag| tag.amount < list_price && has_word(&self.lead(tag), WORDS_FOR_REDUCED);
+        let Some(headline) = self.headline else {
+            return false;
+        };
+        for block in tree.ancestors(headline) {
+            let is_inside = |tag: &&Tag| tree.span(block).contains(&tag.node);
+            let inside: Vec<&Tag> = self.tags.iter().filter(is_inside).collect();
+            let asked: Vec<&Tag> = inside.iter().copied().filter(is_asked).collect();
+            if !asked.is_empty() {
+                return !asked.iter().any(|tag| is_same(tag)) || asked.iter().any(is_reduced);
+            }
+            // Look no further than the product's own block: amounts beyond it are of other things.
+            if inside.iter().any(|tag| is_same(tag)) {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The words before a tag's amount on its line, back to any other figure. In lower case.
+    fn lead(&self, tag: &Tag) -> String {
+        let tree = self.view.tree;
+        let parent = tree[tag.node].parent;
+        let mut before = String::new();
+        if !tree[tag.node].is_block && self.view.lengths[parent] <= MAX_PRICE_BLOCK_BYTES {
+            before = self.view.lines(parent + 1..tag.node).to_lowercase();
+        }
+        let outside = before.rsplit(|c: char| c.is_numeric() || c == '\n').next();
+        let inside = tag.text.split(char::is_numeric).next();
+        format!(
+            "{} {}",
+            outside.unwrap_or_default(),
+            inside.unwrap_or_default()
+        )
     }
 
     /// Whether the page shows `price` as the only one, and not as the lowest of several.
