@@ -1,9 +1,11 @@
 //! The category of a product or an article, from the page's `BreadcrumbList`.
 
+use url::Url;
+
 use crate::config::{Collection, FieldType, products};
 use crate::page::items::graph::{Graph, Term, Thing};
 use crate::page::items::identity::title_key;
-use crate::page::items::read::text::{MAX_TEXT, clean};
+use crate::page::items::read::text::{MAX_TEXT, clean, is_among};
 use crate::page::items::{Item, PageInfo, Value, fold, has_digits};
 use crate::page::links::web_address;
 
@@ -25,6 +27,17 @@ const NO_SECTIONS: [&str; 8] = [
     "all posts", "archive", "archives", "articles", "artikel", "beitrage", "blog", "posts",
 ];
 
+/// In a link's path or as a key of its query, these lead to a person or to a page of a list.
+const NO_SECTION_LINKS: &str = "auteur author authors autor autoren contributor contributors page \
+                                paged profile user users writer writers";
+/// A number among these is taken for a year.
+const YEARS: std::ops::Range<u32> = 1900..2100;
+
+struct Level {
+    name: String,
+    link: Option<Url>,
+}
+
 pub(super) fn is_category(name: &str) -> bool {
     !name.is_empty() && !NO_CATEGORIES.contains(&fold(name).as_str())
 }
@@ -34,9 +47,28 @@ pub(super) fn is_open(collection: &Collection) -> bool {
     collection.name == products::NAME && takes_category(collection)
 }
 
-/// Neither the whole blog nor a level of its archive, such as `2024` or `May 2024`, is one.
-fn is_section(name: &str) -> bool {
-    !NO_SECTIONS.contains(&fold(name).as_str()) && !has_digits(name)
+/// The whole blog, an author and a level of the archive are none. The link tells best, since `May`
+/// and `Jane Doe` look like any other name.
+fn is_section(Level { name, link }: &Level) -> bool {
+    if NO_SECTIONS.contains(&fold(name).as_str()) || name.split_whitespace().any(is_date) {
+        return false;
+    }
+    let Some(link) = link else {
+        return !has_digits(name);
+    };
+    let is_of_no_section = |part: &str| is_among(&part.to_lowercase(), NO_SECTION_LINKS);
+    let mut segments = link.path().split('/');
+    let by_path = segments.any(|segment| is_of_no_section(segment) || is_date(segment));
+    let by_query = link
+        .query_pairs()
+        .any(|(key, value)| is_of_no_section(&key) || is_date(&value));
+    !by_path && !by_query
+}
+
+/// As `2024`, `2024-05` and `202405` are.
+fn is_date(text: &str) -> bool {
+    let year = text.get(.."2024".len()).and_then(|year| year.parse().ok());
+    year.is_some_and(|year| YEARS.contains(&year)) && !text.contains(char::is_alphabetic)
 }
 
 fn takes_category(collection: &Collection) -> bool {
@@ -64,10 +96,12 @@ pub(in crate::page::items) fn add_category(
     for list in lists.take(MAX_TRAILS) {
         let mut levels = levels(list, &item.title, page);
         if is_bare_article {
-            levels.retain(|level| is_section(level));
+            levels.retain(is_section);
         }
-        if !levels.is_empty() {
-            add(item, &levels.join(products::BETWEEN_LEVELS));
+        let mut names: Vec<String> = levels.into_iter().map(|level| level.name).collect();
+        names.dedup();
+        if !names.is_empty() {
+            add(item, &names.join(products::BETWEEN_LEVELS));
         }
     }
 }
@@ -91,7 +125,7 @@ pub(super) fn add(item: &mut Item, category: &str) {
 }
 
 /// Without the home page and the product itself.
-fn levels(list: Thing<'_>, title: &str, page: &PageInfo<'_>) -> Vec<String> {
+fn levels(list: Thing<'_>, title: &str, page: &PageInfo<'_>) -> Vec<Level> {
     let mut entries: Vec<Thing<'_>> = (list.all("itemlistelement").into_iter())
         .filter_map(Term::thing)
         .take(MAX_LEVELS)
@@ -110,20 +144,19 @@ fn levels(list: Thing<'_>, title: &str, page: &PageInfo<'_>) -> Vec<String> {
             .or_else(|| target?.text("url"));
         let link = address.and_then(|address| web_address(page.base, address));
         let is_last = position + 1 == entries.len();
-        let leads_elsewhere = match link {
-            Some(link) => page.is_other_than(&link) && !(position == 0 && is_front_page(&link)),
+        let leads_elsewhere = match &link {
+            Some(link) => page.is_other_than(link) && !(position == 0 && is_front_page(link)),
             None => position > 0 && !is_last,
         };
         if leads_elsewhere && is_category(&name) && title_key(&name) != title_key(title) {
-            levels.push(name);
+            levels.push(Level { name, link });
         }
     }
-    levels.dedup();
     levels
 }
 
 /// As `/en-gb/` and `/index.php` are.
-fn is_front_page(link: &url::Url) -> bool {
+fn is_front_page(link: &Url) -> bool {
     let path = link.path().trim_matches('/');
     let language = path.split(['-', '_']).next().unwrap_or_default();
     let is_of_language = language.len() == 2 && path.len() <= "en-gb".len();
