@@ -1,6 +1,7 @@
 //! A recipe's ingredients, one for each line that a cook would read.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::Unclear;
 use super::text::{self, MAX_TEXT, MAX_TEXTS, is_placeholder, one_line, without_html};
@@ -10,6 +11,11 @@ use crate::page::items::graph::{Term, Thing};
 const MAX_DEPTH: usize = 5;
 /// A text with this many amounts, each at the start of a part, is a list.
 const MIN_AMOUNTS_IN_A_LIST: usize = 2;
+/// An amount with no words but these names no ingredient.
+const WORDS_OF_A_MEASURE: &str = "g gr gram grams gramm kg kilo kilos mg ml cl dl l litre litres \
+                                  liter liters fl oz ounce ounces lb lbs pound pounds cup cups \
+                                  tbsp tsp tablespoon tablespoons teaspoon teaspoons el tl cm mm \
+                                  inch inches about approx each in or to total x";
 /// UN/CEFACT's codes for the units of a kitchen.
 const UNITS: [(&str, &str); 11] = [
     ("GRM", "g"),
@@ -122,13 +128,29 @@ fn parts_of_line(line: &str) -> Vec<&str> {
             "," if !rest.starts_with(' ') || !rest[1..].starts_with(begins_anew) => {}
             _ if depth > 0 => {}
             _ => {
-                parts.push(line[start..at].trim());
+                add_part(&mut parts, line, start..at);
                 start = at + 1;
             }
         }
     }
-    parts.push(line[start..].trim());
-    parts
+    add_part(&mut parts, line, start..line.len());
+    parts.into_iter().map(|part| line[part].trim()).collect()
+}
+
+/// Leaves a mere measure with the part before it, whose size it gives: `1 chicken, 1.5 kg`.
+fn add_part(parts: &mut Vec<Range<usize>>, line: &str, part: Range<usize>) {
+    if is_measure(line[part.clone()].trim())
+        && let Some(last) = parts.last_mut()
+    {
+        last.end = part.end;
+    } else {
+        parts.push(part);
+    }
+}
+
+fn is_measure(part: &str) -> bool {
+    let is_of_measure = |word: &str| text::is_among(&word.to_lowercase(), WORDS_OF_A_MEASURE);
+    starts_with_amount(part) && text::words(part).all(is_of_measure)
 }
 
 fn starts_with_amount(text: &str) -> bool {
