@@ -3,7 +3,7 @@
 use super::graph::{Graph, MarkupKind, Placement, Thing, local_name};
 use super::product::{Draft, marked_up};
 use super::read::{FieldReader, is_list_price};
-use super::{Item, PageInfo};
+use super::{Item, PageInfo, workplace};
 use crate::config::{Collection, products};
 
 /// For each collection and page.
@@ -20,6 +20,8 @@ pub(super) struct Candidate {
     pub(super) variants: Vec<Draft>,
     /// A product's price is one that its markup calls the list price.
     pub(super) has_only_list_price: bool,
+    /// Whether a job's markup describes it as hybrid or on-site, if it has a description.
+    pub(super) description_needs_presence: Option<bool>,
 }
 
 impl Candidate {
@@ -32,6 +34,7 @@ impl Candidate {
             placement,
             variants: Vec::new(),
             has_only_list_price: false,
+            description_needs_presence: None,
         }
     }
 
@@ -87,6 +90,7 @@ pub(super) fn gather(
             item,
             variants,
             has_only_list_price,
+            description_needs_presence: workplace::description_needs_presence(thing, collection),
             markup: thing.markup(),
             placement: thing.placement(),
             is_declared_main: thing.placement() == Placement::Standalone && thing.is_main_entity(),

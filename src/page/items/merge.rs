@@ -242,6 +242,8 @@ pub(super) fn complete(candidate: &mut Candidate, other: Candidate) {
     if candidate.item.price().is_none() {
         candidate.has_only_list_price = other.has_only_list_price;
     }
+    let verdict = &mut candidate.description_needs_presence;
+    *verdict = other.description_needs_presence.max(*verdict);
     complete_item(&mut candidate.item, other.item);
 }
 

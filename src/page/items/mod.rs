@@ -114,7 +114,8 @@ pub(super) fn extract(
             if item.main && item.title.is_empty() {
                 item.title.clone_from(&page_name);
             }
-            workplace::check(item, collection, view, reader.warnings);
+            workplace::check(&mut candidate, collection, view, reader.warnings);
+            let item = &mut candidate.item;
             if item.main {
                 product::trail::add_category(item, &graph, page, collection);
             }

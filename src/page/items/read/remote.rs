@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::text::has_word;
+use super::text::{has_word, is_among, without_html, words};
 use crate::page::items::Place;
 
 const WORDS: &str =
@@ -21,9 +21,25 @@ const PRESENCE: &str = "hybrid|hybride|h[ií]brid[oa]|ibrid[oa]|hybrydow[aoy]|on
                         (?:partly|partially|teilweise) remote";
 /// After one of those, these show that it describes the job, and not a cloud or a car.
 const ARRANGEMENTS: &str = "work|working|role|position|job|schedule|arbeiten";
+/// After `hybrid` in a title, these name what the job works on.
+const HYBRID_THINGS: &str = "cloud multicloud app apps application applications mobile vehicle \
+                             vehicles car cars electric powertrain system systems infrastructure \
+                             integration network networks identity search";
+/// Beside `hybrid work`, these show that it is what the company sells to.
+const WARES: &str = "software|tools?|platforms?|products?|solutions?|apps?|technology";
 /// With one of these, remote work is one of several choices.
 const ALTERNATIVES: &str = "or oder ou o lub eller";
-const NEGATIONS: &str = "no not never nicht kein keine";
+const NEGATIONS: &str = "no not never cannot unable nicht kein keine";
+const MAX_WORDS_FROM_NEGATION: usize = 5;
+/// After a claim, these take it back or make it too rare to count.
+#[rustfmt::skip]
+const WAIVERS: [&str; 8] = [
+    "is not required", "is not expected", "is not offered", "is not available", "a year",
+    "per year", "a quarter", "per quarter",
+];
+/// A line break is among them, since a heading or a list's entry has no full stop.
+const SENTENCE_ENDS: [char; 5] = ['.', '!', '?', '\n', '•'];
+const MAX_CLAIMS: usize = 20;
 /// A posting that says one of these means it, whatever else it tells of the company.
 const ASSURANCES: [&str; 3] = ["fully remote", "100% remote", "100 % remote"];
 
@@ -73,8 +89,8 @@ fn offers_a_choice(text: &str) -> bool {
     has_word(text, WORDS) && has_word(text, ALTERNATIVES)
 }
 
-/// Whether a title or the like calls the work hybrid or on-site: `Cook (Hybrid)` does, and
-/// `Hybrid Cloud Engineer` does not.
+/// Whether a title or the like calls the work hybrid or on-site: `Cook (Hybrid)` and
+/// `Hybrid Cook` do, and `Hybrid Cloud Engineer` does not.
 pub(in crate::page::items) fn heading_needs_presence(text: &str) -> bool {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         let ends_there = r"\s*(?:$|[^\w\s-])|\s+[-0-9]";
@@ -83,29 +99,78 @@ pub(in crate::page::items) fn heading_needs_presence(text: &str) -> bool {
             .expect("the pattern is valid")
     });
     let text = text.to_lowercase();
-    TAG.is_match(&text) && !offers_a_choice(&text)
+    (TAG.is_match(&text) || is_hybrid_worker(&text)) && !offers_a_choice(&text)
+}
+
+/// Whether `hybrid` stands before a word that is no field of work.
+fn is_hybrid_worker(text: &str) -> bool {
+    let mut pairs = words(text).zip(words(text).skip(1));
+    pairs.any(|(word, next)| word == "hybrid" && !is_among(next, HYBRID_THINGS))
 }
 
 /// Whether some place is hybrid or on-site, and none is remote.
-pub(in crate::page::items) fn places_need_presence(places: &[Place]) -> bool {
-    let labels = || places.iter().map(|place| place.label.as_str());
-    labels().any(heading_needs_presence) && !labels().any(|label| says_remote(label) == Some(true))
+pub(in crate::page::items) fn places_need_presence(labels: &[&str]) -> bool {
+    labels.iter().any(|label| heading_needs_presence(label))
+        && !labels.iter().any(|label| says_remote(label) == Some(true))
 }
 
-/// Whether a sentence says so, as `a hybrid role` and `two days a week in the office` do.
-pub(in crate::page::items) fn prose_needs_presence(text: &str) -> bool {
-    static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
-        let named = format!(r"hybrid(?:e[sn]?)? (?:{ARRANGEMENTS})");
-        let days = r"(?:[1-4]|one|two|three|four) days? (?:a|per|each) week";
-        let there = r"(?:on[ -]?site|(?:in|at) (?:[a-z]+ ){0,2}(?:office|studio))";
-        Regex::new(&format!(r"(?-u:\b)(?:{named}|{days} {there})(?-u:\b)"))
-            .expect("the pattern is valid")
+/// Whether a sentence says so, as `a hybrid role` and `two days a week in the office` do. `written`
+/// may be HTML.
+pub(in crate::page::items) fn prose_needs_presence(written: &str) -> bool {
+    static OF_THIS_JOB: LazyLock<Regex> = LazyLock::new(|| {
+        let job = "(?:role|position|job)";
+        phrase(&format!("hybrid {job}|{job} is hybrid"))
     });
-    let text = text.to_lowercase();
-    if ASSURANCES.iter().any(|phrase| text.contains(phrase)) {
-        return false;
-    }
-    text.split(['.', '!', '?']).any(|sentence| {
-        CLAIM.is_match(sentence) && !has_word(sentence, NEGATIONS) && !offers_a_choice(sentence)
+    static OF_THE_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        let named = format!("hybrid(?:e[sn]?)? (?:{ARRANGEMENTS})");
+        let days = "(?:[1-4]|one|two|three|four) days?";
+        let tagged = format!(r"hybrid\s*[:(,–-]\s*{days}");
+        let weekly = "(?: (?:a|per|each) week)?";
+        let there = r"(?:on[\s-]?site|in-office|(?:in|at) (?:[a-z]+ ){0,2}(?:office|studio))";
+        phrase(&format!("{named}|{tagged}|{days}{weekly} {there}"))
+    });
+    static AS_A_MARKET: LazyLock<Regex> = LazyLock::new(|| {
+        let work = "hybrid work(?:ing)?";
+        phrase(&format!("(?:{WARES}) (?:for|of) {work}|{work} (?:{WARES})"))
+    });
+    let text = without_html(written).to_lowercase();
+    let text = text.replace("n't", " not").replace("n’t", " not");
+    let text = AS_A_MARKET.replace_all(&text, ",");
+    // Let no assurance outweigh `a hybrid role`: such a job may be fully remote for some weeks.
+    is_claimed(&OF_THIS_JOB, &text) || (is_claimed(&OF_THE_WORK, &text) && !is_assured(&text))
+}
+
+/// Matches whole words. A space stands for any white space, since lines may be wrapped.
+fn phrase(pattern: &str) -> Regex {
+    let pattern = pattern.replace(' ', r"\s+");
+    Regex::new(&format!(r"(?-u:\b)(?:{pattern})(?-u:\b)")).expect("the pattern is valid")
+}
+
+fn is_assured(text: &str) -> bool {
+    text.split(SENTENCE_ENDS).any(|sentence| {
+        ASSURANCES.iter().any(|phrase| sentence.contains(phrase)) && !has_word(sentence, NEGATIONS)
     })
+}
+
+/// Whether `claim` is made somewhere, and neither denied nor offered as a choice.
+fn is_claimed(claim: &Regex, text: &str) -> bool {
+    claim.find_iter(text).take(MAX_CLAIMS).any(|found| {
+        let before = text[..found.start()].rsplit(SENTENCE_ENDS).next();
+        let after = text[found.end()..].split(SENTENCE_ENDS).next();
+        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
+        let is_waived = WAIVERS
+            .iter()
+            .any(|waiver| after.trim_start().starts_with(waiver));
+        !ends_in_negation(before) && !is_waived && !offers_a_choice(&format!("{before} {after}"))
+    })
+}
+
+/// Looks only at the last words of the clause: `not remote but a hybrid role` denies no such role.
+fn ends_in_negation(text: &str) -> bool {
+    let clause = text.rsplit([',', ';', ':', '(', '–']).next();
+    words(clause.unwrap_or_default())
+        .rev()
+        .take(MAX_WORDS_FROM_NEGATION)
+        .take_while(|word| !is_among(word, "but and remote"))
+        .any(|word| is_among(word, NEGATIONS))
 }
