@@ -12,6 +12,7 @@ const FETCHED = ["streamed"];
 const ONLY_ON_SERVER = [
   "code-unmarked",
   "formula-in-plain-html",
+  "formula-single-dollars",
   "table-icons-unnamed",
   "tabs-without-roles",
 ];
@@ -30,6 +31,12 @@ const DIFFERENCES = {
   ],
   // Only a question's answer is read while closed: other buttons open drawers and old messages.
   questions: [["\n\nLeave them at the door.", ""]],
+  // For that reason, and since every button is read.
+  "questions-after-text": [
+    ["30 days.", "30 days.\n\nWas this helpful?"],
+    ["are free.", "are free.\n\nDid this help?"],
+    ["\n\nTwo days.", ""],
+  ],
   // Every button is read, since it tells what the person can do next.
   "questions-look-alikes": [
     ["It sells bran too.", "Show more\n\nIt sells bran too.\n\nLost your ticket?"],

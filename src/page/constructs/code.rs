@@ -141,8 +141,29 @@ fn is_code_class(class: &str) -> bool {
     matches!(
         class,
         "code" | "codeblock" | "code-block" | "code-snippet" | "sourceCode" | "hljs" | "prism-code"
-            | "syntaxhighlighter" | "highlight" | "fragment"
-    ) || class.starts_with("language-")
+            | "syntaxhighlighter" | "fragment"
+    ) || is_also_prose_class(class)
+}
+
+/// A marked passage has these names too, and so has a text in `language-en`.
+fn is_also_prose_class(class: &str) -> bool {
+    class == "highlight" || class.starts_with("language-")
+}
+
+/// Under a name that prose has too, a plain `line` is not enough: poems and addresses have those.
+fn has_lines_of_code(tree: &Tree<'_>, index: usize) -> bool {
+    if !sample(tree, index).any(is_line) {
+        return false;
+    }
+    let is_name_of_code = |class: &str| is_code_class(class) && !is_also_prose_class(class);
+    let is_sign_of_code = |node: &Node<'_>| {
+        let is_token = |class: &str| class == "token" || class.starts_with("hljs-");
+        node.tag() == "code"
+            || keeps_spaces(node)
+            || node.classes().any(is_token)
+            || (is_line(node) && !node.attr_has("class", "line"))
+    };
+    tree[index].classes().any(is_name_of_code) || sample(tree, index).any(is_sign_of_code)
 }
 
 /// Whether there are lines of code, and nothing that belongs to prose or is a block of code itself.
@@ -155,8 +176,7 @@ fn holds_only_lines(tree: &Tree<'_>, index: usize) -> bool {
         .classes()
         .any(|class| class.contains("code") || class == "hljs");
     let is_shaped = keeps_spaces(node) || (is_surely_code && sample(tree, index).any(is_break));
-    let has_lines =
-        sample(tree, index).any(is_line) || (is_shaped && has_several_lines(tree, index));
+    let has_lines = has_lines_of_code(tree, index) || (is_shaped && has_several_lines(tree, index));
     has_lines && sample(tree, index).skip(1).all(is_of_code)
 }
 

@@ -151,8 +151,9 @@ pub(super) fn is_beside_code(tree: &Tree<'_>, index: usize) -> bool {
         && siblings.any(|sibling| sibling != index && starts_with_code(tree, sibling))
 }
 
-/// Adds the numbers inside a block of code.
+/// Adds the numbers inside a block of code, but never all its text: code may be only numbers.
 pub(super) fn find_in_lines(tree: &Tree<'_>, block: usize, found: &mut Vec<Found>) {
+    let mut gutter = Vec::new();
     let mut unnamed = Vec::new();
     let mut unnamed_numbers = Vec::new();
     let mut index = block + 1;
@@ -163,8 +164,9 @@ pub(super) fn find_in_lines(tree: &Tree<'_>, block: usize, found: &mut Vec<Found
             && !is_all_of_block
             && let Some(numbers) = numbers(tree, index)
         {
-            if is_named(node) || (is_unselectable(node) && !numbers.is_empty()) {
-                found.push(Found::mark(index, Construct::LineNumbers));
+            let is_marked = is_named(node) || (is_unselectable(node) && !numbers.is_empty());
+            if is_marked && (numbers.is_empty() || has_code_outside(tree, block, index)) {
+                gutter.push(index);
                 index = node.end;
                 continue;
             }
@@ -172,15 +174,39 @@ pub(super) fn find_in_lines(tree: &Tree<'_>, block: usize, found: &mut Vec<Found
                 && tree.span(index).len() == 2
                 && is_set_apart(tree, index)
             {
-                unnamed.push(Found::mark(index, Construct::LineNumbers));
+                unnamed.push(index);
                 unnamed_numbers.push(number);
             }
         }
         index += 1;
     }
     if count_up(&unnamed_numbers) {
-        found.append(&mut unnamed);
+        gutter.append(&mut unnamed);
+        gutter.sort_unstable();
     }
+    if gutter.is_empty() {
+        return;
+    }
+    let is_gutter = |node: usize| gutter.binary_search(&node).is_ok();
+    let mut rest = tree.walk(tree.span(block), is_gutter);
+    if rest.any(|node| is_code_text(tree, node)) {
+        found.extend(
+            gutter
+                .iter()
+                .map(|&node| Found::mark(node, Construct::LineNumbers)),
+        );
+    }
+}
+
+/// False for a wrapper of all the lines, which may be named for having numbers, as `linenums` is.
+fn has_code_outside(tree: &Tree<'_>, block: usize, inner: usize) -> bool {
+    let mut outside = (block..inner).rev().chain(tree[inner].end..tree[block].end);
+    outside.any(|node| is_code_text(tree, node))
+}
+
+fn is_code_text(tree: &Tree<'_>, index: usize) -> bool {
+    let node = &tree[index];
+    node.is_text() && !node.is_blank() && tree[node.parent].tag() != "button"
 }
 
 const SPACING_PROPERTIES: [&str; 4] = ["margin-right", "padding-right", "width", "min-width"];

@@ -45,15 +45,35 @@ pub(super) fn at(tree: &Tree<'_>, index: usize, cell: &Cell) -> Option<Found> {
         node.tag(),
         "svg" | "i" | "span" | "div" | "em" | "img" | "input"
     ) || node.tag().ends_with("-icon");
-    if !can_be_icon || !stands_for_value(tree, index, cell) || has_text(tree, index) {
+    if !can_be_icon || !stands_for_value(tree, index, cell) {
         return None;
     }
-    let text = if node.tag() == "input" {
+    let text = if has_text(tree, index) {
+        unspoken_sign(tree, index)?.to_owned()
+    } else if node.tag() == "input" {
         task::shows_value(node).then(|| task::text(node))?
     } else {
         meaning(tree, index, cell)?
     };
     Some(Found::with_text(index, Construct::Icon, text))
+}
+
+const SIGN_CHARACTERS: [char; 10] = ['✓', '✔', '✅', '☑', '✗', '✘', '✕', '✖', '❌', '×'];
+const EMOJI_SELECTORS: [char; 2] = ['\u{fe0e}', '\u{fe0f}'];
+
+/// Take a tick or a cross that is hidden from screen readers for an icon: the eye reads it.
+fn unspoken_sign<'t>(tree: &'t Tree<'_>, index: usize) -> Option<&'t str> {
+    if tree.span(index).len() != 2 {
+        return None;
+    }
+    let text = tree[index + 1].text().trim();
+    let rest = text.strip_prefix(SIGN_CHARACTERS)?;
+    let node = &tree[index];
+    let is_unspoken = |node: &Node<'_>| node.attr("aria-hidden") == Some("true");
+    let is_icon = rest.trim_start_matches(EMOJI_SELECTORS).is_empty()
+        && (is_unspoken(node) || is_unspoken(&tree[node.parent]))
+        && !node.attr_has("class", "opacity-0");
+    is_icon.then_some(text)
 }
 
 /// An icon in a control says what the control does: there, a cross removes the row.
@@ -79,6 +99,9 @@ fn meaning(tree: &Tree<'_>, icon: usize, cell: &Cell) -> Option<String> {
         || label(tree, cell.start).filter(|text| !cell.has_text && is_verdict(text));
     let Some(label) = label(tree, icon).or_else(label_of_cell) else {
         let sign = sign_of_icon(tree, icon)?;
+        if sign == CROSS && cell.has_text && multiplies(tree, icon, cell) {
+            return Some(TIMES.into());
+        }
         // Leave out a dash beside text, which would read as the sign of a number.
         let is_misleading = cell.has_text && sign == DASH;
         return (!is_misleading).then(|| sign.into());
@@ -89,6 +112,25 @@ fn meaning(tree: &Tree<'_>, icon: usize, cell: &Cell) -> Option<String> {
         return Some(label);
     }
     sign_of_name(&label).map(str::to_owned)
+}
+
+/// Whether a cross follows text and has a number beside it, as in "2 × 500 ml" and "Mug × 2".
+fn multiplies(tree: &Tree<'_>, cross: usize, cell: &Cell) -> bool {
+    let Some(before) = first_words(tree, (cell.start..cross).rev()) else {
+        return false;
+    };
+    let after = first_words(tree, tree[cross].end..cell.end).unwrap_or_default();
+    before.ends_with(char::is_numeric) || after.starts_with(char::is_numeric)
+}
+
+/// The first text among `nodes`, unless the line ends before it.
+fn first_words<'t>(tree: &'t Tree<'_>, nodes: impl Iterator<Item = usize>) -> Option<&'t str> {
+    nodes
+        .take(MAX_SAMPLED_NODES)
+        .map(|node| &tree[node])
+        .take_while(|node| !node.is_block && node.tag() != "br")
+        .map(|node| node.text().trim())
+        .find(|text| !text.is_empty())
 }
 
 /// A longer text explains the icon, and does not name it.
@@ -127,7 +169,12 @@ const NAMING_ATTRIBUTES: [&str; 6] = [
 fn sign_of_icon(tree: &Tree<'_>, icon: usize) -> Option<&'static str> {
     let node = &tree[icon];
     if is_ligature(node) {
-        return sign_of_name(sample(tree, icon).nth(1)?.text().trim());
+        // These are signs only here: as classes, they name a layout and a box that may be empty.
+        return match sample(tree, icon).nth(1)?.text().trim() {
+            "clear" => Some(CROSS),
+            "check_box" => Some(TICK),
+            name => sign_of_name(name),
+        };
     }
     // Go by a wrapper's name only if it is empty: `check` may name a column of ticks and crosses.
     let is_wrapper = node.tag() != "svg" && tree.children(icon).any(|c| !tree[c].is_text());
@@ -186,6 +233,7 @@ fn file_name(address: &str) -> &str {
 
 const TICK: &str = "✓";
 const CROSS: &str = "✗";
+const TIMES: &str = "×";
 const DASH: &str = "–";
 const MAX_NAME_BYTES: usize = 48;
 
@@ -209,7 +257,9 @@ fn sign_of_name(name: &str) -> Option<&'static str> {
         "check" | "checkmark" | "tick" | "done" | "yes" | "ok" => TICK,
         "x" | "xmark" | "times" | "close" | "cross" | "cancel" | "ban" => CROSS,
         // Not in `no-icon`.
-        "no" if spaced.ends_with("no") => CROSS,
+        "no" if spaced.trim_end_matches("-alt").ends_with("no") => CROSS,
+        // Other sets draw this name as a dash.
+        "remove" if name.starts_with("fa-") || name.starts_with("glyphicon-") => CROSS,
         "minus" | "dash" | "remove" => DASH,
         _ => return None,
     };
@@ -224,5 +274,6 @@ fn is_set_or_style(word: &str) -> bool {
             | "feather" | "tabler" | "octicon" | "glyphicon" | "dashicons" | "heroicon" | "svg"
             | "circle" | "square" | "mark" | "fill" | "filled" | "solid" | "outline" | "outlined"
             | "rounded" | "line" | "bold" | "lg" | "big" | "small" | "alt" | "o" | "green" | "red"
+            | "eicon"
     )
 }

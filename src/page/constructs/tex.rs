@@ -1,6 +1,6 @@
 //! The delimiters that set TeX apart from text.
 
-use crate::page::tree::Node;
+use crate::page::tree::{Node, Tree};
 
 /// What opens a formula, what closes it, and whether it is then displayed on a line of its own.
 const DELIMITERS: [(&str, &str, bool); 4] = [
@@ -29,10 +29,12 @@ pub(in crate::page) fn undelimited(text: &str) -> Option<(&str, bool)> {
     })
 }
 
-/// Splits running text at its formulas. Single dollars are left alone, since prices have them too.
-pub(in crate::page) fn split(text: &str) -> Vec<Piece<'_>> {
+/// Splits running text at its formulas. Single dollars must be asked for: prices have them too.
+pub(in crate::page) fn split(text: &str, takes_single_dollars: bool) -> Vec<Piece<'_>> {
     let mut delimiters = DELIMITERS.to_vec();
-    delimiters.retain(|&(open, ..)| open != "$");
+    if !takes_single_dollars {
+        delimiters.retain(|&(open, ..)| open != "$");
+    }
     let mut pieces = Vec::new();
     let mut taken = 0;
     for (at, _) in text.match_indices(['\\', '$']) {
@@ -51,12 +53,54 @@ pub(in crate::page) fn split(text: &str) -> Vec<Piece<'_>> {
             continue;
         };
         let tex = &text[start..start + length];
+        let end = start + length + close.len();
+        let is_formula = match open {
+            "$$" => is_formula_in_double_dollars(&text[..at], tex, &text[end..]),
+            "$" => is_formula_in_single_dollars(&text[..at], tex, &text[end..]),
+            _ => true,
+        };
+        if !is_formula {
+            continue;
+        }
         pieces.push(Piece::Text(&text[taken..at]));
         pieces.push(Piece::Formula { tex, is_displayed });
-        taken = start + length + close.len();
+        taken = end;
     }
     pieces.push(Piece::Text(&text[taken..]));
     pieces
+}
+
+/// Without a sign of TeX, take only what fits its dollars closely or stands alone: guides rate
+/// prices as in "cafe $$, bistro $$$".
+fn is_formula_in_double_dollars(before: &str, tex: &str, after: &str) -> bool {
+    if tex.contains(['\\', '^', '_', '=']) {
+        return true;
+    }
+    let has_third_dollar = before.ends_with('$') || tex.starts_with('$') || after.starts_with('$');
+    if has_third_dollar || !tex.contains(char::is_alphanumeric) {
+        return false;
+    }
+    let fits_closely =
+        tex.starts_with(char::is_alphanumeric) && !tex.ends_with(char::is_whitespace);
+    fits_closely || (before.trim_end().is_empty() && after.trim_start().is_empty())
+}
+
+/// Ask for no space inside the dollars and no digit after them, which rules out "$4 and $9".
+fn is_formula_in_single_dollars(before: &str, tex: &str, after: &str) -> bool {
+    let fits_closely = !tex.is_empty() && tex.trim().len() == tex.len();
+    let is_escaped = before.ends_with('\\') || tex.ends_with('\\');
+    let is_price = before.ends_with('$') || after.starts_with(|c: char| c == '$' || c.is_numeric());
+    fits_closely && !is_escaped && !is_price
+}
+
+/// Whether the page's configuration of MathJax lists `$` as a delimiter.
+pub(in crate::page) fn takes_single_dollars(tree: &Tree<'_>) -> bool {
+    let lists_dollar = |script: &str| {
+        let setting = script.split_once("inlineMath");
+        setting.is_some_and(|(_, rest)| rest.contains("'$'") || rest.contains("\"$\""))
+    };
+    tree.nodes()
+        .any(|node| tree[node.parent].tag() == "script" && lists_dollar(node.text()))
 }
 
 /// Whether the element's name says that it holds a formula.

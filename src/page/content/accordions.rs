@@ -47,17 +47,36 @@ pub(super) fn expands(node: &Node<'_>) -> bool {
 
 const ACCORDION_CLASS_PARTS: [&str; 4] = ["accordion", "faq", "collapsible", "question"];
 
-/// Whether the button or what holds it is named as part of an accordion.
-pub(super) fn is_named(tree: &Tree<'_>, button: usize) -> bool {
-    let is_named = |class: &str| {
+fn has_accordion_name(node: &Node<'_>) -> bool {
+    node.classes().any(|class| {
         ACCORDION_CLASS_PARTS
             .iter()
             .any(|part| class.contains(part))
-    };
+    })
+}
+
+/// Whether the button or what holds it is named as part of an accordion.
+pub(super) fn is_named(tree: &Tree<'_>, button: usize) -> bool {
     let holders = std::iter::once(button).chain(tree.ancestors(button));
     holders
         .take(MAX_WRAPPER_LEVELS)
-        .any(|holder| tree[holder].classes().any(is_named))
+        .any(|holder| has_accordion_name(&tree[holder]))
+}
+
+/// Text before a button is looked for among this many nodes.
+const MAX_NODES_BEFORE_BUTTON: usize = 40;
+
+/// Whether a button is the first content of an accordion's item. One that follows the item's text
+/// asks about that text, as "Was this helpful?" does.
+fn starts_item(tree: &Tree<'_>, button: usize) -> bool {
+    if !is_named(tree, button) {
+        return false;
+    }
+    let mut holders = tree.ancestors(button).take(MAX_WRAPPER_LEVELS - 1);
+    let named = holders.find(|&holder| has_accordion_name(&tree[holder]));
+    let item = named.unwrap_or(tree[button].parent);
+    let mut before = (item..button).rev().take(MAX_NODES_BEFORE_BUTTON);
+    before.all(|node| !tree[node].is_text() || tree[node].is_blank())
 }
 
 /// What a question or the title of an accordion opens. A question alone will not do: what is
@@ -67,8 +86,10 @@ pub(super) fn answer(tree: &Tree<'_>, button: usize) -> Option<usize> {
     if node.tag() != "button" && node.attr("role") != Some("button") {
         return None;
     }
-    let is_question = (expands(node) || is_named(tree, button)) && asks_question(tree, button);
-    if is_question || node.attr_has("class", "accordion") {
+    let is_title = node.attr_has("class", "accordion") || node.attr_has("class", "collapsible");
+    let is_named_question = node.classes().any(|class| class.ends_with("question"));
+    let has_answer = expands(node) || is_named_question || starts_item(tree, button);
+    if is_title || (has_answer && asks_question(tree, button)) {
         block_after(tree, button)
     } else {
         None

@@ -80,17 +80,15 @@ fn has_dialog_in_front(content: &Content<'_>, hiding: &[Hiding]) -> bool {
         .any(|node| content.tree[node].is_main())
 }
 
-/// A control counts as hidden if one of this many elements around it is.
-const MAX_CONTROL_LEVELS: usize = 4;
-
 /// Shows the panel of a tab and the answer to a question, unless their control is hidden too.
 fn show_what_a_click_opens(tree: &Tree<'_>, tabs: &[Tab], hiding: &mut [Hiding]) {
     let panels = tabs.iter().filter_map(|tab| Some((tab.label, tab.panel?)));
     let answers = (0..tree.len()).filter_map(|node| Some((node, accordions::answer(tree, node)?)));
     for (control, panel) in panels.chain(answers) {
         let holders = std::iter::once(control).chain(tree.ancestors(control));
+        // Stop at what holds the panel too, such as an outer tab: it hides both or neither.
         let is_shown = holders
-            .take(MAX_CONTROL_LEVELS)
+            .take_while(|&holder| !tree.span(holder).contains(&panel))
             .all(|holder| hiding[holder] == Hiding::Shown);
         if is_shown && !is_never_read(&tree[panel]) && !is_text_editor(&tree[panel]) {
             hiding[panel] = Hiding::Shown;

@@ -45,6 +45,7 @@ pub(super) fn write<'a>(
         card_link: None,
         last_alt: String::new(),
         has_typesetter: OnceCell::new(),
+        takes_single_dollars: OnceCell::new(),
     };
     converter.convert(ROOT);
     budget.check_time()?;
@@ -81,6 +82,8 @@ struct Converter<'a> {
     last_alt: String,
     /// Whether a script typesets the TeX in the page's text.
     has_typesetter: OnceCell<bool>,
+    /// Whether that script also typesets `$x$`.
+    takes_single_dollars: OnceCell<bool>,
 }
 
 /// A link around several blocks, until the one node inside it that carries it is reached.

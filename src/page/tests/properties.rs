@@ -207,7 +207,7 @@ fn splitting_text_at_its_formulas_loses_only_delimiters() {
     let words = |text: &str| text.replace(['\\', '$', '(', ')', '[', ']'], "");
     for _ in 0..3000 {
         let text: String = (0..12).map(|_| random.choice(pieces).unwrap()).collect();
-        let joined: String = tex::split(&text)
+        let joined: String = tex::split(&text, random.bool())
             .into_iter()
             .map(|(Piece::Text(part) | Piece::Formula { tex: part, .. })| part)
             .collect();
@@ -246,7 +246,9 @@ fn constructs_cost_no_more_when_there_are_many() {
     let nested = "<div class='gutter code' data-tex=true><code>".repeat(200);
     for (start, repeated) in [
         ("<script src=mathjax.js></script><p>", "\\( a \\[ "),
+        ("<script src=mathjax.js></script><p>", "a $$, "),
         ("<p>", "<span class=MathJax></span>"),
+        ("<pre>", "<b class=ln>1</b>"),
         (
             "<div role=tablist>",
             "<b role=tab aria-controls=a>a</b><p role=tabpanel id=a>b</p>",

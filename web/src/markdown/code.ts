@@ -5,9 +5,12 @@ const LINE = ".line,.code-line,.token-line,.ec-line,.cm-line,.crayon-line";
 const GUTTER = `:is(.ln,.lnt,.lnr,[class*=gutter],[class*=lineno],[class*=linenum i],
   [class*=line-num],[class*=blob-num],[class*=ln-numbers],[class*=-nums],
   .select-none,[style*="user-select:none"],[style*="user-select: none"]):not(${LINE})`;
+/** These may be named for having numbers, and their code may be only numbers. */
+const WRAPPER_OF_LINES = "code,ol.linenums";
 const CODE_CELL = "td:is(.code,.blob-code,.crayon-code,.hljs-ln-code,:has(pre,code))";
 const HOLDER_OF_LINES = `pre,.CodeMirror-code,.cm-content,.enlighter,.crayon-pre,.w3-code,
-  div:is(.code,.code-block,.codeblock,.highlight,.fragment):has(>:is(${LINE}))`;
+  div:is(.code,.code-block,.codeblock,.fragment):has(>:is(${LINE})),
+  div.highlight:has(>:is(${LINE})):has(code,.token,[class^=hljs-],:is(${LINE}):not(.line))`;
 /** Enlighter keeps a plain copy of the code, and VitePress names its language in a corner. */
 const TWIN = ".enlighter~.enlighter-raw,.lang:has(+pre)";
 
@@ -54,7 +57,7 @@ function isFirstColumn(element: Element): boolean {
 export function isBesideCode(element: Element, isInCode: boolean): boolean {
   if (matches(element, TWIN)) return true;
   const isSetApart = isInCode
-    ? (matches(element, GUTTER) && !matches(element, "code")) ||
+    ? (matches(element, GUTTER) && !matches(element, WRAPPER_OF_LINES)) ||
       isFirstColumn(element) ||
       (isRowOfCode(element.parentElement) && element.nextElementSibling !== null)
     : matches(element, `:is(pre+*,:has(+pre)):not(pre,:has(pre))`) && matches(element, GUTTER);

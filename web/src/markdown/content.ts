@@ -93,13 +93,9 @@ export function shownContent(
   const modals = isOnScreen ? outermostShown(openModals()).filter(isWanted) : [];
   const notices = isOnScreen ? outermostShown(noticesAndTotals()).filter(isWanted) : [];
   const copied = new Set<Element>();
-  // Judge a control by itself and its parent: further up may be a closed panel, which is read too.
-  const isHidden = (element: Element | null): boolean =>
-    !element || matches(element, HIDDEN) || styleOf(element)?.display === "none";
-  const panels = panelsOf(
-    page,
-    (control) => isWanted(control) && !isHidden(control) && !isHidden(control.parentElement),
-  );
+  const isHidden = (element: Element): boolean =>
+    matches(element, HIDDEN) || styleOf(element)?.display === "none";
+  const panels = panelsOf(page, (element) => isWanted(element) && !isHidden(element));
   const copyAll = (elements: Element[], unwanted: string[], dropped: Element[]): HTMLElement => {
     const skipped = new Set([...droppedByOwner, ...dropped]);
     const copying: Copying = {

@@ -67,8 +67,13 @@ function sourceOf(element: Element): string | undefined {
 }
 
 const COMMENT = /(?<!\\)%.*\n|%\]\]>/g;
+/** What comes before a star that is no operator: a command, or the start of a name or of words. */
+const BEFORE_KEPT_STAR =
+  /\\[a-z]* ?$|\\(begin|end|tag|label|(eq)?ref|[mh]box|text[a-z]*)\*? ?\{([^{}]|\{[^{}]*\})*$/i;
+/** That is looked for among this many characters, so that many stars take no quadratic time. */
+const MAX_LENGTH_BEFORE_STAR = 200;
 /** An escaped character, or one that Markdown may take for markup. */
-const RISKY = /\\?\||\\?\](?=[(:])|\\.|[$%`~]|(?<! )\*|\*(?! )|<(?!\d[^@\s]*(\s|$))|&(?=#?\w+;)/g;
+const RISKY = /\\?\||\\?\](?=[(:])|\\.|[$%`~]|(?<! )\*|\*(?! )|<(?!\d[^@\s]*(?:\s|$))|&(?=#?\w+;)/g;
 const RESPELLINGS: Record<string, string> = {
   $: "\\$",
   "%": "\\%",
@@ -82,6 +87,12 @@ const RESPELLINGS: Record<string, string> = {
 };
 const RESPELLINGS_IN_TABLE = { ...RESPELLINGS, "|": "\\vert ", "\\|": "\\Vert " };
 const LAST_BACKSLASHES = /[\\ ]+$/;
+
+/** As in `align*`, `\operatorname*` and the `*{3}{c}` of an array, where `\ast` is no star. */
+function isKeptStar(tex: string, at: number): boolean {
+  const before = tex.slice(Math.max(0, at - MAX_LENGTH_BEFORE_STAR), at);
+  return tex[at] === "*" && (tex[at + 1] === "{" || BEFORE_KEPT_STAR.test(before));
+}
 
 /** A formula that is ready to be written, with its dollars. */
 export interface Formula {
@@ -98,7 +109,8 @@ function written(source: string, holder: Element, saysDisplayed: boolean): Formu
     : RESPELLINGS;
   const respelled = oneLine(bare.replace(COMMENT, " ")).replace(
     RISKY,
-    (found) => respellings[found] ?? found,
+    (found, at: number, all: string) =>
+      isKeptStar(all, at) ? found : (respellings[found] ?? found),
   );
   const tex = oneLine(respelled).replace(LAST_BACKSLASHES, "");
   if (!tex) return undefined;

@@ -10,6 +10,7 @@ const PANEL = "[role=tabpanel],.tab-pane";
 const BLOCK = "div,p,dd,li,pre,section,article,[role=tabpanel]";
 const ACCORDION = "[class*=accordion],[class*=faq]";
 const QUESTION = `button:is([aria-expanded],${ACCORDION},:is(${ACCORDION})>*):not([aria-haspopup])`;
+const SURE_QUESTION = "[aria-expanded],.accordion,[class$=question]";
 const ASKS = /[?？؟]\W*$/;
 const MAX_LABEL_LENGTH = 80;
 /** A list of labels and its panels share an ancestor this many levels up at most. */
@@ -77,7 +78,22 @@ function pair(labels: Element[], list: Element, allLabels: Element[]): Paired {
   return [];
 }
 
-export function panelsOf(page: Document, isShown: (control: Element) => boolean): Panels {
+/** A button that follows the text of its item asks about that text, as "Was this helpful?" does. */
+function hasAnswer(button: Element): boolean {
+  if (matches(button, SURE_QUESTION)) return true;
+  const parent = button.parentElement as Element;
+  const item = matches(parent, `:is(${ACCORDION})>:not(${ACCORDION})`)
+    ? parent.parentElement
+    : parent;
+  return item?.textContent.trimStart().startsWith(button.textContent.trim()) ?? false;
+}
+
+export function panelsOf(page: Document, isShown: (element: Element) => boolean): Panels {
+  // Stop at what holds the panel too, such as an outer tab: it hides both or neither.
+  const canOpen = (control: Element, panel: Element): boolean => {
+    const holder = control.parentElement;
+    return isShown(control) && (!holder || contains(holder, panel) || canOpen(holder, panel));
+  };
   const opened = new Map<Element, Element | null>();
   const movedLabels = new Set<Element>();
   const allLabels = [...page.querySelectorAll(LABEL)];
@@ -90,15 +106,16 @@ export function panelsOf(page: Document, isShown: (control: Element) => boolean)
     labels.forEach((label, at) => {
       const title = oneLine(label.textContent);
       const panel = panels[at];
-      if (!title || title.length > MAX_LABEL_LENGTH || !isShown(label)) return;
+      if (!title || title.length > MAX_LABEL_LENGTH || !canOpen(label, panel ?? label)) return;
       movedLabels.add(label);
       if (panel && matches(panel, BLOCK)) opened.set(panel, label);
     });
   }
   for (const button of page.querySelectorAll(QUESTION)) {
     const answer = button.nextElementSibling ?? button.parentElement?.nextElementSibling;
-    const isQuestion = ASKS.test(button.textContent) && isShown(button);
-    if (isQuestion && answer && matches(answer, BLOCK)) opened.set(answer, null);
+    const isQuestion = ASKS.test(button.textContent) && hasAnswer(button);
+    if (isQuestion && answer && matches(answer, BLOCK) && canOpen(button, answer))
+      opened.set(answer, null);
   }
   return { opened, movedLabels };
 }
