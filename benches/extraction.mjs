@@ -9,11 +9,10 @@ import { distBinary } from "./support.mjs";
 const USAGE = `Usage: node benches/extraction.mjs FOLDER OTHER
   FOLDER  saved pages, as *.html.gz
   OTHER   another build of sitetools, with the same profile`;
-const ROUNDS = 3;
 const GROWTH = 10;
 /** Ten times a larger page would be past the default limit on a page's size. */
 const MAX_GROWN_BYTES = 500_000;
-/** Linux counts CPU time in hundredths of a second. */
+/** Linux reports a running total in hundredths of a second, so its rounding evens out. */
 const TICK_MS = 10;
 
 const [folder, other] = process.argv.slice(2);
@@ -30,20 +29,23 @@ function childrenMs() {
   return (Number(fields[13]) + Number(fields[14])) * TICK_MS;
 }
 
-function cpuMs(binary, files) {
+function cpuMs(binary, file) {
   const before = childrenMs();
-  for (const file of files) {
-    const parameters = ["extract", file, "--url", "https://site.example/news/a-story-of-some-kind"];
-    const run = spawnSync(binary, parameters, { stdio: "ignore" });
-    if (run.status !== 0) throw new Error(`${binary} failed on ${file}`);
-  }
+  const parameters = ["extract", file, "--url", "https://site.example/news/a-story-of-some-kind"];
+  const run = spawnSync(binary, parameters, { stdio: "ignore" });
+  if (run.status !== 0) throw new Error(`${binary} failed on ${file}`);
   return childrenMs() - before;
 }
 
-/** The least CPU time of each side. The sides take turns, so that all meet the same machine. */
+/** The CPU time of each side. They take turns at each page, so that all meet the same machine. */
 function compare(sides) {
-  const rounds = Array.from({ length: ROUNDS }, () => sides.map((side) => cpuMs(...side)));
-  return sides.map((_, side) => Math.min(...rounds.map((round) => round[side])));
+  const totals = sides.map(() => 0);
+  for (const page of sides[0][1].keys()) {
+    for (const [side, [binary, files]] of sides.entries()) {
+      totals[side] += cpuMs(binary, files[page]);
+    }
+  }
+  return totals;
 }
 
 function save(name, html) {
