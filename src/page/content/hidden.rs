@@ -71,13 +71,12 @@ fn has_dialog_in_front(content: &Content<'_>, hiding: &[Hiding]) -> bool {
     let Some(heading) = content.top_heading() else {
         return false;
     };
-    let mut around = content.tree.ancestors(heading);
-    around.any(|outer| {
+    let is_heading_hidden = content.tree.ancestors(heading).any(|outer| {
         hiding[outer] == Hiding::FromScreenReaders
             && content.page_share(outer) > MIN_PART_PAGE_SHARE
-    }) && !content
-        .present(ROOT)
-        .any(|node| content.tree[node].is_main())
+    });
+    let is_main = |node: usize| content.tree[node].is_main();
+    is_heading_hidden && !content.present(ROOT).any(is_main)
 }
 
 /// Shows the panel of a tab and the answer to a question, unless their control is hidden too.

@@ -16,7 +16,8 @@ use crate::page::tree::ROOT;
 const MAX_INSERTS_SHARE_OF_STORY: Share = Share::one_in(3);
 
 pub(super) fn omit(content: &mut Content<'_>, story: &Story, kind: PageKind, url: &Url) {
-    let teasers = Teasers::find(content, url);
+    let site = Site::of(content.tree, url);
+    let teasers = Teasers::find(content, &site);
     let mut is_unwanted = vec![false; content.tree.len()];
     // Keep the links and cards of a manual: its "See also" is its author's.
     let is_news = kind == PageKind::Article && content.measures[story.home].code_blocks == 0;
@@ -28,7 +29,6 @@ pub(super) fn omit(content: &mut Content<'_>, story: &Story, kind: PageKind, url
         }
     }
     if is_news {
-        let site = Site::of(content.tree, url);
         let sorts: [&dyn Fn(usize) -> bool; 4] = [
             &|node| teasers.is_teaser(node) && is_card_of_story(content, node),
             &|node| is_show(content, node),

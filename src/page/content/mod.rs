@@ -44,6 +44,7 @@ mod trim;
 mod zones;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use dom_query::{Document, NodeId};
 use url::Url;
@@ -175,13 +176,20 @@ impl<'a> Content<'a> {
         children.find(|&child| self.measures[child].text > 0)
     }
 
+    /// The accepted nodes that are in no other one, whose measures would count them again.
+    fn outermost(
+        &self,
+        range: Range<usize>,
+        is_accepted: impl Fn(usize) -> bool + Copy,
+    ) -> impl Iterator<Item = usize> {
+        let skip = move |node: usize| self.omitted[node] || is_accepted(self.tree[node].parent);
+        let nodes = self.tree.walk(range, skip);
+        nodes.filter(move |&node| is_accepted(node))
+    }
+
     /// The prose in the elements that `is_counted` accepts.
-    fn prose_in(&self, is_counted: impl Fn(usize) -> bool) -> u32 {
-        let tree = self.tree;
-        // Count only the outermost, since their measures include those inside them.
-        let skip = |node: usize| self.omitted[node] || is_counted(tree[node].parent);
-        tree.walk(1..tree.len(), skip)
-            .filter(|&node| is_counted(node))
+    fn prose_in(&self, is_counted: impl Fn(usize) -> bool + Copy) -> u32 {
+        self.outermost(1..self.tree.len(), is_counted)
             .map(|node| self.measures[node].prose)
             .sum()
     }

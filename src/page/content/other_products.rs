@@ -3,6 +3,7 @@
 use url::Url;
 
 use super::kind::PageKind;
+use super::links::Site;
 use super::share::Share;
 use super::teasers::Teasers;
 use super::{CURRENCY_SIGNS, Content, MAX_SEARCHED_NODES};
@@ -12,7 +13,7 @@ pub(super) fn omit(content: &mut Content<'_>, kind: PageKind, url: &Url) {
     if kind != PageKind::Product {
         return;
     }
-    let teasers = Teasers::find(content, url);
+    let teasers = Teasers::find(content, &Site::of(content.tree, url));
     if is_listing_after_all(content, &teasers) {
         return;
     }

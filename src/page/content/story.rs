@@ -9,6 +9,7 @@ use url::Url;
 
 use super::clutter::Clutter;
 use super::kind::{PageKind, has_slug};
+use super::links::Site;
 use super::runs::{self, Run};
 use super::teasers::Teasers;
 use super::{Content, MAX_SEARCHED_NODES, links};
@@ -48,7 +49,8 @@ impl Story {
         }
         let is_certain = is_in_article || run.is_article_body || has_slug(url.path());
         if !is_certain {
-            let teasers = Teasers::find(content, url).length_in(content, ROOT);
+            let site = Site::of(content.tree, url);
+            let teasers = Teasers::find(content, &site).length_in(content, ROOT);
             if story.only_introduces(teasers) {
                 return None;
             }

@@ -3,7 +3,6 @@
 //! On a listing they are the content. Beside a story or a product they are not.
 
 use foldhash::{HashMap, HashSet};
-use url::Url;
 
 use super::links::Site;
 use super::share::Share;
@@ -21,9 +20,8 @@ pub(super) struct Teasers {
 impl Teasers {
     /// A teaser is one of several siblings with the same tag, each short and with a title
     /// that leads to a page of its own. Plans that all lead to one sign-up are none.
-    pub(super) fn find(content: &Content<'_>, url: &Url) -> Self {
+    pub(super) fn find(content: &Content<'_>, site: &Site<'_>) -> Self {
         let tree = content.tree;
-        let site = Site::of(tree, url);
         let present: Vec<usize> = content.present(ROOT).skip(1).collect();
         // By node, where the first title in it leads.
         let mut targets: Vec<Option<&str>> = vec![None; tree.len()];
@@ -31,7 +29,7 @@ impl Teasers {
         let group = |node: usize| (tree[node].parent, tree[node].tag());
         let mut cards = Vec::new();
         for &node in present.iter().rev() {
-            let Some(target) = targets[node].or_else(|| target_of_title(content, node, &site))
+            let Some(target) = targets[node].or_else(|| target_of_title(content, node, site))
             else {
                 continue;
             };
@@ -57,10 +55,8 @@ impl Teasers {
 
     /// The length of the text of the teasers in the element.
     pub(super) fn length_in(&self, content: &Content<'_>, element: usize) -> u32 {
-        let tree = content.tree;
-        let skip = |node: usize| content.omitted[node] || self.is_teaser[tree[node].parent];
-        tree.walk(tree.span(element), skip)
-            .filter(|&node| self.is_teaser[node])
+        content
+            .outermost(content.tree.span(element), |node| self.is_teaser[node])
             .map(|node| content.measures[node].text)
             .sum()
     }

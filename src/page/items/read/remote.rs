@@ -155,9 +155,10 @@ fn is_assured(text: &str) -> bool {
 /// Whether `claim` is made somewhere, and neither denied nor offered as a choice.
 fn is_claimed(claim: &Regex, text: &str) -> bool {
     claim.find_iter(text).take(MAX_CLAIMS).any(|found| {
-        let before = text[..found.start()].rsplit(SENTENCE_ENDS).next();
-        let after = text[found.end()..].split(SENTENCE_ENDS).next();
-        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
+        let mut earlier = text[..found.start()].rsplit(SENTENCE_ENDS);
+        let before = earlier.next().unwrap_or_default();
+        let mut later = text[found.end()..].split(SENTENCE_ENDS);
+        let after = later.next().unwrap_or_default();
         let is_waived = WAIVERS
             .iter()
             .any(|waiver| after.trim_start().starts_with(waiver));
