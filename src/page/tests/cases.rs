@@ -57,7 +57,7 @@ fn fault(page: &Path) -> Option<String> {
         Err(error) => return Some(format!("{}: {error}", page.display())),
     };
     let expectation = page.with_extension("md");
-    if std::env::var_os("UPDATE_CASES").is_some_and(|value| value == "1") {
+    if is_updating() {
         fs::write(&expectation, &found).unwrap();
     }
     let Ok(expected) = fs::read_to_string(&expectation) else {
@@ -71,7 +71,12 @@ fn fault(page: &Path) -> Option<String> {
     Some(diff.unified_diff().header(&name, "found").to_string())
 }
 
-fn address(html: &str) -> &str {
+/// Whether the expected files are to be written anew.
+pub(in crate::page) fn is_updating() -> bool {
+    std::env::var_os("UPDATE_CASES").is_some_and(|value| value == "1")
+}
+
+pub(in crate::page) fn address(html: &str) -> &str {
     let first_line = html.lines().next().unwrap_or_default();
     first_line
         .strip_prefix("<!-- url:")

@@ -1,7 +1,7 @@
 //! Tests that parse whole pages. All sample text is invented.
 
 mod budget;
-mod cases;
+pub(super) mod cases;
 mod content;
 mod document;
 mod markdown;

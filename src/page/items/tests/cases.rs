@@ -7,24 +7,22 @@
 //! | `NAME.json` | What it gives. `UPDATE_CASES=1 cargo test --lib items::tests::cases` writes it |
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde_json::{Map, Value as Json, json};
 
 use super::read_at;
+use crate::page::tests::cases::{address, is_updating};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/items");
-const DEFAULT_ADDRESS: &str = "https://site.example/page";
-const UPDATE: &str = "UPDATE_CASES";
 
 #[test]
 fn each_page_gives_what_the_file_beside_it_says() {
-    let updates = env::var(UPDATE).is_ok_and(|value| value == "1");
-    let problems = check_folder(Path::new(FOLDER), updates);
+    let problems = check_folder(Path::new(FOLDER), is_updating());
     assert!(
         problems.is_empty(),
-        "{}\n\nIf the new results are right, run this test with {UPDATE}=1.",
+        "{}\n\nIf the new results are right, run this test with UPDATE_CASES=1.",
         problems.join("\n\n")
     );
 }
@@ -86,14 +84,8 @@ fn read_if_present(path: &Path) -> Option<String> {
     path.exists().then(|| fs::read_to_string(path).unwrap())
 }
 
-fn address(html: &str) -> Option<&str> {
-    let first_line = html.lines().next()?.trim();
-    let address = first_line.strip_prefix("<!-- url:")?.strip_suffix("-->")?;
-    Some(address.trim())
-}
-
 fn outcome(html: &str, config: &str) -> Json {
-    let read = read_at(config, address(html).unwrap_or(DEFAULT_ADDRESS), html);
+    let read = read_at(config, address(html), html);
     let mut items = Vec::new();
     for (item, row) in read.items.iter().zip(&read.rows) {
         let mut shown = Map::new();
