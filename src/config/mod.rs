@@ -13,6 +13,7 @@ mod names;
 mod owner_tool;
 mod patterns;
 pub(crate) mod products;
+mod search;
 mod server;
 mod source;
 mod tools;
@@ -32,6 +33,7 @@ pub(crate) use owner_tool::{
     Action, AnswerRules, DottedPath, Fetch, HeaderText, OwnerTool, Place, Selection,
 };
 pub(crate) use patterns::PathPatterns;
+pub(crate) use search::SearchConfig;
 pub(crate) use server::{BrowserConfig, Limits, Polyfill, ServerConfig};
 pub(crate) use source::{Locator, Pattern, Source};
 pub(crate) use tools::{FormTool, ToolName, ToolsConfig};
@@ -46,6 +48,7 @@ pub(crate) struct Config {
     pub(crate) content: ContentConfig,
     pub(crate) crawl: CrawlConfig,
     pub(crate) index: IndexConfig,
+    pub(crate) search: SearchConfig,
     pub(crate) server: ServerConfig,
     pub(crate) browser: BrowserConfig,
     pub(crate) log: LogConfig,
@@ -86,6 +89,7 @@ impl Default for Config {
             content: ContentConfig::default(),
             crawl: CrawlConfig::default(),
             index: IndexConfig::default(),
+            search: SearchConfig::default(),
             server: ServerConfig::default(),
             browser: BrowserConfig::default(),
             log: LogConfig::default(),

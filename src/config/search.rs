@@ -1,0 +1,10 @@
+//! The `[search]` table.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SearchConfig {
+    /// The words and phrases of each group find one another.
+    pub(crate) synonyms: Vec<Vec<String>>,
+}
