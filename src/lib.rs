@@ -6,15 +6,18 @@
 //! browser.
 
 mod address;
+mod blocking;
 mod config;
 mod digest;
 #[cfg(feature = "cli")]
 mod open_files;
 mod page;
 mod site;
+mod sqlite;
 
 mod index;
 mod ingest;
+mod meaning;
 mod tools;
 
 mod publish;

@@ -143,7 +143,7 @@ async fn warn_if_down(site: Site) {
 
 /// The first index gets a progress bar and a summary, and later ones a line in the log.
 fn announcer(stored: Option<&Index>) -> Listener {
-    let bar = summary::progress_bar();
+    let bar = summary::progress_bar("Indexing");
     let has_index = AtomicBool::new(stored.is_some());
     let told = Mutex::new(stored.map(Index::form_warnings).unwrap_or_default());
     Arc::new(move |event| match event {

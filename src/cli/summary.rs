@@ -11,9 +11,11 @@ use crate::tools::{definitions, shop};
 const SHOWN_WARNINGS: usize = 5;
 
 /// Drawn only on a terminal.
-pub(super) fn progress_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("Indexing {bar:32} {pos}/{len} pages, {elapsed}");
-    ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+pub(super) fn progress_bar(activity: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:32} {pos}/{len} pages, {elapsed}");
+    ProgressBar::new(0)
+        .with_prefix(activity)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 pub(super) fn show_progress(bar: &ProgressBar, visited: usize, known: usize) {

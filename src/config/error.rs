@@ -63,11 +63,12 @@ fn remedy(message: &str, line: &str) -> Option<String> {
     }
 }
 
-/// Hides passwords and tokens, since an error shows the lines around it. Each byte keeps its place, so that
-/// the span still fits.
+/// Hides passwords, tokens and keys, since an error shows the lines around it. Each byte keeps its
+/// place, so that the span still fits.
 fn without_secrets(text: &str) -> String {
-    let secret = regex::Regex::new(r"(?i)((?:password|token)\s*=)([^\r\n]*)|(://[^\s:]*:)(\S*@)")
-        .expect("a valid pattern");
+    let secret =
+        regex::Regex::new(r"(?i)((?:password|token|key)\s*=)([^\r\n]*)|(://[^\s:]*:)(\S*@)")
+            .expect("a valid pattern");
     let hide = |found: &regex::Captures<'_>| {
         let (_, [label, value]) = found.extract();
         format!("{label}{}", "*".repeat(value.len()))

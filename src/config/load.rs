@@ -79,6 +79,11 @@ impl Config {
         config.index_settings = index_settings;
         config.reading_settings = reading_settings;
         config.check_tool_names().map_err(ConfigError::Conflict)?;
+        config
+            .search
+            .embeddings
+            .check()
+            .map_err(ConfigError::Conflict)?;
         config.rebase_patterns();
         Ok(config)
     }

@@ -3,6 +3,7 @@
 pub(crate) mod built_in_tools;
 mod cart_tools;
 mod collection;
+mod embeddings;
 mod environment;
 mod error;
 mod events;
@@ -24,6 +25,7 @@ use url::Url;
 
 use crate::address::SitePath;
 pub(crate) use collection::{Collection, RESERVED_FILTERS};
+pub(crate) use embeddings::EmbeddingsConfig;
 pub(crate) use error::ConfigError;
 pub(crate) use field::{Bound, Direction, Field, FieldType, RESERVED_FIELDS};
 pub(crate) use learned::{Layout, Learned};

@@ -50,10 +50,7 @@ pub(crate) struct Generations {
 impl Generations {
     pub(crate) fn new(folder: &Path, config: Arc<Config>) -> Self {
         let storage: Arc<dyn GenerationStorage> = match &config.index.url {
-            Some(url) => {
-                let site = folder.file_name().unwrap_or_default().to_string_lossy();
-                Arc::new(Cluster::new(url, &config.index, &site))
-            }
+            Some(url) => Arc::new(Cluster::new(url, &config.index, folder)),
             None => Arc::new(Folders(folder.into())),
         };
         Self { config, storage }

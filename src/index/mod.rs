@@ -13,6 +13,7 @@ mod shop;
 mod state_folder;
 mod summary;
 mod validators;
+pub(crate) mod vectors;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -26,6 +27,7 @@ use crate::config::Config;
 pub(crate) use catalog::{Catalog, CollectionFacts, unexpired};
 use entry::{Location, PageRecord};
 pub(crate) use generations::{Draft, Generations};
+pub(crate) use opensearch::ClusterVectors;
 use query::Backend;
 #[cfg(feature = "cli")]
 pub(crate) use query::TEXT_FIELDS;

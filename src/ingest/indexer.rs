@@ -49,7 +49,16 @@ pub(crate) struct Indexer {
 impl Indexer {
     pub(crate) fn start(keeper: Arc<Keeper>, schedule: Schedule) -> Self {
         let (sender, has_caught_up) = watch::channel(false);
-        let task = tokio::spawn(Timetable::new(keeper, schedule).follow(sender));
+        let meaning = keeper.meaning.clone();
+        let indexing = Timetable::new(keeper, schedule).follow(sender);
+        let embedding = async move {
+            if let Some(meaning) = meaning {
+                meaning.keep_current().await;
+            }
+        };
+        let task = tokio::spawn(async {
+            tokio::join!(indexing, embedding);
+        });
         Self {
             has_caught_up,
             task: AbortOnDropHandle::new(task),

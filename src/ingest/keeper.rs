@@ -12,8 +12,10 @@ use super::record::Reader;
 use super::rules::Rules;
 use super::store::{Memory, Store, StoreError};
 use super::{CrawlError, Event, Inbox, Listener, Loss, Renderer};
+use crate::blocking;
 use crate::config::Config;
 use crate::index::{Generations, Incident, Index, IndexError, LiveIndex};
+use crate::meaning::Meaning;
 use crate::site::Site;
 
 /// Long enough for another process to finish a push, or for the indexer before a reload to stop.
@@ -55,6 +57,8 @@ pub(crate) struct Keeper {
     pub(crate) subject: Subject,
     pub(super) listener: Listener,
     pub(crate) inbox: Arc<Inbox>,
+    /// `None` if search goes by words alone.
+    pub(crate) meaning: Option<Arc<Meaning>>,
     renderer: Option<Arc<dyn Renderer>>,
     live: watch::Sender<Option<Arc<Index>>>,
     memory: Mutex<Option<Memory>>,
@@ -95,12 +99,14 @@ impl Keeper {
         renderer: Option<Arc<dyn Renderer>>,
         inbox: Arc<Inbox>,
     ) -> Arc<Self> {
+        let live = watch::Sender::new(stored.map(Arc::new));
         Arc::new(Self {
+            meaning: Meaning::new(&subject.config, &subject.folder, live.subscribe()),
             subject,
             listener,
             inbox,
             renderer,
-            live: watch::Sender::new(stored.map(Arc::new)),
+            live,
             memory: Mutex::new(None),
         })
     }
@@ -132,14 +138,10 @@ impl Keeper {
     /// Dropping the future stops the work.
     pub(super) async fn work(self: &Arc<Self>, work: Work) -> Result<Outlook, CrawlError> {
         let keeper = self.clone();
-        let stop = CancellationToken::new();
-        let _stop_if_dropped = stop.clone().drop_guard();
-        let lead = move || {
-            let job = stop.run_until_cancelled(keeper.work_and_report(work, &stop));
-            tokio::runtime::Handle::current().block_on(job)
-        };
-        let outcome = tokio::task::spawn_blocking(lead).await;
-        outcome.ok().flatten().unwrap_or(Err(CrawlError::Stopped))
+        let job = async move |stop: &CancellationToken| keeper.work_and_report(work, stop).await;
+        blocking::lead(job)
+            .await
+            .unwrap_or(Err(CrawlError::Stopped))
     }
 
     async fn work_and_report(

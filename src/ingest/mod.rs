@@ -33,7 +33,7 @@ use crate::index::Index;
 pub(crate) use error::CrawlError;
 pub(crate) use fetch::{RENDERED_TYPE, Renderer};
 #[cfg(feature = "cli")]
-pub(crate) use fetch::{RenderError, Rendered, Rendering, retry_after};
+pub(crate) use fetch::{RenderError, Rendered, Rendering};
 pub(crate) use inbox::Inbox;
 pub(crate) use incident::Loss;
 pub(crate) use indexer::{Indexer, Schedule};

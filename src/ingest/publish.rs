@@ -188,6 +188,7 @@ impl Job<'_> {
         }
         let Changes { plans, deleted } = changes;
         let next_expiry = pages.next_expiry;
+        let versions = self.versions_to_embed(&pages);
         drop((plans, pages));
 
         self.store.notes.next_expiry = next_expiry;
@@ -201,7 +202,22 @@ impl Job<'_> {
                 .confirm_documents(put, &deleted, &index.summary)?;
             self.store.notes.is_inherited = false;
         }
+        if let Some(meaning) = &self.keeper.meaning
+            && let Some(index) = self.keeper.index()
+        {
+            meaning.announce(&index, versions);
+        }
         Ok(self.store.save()?)
+    }
+
+    fn versions_to_embed(&self, pages: &Pages<'_>) -> Vec<(SitePath, u64)> {
+        if self.keeper.meaning.is_none() {
+            return Vec::new();
+        }
+        let pages = pages.list.iter();
+        pages
+            .map(|page| (page.path.clone(), page.outline.version))
+            .collect()
     }
 
     /// Whether a draft with the same documents says anything that the index in service does not.

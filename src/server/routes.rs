@@ -75,6 +75,9 @@ async fn ready(With(state): With<Arc<State>>) -> Response {
         body["problem"] = json!(incident.problem);
         body["held_back"] = incident.held_back.into();
     }
+    if let Some(meaning) = state.toolbox.meaning() {
+        body["meaning"] = meaning.status(&index);
+    }
     Json(body).into_response()
 }
 

@@ -1,6 +1,8 @@
 //! Reading headers, without allocating.
 
-use http::header::CONTENT_TYPE;
+use std::time::{Duration, SystemTime};
+
+use http::header::{CONTENT_TYPE, RETRY_AFTER};
 use http::{HeaderMap, HeaderName, HeaderValue};
 
 pub(super) const HTML_MEDIA_TYPES: [&str; 2] = ["text/html", "application/xhtml+xml"];
@@ -34,4 +36,13 @@ pub(crate) fn is_html_or_xhtml(headers: &HeaderMap) -> bool {
     HTML_MEDIA_TYPES
         .iter()
         .any(|html| has_media_type(headers, html))
+}
+
+pub(crate) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
+    if let Ok(seconds) = text.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date = httpdate::parse_http_date(text).ok()?;
+    date.duration_since(SystemTime::now()).ok()
 }

@@ -1,5 +1,6 @@
 //! Getting a response from a folder, an origin or a tower service.
 
+pub(crate) mod api;
 mod client;
 mod decompress;
 mod fetch;
@@ -30,7 +31,9 @@ use crate::config::{BasePath, Config};
 pub(crate) use client::{Client, root_cause};
 pub(crate) use decompress::decompress;
 pub(crate) use fetch::{FetchError, Fetched, STRANGER_ADDRESS};
-pub(crate) use headers::{has_media_type, has_member, is_html_or_xhtml, media_type, members};
+pub(crate) use headers::{
+    has_media_type, has_member, is_html_or_xhtml, media_type, members, retry_after,
+};
 #[cfg(feature = "cli")]
 pub(crate) use open::SiteError;
 pub(crate) use visitor::{Visitor, X_FORWARDED_FOR, X_FORWARDED_PROTO};

@@ -39,6 +39,7 @@ use crate::config::Config;
 use crate::config::built_in_tools::{self, BuiltIn, Effect};
 use crate::index::{Index, LiveIndex};
 use crate::ingest::{Inbox, Keeper, Subject};
+use crate::meaning::Meaning;
 use crate::page::Page;
 use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
@@ -87,6 +88,7 @@ pub(crate) struct Toolbox {
     site: Site,
     index: LiveIndex,
     inbox: Arc<Inbox>,
+    meaning: Option<Arc<Meaning>>,
     offer: ArcSwapOption<Offer>,
     cache: read::Cache,
     turns: Turns,
@@ -106,6 +108,7 @@ impl Toolbox {
             site,
             index: keeper.live_index(),
             inbox: keeper.inbox.clone(),
+            meaning: keeper.meaning.clone(),
             offer: ArcSwapOption::empty(),
             cache: read::cache(),
             turns: Turns::default(),
@@ -134,6 +137,10 @@ impl Toolbox {
 
     pub(crate) fn inbox(&self) -> &Inbox {
         &self.inbox
+    }
+
+    pub(crate) fn meaning(&self) -> Option<&Meaning> {
+        self.meaning.as_deref()
     }
 
     pub(crate) async fn wait_briefly_for_index(&self) {

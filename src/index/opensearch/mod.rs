@@ -3,9 +3,11 @@
 
 mod client;
 mod read;
+mod vectors;
 mod write;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use http::{Method, StatusCode};
@@ -16,6 +18,7 @@ use super::generations::{Generation, GenerationStorage};
 use super::query::{Backend, Columns, Effort, TEXT_FIELDS};
 use crate::config::IndexConfig;
 use client::Client;
+pub(crate) use vectors::ClusterVectors;
 
 /// A generation's name ends in the time at which it began, padded so that the names sort by age.
 const TIME_DIGITS: usize = 20;
@@ -26,8 +29,9 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    /// `site` names the alias, unless the configuration does.
-    pub(super) fn new(url: &url::Url, config: &IndexConfig, site: &str) -> Self {
+    /// The site's `folder` names the alias, unless the configuration does.
+    pub(super) fn new(url: &url::Url, config: &IndexConfig, folder: &Path) -> Self {
+        let site = folder.file_name().unwrap_or_default().to_string_lossy();
         let alias = config
             .name
             .clone()

@@ -27,7 +27,7 @@ pub(super) struct Reader {
 
 impl Reader {
     /// Fails if any shard does: an answer from only some would be a wrong one.
-    fn search(&self, body: &Value) -> Result<Value, IndexError> {
+    pub(super) fn search(&self, body: &Value) -> Result<Value, IndexError> {
         let path = format!("{}/_search?allow_partial_search_results=false", self.index);
         Ok(self.client.send(Method::POST, &path, Some(body))?)
     }

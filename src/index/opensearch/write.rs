@@ -29,7 +29,7 @@ impl Bulk {
         }
     }
 
-    fn queue(&mut self, entry: String) -> Result<(), IndexError> {
+    pub(super) fn queue(&mut self, entry: String) -> Result<(), IndexError> {
         self.batch_bytes += entry.len();
         self.batch.push(entry);
         if self.batch_bytes >= BATCH_BYTES {

@@ -1,11 +1,11 @@
 //! One request, and what counts as its failure.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use http::{HeaderMap, StatusCode, header};
+use http::{HeaderMap, StatusCode};
 
 use crate::address::SitePath;
-use crate::site::{FetchError, Fetched, Site};
+use crate::site::{FetchError, Fetched, Site, retry_after};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 /// A page that asks for a longer pause is given up, so that it cannot hold up the others.
@@ -137,13 +137,4 @@ async fn get_patiently(site: &Site, path: &SitePath, max_bytes: usize) -> Result
             return answer;
         }
     }
-}
-
-pub(crate) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let text = headers.get(header::RETRY_AFTER)?.to_str().ok()?.trim();
-    if let Ok(seconds) = text.parse() {
-        return Some(Duration::from_secs(seconds));
-    }
-    let date = httpdate::parse_http_date(text).ok()?;
-    date.duration_since(SystemTime::now()).ok()
 }

@@ -7,8 +7,6 @@ pub(super) mod sitemap;
 mod visit;
 mod visits;
 
-#[cfg(feature = "cli")]
-pub(crate) use client::retry_after;
 pub(crate) use render::{RENDERED_TYPE, Renderer};
 #[cfg(feature = "cli")]
 pub(crate) use render::{RenderError, Rendered, Rendering};

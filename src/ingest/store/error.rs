@@ -22,13 +22,12 @@ pub(crate) enum StoreError {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            // An error without a code is about a row that is missing, or not as we write them.
-            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-                Self::Damaged(error.to_string())
-            }
-            Some(ErrorCode::DatabaseBusy) => Self::Busy,
-            Some(_) => Self::Failed(error.to_string()),
+        if crate::sqlite::is_damage(&error) {
+            Self::Damaged(error.to_string())
+        } else if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) {
+            Self::Busy
+        } else {
+            Self::Failed(error.to_string())
         }
     }
 }

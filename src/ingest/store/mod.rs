@@ -18,8 +18,7 @@ mod notes;
 mod records;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
-use std::io;
+use std::fs::File;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -28,6 +27,7 @@ use rusqlite::{Connection, OptionalExtension as _};
 use crate::address::SitePath;
 use crate::index::DocumentId;
 use crate::ingest::learning::Studies;
+use crate::sqlite;
 pub(crate) use error::StoreError;
 pub(super) use notes::Notes;
 use records::Row;
@@ -115,13 +115,7 @@ impl Store {
     /// Removes a damaged store, so that the next one starts empty.
     pub(super) fn remove(folder: &Path) -> Result<(), StoreError> {
         let _lock = lock(folder)?;
-        for name in [format!("{FILE}-wal"), FILE.into()] {
-            match fs::remove_file(folder.join(name)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
-                _ => {}
-            }
-        }
-        Ok(())
+        Ok(sqlite::remove(folder, FILE)?)
     }
 
     pub(super) fn studies(&self) -> &Studies {
@@ -155,11 +149,5 @@ impl Store {
 }
 
 fn lock(folder: &Path) -> Result<File, StoreError> {
-    fs::create_dir_all(folder)?;
-    let lock = File::create(folder.join("lock"))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => Err(StoreError::Busy),
-        Err(TryLockError::Error(cause)) => Err(cause.into()),
-    }
+    sqlite::lock(folder, "lock")?.ok_or(StoreError::Busy)
 }

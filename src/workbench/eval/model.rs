@@ -10,9 +10,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::chat::{self, OfferedTool, Reply};
-use crate::browser::as_text;
-use crate::ingest::retry_after;
-use crate::site::{Client, Fetched, root_cause};
+use crate::site::{Client, Fetched, api, retry_after, root_cause};
 
 pub(crate) const ENDPOINT_VARIABLE: &str = "OPENAI_BASE_URL";
 pub(crate) const MODEL_VARIABLE: &str = "SITETOOLS_MODEL";
@@ -25,7 +23,6 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A local model can take minutes over its first prompt.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
 const LARGEST_ANSWER: usize = 4 << 20;
-const LONGEST_COMPLAINT: usize = 300;
 
 /// No message holds the key.
 #[derive(Debug, thiserror::Error)]
@@ -221,48 +218,25 @@ impl Model {
         Err(ModelError::Failed(refused))
     }
 
-    /// What the endpoint says is wrong, on one short line.
     fn complaint(&self, answer: &Fetched) -> String {
-        let body = json_or_text(answer);
-        let message = body["error"]["message"]
-            .as_str()
-            .or(body[0]["error"]["message"].as_str());
-        let mut message = message.map_or_else(|| as_text(&body), String::from);
-        // Hide the key: some endpoints repeat the one that they refuse.
-        if let Some(key) = &self.key {
-            message = message.replace(key, "[key]");
-        }
-        let words: Vec<&str> = message.split_whitespace().collect();
-        words.join(" ").chars().take(LONGEST_COMPLAINT).collect()
+        api::complaint(answer, self.key.as_deref())
     }
 
-    /// Without the parts of an address that can hold a secret.
     fn place(&self) -> String {
-        format!(
-            "the model at {}{}",
-            self.url.origin().ascii_serialization(),
-            self.url.path()
-        )
+        format!("the model at {}", api::place(&self.url))
     }
 }
 
-/// Takes the endpoint with or without its last part, `/chat/completions`.
 fn completions_url(endpoint: &str) -> Result<Url, ModelError> {
-    let mut url = match Url::parse(endpoint) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => url,
-        _ => {
-            return Err(ModelError::Setup(
-                "the model's endpoint is not a full address; write it as http://localhost:11434/v1"
-                    .into(),
-            ));
+    match Url::parse(endpoint) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Ok(api::route_url(url, "/chat/completions"))
         }
-    };
-    let base = url
-        .path()
-        .trim_end_matches('/')
-        .trim_end_matches("/chat/completions");
-    url.set_path(&format!("{base}/chat/completions"));
-    Ok(url)
+        _ => Err(ModelError::Setup(
+            "the model's endpoint is not a full address; write it as http://localhost:11434/v1"
+                .into(),
+        )),
+    }
 }
 
 fn json_or_text(answer: &Fetched) -> Value {
