@@ -14,7 +14,7 @@ const ROLES = "Engineer Developer Analyst Designer Manager Architect Consultant 
 const CITIES = "Berlin Austin Lisbon Toronto Pune Leeds Lyon Osaka Denver Malmö".split(" ");
 const SYLLABLES = "ka lo mi ne ru sa ti vo be da fe gu ho ja pe zi".split(" ");
 
-function random(seed) {
+export function random(seed) {
   let state = Math.imul(seed + 1, 2654435761);
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -23,7 +23,7 @@ function random(seed) {
 }
 
 /** One of 20,000 words, the first ones far more often, as in real text. */
-const word = (next) =>
+export const word = (next) =>
   [...Math.floor(20_000 ** next() + 16).toString(16)]
     .map((digit) => SYLLABLES[Number.parseInt(digit, 16)])
     .join("");
@@ -111,16 +111,18 @@ export function listCalls() {
   });
 }
 
-/** Latencies of those calls, one at a time, after a tenth as many to warm up. */
-export async function timeLists(url, calls) {
+/** Latencies of those calls. */
+export const timeLists = (url, calls) => timeCalls(url, "list_jobs", listCalls(), calls);
+
+/** Latencies of a tool's calls, one at a time, after a tenth as many to warm up. */
+export async function timeCalls(url, tool, nextCall, calls) {
   const agent = new Agent({ keepAlive: true });
-  const nextCall = listCalls();
   const times = [];
   let matches = 0;
   for (let number = -calls / 10; number < calls; number++) {
     const call = nextCall();
     const start = performance.now();
-    const sent = request(`${url}/_sitetools/tools/list_jobs`, {
+    const sent = request(`${url}/_sitetools/tools/${tool}`, {
       method: "POST",
       agent,
       headers: { "content-type": "application/json" },

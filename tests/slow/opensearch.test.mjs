@@ -12,8 +12,10 @@ import * as filterCases from "../browser/support/filter-cases.mjs";
 import { assertAnswer, post, queryCases } from "../browser/support/query-cases.mjs";
 import { binary, html, startSitetools, until } from "../browser/support/server.mjs";
 import { OPEN_ON_DECK, tracker } from "../browser/support/tracker.mjs";
+import { startEmbeddings } from "./support/embeddings.mjs";
 import { send, startFailingGateway, startGateway } from "./support/gateway.mjs";
 import { listedJobs, startJobBoard } from "./support/job-board.mjs";
+import { startKnnGateway } from "./support/knn.mjs";
 import { startOpenSearch } from "./support/opensearch.mjs";
 
 const { files, cases } = queryCases();
@@ -398,4 +400,77 @@ test("with OpenSearch stopped, pages are served and the tools say why they canno
       JSON.stringify(result),
     );
   }
+});
+
+/** An invented model, to which the words of each pattern mean the same. */
+const TRADES = [/baker|bread/i, /cooper|barrel/i, /dyer|indigo/i, /farrier|hoof/i, /potter|clay/i];
+
+async function startTrades(t, padding = () => []) {
+  const embeddings = await startEmbeddings((text) => {
+    const trades = TRADES.map((trade) => Number(trade.test(text)));
+    // Put a page that names no trade apart from a query that names none.
+    const rest = text.includes("\n") ? [0.1, 0] : [0, 0.1];
+    return [...trades, ...rest, ...padding()];
+  });
+  t.after(embeddings.stop);
+  return embeddings;
+}
+
+async function foundPaths(server, query) {
+  const { items } = await post(server.url, "search_site", { query });
+  return items.map((item) => item.path).filter((path) => path.startsWith("/jobs/"));
+}
+
+function untilFound(server, query, paths) {
+  const areFound = async () => isDeepStrictEqual(await foundPaths(server, query), paths);
+  return server.until(areFound, `${query} to find ${paths}`);
+}
+
+test("a replica searches by meaning through k-NN, after pushes and a change of model", async (t) => {
+  let padding = [];
+  const embeddings = await startTrades(t, () => padding);
+  const board = await startJobBoard(JOBS);
+  const gateway = await startKnnGateway(cluster);
+  t.after(board.stop);
+  t.after(gateway.stop);
+  const settings = { ...embeddings.settings, "index.url": gateway.url };
+  const indexer = await deploy(t, board, "near", { ...settings, ...INDEXER });
+  const replica = await deploy(t, board, "near", settings);
+  const isEmbedded = async () => (await replica.status()).meaning.ready;
+  const countVectors = async () => (await send(cluster, { url: "/near-vectors/_count" }))[1].count;
+  await replica.until(isEmbedded, "the vectors");
+  assert.deepEqual(await foundPaths(replica, "bread"), ["/jobs/1"]);
+  assert.deepEqual(await foundPaths(replica, "zeppelin"), []);
+  const vectors = await countVectors();
+
+  board.jobs["/jobs/1"] = "Potter";
+  delete board.jobs["/jobs/2"];
+  await indexer.refresh(["/jobs/1", "/jobs/2"]);
+  await untilFound(replica, "clay", ["/jobs/1"]);
+  await replica.until(isEmbedded, "the vectors");
+  assert.deepEqual(await foundPaths(replica, "bread"), []);
+  assert.deepEqual(await foundPaths(replica, "barrel"), []);
+  assert.equal(await countVectors(), vectors - 1);
+
+  // An index of vectors that is lost is filled again from the state folder.
+  await send(cluster, { method: "DELETE", url: "/near-vectors" });
+  embeddings.requests.length = 0;
+  assert.equal((await indexer.index()).meaning.ready, true);
+  assert.equal(await countVectors(), vectors - 1);
+  assert.ok(embeddings.requests.every((request) => !request.body.includes("Potter")));
+
+  padding = [0, 0, 0];
+  assert.equal((await indexer.index()).meaning.ready, true);
+  await untilFound(replica, "indigo", ["/jobs/3"]);
+});
+
+test("a cluster without k-NN is named as the cause, and words answer", async (t) => {
+  const embeddings = await startTrades(t);
+  const board = await startJobBoard(JOBS);
+  t.after(board.stop);
+  const server = await deploy(t, board, "plain", { ...embeddings.settings, ...INDEXER });
+  await server.until(() => server.output.includes("needs its k-NN plugin"), "the warning");
+  assert.doesNotMatch((await server.status()).meaning.problem, /127\.0\.0\.1/);
+  assert.deepEqual(await foundPaths(server, "baker"), ["/jobs/1"]);
+  assert.ok(embeddings.requests.every((request) => !request.body.includes("Baker")));
 });
