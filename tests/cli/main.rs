@@ -11,6 +11,7 @@ mod forms;
 mod indexing;
 mod init;
 mod log;
+mod meaning;
 mod openapi;
 mod patterns;
 mod products;

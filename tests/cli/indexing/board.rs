@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Finished, Origin, Server, Workspace, html_with, json_ld, links, page, until};
 
-pub(super) const TOKEN: &str = "an-invented-token-for-tests";
+pub(crate) const TOKEN: &str = "an-invented-token-for-tests";
 /// The home page links to this many jobs. Only the sitemap tells of the others.
 pub(super) const LINKED_JOBS: usize = 5;
 
@@ -28,7 +28,7 @@ struct Job {
     edition: usize,
 }
 
-pub(super) struct Board {
+pub(crate) struct Board {
     pub(super) origin: Origin,
     pub(super) workspace: Workspace,
     state: Arc<Mutex<State>>,
@@ -36,7 +36,7 @@ pub(super) struct Board {
 
 impl Board {
     /// A home page and `jobs` pages at `/jobs/0` and so on, each with the word "walrus".
-    pub(super) async fn with(jobs: usize) -> Self {
+    pub(crate) async fn with(jobs: usize) -> Self {
         let state = Arc::new(Mutex::new(State::default()));
         let shared = state.clone();
         let origin = Origin::answering(move |path, _| shared.lock().unwrap().answer(path)).await;
@@ -57,7 +57,7 @@ impl Board {
         self.state.lock().unwrap()
     }
 
-    pub(super) fn configure(&self, settings: &str) {
+    pub(crate) fn configure(&self, settings: &str) {
         self.workspace
             .config(&format!("server.refresh_token = '{TOKEN}'\n{settings}"));
     }
@@ -82,7 +82,7 @@ impl Board {
         self.state().jobs.remove(&number);
     }
 
-    pub(super) fn fail(&self, fault: impl FnMut(&str) -> Option<Response> + Send + 'static) {
+    pub(crate) fn fail(&self, fault: impl FnMut(&str) -> Option<Response> + Send + 'static) {
         self.state().fault = Some(Box::new(fault));
     }
 
@@ -95,7 +95,7 @@ impl Board {
         self.workspace.run(&arguments).await
     }
 
-    pub(super) async fn serve(&self) -> Server {
+    pub(crate) async fn serve(&self) -> Server {
         self.workspace.serve(&self.origin.url).await
     }
 
@@ -149,7 +149,7 @@ pub(super) fn job_page(title: &str) -> Response {
 }
 
 /// Posts `body` to the refresh route, as a publishing hook does.
-pub(super) async fn refresh(server: &Server, body: Value) -> Value {
+pub(crate) async fn refresh(server: &Server, body: Value) -> Value {
     let bearer = format!("Bearer {TOKEN}");
     let headers = [
         ("authorization", bearer.as_str()),
@@ -162,12 +162,12 @@ pub(super) async fn refresh(server: &Server, body: Value) -> Value {
     answer.json()
 }
 
-pub(super) async fn readiness(server: &Server) -> Value {
+pub(crate) async fn readiness(server: &Server) -> Value {
     server.get("/_sitetools/ready", &[]).await.json()
 }
 
 /// Has the site crawled, and gives `ready` once it tells of a problem.
-pub(super) async fn crawl_into_trouble(server: &Server) -> Value {
+pub(crate) async fn crawl_into_trouble(server: &Server) -> Value {
     refresh(server, json!({})).await;
     until("a problem", async || {
         Some(readiness(server).await).filter(|ready| ready["problem"].is_string())

@@ -1,6 +1,6 @@
 //! How the index follows a site: what a crawl reaches, what a change costs, and what trouble does.
 
-mod board;
+pub(crate) mod board;
 
 mod damage;
 mod incidents;
