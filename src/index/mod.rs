@@ -1,7 +1,8 @@
-//! Storing pages and items; one typed query in, rows out.
+//! Storing pages and items; typed queries in, rows out.
 
 pub(crate) mod analysis;
 mod catalog;
+mod earlier;
 mod embedded;
 pub(crate) mod entry;
 mod generations;
@@ -9,10 +10,12 @@ pub(crate) mod keys;
 mod opensearch;
 pub(crate) mod parts;
 mod query;
+pub(crate) mod search;
 mod shop;
 mod state_folder;
 mod summary;
 mod validators;
+pub(crate) mod wording;
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -23,6 +26,7 @@ use serde::de::DeserializeOwned;
 
 use crate::address::{self, SitePath};
 use crate::config::Config;
+use analysis::Synonyms;
 pub(crate) use catalog::{Catalog, CollectionFacts, unexpired};
 use entry::{Location, PageRecord};
 pub(crate) use generations::{Draft, Generations};
@@ -30,6 +34,7 @@ use query::Backend;
 #[cfg(feature = "cli")]
 pub(crate) use query::TEXT_FIELDS;
 pub(crate) use query::{Condition, Document, DocumentId, Effort, Order, Query, Word, Writer};
+use search::{Form, Found, Search};
 pub(crate) use shop::{Certainty, Shop};
 pub(crate) use state_folder::create_site_folder;
 #[cfg(feature = "cli")]
@@ -160,6 +165,31 @@ impl Index {
 
     pub(crate) fn count(&self, query: &Query) -> Result<usize, IndexError> {
         self.backend.count(query)
+    }
+
+    pub(crate) fn synonyms(&self) -> Synonyms<'_> {
+        Synonyms(&self.config.search.synonyms)
+    }
+
+    /// How many pages have each of the `forms`.
+    pub(crate) fn pages_with(&self, forms: &[Form]) -> Result<Vec<usize>, IndexError> {
+        if !self.summary.has_wording() {
+            let counts = forms.iter().map(|form| earlier::pages_with(self, form));
+            return counts.collect();
+        }
+        self.backend.pages_with(forms)
+    }
+
+    /// The candidates are those in `window`, by their rough scores and then their paths.
+    pub(crate) fn find_pages(
+        &self,
+        search: &Search,
+        window: Range<usize>,
+    ) -> Result<Found, IndexError> {
+        if !self.summary.has_wording() {
+            return earlier::find_pages(self, search, window);
+        }
+        self.backend.find_pages(search, window)
     }
 
     /// A label's values with their counts, largest first.

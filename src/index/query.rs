@@ -1,4 +1,4 @@
-//! The one kind of question that every back end answers.
+//! What every back end is given, and the questions that it answers.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::IndexError;
 use super::parts::Parts;
+use super::search::{Form, Found, Search};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Query {
@@ -74,8 +75,10 @@ pub(crate) type DocumentId = u64;
 pub(crate) struct Document {
     /// Unique, and ordered as the paths are.
     pub(crate) order: String,
-    /// Terms separated by spaces, for each of [`TEXT_FIELDS`].
+    /// An item's terms, separated by spaces, for each of [`TEXT_FIELDS`].
     pub(crate) texts: [String; 3],
+    /// A page's [wording](super::wording).
+    pub(crate) wording: String,
     /// The document's words as they are spelled, separated by spaces, for mending typos.
     pub(crate) spellings: String,
     pub(crate) keys: Vec<String>,
@@ -86,14 +89,7 @@ pub(crate) struct Document {
     pub(crate) stored: String,
 }
 
-impl Document {
-    pub(crate) fn body(&self) -> &str {
-        let [_title, _headings, body] = &self.texts;
-        body
-    }
-}
-
-/// The searched texts and their weights. An item has its fields' words in place of headings.
+/// The texts of an item and their weights. `headings` has the words of its fields.
 pub(crate) const TEXT_FIELDS: [(&str, f32); 3] = [("title", 3.0), ("headings", 1.5), ("body", 1.0)];
 
 /// The names that documents use for their numbers and labels.
@@ -116,6 +112,12 @@ pub(crate) trait Backend: Send + Sync {
 
     /// How many matching documents have each value of `label`, in any order.
     fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError>;
+
+    /// How many pages have each of the `forms`.
+    fn pages_with(&self, forms: &[Form]) -> Result<Vec<usize>, IndexError>;
+
+    /// The candidates are those in `window`, by their rough scores and then their paths.
+    fn find_pages(&self, search: &Search, window: Range<usize>) -> Result<Found, IndexError>;
 
     /// The spellings within `edits` of `word`, each with the number of documents that use it.
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError>;

@@ -11,8 +11,9 @@ use crate::page::learn::GroupReport;
 
 /// The form of [`Summary`], of the stored rows, and of the terms and keys. Format 1 lacks the
 /// fields that have defaults here, and its documents have no ids, so it can be read but not
-/// changed.
-pub(super) const FORMAT: u32 = 2;
+/// changed. Neither can format 2, whose pages have no wording.
+pub(super) const FORMAT: u32 = 3;
+const FIRST_FORMAT_WITH_WORDING: u32 = 3;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Summary {
@@ -54,6 +55,10 @@ impl Summary {
             ..=FORMAT => Ok(serde_json::from_slice(bytes)?),
             newer => Err(IndexError::NewerFormat(newer)),
         }
+    }
+
+    pub(crate) fn has_wording(&self) -> bool {
+        self.format >= FIRST_FORMAT_WITH_WORDING
     }
 
     pub(crate) fn is_same_version(&self, other: &Self) -> bool {

@@ -58,7 +58,9 @@ impl Job<'_> {
         notes.expects_other_pages |= reaches_otherwise || settings.exclude != earlier.exclude;
         // Start a new index, also for pages that were excluded: a replica with the old settings may
         // be reading the present one.
-        if lifts_an_exclusion || settings.reader != earlier.reader {
+        let has_other_documents =
+            settings.reader != earlier.reader || settings.phrases != earlier.phrases;
+        if lifts_an_exclusion || has_other_documents {
             self.store.forget_documents()?;
         }
         if settings.content != earlier.content {

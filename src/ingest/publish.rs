@@ -132,7 +132,7 @@ impl Job<'_> {
         // The index in service was checked when it was opened.
         let is_whole =
             || self.keeper.index().is_some() || self.subject().generations.verify(summary).is_ok();
-        Ok(self.store.knows(summary)? && is_whole())
+        Ok(summary.has_wording() && self.store.knows(summary)? && is_whole())
     }
 
     /// Changes the index `in_service` with this `effort`, or without one makes a new index.

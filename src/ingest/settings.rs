@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::digest::digest;
+use crate::index::analysis::Synonyms;
 
 /// Raise this when a change to the code reads pages or makes documents differently. Stores are
 /// then read again, even if the package's version is the same.
-const READER_REVISION: u32 = 6;
+const READER_REVISION: u32 = 7;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +27,8 @@ pub(super) struct Settings {
     pub(super) learns: bool,
     /// Those of the `[[form]]` tables. With a new one, the stored pages are read again.
     pub(super) form_selectors: Vec<String>,
+    /// The synonyms of several words. With others, the index is made anew from the store.
+    pub(super) phrases: Vec<String>,
 }
 
 impl Settings {
@@ -63,6 +66,9 @@ impl Settings {
             learns: crawl.learn,
             form_selectors: (config.forms.iter())
                 .map(|form| form.selector.as_str().into())
+                .collect(),
+            phrases: (Synonyms(&config.search.synonyms).phrases())
+                .map(String::from)
                 .collect(),
         }
     }

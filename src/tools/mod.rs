@@ -6,7 +6,6 @@ mod budget;
 mod conversion;
 mod definition;
 mod error;
-mod excerpt;
 mod freshness;
 mod language;
 mod list;
@@ -20,6 +19,7 @@ mod paging;
 mod parameters;
 #[cfg(feature = "cli")]
 pub(crate) mod prepared;
+mod query_words;
 mod read;
 mod room;
 mod search;

@@ -4,11 +4,11 @@
 use serde_json::{Map, Value, json};
 
 pub(crate) use super::pages::shown_title;
-use super::{Kind, Tool, excerpt, paging};
+use super::{Kind, Tool, paging};
 use crate::config::built_in_tools::{self, BuiltIn, Runs, list_name};
 use crate::config::{Collection, Config, Field, products};
 use crate::index::Catalog;
-use crate::index::entry::{PageRecord, PageText};
+use crate::index::entry::{PageRecord, Passage, passages};
 use crate::page::Page;
 
 /// Has the tab run a public tool, without cookies. One with fixed headers stays the server's,
@@ -106,38 +106,27 @@ fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog
 
 /// What a search result is made from: the plain text of each section, without its subsections.
 pub(crate) fn searchable(record: &PageRecord) -> Value {
-    let Page {
-        title,
-        description,
-        language,
-        markdown,
-        sections,
-        ..
-    } = record.page.clone();
-    let page = PageText {
-        title,
-        description,
-        language,
-        markdown,
-        sections,
+    let page = &record.page;
+    let to_part = |passage: &Passage<'_>| match passage.anchor() {
+        Some(anchor) => {
+            json!({"text": passage.text(), "anchor": anchor, "heading": passage.heading()})
+        }
+        None => json!({"text": passage.text()}),
     };
-    let parts: Vec<Value> = excerpt::parts(&page, |_| Vec::new())
-        .into_iter()
-        .map(|part| match part.anchor {
-            Some(anchor) => json!({"text": part.text, "anchor": anchor, "heading": part.heading}),
-            None => json!({"text": part.text}),
-        })
+    let parts: Vec<Value> = passages(&page.markdown, &page.sections)
+        .iter()
+        .map(to_part)
         .collect();
     // The description serves as the excerpt only for a page without text.
-    let description = if parts.is_empty() {
-        page.description
-    } else {
+    let has_text = parts.iter().any(|part| part["text"] != "");
+    let description = if has_text {
         None
+    } else {
+        page.description.as_ref()
     };
     json!({
         "path": record.path,
         "title": page.title,
-        "language": page.language,
         "description": description,
         "parts": parts,
     })

@@ -24,9 +24,10 @@ pub(super) struct InvertedIndex {
     numbers: BTreeMap<String, BTreeMap<usize, f64>>,
     labels: BTreeMap<String, BTreeMap<String, Vec<usize>>>,
     terms: BTreeMap<String, PerText<Postings>>,
-    /// Rounded as the server's index rounds them, so that scores agree.
     lengths: PerText<Vec<u32>>,
     pub(super) total_lengths: PerText<u64>,
+    /// How many documents have the text.
+    pub(super) with_text: PerText<usize>,
 }
 
 impl InvertedIndex {
@@ -59,8 +60,8 @@ impl InvertedIndex {
             *counts.entry(term).or_default() += 1;
         }
         let length: u32 = counts.values().sum();
-        let rounded = FieldNormReader::id_to_fieldnorm(FieldNormReader::fieldnorm_to_id(length));
-        self.lengths[position].push(rounded);
+        self.lengths[position].push(rounded_length(length));
+        self.with_text[position] += usize::from(length > 0);
         self.total_lengths[position] += u64::from(length);
         for (term, count) in counts {
             self.terms.entry(term.into()).or_default()[position].push((id, count));
@@ -118,8 +119,13 @@ fn postings_to_json(postings: &Postings, users: usize) -> Value {
     json!([users, gaps(ids), counts])
 }
 
+/// As the server's index rounds it, so that scores agree.
+pub(super) fn rounded_length(length: u32) -> u32 {
+    FieldNormReader::id_to_fieldnorm(FieldNormReader::fieldnorm_to_id(length))
+}
+
 /// Ascending ids as their differences, which compress well.
-fn gaps(ids: impl Iterator<Item = usize>) -> Vec<usize> {
+pub(super) fn gaps(ids: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut gaps = Vec::new();
     let mut last = 0;
     for id in ids {

@@ -6,6 +6,7 @@ mod inverted_index;
 mod parts;
 mod table;
 mod vocabulary;
+mod wordings;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -18,9 +19,9 @@ use super::output::write_file;
 use crate::address::{self, SitePath};
 use crate::config::built_in_tools::Needs;
 use crate::config::{Collection, Config};
-use crate::index::analysis::primary_language;
+use crate::index::analysis::{Analyzer, small_words};
 use crate::index::entry::{ItemRow, PageRecord};
-use crate::index::{Document, Index, IndexError, Query, TEXT_FIELDS, keys};
+use crate::index::{Document, Index, IndexError, TEXT_FIELDS, keys};
 use crate::page::plain_text;
 use crate::tools::{Tool, prepared};
 pub(crate) use documents::Documents;
@@ -28,9 +29,10 @@ use inverted_index::InvertedIndex;
 use parts::PartsIndex;
 use table::Table;
 use vocabulary::Vocabulary;
+use wordings::Wordings;
 
 /// The browser compares this with its own.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// No collection can have this name.
 const PAGES: &str = "@pages";
 const ROWS_PER_ENTRY: usize = 32;
@@ -47,9 +49,8 @@ pub(super) struct Data<'a> {
     entries: Table,
     vocabulary: Vocabulary,
     pages: InvertedIndex,
+    wordings: Wordings,
     page_numbers: HashMap<SitePath, usize>,
-    /// By page number.
-    languages: Vec<String>,
     collections: Vec<Listed<'a>>,
 }
 
@@ -70,8 +71,8 @@ impl<'a> Data<'a> {
             entries: Table::new(our_folder.join("data/entries"), SHARD_BYTES),
             vocabulary: Vocabulary::new(&index.catalog().languages),
             pages: InvertedIndex::default(),
+            wordings: Wordings::default(),
             page_numbers: HashMap::new(),
-            languages: Vec::new(),
             collections: Vec::new(),
         }
     }
@@ -86,6 +87,7 @@ impl<'a> Data<'a> {
             .keys
             .retain(|key| *key != keys::page_at(&record.path));
         self.pages.add(&document);
+        self.wordings.add(&document.wording);
         self.page_numbers.insert(record.path.clone(), number);
         self.entries
             .insert(format!("text/{number}"), &prepared::searchable(&record))?;
@@ -94,17 +96,9 @@ impl<'a> Data<'a> {
             &prepared::readable(&record, self.config),
         )?;
 
-        let language = page
-            .language
-            .as_deref()
-            .and_then(primary_language)
-            .unwrap_or_default();
-        self.vocabulary.add_text(
-            &language,
-            &format!("{}\n{}", page.title, plain_text(&page.markdown)),
-        );
+        self.vocabulary.add_text(&page.title);
+        self.vocabulary.add_text(&plain_text(&page.markdown));
         self.vocabulary.add_spellings(&document.spellings);
-        self.languages.push(language);
         Ok(record)
     }
 
@@ -122,17 +116,13 @@ impl<'a> Data<'a> {
                 let row: ItemRow =
                     serde_json::from_str(&document.stored).map_err(IndexError::from)?;
                 let item = &row.item;
-                let page_number = self.page_numbers.get(&row.path);
-                self.vocabulary.add_text(
-                    page_number.map_or("", |number| &self.languages[*number]),
-                    &format!(
-                        "{}\n{}\n{}\n{}",
-                        item.title,
-                        item.description,
-                        json!(item.values),
-                        json!(item.assortment.options)
-                    ),
-                );
+                self.vocabulary.add_text(&format!(
+                    "{}\n{}\n{}\n{}",
+                    item.title,
+                    item.description,
+                    json!(item.values),
+                    json!(item.assortment.options)
+                ));
                 listed.inverted.add(&document);
                 if let Some(parts) = &mut listed.parts {
                     parts.add(document.parts);
@@ -182,10 +172,30 @@ impl<'a> Data<'a> {
 
         let config = self.config;
         let catalog = self.index.catalog();
+        let mut rules = Vec::new();
+        let mut compounds_are_joined = false;
+        for code in &catalog.languages {
+            let mut analyzer = Analyzer::new(Some(code));
+            compounds_are_joined |= analyzer.joins_compounds();
+            rules.push(json!({
+                "smallWords": small_words(code),
+                "joinsCompounds": analyzer.joins_compounds(),
+                "synonyms": self.index.synonyms().analysed(&mut analyzer),
+            }));
+        }
+        self.wordings
+            .write(compounds_are_joined, &mut self.entries)?;
+        self.vocabulary.write(&mut self.entries)?;
         let mut texts = Vec::new();
+        let mut items = 0;
         for (position, (_, weight)) in TEXT_FIELDS.iter().enumerate() {
             let lengths = all.iter().map(|inverted| inverted.total_lengths[position]);
             texts.push(json!({"weight": weight, "length": lengths.sum::<u64>()}));
+            items = items.max(
+                all.iter()
+                    .map(|inverted| inverted.with_text[position])
+                    .sum(),
+            );
         }
         let documents_by_index: Value = indexes
             .iter()
@@ -195,10 +205,11 @@ impl<'a> Data<'a> {
             "tools": prepared::rules(tools, config, catalog),
             "search": config.search_name(),
             "languages": catalog.languages,
-            "stopWords": self.vocabulary.write(&mut self.entries)?,
-            "documents": self.index.count(&Query::default())?,
+            "languageRules": rules,
+            "wordingLength": self.wordings.total_length,
+            "items": items,
             "texts": texts,
-            "shelves": documents_by_index,
+            "documents": documents_by_index,
             "rowsPerEntry": ROWS_PER_ENTRY,
         })
         .to_string();

@@ -21,7 +21,7 @@ pub(super) struct Best<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Hit {
     rank: u64,
-    path: String,
+    pub(super) path: String,
     pub(super) address: DocAddress,
 }
 

@@ -4,10 +4,13 @@ mod collect;
 mod document_set;
 mod filter;
 mod folders;
+mod forms;
 mod lockless;
 mod parts;
 mod read;
+mod search;
 mod statistics;
+mod tokenizer;
 mod write;
 
 pub(super) use folders::Folders;
@@ -21,6 +24,8 @@ const KEYS: &str = "keys";
 const PARTS: &str = "parts";
 const SPELLINGS: &str = "spellings";
 const STORED: &str = "stored";
+/// Also the name of its tokenizer.
+const WORDING: &str = "wording";
 
 fn number_field(name: &str) -> String {
     format!("number_{name}")

@@ -16,11 +16,13 @@ use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
 use super::collect::{Best, LabelCounts};
 use super::document_set::DocumentSet;
 use super::filter::{self, Segment};
+use super::forms::{Vocabulary, Wordings};
 use super::lockless::LocklessDirectory;
 use super::statistics::{self, Statistics};
-use super::{KEYS, SPELLINGS, STORED, label_field};
+use super::{KEYS, SPELLINGS, STORED, WORDING, label_field, search};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Order, Query, Rows, TEXT_FIELDS, Word};
+use crate::index::search::{Form, Found, Search};
 
 /// Few, because stored pages are large and rarely read twice in a row.
 const CACHED_STORE_BLOCKS: usize = 8;
@@ -32,6 +34,8 @@ pub(super) struct Reader {
     cache: filter::Cache,
     /// By segment.
     alive: Vec<DocumentSet>,
+    /// By segment.
+    vocabularies: Vec<Vocabulary>,
     statistics: Statistics,
 }
 
@@ -63,6 +67,7 @@ impl Reader {
         let searcher = reader.searcher();
         let segments = searcher.segment_readers().iter();
         Ok(Self {
+            vocabularies: vec![Vocabulary::new(); segments.len()],
             alive: segments.map(filter::alive_documents).collect(),
             statistics: Statistics::of(&searcher)?,
             searcher,
@@ -86,6 +91,15 @@ impl Reader {
                 cache: &self.cache,
                 alive: &self.alive[ordinal as usize],
             })
+    }
+
+    fn wordings(&self) -> tantivy::Result<Vec<(Segment<'_>, Wordings<'_>)>> {
+        let mut all = Vec::new();
+        for (segment, vocabulary) in self.segments().zip(&self.vocabularies) {
+            let wordings = Wordings::new(segment.reader, segment.alive, vocabulary)?;
+            all.push((segment, wordings));
+        }
+        Ok(all)
     }
 
     /// Hands each match to `collector`. tantivy's own query runs only if scores are wanted.
@@ -177,6 +191,27 @@ impl Backend for Reader {
     fn labels(&self, query: &Query, label: &str) -> Result<Vec<(String, usize)>, IndexError> {
         let counts = self.collect(query, &LabelCounts(label_field(label)))?;
         Ok(counts.into_iter().collect())
+    }
+
+    fn pages_with(&self, forms: &[Form]) -> Result<Vec<usize>, IndexError> {
+        let mut counts = vec![0; forms.len()];
+        for (_, wordings) in self.wordings()? {
+            for (count, form) in counts.iter_mut().zip(forms) {
+                *count += wordings.count(form)?;
+            }
+        }
+        Ok(counts)
+    }
+
+    fn find_pages(&self, search: &Search, window: Range<usize>) -> Result<Found, IndexError> {
+        let field = self.searcher.schema().get_field(WORDING)?;
+        let total_length = self.statistics.total_num_tokens(field)?;
+        Ok(search::find_pages(
+            &self.wordings()?,
+            total_length,
+            search,
+            window,
+        )?)
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {

@@ -10,41 +10,62 @@ use tantivy::query::Bm25StatisticsProvider;
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{InvertedIndexReader, Searcher, SegmentReader, Term};
 
-use super::length_field;
+use super::{WORDING, length_field};
 use crate::index::query::TEXT_FIELDS;
 
 pub(super) struct Statistics {
     searcher: Searcher,
     /// By text field, the number of terms in all documents.
     lengths: HashMap<Field, u64>,
+    /// The documents that have [`TEXT_FIELDS`]. Counting the others would make these seem long.
+    documents: u64,
+}
+
+/// Of one text field.
+#[derive(Default)]
+struct Totals {
+    terms: u64,
+    documents: u64,
 }
 
 impl Statistics {
     pub(super) fn of(searcher: &Searcher) -> tantivy::Result<Self> {
         let mut lengths = HashMap::new();
+        let mut documents = 0;
         for (name, _) in TEXT_FIELDS {
             let field = searcher.schema().get_field(name)?;
-            for segment in searcher.segment_readers() {
-                *lengths.entry(field).or_default() += total_length(segment, name, field)?;
-            }
+            let totals = totals(searcher, field)?;
+            lengths.insert(field, totals.terms);
+            documents = documents.max(totals.documents);
+        }
+        // An index from before format 3 has no wordings.
+        if let Ok(field) = searcher.schema().get_field(WORDING) {
+            lengths.insert(field, totals(searcher, field)?.terms);
         }
         Ok(Self {
             searcher: searcher.clone(),
             lengths,
+            documents,
         })
     }
 }
 
-fn total_length(segment: &SegmentReader, name: &str, field: Field) -> tantivy::Result<u64> {
-    let columns = segment.fast_fields();
-    // An index of format 1 has no lengths, and no deleted documents either.
-    let Some(lengths) = columns.column_opt::<u64>(&length_field(name))? else {
-        return Ok(segment.inverted_index(field)?.total_num_tokens());
-    };
-    Ok(segment
-        .doc_ids_alive()
-        .filter_map(|doc| lengths.first(doc))
-        .sum())
+fn totals(searcher: &Searcher, field: Field) -> tantivy::Result<Totals> {
+    let column = length_field(searcher.schema().get_field_name(field));
+    let mut totals = Totals::default();
+    for segment in searcher.segment_readers() {
+        // An index of format 1 has no lengths, and no deleted documents either.
+        let Some(lengths) = segment.fast_fields().column_opt::<u64>(&column)? else {
+            totals.terms += segment.inverted_index(field)?.total_num_tokens();
+            totals.documents += u64::from(segment.num_docs());
+            continue;
+        };
+        for length in segment.doc_ids_alive().filter_map(|doc| lengths.first(doc)) {
+            totals.terms += length;
+            totals.documents += u64::from(length > 0);
+        }
+    }
+    Ok(totals)
 }
 
 /// How many of a segment's documents have the term that `info` describes.
@@ -66,7 +87,7 @@ impl Bm25StatisticsProvider for Statistics {
     }
 
     fn total_num_docs(&self) -> tantivy::Result<u64> {
-        Ok(self.searcher.num_docs())
+        Ok(self.documents.max(1))
     }
 
     fn doc_freq(&self, term: &Term) -> tantivy::Result<u64> {

@@ -7,13 +7,15 @@ use tantivy::indexer::LogMergePolicy;
 use tantivy::schema::{FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexWriter, TantivyDocument, TantivyError, Term};
 
+use super::tokenizer::WordingTokenizer;
 use super::{
-    ID, KEYS, ORDER, PARTS, Reader, SPELLINGS, STORED, label_field, length_field, number_field,
+    ID, KEYS, ORDER, PARTS, Reader, SPELLINGS, STORED, WORDING, label_field, length_field,
+    number_field,
 };
-use crate::index::IndexError;
 use crate::index::query::{
     Backend, BackendWriter, Columns, Document, DocumentId, Effort, TEXT_FIELDS, Writer,
 };
+use crate::index::{IndexError, wording};
 
 const WRITER_MEMORY: usize = 48 << 20;
 /// Segments up to this size are merged among themselves, and not into larger ones.
@@ -39,13 +41,13 @@ impl Builder {
             folder: folder.into(),
             schema: index.schema(),
             is_new: true,
-            writer: Some(index.writer_with_num_threads(1, WRITER_MEMORY)?),
+            writer: Some(writer_of(&index)?),
         })
     }
 
     pub(super) fn open(folder: &Path, effort: Effort) -> Result<Self, IndexError> {
         let index = tantivy::Index::open_in_dir(folder)?;
-        let writer = index.writer_with_num_threads(1, WRITER_MEMORY)?;
+        let writer = writer_of(&index)?;
         let mut policy = LogMergePolicy::default();
         policy.set_min_layer_size(SMALLEST_LAYER);
         policy.set_del_docs_ratio_before_merge(MOST_DELETED);
@@ -68,12 +70,24 @@ impl Builder {
     }
 }
 
+fn writer_of(index: &tantivy::Index) -> tantivy::Result<IndexWriter> {
+    index
+        .tokenizers()
+        .register(WORDING, WordingTokenizer::default());
+    index.writer_with_num_threads(1, WRITER_MEMORY)
+}
+
 fn schema(columns: &Columns) -> Schema {
     let mut schema = Schema::builder();
     for (name, _) in TEXT_FIELDS {
         schema.add_text_field(name, indexed("whitespace", IndexRecordOption::WithFreqs));
         schema.add_u64_field(&length_field(name), FAST);
     }
+    schema.add_text_field(
+        WORDING,
+        indexed(WORDING, IndexRecordOption::WithFreqsAndPositions),
+    );
+    schema.add_u64_field(&length_field(WORDING), FAST);
     schema.add_u64_field(ID, INDEXED);
     schema.add_text_field(SPELLINGS, indexed("whitespace", IndexRecordOption::Basic));
     schema.add_text_field(KEYS, indexed("raw", IndexRecordOption::Basic));
@@ -109,6 +123,9 @@ fn translate(
         let length = terms.split_ascii_whitespace().count() as u64;
         entry.add_u64(schema.get_field(&length_field(name))?, length);
     }
+    entry.add_text(schema.get_field(WORDING)?, &document.wording);
+    let length = wording::length(&document.wording) as u64;
+    entry.add_u64(schema.get_field(&length_field(WORDING))?, length);
     entry.add_u64(schema.get_field(ID)?, id);
     entry.add_text(schema.get_field(SPELLINGS)?, &document.spellings);
     entry.add_text(schema.get_field(ORDER)?, &document.order);

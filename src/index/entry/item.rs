@@ -7,9 +7,10 @@ use jiff::civil::Time;
 use super::{ItemRow, field, product, stored};
 use crate::address::SitePath;
 use crate::config::{Collection, Field, products};
-use crate::index::analysis::Analyzer;
+use crate::index::analysis::{Analyzer, Synonyms};
 use crate::index::keys;
 use crate::index::query::Document;
+use crate::index::wording::{after_title, whole_words};
 use crate::page::items::{Item, Moment, Value};
 
 /// A shorter description is a summary, and the page has the rest.
@@ -62,13 +63,14 @@ impl Position<'_> {
     }
 }
 
-/// `page_terms` is the analysed text of the item's own page.
+/// `page_wording` is that of the item's own page.
 pub(crate) fn item_document(
     row: &ItemRow,
     position: Position<'_>,
     collection: &Collection,
     translation: &Translation,
-    page_terms: &str,
+    page_wording: &str,
+    synonyms: Synonyms<'_>,
 ) -> Document {
     let item = &row.item;
     let mut document = Document {
@@ -102,13 +104,15 @@ pub(crate) fn item_document(
         field_texts.extend(product::searched_texts(item));
     }
 
-    let title_terms = analyzer.terms_of(&item.title);
-    let field_terms = analyzer.terms_of(&field_texts.join("\n"));
-    let mut body_terms = analyzer.terms_of(&item.description);
+    let marker = synonyms.marker(&mut analyzer);
+    let mut terms_of = |text: &str| whole_words(&marker.mark(analyzer.wording_of(text)));
+    let title_terms = terms_of(&item.title);
+    let field_terms = terms_of(&field_texts.join("\n"));
+    let mut body_terms = terms_of(&item.description);
     // Add the page's words only to a summary: a page also shows other items ("similar jobs"),
     // whose words should not make this one match.
     if is_summary(&item.description) {
-        body_terms.push_str(page_terms);
+        body_terms.push_str(&whole_words(after_title(page_wording)));
     }
     document.texts = [title_terms, field_terms, body_terms];
     document

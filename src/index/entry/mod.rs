@@ -4,6 +4,8 @@ mod field;
 mod item;
 mod option_words;
 mod page;
+mod page_wording;
+mod passages;
 mod place;
 mod product;
 
@@ -17,7 +19,9 @@ use crate::page::{Page, Section};
 pub(super) use field::columns;
 pub(crate) use field::{SECONDS_PER_DAY, day_number, is_labelled};
 pub(crate) use item::{Position, Translation, item_document};
+pub(super) use page::page_wording;
 pub(crate) use page::{address_document, is_listing, page_document};
+pub(crate) use passages::{Passage, passages};
 pub(crate) use product::variant_meeting;
 #[cfg(feature = "cli")]
 pub(crate) use product::variants_as_parts;
@@ -57,7 +61,6 @@ pub(crate) struct PageRow {
 pub(crate) struct PageText {
     pub(crate) title: String,
     pub(crate) description: Option<String>,
-    pub(crate) language: Option<String>,
     pub(crate) markdown: String,
     pub(crate) sections: Vec<Section>,
 }

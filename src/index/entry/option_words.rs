@@ -9,6 +9,7 @@ use std::collections::HashSet;
 
 use crate::index::analysis::{Analyzer, document_words};
 use crate::index::keys;
+use crate::index::wording::whole_words;
 
 /// What stands between the two words of `9.5`.
 const DECIMAL_MARKS: [&str; 2] = [".", ","];
@@ -30,7 +31,7 @@ struct ValueWord {
 
 /// For each of one option's `values`.
 pub(super) fn keys_of(values: &[String], title: &str, analyzer: &mut Analyzer) -> Vec<WordKeys> {
-    let title = analyzer.terms_of(title);
+    let title = whole_words(&analyzer.wording_of(title));
     let in_title: HashSet<&str> = title.split_ascii_whitespace().collect();
     let values: Vec<Vec<ValueWord>> = (values.iter())
         .map(|value| words_of(value, analyzer))

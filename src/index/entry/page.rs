@@ -1,10 +1,11 @@
 //! A page, and each address that leads to it, as documents.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
+use super::page_wording::wording;
 use super::{Location, PageRecord, stored};
 use crate::address::{self, SitePath};
-use crate::index::analysis::{Analyzer, document_words, fold, primary_language};
+use crate::index::analysis::{Synonyms, document_words, fold, primary_language};
 use crate::index::keys;
 use crate::index::query::Document;
 use crate::page::{Page, Section, plain_text};
@@ -16,26 +17,9 @@ const SHORTEST_SPELLING_BYTES: usize = 3;
 /// An item's page counts as this much deeper, so that an outline of the site shows listings first.
 const DEPTH_PER_SUBJECT: usize = 2;
 
-pub(crate) fn page_document(record: &PageRecord) -> Document {
+pub(crate) fn page_document(record: &PageRecord, synonyms: Synonyms<'_>) -> Document {
     let page = &record.page;
-    let headings: Vec<&str> = page
-        .sections
-        .iter()
-        .filter(|section| !leads_elsewhere(section, &page.markdown))
-        .map(|section| section.heading.as_str())
-        .collect();
-    let body = plain_text(&page.markdown);
-
-    let mut analyzer = Analyzer::new(page.language.as_deref());
-    let title_terms = analyzer.terms_of(&page.title);
-    let heading_terms = analyzer.terms_of(&headings.join("\n"));
-    let mut body_terms = analyzer.terms_of(&body);
-    // Count each word of a listing once: it repeats the words of the pages that it leads to, and
-    // would rank above them.
-    if is_listing(page, &body) {
-        body_terms = without_repeats(&body_terms);
-    }
-
+    let plain = plain_text(&page.markdown);
     let language = page
         .language
         .as_deref()
@@ -43,8 +27,8 @@ pub(crate) fn page_document(record: &PageRecord) -> Document {
         .unwrap_or_default();
     Document {
         order: record.path.to_string(),
-        texts: [title_terms, heading_terms, body_terms],
-        spellings: spellings([&page.title, &body]),
+        wording: wording(page, is_listing(page, &plain), synonyms),
+        spellings: spellings([&page.title, &plain]),
         keys: vec![
             keys::PAGE.into(),
             keys::page_at(&record.path),
@@ -56,6 +40,14 @@ pub(crate) fn page_document(record: &PageRecord) -> Document {
     }
 }
 
+pub(in crate::index) fn page_wording(page: &Page, synonyms: Synonyms<'_>) -> String {
+    wording(
+        page,
+        is_listing(page, &plain_text(&page.markdown)),
+        synonyms,
+    )
+}
+
 /// Whether the page is mostly cards or links. `plain` is its Markdown as plain text.
 pub(crate) fn is_listing(page: &Page, plain: &str) -> bool {
     let is_card = |section: &&Section| leads_elsewhere(section, &page.markdown);
@@ -64,7 +56,7 @@ pub(crate) fn is_listing(page: &Page, plain: &str) -> bool {
 }
 
 /// Whether the heading is a link to another page, as on a card.
-fn leads_elsewhere(section: &Section, markdown: &str) -> bool {
+pub(super) fn leads_elsewhere(section: &Section, markdown: &str) -> bool {
     section.level > 1 && heading_link(section, markdown).is_some_and(|target| !target.contains('#'))
 }
 
@@ -80,11 +72,6 @@ fn heading_link<'a>(section: &Section, markdown: &'a str) -> Option<&'a str> {
 fn is_mostly_links(markdown: &str, plain: &str) -> bool {
     let links = markdown.matches("](").count();
     links * BYTES_PER_LINK_IN_A_LISTING > plain.len()
-}
-
-fn without_repeats(terms: &str) -> String {
-    let distinct: BTreeSet<&str> = terms.split_inclusive(' ').collect();
-    distinct.into_iter().collect()
 }
 
 fn spellings(texts: [&str; 2]) -> String {

@@ -3,6 +3,7 @@
 
 mod client;
 mod read;
+mod search;
 mod write;
 
 use std::collections::BTreeSet;
@@ -14,11 +15,15 @@ use serde_json::{Value, json};
 use super::IndexError;
 use super::generations::{Generation, GenerationStorage};
 use super::query::{Backend, Columns, Effort, TEXT_FIELDS};
+use super::search::{LENGTH_EFFECT, SATURATION};
+use super::wording::BESIDE;
 use crate::config::IndexConfig;
 use client::Client;
 
 /// A generation's name ends in the time at which it began, padded so that the names sort by age.
 const TIME_DIGITS: usize = 20;
+/// The tokenizer would cut one at 255 characters, which would shift all that follow.
+const LONGEST_POSITION: usize = 100_000;
 
 pub(super) struct Cluster {
     client: Arc<Client>,
@@ -154,7 +159,7 @@ impl GenerationStorage for Cluster {
     }
 }
 
-/// Terms arrive analysed, so the cluster only splits them at spaces.
+/// Terms arrive analysed, so the cluster only splits them.
 fn definition(columns: &Columns) -> Value {
     let mut properties = json!({
         "order": {"type": "keyword", "index": false},
@@ -165,6 +170,7 @@ fn definition(columns: &Columns) -> Value {
             "index_options": "docs",
             "norms": false,
         },
+        "wording": {"type": "text", "analyzer": "wording", "similarity": "wording"},
         "numbers": object_mapping(&columns.numbers, "double"),
         "labels": object_mapping(&columns.labels, "keyword"),
         "parts": {
@@ -181,13 +187,36 @@ fn definition(columns: &Columns) -> Value {
             json!({"type": "text", "analyzer": "whitespace", "index_options": "freqs"});
     }
     json!({
-        // Refresh only when asked, so that the changes of one step show together.
-        "settings": {"refresh_interval": "-1"},
+        "settings": settings(),
         "mappings": {
             "dynamic": "strict",
-            "_source": {"includes": ["stored"]},
+            "_source": {"includes": ["stored", "wording"]},
             "properties": properties,
         },
+    })
+}
+
+fn settings() -> Value {
+    json!({
+        // Refresh only when asked, so that the changes of one step show together.
+        "refresh_interval": "-1",
+        "analysis": {
+            "analyzer": {"wording": {"tokenizer": "positions", "filter": ["terms"]}},
+            "tokenizer": {
+                "positions": {"type": "whitespace", "max_token_length": LONGEST_POSITION},
+            },
+            "filter": {"terms": {
+                "type": "pattern_capture",
+                "preserve_original": false,
+                "patterns": [format!("([^{BESIDE}]+)")],
+            }},
+        },
+        "similarity": {"wording": {
+            "type": "BM25",
+            "k1": SATURATION,
+            "b": LENGTH_EFFECT,
+            "discount_overlaps": false,
+        }},
     })
 }
 

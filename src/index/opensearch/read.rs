@@ -7,8 +7,10 @@ use http::Method;
 use serde_json::{Value, json};
 
 use super::client::Client;
+use super::search;
 use crate::index::IndexError;
 use crate::index::query::{Backend, Condition, Order, Query, Rows, TEXT_FIELDS, Word};
+use crate::index::search::{Form, Found, Search};
 
 /// `from` plus `size` may not pass `index.max_result_window`, which is this by default.
 const RESULT_WINDOW: usize = 10_000;
@@ -27,16 +29,19 @@ pub(super) struct Reader {
 
 impl Reader {
     /// Fails if any shard does: an answer from only some would be a wrong one.
-    fn search(&self, body: &Value) -> Result<Value, IndexError> {
+    pub(super) fn search(&self, body: &Value) -> Result<Value, IndexError> {
         let path = format!("{}/_search?allow_partial_search_results=false", self.index);
         Ok(self.client.send(Method::POST, &path, Some(body))?)
     }
-}
 
-impl Backend for Reader {
-    fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
-        let mut body =
-            json!({"query": translate(query), "sort": sort(order), "track_total_hits": true});
+    /// The answer to `body` with the hits in `window`, each with this `field` of its source.
+    pub(super) fn search_window(
+        &self,
+        mut body: Value,
+        field: &str,
+        window: Range<usize>,
+    ) -> Result<Value, IndexError> {
+        body["track_total_hits"] = true.into();
         let mut to_skip = window.start;
         // Past the result window, walk all the way to the offset with `search_after`, which allows
         // no `from`. Each document has a place of its own in the order, so no point in time is needed.
@@ -45,23 +50,28 @@ impl Backend for Reader {
             let mut probe = body.clone();
             probe["size"] = step.into();
             probe["_source"] = false.into();
-            let answer = self.search(&probe)?;
-            let total = total(&answer);
-            if total > window.start
+            let mut answer = self.search(&probe)?;
+            if total(&answer) > window.start
                 && let Some(last) = entries(&answer["hits"]["hits"]).get(step - 1)
             {
                 body["search_after"] = last["sort"].clone();
                 to_skip -= step;
             } else {
-                return Ok(Rows {
-                    total,
-                    stored: Vec::new(),
-                });
+                answer["hits"]["hits"] = json!([]);
+                return Ok(answer);
             }
         }
         body["from"] = to_skip.into();
         body["size"] = window.len().into();
-        let answer = self.search(&body)?;
+        body["_source"] = field.into();
+        self.search(&body)
+    }
+}
+
+impl Backend for Reader {
+    fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
+        let body = json!({"query": translate(query), "sort": sort(order)});
+        let answer = self.search_window(body, "stored", window)?;
         let stored = entries(&answer["hits"]["hits"])
             .iter()
             .filter_map(|hit| hit["_source"]["stored"].as_str());
@@ -99,6 +109,14 @@ impl Backend for Reader {
             }
             body["aggs"]["groups"]["composite"]["after"] = groups["after_key"].clone();
         }
+    }
+
+    fn pages_with(&self, forms: &[Form]) -> Result<Vec<usize>, IndexError> {
+        search::pages_with(self, forms)
+    }
+
+    fn find_pages(&self, search: &Search, window: Range<usize>) -> Result<Found, IndexError> {
+        search::find_pages(self, search, window)
     }
 
     fn spellings(&self, word: &str, edits: u8) -> Result<Vec<(String, usize)>, IndexError> {
@@ -209,7 +227,7 @@ fn word_clause(word: &Word) -> Value {
     json!({"bool": {"should": fields}})
 }
 
-fn condition_clauses(conditions: &[Condition], prefix: &str) -> Vec<Value> {
+pub(super) fn condition_clauses(conditions: &[Condition], prefix: &str) -> Vec<Value> {
     let clause = |condition| condition_clause(condition, prefix);
     conditions.iter().map(clause).collect()
 }

@@ -101,6 +101,7 @@ fn translate(document: Document) -> Value {
         "order": document.order,
         "keys": document.keys,
         "spellings": document.spellings,
+        "wording": document.wording,
         "numbers": document.numbers.into_iter().collect::<Value>(),
         "labels": {},
         "stored": document.stored,

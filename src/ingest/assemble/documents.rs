@@ -7,6 +7,7 @@ use super::pages::{IndexedPage, Pages};
 use crate::address::SitePath;
 use crate::config::Config;
 use crate::digest::digest;
+use crate::index::analysis::Synonyms;
 use crate::index::entry::{self, ItemRow, Location, PageRecord, Position};
 use crate::index::{Document, DocumentId};
 use crate::page::Page;
@@ -121,7 +122,8 @@ impl PagePlan<'_> {
             path: path.clone(),
             page,
         };
-        let mut page_document = entry::page_document(&record);
+        let synonyms = Synonyms(&config.search.synonyms);
+        let mut page_document = entry::page_document(&record, synonyms);
 
         let mut documents = Vec::new();
         // Go backwards, so that the page's document is handed on after its items have used it.
@@ -135,7 +137,11 @@ impl PagePlan<'_> {
                     let Some(collection) = config.collection(&item.collection) else {
                         continue;
                     };
-                    let page_terms = if item.main { page_document.body() } else { "" };
+                    let page_wording = if item.main {
+                        &page_document.wording
+                    } else {
+                        ""
+                    };
                     let position = Position {
                         page: path,
                         number: placed.number,
@@ -155,7 +161,8 @@ impl PagePlan<'_> {
                         position,
                         collection,
                         &placed.translation,
-                        page_terms,
+                        page_wording,
+                        synonyms,
                     )
                 }
             };

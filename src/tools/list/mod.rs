@@ -16,9 +16,10 @@ use serde_json::{Map, Value};
 use super::arguments::Arguments;
 use super::budget::{Window, shortened};
 use super::error::ToolError;
-use super::{Caller, language, search};
+use super::query_words::QueryWords;
+use super::{Caller, language};
 use crate::config::{Collection, Direction, Field, products};
-use crate::index::analysis::Analyzer;
+use crate::index::analysis::{Analyzer, Synonyms};
 use crate::index::entry::{ItemRow, variant_meeting};
 use crate::index::{CollectionFacts, Condition, Index, Order, Query, Word, keys, unexpired};
 use conditions::has_value;
@@ -144,7 +145,7 @@ impl<'a> Selection<'a> {
         } else {
             written.into()
         };
-        let worded = with_words(listed.clone(), &text, &mut analyzers)?;
+        let worded = with_words(listed.clone(), &text, index.synonyms(), &mut analyzers)?;
         if facts.has_variants {
             filters.judge_on_one_variant(&worded.words);
         }
@@ -214,14 +215,15 @@ impl<'a> Selection<'a> {
 fn with_words(
     mut query: Query,
     text: &str,
+    synonyms: Synonyms<'_>,
     analyzers: &mut [Analyzer],
 ) -> Result<Query, ToolError> {
     if text.trim().is_empty() {
         return Ok(query);
     }
-    for word in search::words_of(text)? {
+    for word in QueryWords::of(text, synonyms, analyzers)?.words {
         query.words.push(Word {
-            terms: language::terms(word, analyzers),
+            terms: word.all_terms(),
             required: true,
         });
     }

@@ -2,7 +2,7 @@
 import type { Pattern } from "../patterns.ts";
 import type { Input, Manifest, Schema } from "../types.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const FNV_OFFSET_BASIS = 0x811c9dc5;
 const FNV_PRIME = 0x1000193;
 
@@ -82,27 +82,40 @@ export interface SearchedText {
   length: number;
 }
 
+export interface Synonym {
+  /** The term of each, by which it is recognised in a query. */
+  words: string[];
+  /** A text has it if it has any of these. */
+  terms: string[];
+}
+
+export interface LanguageRules {
+  smallWords: string[];
+  joinsCompounds: boolean;
+  synonyms: Synonym[][];
+}
+
 export interface SiteFacts {
   tools: Record<string, Rule>;
   /** The name of `search_site`, unless it is switched off. */
   search: string | null;
   /** Commonest first. The empty one stands for pages that name none. */
   languages: string[];
-  stopWords: string[][];
-  documents: number;
+  /** For each of the languages. */
+  languageRules: LanguageRules[];
+  /** The number of terms in all pages. */
+  wordingLength: number;
+  /** The number of items in all collections. */
+  items: number;
   texts: SearchedText[];
-  /**
-   * By inverted index, its number of documents. Keep this name while `FORMAT` is 1: a script that
-   * a browser has cached may read the files of a later build.
-   */
-  shelves: Record<string, number>;
+  /** By inverted index, its number of documents. */
+  documents: Record<string, number>;
   rowsPerEntry: number;
 }
 
 export interface PageText {
   path: string;
   title: string;
-  language: string | null;
   description: string | null;
   parts: { text: string; anchor?: string; heading?: string }[];
 }

@@ -23,7 +23,7 @@ interface Group {
 const byCountThenValue = (a: Group, b: Group): number => b.count - a.count || a.place - b.place;
 
 /** Ascending numbers from their differences. */
-function fromGaps(gaps: number[] = []): number[] {
+export function fromGaps(gaps: number[] = []): number[] {
   let last = 0;
   return gaps.map((gap) => {
     last += gap;
@@ -31,15 +31,16 @@ function fromGaps(gaps: number[] = []): number[] {
   });
 }
 
-/** A test of whether a document has every required word, or with none required any word. */
-function wordsTest(words: Word[], postings: WordPostings[]): (document: number) => boolean {
-  if (words.length === 0) return () => true;
+/** BM25's weight of a word that `having` of so many documents have. */
+export const rarity = (having: number, documents: number): number =>
+  Math.log1p((documents - having + 0.5) / (having + 0.5));
+
+/** A test of whether a document has every word. */
+function wordsTest(postings: WordPostings[]): (document: number) => boolean {
   const having = postings.map(
     (terms) => new Set(terms.flat().flatMap(([, gaps]) => fromGaps(gaps))),
   );
-  const required = having.filter((_, position) => words[position]?.required);
-  if (required.length === 0) return (document) => having.some((set) => set.has(document));
-  return (document) => required.every((set) => set.has(document));
+  return (document) => having.every((set) => set.has(document));
 }
 
 /** Documents without a value come last. Ties keep their order. */
@@ -98,8 +99,8 @@ export class IndexReader implements Columns {
       Promise.all(query.words.map((word) => this.postings(word))),
       typeof order === "object" ? this.sortValues(order.number, order.part) : [],
     ]);
-    const hasWords = wordsTest(query.words, postings);
-    const size = this.context.site.shelves[this.name] ?? 0;
+    const hasWords = wordsTest(postings);
+    const size = this.context.site.documents[this.name] ?? 0;
     const found: number[] = [];
     for (let document = 0; document < size; document++) {
       if (hasWords(document) && meetsConditions(document)) found.push(document);
@@ -178,15 +179,15 @@ export class IndexReader implements Columns {
     text: SearchedText,
     lengths: number[],
   ): Map<number, number> {
-    const { documents } = this.context.site;
+    const { items } = this.context.site;
     const best = new Map<number, number>();
     for (const [users = 0, gaps, counts = []] of terms) {
-      const rarity = Math.log(1 + (documents - users + 0.5) / (users + 0.5));
+      const weight = text.weight * rarity(users, items);
       for (const [position, document] of fromGaps(gaps).entries()) {
-        const relativeLength = ((lengths[document] ?? 0) * documents) / text.length;
+        const relativeLength = ((lengths[document] ?? 0) * items) / text.length;
         const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
         const count = counts[position] as number;
-        const score = (text.weight * rarity * count) / (count + damping);
+        const score = (weight * count) / (count + damping);
         best.set(document, Math.max(best.get(document) ?? 0, score));
       }
     }

@@ -38,6 +38,12 @@ export function chosenLanguage({ site, input, tab }: Context): string | undefine
 /** Includes pages and items that name no language: they may be in any. */
 export const writtenIn = (code: string): Condition => any([key(`@language=${code}`), NO_LANGUAGE]);
 
+const needsStemming = (word: string): boolean =>
+  byteLength(word) > LONGEST_UNSTEMMED_BYTES && LETTER.test(word);
+
+/** Folding spells out a few signs as several words, and a term has to fit one position. */
+const withoutSpaces = (term: string): string => term.replaceAll(" ", "");
+
 /** `file` is the stemmer's script, if the language has one. */
 async function stemWith(file: string | null, word: string): Promise<string> {
   if (!file) return word;
@@ -48,10 +54,25 @@ async function stemWith(file: string | null, word: string): Promise<string> {
 
 /** A word's stem in each of the site's languages. Only one that the site lacks needs a stemmer. */
 export async function stems({ build, site }: Context, word: string): Promise<string[]> {
-  const needsStemming = byteLength(word) > LONGEST_UNSTEMMED_BYTES && LETTER.test(word);
-  if (!needsStemming) return site.languages.map(() => word);
+  if (!needsStemming(word)) return site.languages.map(() => word);
   const known = await build.entry<string[]>(`stem/${word}`);
   return known ?? Promise.all(build.manifest.files.stemmers.map((file) => stemWith(file, word)));
+}
+
+/** The term of a word as people type it, in the language at this position among the site's. */
+export async function termIn(context: Context, language: number, word: string): Promise<string> {
+  return withoutSpaces((await stems(context, fold(word)))[language] ?? "");
+}
+
+/** The same for letters that are seldom a word of the site, which saves looking them up. */
+export async function guessedTerm(
+  { build }: Context,
+  language: number,
+  letters: string,
+): Promise<string> {
+  const folded = fold(letters);
+  const stemmer = build.manifest.files.stemmers[language] ?? null;
+  return withoutSpaces(needsStemming(folded) ? await stemWith(stemmer, folded) : folded);
 }
 
 /**
@@ -63,7 +84,7 @@ export async function terms(context: Context, word: string): Promise<string[]> {
     stems(context, fold(word)),
     stems(context, word.toLowerCase().normalize("NFC")),
   ]);
-  return [...new Set([...plain, ...accented.map(fold)])];
+  return [...new Set([...plain, ...accented.map(fold)].map(withoutSpaces))].sort();
 }
 
 /** The site's likeliest word for a mistyped, folded one: the nearest, then the commonest. */

@@ -7,9 +7,9 @@ import type { Field, ListRule } from "./data.ts";
 import { conditionsOf, unjudged } from "./field-test.ts";
 import { type Filters, judgeOnOneVariant, nearest, readFilters } from "./filters.ts";
 import { IndexReader } from "./index-reader.ts";
-import { chosenLanguage, languageChoices, NO_LANGUAGE, terms, writtenIn } from "./language.ts";
+import { chosenLanguage, languageChoices, NO_LANGUAGE, writtenIn } from "./language.ts";
 import { and, any, type Condition, key, not, type Order, type Query, range } from "./query.ts";
-import { wordsOf } from "./search.ts";
+import { allTerms, queryWordsOf } from "./query-words.ts";
 import { shortened } from "./text.ts";
 import { withoutPossessives } from "./variants.ts";
 
@@ -116,8 +116,8 @@ function unexpired(): Condition {
 
 async function withWords(context: Context, listed: Query, text: string): Promise<Query> {
   if (!text) return listed;
-  const toWord = async (word: string) => ({ terms: await terms(context, word), required: true });
-  const words = await Promise.all(wordsOf(text).map(toWord));
+  const query = await queryWordsOf(context, text);
+  const words = query.words.map((word) => ({ terms: allTerms(word) }));
   // Make a query of signs alone match nothing: with no words it would match everything.
   if (words.length === 0) return and(listed, any([]));
   return { ...listed, words };

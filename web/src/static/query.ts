@@ -12,10 +12,9 @@ export interface Columns {
 /** Fetches what it needs, and gives a test for documents. */
 export type Condition = (columns: Columns) => Promise<(document: number) => boolean>;
 
-/** It matches where any of its terms does. If no word is required, one of them must match. */
+/** It matches where any of its terms does. */
 export interface Word {
   terms: string[];
-  required: boolean;
 }
 
 export interface Query {

@@ -1,7 +1,7 @@
-// Words, and how alike they are. These rules are those of src/index/analysis.rs.
+// Words, and how alike they are. These rules are those of src/index/analysis.
 
 /** Longer runs are hashes and encoded data, which nobody types. */
-const LONGEST_WORD_BYTES = 64;
+export const LONGEST_WORD_BYTES = 64;
 /** In UTF-8, for each unit of a string's length. */
 const MOST_BYTES_PER_UNIT = 3;
 const LONGEST_QUOTE = 80;
@@ -44,6 +44,10 @@ const UNSPACED_RUN = `(?:(?=${UNSPACED})${WORD_PART})+`;
 const SPACED_RUN = `(?:(?!${UNSPACED})${WORD_PART})+`;
 const RUNS = new RegExp(`(?=${WORD_START})(?:(?<unspaced>${UNSPACED_RUN})|${SPACED_RUN})`, "gu");
 
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, "u");
+
+export const isUnspaced = (word: string): boolean => STARTS_UNSPACED.test(word);
+
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 /** Lower case without accents, and with single spaces. */
@@ -65,7 +69,7 @@ export const comparable = (value: string): string => fold(value.replace(SEPARATO
 export const primaryLanguage = (tag: string): string | undefined =>
   PRIMARY_LANGUAGE.exec(tag.trim().toLowerCase())?.[0];
 
-type PlacedWord = [word: string, start: number];
+export type PlacedWord = [word: string, start: number];
 
 function* characterPairs(run: string, runStart: number, singles: boolean): Generator<PlacedWord> {
   const characters = [...run];

@@ -5,7 +5,7 @@ import { type Context, checked, type Tab } from "./arguments.ts";
 import type { Build, Rule, SiteFacts } from "./data.ts";
 import { list } from "./list.ts";
 import { currentItem, open, read } from "./pages.ts";
-import { search } from "./search.ts";
+import { search } from "./search/index.ts";
 import { quoted } from "./text.ts";
 
 function run(context: Context, rule: Rule): Promise<Input> {

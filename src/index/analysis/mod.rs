@@ -1,22 +1,29 @@
 //! Text to search terms. Every back end gets its terms from here, so all of them match alike.
 //!
-//! `web/src/static/text.ts` folds and splits the words of a static build's queries by these rules.
+//! `web/src/static` makes the terms of a static build's queries by these rules.
+
+mod names;
+mod pieces;
+mod small_words;
+mod synonyms;
+mod words;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range;
 
-use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, StopWordFilter, TextAnalyzer};
+use tantivy::tokenizer::{Language, RawTokenizer, Stemmer, TextAnalyzer};
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
+use super::wording::{self, BESIDE, GAP};
 pub(crate) use crate::page::items::fold;
+pub(crate) use names::{Name, names};
+pub(crate) use pieces::pieces;
+pub(crate) use small_words::small_words;
+pub(crate) use synonyms::{Marker, Synonyms};
+pub(crate) use words::{document_words, is_unspaced, query_word_ranges, query_words};
 
-/// Longer runs are hashes and encoded data, which nobody types.
-const LONGEST_WORD_BYTES: usize = 64;
 /// A word of up to this length is its own term.
 pub(crate) const LONGEST_UNSTEMMED_BYTES: usize = 3;
-const SOFT_HYPHEN: char = '\u{ad}';
 /// For each language and thread.
 const REMEMBERED_WORDS: usize = 28_000;
 
@@ -37,95 +44,6 @@ pub(crate) fn primary_language(tag: &str) -> Option<String> {
         return None;
     }
     Some(primary.to_ascii_lowercase())
-}
-
-/// Scripts that are written without spaces between words, and Korean, which glues particles on.
-fn is_unspaced(c: char) -> bool {
-    matches!(
-        c,
-        '\u{e00}'..='\u{eff}' // Thai and Lao
-        | '\u{1780}'..='\u{17ff}' // Khmer
-        | '\u{3005}' // The mark that repeats an ideograph
-        | '\u{3040}'..='\u{30ff}' // Hiragana and katakana
-        | '\u{3400}'..='\u{9fff}' // Ideographs
-        | '\u{ac00}'..='\u{d7af}' // Hangul
-        | '\u{f900}'..='\u{faff}' // Compatibility ideographs
-        | '\u{ff66}'..='\u{ff9f}' // Half-width katakana
-        | '\u{20000}'..='\u{323af}' // Rare ideographs
-    )
-}
-
-fn is_word_part(c: char) -> bool {
-    c.is_alphanumeric() || (!c.is_ascii() && (is_combining_mark(c) || c == SOFT_HYPHEN))
-}
-
-/// Where the words of `text` are. Unspaced scripts give each pair of neighbouring characters, and
-/// with `singles` each character too, so that a one-character query finds them.
-fn word_ranges(text: &str, singles: bool) -> Vec<Range<usize>> {
-    let mut ranges = Vec::new();
-    let mut from = 0;
-    while let Some((skipped, first)) = text[from..]
-        .char_indices()
-        .find(|(_, c)| c.is_alphanumeric())
-    {
-        let start = from + skipped;
-        let unspaced = is_unspaced(first);
-        let length = text[start..].find(|c| !is_word_part(c) || is_unspaced(c) != unspaced);
-        from = length.map_or(text.len(), |length| start + length);
-        if unspaced {
-            push_character_pairs(&mut ranges, text, start..from, singles);
-        } else if from - start <= LONGEST_WORD_BYTES {
-            let is_one_letter = from - start == 1 && first.is_alphabetic();
-            if is_one_letter {
-                from += signs_of_a_name(&text[from..]).len();
-            }
-            ranges.push(start..from);
-        }
-    }
-    ranges
-}
-
-fn push_character_pairs(
-    ranges: &mut Vec<Range<usize>>,
-    text: &str,
-    run: Range<usize>,
-    singles: bool,
-) {
-    let edges: Vec<usize> = text[run.clone()]
-        .char_indices()
-        .map(|(at, _)| run.start + at)
-        .chain([run.end])
-        .collect();
-    let characters = edges.len() - 1;
-    for position in 0..characters {
-        let start = edges[position];
-        if singles || characters == 1 {
-            ranges.push(start..edges[position + 1]);
-        }
-        if let Some(&pair_end) = edges.get(position + 2) {
-            ranges.push(start..pair_end);
-        }
-    }
-}
-
-/// The signs that belong to the letter before them: C, C++ and C# are three words.
-fn signs_of_a_name(after_letter: &str) -> &'static str {
-    ["++", "#"]
-        .into_iter()
-        .find(|signs| after_letter.starts_with(signs))
-        .unwrap_or_default()
-}
-
-/// The words of a document, by position.
-pub(crate) fn document_words(text: &str) -> Vec<Range<usize>> {
-    word_ranges(text, true)
-}
-
-/// The words of a query. It has no syntax: quotes, colons and brackets only separate words.
-pub(crate) fn query_words(text: &str) -> impl Iterator<Item = &str> {
-    word_ranges(text, false)
-        .into_iter()
-        .map(|range| &text[range])
 }
 
 /// Stems words by the rules of one language.
@@ -158,12 +76,17 @@ impl Analyzer {
         folded.to_owned()
     }
 
+    /// The term of a word as people type it, without its accents.
+    pub(crate) fn term(&mut self, word: &str) -> String {
+        without_spaces(self.stem(&fold(word)))
+    }
+
     /// A word's terms. Stemmers need the accents that people leave out when they type, so an
     /// accented word is stemmed both with and without them.
     pub(crate) fn terms(&mut self, word: &str) -> impl Iterator<Item = String> + use<> {
-        let plain = self.stem(&fold(word));
+        let plain = self.term(word);
         let accented = self.accented_term(word).filter(|term| *term != plain);
-        accented.into_iter().chain([plain])
+        std::iter::once(plain).chain(accented)
     }
 
     /// Stems first and folds afterwards.
@@ -172,40 +95,92 @@ impl Analyzer {
             return None;
         }
         let composed: String = word.to_lowercase().nfc().collect();
-        Some(fold(&self.stem(&composed)))
+        Some(without_spaces(fold(&self.stem(&composed))))
     }
 
-    /// All terms of `text`, separated by spaces.
-    pub(crate) fn terms_of(&mut self, text: &str) -> String {
-        let mut terms = String::with_capacity(text.len());
+    /// The terms of `text` as a [wording](super::wording), with one position for each of its
+    /// [`document_words`].
+    pub(crate) fn wording_of(&mut self, text: &str) -> String {
+        let words = document_words(text);
+        let mut names = names(text, &words).into_iter().peekable();
+        let mut wording = String::with_capacity(text.len());
         REMEMBERED.with_borrow_mut(|languages| {
             let known = languages.entry(self.language).or_default();
-            for word in document_words(text).into_iter().map(|range| &text[range]) {
-                if let Some(found) = known.get(word) {
-                    terms.push_str(found);
-                    continue;
+            for (position, range) in words.iter().enumerate() {
+                self.push_terms(&text[range.clone()], known, &mut wording);
+                while let Some(name) = names.next_if(|name| name.words.start == position) {
+                    self.push_name(&name, &mut wording);
                 }
-                let found: String = self.terms(word).map(|term| term + " ").collect();
-                terms.push_str(&found);
-                if known.len() < REMEMBERED_WORDS {
-                    known.insert(word.into(), found.into());
-                }
+                wording.push(' ');
             }
         });
-        terms
+        wording
     }
 
-    pub(crate) fn is_stop_word(&self, word: &str) -> bool {
-        let Some(filter) = self.language.and_then(StopWordFilter::new) else {
-            return false;
-        };
-        // tantivy does not show its lists, so see whether the word gets through its filter.
-        let mut analyzer = TextAnalyzer::builder(RawTokenizer::default())
-            .filter(filter)
-            .build();
-        let gets_through = analyzer.token_stream(&word.to_lowercase()).advance();
-        !gets_through
+    /// Adds the terms of the word, and of its parts.
+    fn push_terms(&mut self, word: &str, known: &mut TermsByWord, wording: &mut String) {
+        if let Some(found) = known.get(word) {
+            wording.push_str(found);
+            return;
+        }
+        let mut terms: Vec<String> = self.terms(word).filter(|term| !term.is_empty()).collect();
+        if terms.is_empty() {
+            terms.push(GAP.into());
+        }
+        self.add_parts(pieces::parts(word), &mut terms);
+        let found = terms.join(&BESIDE.to_string());
+        wording.push_str(&found);
+        if known.len() < REMEMBERED_WORDS {
+            known.insert(word.into(), found.into());
+        }
     }
+
+    fn push_name(&mut self, name: &Name, wording: &mut String) {
+        let mut terms = vec![self.term(&name.joined)];
+        self.add_parts(pieces::starts(&name.joined), &mut terms);
+        for term in terms {
+            wording.push(BESIDE);
+            wording.push_str(&term);
+        }
+    }
+
+    fn add_parts(&mut self, parts: Vec<&str>, terms: &mut Vec<String>) {
+        for part in parts {
+            let term = wording::part(&self.term(part));
+            if !terms.contains(&term) {
+                terms.push(term);
+            }
+        }
+    }
+
+    /// Whether the language writes a compound as one word, however long it gets.
+    pub(crate) fn joins_compounds(&self) -> bool {
+        use Language::{Danish, Dutch, Finnish, German, Hungarian, Norwegian, Swedish};
+        matches!(
+            self.language,
+            Some(Danish | Dutch | Finnish | German | Hungarian | Norwegian | Swedish)
+        )
+    }
+}
+
+/// All that [`Analyzer::wording_of`] stems: the words of `text`, their parts, and its names.
+#[cfg(feature = "cli")]
+pub(crate) fn stemmed_words(text: &str) -> Vec<String> {
+    let ranges = document_words(text);
+    let mut words: Vec<String> = (names(text, &ranges).into_iter())
+        .map(|name| name.joined)
+        .collect();
+    for word in ranges.into_iter().map(|range| &text[range]) {
+        words.push(word.into());
+        words.extend(pieces::parts(word).into_iter().map(String::from));
+    }
+    words
+}
+
+/// Folding spells out a few signs as several words, and a term has to fit one position.
+fn without_spaces(mut term: String) -> String {
+    term.retain(|c| c != ' ');
+    term
 }
 
 /// Whether this primary tag is that of a language whose words can be stemmed.
@@ -244,11 +219,11 @@ mod tests {
 
     fn finds(language: &str, text: &str, query: &str) -> bool {
         let mut analyzer = Analyzer::new(Some(language));
-        let indexed = analyzer.terms_of(text);
+        let indexed = analyzer.wording_of(text);
         query_words(query).all(|word| {
             analyzer
                 .terms(word)
-                .any(|term| indexed.split(' ').any(|found| found == term))
+                .any(|term| wording::terms(&indexed).any(|(_, found)| found == term))
         })
     }
 
@@ -283,14 +258,31 @@ mod tests {
     }
 
     #[test]
-    fn any_text_finds_itself() {
+    fn names_and_parts_share_the_position_of_their_word() {
+        let wording = |text| Analyzer::new(None).wording_of(text);
+        assert_eq!(wording("Use Node.js"), "use node|nodej js ");
+        assert_eq!(wording("v3.1.2"), "v3|3.1.2|~3.1 1 2 ");
+        assert_eq!(
+            wording("maxRetryDelay"),
+            "maxretrydelay|~max|~maxretri|~retri|~retrydelay|~delay "
+        );
+        assert_eq!(wording("T480s"), "t480s|~t480|~480|~480s|~t48 ");
+    }
+
+    #[test]
+    fn any_text_finds_itself_and_has_a_position_for_each_word() {
         let mut rng = fastrand::Rng::with_seed(3);
-        let alphabet: Vec<char> = "abé İß東京がｶ한ก\u{301}\u{ad}+#'\":[1ﬁ".chars().collect();
+        let alphabet: Vec<char> = "abé İß東京がｶ한ก\u{301}\u{ad}+#'\":[1ﬁ._-|~Aﷺ"
+            .chars()
+            .collect();
         for _ in 0..2000 {
             let text: String = (0..rng.usize(..12))
                 .map(|_| rng.choice(&alphabet).unwrap())
                 .collect();
             assert!(finds("en", &text, &text), "{text:?}");
+            let wording = Analyzer::new(None).wording_of(&text);
+            let positions = wording.split_ascii_whitespace().count();
+            assert_eq!(positions, document_words(&text).len(), "{text:?}");
         }
     }
 }

@@ -1,0 +1,135 @@
+//! The hits of a question. The first few dozen are ranked closely, whether or not they have every
+//! word. After them come the other pages that do, by their rough scores.
+//!
+//! `web/src/static/search/ranking.ts` does the same for a static build.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::question::Question;
+use super::{score, subject};
+use crate::address::SitePath;
+use crate::index::search::{Candidate, Search};
+use crate::index::{Condition, Index, IndexError, keys};
+
+/// Ranking more of them finds next to nothing more.
+const CANDIDATES: usize = 40;
+/// A page that lacks a word is left out if it scores under this share of the best.
+const LEAST_SHARE_OF_BEST: f64 = 0.45;
+
+/// A page with a greater one comes first, whatever its score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exactness {
+    Plain,
+    /// The query is one word or name, and the page has it whole.
+    Verbatim,
+    /// The query is the page's title, or an identifier that it defines.
+    Named,
+}
+
+pub(super) struct Hit {
+    pub(super) path: SitePath,
+    pub(super) layout: Layout,
+    pub(super) score: f64,
+    pub(super) exactness: Exactness,
+    /// Of those that the site has.
+    pub(super) has_every_word: bool,
+}
+
+pub(super) struct Ranking {
+    /// Best first.
+    pub(super) leading: Vec<Hit>,
+    /// How many pages have every word, among the leading ones or not.
+    pub(super) complete: usize,
+    search: Search,
+}
+
+impl Hit {
+    fn of(candidate: Candidate, question: &Question) -> Self {
+        let layout = Layout::of(&candidate.positions, question);
+        let exactness = if layout.is_titled || layout.definition.is_some() {
+            Exactness::Named
+        } else if layout.is_verbatim {
+            Exactness::Verbatim
+        } else {
+            Exactness::Plain
+        };
+        Self {
+            path: candidate.path,
+            score: score::score(&layout, question),
+            exactness,
+            has_every_word: question.telling().all(|word| layout.has(word)),
+            layout,
+        }
+    }
+}
+
+impl Ranking {
+    pub(super) fn of(
+        index: &Index,
+        question: &Question,
+        conditions: Vec<Condition>,
+    ) -> Result<Self, IndexError> {
+        let search = Search {
+            conditions,
+            ..question.search.clone()
+        };
+        let mut ranking = Self {
+            leading: Vec::new(),
+            complete: 0,
+            search,
+        };
+        if question.telling().next().is_none() {
+            return Ok(ranking);
+        }
+        let found = index.find_pages(&ranking.search, 0..CANDIDATES)?;
+        let candidates = found.candidates.into_iter();
+        let mut hits: Vec<Hit> = candidates.map(|page| Hit::of(page, question)).collect();
+        if !hits
+            .iter()
+            .any(|hit| subject::is_shown_by(&hit.layout, question))
+        {
+            return Ok(ranking);
+        }
+        let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
+        hits.retain(|hit| hit.has_every_word || hit.score >= LEAST_SHARE_OF_BEST * best);
+        hits.sort_by(|a, b| {
+            let by_merit = b
+                .exactness
+                .cmp(&a.exactness)
+                .then(b.score.total_cmp(&a.score));
+            by_merit.then_with(|| a.path.cmp(&b.path))
+        });
+        ranking.leading = hits;
+        ranking.complete = found.complete;
+        Ok(ranking)
+    }
+
+    pub(super) fn total(&self) -> usize {
+        let lacking = self.leading.iter().filter(|hit| !hit.has_every_word);
+        self.leading.len().max(self.complete + lacking.count())
+    }
+
+    pub(super) fn into_window(
+        self,
+        index: &Index,
+        question: &Question,
+        window: Range<usize>,
+    ) -> Result<Vec<Hit>, IndexError> {
+        let leading = self.leading.len();
+        let end = window.end.min(self.total());
+        let mut following = Vec::new();
+        if end > leading && end > window.start {
+            let is_page = |hit: &Hit| Condition::Key(keys::page_at(&hit.path));
+            let mut search = self.search;
+            search.is_strict = true;
+            let is_leading = Condition::Any(self.leading.iter().map(is_page).collect());
+            search.conditions.push(!is_leading);
+            let rest = window.start.saturating_sub(leading)..end - leading;
+            following = index.find_pages(&search, rest)?.candidates;
+        }
+        let shown = self.leading.into_iter().take(end).skip(window.start);
+        let following = following.into_iter().map(|page| Hit::of(page, question));
+        Ok(shown.chain(following).collect())
+    }
+}
