@@ -1,5 +1,6 @@
 //! The keys that documents are found by. Indexing and queries both take them from here.
 
+use super::Condition;
 use super::analysis::{Analyzer, fold, query_words};
 use crate::address::SitePath;
 
@@ -30,6 +31,11 @@ pub(crate) const OPTION_LABEL: &str = "_option";
 
 pub(crate) fn page_at(path: &SitePath) -> String {
     format!("@page={path}")
+}
+
+/// The document is the page at one of these paths.
+pub(crate) fn any_page_at<'a>(paths: impl Iterator<Item = &'a SitePath>) -> Condition {
+    Condition::Any(paths.map(|path| Condition::Key(page_at(path))).collect())
 }
 
 /// An indexed page's path, or one that redirects to it or repeats it.

@@ -35,6 +35,6 @@ pub(super) fn similarity(mut of_decoys: Vec<f32>) -> f32 {
 }
 
 /// A similarity on a scale that all models share: 0 is chance, and 1 is the same text.
-pub(super) fn closeness(similarity: f32, by_chance: f32) -> f32 {
-    (similarity - by_chance) / (1.0 - by_chance)
+pub(super) fn closeness(similarity: f32, by_chance: f32) -> f64 {
+    f64::from((similarity - by_chance) / (1.0 - by_chance))
 }

@@ -1,6 +1,7 @@
 //! A page as the texts that are embedded. No I/O.
 
-use crate::index::entry::{PageRecord, is_listing};
+use crate::index::analysis::SENTENCE_ENDS;
+use crate::index::entry::{PageRecord, is_listing, passages};
 use crate::index::vectors::Spot;
 use crate::page::plain_text;
 
@@ -13,7 +14,6 @@ const PIECE_BYTES: usize = 800;
 const MOST_PIECES_OF_A_SECTION: usize = 4;
 const MOST_CHUNKS_OF_A_PAGE: usize = 1000;
 const LONGEST_LABEL_BYTES: usize = 120;
-const SENTENCE_ENDS: [&str; 4] = [". ", "! ", "? ", "。"];
 
 pub(super) struct ChunkText {
     pub(super) spot: Spot,
@@ -33,27 +33,19 @@ pub(super) fn of(record: &PageRecord, prefix: &str) -> Vec<ChunkText> {
         text: format!("{prefix}{}", text.trim()),
     };
     let mut chunks = Vec::new();
-    let mut starts = vec![(None, 0)];
-    starts.extend(
-        page.sections
-            .iter()
-            .map(|section| (Some(section), section.range.start)),
-    );
-    for (position, (section, start)) in starts.iter().enumerate() {
-        let end = starts
-            .get(position + 1)
-            .map_or(page.markdown.len(), |next| next.1);
-        let heading = section.map_or("", |section| section.heading.as_str());
-        let plain = plain_text(page.markdown.get(*start..end).unwrap_or_default());
-        let whole = plain.split_whitespace().collect::<Vec<_>>().join(" ");
-        let text = whole.strip_prefix(heading).unwrap_or(&whole).trim_start();
+    for passage in passages(&page.markdown, &page.sections) {
+        let heading = passage.heading();
+        let text = passage.text();
+        if text == heading {
+            continue;
+        }
         let label = if page.title.contains(heading) {
             title.to_owned()
         } else {
             format!("{title}: {}", opening(heading, LONGEST_LABEL_BYTES))
         };
-        let anchor = section.map(|section| section.anchor.as_str());
-        for (start, piece) in pieces(text) {
+        let anchor = passage.section.map(|section| section.anchor.as_str());
+        for (start, piece) in pieces(&text) {
             chunks.push(chunk(anchor, start, format!("{label}\n{piece}")));
         }
     }

@@ -18,7 +18,7 @@ mod fingerprint;
 mod memory;
 mod pass;
 mod pause;
-mod question;
+mod queries;
 mod status;
 mod store;
 mod upkeep;
@@ -39,8 +39,8 @@ use backend::Backend;
 use endpoint::Endpoint;
 pub(crate) use error::MeaningError;
 use fingerprint::Fingerprint;
-use question::Questions;
-pub(crate) use question::{NearPage, Question};
+use queries::Queries;
+pub(crate) use queries::{NearPage, QueryVector};
 use status::Problems;
 
 pub(crate) struct Meaning {
@@ -56,7 +56,7 @@ pub(crate) struct Meaning {
     has_published: Notify,
     /// Of the vectors that searches use.
     summary: ArcSwapOption<VectorSummary>,
-    questions: Questions,
+    queries: Queries,
     problems: Problems,
 }
 
@@ -86,7 +86,7 @@ impl Meaning {
             embedded_pages: watch::Sender::new(0),
             has_published: Notify::new(),
             summary: ArcSwapOption::empty(),
-            questions: Questions::default(),
+            queries: Queries::default(),
             problems: Problems::default(),
         }))
     }

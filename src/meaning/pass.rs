@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::batches::{Batches, LARGEST_BATCH};
-use super::writer::{DividedPage, Writer};
+use super::writer::{self, DividedPage, Writer};
 use super::{Edition, Meaning, MeaningError, chance, chunks};
 use crate::address::SitePath;
 use crate::digest::digest;
@@ -29,13 +29,14 @@ struct Pass<'a> {
 
 /// Embeds the pages of `edition` that are new or changed, and forgets those that it lacks.
 pub(super) async fn run(meaning: &Meaning, edition: &Edition) -> Result<(), MeaningError> {
+    let lock = writer::lock(&meaning.folder)?;
     // Ask anew each time, so that no vector of another model is stored under this one.
     meaning.fingerprint.forget();
     let fingerprint = meaning.await_fingerprint().await?;
     let mut pass = Pass {
         meaning,
         edition,
-        writer: Writer::open(&meaning.folder, &meaning.config.model, fingerprint)?,
+        writer: Writer::open(&meaning.folder, lock, &meaning.config.model, fingerprint)?,
         batches: Batches::new(meaning),
         saved_at: Instant::now(),
     };
@@ -51,7 +52,7 @@ impl<'a> Pass<'a> {
     async fn embed_edition(&mut self) -> Result<(), MeaningError> {
         self.index()?;
         let changed = self.forget_gone_and_list_changed()?;
-        // Publish first, so that a cluster that cannot hold vectors says so before any are paid for.
+        // Publish first, so that a cluster without k-NN says so before any vector is paid for.
         self.publish()?;
         let mut pages = Vec::new();
         let mut chunks = 0;

@@ -34,10 +34,10 @@ impl Writer {
     /// model has embedded are forgotten, but not their vectors.
     pub(super) fn open(
         folder: &Path,
+        lock: File,
         name: &str,
         fingerprint: Vector,
     ) -> Result<Self, MeaningError> {
-        let lock = lock(folder)?;
         let store = Store::open(folder, OpenFlags::default())?;
         if !store.has_tables()? {
             store.0.execute_batch(TABLES)?;
@@ -187,7 +187,7 @@ pub(super) struct DividedPage<'a> {
     pub(super) chunks: Vec<ChunkText>,
 }
 
-fn lock(folder: &Path) -> Result<File, MeaningError> {
+pub(super) fn lock(folder: &Path) -> Result<File, MeaningError> {
     sqlite::lock(folder, LOCK_FILE)?.ok_or(MeaningError::Busy)
 }
 
@@ -222,7 +222,8 @@ mod tests {
     fn a_vector_is_dropped_once_no_chunk_has_had_it_for_a_week() {
         let folder = tempfile::tempdir().unwrap();
         let vector = Vector::new(vec![1.0, 0.0]);
-        let mut writer = Writer::open(folder.path(), "invented", vector.clone()).unwrap();
+        let lock = lock(folder.path()).unwrap();
+        let mut writer = Writer::open(folder.path(), lock, "invented", vector.clone()).unwrap();
         let path = SitePath::parse("/kiln").unwrap();
         let spot = Spot {
             path: path.clone(),

@@ -6,7 +6,6 @@ mod budget;
 mod conversion;
 mod definition;
 mod error;
-mod excerpt;
 mod freshness;
 mod language;
 mod list;
@@ -20,6 +19,7 @@ mod paging;
 mod parameters;
 #[cfg(feature = "cli")]
 pub(crate) mod prepared;
+mod query_words;
 mod read;
 mod room;
 mod search;
@@ -39,7 +39,7 @@ use crate::config::Config;
 use crate::config::built_in_tools::{self, BuiltIn, Effect};
 use crate::index::{Index, LiveIndex};
 use crate::ingest::{Inbox, Keeper, Subject};
-use crate::meaning::Meaning;
+use crate::meaning::{Meaning, QueryVector};
 use crate::page::Page;
 use crate::site::Site;
 pub(crate) use app::{Access, AppTool};
@@ -249,7 +249,8 @@ impl Toolbox {
         match id {
             BuiltIn::Search => {
                 let caller = caller.clone();
-                self.query(move |index| search::run(index, &arguments, &caller))
+                let vector = self.query_vector(&arguments).await;
+                self.query(move |index| search::run(index, &arguments, &caller, vector.as_ref()))
                     .await
             }
             BuiltIn::List(position) => {
@@ -273,6 +274,12 @@ impl Toolbox {
             }
             BuiltIn::CurrentPage | BuiltIn::SearchForm | BuiltIn::Cart => Err(only_in_tab(tool)),
         }
+    }
+
+    /// Waits for the endpoint here, so that a slow one keeps no thread from other queries.
+    async fn query_vector(&self, arguments: &Arguments) -> Option<QueryVector> {
+        let meaning = self.meaning.as_ref()?;
+        meaning.ask(arguments.text("query")?, &*self.index()?).await
     }
 
     /// Whether the first crawl may bring a tool of this name, by finding a collection's items.

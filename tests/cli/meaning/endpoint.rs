@@ -1,6 +1,6 @@
 //! `POST /v1/embeddings` as OpenAI's API reference describes it, with an invented model.
 
-use std::hash::{DefaultHasher, Hash as _, Hasher as _};
+use std::hash::{Hasher as _};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::extract::State;
@@ -138,8 +138,8 @@ impl Model {
             if let Some(topic) = TOPICS.iter().position(|words| words.contains(&word)) {
                 vector[1 + topic] += TOPIC_WEIGHT;
             } else if !word.is_empty() {
-                let mut hasher = DefaultHasher::new();
-                word.hash(&mut hasher);
+                let mut hasher = fnv::FnvHasher::default();
+                hasher.write(word.as_bytes());
                 let others = &mut vector[1 + TOPICS.len()..];
                 others[hasher.finish() as usize % others.len()] += 1.0;
             }

@@ -18,14 +18,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const LEAST_EMBEDDED_PERCENT: usize = 90;
 
 /// What searches remember between them.
-pub(super) struct Questions {
+pub(super) struct Queries {
     /// By the model's id and the text.
     vectors: Cache<(i64, String), Vector>,
     /// `Some` since the last failure: when it ends, and how long it is.
     pause: Mutex<Option<(Instant, Duration)>>,
 }
 
-impl Default for Questions {
+impl Default for Queries {
     fn default() -> Self {
         Self {
             vectors: Cache::new(REMEMBERED_QUERIES),
@@ -34,7 +34,7 @@ impl Default for Questions {
     }
 }
 
-impl Questions {
+impl Queries {
     fn pause(&self) -> MutexGuard<'_, Option<(Instant, Duration)>> {
         self.pause.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -54,7 +54,7 @@ impl Questions {
 }
 
 /// A query that has its vector.
-pub(crate) struct Question {
+pub(crate) struct QueryVector {
     meaning: Arc<Meaning>,
     vector: Vector,
     chance_similarity: f32,
@@ -65,12 +65,12 @@ pub(crate) struct Question {
 pub(crate) struct NearPage {
     pub(crate) spot: Spot,
     /// 0 is what an unrelated query reaches by chance, and 1 is the same text.
-    pub(crate) closeness: f32,
+    pub(crate) closeness: f64,
 }
 
 impl Meaning {
     /// `None` if words alone must answer.
-    pub(crate) async fn ask(self: &Arc<Self>, query: &str, index: &Index) -> Option<Question> {
+    pub(crate) async fn ask(self: &Arc<Self>, query: &str, index: &Index) -> Option<QueryVector> {
         let summary = self.summary_of_our_model()?;
         let chance_similarity = summary.chance_similarity?;
         let has_enough = summary.pages * 100 >= index.catalog().pages * LEAST_EMBEDDED_PERCENT;
@@ -78,11 +78,11 @@ impl Meaning {
             return None;
         }
         let key = (summary.model.id, self.query_text(query));
-        let vector = match self.questions.vectors.get(&key) {
+        let vector = match self.queries.vectors.get(&key) {
             Some(vector) => vector,
             None => self.vector_in_time(key, summary).await?,
         };
-        Some(Question {
+        Some(QueryVector {
             meaning: self.clone(),
             vector,
             chance_similarity,
@@ -99,7 +99,7 @@ impl Meaning {
         key: (i64, String),
         summary: Arc<VectorSummary>,
     ) -> Option<Vector> {
-        if !self.questions.take_turn() {
+        if !self.queries.take_turn() {
             return None;
         }
         // Let the request outlive the search: a server that has to load its model first may give
@@ -113,7 +113,7 @@ impl Meaning {
         };
         match outcome {
             Ok(vector) => {
-                *self.questions.pause() = None;
+                *self.queries.pause() = None;
                 self.problems.of_searching.clear();
                 return Some(vector);
             }
@@ -145,20 +145,20 @@ impl Meaning {
             self.ask_for_pass();
             return Err(MeaningError::OtherModel);
         }
-        self.questions.vectors.insert(key, vector.clone());
+        self.queries.vectors.insert(key, vector.clone());
         Ok(vector)
     }
 
     fn pause_searches(&self, error: &MeaningError) {
         self.problems.of_searching.report(error);
-        let mut pause = self.questions.pause();
+        let mut pause = self.queries.pause();
         let last = pause.map_or(Duration::ZERO, |(_, length)| length);
         let length = pause::after(error, last, LONGEST_PAUSE);
         *pause = Some((Instant::now() + length, length));
     }
 }
 
-impl Question {
+impl QueryVector {
     /// Nearest first. A page may have left the index since it was embedded. Blocks.
     pub(crate) fn near_pages(&self, language: Option<&str>) -> Vec<NearPage> {
         let found = self.meaning.backend.nearest(&self.vector, language);
