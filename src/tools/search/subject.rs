@@ -3,8 +3,8 @@
 //!
 //! `web/src/static/search/subject.ts` does the same for a static build.
 
-use super::layout::{Layout, MatchedSection};
-use super::question::{KnownWord, Question};
+use super::layout::{Layout, MatchedSection, Stretch};
+use super::question::Question;
 use crate::index::analysis::is_unspaced;
 use crate::index::search::rarity;
 
@@ -15,7 +15,7 @@ const LIGHTEST_WORD: f64 = 1.0;
 const HEAVIEST_WORD: f64 = 3.0;
 const IN_TITLE: f64 = 2.0;
 /// What counts against a section for a word that is only elsewhere on the site.
-const ELSEWHERE: f64 = 0.25;
+const ELSEWHERE: f64 = 0.35;
 /// A smaller site lacks many words of its own subject, so an unknown one counts for less.
 const PAGES_OF_A_FULL_VOCABULARY: f64 = 200.0;
 const LEAST_DOUBT: f64 = 0.3;
@@ -26,14 +26,19 @@ const SHORTEST_SURE_RESPELLING: usize = 6;
 
 /// Whether this page shows that the question is about the site.
 pub(super) fn is_shown_by(layout: &Layout, question: &Question) -> bool {
-    let guessed = question
-        .words
-        .iter()
-        .filter(|word| is_a_guess(word))
+    let guesses = question
+        .telling()
+        .filter(|word| is_a_guess(*word, question))
         .count();
     let has_every_word = question.telling().all(|word| layout.has(word));
-    // Forgive one odd word, which may be a typo or a place that the site has nothing in.
-    if has_every_word && question.unknown.len() + guessed <= 1 {
+    let is_forgiven = match question.unknown.len() {
+        0 => guesses <= 1,
+        // Forgive one odd word, such as a town that the site has no job in, if the rest is more
+        // than a word in passing.
+        1 => guesses == 0 && has_them_together(layout, question),
+        _ => false,
+    };
+    if has_every_word && is_forgiven {
         return true;
     }
     let sections = layout.sections.iter().map(Some);
@@ -41,8 +46,19 @@ pub(super) fn is_shown_by(layout: &Layout, question: &Question) -> bool {
     with_title_alone.any(|section| evidence(section, layout, question) >= LEAST_EVIDENCE)
 }
 
-fn is_a_guess(word: &KnownWord) -> bool {
-    word.is_respelled && word.spelling.chars().count() < SHORTEST_SURE_RESPELLING
+/// Trusts a respelling only if it is long, and leaves no word of the query unknown.
+fn is_a_guess(word: usize, question: &Question) -> bool {
+    let word = &question.words[word];
+    let is_short = word.spelling.chars().count() < SHORTEST_SURE_RESPELLING;
+    word.is_respelled && (is_short || !question.unknown.is_empty())
+}
+
+/// Whether one section has several words, or the title or a heading has any.
+fn has_them_together(layout: &Layout, question: &Question) -> bool {
+    let count_in = |stretch: &Stretch| question.telling().filter(|word| stretch.has(*word)).count();
+    let has_them =
+        |section: &MatchedSection| count_in(&section.heading) > 0 || count_in(&section.text) > 1;
+    count_in(&layout.title) > 0 || layout.sections.iter().any(has_them)
 }
 
 /// The share of the evidence that speaks for the section, with the page's title.
@@ -68,7 +84,7 @@ fn evidence(section: Option<&MatchedSection>, layout: &Layout, question: &Questi
             section.heading.best(word).max(section.text.best(word))
         });
         let found = in_section.max(IN_TITLE * layout.title.best(word));
-        if is_a_guess(&question.words[word]) {
+        if is_a_guess(word, question) {
             against += doubt;
         } else if found > 0.0 {
             in_favour += weight * found;
