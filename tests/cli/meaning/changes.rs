@@ -210,8 +210,10 @@ async fn damaged_vectors_are_made_anew_and_newer_ones_are_left_alone() {
 async fn the_vectors_of_format_1_open_and_nothing_is_embedded_again() {
     let zoo = Zoo::new().await;
     zoo.configure("index.name = 'zoo'");
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/stored/vectors-1/vectors.sqlite");
-    if !std::path::Path::new(sample).exists() { zoo.index_all().await; std::fs::copy(zoo.workspace.path(VECTORS), sample).unwrap(); return; } // TEMP
+    let sample = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/cli/stored/vectors-1/vectors.sqlite"
+    );
     zoo.workspace.write(VECTORS, std::fs::read(sample).unwrap());
     let server = zoo.serve().await;
     assert_eq!(found(&server, "admission").await, ["/visit.html#prices"]);

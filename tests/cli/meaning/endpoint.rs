@@ -1,6 +1,6 @@
 //! `POST /v1/embeddings` as OpenAI's API reference describes it, with an invented model.
 
-use std::hash::{Hasher as _};
+use std::hash::Hasher as _;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::extract::State;
