@@ -16,6 +16,7 @@ pub(crate) mod products;
 mod search;
 mod server;
 mod source;
+mod synonyms;
 mod tools;
 mod values;
 

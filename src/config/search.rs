@@ -6,5 +6,6 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SearchConfig {
     /// The words and phrases of each group find one another.
+    #[serde(deserialize_with = "super::synonyms::groups")]
     pub(crate) synonyms: Vec<Vec<String>>,
 }

@@ -10,6 +10,7 @@ import {
   waitForTool,
 } from "./support/index.mjs";
 import { assertAnswer, post, queryCases } from "./support/query-cases.mjs";
+import { randomSearch, config as withSynonyms } from "./support/random-search.mjs";
 import { callTools, startBuilt } from "./support/static.mjs";
 
 const basePath = "/sub/path/";
@@ -318,5 +319,15 @@ onBoth("several languages and long pages", mixed, config, (compare, open, server
         describe(manifest.tools.filter(({ run }) => run.kind !== "search_form")),
       );
     }
+  });
+});
+
+const random = randomSearch(Number(process.env.SEED ?? 1));
+onBoth("pages of random words", random.files, withSynonyms, (compare) => {
+  test("random searches give the server's bytes", async (t) => {
+    const calls = random.calls.map((input) => ["search_site", input]);
+    const results = await compare(t, "/0.html", calls);
+    assert.ok(results.filter(({ items }) => items.length > 0).length > calls.length / 2);
+    assert.ok(results.some(({ total }) => total > 60));
   });
 });

@@ -113,7 +113,7 @@ async fn an_index_of_format_1_answers_with_the_origin_down_and_is_then_migrated(
     is_up.store(true, SeqCst);
     server.until_hits("walrus", 1).await;
     assert_eq!(server.hits("lenses").await, 1);
-    assert_eq!(format(), 2);
+    assert_eq!(format(), 3);
 }
 
 #[tokio::test]
@@ -121,6 +121,7 @@ async fn the_index_of_format_2_and_the_store_of_format_1_open() {
     let workspace = copy_of("format-2");
     let replica = workspace.start(&["serve"]).await;
     assert_eq!(replica.hits("lenses").await, 2);
+    assert_eq!(replica.hits("who is polishing the lensse").await, 2);
     assert_eq!(replica.call("list_jobs", json!({})).await["total"], 1);
     drop(replica);
 
@@ -131,6 +132,19 @@ async fn the_index_of_format_2_and_the_store_of_format_1_open() {
     assert_eq!(server.hits("lenses").await, 2);
     let jobs = server.call("list_jobs", json!({})).await;
     assert_eq!(jobs["items"][0]["company"], "Invented Lights");
+}
+
+#[tokio::test]
+async fn an_index_of_format_2_is_brought_up_to_date_from_the_store() {
+    let workspace = copy_of("format-2");
+    let down = Origin::answering(|_, _| Some(StatusCode::BAD_GATEWAY.into_response())).await;
+    let server = start_indexing(&workspace, &down.url).await;
+    // Only the new index finds the end of a compound, as in "lighthouse".
+    until("the new index", async || {
+        (server.hits("house").await != 0).then_some(())
+    })
+    .await;
+    assert_eq!(server.hits("lenses").await, 2);
 }
 
 #[tokio::test]

@@ -182,3 +182,49 @@ async fn results_keep_their_size_and_page_through_every_match() {
         assert_eq!(seen.len(), 40);
     }
 }
+
+#[tokio::test]
+async fn paging_reaches_each_page_with_every_word_once() {
+    let workspace = Workspace::new();
+    for number in 0..60 {
+        let text = format!("<p>A walrus and an otter. {}</p>", "More. ".repeat(number));
+        workspace.write(&format!("site/{number}.html"), html("Both", &text));
+    }
+    let only_one = html("Walrus", "<p>A walrus.</p>");
+    let server = workspace
+        .write("site/one.html", only_one)
+        .serve("site")
+        .await;
+    let mut seen = Vec::new();
+    for offset in (0..70).step_by(7) {
+        let call = json!({"query": "walrus otter", "limit": 7, "offset": offset});
+        let found = server.call("search_site", call).await;
+        assert_eq!(found["total"], 60);
+        seen.extend(paths(&found).into_iter().map(String::from));
+    }
+    let shortest_first: Vec<String> = (0..40).map(|number| format!("/{number}.html")).collect();
+    assert_eq!(seen[..40], shortest_first);
+    seen.sort();
+    seen.dedup();
+    assert_eq!(seen.len(), 60);
+}
+
+#[tokio::test]
+async fn a_group_of_synonyms_that_cannot_work_is_refused() {
+    let workspace = Workspace::new();
+    workspace.write("site/index.html", html("Home", "<p>Text.</p>"));
+    for (synonyms, advice) in [
+        ("[['remote']]", "at least two"),
+        ("[['remote', '--']]", "has no word"),
+        (
+            "['remote', 'work from home']",
+            "[[\"remote\", \"work from home\"]]",
+        ),
+    ] {
+        workspace.config(&format!("search.synonyms = {synonyms}"));
+        let error = workspace.run(&["index", "site"]).await.stderr;
+        let error = error.split_whitespace().filter(|word| *word != "│");
+        let error = error.collect::<Vec<_>>().join(" ");
+        assert!(error.contains(advice), "{synonyms}: {error}");
+    }
+}

@@ -10,6 +10,8 @@ import { runChangeCase, SEEDS } from "../browser/support/change-cases.mjs";
 import { Deployment, FOR_PUSHES } from "../browser/support/deployment.mjs";
 import * as filterCases from "../browser/support/filter-cases.mjs";
 import { assertAnswer, post, queryCases } from "../browser/support/query-cases.mjs";
+import { randomSearch, config as withSynonyms } from "../browser/support/random-search.mjs";
+import * as searchCases from "../browser/support/search-cases.mjs";
 import { binary, html, startSitetools, until } from "../browser/support/server.mjs";
 import { OPEN_ON_DECK, tracker } from "../browser/support/tracker.mjs";
 import { send, startFailingGateway, startGateway } from "./support/gateway.mjs";
@@ -73,14 +75,36 @@ after(async () => {
   await rm(scratch, { recursive: true, force: true });
 });
 
-test("the filters give what they give on the embedded index", async (t) => {
-  await writeSite("filters", filterCases.files);
-  const config = `${configFor("filters")}read_only = false\n${filterCases.config}`;
-  const server = await startSitetools({ site: join(scratch, "filters"), config });
+/** A server that indexes these files into the cluster, until the test ends. */
+async function indexAndServe(t, name, { files, config }) {
+  await writeSite(name, files);
+  const server = await startSitetools({
+    site: join(scratch, name),
+    config: `${config}\n${configFor(name)}read_only = false`,
+  });
   t.after(server.stop);
-  const results = [];
-  for (const [tool, call] of filterCases.calls) results.push(await post(server.url, tool, call));
-  await filterCases.checkEach(t, results);
+  return server;
+}
+
+for (const [name, shared] of Object.entries({ filters: filterCases, searches: searchCases })) {
+  test(`the ${name} give what they give on the embedded index`, async (t) => {
+    const { url } = await indexAndServe(t, name, shared);
+    const results = [];
+    for (const [tool, call] of shared.calls) results.push(await post(url, tool, call));
+    await shared.checkEach(t, results);
+  });
+}
+
+test("random searches give the embedded index's answers", async (t) => {
+  const { files, calls } = randomSearch(Number(process.env.SEED ?? 1));
+  const onCluster = await indexAndServe(t, "random", { files, config: withSynonyms });
+  const embedded = await startSitetools({ files, config: withSynonyms });
+  t.after(embedded.stop);
+  for (const call of calls) {
+    const answers = [onCluster, embedded].map(({ url }) => post(url, "search_site", call));
+    const [actual, expected] = await Promise.all(answers);
+    assert.deepEqual({ call, ...actual }, { call, ...expected });
+  }
 });
 
 test("both replicas give the lists and groups that the embedded index is held to", async () => {

@@ -79,7 +79,7 @@ fn bond(text: &str, first: &Range<usize>, second: &Range<usize>) -> Option<Bond>
     let bond = match sign {
         "." if digits_meet(left, right) => Bond::Version,
         "_" | "__" => Bond::Underscore,
-        "." | "::" | "&" => Bond::Dot,
+        "." | "._" | ".__" | "::" | "&" => Bond::Dot,
         // Join O'Reilly and L'Oréal, but not we'll, which is no well.
         "'" | "’" if right.starts_with(char::is_uppercase) => Bond::Dot,
         "-" | "\u{2010}" | "\u{2011}" => Bond::Hyphen,

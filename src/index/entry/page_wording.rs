@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::page::leads_elsewhere;
 use super::passages::{Passage, passages};
-use crate::index::analysis::{Analyzer, Marker, Synonyms};
+use crate::index::analysis::{Analyzer, Marker, Synonyms, document_words, names};
 use crate::index::wording::{self, BESIDE, GAP, IN_HEADING, IN_TITLE, LISTING, SECTION, TEXT};
 use crate::page::Page;
 
@@ -25,14 +25,18 @@ pub(super) fn wording(page: &Page, is_listing: bool, synonyms: Synonyms<'_>) -> 
         wording: String::with_capacity(page.markdown.len()),
         seen: is_listing.then(HashSet::new),
     };
-    builder.add_heading(&page.title, IN_TITLE);
+    let title = builder.terms_of(&page.title);
+    builder.add_twice(&title, IN_TITLE);
     for passage in passages(&page.markdown, &page.sections) {
-        builder.add_mark(SECTION, defined_name(&passage));
+        let name = defined_name(&passage);
+        builder.add_mark(SECTION, name.and_then(wording::defining));
         let is_card = |section| leads_elsewhere(section, &page.markdown);
         if passage.section.is_some_and(is_card) {
             builder.add_text(passage.heading());
         } else {
-            builder.add_heading(passage.heading(), IN_HEADING);
+            let terms = builder.terms_of(passage.heading());
+            let terms = builder.with_name(terms, name.unwrap_or_default());
+            builder.add_twice(&terms, IN_HEADING);
         }
         builder.add_mark(TEXT, None);
         builder.add_text(&passage.text());
@@ -45,17 +49,31 @@ pub(super) fn wording(page: &Page, is_listing: bool, synonyms: Synonyms<'_>) -> 
 }
 
 /// Reference manuals anchor a definition at its name, such as `gzip.open`.
-fn defined_name(passage: &Passage<'_>) -> Option<String> {
-    let anchor = passage.anchor()?;
-    if !anchor.contains(['.', '_']) {
-        return None;
-    }
-    wording::defining(anchor)
+fn defined_name<'a>(passage: &Passage<'a>) -> Option<&'a str> {
+    passage
+        .anchor()
+        .filter(|anchor| anchor.contains(['.', '_']))
 }
 
 impl Builder {
     fn terms_of(&mut self, text: &str) -> String {
         self.marker.mark(self.analyzer.wording_of(text))
+    }
+
+    /// Puts the name that a section defines beside the first word of its heading, which may show
+    /// only `open` for `gzip.open`.
+    fn with_name(&mut self, mut heading: String, name: &str) -> String {
+        let words = document_words(name);
+        let names = names(name, &words);
+        if let Some(whole) = names.iter().find(|name| name.words.len() == words.len())
+            && let Some(end) = heading.find(' ')
+        {
+            let term = self.analyzer.term(&whole.joined);
+            if wording::terms(&heading).all(|(_, own)| own != term) {
+                heading.insert_str(end, &format!("{BESIDE}{term}"));
+            }
+        }
+        heading
     }
 
     fn add_mark(&mut self, mark: &str, name: Option<String>) {
@@ -68,8 +86,8 @@ impl Builder {
     }
 
     /// Adds each term a second time, after `mark`.
-    fn add_heading(&mut self, text: &str, mark: char) {
-        for position in self.terms_of(text).split_ascii_whitespace() {
+    fn add_twice(&mut self, terms: &str, mark: char) {
+        for position in terms.split_ascii_whitespace() {
             self.wording.push_str(position);
             for term in position.split(BESIDE) {
                 self.wording.push(BESIDE);

@@ -140,7 +140,7 @@ fn as_a_whole(text: &str, query: &QueryWords<'_>, analyzers: &mut [Analyzer]) ->
         (_, None) => Vec::new(),
     };
     let mut titles = Vec::from_iter(wording::titled(text));
-    if !verbatim.is_empty() {
+    if !text.trim().contains(char::is_whitespace) {
         titles.extend(wording::defining(text));
     }
     [(Role::Verbatim, verbatim), (Role::Title, titles)].map(|(role, terms)| Asked {

@@ -47,6 +47,23 @@ async fn a_restart_applies_them_too_and_a_lifted_exclusion_brings_its_pages() {
 }
 
 #[tokio::test]
+async fn a_new_synonym_of_several_words_needs_only_the_store() {
+    let workspace = Workspace::new();
+    let origin =
+        Origin::answering(|path, _| page("Home", "a sea cow").filter(|_| path == "/")).await;
+    workspace.run(&["index", &origin.url]).await;
+    origin.take_requests();
+
+    workspace.config("search.synonyms = [['manatee', 'sea cows']]");
+    workspace
+        .serve(&origin.url)
+        .await
+        .until_hits("manatee", 1)
+        .await;
+    assert_eq!(origin.take_requests(), [""; 0]);
+}
+
+#[tokio::test]
 async fn an_empty_index_is_crawled_anew_once_the_public_address_is_set() {
     let origin = Origin::answering(|path, headers| {
         let is_public = ["host", "x-forwarded-host"].iter().any(|name| {

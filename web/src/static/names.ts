@@ -16,6 +16,8 @@ const BONDS = new Map([
   ["_", UNDERSCORE],
   ["__", UNDERSCORE],
   [".", DOT],
+  ["._", DOT],
+  [".__", DOT],
   ["::", DOT],
   ["&", DOT],
   ["-", HYPHEN],

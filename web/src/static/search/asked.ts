@@ -85,7 +85,7 @@ async function asAWhole(context: Context, text: string, query: QueryWords): Prom
   const spelling = words.length === 1 ? words[0]?.written : name?.joined;
   const verbatim = spelling === undefined ? [] : await terms(context, spelling);
   const titles = nameTerms(TITLED, text);
-  if (verbatim.length > 0) titles.push(...nameTerms(DEFINING, text));
+  if (!/\s/.test(text.trim())) titles.push(...nameTerms(DEFINING, text));
   return [
     { spelling: text, role: "verbatim", guesses: whole(verbatim, 1) },
     { spelling: text, role: "title", guesses: whole(titles, 1) },
