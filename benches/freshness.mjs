@@ -3,15 +3,13 @@
 //        scripts/opensearch node benches/freshness.mjs --opensearch [--peer BINARY] [PAGES...]
 // The peer is another release, whose first crawl is measured in the same run. Linux only.
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { Deployment, FOR_PUSHES } from "../tests/browser/support/deployment.mjs";
 import { startOpenSearch } from "../tests/slow/support/opensearch.mjs";
 import { cpuSeconds, measure, peakMegabytes } from "./jobs.mjs";
 import { startJobsOrigin } from "./jobs-origin.mjs";
 import { countMarked, timePush, timePushes } from "./pushes.mjs";
-import { distBinary } from "./support.mjs";
+import { bytesOfState, distBinary } from "./support.mjs";
 
 const CHANGED_PAGES = 10;
 /** With fewer, some of the timed queries have no match, which would count as a failure. */
@@ -65,15 +63,7 @@ function crawlInServer(server, origin) {
 }
 
 async function sizesOnDisk({ stateDir, settings }) {
-  const bytes = { store: 0, index: 0 };
-  // Count each inode once, since the generations of an index may share files.
-  const counted = new Set();
-  for (const name of readdirSync(stateDir, { recursive: true })) {
-    const file = statSync(join(stateDir, name));
-    if (!file.isFile() || counted.has(file.ino)) continue;
-    counted.add(file.ino);
-    bytes[basename(name).startsWith("store.") ? "store" : "index"] += file.size;
-  }
+  const bytes = bytesOfState(stateDir);
   if (cluster) {
     const stats = await fetch(`${cluster.url}/${settings["index.name"]}/_stats/store`);
     bytes.index = (await stats.json())._all.primaries.store.size_in_bytes;

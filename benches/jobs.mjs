@@ -14,6 +14,9 @@ const ROLES = "Engineer Developer Analyst Designer Manager Architect Consultant 
 const CITIES = "Berlin Austin Lisbon Toronto Pune Leeds Lyon Osaka Denver Malmö".split(" ");
 const SYLLABLES = "ka lo mi ne ru sa ti vo be da fe gu ho ja pe zi".split(" ");
 
+const WORDS_ON_A_PAGE = 200;
+const WORDS_IN_A_SEARCH = 8;
+
 function random(seed) {
   let state = Math.imul(seed + 1, 2654435761);
   return () => {
@@ -111,47 +114,77 @@ export function listCalls() {
   });
 }
 
-/** Latencies of those calls, one at a time, after a tenth as many to warm up. */
+/**
+ * A function that gives the next arguments for `search_site`, with eight words. By turns they are a
+ * passage of one of the site's `pages`, and words drawn as often as the site uses them.
+ */
+export function searchCalls(pages) {
+  const next = random(-11);
+  let isPassage = false;
+  function passage() {
+    const { description } = posting(Math.floor(next() * pages), WORDS_ON_A_PAGE);
+    const words = description.replaceAll(".", "").split(" ");
+    const start = Math.floor(next() * (words.length - WORDS_IN_A_SEARCH));
+    return words.slice(start, start + WORDS_IN_A_SEARCH);
+  }
+  return () => {
+    isPassage = !isPassage;
+    const drawn = () => Array.from({ length: WORDS_IN_A_SEARCH }, () => word(next));
+    return { query: (isPassage ? passage() : drawn()).join(" ") };
+  };
+}
+
+/** The milliseconds that one call takes, and its `total`. A failure throws. */
+export async function timeCall(agent, url, tool, call) {
+  const start = performance.now();
+  const sent = request(`${url}/_sitetools/tools/${tool}`, {
+    method: "POST",
+    agent,
+    headers: { "content-type": "application/json" },
+  });
+  const [response] = await once(sent.end(JSON.stringify(call)), "response");
+  const body = Buffer.concat(await response.toArray());
+  const took = performance.now() - start;
+  const { total } = JSON.parse(body);
+  if (total === undefined) throw new Error(`${JSON.stringify(call)} gave ${body}`);
+  return { took, total };
+}
+
+/** The figures of some results of `timeCall`. */
+export function latencies(timed) {
+  const times = timed.map(({ took }) => took).sort((a, b) => a - b);
+  const at = (share) => Number(times[Math.ceil(times.length * share) - 1].toFixed(2));
+  const matches = timed.reduce((sum, { total }) => sum + total, 0);
+  return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / timed.length) };
+}
+
+/** Latencies of `listCalls`, one at a time, after a tenth as many to warm up. */
 export async function timeLists(url, calls) {
   const agent = new Agent({ keepAlive: true });
   const nextCall = listCalls();
-  const times = [];
-  let matches = 0;
+  const timed = [];
   for (let number = -calls / 10; number < calls; number++) {
     const call = nextCall();
-    const start = performance.now();
-    const sent = request(`${url}/_sitetools/tools/list_jobs`, {
-      method: "POST",
-      agent,
-      headers: { "content-type": "application/json" },
-    });
-    const [response] = await once(sent.end(JSON.stringify(call)), "response");
-    const body = Buffer.concat(await response.toArray());
-    const took = performance.now() - start;
-    const { total } = JSON.parse(body);
-    if (!total) throw new Error(`${JSON.stringify(call)} gave ${body}`);
-    if (number < 0) continue;
-    times.push(took);
-    matches += total;
+    const result = await timeCall(agent, url, "list_jobs", call);
+    if (result.total === 0) throw new Error(`${JSON.stringify(call)} matched nothing`);
+    if (number >= 0) timed.push(result);
   }
   agent.destroy();
-  times.sort((a, b) => a - b);
-  const at = (share) => Number(times[Math.ceil(times.length * share) - 1].toFixed(2));
-  return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / calls) };
+  return latencies(timed);
 }
 
 const paragraphsOf = (job) => job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");
 
 /** The page of a job of 200 words. A `mark` is added to its title. */
 export function jobPage(number, mark) {
-  const job = posting(number, 200);
+  const job = posting(number, WORDS_ON_A_PAGE);
   if (mark) job.title += ` ${mark}`;
   return page(job.title, job, paragraphsOf(job));
 }
 
 /** The same job with no markup, and its facts in a list. */
 export function unmarkedJobPage(number) {
-  const job = posting(number, 200);
+  const job = posting(number, WORDS_ON_A_PAGE);
   const pay = job.baseSalary;
   const facts = {
     Company: job.hiringOrganization.name,

@@ -1,8 +1,8 @@
 // What the benchmarks and the checks against other tools share.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { repository } from "../tests/browser/support/server.mjs";
 
@@ -23,6 +23,22 @@ export function peer(command) {
   if (!existsSync(path))
     execFileSync("npm", ["ci", "--no-audit", "--no-fund"], { cwd: folder, stdio: "inherit" });
   return path;
+}
+
+/** The bytes of the store in a state folder, and those of the index beside it. */
+export function bytesOfState(folder) {
+  const bytes = { store: 0, index: 0 };
+  // Count each inode once, since the generations of an index may share files.
+  const counted = new Set();
+  for (const name of readdirSync(folder, { recursive: true })) {
+    const file = statSync(join(folder, name));
+    if (!file.isFile() || counted.has(file.ino)) continue;
+    counted.add(file.ino);
+    if (basename(name).startsWith("store.")) bytes.store += file.size;
+    // Leave out what is neither, such as the call log.
+    else if (/(^|\/)index[-.]/.test(name)) bytes.index += file.size;
+  }
+  return bytes;
 }
 
 /** `sitetools serve` on an index that is already built. */
