@@ -4,6 +4,7 @@ use url::Url;
 
 use super::Page;
 use super::links::{distinct_addresses, is_marked_as_action, web_address};
+use super::ruby;
 use super::tree::{Node, ROOT, Tree, one_line};
 
 /// A refresh that waits longer than this is no redirect: it leaves time to read the page.
@@ -38,7 +39,7 @@ pub(super) fn read(tree: &Tree<'_>, url: &Url, base: &Url) -> Page {
         let node = &tree[index];
         match node.tag() {
             "title" if metadata.page.title.is_empty() => {
-                metadata.page.title = tree.text(index, |_| false);
+                metadata.page.title = ruby::without_markup(&tree.text(index, |_| false)).into();
             }
             "meta" => metadata.read_meta(node),
             "link" => metadata.read_link(node),
@@ -84,7 +85,7 @@ impl<'a> Metadata<'a> {
             "og:description" => set_once(&mut self.fallback.description, content),
             "og:site_name" => set_once(&mut self.page.site_name, content),
             "application-name" => set_once(&mut self.fallback.site_name, content),
-            "og:title" => self.fallback.title = one_line(content),
+            "og:title" => self.fallback.title = one_line(&ruby::without_markup(content)),
             "content-language" | "og:locale" if self.fallback.language.is_none() => {
                 self.fallback.language = language_tag(content);
             }

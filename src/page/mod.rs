@@ -15,6 +15,7 @@ pub(crate) mod learn;
 mod links;
 mod markdown;
 mod metadata;
+mod ruby;
 mod sessions;
 mod shell;
 mod shop;
@@ -56,6 +57,9 @@ pub(crate) struct Page {
     /// The main content. Blocks are separated by an empty line.
     pub(crate) markdown: String,
     pub(crate) sections: Vec<Section>,
+    /// The ruby readings of the main content, which the Markdown leaves out.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) readings: String,
     pub(crate) items: Vec<Item>,
     /// What its listing says of items that have pages of their own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -141,13 +145,15 @@ impl Page {
         let budget = Budget::for_page(html.len());
         let document = document::parse(html, content_type, &config.limits, &budget)?;
         sessions::remove_from_links(&document);
+        let readings = ruby::take_readings(&document);
         let tree = Tree::new(&document, config.limits.page_depth)?;
-        Self::read(&document, &tree, url, config, &budget)
+        Self::read(&document, &tree, &readings, url, config, &budget)
     }
 
     fn read(
         document: &Document,
         tree: &Tree<'_>,
+        readings: &ruby::Readings,
         url: &Url,
         config: &Config,
         budget: &Budget,
@@ -166,6 +172,7 @@ impl Page {
             public: config.site.public_url.as_ref(),
         };
         (page.markdown, page.sections) = markdown::write(&content, &links, &mut page.warnings)?;
+        page.readings = readings.within(&content);
         page.needs_javascript =
             page.redirect.is_none() && shell::needs_javascript(tree, &page.markdown);
         title::refine(&mut page, url);
@@ -211,7 +218,7 @@ impl Page {
         let sections = serde_json::to_string(&self.sections).ok();
         digest((
             (&self.title, &self.description, &self.language),
-            (&self.markdown, sections, items),
+            (&self.markdown, &self.readings, sections, items),
         ))
     }
 

@@ -244,3 +244,16 @@ async fn a_path_without_its_ending_reads_the_page_that_a_visitor_gets() {
         assert_eq!(page["title"], title, "{path}");
     }
 }
+
+#[tokio::test]
+async fn a_word_with_ruby_is_found_and_read_whole() {
+    let workspace = Workspace::new();
+    let text = "<p><ruby>図<rt>と</rt></ruby><ruby>書<rt>しょ</rt></ruby><ruby>館<rt>かん</rt></ruby>へ</p>";
+    workspace.write("site/index.html", html("案内", text));
+    let server = workspace.serve("site").await;
+    let found = server.call("search_site", json!({"query": "図書館"})).await;
+    assert_eq!(found["total"], 1);
+    assert_eq!(found["relaxed"], json!(null));
+    let read = server.call("read_page", json!({"path": "/"})).await;
+    assert!(read["markdown"].as_str().unwrap().ends_with("図書館へ"));
+}

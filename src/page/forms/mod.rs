@@ -65,6 +65,7 @@ impl Markup {
     ) -> Result<Self, PageError> {
         let budget = Budget::for_page(html.len());
         let document = document::parse(html, content_type, limits, &budget)?;
+        super::ruby::take_readings(&document);
         let forms = controls::forms_of(&document, addresses)
             .iter()
             .map(|form| read_form(form, &document))

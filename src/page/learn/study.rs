@@ -18,6 +18,7 @@ use crate::page::budget::Budget;
 use crate::page::content::{self, Content};
 use crate::page::items::Item;
 use crate::page::items::markup::{PRICE_FROM_BUY_BOX, is_buy_control};
+use crate::page::ruby::{self, Readings};
 use crate::page::tree::{ROOT, Tree};
 use crate::page::{Page, document, frame, metadata, sessions};
 
@@ -117,6 +118,7 @@ fn parse<'a>(specimens: &'a [Specimen], config: &Config) -> Vec<(&'a Specimen, D
         let budget = Budget::for_page(html.len());
         if let Ok(document) = document::parse(html, content_type, &config.limits, &budget) {
             sessions::remove_from_links(&document);
+            ruby::take_readings(&document);
             documents.push((specimen, document));
         }
     }
@@ -133,7 +135,9 @@ fn sheet<'a>(
     let Specimen {
         path, url, html, ..
     } = specimen;
-    let page = Page::read(document, tree, url, config, &Budget::for_page(html.len())).ok()?;
+    let own_budget = Budget::for_page(html.len());
+    let readings = Readings::default();
+    let page = Page::read(document, tree, &readings, url, config, &own_budget).ok()?;
     let base = metadata::base(tree, url);
     let (content, view) = Content::seen(tree, document, config, budget);
     let headline = frame::headline(&view, &metadata::read(tree, url, &base).title);

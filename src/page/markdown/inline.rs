@@ -8,6 +8,8 @@ use crate::page::constructs::tex::is_named_for_math;
 const MAX_SIBLING_LEVELS: usize = 8;
 /// Two elements with no more text than this between them are letters of one word, styled apart.
 const MAX_SPLIT_WORD_LENGTH: u32 = 2;
+/// Enough for one character of any kind.
+const MAX_CHARACTER_LENGTH: u32 = 4;
 /// Enough for two characters of any kind.
 const MAX_PERMALINK_LENGTH: u32 = 8;
 
@@ -19,6 +21,7 @@ impl Converter<'_> {
         let is_script_of_formula = matches!(node.tag(), "sup" | "sub")
             && own.text > 0
             && is_named_for_math(&self.tree[node.parent]);
+        let wraps_ruby = index + 1 < node.end && self.tree[index + 1].tag() == "ruby";
         let style = &mut self.writer.style;
         // Leave emphasis out of headings and terms, which stand out already.
         let takes_emphasis = !style.code && !is_in_heading_or_term;
@@ -35,6 +38,9 @@ impl Converter<'_> {
             "em" | "i" => style.emphasis |= takes_emphasis,
             // Put no seam before struck text, whose marks set it apart.
             "s" | "del" | "strike" => {}
+            // Put no seam before ruby: its elements part readings, and not words.
+            "ruby" | "rb" => {}
+            "span" if own.text <= MAX_CHARACTER_LENGTH && wraps_ruby => {}
             "code" | "kbd" | "samp" | "tt" => style.code |= own.blocks == 0,
             _ if is_script_of_formula => return self.script(index),
             "sup" if own.links == 0 && own.text > 0 => self.superscript(index),

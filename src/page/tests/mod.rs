@@ -7,6 +7,7 @@ mod document;
 mod markdown;
 mod metadata;
 mod properties;
+mod ruby;
 mod sections;
 
 use super::{Page, PageError};

@@ -5,6 +5,7 @@ import { FIELDS, textOfField } from "./fields.ts";
 import { type Formula, formulaInText, formulaOf, isTwinOfFormula } from "./formula.ts";
 import { markOfCheckbox, meaningOfIcon } from "./icons.ts";
 import type { Panels } from "./panels.ts";
+import { READINGS } from "./ruby.ts";
 import { isUnseen, styleOf } from "./seen.ts";
 import { oneLine, RAW_TEXT } from "./text.ts";
 
@@ -28,6 +29,8 @@ function childrenOf(element: Element): Iterable<Node> {
   return slotted.length > 0 ? slotted : (element.shadowRoot ?? element).childNodes;
 }
 
+/** The values of `display` with which an element stays within a word. */
+const RUNS_IN_LINE = /^(inline|ruby)/;
 const CUSTOM_TAG = /[^a-z\d]/;
 
 /** A custom element becomes a `<span>` or a `<div>`, since Turndown tells blocks by their tags. */
@@ -88,6 +91,7 @@ function copyChild(child: Element, clone: Element, copying: Copying): void {
   const { panels, isInCode = false } = copying;
   if (copying.isDropped(child) || panels.movedLabels.has(child)) return;
   if (isBesideCode(child, isInCode) || isTwinOfFormula(child)) return;
+  if (matches(child, READINGS)) return;
   if (!isInCode && copyAsText(child, clone)) return;
   if (copying.isUnread(child) && !panels.opened.has(child)) return;
   if (!matches(child, FIELDS) || matches(child, "[contenteditable=false].cm-content")) {
@@ -131,7 +135,7 @@ export function copy(element: Element, target: Element, copying: Copying): void 
     else if (child instanceof Element) copyChild(child, clone, inner);
   }
   // Put spaces around what is drawn as a block: it may be a `<span>`, whose text would run on.
-  const needsSpaces = style && !style.display.startsWith("inline") && !inner.isInCode;
+  const needsSpaces = style && !RUNS_IN_LINE.test(style.display) && !inner.isInCode;
   const gap = needsSpaces ? " " : "";
   if (style?.textDecorationLine.includes("line-through") && !matches(element, "s,del"))
     strikeThrough(clone);

@@ -1,7 +1,9 @@
 // Rewrites the markup that Turndown would get wrong into markup that it gets right.
+import { joinRuby } from "./ruby.ts";
 import { HEADINGS, oneLine, RAW_TEXT } from "./text.ts";
 
 export function prepare(content: HTMLElement): void {
+  joinRuby(content);
   content.normalize();
   markSuperscripts(content, "");
   keepNumbers(content);

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use html_escape::decode_html_entities;
 use regex::Regex;
 
+use crate::page::ruby;
+
 pub(in crate::page::items) const MAX_TEXT: usize = 200;
 pub(in crate::page::items) const MAX_DESCRIPTION: usize = 2_000;
 pub(super) const MAX_TEXTS: usize = 200;
@@ -42,8 +44,9 @@ pub(super) fn without_html(text: &str) -> String {
     if !twice.contains('<') {
         return twice.into_owned();
     }
+    let bases = ruby::without_markup(&twice);
     let stripped = TAG.replace_all(
-        &twice,
+        &bases,
         |tag: &regex::Captures<'_>| if tag.get(1).is_some() { "\n" } else { "" },
     );
     stripped.into_owned()
