@@ -52,8 +52,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::Search,
             name: SEARCH_NAME.into(),
-            description: "Search all pages of this site. Gives paths with excerpts, best first."
-                .into(),
+            description: "Search this site. Gives paths with excerpts.".into(),
             arguments: vec![Argument::Query("Keywords."), Argument::LanguageAndPaging],
             result: ResultShape::Hits,
             effect: Effect::Reads,
@@ -66,11 +65,11 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::Read,
             name: READ_NAME.into(),
-            description: "Read a page of this site as Markdown, without opening it.".into(),
+            description: "Read a site page as Markdown, without opening it.".into(),
             arguments: vec![
                 Argument::RequiredText {
                     name: "path",
-                    description: "From a result or link. An #anchor picks a section.",
+                    description: "An #anchor picks a section.",
                 },
                 TEXT_OFFSET,
             ],
@@ -85,7 +84,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::Open,
             name: "open_page".into(),
-            description: "Show a page of this site in the user's tab.".into(),
+            description: "Show a site page in the user's tab.".into(),
             arguments: vec![Argument::RequiredText {
                 name: "path",
                 description: "Starts with /.",
@@ -101,7 +100,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::CurrentPage,
             name: "current_page".into(),
-            description: "Read what the tab shows now, as Markdown.".into(),
+            description: "Read what the tab shows now.".into(),
             arguments: vec![TEXT_OFFSET],
             result: ResultShape::AnyObject,
             effect: Effect::Reads,
@@ -111,7 +110,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::SearchForm,
             name: "search_form".into(),
-            description: "Run this page's own search form and read its results.".into(),
+            description: "Run this page's search form and read the results.".into(),
             // The tab adds the form's fields.
             arguments: vec![TEXT_OFFSET],
             result: ResultShape::AnyObject,
@@ -126,10 +125,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         rows.push(BuiltInTool {
             id: BuiltIn::List(position),
             name: list_name(&collection.name),
-            description: format!(
-                "Filter, sort and count all {plural} on this site. \
-                 skipped counts those that a filter could not judge."
-            ),
+            description: format!("Filter, sort and count all {plural}. Arrays match any."),
             arguments: vec![Argument::Filters(position), Argument::LanguageAndPaging],
             result: ResultShape::Rows(position),
             effect: Effect::Reads,
@@ -160,7 +156,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
 /// Where a long text goes on.
 pub(crate) const TEXT_OFFSET: Argument = Argument::OptionalText {
     name: "offset",
-    description: "The last call's next_offset.",
+    description: "From next_offset.",
 };
 
 /// One argument, or a set that goes together.

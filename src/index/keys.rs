@@ -79,6 +79,21 @@ pub(crate) fn value(field: &str, value: &str) -> String {
     format!("{field}={}", comparable(value))
 }
 
+/// A place in this field lies in the continent or other region.
+pub(crate) fn in_region(field: &str, region: &str) -> String {
+    format!("@region={field}={region}")
+}
+
+/// What is known of a place in this field leaves open whether it lies in the region.
+pub(crate) fn perhaps_in_region(field: &str, region: &str) -> String {
+    format!("@perhaps={field}={region}")
+}
+
+/// A place in this field names no country and no region, so it may lie in any.
+pub(crate) fn in_unknown_region(field: &str) -> String {
+    format!("@perhaps={field}")
+}
+
 pub(crate) fn on_sale(state: bool) -> String {
     format!("{SALE}={state}")
 }

@@ -1,7 +1,7 @@
 //! Checking a call's arguments against its schema, with errors that say what to send instead.
 
 use jsonschema::error::{TypeKind, ValidationErrorKind};
-use jsonschema::{ValidationError, Validator};
+use jsonschema::{JsonType, ValidationError, Validator};
 use serde_json::{Map, Value};
 
 use super::error::{ToolError, quoted};
@@ -151,6 +151,14 @@ fn describe(error: &ValidationError<'_>) -> String {
             kind if kind.starts_with(['a', 'i', 'o']) => format!("an {kind}"),
             kind => format!("a {kind}"),
         },
+        ValidationErrorKind::Type {
+            kind: TypeKind::Multiple(kinds),
+        } if kinds.iter().count() == 2
+            && kinds.contains(JsonType::String)
+            && kinds.contains(JsonType::Array) =>
+        {
+            "a string or an array".into()
+        }
         ValidationErrorKind::Enum { options } => {
             one_of(options.as_array().into_iter().flatten().map(|option| {
                 option

@@ -4,11 +4,11 @@
 use serde_json::{Map, Value, json};
 
 pub(crate) use super::pages::shown_title;
-use super::{Kind, Tool, excerpt, paging};
+use super::{Kind, Tool, excerpt, list, paging};
 use crate::config::built_in_tools::{self, BuiltIn, Runs, list_name};
-use crate::config::{Collection, Config, Field, products};
+use crate::config::{Collection, Config, Field, FieldType, products};
 use crate::index::Catalog;
-use crate::index::entry::{PageRecord, PageText};
+use crate::index::entry::{PageRecord, PageText, Region};
 use crate::page::Page;
 
 /// Has the tab run a public tool, without cookies. One with fixed headers stays the server's,
@@ -57,7 +57,7 @@ pub(crate) fn rules(tools: &[Tool], config: &Config, catalog: &Catalog) -> Map<S
         };
         let mut rule = json!({"kind": runner});
         if let Kind::BuiltIn(BuiltIn::List(position)) = tool.kind {
-            describe_list(&mut rule, tool, &config.collections[position], catalog);
+            describe_list(&mut rule, &config.collections[position], catalog);
         }
         if let Kind::BuiltIn(BuiltIn::CurrentItem(position)) = tool.kind {
             describe_item(&mut rule, &config.collections[position], config);
@@ -74,14 +74,12 @@ fn describe_item(rule: &mut Value, collection: &Collection, config: &Config) {
     rule["list"] = json!(config.built_in_name(&list_name(&collection.name)));
 }
 
-fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog: &Catalog) {
+fn describe_list(rule: &mut Value, collection: &Collection, catalog: &Catalog) {
     let facts = catalog.collections.get(&collection.name);
     let describe = |field: &Field| {
         let filters = field.filters();
         let values = facts.and_then(|facts| facts.fields.get(&field.name));
-        let listed = filters
-            .first()
-            .map(|(name, _)| &tool.input_schema["properties"][name]["enum"]);
+        let listed = facts.and_then(|facts| list::listed_values(field, facts));
         json!({
             "name": field.name,
             "type": field.kind,
@@ -92,6 +90,7 @@ fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog
             "values": values.cloned().unwrap_or_default(),
             "listed": listed,
             "varies": products::is_judged_by_variant(collection, &field.name),
+            "regions": regions(field),
         })
     };
     rule["collection"] = json!(collection.name);
@@ -102,6 +101,14 @@ fn describe_list(rule: &mut Value, tool: &Tool, collection: &Collection, catalog
         .filter(|name| products::has_extra(collection, name))
         .collect();
     rule["hasVariants"] = json!(facts.is_some_and(|facts| facts.has_variants));
+}
+
+/// The names of the regions that a field's filter knows, each region's id first.
+fn regions(field: &Field) -> Option<Vec<&'static [&'static str]>> {
+    if field.kind != FieldType::Place {
+        return None;
+    }
+    Some(Region::all().iter().map(|region| region.names).collect())
 }
 
 /// What a search result is made from: the plain text of each section, without its subsections.

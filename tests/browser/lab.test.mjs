@@ -132,6 +132,16 @@ for (const [name, launch, api] of browsers) {
       assert.deepEqual(page.problems, []);
     });
 
+    test("a filter's field takes a text or an array, and offers its listed values", async (t) => {
+      const page = await openLab(t, browser, demo, "list_jobs");
+      await page.select("[name=employment_type]", "FULL_TIME");
+      await page.type("[name=location]", "EU");
+      await page.type("[name=skill]", '["Rust", "SQL"]\n');
+      const sent = { location: "EU", employment_type: "FULL_TIME", skill: ["Rust", "SQL"] };
+      await shows(page, "#result h2", JSON.stringify(sent));
+      assert.ok((await page.$$("#result tbody tr")).length > 0);
+    });
+
     test("shows a site that forbids frames, with its own tools, and their markup as text", async (t) => {
       const page = await openLab(t, browser, dev, "echo");
       assert.equal(await textOf(page, "#tools header p"), MARKUP);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { Validator } from "@cfworker/json-schema";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { callTool, launchChromium, openPage, startSitetools } from "./support/index.mjs";
@@ -38,6 +39,7 @@ test("calls give what the page's tools give, with absolute addresses added", asy
     ["search_site", { query: "salary negotiation" }],
     ["list_jobs", { remote: true, min_salary: 100_000, sort: "salary", limit: 20 }],
     ["list_jobs", { group_by: "skill" }],
+    ["list_jobs", { skill: ["Rust", "Pyhton"], location: ["Europe", "Canada"] }],
     ["list_articles", { sort: "newest" }],
     ["read_page", { path: items[0].path }],
   ]) {
@@ -48,6 +50,26 @@ test("calls give what the page's tools give, with absolute addresses added", asy
     );
     assert.deepEqual(structuredContent, withUrls);
   }
+});
+
+test("a filter's definition allows one value or several, in a form that providers take", async () => {
+  const { tools } = await client.listTools();
+  const { inputSchema } = tools.find((tool) => tool.name === "list_jobs");
+  const validator = new Validator(inputSchema, "2020-12");
+  for (const input of [
+    { employment_type: "INTERN", location: "EU" },
+    { employment_type: ["INTERN", "PART_TIME"], location: ["EU", "Canada"] },
+  ]) {
+    assert.deepEqual(validator.validate(input).errors, []);
+    assert.ok((await callTool(page, "list_jobs", input)).total >= 0);
+  }
+  assert.equal(validator.validate({ skill: [1] }).valid, false);
+  // Providers refuse a list of types, an array without `items`, and `anyOf` at the top.
+  assert.equal(inputSchema.anyOf, undefined);
+  JSON.stringify(inputSchema, (_, schema) => {
+    assert.ok(!Array.isArray(schema.type) && (schema.type !== "array" || schema.items));
+    return schema;
+  });
 });
 
 test("a failure keeps its message", async () => {

@@ -77,8 +77,9 @@ onBoth("jobs and products", files, "", (compare) => {
 
   test("wrong options get the same messages, and unknown ones the same advice", async (t) => {
     const nine = Object.fromEntries([..."abcdefghi"].map((name) => [name, "x"]));
-    const wrong = ["green", ["green"], { color: "" }, { color: ["a"] }, { "": "a" }, nine];
-    const unknown = [{ color: "gren" }, { sise: "Small" }, { size: 42, color: null }];
+    const wrong = ["green", ["green"], { color: "" }, { color: [["a"]] }, { "": "a" }, nine];
+    wrong.push({ color: [] }, { color: ["Red", ""] }, { color: Array(51).fill("Red") });
+    const unknown = [{ color: ["Red", "gren"] }, { sise: "Small" }, { size: 42, color: null }];
     const calls = [...wrong, ...unknown].map((options) => ["list_products", { options }]);
     const results = await compare(t, "/", calls);
     for (const result of results.slice(0, wrong.length))
@@ -108,6 +109,11 @@ onBoth("jobs and products", files, "", (compare) => {
       ...["", "?!", "walruses", "constructor", "heron lynx", "a ".repeat(101)].map((query) => ({
         query,
       })),
+      ...[[], [""], ["C", " "], ["C", 5, null, ["C"], {}], ["x".repeat(201)], 5, {}].map(
+        (skill) => ({ skill }),
+      ),
+      { company: ["Cobalt", "Borealis", "Frim 3"] },
+      { posted_after: ["2026-01-02"] },
       { min_salary: 1e9 },
       { pay: 1 },
       { constructor: 1 },

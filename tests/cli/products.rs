@@ -215,3 +215,23 @@ async fn variants_with_pages_of_their_own_are_one_product_without_any_markup() {
         .await;
     assert_eq!(page["item"]["options"], json!({"size": ["Small", "Large"]}));
 }
+
+#[tokio::test]
+async fn an_array_for_a_keyword_field_picks_any_of_those_variants() {
+    let workspace = shop();
+    workspace.config(
+        "[[collection]]\nname = 'products'\n\
+         fields.color = { type = 'keyword', many = true, from = ['color'], filter = true }",
+    );
+    let server = workspace.serve("site").await;
+    let green = list(&server, json!({"color": ["Green", "Red"]})).await;
+    assert_eq!(green["items"][0]["price"], 20);
+    let dear = list(&server, json!({"color": ["Green", "Red"], "max_price": 16})).await;
+    assert_eq!(dear["total"], 0);
+    let cheap = list(
+        &server,
+        json!({"color": ["Green", "Blue"], "max_price": 16}),
+    )
+    .await;
+    assert_eq!(cheap["items"][0]["price"], 15);
+}

@@ -89,6 +89,21 @@ test("both replicas give the lists and groups that the embedded index is held to
   }
 });
 
+test("the longest arrays stay within the limit on clauses", async () => {
+  const values = (real, count) => [real, ...Array.from({ length: count - 1 }, (_, n) => `v${n}`)];
+  const onVariants = { query: "green", max_price: 2000, in_stock: true, on_sale: false };
+  const onJobs = { remote: true, min_salary: 0, posted_after: "2025-01-01" };
+  for (const [tool, others, filterOf] of [
+    ["list_jobs", onJobs, (count) => ({ location: values("Europe", count) })],
+    ["list_products", onVariants, (count) => ({ options: { color: values("Green", count) } })],
+  ]) {
+    const one = await post(replicas[0].url, tool, { ...others, ...filterOf(1) });
+    const most = await post(replicas[0].url, tool, { ...others, ...filterOf(50) });
+    assert.ok(one.total > 0, JSON.stringify(one));
+    assert.deepEqual([most.items, most.skipped], [one.items, one.skipped]);
+  }
+});
+
 test("search, typos and reading work", async () => {
   const [{ url }] = replicas;
   assert.equal((await post(url, "search_site", { query: "invented products" })).items[0].path, "/");

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use jiff::civil::{Date, Time};
 
 use super::place::place_names;
+use super::region::region_keys;
 use crate::config::products::BETWEEN_LEVELS;
 use crate::config::{Collection, Field, FieldType};
 use crate::index::analysis::Analyzer;
@@ -85,6 +86,9 @@ pub(super) fn add_value(
         Value::Places(places) => {
             for place_name in places.iter().flat_map(place_names) {
                 document.keys.push(keys::value(name, &place_name));
+            }
+            for place in places {
+                document.keys.extend(region_keys(name, place));
             }
             add_labels(
                 document,

@@ -6,6 +6,7 @@ mod option_words;
 mod page;
 mod place;
 mod product;
+mod region;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +22,7 @@ pub(crate) use page::{address_document, is_listing, page_document};
 pub(crate) use product::variant_meeting;
 #[cfg(feature = "cli")]
 pub(crate) use product::variants_as_parts;
+pub(crate) use region::Region;
 
 /// A page as it was read, whole but for its links.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -4,13 +4,15 @@
 //! `web/src/static/conditions.ts` does the same for a static build. Both are tested against
 //! `tests/cases/filters.json`.
 
+use std::collections::BTreeSet;
+
 use jiff::tz::Offset;
 use serde_json::Value;
 
-use super::ending;
+use super::{alternatives, ending};
 use crate::config::{Bound, Field, FieldType};
 use crate::index::analysis::Analyzer;
-use crate::index::entry::day_number;
+use crate::index::entry::{Region, day_number};
 use crate::index::{Condition, keys};
 use crate::tools::error::{ToolError, quoted};
 
@@ -33,20 +35,43 @@ pub(super) enum DateLimit {
     },
 }
 
-impl Filter<'_> {
-    pub(super) fn condition(&self, analyzers: &mut [Analyzer]) -> Result<Condition, ToolError> {
+impl<'a> Filter<'a> {
+    /// One condition for each of its values. An item must meet any of them.
+    pub(super) fn conditions(
+        &self,
+        analyzers: &mut [Analyzer],
+    ) -> Result<Vec<Condition>, ToolError> {
+        let texts = self.texts()?;
+        if texts.is_empty() {
+            return Ok(vec![self.condition("", analyzers)?]);
+        }
+        let texts = texts.into_iter();
+        texts
+            .map(|text| self.condition(text.trim(), analyzers))
+            .collect()
+    }
+
+    /// Empty for a number or a boolean.
+    pub(super) fn texts(&self) -> Result<Vec<&'a str>, ToolError> {
+        if self.value.is_number() || self.value.is_boolean() {
+            return Ok(Vec::new());
+        }
+        alternatives::texts(&self.name, self.value)
+    }
+
+    /// `text` is one of its [`Self::texts`], if it has any.
+    fn condition(&self, text: &str, analyzers: &mut [Analyzer]) -> Result<Condition, ToolError> {
         let field = self.field;
         match field.kind {
-            FieldType::Text => Ok(has_phrase(field, self.text()?, analyzers)),
-            FieldType::Keyword | FieldType::Place | FieldType::Url => {
-                Ok(equals(field, self.text()?))
-            }
+            FieldType::Text => Ok(has_phrase(field, text, analyzers)),
+            FieldType::Keyword | FieldType::Url => Ok(equals(field, text)),
+            FieldType::Place => Ok(is_at(field, text)),
             FieldType::Boolean => Ok(equals(field, &self.value.to_string())),
             FieldType::Number | FieldType::Money | FieldType::Duration => {
                 let limit = self.value.as_f64().unwrap_or_default();
                 Ok(self.within(field.name.clone(), limit))
             }
-            FieldType::Date => Ok(match (&field.start, self.date()?) {
+            FieldType::Date => Ok(match (&field.start, self.date(text)?) {
                 (Some(start), limit) => ending::is_not_before(field, start, limit),
                 (None, DateLimit::Day(day)) => self.within(field.name.clone(), day),
                 (None, DateLimit::Instant { second, .. }) => {
@@ -54,17 +79,6 @@ impl Filter<'_> {
                 }
             }),
         }
-    }
-
-    fn text(&self) -> Result<&str, ToolError> {
-        let text = self.value.as_str().unwrap_or_default().trim();
-        if text.is_empty() {
-            return Err(ToolError::invalid_argument(format!(
-                "{} must not be empty; leave it out to match all",
-                self.name
-            )));
-        }
-        Ok(text)
     }
 
     fn within(&self, number: String, limit: f64) -> Condition {
@@ -89,8 +103,7 @@ impl Filter<'_> {
     }
 
     /// An instant if the field keeps its time and the value has an offset, and else a day.
-    fn date(&self) -> Result<DateLimit, ToolError> {
-        let text = self.text()?;
+    fn date(&self, text: &str) -> Result<DateLimit, ToolError> {
         let written_day = text.parse::<jiff::civil::Date>();
         if self.field.time
             && let Ok(instant) = text.parse::<jiff::Timestamp>()
@@ -124,16 +137,39 @@ pub(super) fn equals(field: &Field, value: &str) -> Condition {
     Condition::Key(keys::value(&field.name, value))
 }
 
+/// The continent or other group of countries that a filter's value names.
+pub(super) fn region_named(field: &Field, value: &str) -> Option<&'static Region> {
+    if field.kind != FieldType::Place {
+        return None;
+    }
+    Region::named(value)
+}
+
+fn is_at(field: &Field, place: &str) -> Condition {
+    let mut ways = vec![equals(field, place)];
+    if let Some(region) = region_named(field, place) {
+        ways.push(Condition::Key(keys::in_region(&field.name, region.id())));
+    }
+    any_of(ways)
+}
+
+/// Leaves a single condition as it is, which a back end answers more quickly.
+pub(super) fn any_of(conditions: Vec<Condition>) -> Condition {
+    match <[Condition; 1]>::try_from(conditions) {
+        Ok([only]) => only,
+        Err(conditions) => Condition::Any(conditions),
+    }
+}
+
 /// The phrase may be in any of the site's languages. One without words matches nothing.
 fn has_phrase(field: &Field, phrase: &str, analyzers: &mut [Analyzer]) -> Condition {
-    let mut by_language = Vec::new();
+    // Ask once for what several languages stem alike, to keep the clauses few.
+    let mut stemmings = BTreeSet::new();
     for analyzer in analyzers {
-        let keys = keys::phrase(&field.name, phrase, analyzer);
-        if !keys.is_empty() {
-            by_language.push(Condition::All(
-                keys.into_iter().map(Condition::Key).collect(),
-            ));
-        }
+        stemmings.insert(keys::phrase(&field.name, phrase, analyzer));
     }
-    Condition::Any(by_language)
+    stemmings.retain(|keys| !keys.is_empty());
+    let has_all =
+        |keys: Vec<String>| Condition::All(keys.into_iter().map(Condition::Key).collect());
+    Condition::Any(stemmings.into_iter().map(has_all).collect())
 }

@@ -2,7 +2,7 @@
 //!
 //! `web/src/static/field-test.ts` does the same for a static build.
 
-use super::conditions::{equals, has_value};
+use super::conditions::{equals, has_value, region_named};
 use super::currency::UNSTATED;
 use super::ending;
 use crate::config::Field;
@@ -57,6 +57,27 @@ impl FieldTest {
         let passes = Condition::All(self.conditions.clone());
         let is_unjudged = Condition::All(vec![ending::is_unknown(end, start), !passes]);
         self.unjudged = vec![(format!("no_{}", end.name), is_unjudged)];
+    }
+
+    /// Leaves unjudged the places that may lie in a region among the `asked` values. Call it after
+    /// the conditions are in.
+    pub(super) fn doubt_regions(&mut self, field: &Field, asked: &[&str]) {
+        let mut doubts = Vec::new();
+        for region in asked.iter().filter_map(|value| region_named(field, value)) {
+            doubts.push(Condition::Key(keys::perhaps_in_region(
+                &field.name,
+                region.id(),
+            )));
+        }
+        if doubts.is_empty() {
+            return;
+        }
+        doubts.push(Condition::Key(keys::in_unknown_region(&field.name)));
+        // Count no item that passes: it may have another place, or match another value.
+        let passes = Condition::All(self.conditions.clone());
+        let is_unjudged = Condition::All(vec![Condition::Any(doubts), !passes]);
+        self.unjudged
+            .push((format!("unclear_{}", field.name), is_unjudged));
     }
 
     /// Passes only money in `code`, and leaves the rest unjudged. `known` are the field's codes.

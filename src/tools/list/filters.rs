@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use super::conditions::Filter;
+use super::alternatives;
+use super::conditions::{Filter, any_of};
 use super::currency::{self, UNSTATED};
 use super::field_test::{FieldTest, conditions_of, unjudged};
 use super::nearest::{self, Lookup, NEAREST_VALUES};
 use super::schema;
-use super::variants::{self, Pick};
+use super::variants::{self, AskedOption, Pick};
 use crate::config::{Bound, Collection, Field, FieldType, products};
 use crate::index::analysis::Analyzer;
 use crate::index::{CollectionFacts, Condition, Index, Query, Word};
@@ -26,7 +27,7 @@ pub(super) struct Filters<'a> {
     /// What the variant that stands for a product meets, if variants are looked at.
     pub(super) of_variant: Option<Condition>,
     lookups: Vec<Lookup<'a>>,
-    options: Vec<(String, String)>,
+    options: Vec<AskedOption>,
     /// What money is compared in, if any is.
     currency: Option<String>,
 }
@@ -39,6 +40,7 @@ impl<'a> Filters<'a> {
         sorted: Option<&Field>,
         analyzers: &mut [Analyzer],
     ) -> Result<Self, ToolError> {
+        alternatives::refuse_too_many(collection, arguments)?;
         let compared = currency::compared_fields(collection, arguments, sorted);
         let currency = if compared.is_empty() {
             None
@@ -53,19 +55,19 @@ impl<'a> Filters<'a> {
         for field in &collection.fields {
             let mut test = FieldTest::new(field);
             for filter in given_filters(field, arguments) {
-                let condition = filter.condition(analyzers)?;
-                if filter.bound == Bound::Equal
-                    && let Some(value) = filter.value.as_str()
-                {
+                let values = filter.texts()?;
+                let conditions = filter.conditions(analyzers)?;
+                test.conditions.push(any_of(conditions.clone()));
+                test.doubt_regions(field, &values);
+                if filter.bound == Bound::Equal && !values.is_empty() {
                     lookups.push(Lookup {
                         name: filter.name,
-                        value,
+                        values,
                         field,
-                        condition: condition.clone(),
+                        conditions,
                         listed: schema::listed_values(field, facts),
                     });
                 }
-                test.conditions.push(condition);
             }
             if let Some(start) = &field.start {
                 test.fall_back_on_start(field, start);
@@ -105,9 +107,9 @@ impl<'a> Filters<'a> {
     /// Makes the tests that variants differ in, and the `words`, hold for one and the same variant.
     pub(super) fn judge_on_one_variant(&mut self, words: &[Word]) {
         let mut picks = Pick::of_words(words);
-        for Lookup { field, value, .. } in &self.lookups {
+        for Lookup { field, values, .. } in &self.lookups {
             if field.kind == FieldType::Keyword {
-                picks.push(Pick::of_field(&field.name, value));
+                picks.push(Pick::of_field(&field.name, values));
             }
         }
         if self.varying.is_empty() && picks.is_empty() {
@@ -142,22 +144,37 @@ impl<'a> Filters<'a> {
         Ok(counts)
     }
 
-    /// Advice for a call that matched nothing: for each text that no item has, the real values
-    /// most like it, and the other currencies that would match.
+    /// For each text that no item has, the real values most like it. If nothing `matched`, also the
+    /// other currencies that would.
     pub(super) fn nearest(
         &self,
         index: &Index,
         listed: &Query,
         candidates: &Query,
+        matched: usize,
     ) -> Result<Map<String, Value>, ToolError> {
+        // A match shows that some item has a single value, but one of several may be mistyped.
+        let may_be_wrong = |values: usize| matched == 0 || values > 1;
         let mut nearest = Map::new();
         for lookup in &self.lookups {
+            if !may_be_wrong(lookup.values.len()) {
+                continue;
+            }
             let values = lookup.nearest_values(index, listed)?;
             if !values.is_empty() {
                 nearest.insert(lookup.name.clone(), values.into());
             }
         }
-        nearest.extend(nearest::options(&self.options, index, listed)?);
+        if self
+            .options
+            .iter()
+            .any(|option| may_be_wrong(option.values.len()))
+        {
+            nearest.extend(nearest::options(&self.options, index, listed)?);
+        }
+        if matched > 0 {
+            return Ok(nearest);
+        }
         let codes = self.other_currencies(index, candidates)?;
         if !codes.is_empty() {
             nearest.insert("currency".into(), codes.into());

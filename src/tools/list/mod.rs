@@ -2,6 +2,7 @@
 //!
 //! `web/src/static/list.ts` does the same for a static build.
 
+mod alternatives;
 mod conditions;
 mod currency;
 mod ending;
@@ -23,6 +24,8 @@ use crate::index::entry::{ItemRow, variant_meeting};
 use crate::index::{CollectionFacts, Condition, Index, Order, Query, Word, keys, unexpired};
 use conditions::has_value;
 use filters::Filters;
+#[cfg(feature = "cli")]
+pub(super) use schema::listed_values;
 pub(super) use schema::parameters;
 
 const LONGEST_GROUP: usize = 200;
@@ -199,13 +202,11 @@ impl<'a> Selection<'a> {
         if !skipped.is_empty() {
             notes.insert("skipped".into(), skipped.into());
         }
-        if matched == 0 {
-            let nearest = self
-                .filters
-                .nearest(index, &self.listed, &self.candidates)?;
-            if !nearest.is_empty() {
-                notes.insert("nearest".into(), nearest.into());
-            }
+        let nearest = self
+            .filters
+            .nearest(index, &self.listed, &self.candidates, matched)?;
+        if !nearest.is_empty() {
+            notes.insert("nearest".into(), nearest.into());
         }
         Ok(notes)
     }

@@ -9,6 +9,7 @@ use crate::index::entry::is_labelled;
 use crate::tools::parameters::Parameters;
 
 const RELEVANCE: &str = "relevance";
+const KINDS_OF_PLACE: &str = "City, region, country, continent or EU.";
 const LONGEST_VALUE: usize = 200;
 const LONGEST_LISTED_VALUE: usize = 30;
 const MOST_WORDS_IN_A_LISTED_VALUE: usize = 4;
@@ -19,7 +20,7 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
     let mut answerable = all.clone();
     answerable.retain(|field| is_answerable(field));
 
-    let mut parameters = Parameters::query("Words that must all match.");
+    let mut parameters = Parameters::query("All words must match.");
     for field in &all {
         for (name, _) in field.filters() {
             let shown = is_answerable(field).then(|| shown(field, facts));
@@ -49,7 +50,7 @@ fn shown_currency(money: &Field, codes: &[&str]) -> Option<Value> {
     Some(json!({
         "type": "string",
         "enum": currency::stated(codes),
-        "description": format!("Compares {} in one currency. Default {default}.", money.name),
+        "description": format!("Of {}. Default {default}.", money.name),
     }))
 }
 
@@ -74,7 +75,7 @@ fn shown_group_by(fields: &[&Field]) -> Option<Value> {
         return None;
     }
     let mut schema = choice(&names);
-    schema["description"] = "Count per value instead.".into();
+    schema["description"] = "Count per value.".into();
     Some(schema)
 }
 
@@ -93,7 +94,10 @@ pub(super) fn is_groupable(field: &Field) -> bool {
 }
 
 /// A field's values, if they are few and all plain.
-pub(super) fn listed_values<'a>(field: &Field, facts: &'a CollectionFacts) -> Option<&'a [String]> {
+pub(in crate::tools) fn listed_values<'a>(
+    field: &Field,
+    facts: &'a CollectionFacts,
+) -> Option<&'a [String]> {
     let values = facts.fields.get(&field.name)?;
     if values.is_empty() || !values.iter().all(|value| is_plain(value)) {
         return None;
@@ -119,15 +123,13 @@ fn choice(names: &[String]) -> Value {
 
 /// What a filter's value is checked against.
 fn accepted(field: &Field) -> Value {
+    let text = json!({"type": "string", "maxLength": LONGEST_VALUE});
     match field.kind {
         FieldType::Boolean => json!({"type": "boolean"}),
         FieldType::Number | FieldType::Money | FieldType::Duration => json!({"type": "number"}),
-        FieldType::Text
-        | FieldType::Keyword
-        | FieldType::Date
-        | FieldType::Place
-        | FieldType::Url => {
-            json!({"type": "string", "maxLength": LONGEST_VALUE})
+        FieldType::Date => text,
+        FieldType::Text | FieldType::Keyword | FieldType::Place | FieldType::Url => {
+            json!({"type": ["string", "array"], "maxLength": LONGEST_VALUE, "items": text})
         }
     }
 }
@@ -136,7 +138,7 @@ fn accepted(field: &Field) -> Value {
 fn shown(field: &Field, facts: &CollectionFacts) -> Value {
     match field.kind {
         FieldType::Money if field.periodic => {
-            json!({"type": "number", "description": "Per year; other periods are converted."})
+            json!({"type": "number", "description": "Per year."})
         }
         FieldType::Duration if !field.name.contains("minutes") => {
             json!({"type": "number", "description": "In minutes."})
@@ -145,15 +147,22 @@ fn shown(field: &Field, facts: &CollectionFacts) -> Value {
             accepted(field)
         }
         FieldType::Date => json!({"type": "string", "format": "date"}),
-        FieldType::Place => match listed_values(field, facts) {
-            Some(values) => choice(values),
-            None => json!({"type": "string", "description": "City, region or country."}),
-        },
-        FieldType::Text | FieldType::Keyword | FieldType::Url => {
-            match listed_values(field, facts) {
+        FieldType::Keyword | FieldType::Place => {
+            one_or_several(match listed_values(field, facts) {
                 Some(values) => choice(values),
+                None if field.kind == FieldType::Place => {
+                    json!({"type": "string", "description": KINDS_OF_PLACE})
+                }
                 None => json!({"type": "string"}),
-            }
+            })
         }
+        // Show no array for these, though one is accepted: it is seldom worth its tokens.
+        FieldType::Text | FieldType::Url => json!({"type": "string"}),
     }
+}
+
+/// Uses `anyOf` with nothing beside it, since Gemini refuses a list of types. Only `one` has the
+/// `enum` or the description, which would else cost their tokens twice.
+fn one_or_several(one: Value) -> Value {
+    json!({"anyOf": [one, {"type": "array", "items": {"type": "string"}}]})
 }

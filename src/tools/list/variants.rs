@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::alternatives::members;
+use super::conditions::any_of;
 use super::field_test::{FieldTest, conditions_of, unjudged};
 use crate::config::{Collection, products};
 use crate::index::{CollectionFacts, Condition, Word, keys};
@@ -49,11 +51,16 @@ pub(super) fn add_parameters(
     }
 }
 
-/// The options that the call names, each with its value.
+/// An option that a call names. A variant must come in any one of the values.
+pub(super) struct AskedOption {
+    pub(super) name: String,
+    pub(super) values: Vec<String>,
+}
+
 pub(super) fn asked_options(
     collection: &Collection,
     arguments: &Arguments,
-) -> Result<Vec<(String, String)>, ToolError> {
+) -> Result<Vec<AskedOption>, ToolError> {
     let mut asked = Vec::new();
     let Some(Value::Object(given)) = extra(collection, arguments, products::OPTIONS) else {
         return Ok(asked);
@@ -63,23 +70,42 @@ pub(super) fn asked_options(
         return Err(ToolError::invalid_argument(message));
     }
     for (name, value) in given {
-        let text = match value {
-            Value::Null => continue,
-            Value::String(text) => text.trim().to_owned(),
-            // Take a number too, since models send a shoe's size as one.
-            Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-            Value::Bool(_) | Value::Array(_) | Value::Object(_) => String::new(),
-        };
-        let fits = |text: &str| (1..=LONGEST_VALUE).contains(&text.chars().count());
-        if !fits(name) || !fits(&text) {
+        if value.is_null() {
+            continue;
+        }
+        let values: Vec<String> = members(value).iter().map(option_text).collect();
+        let fits = |text: &String| (1..=LONGEST_VALUE).contains(&text.chars().count());
+        if !fits(name) || values.is_empty() || !values.iter().all(fits) {
             return Err(ToolError::invalid_argument(format!(
-                "options must give each name one short text, as {{\"color\":\"green\"}}, got {}",
+                "options must give each name a short text or an array of them, \
+                 as {{\"color\":\"green\"}}, got {}",
                 quoted(value.clone())
             )));
         }
-        asked.push((name.clone(), text));
+        asked.push(AskedOption {
+            name: name.clone(),
+            values,
+        });
     }
     Ok(asked)
+}
+
+/// Empty for what cannot be an option's value.
+fn option_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.trim().to_owned(),
+        // Take a number too, since models send a shoe's size as one.
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Null | Value::Bool(_) | Value::Array(_) | Value::Object(_) => String::new(),
+    }
+}
+
+/// The variant has any of these values for the option.
+fn comes_in(name: &str, values: &[impl AsRef<str>]) -> Condition {
+    let keys = values
+        .iter()
+        .map(|value| keys::option(name, value.as_ref()));
+    any_of(keys.map(Condition::Key).collect())
 }
 
 fn extra<'a>(collection: &Collection, arguments: &'a Arguments, name: &str) -> Option<&'a Value> {
@@ -93,24 +119,29 @@ fn extra<'a>(collection: &Collection, arguments: &'a Arguments, name: &str) -> O
 pub(super) fn extra_tests(
     collection: &Collection,
     arguments: &Arguments,
-    options: &[(String, String)],
+    options: &[AskedOption],
 ) -> Vec<FieldTest> {
     let mut tests = Vec::new();
-    let mut add = |name: &str, reason: &str, has: String, wanted: String| {
+    let mut add = |name: &str, reason: &str, has: String, wanted: Condition| {
         tests.push(FieldTest {
             name: name.into(),
-            conditions: vec![Condition::Key(wanted)],
+            conditions: vec![wanted],
             unjudged: vec![(format!("no_{reason}"), !Condition::Key(has))],
             other_currencies: Vec::new(),
         });
     };
     if let Some(&Value::Bool(state)) = extra(collection, arguments, products::ON_SALE) {
         let has = keys::has(keys::SALE);
-        add(keys::SALE, products::ON_SALE, has, keys::on_sale(state));
+        add(
+            keys::SALE,
+            products::ON_SALE,
+            has,
+            Condition::Key(keys::on_sale(state)),
+        );
     }
-    for (name, value) in options {
+    for AskedOption { name, values } in options {
         let has = keys::has_option(name);
-        add(name, products::OPTIONS, has, keys::option(name, value));
+        add(name, products::OPTIONS, has, comes_in(name, values));
     }
     tests
 }
@@ -181,9 +212,9 @@ impl Pick {
     }
 
     /// For the filter of a field such as `color`, which lists the colours of all variants.
-    pub(super) fn of_field(name: &str, value: &str) -> Self {
+    pub(super) fn of_field(name: &str, values: &[&str]) -> Self {
         Self {
-            is_chosen: Condition::Key(keys::option(name, value)),
+            is_chosen: comes_in(name, values),
             is_offered: Condition::Key(keys::has_option(name)),
         }
     }

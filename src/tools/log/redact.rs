@@ -158,6 +158,13 @@ mod tests {
     }
 
     #[test]
+    fn each_value_of_a_filter_is_redacted() {
+        let arguments = json!({"author": ["Ann", "a@b.example"], "username": ["ann", "bo"]});
+        let expected = json!({"author": ["Ann", REDACTED], "username": REDACTED});
+        assert_eq!(redacted(&arguments, &[]), expected);
+    }
+
+    #[test]
     fn an_address_keeps_its_names_and_loses_its_values() {
         for (written, expected) in [
             ("/reset?token=abc&password=x y", "/reset?token=_&password=_"),

@@ -168,6 +168,19 @@ fn has_type(value: &Value, name: &str) -> bool {
     }
 }
 
+/// Writes an array of one text as that text where the `schema` takes either, as a list's filters do.
+pub(super) fn without_lone_arrays(arguments: &Value, schema: &Value) -> Value {
+    let mut plain = arguments.clone();
+    for (name, value) in plain.as_object_mut().into_iter().flatten() {
+        let branches = &schema["properties"][name]["anyOf"];
+        let takes_either = branches[0]["type"] == "string" && branches[1]["type"] == "array";
+        if takes_either && let Some([only]) = value.as_array().map(Vec::as_slice) {
+            *value = only.clone();
+        }
+    }
+    plain
+}
+
 /// A value that meets `expected`, for a call without a model.
 pub(super) fn example(expected: &Value, schema: &Value, at: &str) -> Result<Value, String> {
     if let Some(constraints) = constraints(expected) {
@@ -201,6 +214,9 @@ pub(super) fn example(expected: &Value, schema: &Value, at: &str) -> Result<Valu
 /// Values to try. Those that the schema names come first, since the tool is sure to take them.
 fn candidates(constraints: &Map<String, Value>, schema: &Value) -> Vec<Value> {
     let mut candidates = Vec::new();
+    for branch in schema["anyOf"].as_array().into_iter().flatten() {
+        candidates.extend(self::candidates(constraints, branch));
+    }
     for keyword in ["enum", "examples"] {
         if let Some(values) = schema[keyword].as_array() {
             candidates.extend_from_slice(values);
@@ -266,6 +282,22 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_filter_that_takes_a_text_or_an_array_is_both_judged_and_made_up() {
+        let either = json!({"anyOf": [{"type": "string", "enum": ["Rust"]}, {"type": "array"}]});
+        let schema =
+            json!({"properties": {"one": either, "two": either, "tags": {"type": "array"}}});
+        assert_eq!(
+            without_lone_arrays(
+                &json!({"one": ["a"], "two": ["a", "b"], "tags": ["a"]}),
+                &schema
+            ),
+            json!({"one": "a", "two": ["a", "b"], "tags": ["a"]})
+        );
+        let made_up = example(&json!({"one": {"$any": true}}), &schema, "arguments");
+        assert_eq!(made_up, Ok(json!({"one": "Rust"})));
+    }
 
     #[test]
     fn objects_are_subsets_and_arrays_are_whole() {

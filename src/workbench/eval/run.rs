@@ -183,7 +183,7 @@ impl Run {
             }
             messages.push(reply.message);
             for call in &reply.calls {
-                let result = self.follow(call, &mut progress, tab).await?;
+                let result = self.follow(call, &tools, &mut progress, tab).await?;
                 messages.push(chat::result_message(&call.id, &result));
             }
             if progress.is_complete() {
@@ -197,6 +197,7 @@ impl Run {
     async fn follow(
         &mut self,
         call: &Call,
+        tools: &[OfferedTool],
         progress: &mut Progress<'_>,
         tab: &Tab,
     ) -> Result<Value, Stop> {
@@ -211,14 +212,15 @@ impl Run {
                 "the model's call of {name} is malformed: its arguments are no JSON object"
             )));
         }
-        let fitting = first_fitting(&awaited, name, arguments).map_err(Stop::Miss)?;
+        let judged = as_expected(call, tools, &awaited);
+        let fitting = first_fitting(&awaited, name, &judged).map_err(Stop::Miss)?;
         let result = match &fitting.mock_output {
             Some(mock) => mock.clone(),
             None => execute(tab, name, arguments).await?,
         };
         self.note_result(result.clone());
         let has_advanced = progress.advance(|expected| {
-            expected.accepts(name, arguments).is_ok() && expected.accepts_result(&result).is_ok()
+            expected.accepts(name, &judged).is_ok() && expected.accepts_result(&result).is_ok()
         });
         if !has_advanced {
             fitting.accepts_result(&result).map_err(Stop::Miss)?;
@@ -253,6 +255,20 @@ fn start_page(case: &Case, url: &Url) -> Result<Url, Stop> {
             "its path must stay on the site; start it with a single /".into(),
         )),
     }
+}
+
+/// The call's arguments as they were sent, or with `["a"]` as `"a"` if only that is awaited.
+fn as_expected(call: &Call, tools: &[OfferedTool], awaited: &[&Expected]) -> Value {
+    let is_awaited = |arguments: &Value| first_fitting(awaited, &call.name, arguments).is_ok();
+    if !is_awaited(&call.arguments)
+        && let Some(tool) = tools.iter().find(|tool| tool.name == call.name)
+    {
+        let plain = matching::without_lone_arrays(&call.arguments, &tool.input_schema);
+        if is_awaited(&plain) {
+            return plain;
+        }
+    }
+    call.arguments.clone()
 }
 
 /// The first awaited call that accepts this one. Failing that, the objection of one with the same

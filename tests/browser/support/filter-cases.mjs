@@ -6,7 +6,7 @@ import { sharedCases } from "./source.mjs";
 /** Enough for every item, so that no case depends on paging. */
 const LIMIT = 20;
 
-const { config: configLines, items, events, cases } = sharedCases("filters");
+const { config: configLines, items, jobs, events, cases } = sharedCases("filters");
 export const config = configLines.join("\n");
 /** Each case's tool and arguments. */
 export const calls = cases.map(({ tool = "list_courses", call }) => [
@@ -15,7 +15,7 @@ export const calls = cases.map(({ tool = "list_courses", call }) => [
 ]);
 
 export const files = { "index.html": html("Courses", "<p>Invented courses.</p>") };
-for (const [type, things] of Object.entries({ Course: items, Event: events })) {
+for (const [type, things] of Object.entries({ Course: items, JobPosting: jobs, Event: events })) {
   for (const item of things) {
     const markup = JSON.stringify({ "@context": "https://schema.org", "@type": type, ...item });
     const head = `<script type="application/ld+json">${markup}</script>`;

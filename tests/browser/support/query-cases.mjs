@@ -39,7 +39,17 @@ const PLACES = [
   ["Berlin", "US"],
   ["Málaga", "ES"],
   ["Austin", "US"],
+  ["Oslo", "NO"],
+  ["Izmir", "TR"],
+  ["Springfield"],
 ];
+/** By region, the countries of those places that are in it, and those that may be. */
+const REGIONS = {
+  europe: { inside: ["DE", "ES", "NO"], doubtful: ["TR", undefined] },
+  eu: { inside: ["DE", "ES"], doubtful: [undefined] },
+  asia: { inside: [], doubtful: ["TR", undefined] },
+  "north america": { inside: ["US"], doubtful: [undefined] },
+};
 const SKILLS = ["Rust", "C", "C++", "C#", "SQL"];
 const WORDS = ["walrus", "heron", "lynx", "bison"];
 const DAYS = ["2025-12-31", "2026-01-01", "2026-01-02", "2026-03-15"];
@@ -107,12 +117,27 @@ function makeProduct(source) {
   return maybe(0.5, () => withVariants(product, source, PRICES, pick(CURRENCIES))) ?? product;
 }
 
-const named = (value, wanted) => [value].flat().some((name) => fold(name) === fold(wanted));
-const placed = (places, wanted) =>
-  places.some((parts) => named([...parts, parts.join(", ")], wanted));
+const named = (value, wanted) =>
+  [value].flat().some((name) => [wanted].flat().map(fold).includes(fold(name)));
+
+function placed(places, wanted) {
+  const regions = [wanted].flat().flatMap((name) => REGIONS[fold(name)] ?? []);
+  const someIs = (how) =>
+    places.some(([, country]) => regions.some((region) => region[how].includes(country)));
+  const isNamed = places.some((parts) => named([...parts, parts.join(", ")], wanted));
+  if (isNamed || someIs("inside")) return true;
+  return someIs("doubtful") ? "unclear_location" : false;
+}
 const atLeast = (value, bound) => value >= bound;
 const atMost = (value, bound) => value <= bound;
 const equal = (value, wanted) => value === wanted;
+
+const PLACES_TO_TRY = [
+  ...["Berlin", "Berlin, US", "malaga", "US", "Europe", "eu", "ASIA", "North America"],
+  ["Oslo", "Austin"],
+  ["Springfield", "Europe"],
+  ["EU", "Asia"],
+];
 
 // Filters are [field, test, values to try], in the order of the collection's fields.
 const COLLECTIONS = {
@@ -120,12 +145,20 @@ const COLLECTIONS = {
     make: makeJob,
     money: "salary",
     filters: {
-      company: ["company", named, ["acme", "COBALT LABS", "Firm 3", "Nobody"]],
-      location: ["location", placed, ["Berlin", "Berlin, US", "malaga", "US"]],
+      company: [
+        "company",
+        named,
+        ["acme", "COBALT LABS", "Firm 3", "Nobody", ["acme", "Firm 3", "Nobody"]],
+      ],
+      location: ["location", placed, PLACES_TO_TRY],
       remote: ["remote", equal, [true, false]],
       min_salary: ["salary", atLeast, [0, 52_000, 94_640, 104_000.5]],
-      employment_type: ["employment_type", named, ["FULL_TIME", "contractor"]],
-      skill: ["skills", named, SKILLS],
+      employment_type: [
+        "employment_type",
+        named,
+        ["FULL_TIME", "contractor", ["part-time", "CONTRACTOR"]],
+      ],
+      skill: ["skills", named, [...SKILLS, ["Rust", "c#"], ["SQL"]]],
       posted_after: ["posted", atLeast, DAYS],
     },
     sorts: { newest: ["posted", -1], salary: ["salary", -1] },
@@ -135,7 +168,7 @@ const COLLECTIONS = {
     make: makeProduct,
     money: "price",
     filters: {
-      brand: ["brand", named, ["ÁCME", "Firm 1"]],
+      brand: ["brand", named, ["ÁCME", "Firm 1", ["Borealis", "acme"]]],
       min_price: ["price", atLeast, [0.1, 10]],
       max_price: ["price", atMost, [9.99, 10, 2000]],
       in_stock: ["in_stock", equal, [true, false]],
@@ -183,7 +216,7 @@ function answer({ filters, sorts, money, shown = [] }, everything, call) {
       if (field === "options") return optionVerdicts(item, call.options);
       if (item[field] === undefined) return `no_${field}`;
       if (field === money && item.currency !== currency) return "other_currency";
-      return names.every((name) => filters[name][1](item[field], call[name]));
+      return names.map((name) => filters[name][1](item[field], call[name]));
     });
   const asked = given.map((name) => filters[name][0]);
   if (currency) asked.push(money);

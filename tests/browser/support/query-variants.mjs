@@ -11,6 +11,8 @@ export const OPTIONS = [
   { color: "light-blue", size: "Large" },
   { color: "Red", size: "Small" },
   { color: "Mauve" },
+  { color: ["green", "Red", "Mauve"] },
+  { color: ["Blue", "Light Blue"], size: ["Large"] },
 ];
 export const OPTION_WORDS = ["green", "blue", "light", "large"];
 
@@ -105,6 +107,9 @@ export function optionVerdicts(offer, options) {
   const plain = (text) => text?.toLowerCase().replace("-", " ").replace("colour", "color");
   return Object.entries(options).map(([name, value]) => {
     if (!offer.variants?.[0].variant[plain(name)]) return "no_options";
-    return plain(offer.variant?.[plain(name)]) === plain(value);
+    return [value]
+      .flat()
+      .map(plain)
+      .includes(plain(offer.variant?.[plain(name)]));
   });
 }

@@ -46,6 +46,13 @@ function selectField(name: string, listed: unknown[], value: unknown): Field {
   return { element, read: () => values[element.selectedIndex - 1] };
 }
 
+/** The schema of the text, if this one takes a text or an array, as a list's filters do. */
+function singleText({ anyOf }: Schema): Schema | undefined {
+  if (!Array.isArray(anyOf) || anyOf.length !== 2) return undefined;
+  const [one, several] = anyOf;
+  return one?.type === "string" && several?.type === "array" ? one : undefined;
+}
+
 function textField(name: string, schema: Schema, value: unknown): Field {
   const type = [schema.type].flat().find((type) => type !== "null") ?? "string";
   const isNumber = type === "number" || type === "integer";
@@ -53,6 +60,7 @@ function textField(name: string, schema: Schema, value: unknown): Field {
   function placeholder(): string {
     if (asText(schema.default)) return asText(schema.default);
     if (isJson) return `JSON ${asText(type)}`;
+    if (singleText(schema)) return 'text, or ["a", "b"]';
     if (schema.format === "date") return "YYYY-MM-DD";
     return isNumber ? type : " ";
   }
@@ -72,7 +80,8 @@ function textField(name: string, schema: Schema, value: unknown): Field {
     const text = element.value;
     if (text === initial) return value;
     if (!text) return undefined;
-    if (isJson) return parse(text, name);
+    const isArray = singleText(schema) !== undefined && text.trimStart().startsWith("[");
+    if (isJson || isArray) return parse(text, name);
     const readsAsNumber = text.trim() !== "" && Number.isFinite(Number(text));
     return isNumber && readsAsNumber ? Number(text) : text;
   }
@@ -81,7 +90,7 @@ function textField(name: string, schema: Schema, value: unknown): Field {
 
 /** A field checks nothing, so that the owner sees what the tool itself says to a wrong value. */
 function fieldFor(name: string, schema: Schema, value: unknown): Field {
-  const listed = listedValues(schema);
+  const listed = listedValues(singleText(schema) ?? schema);
   return listed ? selectField(name, listed, value) : textField(name, schema, value);
 }
 
@@ -106,7 +115,7 @@ export function formEditor(schema: Schema | undefined, input: Input): Editor {
     field.element.ariaRequired = `${isRequired}`;
     const asterisk = isRequired && h("b", { "aria-hidden": "true" }, " *");
     const row = h("div", {}, h("label", { for: field.element.id }, name, asterisk), field.element);
-    const help = asText(property.description);
+    const help = asText(property.description ?? singleText(property)?.description);
     if (help) {
       field.element.setAttribute("aria-describedby", `help-${at}`);
       row.append(h("small", { id: `help-${at}`, title: help }, help));

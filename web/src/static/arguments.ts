@@ -23,6 +23,7 @@ const TYPE_NAMES: Record<string, string> = {
   boolean: "true or false",
   integer: "an integer",
   object: "an object",
+  "string,array": "a string or an array",
 };
 
 /** What `value` must be, and is not. */
@@ -34,7 +35,8 @@ function unmet(schema: Schema, value: unknown): string[] {
   } = schema as Record<string, number>;
   const wanted: string[] = [];
   const type = Array.isArray(value) ? "array" : typeof value;
-  const hasType = schema.type === "integer" ? Number.isInteger(value) : type === schema.type;
+  const types = [schema.type].flat();
+  const hasType = schema.type === "integer" ? Number.isInteger(value) : types.includes(type);
   if (!hasType) wanted.push(TYPE_NAMES[`${schema.type}`] ?? `a ${schema.type}`);
   if (schema.enum && !schema.enum.includes(value)) wanted.push(oneOf(schema.enum));
   if (typeof value === "number" && value < minimum) wanted.push(`at least ${minimum}`);
@@ -43,6 +45,13 @@ function unmet(schema: Schema, value: unknown): string[] {
     wanted.push(`at most ${maxLength} characters long`);
   }
   return wanted;
+}
+
+function problemsOf(name: string, schema: Schema, value: unknown): string[] {
+  const told = (wanted: string): string => `${name} must be ${wanted}, got ${quoted(value)}`;
+  const problems = unmet(schema, value).map(told);
+  if (!Array.isArray(value) || !schema.items) return problems;
+  return value.flatMap((member, at) => problemsOf(`${name}.${at}`, schema.items as Schema, member));
 }
 
 /** The choice of an `enum` that `value` is another spelling of, or else `value` itself. */
@@ -77,9 +86,7 @@ export function checked({ properties = {}, required = [] }: Schema, sent: unknow
     if (value === null) continue;
     const property = properties[name] as Schema;
     input[name] = asChoice(property, value);
-    for (const wanted of unmet(property, input[name])) {
-      wrong.push(`${name} must be ${wanted}, got ${quoted(value)}`);
-    }
+    wrong.push(...problemsOf(name, property, input[name]).slice(0, MOST_PROBLEMS));
   }
   const missing = required.filter((name) => !(name in input)).map((name) => `${name} is required`);
   const problems = [...missing, ...wrong];

@@ -26,30 +26,38 @@ export const equals = (field: Field, value: string): Condition =>
 /** The number that orders a date with a time, beside the one that holds its day. */
 export const instantOf = (field: Pick<Field, "name">): string => `${field.name}__instant`;
 
-/** The switch has no default, so that a new `FieldType` does not compile until it has a case. */
-export function conditionOf(context: Context, filter: Filter): Condition {
+/** The id of the continent or other group of countries that a filter's value names. */
+export const regionNamed = (field: Field, value: string): string | undefined =>
+  field.regions?.find((names) => names.includes(comparable(value)))?.[0];
+
+/**
+ * `text` is one of the filter's values. The switch has no default, so that a new `FieldType` does
+ * not compile until it has a case.
+ */
+export function conditionOf(context: Context, filter: Filter, text: string): Condition {
   const { field } = filter;
   switch (field.type) {
     case "text":
-      return hasPhrase(context, field, textOf(filter));
-    case "keyword":
+      return hasPhrase(context, field, text);
     case "place":
+      return isAt(field, text);
+    case "keyword":
     case "url":
     case "boolean":
-      return equals(field, textOf(filter));
+      return equals(field, text);
     case "number":
     case "money":
     case "duration":
       return within(filter, field.name, filter.value as number);
     case "date":
-      return withinDate(filter, dateOf(filter));
+      return withinDate(filter, dateOf(filter, text));
   }
 }
 
-function textOf({ name, value }: Filter): string {
-  const text = String(value).trim();
-  if (!text) fail("invalid_argument", `${name} must not be empty; leave it out to match all`);
-  return text;
+function isAt(field: Field, place: string): Condition {
+  const region = regionNamed(field, place);
+  if (!region) return equals(field, place);
+  return any([equals(field, place), key(`@region=${field.name}=${region}`)]);
 }
 
 function within({ bound }: Filter, number: string, limit: number): Condition {
@@ -66,9 +74,7 @@ function withinDate(filter: Filter, limit: DateLimit): Condition {
 }
 
 /** An instant if the field keeps its time and the value has an offset, and else a day. */
-function dateOf(filter: Filter): DateLimit {
-  const { field, name } = filter;
-  const text = textOf(filter);
+function dateOf({ field, name }: Filter, text: string): DateLimit {
   const { day, instant } = parseDate(text);
   if (field.time && instant !== undefined) {
     return { instant, day: day ?? Math.floor(instant / SECONDS_PER_DAY) };

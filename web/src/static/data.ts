@@ -51,6 +51,8 @@ export interface Field {
   listed: string[] | null;
   /** Its filters and orders are judged on a product's variant. */
   varies: boolean;
+  /** Of a place, the names of each continent or other region. The first is its id in keys. */
+  regions?: string[][] | null;
 }
 
 export interface ListRule {

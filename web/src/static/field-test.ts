@@ -1,6 +1,6 @@
 // All that a call asks of one field, and the items that this cannot judge. It follows
 // src/tools/list/field_test.rs.
-import { equals, hasValue } from "./conditions.ts";
+import { equals, hasValue, regionNamed } from "./conditions.ts";
 import { UNSTATED } from "./currency.ts";
 import type { Field } from "./data.ts";
 import { isUnknown } from "./ending.ts";
@@ -29,6 +29,20 @@ export function fallBackOnStart(test: FieldTest, end: Field, start: string): voi
   // Count no item that passes: one with an open end does if it has yet to start.
   const passes = all([...test.conditions]);
   test.unjudged = [[`no_${end.name}`, all([isUnknown(end, start), not(passes)])]];
+}
+
+/**
+ * Leaves unjudged the places that may lie in a region among the `asked` values. Call it after the
+ * conditions are in.
+ */
+export function doubtRegions(test: FieldTest, field: Field, asked: string[]): void {
+  const regions = asked.flatMap((value) => regionNamed(field, value) ?? []);
+  if (regions.length === 0) return;
+  const doubts = regions.map((region) => key(`@perhaps=${field.name}=${region}`));
+  doubts.push(key(`@perhaps=${field.name}`));
+  // Count no item that passes: it may have another place, or match another value.
+  const passes = all([...test.conditions]);
+  test.unjudged.push([`unclear_${field.name}`, all([any(doubts), not(passes)])]);
 }
 
 /** Passes only money in `code`, and leaves the rest unjudged. */

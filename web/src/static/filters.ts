@@ -1,12 +1,14 @@
 // A list call's filters together. src/tools/list/filters.rs does the same on a server. Both are
 // tested against tests/cases/filters.json.
 import type { Input } from "../types.ts";
+import { refuseTooMany, textsOf } from "./alternatives.ts";
 import type { Context } from "./arguments.ts";
 import { conditionOf } from "./conditions.ts";
 import { chosenCurrency, comparedFields } from "./currency.ts";
 import type { Field, ListRule } from "./data.ts";
 import {
   conditionsOf,
+  doubtRegions,
   type FieldTest,
   fallBackOnStart,
   requireCurrency,
@@ -14,7 +16,7 @@ import {
 } from "./field-test.ts";
 import type { IndexReader } from "./index-reader.ts";
 import { type Lookup, NEAREST_VALUES, nearestOptions, nearestValues } from "./nearest.ts";
-import { and, type Condition, type Query, type Word } from "./query.ts";
+import { and, any, type Condition, type Query, type Word } from "./query.ts";
 import {
   askedOptions,
   extraTests,
@@ -39,6 +41,7 @@ export interface Filters {
 export function readFilters(context: Context, rule: ListRule, sorted: Field | undefined): Filters {
   const { input } = context;
   const { fields } = rule;
+  refuseTooMany(fields, input);
   const compared = comparedFields(fields, input, sorted);
   const currency = compared.length > 0 ? chosenCurrency(fields, input) : undefined;
 
@@ -51,11 +54,13 @@ export function readFilters(context: Context, rule: ListRule, sorted: Field | un
     for (const [name, bound] of field.filters) {
       if (!Object.hasOwn(input, name)) continue;
       const value = input[name];
-      const condition = conditionOf(context, { field, name, bound, value });
-      if (bound === "equal" && typeof value === "string") {
-        lookups.push({ name, value, field, condition });
-      }
-      test.conditions.push(condition);
+      const values = textsOf(name, value);
+      const filter = { field, name, bound, value };
+      const conditions = values.map((text) => conditionOf(context, filter, text.trim()));
+      test.conditions.push(any(conditions));
+      doubtRegions(test, field, values);
+      const isText = typeof value === "string" || Array.isArray(value);
+      if (bound === "equal" && isText) lookups.push({ name, values, field, conditions });
     }
     if (field.start) fallBackOnStart(test, field, field.start);
     if (currency !== undefined && compared.includes(field)) requireCurrency(test, field, currency);
@@ -75,8 +80,8 @@ export function readFilters(context: Context, rule: ListRule, sorted: Field | un
 export function judgeOnOneVariant(filters: Filters, words: Word[]): void {
   const { start, count } = filters.varying;
   const picks = picksOfWords(words);
-  for (const { field, value } of filters.lookups) {
-    if (field.type === "keyword") picks.push(pickOfField(field.name, value));
+  for (const { field, values } of filters.lookups) {
+    if (field.type === "keyword") picks.push(pickOfField(field.name, values));
   }
   if (count === 0 && picks.length === 0) return;
   const varying = filters.tests.splice(start, count);
@@ -86,21 +91,25 @@ export function judgeOnOneVariant(filters: Filters, words: Word[]): void {
 }
 
 /**
- * Advice for a call that matched nothing: for each text that no item has, the real values most like
- * it, and the other currencies that would match.
+ * For each text that no item has, the real values most like it. If nothing `matched`, also the
+ * other currencies that would.
  */
 export async function nearest(
   { lookups, options, tests }: Filters,
   items: IndexReader,
   listed: Query,
   candidates: Query,
+  matched: number,
 ): Promise<Input> {
+  // A match shows that some item has a single value, but one of several may be mistyped.
+  const mayBeWrong = ({ values }: Lookup | Option): boolean => matched === 0 || values.length > 1;
   const advice: Input = {};
-  for (const lookup of lookups) {
+  for (const lookup of lookups.filter(mayBeWrong)) {
     const values = await nearestValues(lookup, items, listed);
     if (values.length > 0) advice[lookup.name] = values;
   }
-  Object.assign(advice, await nearestOptions(options, items, listed));
+  if (options.some(mayBeWrong)) Object.assign(advice, await nearestOptions(options, items, listed));
+  if (matched > 0) return advice;
   const codes = await otherCurrencies(tests, items, candidates);
   if (codes.length > 0) advice.currency = codes;
   return advice;

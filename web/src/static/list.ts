@@ -191,9 +191,7 @@ async function notesOn(selection: Selection, skipped: Input, matched: number): P
   if (filters.currency) notes.currency = filters.currency;
   if (language) notes.language = language;
   if (!isEmpty(skipped)) notes.skipped = skipped;
-  if (matched === 0) {
-    const advice = await nearest(filters, items, listed, candidates);
-    if (!isEmpty(advice)) notes.nearest = advice;
-  }
+  const advice = await nearest(filters, items, listed, candidates, matched);
+  if (!isEmpty(advice)) notes.nearest = advice;
   return notes;
 }

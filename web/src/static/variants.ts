@@ -2,6 +2,7 @@
 // src/tools/list/variants.rs, and the keys are those of src/index/keys.rs.
 import { fail } from "../call/outcome.ts";
 import type { Input } from "../types.ts";
+import { membersOf } from "./alternatives.ts";
 import type { ListRule } from "./data.ts";
 import { conditionsOf, type FieldTest, unjudged } from "./field-test.ts";
 import { all, any, type Condition, key, not, somePart, type Word } from "./query.ts";
@@ -12,19 +13,28 @@ const LONGEST_VALUE = 200;
 const MOST_PAIRED_TERMS = 3;
 const SALE = "@sale";
 
-export type Option = [name: string, value: string];
+/** An option that a call names. A variant must come in any one of the values. */
+export interface Option {
+  name: string;
+  values: string[];
+}
 
 /** Equal for the spellings of an option's name. */
 export const optionName = (name: string): string => comparable(name).replaceAll("colour", "color");
 
 const hasOptionKey = (name: string): string => `@option=${optionName(name)}`;
-const optionKey = (name: string, value: string): string =>
-  `${hasOptionKey(name)}\t${comparable(value)}`;
+
+/** The variant has any of these values for the option. */
+const comesIn = (name: string, values: string[]): Condition =>
+  any(values.map((value) => key(`${hasOptionKey(name)}\t${comparable(value)}`)));
+
+/** Empty for what cannot be a value. Takes a number too: models send a shoe's size as one. */
+const optionText = (value: unknown): string =>
+  typeof value === "string" || typeof value === "number" ? `${value}`.trim() : "";
 
 const extra = (rule: ListRule, input: Input, name: string): unknown =>
   rule.extras.includes(name) ? input[name] : undefined;
 
-/** The options that the call names, each with its value. */
 export function askedOptions(rule: ListRule, input: Input): Option[] {
   const given = Object.entries(extra(rule, input, "options") ?? {});
   if (given.length > MOST_OPTIONS) {
@@ -34,13 +44,12 @@ export function askedOptions(rule: ListRule, input: Input): Option[] {
   const asked: Option[] = [];
   for (const [name, value] of given) {
     if (value === null) continue;
-    // Take a number too, since models send a shoe's size as one.
-    const text = typeof value === "string" || typeof value === "number" ? `${value}`.trim() : "";
-    if (!fits(name) || !fits(text)) {
-      const wanted = 'give each name one short text, as {"color":"green"}';
+    const values = membersOf(value).map(optionText);
+    if (!fits(name) || values.length === 0 || !values.every(fits)) {
+      const wanted = 'give each name a short text or an array of them, as {"color":"green"}';
       fail("invalid_argument", `options must ${wanted}, got ${quoted(value)}`);
     }
-    asked.push([name, text]);
+    asked.push({ name, values });
   }
   return asked;
 }
@@ -48,14 +57,14 @@ export function askedOptions(rule: ListRule, input: Input): Option[] {
 /** The tests for `on_sale` and for each of the `options`. */
 export function extraTests(rule: ListRule, input: Input, options: Option[]): FieldTest[] {
   const tests: FieldTest[] = [];
-  function add(name: string, reason: string, has: string, wanted: string): void {
+  function add(name: string, reason: string, has: string, wanted: Condition): void {
     const unjudged: FieldTest["unjudged"] = [[`no_${reason}`, not(key(has))]];
-    tests.push({ name, conditions: [key(wanted)], unjudged, otherCurrencies: [] });
+    tests.push({ name, conditions: [wanted], unjudged, otherCurrencies: [] });
   }
   const onSale = extra(rule, input, "on_sale");
-  if (onSale !== undefined) add(SALE, "on_sale", `@has=${SALE}`, `${SALE}=${onSale}`);
-  for (const [name, value] of options) {
-    add(name, "options", hasOptionKey(name), optionKey(name, value));
+  if (onSale !== undefined) add(SALE, "on_sale", `@has=${SALE}`, key(`${SALE}=${onSale}`));
+  for (const { name, values } of options) {
+    add(name, "options", hasOptionKey(name), comesIn(name, values));
   }
   return tests;
 }
@@ -116,8 +125,8 @@ export const withoutPossessives = (query: string): string =>
   query.replace(/(\p{L})['’][sS]\b/gu, "$1");
 
 /** For the filter of a field such as `color`, which lists the colours of all variants. */
-export const pickOfField = (name: string, value: string): Picker => ({
-  isChosen: key(optionKey(name, value)),
+export const pickOfField = (name: string, values: string[]): Picker => ({
+  isChosen: comesIn(name, values),
   isOffered: key(hasOptionKey(name)),
 });
 

@@ -68,7 +68,7 @@ pub(super) fn spellings(written: String) -> Vec<String> {
 /// stay as they are, since they may be states.
 pub(super) fn spellings_if_country(written: String) -> Vec<String> {
     let country = match written.as_str() {
-        "Georgia" => None,
+        name if name.eq_ignore_ascii_case("Georgia") => None,
         "US" | "GB" => by_code(&written),
         _ => by_name(&written),
     };

@@ -12,6 +12,7 @@ mod number;
 mod pay;
 mod period;
 mod place;
+mod place_country;
 mod price;
 mod price_terms;
 mod recurrence;
