@@ -156,7 +156,7 @@ const COLLECTIONS = {
       employment_type: [
         "employment_type",
         named,
-        ["FULL_TIME", "contractor", ["part-time", "CONTRACTOR"]],
+        ["FULL_TIME", "contractor", ["part_time", "CONTRACTOR"]],
       ],
       skill: ["skills", named, [...SKILLS, ["Rust", "c#"], ["SQL"]]],
       posted_after: ["posted", atLeast, DAYS],
