@@ -52,7 +52,7 @@ test("calls give what the page's tools give, with absolute addresses added", asy
   }
 });
 
-test("a filter's definition allows one value or several, in a form that providers take", async () => {
+test("a filter's definition allows one value or several, as providers take it", async () => {
   const { tools } = await client.listTools();
   const { inputSchema } = tools.find((tool) => tool.name === "list_jobs");
   const validator = new Validator(inputSchema, "2020-12");

@@ -168,7 +168,7 @@ fn has_type(value: &Value, name: &str) -> bool {
     }
 }
 
-/// Writes an array of one text as that text where the `schema` takes either, as a list's filters do.
+/// Writes an array of one text as that text where the `schema` takes either, as in a list.
 pub(super) fn without_lone_arrays(arguments: &Value, schema: &Value) -> Value {
     let mut plain = arguments.clone();
     for (name, value) in plain.as_object_mut().into_iter().flatten() {
