@@ -8,6 +8,7 @@ mod page_wording;
 mod passages;
 mod place;
 mod product;
+mod region;
 
 use std::collections::BTreeMap;
 
@@ -25,6 +26,7 @@ pub(crate) use passages::{Passage, passages};
 pub(crate) use product::variant_meeting;
 #[cfg(feature = "cli")]
 pub(crate) use product::variants_as_parts;
+pub(crate) use region::Region;
 
 /// A page as it was read, whole but for its links.
 #[derive(Debug, Clone, Serialize, Deserialize)]
