@@ -53,7 +53,10 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             id: BuiltIn::Search,
             name: SEARCH_NAME.into(),
             description: "Search this site. Gives paths with excerpts.".into(),
-            arguments: vec![Argument::Query("Keywords."), Argument::LanguageAndPaging],
+            arguments: vec![
+                Argument::Query("Words or a question."),
+                Argument::LanguageAndPaging,
+            ],
             result: ResultShape::Hits,
             effect: Effect::Reads,
             needs: Needs::Nothing,
@@ -125,7 +128,9 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         rows.push(BuiltInTool {
             id: BuiltIn::List(position),
             name: list_name(&collection.name),
-            description: format!("Filter, sort and count all {plural}. Arrays match any."),
+            description: format!(
+                "Filter, sort and count all {plural}. skipped counts those not judged."
+            ),
             arguments: vec![Argument::Filters(position), Argument::LanguageAndPaging],
             result: ResultShape::Rows(position),
             effect: Effect::Reads,

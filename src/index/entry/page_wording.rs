@@ -41,6 +41,12 @@ pub(super) fn wording(page: &Page, is_listing: bool, synonyms: Synonyms<'_>) -> 
         builder.add_mark(TEXT, None);
         builder.add_text(&passage.text());
     }
+    // Give ruby readings a section after the passages, since no excerpt shows them.
+    if !page.readings.is_empty() {
+        builder.add_mark(SECTION, None);
+        builder.add_mark(TEXT, None);
+        builder.add_text(&page.readings);
+    }
     builder.add_mark(SECTION, wording::titled(&page.title));
     if is_listing {
         builder.add_mark(LISTING, None);
