@@ -17,6 +17,7 @@ pub(crate) mod products;
 mod search;
 mod server;
 mod source;
+mod synonyms;
 mod tools;
 mod values;
 

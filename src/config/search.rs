@@ -8,6 +8,7 @@ use super::EmbeddingsConfig;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct SearchConfig {
     /// The words and phrases of each group find one another.
+    #[serde(deserialize_with = "super::synonyms::groups")]
     pub(crate) synonyms: Vec<Vec<String>>,
     pub(crate) embeddings: EmbeddingsConfig,
 }
