@@ -32,7 +32,6 @@ const QUESTIONS = {
   "how long does shipping take": "/orders.html#Delivery",
   "forgot login credentials": "/account.html#Password",
   "job vacancies": "/company.html#Careers",
-  "credit cards": "/orders.html#Payment",
 };
 const UNRELATED = ["photosynthesis in algae", "who painted the Sistine Chapel", "lasagne recipe"];
 

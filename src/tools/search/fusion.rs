@@ -25,12 +25,15 @@ pub(super) fn is_meant(closeness: f64, closest: f64) -> bool {
 }
 
 /// The score of each page. Some page must be [meant](is_meant).
-pub(super) fn fuse(pages: &[Evidence]) -> Vec<f64> {
+///
+/// Words count only by the `known_share` of them that the site has: the best page for one stray
+/// word of a question is no good answer to it.
+pub(super) fn fuse(pages: &[Evidence], known_share: f64) -> Vec<f64> {
     let best = |of: fn(&Evidence) -> f64| pages.iter().map(of).fold(f64::EPSILON, f64::max);
     let best_score = best(|page| page.word_score);
     let closest = best(|page| page.closeness);
     let fused = |page: &Evidence| {
-        let by_words = page.word_score / best_score;
+        let by_words = known_share * page.word_score / best_score;
         let by_meaning = page.closeness / closest;
         (1.0 - MEANING_SHARE) * by_words + MEANING_SHARE * by_meaning
     };
@@ -41,22 +44,30 @@ pub(super) fn fuse(pages: &[Evidence]) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    fn fused<const N: usize>(pages: [(f64, f64); N]) -> Vec<f64> {
-        fuse(&pages.map(|(word_score, closeness)| Evidence {
+    fn fused<const N: usize>(pages: [(f64, f64); N], known_share: f64) -> Vec<f64> {
+        let to_evidence = |(word_score, closeness)| Evidence {
             word_score,
             closeness,
-        }))
+        };
+        fuse(&pages.map(to_evidence), known_share)
+    }
+
+    #[test]
+    fn words_count_for_less_if_the_site_lacks_most_of_them() {
+        let pages = [(3.0, 0.1), (0.0, 0.4)];
+        assert!(fused(pages, 1.0)[0] > fused(pages, 1.0)[1]);
+        assert!(fused(pages, 0.3)[0] < fused(pages, 0.3)[1]);
     }
 
     #[test]
     fn a_page_that_is_good_by_both_beats_the_best_by_either() {
-        let scores = fused([(10.0, 0.05), (8.0, 0.4), (0.0, 0.5)]);
+        let scores = fused([(10.0, 0.05), (8.0, 0.4), (0.0, 0.5)], 1.0);
         assert!(scores[1] > scores[0] && scores[1] > scores[2]);
     }
 
     #[test]
     fn meaning_alone_orders_pages_that_have_none_of_the_words() {
-        let scores = fused([(0.0, 0.3), (0.0, 0.5)]);
+        let scores = fused([(0.0, 0.3), (0.0, 0.5)], 0.0);
         assert!(scores[1] > scores[0]);
     }
 

@@ -43,7 +43,10 @@ pub(super) fn blend(
             closeness: page.map_or(furthest, |page| page.closeness),
         });
     }
-    for (hit, score) in hits.iter_mut().zip(fusion::fuse(&evidence)) {
+    let known = question.telling().count();
+    let known_share = known as f64 / (known + question.unknown.len()).max(1) as f64;
+    let scores = fusion::fuse(&evidence, known_share);
+    for (hit, score) in hits.iter_mut().zip(scores) {
         hit.score = score;
     }
     hits.sort_by(Hit::by_merit);
