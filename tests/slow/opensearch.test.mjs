@@ -465,7 +465,7 @@ function untilFound(server, query, paths) {
   return server.until(areFound, `${query} to find ${paths}`);
 }
 
-test("a replica searches by meaning through k-NN, after pushes and a change of model", async (t) => {
+test("a replica searches through k-NN, after pushes and a change of model", async (t) => {
   let padding = [];
   const embeddings = await startTrades(t, () => padding);
   const board = await startJobBoard(JOBS);

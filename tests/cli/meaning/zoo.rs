@@ -35,7 +35,8 @@ impl Zoo {
 
     pub(super) fn visit_page(&self, prices: &str) {
         let body = format!(
-            "<h2 id=hours>Hours</h2><p>Gates open at ten.</p><h2 id=prices>Prices</h2><p>{prices}</p>"
+            "<h2 id=hours>Hours</h2><p>Gates open at ten.</p>\
+             <h2 id=prices>Prices</h2><p>{prices}</p>"
         );
         self.page("visit", "Your visit", &body);
     }
