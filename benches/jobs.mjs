@@ -4,6 +4,11 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+
+// Switch off the optimising compiler. Its threads take the cores for 3 ms at a time, so that the
+// p99 of any call would be about 4 ms, however little the server does.
+setFlagsFromString("--no-opt");
 
 const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(
   " ",

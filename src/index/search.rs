@@ -117,6 +117,12 @@ impl Search {
 }
 
 impl Candidate {
+    /// In words. The last mark of a section ends the page.
+    pub(crate) fn length(&self) -> u32 {
+        let last = self.positions.first().and_then(|sections| sections.last());
+        last.copied().unwrap_or_default()
+    }
+
     /// For a back end that has a page's wording at hand, and not the positions of its terms.
     pub(super) fn from_wording(path: SitePath, page: &str, forms: &[Form]) -> Self {
         let mut by_term: HashMap<&str, Vec<u32>> = HashMap::new();

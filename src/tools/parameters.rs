@@ -114,18 +114,30 @@ impl Parameters {
         self.add("language", shown, json!({"type": "string"}));
     }
 
+    /// Shows no minimum, which goes without saying and would cost tokens in each list.
     fn add_paging(&mut self) {
-        let limit = json!({"type": "integer", "minimum": 1, "maximum": MOST_ROWS});
-        self.add_alike("limit", limit);
-        self.add_alike("offset", json!({"type": "integer", "minimum": 0}));
+        self.add(
+            "limit",
+            Some(json!({"type": "integer", "maximum": MOST_ROWS})),
+            json!({"type": "integer", "minimum": 1, "maximum": MOST_ROWS}),
+        );
+        self.add(
+            "offset",
+            Some(json!({"type": "integer"})),
+            json!({"type": "integer", "minimum": 0}),
+        );
     }
 
+    /// Does not say that other arguments are refused: that would cost tokens in every tool, and
+    /// the error says it.
     pub(super) fn shown_schema(&self) -> Value {
         self.object(&self.shown)
     }
 
     pub(super) fn accepted_schema(&self) -> Value {
-        self.object(&self.accepted)
+        let mut schema = self.object(&self.accepted);
+        schema["additionalProperties"] = false.into();
+        schema
     }
 
     fn object(&self, properties: &Map<String, Value>) -> Value {
@@ -133,7 +145,6 @@ impl Parameters {
         if !self.required.is_empty() {
             schema["required"] = json!(self.required);
         }
-        schema["additionalProperties"] = false.into();
         schema
     }
 }

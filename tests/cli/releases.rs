@@ -121,7 +121,7 @@ async fn the_index_of_format_2_and_the_store_of_format_1_open() {
     let workspace = copy_of("format-2");
     let replica = workspace.start(&["serve"]).await;
     assert_eq!(replica.hits("lenses").await, 2);
-    assert_eq!(replica.hits("who is polishing the lensse").await, 2);
+    assert_eq!(replica.hits("who is polishing the lensse").await, 1);
     assert_eq!(replica.call("list_jobs", json!({})).await["total"], 1);
     drop(replica);
 

@@ -4,17 +4,19 @@ use std::collections::{BinaryHeap, HashMap};
 use std::io;
 
 use tantivy::collector::{Collector, SegmentCollector};
-use tantivy::columnar::{Column, MonotonicallyMappableToU64, StrColumn};
+use tantivy::columnar::{MonotonicallyMappableToU64, StrColumn};
 use tantivy::{DocAddress, DocId, Score, SegmentOrdinal, SegmentReader};
 
+use super::columns::{Columns, Numbers};
 use super::parts::PartFinder;
-use super::{ORDER, number_field};
 use crate::index::query::Order;
 
 /// Counts the matches and keeps the first `wanted` of them.
 pub(super) struct Best<'a> {
     pub(super) order: &'a Order,
     pub(super) wanted: usize,
+    /// By segment.
+    pub(super) columns: &'a [Columns],
 }
 
 /// Smaller comes first.
@@ -30,7 +32,7 @@ enum Ranking {
     Even,
     Score,
     Number {
-        column: Option<Column<f64>>,
+        numbers: Numbers,
         descending: bool,
     },
     NumberOfPart {
@@ -51,10 +53,10 @@ impl Ranking {
         match self {
             Self::Even => 0,
             Self::Score => (-f64::from(score)).to_u64(),
-            Self::Number { column, descending } => by_number(
-                column.as_ref().and_then(|column| column.first(doc)),
-                *descending,
-            ),
+            Self::Number {
+                numbers,
+                descending,
+            } => by_number(numbers.of(doc), *descending),
             Self::NumberOfPart {
                 parts,
                 name,
@@ -95,16 +97,14 @@ impl Collector for Best<'_> {
         segment: SegmentOrdinal,
         reader: &SegmentReader,
     ) -> tantivy::Result<BestInSegment> {
+        let columns = &self.columns[segment as usize];
         let ranking = match self.order {
             Order::Path => Ranking::Even,
             Order::Relevance => Ranking::Score,
-            Order::Number { name, descending } => {
-                let column = reader.fast_fields().column_opt(&number_field(name))?;
-                Ranking::Number {
-                    column,
-                    descending: *descending,
-                }
-            }
+            Order::Number { name, descending } => Ranking::Number {
+                numbers: columns.numbers(reader, name)?,
+                descending: *descending,
+            },
             Order::NumberOfPart {
                 name,
                 descending,
@@ -115,11 +115,10 @@ impl Collector for Best<'_> {
                 descending: *descending,
             },
         };
-        let paths = reader.fast_fields().str(ORDER)?;
         Ok(BestInSegment {
             segment,
             ranking,
-            paths,
+            paths: columns.paths.clone(),
             wanted: self.wanted,
             total: 0,
             kept: BinaryHeap::new(),

@@ -43,13 +43,21 @@ impl DocumentSet {
     }
 
     pub(super) fn for_each(&self, mut visit: impl FnMut(DocId)) {
-        for (position, mut block) in (0..).zip(self.0.iter().copied()) {
-            while block != 0 {
-                visit(position * 64 + block.trailing_zeros());
-                // Clear the lowest bit that is set.
-                block &= block - 1;
+        for (position, block) in (0..).zip(&self.0) {
+            for bit in set_bits(*block) {
+                visit(position * 64 + bit);
             }
         }
+    }
+
+    /// Those that pass `test`.
+    pub(super) fn keeping(mut self, mut test: impl FnMut(DocId) -> bool) -> Self {
+        for (position, block) in (0..).zip(&mut self.0) {
+            for bit in set_bits(*block) {
+                *block ^= u64::from(!test(position * 64 + bit)) << bit;
+            }
+        }
+        self
     }
 
     pub(super) fn intersection(self, other: &Self) -> Self {
@@ -70,4 +78,16 @@ impl DocumentSet {
         }
         self
     }
+}
+
+fn set_bits(mut block: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        if block == 0 {
+            return None;
+        }
+        let lowest = block.trailing_zeros();
+        // Clear the lowest bit that is set.
+        block &= block - 1;
+        Some(lowest)
+    })
 }

@@ -11,9 +11,10 @@ use quick_cache::Weighter;
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocSet as _, SegmentOrdinal, SegmentReader, TERMINATED, Term};
 
+use super::KEYS;
+use super::columns::Columns;
 use super::document_set::DocumentSet;
 use super::parts::PartFinder;
-use super::{KEYS, number_field};
 use crate::index::query::{Condition, Query, TEXT_FIELDS, Word};
 
 const CACHE_BYTES: u64 = 32 << 20;
@@ -24,7 +25,15 @@ const ENTRY_OVERHEAD_BYTES: u64 = 64;
 /// A term with fewer documents is not cached: reading them again is as quick.
 const FEWEST_DOCUMENTS_TO_CACHE: u32 = 512;
 
-type CacheKey = (SegmentOrdinal, Term);
+/// Where a term is looked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    Keys,
+    /// Any of [`TEXT_FIELDS`].
+    Texts,
+}
+
+type CacheKey = (SegmentOrdinal, Place, String);
 
 /// The documents that have each of the common terms.
 pub(super) type Cache = quick_cache::sync::Cache<CacheKey, Arc<DocumentSet>, WeighByBytes>;
@@ -57,6 +66,7 @@ pub(super) struct Segment<'a> {
     pub(super) ordinal: SegmentOrdinal,
     pub(super) reader: &'a SegmentReader,
     pub(super) cache: &'a Cache,
+    pub(super) columns: &'a Columns,
     /// Those that have not been deleted or replaced.
     pub(super) alive: &'a DocumentSet,
 }
@@ -66,10 +76,11 @@ impl Segment<'_> {
         let mut found = self.alive.clone();
         let required: Vec<&Word> = query.words.iter().filter(|word| word.required).collect();
         if required.is_empty() && !query.words.is_empty() {
-            found = found.intersection(&self.with_any_word(&query.words)?);
+            let terms = query.words.iter().flat_map(|word| &word.terms);
+            found = self.with_any(Place::Texts, terms, found)?;
         }
         for word in required {
-            found = found.intersection(&self.with_any_word(std::slice::from_ref(word))?);
+            found = self.with_any(Place::Texts, &word.terms, found)?;
         }
         self.meeting_all(&query.conditions, found)
     }
@@ -78,16 +89,26 @@ impl Segment<'_> {
         DocumentSet::none(self.reader.max_doc())
     }
 
-    fn with_any_word(&self, words: &[Word]) -> tantivy::Result<DocumentSet> {
-        let mut found = self.no_documents();
-        for term in words.iter().flat_map(|word| &word.terms) {
-            for (field, _) in TEXT_FIELDS {
-                if let Some(holders) = self.with_term(field, term)? {
-                    found = found.union(&holders);
-                }
-            }
+    fn with_any<'t>(
+        &self,
+        place: Place,
+        terms: impl IntoIterator<Item = &'t String>,
+        among: DocumentSet,
+    ) -> tantivy::Result<DocumentSet> {
+        let mut found: Option<Arc<DocumentSet>> = None;
+        for term in terms {
+            let Some(holders) = self.with_term(place, term)? else {
+                continue;
+            };
+            found = Some(match found {
+                Some(earlier) => Arc::new(Arc::unwrap_or_clone(earlier).union(&holders)),
+                None => holders,
+            });
         }
-        Ok(found)
+        match found {
+            Some(holders) => Ok(among.intersection(&holders)),
+            None => Ok(self.no_documents()),
+        }
     }
 
     /// Tests numbers last, when the fewest documents are left: they are read one by one.
@@ -109,79 +130,90 @@ impl Segment<'_> {
 
     fn meeting(&self, condition: &Condition, among: DocumentSet) -> tantivy::Result<DocumentSet> {
         match condition {
-            Condition::Key(key) => match self.with_term(KEYS, key)? {
-                Some(holders) => Ok(among.intersection(&holders)),
-                None => Ok(self.no_documents()),
-            },
+            Condition::Key(key) => self.with_any(Place::Keys, [key], among),
             Condition::Range { number, min, max } => {
                 let bounds = min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX);
-                self.with_number_in(number, bounds, &among)
+                self.with_number_in(number, bounds, among)
             }
             Condition::All(conditions) => self.meeting_all(conditions, among),
-            Condition::Any(conditions) => {
-                let mut found = self.no_documents();
-                for condition in conditions {
-                    found = found.union(&self.meeting(condition, among.clone())?);
-                }
-                Ok(found)
-            }
+            Condition::Any(conditions) => self.meeting_any(conditions, among),
             Condition::Not(inner) => {
-                let excluded = self.meeting(inner, among.clone())?;
-                Ok(among.difference(&excluded))
+                let excluded = match &**inner {
+                    Condition::Key(key) => self.with_term(Place::Keys, key)?,
+                    other => Some(Arc::new(self.meeting(other, among.clone())?)),
+                };
+                match excluded {
+                    Some(excluded) => Ok(among.difference(&excluded)),
+                    None => Ok(among),
+                }
             }
             Condition::Part(inner) => {
                 let mut parts = PartFinder::new(self.reader, inner)?;
-                let mut found = self.no_documents();
-                among.for_each(|doc| {
-                    if parts.first_of(doc).is_some() {
-                        found.insert(doc);
-                    }
-                });
-                Ok(found)
+                Ok(among.keeping(|doc| parts.first_of(doc).is_some()))
             }
         }
+    }
+
+    /// Takes the keys together, which saves a copy of `among` for each.
+    fn meeting_any(
+        &self,
+        conditions: &[Condition],
+        among: DocumentSet,
+    ) -> tantivy::Result<DocumentSet> {
+        let mut keys = Vec::new();
+        let mut by_others = Vec::new();
+        for condition in conditions {
+            match condition {
+                Condition::Key(key) => keys.push(key),
+                other => by_others.push(self.meeting(other, among.clone())?),
+            }
+        }
+        let by_keys = self.with_any(Place::Keys, keys, among)?;
+        Ok(by_others.iter().fold(by_keys, DocumentSet::union))
     }
 
     fn with_number_in(
         &self,
         number: &str,
         bounds: RangeInclusive<f64>,
-        among: &DocumentSet,
+        among: DocumentSet,
     ) -> tantivy::Result<DocumentSet> {
-        let mut found = self.no_documents();
-        let columns = self.reader.fast_fields();
-        let Some(column) = columns.column_opt::<f64>(&number_field(number))? else {
-            return Ok(found);
-        };
-        among.for_each(|doc| {
-            if let Some(value) = column.first(doc)
-                && bounds.contains(&value)
-            {
-                found.insert(doc);
-            }
-        });
-        Ok(found)
+        let numbers = self.columns.numbers(self.reader, number)?;
+        if numbers.is_empty() {
+            return Ok(self.no_documents());
+        }
+        Ok(among.keeping(|doc| numbers.of(doc).is_some_and(|value| bounds.contains(&value))))
     }
 
     /// `None` if no document has the term.
-    fn with_term(&self, field: &str, text: &str) -> tantivy::Result<Option<Arc<DocumentSet>>> {
-        let field = self.reader.schema().get_field(field)?;
-        let key = (self.ordinal, Term::from_field_text(field, text));
+    fn with_term(&self, place: Place, text: &str) -> tantivy::Result<Option<Arc<DocumentSet>>> {
+        let key = (self.ordinal, place, text.to_owned());
         if let Some(holders) = self.cache.get(&key) {
             return Ok(Some(holders));
         }
-        let (_, term) = &key;
-        let index = self.reader.inverted_index(field)?;
-        let Some(mut postings) = index.read_postings(term, IndexRecordOption::Basic)? else {
+        let fields: &[&str] = match place {
+            Place::Keys => &[KEYS],
+            Place::Texts => &TEXT_FIELDS.map(|(name, _)| name),
+        };
+        let mut holders = None;
+        let mut read = 0;
+        for field in fields {
+            let term = Term::from_field_text(self.reader.schema().get_field(field)?, text);
+            let index = self.reader.inverted_index(term.field())?;
+            let Some(mut postings) = index.read_postings(&term, IndexRecordOption::Basic)? else {
+                continue;
+            };
+            let holders = holders.get_or_insert_with(|| self.no_documents());
+            read += postings.size_hint();
+            while postings.doc() != TERMINATED {
+                holders.insert(postings.doc());
+                postings.advance();
+            }
+        }
+        let Some(holders) = holders.map(Arc::new) else {
             return Ok(None);
         };
-        let mut holders = self.no_documents();
-        while postings.doc() != TERMINATED {
-            holders.insert(postings.doc());
-            postings.advance();
-        }
-        let holders = Arc::new(holders);
-        if postings.size_hint() >= FEWEST_DOCUMENTS_TO_CACHE {
+        if read >= FEWEST_DOCUMENTS_TO_CACHE {
             self.cache.insert(key, holders.clone());
         }
         Ok(Some(holders))

@@ -1,6 +1,7 @@
 //! The default back end: a tantivy index in the state folder.
 
 mod collect;
+mod columns;
 mod document_set;
 mod filter;
 mod folders;

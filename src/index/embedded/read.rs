@@ -14,6 +14,7 @@ use tantivy::schema::{IndexRecordOption, Value as _};
 use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
 
 use super::collect::{Best, LabelCounts};
+use super::columns::Columns;
 use super::document_set::DocumentSet;
 use super::filter::{self, Segment};
 use super::forms::{Vocabulary, Wordings};
@@ -34,6 +35,8 @@ pub(super) struct Reader {
     cache: filter::Cache,
     /// By segment.
     alive: Vec<DocumentSet>,
+    /// By segment.
+    columns: Vec<Columns>,
     /// By segment.
     vocabularies: Vec<Vocabulary>,
     statistics: Statistics,
@@ -67,6 +70,10 @@ impl Reader {
         let searcher = reader.searcher();
         let segments = searcher.segment_readers().iter();
         Ok(Self {
+            columns: segments
+                .clone()
+                .map(Columns::of)
+                .collect::<Result<_, _>>()?,
             vocabularies: vec![Vocabulary::new(); segments.len()],
             alive: segments.map(filter::alive_documents).collect(),
             statistics: Statistics::of(&searcher)?,
@@ -89,6 +96,7 @@ impl Reader {
                 ordinal,
                 reader,
                 cache: &self.cache,
+                columns: &self.columns[ordinal as usize],
                 alive: &self.alive[ordinal as usize],
             })
     }
@@ -161,8 +169,12 @@ impl Reader {
 
 impl Backend for Reader {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
-        let wanted = window.end;
-        let (total, hits) = self.collect(query, &Best { order, wanted })?;
+        let best = Best {
+            order,
+            wanted: window.end,
+            columns: &self.columns,
+        };
+        let (total, hits) = self.collect(query, &best)?;
         let field = self.searcher.schema().get_field(STORED)?;
         let mut stored = Vec::new();
         for hit in hits.into_iter().skip(window.start) {
@@ -208,6 +220,7 @@ impl Backend for Reader {
         let total_length = self.statistics.total_num_tokens(field)?;
         Ok(search::find_pages(
             &self.wordings()?,
+            &self.columns,
             total_length,
             search,
             window,

@@ -10,6 +10,7 @@ use tantivy::fieldnorm::FieldNormReader;
 use tantivy::{DocId, Score};
 
 use super::collect::{Best, Hit};
+use super::columns::Columns;
 use super::document_set::DocumentSet;
 use super::filter::Segment;
 use super::forms::Wordings;
@@ -25,6 +26,7 @@ const LENGTHS: usize = 256;
 /// `total_length` is that of the wordings of all pages.
 pub(super) fn find_pages(
     segments: &[(Segment<'_>, Wordings<'_>)],
+    columns: &[Columns],
     total_length: u64,
     search: &Search,
     window: Range<usize>,
@@ -34,6 +36,7 @@ pub(super) fn find_pages(
     let best = Best {
         order: &Order::Relevance,
         wanted: window.end,
+        columns,
     };
     let mut complete = 0;
     let mut fruits = Vec::new();

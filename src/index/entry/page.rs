@@ -1,6 +1,6 @@
 //! A page, and each address that leads to it, as documents.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::page_wording::wording;
 use super::{Location, PageRecord, stored};
@@ -75,7 +75,7 @@ fn is_mostly_links(markdown: &str, plain: &str) -> bool {
 }
 
 fn spellings(texts: [&str; 2]) -> String {
-    let mut distinct = HashSet::new();
+    let mut distinct = HashSet::default();
     for text in texts {
         for range in document_words(text) {
             let word = &text[range];

@@ -4,6 +4,7 @@
 
 use super::asked::Role;
 use super::question::Question;
+use crate::index::search::Candidate;
 
 /// A word of the question in a page.
 #[derive(Clone, Copy)]
@@ -50,15 +51,13 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `positions` are a [candidate](crate::index::search::Candidate)'s.
-    pub(super) fn of(positions: &[Vec<u32>], question: &Question) -> Self {
-        let [starts, texts, listing, by_reading @ ..] = positions else {
+    pub(super) fn of(candidate: &Candidate, question: &Question) -> Self {
+        let [starts, texts, listing, by_reading @ ..] = candidate.positions.as_slice() else {
             return Self::default();
         };
-        let end = starts.last().copied().unwrap_or_default();
         let mut layout = Self {
             section_count: texts.len(),
-            length: end,
+            length: candidate.length(),
             is_listing: !listing.is_empty(),
             ..Self::default()
         };
@@ -113,12 +112,49 @@ impl Layout {
         }
     }
 
+    /// How often the sections have the word, where a loose match counts in part.
+    pub(super) fn repeats(&self, word: usize) -> f64 {
+        self.sections
+            .iter()
+            .map(|section| section.repeats(word))
+            .sum()
+    }
+
+    /// The title counts as part of each section.
+    pub(super) fn has_every_word_in(
+        &self,
+        section: Option<&MatchedSection>,
+        question: &Question,
+    ) -> bool {
+        let has = |word| self.title.has(word) || section.is_some_and(|own| own.has(word));
+        question.telling().all(has)
+    }
+
+    pub(super) fn has_every_word_together(&self, question: &Question) -> bool {
+        self.places()
+            .any(|section| self.has_every_word_in(section, question))
+    }
+
+    /// Each section, and `None` for the title alone.
+    pub(super) fn places(&self) -> impl Iterator<Item = Option<&MatchedSection>> {
+        self.sections.iter().map(Some).chain([None])
+    }
+
     pub(super) fn has(&self, word: usize) -> bool {
         self.title.has(word) || self.sections.iter().any(|section| section.has(word))
     }
 }
 
 impl MatchedSection {
+    /// The share of the word's best match, or 0.
+    pub(super) fn best(&self, word: usize) -> f64 {
+        self.heading.best(word).max(self.text.best(word))
+    }
+
+    pub(super) fn repeats(&self, word: usize) -> f64 {
+        self.heading.repeats(word) + self.text.repeats(word)
+    }
+
     pub(super) fn has(&self, word: usize) -> bool {
         self.heading.has(word) || self.text.has(word)
     }

@@ -2,7 +2,7 @@
 
 use super::focus::Focus;
 use super::fusion::{self, Evidence};
-use super::layout::{Layout, MatchedSection};
+use super::layout::Layout;
 use super::question::Question;
 use super::ranking::{CANDIDATES, Exactness, Hit, Ranking};
 use crate::address::SitePath;
@@ -30,7 +30,7 @@ pub(super) fn blend(
     let hits = &mut ranking.leading;
     let paths = meant.iter().map(|page| &page.spot.path);
     let further: Vec<_> = paths.filter(|path| !is_among(path, hits)).collect();
-    hits.extend(to_hits(&further, index, question)?);
+    hits.extend(to_hits(&further, index, question, ranking.mean_length)?);
 
     // Count a page that is not among the nearest as the last of them, since it may be the next.
     let furthest = near.last().map_or(0.0, |page| page.closeness);
@@ -86,6 +86,7 @@ fn to_hits(
     paths: &[&SitePath],
     index: &Index,
     question: &Question,
+    mean_length: f64,
 ) -> Result<Vec<Hit>, IndexError> {
     let mut hits = Vec::new();
     if !paths.is_empty() && question.telling().next().is_some() {
@@ -94,7 +95,11 @@ fn to_hits(
             ..question.search.clone()
         };
         let candidates = index.find_pages(&search, 0..paths.len())?.candidates;
-        hits.extend(candidates.into_iter().map(|page| Hit::of(page, question)));
+        hits.extend(
+            candidates
+                .into_iter()
+                .map(|page| Hit::of(page, question, mean_length)),
+        );
     }
     for path in paths {
         if !is_among(path, &hits) {
@@ -114,13 +119,10 @@ fn to_hits(
 /// The place that is nearest in meaning, unless the query's words are all in one place.
 pub(super) fn focus(hit: &Hit, page: &PageText, question: &Question) -> Option<Focus> {
     let spot = hit.meant.as_ref()?;
-    let layout = &hit.layout;
-    let has_every_word = |section: Option<&MatchedSection>| {
-        let has = |word| layout.title.has(word) || section.is_some_and(|own| own.has(word));
-        hit.has_every_word && !question.is_amended() && question.telling().all(has)
-    };
-    let mut places = layout.sections.iter().map(Some).chain([None]);
-    if hit.exactness == Exactness::Named || places.any(has_every_word) {
+    let is_answered_by_words = hit.has_every_word
+        && !question.is_amended()
+        && hit.layout.has_every_word_together(question);
+    if hit.exactness == Exactness::Named || is_answered_by_words {
         return None;
     }
     // The place may be gone, since the page may have changed after it was embedded.

@@ -16,8 +16,12 @@ use crate::index::{Condition, Index, IndexError, keys};
 
 /// Ranking more of them finds next to nothing more.
 pub(super) const CANDIDATES: usize = 40;
-/// A page that lacks a word is left out if it scores under this share of the best.
-const LEAST_SHARE_OF_BEST: f64 = 0.45;
+/// A page that lacks a word is left out if it scores under this share of the first.
+const LEAST_SHARE: f64 = 0.45;
+/// The same after a first hit that leaves little doubt.
+const LEAST_SHARE_OF_A_SURE_HIT: f64 = 0.9;
+/// So many words are seldom all in one section by chance.
+const FEWEST_WORDS_OF_A_SURE_HIT: usize = 5;
 
 /// A page with a greater one comes first, whatever its score.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,11 +50,13 @@ pub(super) struct Ranking {
     /// How many pages have every word, among the leading ones or not.
     pub(super) complete: usize,
     pub(super) search: Search,
+    /// Of the candidates, in words. Scores are relative to it.
+    pub(super) mean_length: f64,
 }
 
 impl Hit {
-    pub(super) fn of(candidate: Candidate, question: &Question) -> Self {
-        let layout = Layout::of(&candidate.positions, question);
+    pub(super) fn of(candidate: Candidate, question: &Question, mean_length: f64) -> Self {
+        let layout = Layout::of(&candidate, question);
         let exactness = if layout.is_titled || layout.definition.is_some() {
             Exactness::Named
         } else if layout.is_verbatim {
@@ -60,7 +66,7 @@ impl Hit {
         };
         Self {
             path: candidate.path,
-            score: score::score(&layout, question),
+            score: score::score(&layout, question, mean_length),
             exactness,
             has_every_word: question.telling().all(|word| layout.has(word)),
             meant: None,
@@ -90,23 +96,27 @@ impl Ranking {
         let mut ranking = Self {
             leading: Vec::new(),
             complete: 0,
+            mean_length: f64::INFINITY,
             search,
         };
         if question.telling().next().is_none() {
             return Ok(ranking);
         }
         let found = index.find_pages(&ranking.search, 0..CANDIDATES)?;
-        let candidates = found.candidates.into_iter();
-        let mut hits: Vec<Hit> = candidates.map(|page| Hit::of(page, question)).collect();
+        let lengths = found.candidates.iter().map(|page| f64::from(page.length()));
+        let mean_length = lengths.sum::<f64>() / found.candidates.len() as f64;
+        let to_hit = |page| Hit::of(page, question, mean_length);
+        let mut hits: Vec<Hit> = found.candidates.into_iter().map(to_hit).collect();
         if !hits
             .iter()
             .any(|hit| subject::is_shown_by(&hit.layout, question))
         {
             return Ok(ranking);
         }
-        let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
-        hits.retain(|hit| hit.has_every_word || hit.score >= LEAST_SHARE_OF_BEST * best);
         hits.sort_by(Hit::by_merit);
+        let least_score = least_score(&hits[0], question);
+        hits.retain(|hit| hit.has_every_word || hit.score >= least_score);
+        ranking.mean_length = mean_length;
         ranking.leading = hits;
         ranking.complete = found.complete;
         Ok(ranking)
@@ -135,7 +145,20 @@ impl Ranking {
             following = index.find_pages(&search, rest)?.candidates;
         }
         let shown = self.leading.into_iter().take(end).skip(window.start);
-        let following = following.into_iter().map(|page| Hit::of(page, question));
+        let following = following
+            .into_iter()
+            .map(|page| Hit::of(page, question, self.mean_length));
         Ok(shown.chain(following).collect())
     }
+}
+
+/// What a page that lacks a word must score, to be worth its tokens after the `first` hit.
+fn least_score(first: &Hit, question: &Question) -> f64 {
+    let has_many_words = question.telling().count() >= FEWEST_WORDS_OF_A_SURE_HIT
+        && !question.is_amended()
+        && first.layout.has_every_word_together(question);
+    if has_many_words || first.exactness == Exactness::Named {
+        return LEAST_SHARE_OF_A_SURE_HIT * first.score;
+    }
+    LEAST_SHARE * first.score
 }

@@ -7,8 +7,7 @@ use super::layout::{Layout, MatchedSection, Stretch};
 use super::question::Question;
 use crate::index::search::{LENGTH_EFFECT, SATURATION, TITLE_BONUS};
 
-// The lengths in words at which a repeat counts as 1. Fixed ones rank as well as the site's means,
-// and no back end has to keep them.
+// The lengths in words at which a repeat counts as 1, unless the candidates are shorter than that.
 const USUAL_PAGE: f64 = 1000.0;
 const USUAL_SECTION: f64 = 150.0;
 const SECTION_SATURATION: f64 = 2.0;
@@ -19,46 +18,63 @@ const IN_TITLE: f64 = 1.0;
 const CLOSENESS_BONUS: f64 = 0.2;
 /// Words that are further apart add nothing.
 const FURTHEST_NEIGHBOUR: u32 = 8;
-/// What each word adds if a title or a heading has all of them, and nothing else.
-const WHOLE_HEADING_BONUS: f64 = 0.3;
+/// What each word of a title or a heading adds if that has nothing but words of the question.
+const HEADING_BONUS: f64 = 0.2;
+/// Each word of so short a question is meant. In a longer one some are only the asker's own.
+const MOST_KEYWORDS: usize = 3;
+/// What each word of such a question adds in a section that has them all.
+const EVERY_KEYWORD_BONUS: f64 = 0.4;
 /// A listing only leads to the answer.
 const LISTING_SHARE: f64 = 0.7;
 
-pub(super) fn score(layout: &Layout, question: &Question) -> f64 {
+/// `mean_length` is that of the candidates, in words.
+pub(super) fn score(layout: &Layout, question: &Question, mean_length: f64) -> f64 {
     let sections = layout.sections.iter();
     let best_section = sections
-        .map(|section| section_score(section, &layout.title, question))
+        .map(|section| section_score(section, layout, question, mean_length))
         .fold(0.0, f64::max);
     let headings = layout.sections.iter().map(|section| &section.heading);
     let best_heading = headings
         .chain([&layout.title])
         .map(|heading| heading_score(heading, question))
         .fold(0.0, f64::max);
-    let score = page_score(layout, question) + best_section + best_heading;
+    let score = page_score(layout, question, mean_length) + best_section + best_heading;
     if layout.is_listing {
         return score * LISTING_SHARE;
     }
     score
 }
 
-fn page_score(layout: &Layout, question: &Question) -> f64 {
-    let length = length_factor(layout.length, USUAL_PAGE);
+fn page_score(layout: &Layout, question: &Question, mean_length: f64) -> f64 {
+    let length = length_factor(layout.length, USUAL_PAGE.min(mean_length));
     weighted_sum(question, |word| {
-        let in_section =
-            |section: &MatchedSection| section.heading.repeats(word) + section.text.repeats(word);
-        let repeats: f64 = layout.sections.iter().map(in_section).sum();
-        saturated(repeats / length, SATURATION) + TITLE_BONUS * layout.title.best(word)
+        saturated(layout.repeats(word) / length, SATURATION) + TITLE_BONUS * layout.title.best(word)
     })
 }
 
-fn section_score(section: &MatchedSection, title: &Stretch, question: &Question) -> f64 {
-    let length = length_factor(section.heading.length + section.text.length, USUAL_SECTION);
+fn section_score(
+    section: &MatchedSection,
+    layout: &Layout,
+    question: &Question,
+    mean_length: f64,
+) -> f64 {
+    let length = length_factor(
+        section.heading.length + section.text.length,
+        USUAL_SECTION.min(mean_length),
+    );
+    let has_every_keyword = question.telling().count() <= MOST_KEYWORDS
+        && layout.has_every_word_in(Some(section), question);
     let closeness = closeness([&section.heading, &section.text], question);
     weighted_sum(question, |word| {
         let repeats = section.text.repeats(word) / length
             + IN_HEADING * section.heading.best(word)
-            + IN_TITLE * title.best(word);
-        saturated(repeats, SECTION_SATURATION) + CLOSENESS_BONUS * saturated(closeness[word], 1.0)
+            + IN_TITLE * layout.title.best(word);
+        let mut score = saturated(repeats, SECTION_SATURATION)
+            + CLOSENESS_BONUS * saturated(closeness[word], 1.0);
+        if has_every_keyword {
+            score += EVERY_KEYWORD_BONUS * section.best(word).max(layout.title.best(word));
+        }
+        score
     })
 }
 
@@ -83,15 +99,12 @@ fn closeness(stretches: [&Stretch; 2], question: &Question) -> Vec<f64> {
     closeness
 }
 
-/// Rewards a heading that has every word, by how little else it says.
+/// Rewards a heading for the words that it has, by how little else it says.
 fn heading_score(heading: &Stretch, question: &Question) -> f64 {
-    if !question.telling().all(|word| heading.has(word)) {
-        return 0.0;
-    }
     let mut positions: Vec<u32> = heading.matches.iter().map(|found| found.position).collect();
     positions.dedup();
     let filled = positions.len() as f64 / f64::from(heading.length.max(1));
-    WHOLE_HEADING_BONUS * filled * weighted_sum(question, |word| heading.best(word))
+    HEADING_BONUS * filled * weighted_sum(question, |word| heading.best(word))
 }
 
 fn weighted_sum(question: &Question, of_word: impl Fn(usize) -> f64) -> f64 {

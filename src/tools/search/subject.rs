@@ -3,7 +3,7 @@
 //!
 //! `web/src/static/search/subject.ts` does the same for a static build.
 
-use super::layout::{Layout, MatchedSection, Stretch};
+use super::layout::{Layout, MatchedSection};
 use super::question::Question;
 use crate::index::analysis::is_unspaced;
 use crate::index::search::rarity;
@@ -14,6 +14,8 @@ const LEAST_EVIDENCE: f64 = 0.6;
 const LIGHTEST_WORD: f64 = 1.0;
 const HEAVIEST_WORD: f64 = 3.0;
 const IN_TITLE: f64 = 2.0;
+/// A word that a page has only once. On a large site any word is somewhere.
+const IN_PASSING: f64 = 0.5;
 /// What counts against a section for a word that is only elsewhere on the site.
 const ELSEWHERE: f64 = 0.35;
 /// A smaller site lacks many words of its own subject, so an unknown one counts for less.
@@ -33,17 +35,16 @@ pub(super) fn is_shown_by(layout: &Layout, question: &Question) -> bool {
     let has_every_word = question.telling().all(|word| layout.has(word));
     let is_forgiven = match question.unknown.len() {
         0 => guesses <= 1,
-        // Forgive one odd word, such as a town that the site has no job in, if the rest is more
-        // than a word in passing.
-        1 => guesses == 0 && has_them_together(layout, question),
+        // Forgive one odd word, such as a town that the site has no job in, if the rest names a page.
+        1 => guesses == 0 && question.telling().any(|word| layout.title.has(word)),
         _ => false,
     };
     if has_every_word && is_forgiven {
         return true;
     }
-    let sections = layout.sections.iter().map(Some);
-    let mut with_title_alone = sections.chain([None]);
-    with_title_alone.any(|section| evidence(section, layout, question) >= LEAST_EVIDENCE)
+    layout
+        .places()
+        .any(|section| evidence(section, layout, question) >= LEAST_EVIDENCE)
 }
 
 /// Trusts a respelling only if it is long, and leaves no word of the query unknown.
@@ -51,14 +52,6 @@ fn is_a_guess(word: usize, question: &Question) -> bool {
     let word = &question.words[word];
     let is_short = word.spelling.chars().count() < SHORTEST_SURE_RESPELLING;
     word.is_respelled && (is_short || !question.unknown.is_empty())
-}
-
-/// Whether one section has several words, or the title or a heading has any.
-fn has_them_together(layout: &Layout, question: &Question) -> bool {
-    let count_in = |stretch: &Stretch| question.telling().filter(|word| stretch.has(*word)).count();
-    let has_them =
-        |section: &MatchedSection| count_in(&section.heading) > 0 || count_in(&section.text) > 1;
-    count_in(&layout.title) > 0 || layout.sections.iter().any(has_them)
 }
 
 /// The share of the evidence that speaks for the section, with the page's title.
@@ -80,9 +73,11 @@ fn evidence(section: Option<&MatchedSection>, layout: &Layout, question: &Questi
     }
     for word in question.telling() {
         let weight = bounded(question.weight(word));
-        let in_section = section.map_or(0.0, |section| {
-            section.heading.best(word).max(section.text.best(word))
-        });
+        let mut in_section = section.map_or(0.0, |section| section.best(word));
+        let is_in_heading = section.is_some_and(|section| section.heading.has(word));
+        if pages >= PAGES_OF_A_FULL_VOCABULARY && layout.repeats(word) <= 1.0 && !is_in_heading {
+            in_section *= IN_PASSING;
+        }
         let found = in_section.max(IN_TITLE * layout.title.best(word));
         if is_a_guess(word, question) {
             against += doubt;

@@ -11,7 +11,7 @@ import { excerptOf } from "./excerpt.ts";
 import { focusOf } from "./focus.ts";
 import { layoutOf } from "./layout.ts";
 import { marksOf } from "./page-index.ts";
-import { type Question, questionOf } from "./question.ts";
+import { isAmended, type Question, questionOf } from "./question.ts";
 import { hasEveryWord, ranked } from "./ranking.ts";
 
 const LONGEST_TITLE = 150;
@@ -19,9 +19,8 @@ const LONGEST_SEARCHED = 100;
 
 /** Tells the agent if the first hit lacks a word, and which it has if those are all that were used. */
 function notesOnWords(first: number, question: Question): Input {
-  const isAmended = question.unknown.length > 0 || question.words.some((word) => word.isRespelled);
   if (!hasEveryWord(first, question)) return { relaxed: true };
-  if (!isAmended) return {};
+  if (!isAmended(question)) return {};
   const used = question.telling.map((word) => word.spelling).join(" ");
   return { relaxed: true, searched: shortened(used, LONGEST_SEARCHED) };
 }

@@ -66,6 +66,29 @@ export const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b
 export const sectionHas = ({ heading, text }: MatchedSection, word: KnownWord): boolean =>
   heading.has(word) || text.has(word);
 
+/** The share of the word's best match in the section, or 0. */
+export const bestIn = ({ heading, text }: MatchedSection, word: KnownWord): number =>
+  Math.max(heading.best(word), text.best(word));
+
+/** How often the sections have the word, where a loose match counts in part. */
+export const repeatsIn = ({ sections }: Layout, word: KnownWord): number =>
+  sum(sections.map(({ heading, text }) => heading.repeats(word) + text.repeats(word)));
+
+/** Each section, and `undefined` for the title alone. */
+export const placesIn = ({ sections }: Layout): (MatchedSection | undefined)[] => [
+  ...sections,
+  undefined,
+];
+
+/** The title counts as part of each section. */
+export function hasEveryWordIn(
+  section: MatchedSection | undefined,
+  { title }: Layout,
+  { telling }: Question,
+): boolean {
+  return telling.every((word) => title.has(word) || (section && sectionHas(section, word)));
+}
+
 /** By position, with the best reading where a position has several of one word. */
 function matchesOf(page: number, words: KnownWord[]): Match[] {
   const matches: Match[] = [];

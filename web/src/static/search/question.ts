@@ -34,6 +34,10 @@ export interface Question {
   pages: number;
 }
 
+/** Whether some word was respelled or dropped. */
+export const isAmended = ({ unknown, words }: Question): boolean =>
+  unknown.length > 0 || words.some((word) => word.isRespelled);
+
 /** Adds the guesses that the site has to the word's readings. */
 async function lookUp(context: Context, { readings }: Lookup, guesses: Guess[]): Promise<void> {
   const toReading = async (guess: Guess) => ({

@@ -1,5 +1,13 @@
 // How well a page answers a question. It follows src/tools/search/score.rs, which has the reasons.
-import { type Layout, type MatchedSection, type Stretch, sum } from "./layout.ts";
+import {
+  bestIn,
+  hasEveryWordIn,
+  type Layout,
+  type MatchedSection,
+  repeatsIn,
+  type Stretch,
+  sum,
+} from "./layout.ts";
 import { LENGTH_EFFECT, SATURATION, TITLE_BONUS } from "./page-index.ts";
 import type { KnownWord, Question } from "./question.ts";
 
@@ -10,7 +18,9 @@ const IN_HEADING = 2;
 const IN_TITLE = 1;
 const CLOSENESS_BONUS = 0.2;
 const FURTHEST_NEIGHBOUR = 8;
-const WHOLE_HEADING_BONUS = 0.3;
+const HEADING_BONUS = 0.2;
+const MOST_KEYWORDS = 3;
+const EVERY_KEYWORD_BONUS = 0.4;
 const LISTING_SHARE = 0.7;
 
 const saturated = (amount: number, half: number): number => amount / (amount + half);
@@ -21,11 +31,11 @@ const lengthFactor = (words: number, usual: number): number =>
 const weightedSum = ({ words }: Question, ofWord: (word: KnownWord) => number): number =>
   sum(words.map((word) => word.weight * ofWord(word)));
 
-function pageScore({ length, sections, title }: Layout, question: Question): number {
-  const factor = lengthFactor(length, USUAL_PAGE);
+function pageScore(layout: Layout, question: Question, meanLength: number): number {
+  const factor = lengthFactor(layout.length, Math.min(USUAL_PAGE, meanLength));
   return weightedSum(question, (word) => {
-    const repeats = sum(sections.map((one) => one.heading.repeats(word) + one.text.repeats(word)));
-    return saturated(repeats / factor, SATURATION) + TITLE_BONUS * title.best(word);
+    const repeats = repeatsIn(layout, word) / factor;
+    return saturated(repeats, SATURATION) + TITLE_BONUS * layout.title.best(word);
   });
 }
 
@@ -49,31 +59,44 @@ function closenessIn(stretches: Stretch[]): Map<KnownWord, number> {
   return closeness;
 }
 
-function sectionScore(section: MatchedSection, title: Stretch, question: Question): number {
+function sectionScore(
+  section: MatchedSection,
+  layout: Layout,
+  question: Question,
+  meanLength: number,
+): number {
   const { heading, text } = section;
-  const factor = lengthFactor(heading.length + text.length, USUAL_SECTION);
+  const { title } = layout;
+  const hasEveryKeyword =
+    question.telling.length <= MOST_KEYWORDS && hasEveryWordIn(section, layout, question);
+  const factor = lengthFactor(heading.length + text.length, Math.min(USUAL_SECTION, meanLength));
   const closeness = closenessIn([heading, text]);
   return weightedSum(question, (word) => {
     const repeats =
       text.repeats(word) / factor + IN_HEADING * heading.best(word) + IN_TITLE * title.best(word);
     const near = saturated(closeness.get(word) ?? 0, 1);
-    return saturated(repeats, SECTION_SATURATION) + CLOSENESS_BONUS * near;
+    const score = saturated(repeats, SECTION_SATURATION) + CLOSENESS_BONUS * near;
+    if (!hasEveryKeyword) return score;
+    return score + EVERY_KEYWORD_BONUS * Math.max(bestIn(section, word), title.best(word));
   });
 }
 
-/** Rewards a heading that has every word, by how little else it says. */
+/** Rewards a heading for the words that it has, by how little else it says. */
 function headingScore(heading: Stretch, question: Question): number {
-  if (!question.telling.every((word) => heading.has(word))) return 0;
   const positions = new Set(heading.matches.map(({ position }) => position));
   const filled = positions.size / Math.max(heading.length, 1);
-  return WHOLE_HEADING_BONUS * filled * weightedSum(question, (word) => heading.best(word));
+  return HEADING_BONUS * filled * weightedSum(question, (word) => heading.best(word));
 }
 
-export function scoreOf(layout: Layout, question: Question): number {
+/** `meanLength` is that of the candidates, in words. */
+export function scoreOf(layout: Layout, question: Question, meanLength: number): number {
   const { title, sections } = layout;
   const headings = [title, ...sections.map(({ heading }) => heading)];
-  const bestSection = Math.max(0, ...sections.map((one) => sectionScore(one, title, question)));
+  const bestSection = Math.max(
+    0,
+    ...sections.map((one) => sectionScore(one, layout, question, meanLength)),
+  );
   const bestHeading = Math.max(...headings.map((heading) => headingScore(heading, question)));
-  const score = pageScore(layout, question) + bestSection + bestHeading;
+  const score = pageScore(layout, question, meanLength) + bestSection + bestHeading;
   return layout.isListing ? score * LISTING_SHARE : score;
 }
