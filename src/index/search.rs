@@ -36,25 +36,33 @@ pub(crate) enum Form {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Fragment {
     pub(crate) letters: String,
-    /// It ends the word, or else it begins the word or is in its middle.
-    pub(crate) is_ending: bool,
-    /// The fewest letters that are left of the word on each side where any are.
+    pub(crate) side: Side,
+    /// The fewest letters that are left of the word on each open side.
     pub(crate) margin: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    Start,
+    Middle,
+    End,
 }
 
 impl Fragment {
     pub(super) fn is_in(&self, term: &str) -> bool {
-        let is_wide = |side: &str| side.chars().count() >= self.margin;
+        let is_wide = |rest: &str| rest.chars().count() >= self.margin;
+        let begins = |text: &str| text.strip_prefix(&self.letters).is_some_and(is_wide);
         if !wording::is_word(term) {
             return false;
         }
-        if self.is_ending {
-            return term.strip_suffix(&self.letters).is_some_and(is_wide);
+        match self.side {
+            Side::Start => begins(term),
+            Side::Middle => {
+                let mut starts = term.char_indices().skip(self.margin);
+                starts.any(|(start, _)| begins(&term[start..]))
+            }
+            Side::End => term.strip_suffix(&self.letters).is_some_and(is_wide),
         }
-        term.char_indices().any(|(start, _)| {
-            let after = term[start..].strip_prefix(&self.letters);
-            after.is_some_and(is_wide) && (start == 0 || is_wide(&term[..start]))
-        })
     }
 }
 

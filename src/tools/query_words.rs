@@ -4,7 +4,7 @@
 
 use super::error::ToolError;
 use super::language;
-use crate::index::analysis::{Analyzer, Name, Synonyms, names, query_word_ranges};
+use crate::index::analysis::{Analyzer, Name, Synonyms, initials, names, query_word_ranges};
 
 /// Each word is several clauses, and OpenSearch takes 1,024.
 const MOST_WORDS: usize = 100;
@@ -46,7 +46,7 @@ impl<'a> QueryWords<'a> {
         };
         let mut words: Vec<QueryWord<'_>> = written.iter().map(to_word).collect();
         for name in &names {
-            let terms = language::terms(&name.joined, analyzers);
+            let terms = terms_of_name(&name.joined, analyzers);
             for word in &mut words[name.words.clone()] {
                 word.name_terms.extend_from_slice(&terms);
             }
@@ -57,6 +57,14 @@ impl<'a> QueryWords<'a> {
             }
         }
         Ok(Self { words, names })
+    }
+}
+
+/// Takes `u.s.` for `US` alone, or a list of such jobs would have all that say "join us".
+pub(super) fn terms_of_name(joined: &str, analyzers: &mut [Analyzer]) -> Vec<String> {
+    match initials(&joined.to_ascii_uppercase()) {
+        Some(initials) => vec![initials],
+        None => language::terms(joined, analyzers),
     }
 }
 

@@ -19,7 +19,7 @@ use super::output::write_file;
 use crate::address::{self, SitePath};
 use crate::config::built_in_tools::Needs;
 use crate::config::{Collection, Config};
-use crate::index::analysis::{Analyzer, small_words};
+use crate::index::analysis::{Analyzer, small_words, vague_words};
 use crate::index::entry::{ItemRow, PageRecord};
 use crate::index::{Document, Index, IndexError, TEXT_FIELDS, keys};
 use crate::page::plain_text;
@@ -179,6 +179,7 @@ impl<'a> Data<'a> {
             compounds_are_joined |= analyzer.joins_compounds();
             rules.push(json!({
                 "smallWords": small_words(code),
+                "vagueWords": vague_words(code),
                 "joinsCompounds": analyzer.joins_compounds(),
                 "synonyms": self.index.synonyms().analysed(&mut analyzer),
             }));

@@ -16,9 +16,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::wording::{self, BESIDE, GAP};
 pub(crate) use crate::page::items::fold;
-pub(crate) use names::{Name, names};
+pub(crate) use names::{Name, as_one_word, names};
 pub(crate) use pieces::pieces;
-pub(crate) use small_words::small_words;
+pub(crate) use small_words::{small_words, vague_words};
 pub(crate) use synonyms::{Marker, Synonyms};
 pub(crate) use words::{document_words, is_unspaced, query_word_ranges, query_words};
 
@@ -129,6 +129,7 @@ impl Analyzer {
         if terms.is_empty() {
             terms.push(GAP.into());
         }
+        terms.extend(initials(word));
         self.add_parts(pieces::parts(word), &mut terms);
         let found = terms.join(&BESIDE.to_string());
         wording.push_str(&found);
@@ -139,7 +140,8 @@ impl Analyzer {
 
     fn push_name(&mut self, name: &Name, wording: &mut String) {
         let mut terms = vec![self.term(&name.joined)];
-        self.add_parts(pieces::starts(&name.joined), &mut terms);
+        terms.extend(initials(&name.joined));
+        self.add_parts(pieces::parts_of_name(&name.joined), &mut terms);
         for term in terms {
             wording.push(BESIDE);
             wording.push_str(&term);
@@ -177,6 +179,12 @@ pub(crate) fn stemmed_words(text: &str) -> Vec<String> {
         words.extend(pieces::parts(word).into_iter().map(String::from));
     }
     words
+}
+
+/// A further term for two capitals, which keeps `IT` and `U.S.` apart from `it` and `us`.
+pub(crate) fn initials(word: &str) -> Option<String> {
+    let are_initials = word.len() == 2 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+    are_initials.then(|| word.into())
 }
 
 /// Folding spells out a few signs as several words, and a term has to fit one position.
@@ -268,6 +276,8 @@ mod tests {
             wording("maxRetryDelay"),
             "maxretrydelay|~max|~maxretri|~retri|~retrydelay|~delay "
         );
+        assert_eq!(wording("TLS1.3"), "tls1|~tls|tls1.3|~1.3 3 ");
+        assert_eq!(wording("U.S."), "u|us|US s ");
         assert_eq!(wording("T480s"), "t480s|~t480|~480|~480s|~t48 ");
     }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::words::{LONGEST_WORD_BYTES, is_unspaced};
+use super::words::{LONGEST_WORD_BYTES, is_unspaced, query_word_ranges};
 
 /// A longer run is an address or a sentence.
 const MOST_WORDS: usize = 6;
@@ -69,6 +69,17 @@ pub(crate) fn names(text: &str, words: &[Range<usize>]) -> Vec<Name> {
         }
     }
     names
+}
+
+/// The only word of `text`, or else all its words joined if they make one name.
+pub(crate) fn as_one_word(text: &str) -> Option<String> {
+    let words = query_word_ranges(text);
+    if let [word] = &words[..] {
+        return Some(text[word.clone()].into());
+    }
+    let mut names = names(text, &words).into_iter();
+    let whole = names.find(|name| name.words.len() == words.len())?;
+    Some(whole.joined)
 }
 
 fn bond(text: &str, first: &Range<usize>, second: &Range<usize>) -> Option<Bond> {

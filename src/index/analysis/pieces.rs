@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `XMLHttpRequest` | `XML`, `XMLHttp`, `Http`, `HttpRequest`, `Request` |
 //! | `T4820DW` | `T48`, `T482`, `T4820`, `T4820D`, `4820`, `4820DW`, `DW` |
-//! | `3.11.2` | `3.11` |
+//! | `go1.21.5` | `1.21`, `1.21.5` |
 
 use std::ops::Range;
 
@@ -64,15 +64,31 @@ pub(super) fn parts(word: &str) -> Vec<&str> {
     parts
 }
 
-/// How a model number or a version begins. A plain number has none: 2020 is not part of 20201.
-pub(super) fn starts(word: &str) -> Vec<&str> {
+/// The parts of a name that its words do not have: how it begins, or the version in it.
+pub(super) fn parts_of_name(joined: &str) -> Vec<&str> {
+    // A joined name has dots only between digits.
+    let Some(dot) = joined.find('.') else {
+        return starts(joined);
+    };
+    let start = joined[..dot]
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .len();
+    let rest = &joined[start..];
+    let length = rest.find(|c: char| !c.is_ascii_digit() && c != '.');
+    let version = &rest[..length.unwrap_or(rest.len())];
+    // Cut a version only at its dots: 3.1 is not the start of 3.11.
+    let dots = version.match_indices('.').skip(1);
+    let mut parts: Vec<&str> = dots.map(|(dot, _)| &version[..dot]).collect();
+    if version != joined {
+        parts.push(version);
+    }
+    parts
+}
+
+/// How a model number begins. A plain number has no such parts: 2020 is not part of 20201.
+fn starts(word: &str) -> Vec<&str> {
     if word.len() > LONGEST_MODEL_NUMBER_BYTES || !word.contains(|c: char| c.is_ascii_digit()) {
         return Vec::new();
-    }
-    // Cut a version only at its dots: 3.1 is not the start of 3.11.
-    if word.contains('.') {
-        let starts = word.match_indices('.').skip(1);
-        return starts.map(|(dot, _)| &word[..dot]).collect();
     }
     let starts = word.char_indices().map(|(end, _)| &word[..end]);
     starts.filter(|start| is_model_number(start)).collect()
@@ -101,7 +117,8 @@ mod tests {
         for word in ["Printer", "20201", "3f9a1c7e5b2d4f60"] {
             assert_eq!(parts(word), [""; 0], "{word}");
         }
-        assert_eq!(starts("3.11.2"), ["3.11"]);
+        assert_eq!(parts_of_name("3.11.2"), ["3.11"]);
+        assert_eq!(parts_of_name("go1.21.5rc"), ["1.21", "1.21.5"]);
         assert_eq!(starts("WH1000X"), ["WH1", "WH10", "WH100", "WH1000"]);
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{Analyzer, fold, query_words};
+use super::{Analyzer, as_one_word, fold, initials, query_words};
 use crate::index::wording::{self, BESIDE};
 
 #[derive(Clone, Copy)]
@@ -78,10 +78,16 @@ pub(crate) struct Member {
 impl Member {
     fn of(text: &str, analyzer: &mut Analyzer) -> Self {
         let words: Vec<&str> = query_words(text).collect();
-        let terms = match words[..] {
-            [word] => analyzer.terms(word).collect(),
-            _ => vec![phrase_term(text)],
-        };
+        let mut terms = Vec::new();
+        if words.len() > 1 {
+            terms.push(phrase_term(text));
+        }
+        if let Some(whole) = as_one_word(text) {
+            match initials(&whole) {
+                Some(initials) => terms.push(initials),
+                None => terms.extend(analyzer.terms(&whole)),
+            }
+        }
         Self {
             words: words.iter().map(|word| analyzer.term(word)).collect(),
             terms,

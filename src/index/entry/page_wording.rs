@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::page::leads_elsewhere;
 use super::passages::{Passage, passages};
-use crate::index::analysis::{Analyzer, Marker, Synonyms, document_words, names};
+use crate::index::analysis::{Analyzer, Marker, Synonyms, as_one_word};
 use crate::index::wording::{self, BESIDE, GAP, IN_HEADING, IN_TITLE, LISTING, SECTION, TEXT};
 use crate::page::Page;
 
@@ -69,12 +69,10 @@ impl Builder {
     /// Puts the name that a section defines beside the first word of its heading, which may show
     /// only `open` for `gzip.open`.
     fn with_name(&mut self, mut heading: String, name: &str) -> String {
-        let words = document_words(name);
-        let names = names(name, &words);
-        if let Some(whole) = names.iter().find(|name| name.words.len() == words.len())
+        if let Some(whole) = as_one_word(name)
             && let Some(end) = heading.find(' ')
         {
-            let term = self.analyzer.term(&whole.joined);
+            let term = self.analyzer.term(&whole);
             if wording::terms(&heading).all(|(_, own)| own != term) {
                 heading.insert_str(end, &format!("{BESIDE}{term}"));
             }

@@ -9,7 +9,7 @@ use super::read::{Reader, condition_clauses, entries};
 use crate::address::SitePath;
 use crate::index::IndexError;
 use crate::index::search::{
-    BONUSES, Candidate, Form, Found, Fragment, Search, Sought, UNCOUNTED, rarity,
+    BONUSES, Candidate, Form, Found, Fragment, Search, Side, Sought, UNCOUNTED, rarity,
 };
 
 pub(super) fn pages_with(reader: &Reader, forms: &[Form]) -> Result<Vec<usize>, IndexError> {
@@ -85,14 +85,17 @@ fn form_clause(form: &Form) -> Value {
 /// Lucene's regular expression for [`Fragment::is_in`]. Its letters need no escape.
 fn pattern(fragment: &Fragment) -> String {
     let Fragment {
-        letters, margin, ..
+        letters,
+        side,
+        margin,
     } = fragment;
     // Rule out the terms that begin with a mark, which is a sign of ASCII.
     let before = format!("[0-9a-z\u{80}-\u{ffff}].{{{},}}", margin - 1);
-    if fragment.is_ending {
-        format!("{before}{letters}")
-    } else {
-        format!("({before})?{letters}.{{{margin},}}")
+    let after = format!(".{{{margin},}}");
+    match side {
+        Side::Start => format!("{letters}{after}"),
+        Side::Middle => format!("{before}{letters}{after}"),
+        Side::End => format!("{before}{letters}"),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::index::analysis::{Analyzer, Name, is_unspaced};
 use crate::index::search::Form;
 use crate::index::wording;
 use crate::tools::language;
-use crate::tools::query_words::{QueryWord, QueryWords};
+use crate::tools::query_words::{QueryWord, QueryWords, terms_of_name};
 
 /// In a longer query small words make the sentence. In a short one they may be part of a name, as
 /// in "with statement" or "vitamin A".
@@ -46,6 +46,7 @@ pub(super) fn asked_for(
         let is_acronym = !is_shouted && is_in_capitals(word.written);
         small_words.contains(&word.written.to_lowercase().as_str()) && !is_acronym
     };
+    let is_short = query.words.len() <= MOST_WORDS_IN_A_NAME;
     let has_only_small_words = query.words.iter().all(is_small);
 
     let mut asked = Vec::new();
@@ -63,7 +64,7 @@ pub(super) fn asked_for(
         } else {
             Role::Telling
         };
-        let makes_the_sentence = role == Role::Small && query.words.len() > MOST_WORDS_IN_A_NAME;
+        let makes_the_sentence = role == Role::Small && !is_short;
         if makes_the_sentence || seen.contains(&&word.terms) {
             continue;
         }
@@ -74,8 +75,9 @@ pub(super) fn asked_for(
         let neighbours =
             &query.words[position.saturating_sub(1)..query.words.len().min(position + 2)];
         for pair in neighbours.windows(2) {
-            // Do not take `a way` for `away`, but `log in` for `login`.
-            if !is_small(&pair[0]) && may_be_joined(pair[0].written, pair[1].written) {
+            // Take `on click` for `onclick`, but not `a way` in a sentence for `away`.
+            let may_begin = is_short || !is_small(&pair[0]);
+            if may_begin && may_be_joined(pair[0].written, pair[1].written) {
                 let joined = [pair[0].written, pair[1].written].concat();
                 let terms = language::terms(&joined, analyzers);
                 guesses.extend(guesses::whole_or_part(&terms, RESPACED));
@@ -125,7 +127,7 @@ fn names(query: &QueryWords<'_>, analyzers: &mut [Analyzer]) -> Vec<Asked> {
     let to_asked = |name: &Name| Asked {
         spelling: name.joined.clone(),
         role: Role::Name,
-        guesses: guesses::whole_or_part(&language::terms(&name.joined, analyzers), 1.0),
+        guesses: guesses::whole_or_part(&terms_of_name(&name.joined, analyzers), 1.0),
     };
     let names = query.names.iter().filter(|name| !name.is_version());
     names.map(to_asked).collect()
@@ -136,7 +138,7 @@ fn as_a_whole(text: &str, query: &QueryWords<'_>, analyzers: &mut [Analyzer]) ->
     let spans_all = |name: &&Name| name.words.len() == query.words.len();
     let verbatim = match (&query.words[..], query.names.iter().find(spans_all)) {
         ([word], _) => word.terms.clone(),
-        (_, Some(name)) => language::terms(&name.joined, analyzers),
+        (_, Some(name)) => terms_of_name(&name.joined, analyzers),
         (_, None) => Vec::new(),
     };
     let mut titles = Vec::from_iter(wording::titled(text));

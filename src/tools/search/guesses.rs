@@ -3,7 +3,7 @@
 //! `web/src/static/search/guesses.ts` does the same for a static build.
 
 use crate::index::analysis::{Analyzer, is_unspaced, pieces};
-use crate::index::search::{Form, Fragment};
+use crate::index::search::{Form, Fragment, Side};
 use crate::index::wording;
 
 // The shares of a match, where the word as it was typed has 1.
@@ -28,21 +28,26 @@ const SHORTEST_NUMBER_TO_SPLIT: usize = 5;
 /// word is also stemmed after this, to find it at the end of a compound.
 const FIRST_HALF_OF_ANY_COMPOUND: &str = "barbar";
 
-/// The fewest letters of a fragment, and of what is left of the word on either side of it.
+/// The fewest letters of a fragment, and of what is left of the word beside it.
 struct FragmentRule {
+    side: Side,
     shortest: usize,
     margin: usize,
-    is_ending: bool,
 }
 
 #[rustfmt::skip]
-const WHERE_COMPOUNDS_ARE_JOINED: [FragmentRule; 2] = [
-    FragmentRule { shortest: 3, margin: 3, is_ending: true },
-    FragmentRule { shortest: 4, margin: 3, is_ending: false },
+const WHERE_COMPOUNDS_ARE_JOINED: [FragmentRule; 4] = [
+    FragmentRule { side: Side::End, shortest: 3, margin: 3 },
+    FragmentRule { side: Side::End, shortest: 5, margin: 2 },
+    FragmentRule { side: Side::Start, shortest: 3, margin: 3 },
+    FragmentRule { side: Side::Middle, shortest: 4, margin: 3 },
 ];
 /// Stricter, since most long words are no compounds: `raincoat` is a coat, but `string` no ring.
 #[rustfmt::skip]
-const ELSEWHERE: [FragmentRule; 1] = [FragmentRule { shortest: 4, margin: 4, is_ending: true }];
+const ELSEWHERE: [FragmentRule; 2] = [
+    FragmentRule { side: Side::End, shortest: 4, margin: 4 },
+    FragmentRule { side: Side::End, shortest: 5, margin: 3 },
+];
 
 pub(super) struct Guess {
     pub(super) form: Form,
@@ -65,7 +70,7 @@ pub(super) fn whole_or_part(terms: &[String], share: f64) -> Vec<Guess> {
     guesses
 }
 
-/// The word written as several.
+/// The word written as several, of which the first is none of `small_words`.
 pub(super) fn splits(word: &str, small_words: &[&str], analyzer: &mut Analyzer) -> Vec<Guess> {
     let mut phrases = Vec::new();
     let pieces = pieces(word);
@@ -108,7 +113,7 @@ pub(super) fn fragments(word: &str, analyzer: &mut Analyzer) -> Vec<Guess> {
     };
     for rule in rules {
         let mut spellings = vec![alone.as_str()];
-        if rule.is_ending {
+        if rule.side == Side::End {
             spellings.extend(at_end);
         }
         for letters in spellings {
@@ -117,10 +122,14 @@ pub(super) fn fragments(word: &str, analyzer: &mut Analyzer) -> Vec<Guess> {
             }
             let form = Form::Fragment(Fragment {
                 letters: letters.into(),
-                is_ending: rule.is_ending,
+                side: rule.side,
                 margin: rule.margin,
             });
-            let share = if rule.is_ending { ENDING } else { INSIDE };
+            let share = if rule.side == Side::End {
+                ENDING
+            } else {
+                INSIDE
+            };
             guesses.push(Guess { form, share });
         }
     }

@@ -61,9 +61,7 @@ pub(super) fn run(
         return Ok(window.result(0, "items", std::iter::empty(), notes));
     }
 
-    let likeliest = chosen.as_ref().or(catalog.languages.first());
-    let likeliest = likeliest.map_or("", String::as_str);
-    let question = Question::of(index, text, &words, likeliest, &mut analyzers)?;
+    let question = Question::of(index, text, &words, chosen.as_deref(), &mut analyzers)?;
     let in_language = chosen.as_deref().map(language::written_in);
     let mut ranking = Ranking::of(index, &question, Vec::from_iter(in_language))?;
     if let Some(vector) = vector {

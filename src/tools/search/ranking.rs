@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::question::Question;
-use super::{score, subject};
+use super::score;
+use super::subject::Subject;
 use crate::address::SitePath;
 use crate::index::search::{Candidate, Search};
 use crate::index::vectors::Spot;
@@ -107,10 +108,8 @@ impl Ranking {
         let mean_length = lengths.sum::<f64>() / found.candidates.len() as f64;
         let to_hit = |page| Hit::of(page, question, mean_length);
         let mut hits: Vec<Hit> = found.candidates.into_iter().map(to_hit).collect();
-        if !hits
-            .iter()
-            .any(|hit| subject::is_shown_by(&hit.layout, question))
-        {
+        let subject = Subject::of(question, mean_length);
+        if !hits.iter().any(|hit| subject.is_shown_by(&hit.layout)) {
             return Ok(ranking);
         }
         hits.sort_by(Hit::by_merit);

@@ -93,6 +93,7 @@ export interface Synonym {
 
 export interface LanguageRules {
   smallWords: string[];
+  vagueWords: string[];
   joinsCompounds: boolean;
   synonyms: Synonym[][];
 }

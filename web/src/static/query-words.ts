@@ -8,6 +8,7 @@ import { type Name, namesOf } from "./names.ts";
 import { words as placedWords } from "./text.ts";
 
 const MOST_WORDS = 100;
+const TWO_LETTERS = /^[a-z]{2}$/i;
 
 export interface QueryWord {
   written: string;
@@ -27,6 +28,11 @@ export interface QueryWords {
 export const allTerms = (word: QueryWord): string[] => [
   ...new Set([...word.terms, ...word.nameTerms, ...word.synonyms]),
 ];
+
+/** Takes `u.s.` for `US` alone, or a list of such jobs would have all that say "join us". */
+export async function termsOfName(context: Context, joined: string): Promise<string[]> {
+  return TWO_LETTERS.test(joined) ? [joined.toUpperCase()] : terms(context, joined);
+}
 
 /** `asked` has the term of each of the `words`. */
 function addSynonyms(words: QueryWord[], asked: string[], group: Synonym[]): void {
@@ -54,10 +60,10 @@ export async function queryWordsOf(context: Context, text: string): Promise<Quer
   const names = namesOf(text, placed);
   const toWord = async (written: string, position: number): Promise<QueryWord> => {
     const own = names.filter(({ first, last }) => first <= position && position <= last);
-    const spellings = [written, ...own.map(({ joined }) => joined)];
-    const [ofWord = [], ...ofNames] = await Promise.all(
-      spellings.map((spelling) => terms(context, spelling)),
-    );
+    const [ofWord, ...ofNames] = await Promise.all([
+      terms(context, written),
+      ...own.map(({ joined }) => termsOfName(context, joined)),
+    ]);
     return { written, terms: ofWord, nameTerms: ofNames.flat(), synonyms: [] };
   };
   const words = await Promise.all(placed.map(([written], position) => toWord(written, position)));

@@ -3,7 +3,7 @@
 import type { Context } from "../arguments.ts";
 import { terms } from "../language.ts";
 import { digitsMeet, isVersion, type Name } from "../names.ts";
-import type { QueryWord, QueryWords } from "../query-words.ts";
+import { type QueryWord, type QueryWords, termsOfName } from "../query-words.ts";
 import { byteLength, isUnspaced } from "../text.ts";
 import { type Guess, OTHER_SIGN, RESPACED, SYNONYM, whole, wholeOrPart } from "./guesses.ts";
 import { DEFINING, nameTerms, TITLED } from "./wording.ts";
@@ -36,7 +36,7 @@ function joinedTerms(context: Context, words: QueryWord[], isSmall: IsSmall): Pr
   const withNext = (word: QueryWord, position: number): Promise<string[]> | string[] => {
     const first = word.written;
     const second = words[position + 1]?.written;
-    if (second === undefined || isSmall(word)) return [];
+    if (second === undefined || (isSmall(word) && words.length > MOST_WORDS_IN_A_NAME)) return [];
     if (digitsMeet(first, second) || isUnspaced(first) || isUnspaced(second)) return [];
     return terms(context, first + second);
   };
@@ -82,8 +82,9 @@ function wordsOf({ words, names }: QueryWords, joined: string[][], isSmall: IsSm
 async function asAWhole(context: Context, text: string, query: QueryWords): Promise<Asked[]> {
   const { words, names } = query;
   const name = names.find(({ first, last }) => first === 0 && last === words.length - 1);
-  const spelling = words.length === 1 ? words[0]?.written : name?.joined;
-  const verbatim = spelling === undefined ? [] : await terms(context, spelling);
+  let verbatim: string[] = [];
+  if (words.length === 1) verbatim = words.flatMap((word) => word.terms);
+  else if (name) verbatim = await termsOfName(context, name.joined);
   const titles = nameTerms(TITLED, text);
   if (!/\s/.test(text.trim())) titles.push(...nameTerms(DEFINING, text));
   return [
@@ -102,7 +103,7 @@ export async function askedFor(
   const isSmall = smallWordTest(text, smallWords);
   const asked = wordsOf(query, await joinedTerms(context, query.words, isSmall), isSmall);
   for (const { joined } of query.names.filter((name) => !isVersion(name))) {
-    const guesses = wholeOrPart(await terms(context, joined), 1);
+    const guesses = wholeOrPart(await termsOfName(context, joined), 1);
     asked.push({ spelling: joined, role: "name", guesses });
   }
   return [...asked.slice(0, MOST_SOUGHT_WORDS), ...(await asAWhole(context, text, query))];

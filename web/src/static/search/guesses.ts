@@ -5,7 +5,7 @@ import type { LanguageRules } from "../data.ts";
 import { guessedTerm, termIn } from "../language.ts";
 import { pieces } from "../names.ts";
 import { isUnspaced } from "../text.ts";
-import { type Form, PART as PART_MARK } from "./wording.ts";
+import { type Form, type Fragment, PART as PART_MARK } from "./wording.ts";
 
 // The shares of a match, where the word as it was typed has 1.
 export const SYNONYM = 0.9;
@@ -21,18 +21,25 @@ const SHORTEST_NUMBER_TO_SPLIT = 5;
 const FIRST_HALF_OF_ANY_COMPOUND = "barbar";
 const LETTER = /\p{Alphabetic}/u;
 
-const WHERE_COMPOUNDS_ARE_JOINED = [
-  { shortest: 3, margin: 3, isEnding: true },
-  { shortest: 4, margin: 3, isEnding: false },
+type FragmentRule = Omit<Fragment, "letters"> & { shortest: number };
+
+const WHERE_COMPOUNDS_ARE_JOINED: FragmentRule[] = [
+  { side: "end", shortest: 3, margin: 3 },
+  { side: "end", shortest: 5, margin: 2 },
+  { side: "start", shortest: 3, margin: 3 },
+  { side: "middle", shortest: 4, margin: 3 },
 ];
-const ELSEWHERE = [{ shortest: 4, margin: 4, isEnding: true }];
+const ELSEWHERE: FragmentRule[] = [
+  { side: "end", shortest: 4, margin: 4 },
+  { side: "end", shortest: 5, margin: 3 },
+];
 
 export interface Guess {
   form: Form;
   share: number;
 }
 
-/** The language that a query is taken to be in. */
+/** A language that a query may be in. */
 export interface Language extends LanguageRules {
   /** Among the site's. */
   position: number;
@@ -47,7 +54,7 @@ export function wholeOrPart(terms: string[], share: number): Guess[] {
   return [...whole(terms, share), ...whole(parts, share * PART)];
 }
 
-/** The word written as several. */
+/** The word written as several, of which the first is none of the language's small words. */
 export function splits(context: Context, word: string, language: Language): Promise<Guess[]> {
   const phrases = [pieces(word)].filter((words) => words.length > 1);
   const letters = [...word];
@@ -79,10 +86,11 @@ export async function fragments(
   const atEnd = inCompound.slice(FIRST_HALF_OF_ANY_COMPOUND.length);
   const guesses: Guess[] = [];
   for (const rule of joinsCompounds ? WHERE_COMPOUNDS_ARE_JOINED : ELSEWHERE) {
-    const { shortest, margin, isEnding } = rule;
+    const { side, shortest, margin } = rule;
+    const isEnding = side === "end";
     for (const letters of isEnding ? [alone, atEnd] : [alone]) {
       if ([...letters].length < shortest) continue;
-      guesses.push({ form: { letters, isEnding, margin }, share: isEnding ? ENDING : INSIDE });
+      guesses.push({ form: { letters, side, margin }, share: isEnding ? ENDING : INSIDE });
     }
   }
   return guesses;

@@ -3,7 +3,7 @@ import { fail } from "../../call/outcome.ts";
 import type { Input } from "../../types.ts";
 import type { Context } from "../arguments.ts";
 import { windowOf } from "../budget.ts";
-import type { LanguageRules, PageText } from "../data.ts";
+import type { PageText } from "../data.ts";
 import { chosenLanguage, writtenIn } from "../language.ts";
 import { queryWordsOf } from "../query-words.ts";
 import { quoted, shortened } from "../text.ts";
@@ -26,7 +26,7 @@ function notesOnWords(first: number, question: Question): Input {
 }
 
 export async function search(context: Context): Promise<Input> {
-  const { build, site, input } = context;
+  const { build, input } = context;
   const text = input.query as string;
   if (!text.trim()) {
     fail("invalid_argument", `query must hold the words to look for, got ${quoted(text)}`);
@@ -35,10 +35,8 @@ export async function search(context: Context): Promise<Input> {
   const words = await queryWordsOf(context, text);
   if (words.words.length === 0) return { total: 0, items: [] };
 
-  const position = chosen ? site.languages.indexOf(chosen) : 0;
-  const likeliest = { ...(site.languageRules[position] as LanguageRules), position };
   const [question, marks] = await Promise.all([
-    questionOf(context, text, words, likeliest),
+    questionOf(context, text, words, chosen),
     marksOf(context),
   ]);
   const isComplete = (page: number): boolean => hasEveryWord(page, question);

@@ -11,7 +11,7 @@ import { pageCount, placesOf, type Reading, type Sought } from "./page-index.ts"
 
 const PAGES_OF_A_COMMON_WORD = 40;
 const MOST_LOOSE_WORDS = 12;
-const SMALL_WORD_SHARE = 0.5;
+const WEAK_WORD_SHARE = 0.5;
 const WEIGHT_OF_A_TITLE = 1000;
 
 /** A word on its way to being known. */
@@ -20,6 +20,8 @@ interface Lookup {
   role: Role;
   readings: Reading[];
   isRespelled: boolean;
+  /** A question on any subject may have it. */
+  isVague: boolean;
 }
 
 export type KnownWord = Lookup & Sought;
@@ -30,7 +32,7 @@ export interface Question {
   /** Those of them that a hit should have. */
   telling: KnownWord[];
   /** The telling words that the site lacks. */
-  unknown: string[];
+  unknown: Lookup[];
   pages: number;
 }
 
@@ -51,14 +53,32 @@ async function lookUp(context: Context, { readings }: Lookup, guesses: Guess[]):
   }
 }
 
-async function lookUpLoosely(context: Context, word: Lookup, language: Language): Promise<void> {
+/** `languages` are the likely ones, likeliest first. */
+async function lookUpLoosely(context: Context, word: Lookup, languages: Language[]): Promise<void> {
   const { spelling, readings } = word;
+  const [likeliest, ...others] = languages;
+  if (!likeliest) return;
   const isRare = readings.every(({ places }) => places.size < PAGES_OF_A_COMMON_WORD);
-  const guesses = await Promise.all([
-    isRare && !spelling.includes(".") ? splits(context, spelling, language) : [],
-    isRare || language.joinsCompounds ? fragments(context, spelling, language) : [],
-  ]);
-  await lookUp(context, word, guesses.flat());
+  const guesses: Promise<Guess[]>[] = [];
+  if (isRare || likeliest.joinsCompounds) guesses.push(fragments(context, spelling, likeliest));
+  if (isRare && !spelling.includes(".")) {
+    const smallWords = readings.length > 0 ? likeliest.smallWords : [];
+    guesses.push(splits(context, spelling, { ...likeliest, smallWords }));
+    for (const other of others) {
+      if (other.joinsCompounds) guesses.push(fragments(context, spelling, other));
+    }
+  }
+  await lookUp(context, word, (await Promise.all(guesses)).flat());
+}
+
+/** The chosen language, or else the site's, by how many of the query's words are small in each. */
+function likelyLanguages({ site }: Context, query: QueryWords, chosen?: string): Language[] {
+  const languages = site.languageRules.map((rules, position) => ({ ...rules, position }));
+  if (chosen) return languages.filter(({ position }) => site.languages[position] === chosen);
+  const written = query.words.map((word) => word.written.toLowerCase());
+  const smallIn = ({ smallWords }: Language): number =>
+    written.filter((word) => smallWords.includes(word)).length;
+  return languages.sort((a, b) => smallIn(b) - smallIn(a));
 }
 
 async function lookUpRespelled(context: Context, word: Lookup): Promise<void> {
@@ -69,10 +89,10 @@ async function lookUpRespelled(context: Context, word: Lookup): Promise<void> {
   await lookUp(context, word, whole(await terms(context, spelling), 1));
 }
 
-function weightOf({ role, readings }: Lookup, pages: number): number {
+function weightOf({ role, readings, isVague }: Lookup, pages: number): number {
   if (role === "title") return WEIGHT_OF_A_TITLE;
   const uses = Math.max(1, ...readings.map(({ places, share }) => places.size * share));
-  return rarity(uses, pages) * (role === "small" ? SMALL_WORD_SHARE : 1);
+  return rarity(uses, pages) * (role === "small" || isVague ? WEAK_WORD_SHARE : 1);
 }
 
 const isUnknown = (word: Lookup): boolean => word.readings.length === 0;
@@ -81,21 +101,26 @@ export async function questionOf(
   context: Context,
   text: string,
   query: QueryWords,
-  language: Language,
+  chosenLanguage?: string,
 ): Promise<Question> {
-  const asked = await askedFor(context, text, query, language.smallWords);
+  const languages = likelyLanguages(context, query, chosenLanguage);
+  const { smallWords = [], vagueWords = [] } = languages[0] ?? {};
+  const asked = await askedFor(context, text, query, smallWords);
   const lookups = await Promise.all(
     asked.map(async ({ spelling, role, guesses }) => {
-      const word: Lookup = { spelling, role, readings: [], isRespelled: false };
+      const isVague = vagueWords.includes(spelling.toLowerCase());
+      const word: Lookup = { spelling, role, readings: [], isRespelled: false, isVague };
       await lookUp(context, word, guesses);
       return word;
     }),
   );
   const telling = lookups.filter(({ role }) => role === "telling");
   const loose = telling.slice(0, MOST_LOOSE_WORDS);
-  await Promise.all(loose.map((word) => lookUpLoosely(context, word, language)));
-  const mistyped = telling.filter(isUnknown).slice(0, MOST_LOOSE_WORDS);
-  await Promise.all(mistyped.map((word) => lookUpRespelled(context, word)));
+  await Promise.all(loose.map((word) => lookUpLoosely(context, word, languages)));
+  const mistyped = telling.filter((word) => isUnknown(word) && !word.isVague);
+  await Promise.all(
+    mistyped.slice(0, MOST_LOOSE_WORDS).map((word) => lookUpRespelled(context, word)),
+  );
 
   const pages = pageCount(context);
   const words = lookups
@@ -108,7 +133,7 @@ export async function questionOf(
   return {
     words,
     telling: words.filter((word) => word.isRequired),
-    unknown: telling.filter(isUnknown).map((word) => word.spelling),
+    unknown: telling.filter(isUnknown),
     pages,
   };
 }

@@ -5,7 +5,7 @@ import { hasEveryWordIn, type Layout, layoutOf, placesIn, sum } from "./layout.t
 import { findPages, hasWord, type Marks } from "./page-index.ts";
 import { isAmended, type Question } from "./question.ts";
 import { scoreOf } from "./score.ts";
-import { showsSubject } from "./subject.ts";
+import { Subject } from "./subject.ts";
 
 const CANDIDATES = 40;
 const LEAST_SHARE = 0.45;
@@ -64,7 +64,8 @@ export async function ranked(
       exactness: exactnessOf(layout),
     }),
   );
-  if (!hits.some((hit) => showsSubject(hit.layout, hit.isComplete, question))) return [];
+  const subject = new Subject(question, meanLength);
+  if (!hits.some((hit) => subject.isShownBy(hit.layout))) return [];
 
   hits.sort((a, b) => b.exactness - a.exactness || b.score - a.score || a.page - b.page);
   const least = leastScore(hits[0] as Hit, question);

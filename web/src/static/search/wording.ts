@@ -14,9 +14,8 @@ const LONGEST_NAME_BYTES = 200;
 /** Letters within a longer word. */
 export interface Fragment {
   letters: string;
-  /** It ends the word, or else it begins the word or is in its middle. */
-  isEnding: boolean;
-  /** The fewest letters that are left of the word on each side where any are. */
+  side: "start" | "middle" | "end";
+  /** The fewest letters that are left of the word on each open side. */
   margin: number;
 }
 
@@ -29,8 +28,9 @@ export function nameTerms(mark: string, name: string): string[] {
   return letters && byteLength(letters) <= LONGEST_NAME_BYTES ? [mark + letters] : [];
 }
 
-export function isIn({ letters, isEnding, margin }: Fragment, word: string): boolean {
-  const side = `.{${margin},}`;
-  const pattern = isEnding ? `^${side}${letters}$` : `^(${side})?${letters}${side}$`;
-  return new RegExp(pattern, "u").test(word);
+export function isIn({ letters, side, margin }: Fragment, word: string): boolean {
+  const rest = `.{${margin},}`;
+  const before = side === "start" ? "" : rest;
+  const after = side === "end" ? "" : rest;
+  return new RegExp(`^${before}${letters}${after}$`, "u").test(word);
 }
