@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use foldhash::HashSet;
+
 use super::MeaningError;
+use super::chunks::MOST_CHUNKS_OF_A_PAGE;
 use super::memory::Memory;
 use super::writer::Writer;
 use crate::index::ClusterVectors;
 use crate::index::vectors::{Neighbour, Vector, VectorSummary};
 
-/// Enough chunks for the fifty pages that a ranking takes, though one page may have many.
+/// Enough chunks for the pages that a ranking takes, though one page may have many.
 const MOST_NEIGHBOURS: usize = 200;
+const FEWEST_PAGES: usize = 5;
 
 /// Calls block.
 pub(super) enum Backend {
@@ -45,10 +49,17 @@ impl Backend {
         }
         let languages = language.map(|code| [code, ""]);
         let languages = languages.as_ref().map(<[_; 2]>::as_slice);
-        match self {
-            Self::Memory(memory, _) => Ok(memory.nearest(vector, languages, MOST_NEIGHBOURS)),
-            Self::Cluster(cluster) => Ok(cluster.nearest(vector, languages, MOST_NEIGHBOURS)?),
+        let find = |most: usize| match self {
+            Self::Memory(memory, _) => Ok(memory.nearest(vector, languages, most)),
+            Self::Cluster(cluster) => cluster.nearest(vector, languages, most),
+        };
+        let neighbours = find(MOST_NEIGHBOURS)?;
+        let pages: HashSet<_> = neighbours.iter().map(|near| &near.spot.path).collect();
+        // Look past a long page, such as a changelog, whose chunks crowd out the others.
+        if neighbours.len() == MOST_NEIGHBOURS && pages.len() < FEWEST_PAGES {
+            return Ok(find(MOST_NEIGHBOURS + MOST_CHUNKS_OF_A_PAGE)?);
         }
+        Ok(neighbours)
     }
 }
 

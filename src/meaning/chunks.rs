@@ -12,8 +12,9 @@ pub(super) const REVISION: u32 = 1;
 const PIECE_BYTES: usize = 800;
 /// The rest of a longer section is found by its words: it is mostly a table or a listing of code.
 const MOST_PIECES_OF_A_SECTION: usize = 4;
-const MOST_CHUNKS_OF_A_PAGE: usize = 1000;
+pub(super) const MOST_CHUNKS_OF_A_PAGE: usize = 1000;
 const LONGEST_LABEL_BYTES: usize = 120;
+const MOST_HEADINGS_OF_A_LABEL: usize = 2;
 
 pub(super) struct ChunkText {
     pub(super) spot: Spot,
@@ -33,17 +34,20 @@ pub(super) fn of(record: &PageRecord, prefix: &str) -> Vec<ChunkText> {
         text: format!("{prefix}{}", text.trim()),
     };
     let mut chunks = Vec::new();
+    let mut headings = Vec::new();
     for passage in passages(&page.markdown, &page.sections) {
         let heading = passage.heading();
         let text = passage.text();
+        if !page.title.contains(heading) {
+            headings.push(opening(heading, LONGEST_LABEL_BYTES));
+        }
+        // Let a heading with no text of its own go with the next section.
         if text == heading {
             continue;
         }
-        let label = if page.title.contains(heading) {
-            title.to_owned()
-        } else {
-            format!("{title}: {}", opening(heading, LONGEST_LABEL_BYTES))
-        };
+        let nearest = headings.len().saturating_sub(MOST_HEADINGS_OF_A_LABEL);
+        let label = [&[title], &headings[nearest..]].concat().join(": ");
+        headings.clear();
         let anchor = passage.section.map(|section| section.anchor.as_str());
         for (start, piece) in pieces(&text) {
             chunks.push(chunk(anchor, start, format!("{label}\n{piece}")));

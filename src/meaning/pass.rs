@@ -25,6 +25,7 @@ struct Pass<'a> {
     writer: Writer,
     batches: Batches<'a>,
     saved_at: Instant,
+    has_unchecked_vectors: bool,
 }
 
 /// Embeds the pages of `edition` that are new or changed, and forgets those that it lacks.
@@ -32,6 +33,7 @@ pub(super) async fn run(meaning: &Meaning, edition: &Edition) -> Result<(), Mean
     let lock = writer::lock(&meaning.folder)?;
     // Ask anew each time, so that no vector of another model is stored under this one.
     meaning.fingerprint.forget();
+    meaning.queries.forget();
     let fingerprint = meaning.await_fingerprint().await?;
     let mut pass = Pass {
         meaning,
@@ -39,6 +41,7 @@ pub(super) async fn run(meaning: &Meaning, edition: &Edition) -> Result<(), Mean
         writer: Writer::open(&meaning.folder, lock, &meaning.config.model, fingerprint)?,
         batches: Batches::new(meaning),
         saved_at: Instant::now(),
+        has_unchecked_vectors: false,
     };
     let outcome = pass.embed_edition().await;
     // Keep what was embedded before the endpoint failed or the index changed.
@@ -48,12 +51,21 @@ pub(super) async fn run(meaning: &Meaning, edition: &Edition) -> Result<(), Mean
     outcome
 }
 
+/// The index in service, as long as it is the edition's and its text may be handed out.
+fn current_index(meaning: &Meaning, edition: &Edition) -> Result<Arc<Index>, MeaningError> {
+    let index = meaning.index.borrow().clone();
+    let is_current = |index: &Arc<Index>| {
+        index.summary.changed_at() == edition.changed_at && !index.is_suspended()
+    };
+    index.filter(is_current).ok_or(MeaningError::Outdated)
+}
+
 impl<'a> Pass<'a> {
     async fn embed_edition(&mut self) -> Result<(), MeaningError> {
         self.index()?;
         let changed = self.forget_gone_and_list_changed()?;
         // Publish first, so that a cluster without k-NN says so before any vector is paid for.
-        self.publish()?;
+        self.publish().await?;
         let mut pages = Vec::new();
         let mut chunks = 0;
         for (path, version) in changed {
@@ -68,18 +80,13 @@ impl<'a> Pass<'a> {
         self.embed_pages(&pages).await?;
         self.measure_chance().await?;
         self.writer.summary.covers = Some(self.edition.changed_at);
-        self.publish()?;
+        self.publish().await?;
         self.writer.drop_unused(Timestamp::now())?;
         self.writer.save()
     }
 
-    /// The index in service, as long as it is the edition's and its text may be handed out.
     fn index(&self) -> Result<Arc<Index>, MeaningError> {
-        let index = self.meaning.index.borrow().clone();
-        let is_current = |index: &Arc<Index>| {
-            index.summary.changed_at() == self.edition.changed_at && !index.is_suspended()
-        };
-        index.filter(is_current).ok_or(MeaningError::Outdated)
+        current_index(self.meaning, self.edition)
     }
 
     /// Gives the pages to embed, each with the version to note for it.
@@ -120,7 +127,7 @@ impl<'a> Pass<'a> {
         for page in pages {
             self.writer.put_page(page)?;
         }
-        self.publish_if_due()
+        self.publish_if_due().await
     }
 
     /// Sees to it that each of `texts` has a stored vector.
@@ -134,14 +141,15 @@ impl<'a> Pass<'a> {
         }
         let mut rest = missing.as_slice();
         while !rest.is_empty() {
-            // Check before each batch, so that no more is sent of a page that has left the index.
-            self.index()?;
-            let vectors = self.batches.next(rest, &self.writer.summary.model).await?;
+            let may_send = || current_index(self.meaning, self.edition).map(drop);
+            let model = &self.writer.summary.model;
+            let vectors = self.batches.next(rest, model, may_send).await?;
             for (text, vector) in rest.iter().zip(&vectors) {
                 self.writer.put_vector(text, vector)?;
             }
-            rest = &rest[vectors.len()..];
-            self.publish_if_due()?;
+            self.has_unchecked_vectors = true;
+            rest = &rest[vectors.len().max(1)..];
+            self.publish_if_due().await?;
         }
         Ok(())
     }
@@ -149,7 +157,7 @@ impl<'a> Pass<'a> {
     async fn measure_chance(&mut self) -> Result<(), MeaningError> {
         let decoys = chance::DECOYS.map(|decoy| self.meaning.query_text(decoy));
         self.embed(decoys.iter().map(String::as_str)).await?;
-        self.publish()?;
+        self.publish().await?;
         self.meaning.backend.look()?;
         let mut best = Vec::new();
         for decoy in &decoys {
@@ -161,14 +169,21 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn publish_if_due(&mut self) -> Result<(), MeaningError> {
+    async fn publish_if_due(&mut self) -> Result<(), MeaningError> {
         if self.saved_at.elapsed() < SAVE_EVERY {
             return Ok(());
         }
-        self.publish()
+        self.publish().await
     }
 
-    fn publish(&mut self) -> Result<(), MeaningError> {
+    async fn publish(&mut self) -> Result<(), MeaningError> {
+        // Keep new vectors only if the model is still the one that they are filed under.
+        if self.has_unchecked_vectors {
+            self.meaning
+                .check_model_anew(&self.writer.summary.model)
+                .await?;
+            self.has_unchecked_vectors = false;
+        }
         self.meaning.backend.publish(&mut self.writer)?;
         self.meaning
             .embedded_pages

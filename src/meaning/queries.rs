@@ -14,8 +14,6 @@ use crate::index::vectors::{Neighbour, Spot, Vector, VectorSummary};
 const LONGEST_QUERY_BYTES: usize = 500;
 const REMEMBERED_QUERIES: usize = 1000;
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// With fewer of the pages embedded, those would be favoured over better ones that are not.
-const LEAST_EMBEDDED_PERCENT: usize = 90;
 
 /// What searches remember between them.
 pub(super) struct Queries {
@@ -35,6 +33,11 @@ impl Default for Queries {
 }
 
 impl Queries {
+    /// For when the model may have changed, since it is not checked for each query.
+    pub(super) fn forget(&self) {
+        self.vectors.clear();
+    }
+
     fn pause(&self) -> MutexGuard<'_, Option<(Instant, Duration)>> {
         self.pause.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -72,16 +75,20 @@ impl Meaning {
     /// `None` if words alone must answer.
     pub(crate) async fn ask(self: &Arc<Self>, query: &str, index: &Index) -> Option<QueryVector> {
         let summary = self.summary_of_our_model()?;
+        // It is measured last, so words answer until all pages have been embedded once.
         let chance_similarity = summary.chance_similarity?;
-        let has_enough = summary.pages * 100 >= index.catalog().pages * LEAST_EMBEDDED_PERCENT;
-        if !has_enough || index.is_suspended() || !query.chars().any(char::is_alphanumeric) {
+        if index.is_suspended() || !query.chars().any(char::is_alphanumeric) {
             return None;
         }
         let key = (summary.model.id, self.query_text(query));
         let vector = match self.queries.vectors.get(&key) {
             Some(vector) => vector,
-            None => self.vector_in_time(key, summary).await?,
+            None => self.vector_in_time(key, summary.clone()).await?,
         };
+        // A model may give one vector to all that it does not understand, as to our fixed sentence.
+        if fingerprint::is_of(&summary.model, &self.config.model, &vector) {
+            return None;
+        }
         Some(QueryVector {
             meaning: self.clone(),
             vector,
@@ -142,6 +149,7 @@ impl Meaning {
         let is_same_model = fingerprint::is_of(&summary.model, &self.config.model, &taken);
         if !is_same_model || vector.numbers().len() != summary.dimensions() {
             self.fingerprint.forget();
+            self.queries.forget();
             self.ask_for_pass();
             return Err(MeaningError::OtherModel);
         }

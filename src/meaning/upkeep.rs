@@ -72,6 +72,10 @@ impl Meaning {
                 None => Ok(()),
             };
             self.has_published.notify_one();
+            // A whole pass shows that the endpoint is well again. A replica makes none.
+            if outcome.is_ok() && editions.borrow().is_some() {
+                self.problems.of_searching.clear();
+            }
             match outcome {
                 Ok(()) | Err(MeaningError::Outdated) => {
                     self.problems.of_embedding.clear();

@@ -17,6 +17,8 @@ use crate::sqlite;
 
 const LOCK_FILE: &str = "vectors.lock";
 const KEY_BYTES: usize = 16;
+/// Stands for a page's version, and equals that of no page.
+const UNFINISHED: u64 = 0;
 /// Long enough for a page that was taken down by mistake to come back, or a trial of another model
 /// to end, with nothing to embed again.
 const UNUSED_ARE_KEPT: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -112,13 +114,19 @@ impl Writer {
         Ok(())
     }
 
-    /// Call this once each of the texts has its vector.
+    /// A page with a text that has no vector, not even a blank, is tried again by the next pass.
     pub(super) fn put_page(&mut self, page: &DividedPage<'_>) -> Result<(), MeaningError> {
         self.remove_page(page.path)?;
         let path = page.path.as_str();
+        let mut version = page.version;
+        for chunk in &page.chunks {
+            if self.vector(&chunk.text)?.is_none() {
+                version = UNFINISHED;
+            }
+        }
         self.summary.pages += self.execute(
             "INSERT INTO pages VALUES (?, ?)",
-            (path, page.version.cast_signed()),
+            (path, version.cast_signed()),
         )?;
         for ChunkText { spot, text } in &page.chunks {
             let added = self.execute(

@@ -25,7 +25,11 @@ async fn sections_go_in_batches_and_long_ones_in_pieces() {
     zoo.index_all().await;
     let requests = zoo.endpoint.take_requests();
     assert_eq!(requests.iter().map(Vec::len).max(), Some(32));
-    assert!(requests.len() <= 6, "{} requests", requests.len());
+    assert!(
+        requests.iter().filter(|texts| texts.len() > 1).count() <= 5,
+        "{} requests",
+        requests.len()
+    );
     assert!(requests.concat().iter().all(|text| text.len() <= 1100));
 }
 

@@ -94,3 +94,62 @@ async fn after_a_failure_searches_leave_the_endpoint_alone_and_remember_earlier_
     assert_eq!(found(&server, "feline").await, ["/lynx.html"]);
     assert!(zoo.endpoint.take_requests().is_empty());
 }
+
+#[tokio::test]
+async fn a_short_outage_loses_no_text() {
+    let zoo = Zoo::new().await;
+    zoo.index_all().await;
+    zoo.page("pony", "Pony", "<p>Small horses.</p>");
+    // It begins with the page's text, and outlasts three tries of that.
+    let mut failures = 0;
+    zoo.endpoint.fail(move |texts| {
+        if failures >= 4 || (failures == 0 && !texts[0].contains("Pony")) {
+            return None;
+        }
+        failures += 1;
+        refuse(502, "restarting")
+    });
+    zoo.index_all().await;
+    assert_eq!(found(&zoo.replica().await, "equine").await, ["/pony.html"]);
+}
+
+#[tokio::test]
+async fn a_text_that_keeps_failing_is_tried_again_by_the_next_run() {
+    let zoo = Zoo::new().await;
+    zoo.index_all().await;
+    zoo.page("pony", "Pony", "<p>Small horses.</p>");
+    zoo.endpoint.fail(|texts| {
+        if texts[0].contains("Pony") {
+            return refuse(500, "out of order");
+        }
+        None
+    });
+    zoo.index_all().await;
+    zoo.endpoint.mend();
+    zoo.index_all().await;
+    assert_eq!(found(&zoo.replica().await, "equine").await, ["/pony.html"]);
+}
+
+#[tokio::test]
+async fn a_text_that_waits_to_be_sent_again_is_not_once_its_page_has_gone() {
+    let zoo = Zoo::new().await;
+    let server = zoo.serve().await;
+    zoo.endpoint.fail(|texts| {
+        if texts[0].contains("Pony") {
+            return refuse(429, "slow down");
+        }
+        None
+    });
+    zoo.page("pony", "Pony", "<p>Small horses.</p>");
+    refresh(&server, json!({"paths": ["/pony.html"]})).await;
+    until_problem(&server).await;
+    assert_eq!(found(&server, "canine").await, ["/wolf.html"]);
+
+    std::fs::remove_file(zoo.workspace.path("site/pony.html")).unwrap();
+    refresh(&server, json!({"paths": ["/pony.html"]})).await;
+    server.until_hits("horses", 0).await;
+    zoo.endpoint.take_requests();
+    until_embedded(&server).await;
+    // One request may have been on its way.
+    assert!(zoo.endpoint.take_sections().len() <= 1);
+}

@@ -106,3 +106,28 @@ async fn paging_gives_each_page_once() {
     seen.dedup();
     assert_eq!(seen.len(), total);
 }
+
+#[tokio::test]
+async fn a_long_page_does_not_crowd_out_the_others() {
+    let zoo = Zoo::new().await;
+    let section = |number| format!("<h2>Day {number}</h2><p>Cats, cats.</p>");
+    zoo.page("log", "Log", &(0..220).map(section).collect::<String>());
+    let hits = found(&zoo.serve().await, "feline").await;
+    assert!(hits.contains(&"/lynx.html".into()), "{hits:?}");
+}
+
+#[tokio::test]
+async fn a_heading_with_no_text_of_its_own_counts_for_the_next_section() {
+    let zoo = Zoo::new().await;
+    let body = "<h2>Horses</h2><h3 id=food>Food</h3><p>Hay at noon.</p>";
+    zoo.page("stable", "Stable", body);
+    let hits = found(&zoo.serve().await, "equine").await;
+    assert_eq!(hits, ["/stable.html#food"]);
+}
+
+#[tokio::test]
+async fn a_model_that_gives_all_texts_one_vector_adds_no_hits() {
+    let zoo = Zoo::new().await;
+    zoo.endpoint.model().common_part = 1000.0;
+    assert_eq!(found(&zoo.serve().await, "xylophone").await, [""; 0]);
+}
