@@ -5,8 +5,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { jobPage, measure, timeLists, unmarkedJobPage, writeJobPages } from "./jobs.mjs";
+import { jobPage, measure, unmarkedJobPage, writeJobPages } from "./jobs.mjs";
 import { distBinary, peer, serveStored } from "./support.mjs";
+import { timeLists } from "./timing.mjs";
 
 const binary = distBinary();
 const pagefind = peer("pagefind");

@@ -2,13 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { Agent, request } from "node:http";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
-
-// Switch off the optimising compiler. Its threads take the cores for 3 ms at a time, so that the
-// p99 of any call would be about 4 ms, however little the server does.
-setFlagsFromString("--no-opt");
 
 const SKILLS = "Rust Go Python Java SQL React Kotlin Swift Terraform Kubernetes Figma Excel".split(
   " ",
@@ -137,47 +131,6 @@ export function searchCalls(pages) {
     const drawn = () => Array.from({ length: WORDS_IN_A_SEARCH }, () => word(next));
     return { query: (isPassage ? passage() : drawn()).join(" ") };
   };
-}
-
-/** The milliseconds that one call takes, and its `total`. A failure throws. */
-export async function timeCall(agent, url, tool, call) {
-  const start = performance.now();
-  const sent = request(`${url}/_sitetools/tools/${tool}`, {
-    method: "POST",
-    agent,
-    headers: { "content-type": "application/json" },
-  });
-  const [response] = await once(sent.end(JSON.stringify(call)), "response");
-  const body = Buffer.concat(await response.toArray());
-  const took = performance.now() - start;
-  const { total } = JSON.parse(body);
-  if (total === undefined) throw new Error(`${JSON.stringify(call)} gave ${body}`);
-  return { took, total };
-}
-
-/** The figures of some results of `timeCall`. */
-export function latencies(timed) {
-  const times = timed.map(({ took }) => took).sort((a, b) => a - b);
-  const at = (share) => Number(times[Math.ceil(times.length * share) - 1].toFixed(2));
-  const matches = timed.reduce((sum, { total }) => sum + total, 0);
-  return { p50ms: at(0.5), p99ms: at(0.99), meanMatches: Math.round(matches / timed.length) };
-}
-
-/** Latencies of `listCalls`. */
-export const timeLists = (url, calls) => timeCalls(url, "list_jobs", listCalls(), calls);
-
-/** Latencies of a tool's calls, one at a time, after a tenth as many to warm up. */
-export async function timeCalls(url, tool, nextCall, calls) {
-  const agent = new Agent({ keepAlive: true });
-  const timed = [];
-  for (let number = -calls / 10; number < calls; number++) {
-    const call = nextCall();
-    const result = await timeCall(agent, url, tool, call);
-    if (result.total === 0) throw new Error(`${JSON.stringify(call)} matched nothing`);
-    if (number >= 0) timed.push(result);
-  }
-  agent.destroy();
-  return latencies(timed);
 }
 
 const paragraphsOf = (job) => job.description.replaceAll(/((?:[^.]+\.){5})/g, "<p>$1</p>");

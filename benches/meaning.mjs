@@ -7,8 +7,9 @@ import { join } from "node:path";
 import { Deployment, FOR_PUSHES } from "../tests/browser/support/deployment.mjs";
 import { post } from "../tests/browser/support/query-cases.mjs";
 import { startEmbeddings } from "../tests/slow/support/embeddings.mjs";
-import { measure, page, peakMegabytes, random, timeCalls, word } from "./jobs.mjs";
+import { measure, page, peakMegabytes, random, word } from "./jobs.mjs";
 import { distBinary } from "./support.mjs";
+import { timeCalls } from "./timing.mjs";
 
 const SECTIONS = Number(process.argv[2] ?? 100_000);
 const SECTIONS_OF_A_PAGE = 5;

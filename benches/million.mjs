@@ -4,8 +4,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startOpenSearch } from "../tests/slow/support/opensearch.mjs";
-import { measure, page, peakMegabytes, posting, timeLists } from "./jobs.mjs";
+import { measure, page, peakMegabytes, posting } from "./jobs.mjs";
 import { distBinary, serveStored } from "./support.mjs";
+import { timeLists } from "./timing.mjs";
 
 const ITEMS_PER_PAGE = 1000;
 const binary = distBinary();

@@ -6,12 +6,12 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { Agent } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { latencies, listCalls, measure, searchCalls, timeCall, writeJobPages } from "./jobs.mjs";
+import { listCalls, measure, searchCalls, writeJobPages } from "./jobs.mjs";
 import { bytesOfState, distBinary, serveStored } from "./support.mjs";
+import { connectTo, latencies } from "./timing.mjs";
 
 /** This share of the calls is made first, and not counted. */
 const WARM_UP_SHARE = 0.1;
@@ -59,7 +59,7 @@ async function timeByTurns(tool, nextCall) {
     // Change places after every second call, since the two kinds of search alternate.
     const order = number & 2 ? sides.toReversed() : sides;
     for (const side of order) {
-      const result = await timeCall(side.agent, side.server.url, tool, call);
+      const result = await side.connection.time(tool, call);
       if (number >= 0) timed[sides.indexOf(side)].push(result);
     }
   }
@@ -96,7 +96,7 @@ try {
   }
   for (const side of sides) {
     side.server = await serveStored(side.binary, side.options);
-    side.agent = new Agent({ keepAlive: true });
+    side.connection = await connectTo(side.server.url);
   }
   addLatencies("list_jobs", await timeByTurns("list_jobs", listCalls()));
   addLatencies("search_site", await timeByTurns("search_site", searchCalls(pages)));
@@ -105,7 +105,7 @@ try {
   console.table(table);
 } finally {
   for (const side of sides) {
-    side.agent?.destroy();
+    side.connection?.close();
     await side.server?.stop();
   }
   if (!flags.keep) rmSync(scratch, { recursive: true, force: true });

@@ -148,6 +148,15 @@ async fn an_index_of_format_2_is_brought_up_to_date_from_the_store() {
 }
 
 #[tokio::test]
+async fn the_index_of_format_3_opens() {
+    let workspace = copy_of("format-3");
+    let replica = workspace.start(&["serve"]).await;
+    assert_eq!(replica.hits("lenses").await, 2);
+    assert_eq!(replica.hits("house").await, 1);
+    assert_eq!(replica.call("list_jobs", json!({})).await["total"], 1);
+}
+
+#[tokio::test]
 async fn an_index_from_before_ends_after_answers_it() {
     let workspace = copy_of("format-2-events");
     let replica = workspace.start(&["serve"]).await;

@@ -11,6 +11,7 @@ mod parts;
 mod read;
 mod search;
 mod statistics;
+mod stored;
 mod tokenizer;
 mod write;
 

@@ -10,8 +10,8 @@ use tantivy::query::{
     Bm25StatisticsProvider as _, BooleanQuery, BoostQuery, DisjunctionMaxQuery, EnableScoring,
     FuzzyTermQuery, Query as _, TermQuery, Weight,
 };
-use tantivy::schema::{IndexRecordOption, Value as _};
-use tantivy::{ReloadPolicy, Searcher, TantivyDocument, TantivyError, Term};
+use tantivy::schema::IndexRecordOption;
+use tantivy::{ReloadPolicy, Searcher, TantivyError, Term};
 
 use super::collect::{Best, LabelCounts};
 use super::columns::Columns;
@@ -20,7 +20,8 @@ use super::filter::{self, Segment};
 use super::forms::{Vocabulary, Wordings};
 use super::lockless::LocklessDirectory;
 use super::statistics::{self, Statistics};
-use super::{KEYS, SPELLINGS, STORED, WORDING, label_field, search};
+use super::stored::StoredRows;
+use super::{KEYS, SPELLINGS, WORDING, label_field, search};
 use crate::index::IndexError;
 use crate::index::query::{Backend, Order, Query, Rows, TEXT_FIELDS, Word};
 use crate::index::search::{Form, Found, Search};
@@ -33,6 +34,7 @@ type ScoringQuery = Box<dyn tantivy::query::Query>;
 pub(super) struct Reader {
     searcher: Searcher,
     cache: filter::Cache,
+    stored: StoredRows,
     /// By segment.
     alive: Vec<DocumentSet>,
     /// By segment.
@@ -79,6 +81,7 @@ impl Reader {
             statistics: Statistics::of(&searcher)?,
             searcher,
             cache: filter::cache(),
+            stored: StoredRows::new(),
         })
     }
 
@@ -175,13 +178,9 @@ impl Backend for Reader {
             columns: &self.columns,
         };
         let (total, hits) = self.collect(query, &best)?;
-        let field = self.searcher.schema().get_field(STORED)?;
         let mut stored = Vec::new();
         for hit in hits.into_iter().skip(window.start) {
-            let document: TantivyDocument = self.searcher.doc(hit.address)?;
-            if let Some(record) = document.get_first(field).and_then(|value| value.as_str()) {
-                stored.push(record.to_owned());
-            }
+            stored.extend(self.stored.get(&self.searcher, hit.address)?);
         }
         Ok(Rows { total, stored })
     }

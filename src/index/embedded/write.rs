@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tantivy::indexer::LogMergePolicy;
 use tantivy::schema::{FAST, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::{IndexSettings, IndexWriter, TantivyDocument, TantivyError, Term};
+use tantivy::{IndexWriter, TantivyDocument, TantivyError, Term};
 
 use super::tokenizer::WordingTokenizer;
 use super::{
@@ -18,8 +18,6 @@ use crate::index::query::{
 use crate::index::{IndexError, wording};
 
 const WRITER_MEMORY: usize = 48 << 20;
-/// Each row of a result unpacks a whole block, so these are a quarter of the usual size.
-const STORED_BLOCK_BYTES: usize = 4 << 10;
 /// Segments up to this size are merged among themselves, and not into larger ones.
 const SMALLEST_LAYER: u32 = 50;
 /// A quick change merges no segment with more documents than this.
@@ -38,12 +36,7 @@ pub(super) struct Builder {
 
 impl Builder {
     pub(super) fn create(folder: &Path, columns: &Columns) -> Result<Self, IndexError> {
-        let settings = IndexSettings {
-            docstore_blocksize: STORED_BLOCK_BYTES,
-            ..IndexSettings::default()
-        };
-        let builder = tantivy::Index::builder().schema(schema(columns));
-        let index = builder.settings(settings).create_in_dir(folder)?;
+        let index = tantivy::Index::create_in_dir(folder, schema(columns))?;
         Ok(Self {
             folder: folder.into(),
             schema: index.schema(),
