@@ -1,4 +1,4 @@
-// Scores the ranking of `search_site` on a folder, and counts the unrelated queries that find pages.
+// Scores the ranking of `search_site` on a folder, and counts unrelated queries that find pages.
 // Usage: node benches/relevance.mjs FOLDER QUESTIONS...
 // A file of questions is a list of {query, answers, any}: the paths that answer, and whether one of
 // them is enough. Set SITETOOLS_SEARCH__EMBEDDINGS__URL and __MODEL to score search by meaning.

@@ -99,9 +99,12 @@ fn pattern(fragment: &Fragment) -> String {
     }
 }
 
+fn constant(form: &Form, score: f64) -> Value {
+    json!({"constant_score": {"filter": form_clause(form), "boost": score}})
+}
+
 /// The clauses that add up to what a page scores for the word.
 fn scores_of(word: &Sought, pages: usize) -> Vec<Value> {
-    let constant = |form: &Form, score: f64| json!({"constant_score": {"filter": form_clause(form), "boost": score}});
     let mut clauses = Vec::new();
     for reading in &word.readings {
         let weight = word.weight * reading.share;
@@ -109,7 +112,7 @@ fn scores_of(word: &Sought, pages: usize) -> Vec<Value> {
             clauses.push(constant(&reading.form, weight * UNCOUNTED));
             continue;
         };
-        // Divide by the term's rarity, since the cluster multiplies by it: the weight is the word's.
+        // Divide by the term's own rarity, which the cluster multiplies by.
         let boost = weight / rarity(reading.pages as f64, pages);
         clauses.push(json!({"term": {"wording": {"value": term, "boost": boost}}}));
         for (mark, bonus) in BONUSES {

@@ -17,7 +17,7 @@ import { hasEveryWord, ranked } from "./ranking.ts";
 const LONGEST_TITLE = 150;
 const LONGEST_SEARCHED = 100;
 
-/** Tells the agent if the first hit lacks a word, and which it has if those are all that were used. */
+/** Tells the agent if the first hit lacks a word, and which were used if it has all those. */
 function notesOnWords(first: number, question: Question): Input {
   if (!hasEveryWord(first, question)) return { relaxed: true };
   if (!isAmended(question)) return {};
