@@ -26,9 +26,9 @@ pub(crate) fn small_words(language: &str) -> &'static [&'static str] {
 #[rustfmt::skip]
 const VAGUE_IN_ENGLISH: &[&str] = &[
     "all", "any", "anything", "available", "bad", "best", "better", "find", "get", "gets",
-    "getting", "give", "go", "goes", "going", "good", "got", "know", "like", "long", "look", "looking",
-    "make", "makes", "many", "more", "most", "much", "need", "needs", "now", "often", "one",
-    "out", "possible", "see", "show", "some", "something", "take", "takes", "tell", "thing",
+    "getting", "give", "go", "goes", "going", "good", "got", "know", "like", "long", "look",
+    "looking", "make", "makes", "many", "more", "most", "much", "need", "needs", "now", "often",
+    "one", "out", "possible", "see", "show", "some", "something", "take", "takes", "tell", "thing",
     "things", "today", "up", "use", "used", "using", "want", "way", "ways",
 ];
 
