@@ -422,25 +422,6 @@ test("credentials are sent, 429s are tried again, and a refused document fails t
   assert.equal((await index("blog", signedIn)).pages, 3, "the next job sends it again");
 });
 
-test("with OpenSearch stopped, pages are served and the tools say why they cannot answer", async (t) => {
-  await cluster.stop();
-  const late = await startSitetools({
-    site: join(scratch, "shop"),
-    config: configFor("shop"),
-    ready: false,
-  });
-  t.after(late.stop);
-  for (const { url } of [...replicas, late]) {
-    assert.match(await (await fetch(`${url}/jobs/1.html`)).text(), /runtime\.js.*Entry 1/s);
-    assert.equal((await fetch(`${url}/_sitetools/tools.json?page=/jobs/1.html`)).status, 200);
-    const result = await post(url, "list_jobs", {});
-    assert.ok(
-      result.isError && /index.*cannot be reached/.test(result.error),
-      JSON.stringify(result),
-    );
-  }
-});
-
 /** An invented model, to which the words of each pattern mean the same. */
 const TRADES = [/baker|bread/i, /cooper|barrel/i, /dyer|indigo/i, /farrier|hoof/i, /potter|clay/i];
 
@@ -512,4 +493,24 @@ test("a cluster without k-NN is named as the cause, and words answer", async (t)
   assert.doesNotMatch((await server.status()).meaning.problem, /127\.0\.0\.1/);
   assert.deepEqual(await foundPaths(server, "baker"), ["/jobs/1"]);
   assert.ok(embeddings.requests.every((request) => !request.body.includes("Baker")));
+});
+
+// Keep this last: it stops the cluster.
+test("with OpenSearch stopped, pages are served and the tools say why they cannot answer", async (t) => {
+  await cluster.stop();
+  const late = await startSitetools({
+    site: join(scratch, "shop"),
+    config: configFor("shop"),
+    ready: false,
+  });
+  t.after(late.stop);
+  for (const { url } of [...replicas, late]) {
+    assert.match(await (await fetch(`${url}/jobs/1.html`)).text(), /runtime\.js.*Entry 1/s);
+    assert.equal((await fetch(`${url}/_sitetools/tools.json?page=/jobs/1.html`)).status, 200);
+    const result = await post(url, "list_jobs", {});
+    assert.ok(
+      result.isError && /index.*cannot be reached/.test(result.error),
+      JSON.stringify(result),
+    );
+  }
 });
