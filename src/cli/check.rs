@@ -36,6 +36,10 @@ fn show(report: &Report) {
     for trial in &report.tools {
         print::line(&format!("  {:width$}  {}", trial.name, outcome(trial)));
     }
+    match &report.tag {
+        Some(address) => print::line(&format!("It has the sitetools tag, with {address}")),
+        None => print::line("It has no sitetools tag"),
+    }
     for finding in &report.findings {
         print::line(&describe(finding));
     }

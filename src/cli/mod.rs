@@ -1,5 +1,6 @@
 //! Arguments, progress and printing.
 
+mod beside;
 mod bridge;
 mod build;
 mod call;
@@ -70,8 +71,8 @@ enum Command {
     Demo(serve::DemoArguments),
     /// Serve a site on loopback with the lab at /webmcp-lab, and follow its changes
     Dev(serve::Arguments),
-    /// Serve or proxy a site with its tools
-    Serve(serve::Arguments),
+    /// Serve or proxy a site with its tools, or answer them from beside it
+    Serve(serve::ServeArguments),
     /// Copy a static site, with tools that need no server
     Build(build::Arguments),
     /// Crawl and index a site, then exit

@@ -1,6 +1,7 @@
 //! `sitetools serve`, `dev` and `demo`: listening, reloading and stopping.
 
 use std::convert::Infallible;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,15 +10,15 @@ use anyhow::Context as _;
 use tokio::runtime::Handle;
 
 use super::listen::{self, Finished};
-use super::print;
 use super::settings::Settings;
 use super::signals::{Signal, Signals};
 use super::start::{Launch, Started};
 use super::watch::ConfigEdits;
+use super::{beside, print};
 use crate::config::Config;
 use crate::demo::Demo;
 use crate::server::listener::Listener;
-use crate::server::{Metrics, Options, Prometheus, Server};
+use crate::server::{Beside, Metrics, Options, Prometheus, Server};
 use crate::workbench::lab;
 
 const MEMORY_RETURN_INTERVAL: Duration = Duration::from_secs(4);
@@ -32,6 +33,16 @@ pub(super) struct Arguments {
     render: bool,
     #[command(flatten)]
     common: CommonArguments,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ServeArguments {
+    /// Carry none of the site's traffic: its pages load the tools with one script tag
+    /// [default: server.beside]
+    #[arg(long)]
+    beside: bool,
+    #[command(flatten)]
+    site: Arguments,
 }
 
 #[derive(clap::Args)]
@@ -73,8 +84,11 @@ impl CommonArguments {
     }
 }
 
-pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
-    let settings = arguments.apply_to(settings);
+pub(super) async fn run(arguments: ServeArguments, settings: Settings) -> anyhow::Result<()> {
+    let settings = Settings {
+        beside: arguments.beside,
+        ..arguments.site.apply_to(settings)
+    };
     serve(Launch::new(settings, false)).await
 }
 
@@ -127,6 +141,10 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
         let lab = base_path.join("webmcp-lab");
         print::line(&format!("Try the tools at http://{address}{lab}"));
     }
+    let mut instructions = instructions_for(&launch, &first_config, address);
+    if let Some(text) = &instructions {
+        print::line(text);
+    }
     if let Some((socket, metrics)) = metrics_socket.zip(metrics.clone()) {
         tracing::info!("metrics are at /metrics on {}", socket.local_addr()?);
         let socket = tokio::net::TcpListener::from_std(socket)?;
@@ -149,6 +167,13 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
                 listener.switch_to(server(&launch, &reloaded, metrics.clone()));
                 started = reloaded;
                 warn_of_fixed_settings(&first_config, started.toolbox.config());
+                let revised = instructions_for(&launch, started.toolbox.config(), address);
+                if revised != instructions
+                    && let Some(text) = &revised
+                {
+                    print::line(text);
+                }
+                instructions = revised;
                 tracing::info!("reloaded the configuration");
             }
             Some(Err(error)) => tracing::error!(
@@ -173,8 +198,23 @@ fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Prometheus>>) 
         lab: launch.dev.then(|| lab::router(started.toolbox.clone())),
         metrics: metrics.map(|metrics| metrics as Arc<dyn Metrics>),
         background: Some(Handle::current()),
+        beside: beside_of(launch, started.toolbox.config()),
     };
     Server::new(started.toolbox.clone(), options)
+}
+
+/// Ignores `server.beside` under `dev`: the lab needs the site on its own origin.
+fn beside_of(launch: &Launch, config: &Config) -> Option<Beside> {
+    if launch.dev {
+        return None;
+    }
+    Beside::of(config)
+}
+
+/// What the owner must add to the site, if anything.
+fn instructions_for(launch: &Launch, config: &Config, listening: SocketAddr) -> Option<String> {
+    let site = beside_of(launch, config)?;
+    Some(beside::instructions(config, &site, listening))
 }
 
 /// Heeds signals meanwhile, since a large site takes a while to be read again. A stop gives `None`.

@@ -7,6 +7,7 @@ use crate::config::{BasePath, Config};
 use crate::demo::Demo;
 use crate::index;
 use crate::ingest::Subject;
+use crate::server::Beside;
 use crate::site::Site;
 
 pub(super) const USUAL_FILE: &str = "sitetools.toml";
@@ -21,6 +22,7 @@ pub(super) struct Settings {
     pub(super) base_path: Option<BasePath>,
     pub(super) demo: Option<Demo>,
     pub(super) render: bool,
+    pub(super) beside: bool,
     /// `init` writes the file, so there is none to read.
     pub(super) without_file: bool,
 }
@@ -61,11 +63,21 @@ impl Settings {
         if self.render {
             config.crawl.render = true;
         }
+        if self.beside {
+            config.server.beside = true;
+        }
         if let Some(listen) = &self.listen {
             config.server.listen = listen.clone();
         }
         if let Some(state_dir) = &self.state_dir {
             config.server.state_dir = state_dir.clone();
+        }
+        let lacks_an_address = config.site.source.is_some() && Beside::of(&config).is_none();
+        if config.server.beside && lacks_an_address {
+            anyhow::bail!(
+                "to run beside a site, sitetools must know where visitors see it; give the site \
+                 as an http(s):// address, or set site.public_url"
+            );
         }
         Ok(config)
     }

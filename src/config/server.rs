@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use ipnet::IpNet;
 use serde::Deserialize;
+use url::Url;
 
 use super::Interval;
 
@@ -13,6 +14,11 @@ use super::Interval;
 pub(crate) struct ServerConfig {
     pub(crate) listen: String,
     pub(crate) state_dir: PathBuf,
+    /// `serve` answers tools, and carries none of the site's traffic.
+    pub(crate) beside: bool,
+    /// Where visitors reach us, when that is not the site's own address.
+    #[serde(deserialize_with = "super::values::web_origin")]
+    pub(crate) url: Option<Url>,
     /// Unset, the origin's address decides.
     pub(crate) forward_host: Option<bool>,
     #[serde(deserialize_with = "networks")]
@@ -36,6 +42,8 @@ impl Default for ServerConfig {
         Self {
             listen: "127.0.0.1:8040".into(),
             state_dir: ".sitetools".into(),
+            beside: false,
+            url: None,
             forward_host: None,
             trusted_proxies: Vec::new(),
             metrics_listen: None,

@@ -51,6 +51,22 @@ pub(super) fn web_address<'de, D: Deserializer<'de>>(
     }
 }
 
+/// An address that is only a scheme, a host and perhaps a port.
+pub(super) fn web_origin<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Url>, D::Error> {
+    let address = web_address(deserializer)?;
+    if let Some(url) = &address {
+        let origin = url.origin().ascii_serialization();
+        if url.as_str().trim_end_matches('/') != origin {
+            return Err(D::Error::custom(format!(
+                "only a scheme, a host and a port belong here; write it as {origin:?}"
+            )));
+        }
+    }
+    Ok(address)
+}
+
 fn parse_site_path<E: serde::de::Error>(text: &str, example: &str) -> Result<SitePath, E> {
     SitePath::parse(text).ok_or_else(|| {
         E::custom(format!(

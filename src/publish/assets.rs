@@ -35,7 +35,7 @@ const BUNDLES: &[(&str, &[u8])] = bundles![
 const RELOAD_ON_CHANGE: &[u8] = include_bytes!("reload.js");
 const LOADER: &[u8] = include_bytes!("loader.js");
 pub(super) const LOADER_NAME: &str = "loader.js";
-pub(super) const RUNTIME_NAME: &str = "runtime.js";
+pub(crate) const RUNTIME_NAME: &str = "runtime.js";
 const POLYFILL_NAME: &str = "polyfill.js";
 /// How much of a body's SHA-256 digest goes into its `ETag`.
 const ETAG_BYTES: usize = 12;

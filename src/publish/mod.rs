@@ -12,6 +12,6 @@ mod injector_tests;
 mod tag;
 mod tokens;
 
-pub(crate) use assets::{Assets, content_etag};
+pub(crate) use assets::{Assets, RUNTIME_NAME, content_etag};
 pub(crate) use injector::{Injector, Outcome, Pieces};
 pub(crate) use tag::{Script, Tag};

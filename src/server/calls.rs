@@ -88,7 +88,7 @@ pub(super) async fn guard(
     mut request: Request,
     next: Next,
 ) -> Response {
-    if let Some(refused) = objection(&request, &visitor) {
+    if let Some(refused) = objection(&state, &request, &visitor) {
         return refused;
     }
     match state.limiter.admit(&state, &visitor, request.headers()) {
@@ -101,16 +101,17 @@ pub(super) async fn guard(
 }
 
 /// The answer to a request that another site's page could have sent.
-pub(super) fn objection(request: &Request, visitor: &Visitor) -> Option<Response> {
+pub(super) fn objection(state: &State, request: &Request, visitor: &Visitor) -> Option<Response> {
     // Another site's page could otherwise call tools with the visitor's cookies.
-    if is_foreign(request.headers(), visitor) {
+    // Beside a site, a stricter rule has already been applied to every request.
+    if state.options.beside.is_none() && is_foreign(request.headers(), visitor) {
         return Some(refusal(
             StatusCode::FORBIDDEN,
             "calls from the pages of another origin are refused",
         ));
     }
     // Insist on JSON, in case `Origin` is missing: no form can send it, and a script on another
-    // site would need a preflight, which we never grant.
+    // site would need a preflight, which we never grant it.
     if request.method() == Method::POST && !has_media_type(request.headers(), "application/json") {
         let found = request
             .headers()

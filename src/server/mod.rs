@@ -1,10 +1,12 @@
 //! The tower layer: routes, limits, MCP.
 //!
 //! Requests under `_sitetools/` go to the router in `routes`. All others are the site's, and take
-//! the short way through `pages`, which is where the time per request is spent.
+//! the short way through `pages`, which is where the time per request is spent. Beside a site, the
+//! router gets every request.
 
 mod accept;
 mod amendments;
+mod beside;
 mod body;
 mod calls;
 mod compress;
@@ -48,18 +50,20 @@ use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 use tower::{Service, ServiceExt};
+use url::Url;
 
 use crate::address::SitePath;
 use crate::config::{Config, Polyfill};
 use crate::publish::{Assets, Script};
 use crate::site::Visitor;
 use crate::tools::Toolbox;
+pub(crate) use beside::Beside;
 pub(crate) use metrics::Metrics;
 #[cfg(feature = "cli")]
 pub(crate) use prometheus::Prometheus;
 use responder::Responder;
 
-const OUR_FOLDER: &str = "_sitetools/";
+pub(crate) const OUR_FOLDER: &str = "_sitetools/";
 
 /// What a server has besides its tools.
 #[derive(Clone, Default)]
@@ -71,6 +75,8 @@ pub(crate) struct Options {
     pub(crate) metrics: Option<Arc<dyn Metrics>>,
     /// Where our own routes run, so that a flood of calls does not hold up pages.
     pub(crate) background: Option<Handle>,
+    /// Set where the site's traffic does not pass through us.
+    pub(crate) beside: Option<Beside>,
 }
 
 /// The toolbox's site with the script tag in its pages and our routes beside them.
@@ -190,13 +196,27 @@ impl State {
     }
 
     fn visitor(&self, request: &Request, peer: Option<IpAddr>) -> Visitor {
-        // Ignore `public_url` under `dev`: the site is then at its loopback address.
-        let public_url = if self.is_dev() {
+        Visitor::of(request, peer, self.own_url(), &self.config)
+    }
+
+    /// Where visitors reach us, if the owner has said so.
+    fn own_url(&self) -> Option<&Url> {
+        if self.options.beside.is_some() {
+            self.config.server.url.as_ref()
+        } else if self.is_dev() {
+            // Ignore `public_url`: the site is at its loopback address.
             None
         } else {
             self.config.site.public_url.as_ref()
-        };
-        Visitor::of(request, peer, public_url, &self.config)
+        }
+    }
+
+    /// Where visitors reach the site's pages, such as `https://jobs.example`.
+    fn site_origin(&self, visitor: &Visitor) -> String {
+        match &self.options.beside {
+            Some(beside) => beside.site_origin().into(),
+            None => visitor.origin(),
+        }
     }
 
     /// Runs `work` off the threads that serve pages, if there is a background runtime. Dropping the

@@ -78,7 +78,7 @@ fn size_may_leak_secrets(request: &HeaderMap) -> bool {
     accept::has_credentials(request) && accept::has_value(request, SEC_FETCH_SITE, "cross-site")
 }
 
-fn warn_of_unlisted_proxy(state: &State, request: &HeaderMap) {
+pub(super) fn warn_of_unlisted_proxy(state: &State, request: &HeaderMap) {
     if state.config.server.trusted_proxies.is_empty()
         && (request.contains_key(X_FORWARDED_FOR) || request.contains_key(X_FORWARDED_PROTO))
     {

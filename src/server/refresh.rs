@@ -45,7 +45,7 @@ pub(super) async fn guard(
         )
             .into_response();
     }
-    match calls::objection(&request, &visitor) {
+    match calls::objection(&state, &request, &visitor) {
         Some(refused) => refused,
         None => next.run(request).await,
     }

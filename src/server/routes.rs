@@ -12,7 +12,7 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
 use super::headers::forbid_sniffing;
-use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp, refresh};
+use super::{OUR_FOLDER, State, accept, beside, calls, dev, etag, mcp, refresh};
 use crate::tools::{ErrorCode, ToolError};
 
 /// Whether `route`, which follows the base path, belongs to [`router`].
@@ -48,9 +48,12 @@ pub(super) fn router(state: &Arc<State>) -> Router {
         "" => routes,
         base => Router::new().nest(base, routes),
     };
+    let routes = routes.method_not_allowed_fallback(wrong_method);
+    let routes = match &state.options.beside {
+        Some(site) => beside::surround(routes, site, state),
+        None => routes.fallback(async || not_found()),
+    };
     routes
-        .method_not_allowed_fallback(wrong_method)
-        .fallback(async || not_found())
         .layer(map_response(with_default_headers))
         .with_state(state.clone())
 }

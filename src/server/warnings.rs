@@ -23,6 +23,8 @@ pub(super) enum Warning {
     TooFar,
     LinksToOrigin,
     UnlistedProxy,
+    NotTheSite,
+    SendsCookies,
 }
 
 impl Warnings {
@@ -56,6 +58,8 @@ impl Warning {
             Self::TooFar => 1 << 4,
             Self::LinksToOrigin => 1 << 5,
             Self::UnlistedProxy => 1 << 6,
+            Self::NotTheSite => 1 << 7,
+            Self::SendsCookies => 1 << 8,
         }
     }
 }
@@ -86,6 +90,15 @@ impl Display for Warning {
                 "relays requests but is not in server.trusted_proxies, so the site sees its \
                  address in place of each visitor's, and all share one rate limit; list it there, \
                  and set site.public_url",
+            ),
+            Self::NotTheSite => formatter.write_str(
+                "has a page that asks for tools, and is refused; if visitors see the site there, \
+                 set site.public_url to it",
+            ),
+            Self::SendsCookies => formatter.write_str(
+                "was asked for with a visitor's cookies, which sitetools has no use for; give the \
+                 tag the crossorigin attribute, or have the server that forwards to sitetools \
+                 remove the Cookie header",
             ),
         }
     }

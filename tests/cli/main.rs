@@ -2,6 +2,7 @@
 
 mod support;
 
+mod beside;
 mod build;
 mod collections;
 mod crawl;

@@ -1,7 +1,7 @@
 // client.js: validation, errors as values, confirmation and logging for a site's own tools.
 import { failure as makeFailure } from "./call/outcome.ts";
 import type * as Client from "./client-types.ts";
-import { connect, findContext, hostOf, register } from "./host.ts";
+import { findContext, hostOf, register } from "./host.ts";
 import type { Definition, Input } from "./types.ts";
 
 export const failure: typeof Client.failure = makeFailure;
@@ -32,9 +32,8 @@ export const registerTool: typeof Client.registerTool = async (tool, { signal } 
   ): Promise<unknown> => {
     const caller = await import("./call/index.ts").catch(() => undefined);
     if (!caller) return failure("unavailable", "the tool did not load; reload the page");
-    const ask = hostOf(window)?.ask ?? connect(import.meta.url);
     const signal = options?.signal ?? new AbortController().signal;
-    return caller.runHandWritten(ask, definition, given, signal, (input) =>
+    return caller.runHandWritten(hostOf(window), definition, given, signal, (input) =>
       tool.execute(input as never, { signal }),
     );
   };

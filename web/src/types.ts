@@ -113,16 +113,8 @@ export interface Manifest {
   tools: Tool[];
 }
 
-/**
- * Asks a route under `/_sitetools/`: a GET, or with `body` a POST. Gives the answer's JSON,
- * whatever its status.
- */
-export type Ask = (
-  route: string,
-  body?: unknown,
-  signal?: AbortSignal,
-  credentials?: RequestCredentials,
-) => Promise<unknown>;
+/** Answers a route under `/_sitetools/` from a static build's files, as a server would. */
+export type AskFiles = (route: string, body?: unknown) => Promise<unknown>;
 
 export interface Registration extends Definition {
   execute(input?: Input, options?: { signal?: AbortSignal }): Promise<unknown>;
@@ -132,11 +124,14 @@ export interface Registration extends Definition {
 export interface ModelContext extends Partial<EventTarget> {
   registerTool(tool: Registration, options?: { signal?: AbortSignal }): Promise<void> | undefined;
   unregisterTool?(name: string): void;
+  /** From Chrome 160: tells an agent that more tools are to come until `promise` settles. */
+  waitForToolsUntil?(promise: Promise<unknown>): void;
 }
 
 /** The running runtime, as `client.js` and the lazy parts see it. */
 export interface Host {
-  ask: Ask;
+  /** Only in a static build. */
+  askFiles?: AskFiles;
   site: Site;
   /** Settles once the polyfill has had its chance to load. */
   started?: Promise<void>;

@@ -69,7 +69,20 @@ rules! {
     BLOCKED "content-security-policy" Warning
         "If tools depend on it, allow it in the page's Content-Security-Policy."
     NO_TOOLS "no-tools" Error
-        "Register one with document.modelContext.registerTool, or put `sitetools serve` in front."
+        "Register one with document.modelContext.registerTool, put `sitetools serve` in front, or \
+         add the tag that `sitetools serve --beside` prints."
+    TAG_INERT "tag-inert" Error
+        "Put the tag in the page's own HTML as it was printed, and exempt it from whatever \
+         rewrites scripts."
+    TAG_POLICY "tag-policy" Error
+        "Change the Content-Security-Policy, in its header or its <meta> tag."
+    TAG_SERVER "tag-server" Error
+        "Run `sitetools serve --beside` at that address, behind HTTPS, or correct the tag."
+    TAG_ORIGIN "tag-origin" Error
+        "If that is `sitetools serve --beside`, set its site.public_url to the page's origin. If \
+         not, correct the tag."
+    TAG_ATTRIBUTES "tag-attributes" Note
+        "Add the attribute to the tag."
     FORM_MARKUP "form-markup" Warning
         "Give the form a valid, unique toolname and a tooldescription, and each field a name and \
          a label."

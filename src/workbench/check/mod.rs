@@ -8,6 +8,7 @@ pub(super) mod intent;
 mod page;
 mod sample;
 mod shop;
+mod tag;
 
 use serde::Serialize;
 
@@ -19,6 +20,8 @@ pub(crate) use finding::{Finding, Level};
 pub(crate) struct Report {
     pub(crate) url: String,
     pub(crate) passed: bool,
+    /// The address in our script tag, if the page has one.
+    pub(crate) tag: Option<String>,
     pub(crate) tools: Vec<Trial>,
     pub(crate) findings: Vec<Finding>,
 }
@@ -54,6 +57,9 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
         trials.push(trial);
     }
     findings.extend(shop::examine(tab, &tools, &mut trials).await?);
+    let (tag, about_tag) = tag::examine(tab, !tools.is_empty()).await?;
+    // Put these first: they are the cause of any others.
+    findings.splice(..0, about_tag);
     findings.sort_by_key(|finding| finding.rule.level);
     let passed = findings
         .iter()
@@ -61,6 +67,7 @@ pub(crate) async fn check(tab: &Tab) -> Result<Report, BrowserError> {
     Ok(Report {
         url,
         passed,
+        tag,
         tools: trials,
         findings,
     })

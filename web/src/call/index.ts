@@ -1,5 +1,5 @@
 // call.js: runs a tool. It is loaded by the first call.
-import type { Ask, Call, Definition, Input } from "../types.ts";
+import type { Call, Definition, Host, Input } from "../types.ts";
 import { confirm } from "./consent.ts";
 import { runForm } from "./forms/index.ts";
 import { asValue, fail, reported, validated } from "./outcome.ts";
@@ -57,23 +57,23 @@ export function run(call: Call): Promise<unknown> {
       return asValue(() => openPage(call));
     // Keep the code out of the log: it may be a gift card's.
     case "apply_coupon":
-      return reported(host.ask, tool, { code: "[redacted]" }, () => runInTab(call));
+      return reported(host, tool, { code: "[redacted]" }, () => runInTab(call));
     case "form":
-      return reported(host.ask, tool, input, () => runInTab(call), outcomeOfForm);
+      return reported(host, tool, input, () => runInTab(call), outcomeOfForm);
     default:
-      return reported(host.ask, tool, input, () => runInTab(call));
+      return reported(host, tool, input, () => runInTab(call));
   }
 }
 
 /** Runs a tool that the site registered through client.js. */
 export function runHandWritten(
-  ask: Ask,
+  host: Host | undefined,
   tool: Definition,
   given: Input,
   signal: AbortSignal,
   execute: (input: Input) => unknown,
 ): Promise<unknown> {
-  return reported(ask, tool, given, async () => {
+  return reported(host, tool, given, async () => {
     const input = await validated(given, tool.inputSchema);
     if (tool.annotations?.consequentialHint) await confirm(tool, input, signal);
     return execute(input);

@@ -1,6 +1,7 @@
 // The steps around any tool that runs in the tab: validation, errors as values and the log.
 import type { ErrorCode, Failure } from "../client-types.ts";
-import type { Ask, Definition, Input, Schema } from "../types.ts";
+import type { Definition, Host, Input, Schema } from "../types.ts";
+import { post } from "./post.ts";
 
 export const failure = (code: ErrorCode, error: string): Failure => ({
   isError: true,
@@ -34,7 +35,7 @@ export async function asValue(work: () => Promise<unknown>): Promise<unknown> {
  * judges a result that is no failure.
  */
 export async function reported(
-  ask: Ask,
+  host: Host | undefined,
   tool: Definition,
   input: Input,
   work: () => Promise<unknown>,
@@ -42,7 +43,7 @@ export async function reported(
 ): Promise<unknown> {
   const start = performance.now();
   const result = await asValue(work);
-  ask("log", {
+  post(host, "log", {
     tool: tool.name,
     outcome: isFailure(result) ? (result.code ?? "unavailable") : outcomeOf(result),
     ms: Math.round(performance.now() - start),

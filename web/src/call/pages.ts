@@ -16,11 +16,12 @@ import {
   pathOf,
   refuseExcluded,
 } from "./paths.ts";
+import { post } from "./post.ts";
 import { documentOf, refuseFailed, send } from "./request.ts";
 
 /** Logs a call that was refused in the tab, which the server would otherwise never hear of. */
 function reportRefusal({ host, tool, input }: Call, refusal: unknown): Promise<unknown> {
-  return reported(host.ask, tool, input, () => Promise.reject(refusal));
+  return reported(host, tool, input, () => Promise.reject(refusal));
 }
 
 /** Has the server run the call, which it also validates and logs. */
@@ -31,9 +32,9 @@ export function askServer(
   const query = new URLSearchParams({ page: currentPath(), lang: document.documentElement.lang });
   if (isConfirmed) query.set("confirmed", "1");
   const credentials = tool.run.kind === "session" ? "same-origin" : "omit";
-  return host
-    .ask(`tools/${tool.name}?${query}`, input, signal, credentials)
-    .catch(() => failure("unavailable", "the site's tools did not answer; try again shortly"));
+  return post(host, `tools/${tool.name}?${query}`, input, signal, credentials).catch(() =>
+    failure("unavailable", "the site's tools did not answer; try again shortly"),
+  );
 }
 
 /** A tool of the application's own, which the server runs with the visitor's cookies. */
@@ -113,18 +114,18 @@ async function readWithSession(url: URL, call: Call): Promise<unknown> {
 async function readAddress(url: URL, call: Call): Promise<unknown> {
   const { tool, input, host } = call;
   if (isVisitorsOwn(host.site, url)) {
-    return reported(host.ask, tool, input, () => readWithSession(url, call));
+    return reported(host, tool, input, () => readWithSession(url, call));
   }
   const result = await askServer(call);
   // Read the tab's own page there if the index lacks it: the person may just have created it.
   const isMissing = isFailure(result) && result.code === "not_found";
   if (!isMissing || !isInTab(url) || isExcluded(host.site, url)) return result;
-  return reported(host.ask, tool, input, () => readShownPage(call, partOf(url, input)));
+  return reported(host, tool, input, () => readShownPage(call, partOf(url, input)));
 }
 
 function openIfAllowed(url: URL, call: Call, result: unknown): Promise<unknown> {
   const { tool, input, host, signal } = call;
-  return reported(host.ask, tool, input, async () => {
+  return reported(host, tool, input, async () => {
     await confirm(tool, input, signal, `Open ${pathOf(url)}`);
     navigateAfterAnswer(url, signal);
     return result;

@@ -1,6 +1,8 @@
 // What sitetools itself knows of a product's prices, to set beside what its page shows.
+
 import { fold } from "../call/matching.ts";
 import { pathOf } from "../call/paths.ts";
+import { post } from "../call/post.ts";
 import type { Input } from "../types.ts";
 import type { Chosen } from "./choose.ts";
 import type { Visit } from "./visit.ts";
@@ -21,7 +23,8 @@ const MOST_NAMESAKES = 20;
 async function askTool(visit: Visit, name: string | undefined, input: Input): Promise<Input> {
   if (!name) return {};
   const query = new URLSearchParams({ lang: document.documentElement.lang });
-  const answer = visit.call.host.ask(
+  const answer = post(
+    visit.call.host,
     `tools/${name}?${query}`,
     input,
     AbortSignal.timeout(LOOK_UP_MS),

@@ -13,7 +13,9 @@ import { buildDialog, type DialogView, type Question } from "./view.ts";
 export { questionAbout } from "./arguments.ts";
 export { tell, tellOnNextPage } from "./toast.ts";
 
-tellPending();
+// Wait for the whole page, since it may tell the outcome itself: an `async` tag runs before that.
+if (document.readyState === "loading") addEventListener("DOMContentLoaded", tellPending);
+else tellPending();
 
 const ANSWER_TIMEOUT_MS = 120_000;
 /** A press that comes sooner was on its way before the person could see the dialog. */

@@ -1,9 +1,10 @@
 // runtime.js: offers the tools that fit the page, and follows the page as it changes. Running a
 // tool is left to call.js.
-import { connect, currentPath, findContext, hostOf, setHost } from "../host.ts";
+import { currentPath, findContext, hostOf, setHost } from "../host.ts";
 import { remembered } from "../memory.ts";
 import { connectFiles } from "../static/connect.ts";
 import type { Host, Manifest, ModelContext, Tool } from "../types.ts";
+import { loadPart, scriptAddress } from "./parts.ts";
 import { reconcile, yieldToForms, yieldToScripts } from "./registry.ts";
 
 /** Set when bundling: a static build has files in place of a server. */
@@ -26,15 +27,8 @@ function whereabouts(): string {
   return route ? `${page}&route=${encodeURIComponent(route)}` : page;
 }
 
-/** Whether this is a frame in a page that has the runtime too. */
-function isInsideOurPage(): boolean {
-  try {
-    return parent !== window && !!hostOf(parent);
-  } catch {
-    // The parent is of another origin.
-    return false;
-  }
-}
+/** Whether this is a frame in a page that has the runtime too. Another origin's has no element. */
+const isInsideOurPage = (): boolean => !!frameElement && !!hostOf(parent);
 
 /** Calls `schedule` whenever the page's markup, address or tools change. */
 function watchPage(context: ModelContext, schedule: () => void): void {
@@ -48,8 +42,26 @@ function watchPage(context: ModelContext, schedule: () => void): void {
   addEventListener("popstate", schedule);
 }
 
-function start(script: string): void {
-  const host: Host = { ask: IS_STATIC ? connectFiles(script) : connect(script), site: {} };
+async function fetchManifest(host: Host, page: string): Promise<Manifest> {
+  const route = `tools.json?${page}`;
+  if (IS_STATIC) return (await host.askFiles?.(route)) as Manifest;
+  const response = await fetch(new URL(route, scriptAddress), { credentials: "omit" });
+  return response.json();
+}
+
+/** Has an agent wait for the tools that `loading` brings, where the browser can tell it to. */
+function announce(loading: Promise<void>): Promise<void> {
+  try {
+    findContext()?.waitForToolsUntil?.(loading);
+  } catch {
+    // The page's policy forbids tools, which is no fault of its scripts.
+  }
+  return loading;
+}
+
+function start(): void {
+  const host: Host = { site: {} };
+  if (IS_STATIC) host.askFiles = connectFiles(scriptAddress);
   let context: ModelContext | undefined;
   let tools: Tool[] = [];
   let route: string | undefined;
@@ -60,7 +72,7 @@ function start(script: string): void {
   function update(): void {
     isScheduled = false;
     if (route !== whereabouts()) {
-      void load();
+      void announce(load());
     } else if (context) {
       // In a frame, offer only its forms: the browser lists a frame's tools beside its parent's,
       // which would show the others twice.
@@ -80,13 +92,13 @@ function start(script: string): void {
     route = page;
     clearTimeout(retryTimer);
     try {
-      const manifest = (await host.ask(`tools.json?${page}`)) as Manifest;
+      const manifest = await fetchManifest(host, page);
       if (manifest.version > MANIFEST_VERSION) {
         const versions = `version ${manifest.version}, not ${MANIFEST_VERSION}`;
         console.warn(`sitetools: tools.json is ${versions}; reload the page`);
         return;
       }
-      if (!findContext() && manifest.polyfill !== "off") await import("../polyfill/index.ts");
+      if (!findContext() && manifest.polyfill !== "off") await loadPart("polyfill.js");
       if (route !== page) return;
       tools = [...manifest.tools];
       host.site = manifest.site;
@@ -105,11 +117,9 @@ function start(script: string): void {
   }
 
   // Have the dialog's bundle tell the person how the form on the last page ended.
-  if (remembered("outcome")) void import("../dialog/index.ts");
+  if (remembered("outcome")) void loadPart("dialog.js");
   setHost(window, host);
-  host.started = load();
+  host.started = announce(load());
 }
 
-// Take only the path of `src`: it resolves against a <base> that came after the tag.
-const script = document.currentScript as HTMLScriptElement | null;
-if (script && !hostOf(window)) start(location.origin + new URL(script.src).pathname);
+if (scriptAddress && !hostOf(window)) start();

@@ -5,6 +5,7 @@ import { hasSeen } from "../shop-signs.ts";
 import type { CartRun, FormRun, Host, ModelContext, Tool } from "../types.ts";
 import { declare, findForm, forms } from "./forms.ts";
 import { addPageForms } from "./page-forms.ts";
+import { loadPart } from "./parts.ts";
 
 interface Entry {
   /** The tool as it was registered. */
@@ -66,7 +67,7 @@ function offer(context: ModelContext, host: Host, entry: Entry): void {
     return;
   }
   const execute = (input = {}, options?: { signal?: AbortSignal }): Promise<unknown> =>
-    import("../call/index.ts").then(
+    loadPart<typeof import("../call/index.ts")>("call.js").then(
       ({ run }) => run({ tool, input, host, form, signal: options?.signal }),
       () => ({
         isError: true,

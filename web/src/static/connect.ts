@@ -1,7 +1,7 @@
 // Answers the runtime's questions from the files of a static build, as a server would.
 import { isExcluded } from "../call/paths.ts";
 import { matches } from "../patterns.ts";
-import type { Ask, Input, Tool } from "../types.ts";
+import type { AskFiles, Input, Tool } from "../types.ts";
 import { locateTab } from "./addresses.ts";
 import { type Build, openBuild } from "./data.ts";
 
@@ -24,7 +24,7 @@ async function manifestFor(build: Build, page: string, route: string): Promise<u
   return { ...build.manifest, site: { ...site, forms }, tools: tools.filter(fits) };
 }
 
-export function connectFiles(script: string): Ask {
+export function connectFiles(script: string): AskFiles {
   let opened: Promise<Build> | undefined;
   async function answer(route: string, input: unknown): Promise<unknown> {
     const [name = "", query] = route.split("?");
