@@ -1,5 +1,5 @@
-// WordPress through the proxy, in a real browser. Run it with scripts/wordpress. All its content is
-// invented.
+// WordPress through the proxy and with the tag, in a real browser. Run it with scripts/wordpress.
+// All its content is invented.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -13,6 +13,7 @@ import {
   startSitetools,
   until,
 } from "../tests/browser/support/index.mjs";
+import { codeBlock } from "../tests/slow/support/manual.mjs";
 
 const PASSWORD = "only-for-this-test";
 const SECRET = "marzipan";
@@ -22,7 +23,7 @@ const [root, socket, image] = ["site", "database.sock", "photo.png"].map((name) 
 );
 const servers = [];
 const posts = {};
-let site, browser, editor;
+let origin, site, browser, editor;
 
 async function startDatabase() {
   const options = [
@@ -123,7 +124,8 @@ async function publish(title, text, status) {
 
 before(async () => {
   await startDatabase();
-  site = await startSitetools({ site: await startWordPress(), config: "crawl.refresh = '3s'" });
+  origin = await startWordPress();
+  site = await startSitetools({ site: origin, config: "crawl.refresh = '3s'" });
   browser = await launchChromium();
 });
 
@@ -223,4 +225,19 @@ test("the private post reaches its editor and nobody else", async () => {
     "not_found",
   );
   assert.equal((await fetch(`${site.url}/surprise-party.md`, { headers: { cookie } })).status, 404);
+});
+
+test("the manual's plugin gives the site its tools without the proxy", async (t) => {
+  const beside = await startSitetools({ site: origin, flags: ["--beside"] });
+  t.after(beside.stop);
+  const plugin = codeBlock("adding-the-tag.md", "php", {
+    "https://tools.shop.example": beside.url,
+  });
+  writeFileSync(join(root, "wp-content/mu-plugins/sitetools.php"), plugin);
+  const page = await open(await browser.createBrowserContext(), origin);
+  const { items } = await callTool(page, "list_articles", { query: "otters" });
+  assert.deepEqual(
+    items.map((item) => item.path),
+    ["/otters-at-the-weir/"],
+  );
 });

@@ -3,12 +3,7 @@ import { after, before, describe } from "node:test";
 import { plainTag, siteWithTag, withTag } from "./support/beside.mjs";
 import { everyTool, source } from "./support/demo-cases.mjs";
 import { underStrictPolicy } from "./support/front.mjs";
-import {
-  inBrowser,
-  inEachMode,
-  launchFirefox,
-  startSitetools,
-} from "./support/index.mjs";
+import { inBrowser, inEachMode, launchFirefox, startSitetools } from "./support/index.mjs";
 
 let demo;
 before(async () => {

@@ -60,7 +60,7 @@
     address,
     folder,
     page_origin: location.origin,
-    has_started: Symbol.for("sitetools") in window,
+    has_asked: requests.some((request) => request.startsWith(`${folder}tools.json`)),
     type: script?.type ?? "",
     is_async: script?.async ?? true,
     is_anonymous: script ? script.crossOrigin === "anonymous" : true,

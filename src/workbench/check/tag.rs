@@ -23,7 +23,8 @@ struct Tag {
     address: String,
     folder: String,
     page_origin: String,
-    has_started: bool,
+    /// The script has run and asked for its tools, as far as the browser remembers.
+    has_asked: bool,
     #[serde(rename = "type")]
     kind: String,
     is_async: bool,
@@ -68,7 +69,7 @@ pub(super) async fn examine(
 ) -> Result<(Option<String>, Vec<Finding>), BrowserError> {
     let probe: Probe = serde_json::from_value(tab.evaluate(PROBE).await?).unwrap_or_default();
     if let Some(tag) = probe.tag {
-        let mut findings = obstacles(&tag);
+        let mut findings = obstacles(&tag, has_tools);
         findings.extend(missing_attributes(&tag));
         return Ok((Some(tag.address), findings));
     }
@@ -89,10 +90,10 @@ fn misplaced(place: &Place) -> Finding {
     })
 }
 
-fn obstacles(tag: &Tag) -> Vec<Finding> {
+fn obstacles(tag: &Tag, has_tools: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     let is_classic = CLASSIC_TYPES.contains(&tag.kind.trim().to_lowercase().as_str());
-    if !tag.has_started && !is_classic {
+    if !tag.has_asked && !is_classic {
         let message = format!("the tag has type={:?}, and needs none", tag.kind);
         findings.push(finding::TAG_INERT.on_page(message));
     }
@@ -108,7 +109,7 @@ fn obstacles(tag: &Tag) -> Vec<Finding> {
     if !tag.violations.iter().any(Violation::is_of_requests) {
         findings.extend(fault_of_server(tag));
     }
-    if findings.is_empty() && !tag.has_started {
+    if findings.is_empty() && !tag.has_asked && !has_tools {
         let message = format!("{} can be fetched, but did not run", tag.address);
         findings.push(finding::TAG_INERT.on_page(message));
     }

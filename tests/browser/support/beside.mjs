@@ -22,7 +22,7 @@ export const withTag = (text, tag) => text.replace("</head>", `${tag}</head>`);
  * What stands in front of our server, as a load balancer does. It keeps the requests. Set its
  * `fault` to `"hangs"` or `"down"`.
  */
-async function startGateway() {
+export async function startGateway() {
   const gateway = await startOrigin(({ url, method, headers, body }, response) => {
     if (gateway.fault === "hangs") return;
     if (gateway.fault === "down") return response.destroy();
