@@ -7,11 +7,9 @@ import { allow, asShoppers, linesOf } from "./support/cart.mjs";
 import { servePages } from "./support/command.mjs";
 import {
   assertFailure,
+  browsers,
   callTool,
   html,
-  launchChromium,
-  launchFirefox,
-  modes,
   openPage,
   sharingBrowser,
   startOrigin,
@@ -21,10 +19,6 @@ import {
 } from "./support/index.mjs";
 
 const APRON = "/?view=item&id=2";
-const browsers = [
-  ...modes.map((mode) => [mode.name, () => launchChromium(mode)]),
-  ["Firefox", launchFirefox],
-];
 const shop = plainShop();
 const pages = {
   "/note": html(

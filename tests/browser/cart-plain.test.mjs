@@ -5,12 +5,11 @@ import { plainShop } from "./shops/plain.mjs";
 import { allow, asShoppers, linesOf, rowsOf, shownCount } from "./support/cart.mjs";
 import {
   assertFailure,
+  browsers,
   callAndFollow,
   callTool,
   callUntilDialog,
   launchChromium,
-  launchFirefox,
-  modes,
   sharedSite,
   toolNames,
   waitForTool,
@@ -23,10 +22,6 @@ const [BOARD, APRON, PAN, SALT, PLATE] = [1, 2, 3, 4, 5].map(item);
 
 beforeEach(() => shop.reset());
 
-const browsers = [
-  ...modes.map((mode) => [mode.name, () => launchChromium(mode)]),
-  ["Firefox", launchFirefox],
-];
 for (const [name, launch] of browsers) {
   asShoppers(name, launch, site, (open) => {
     test("a shopper adds, changes, applies a coupon, removes and opens the checkout", async (t) => {

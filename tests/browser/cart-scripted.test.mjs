@@ -5,97 +5,92 @@ import { routes } from "./shops/scripted.mjs";
 import { allow, asShoppers, linesOf, rowsOf, shownCount } from "./support/cart.mjs";
 import {
   assertFailure,
+  browsers,
   callTool,
   callUntilDialog,
   launchChromium,
-  modes,
   sharedSite,
 } from "./support/index.mjs";
 
 const site = sharedSite({ routes, headers: { "x-frame-options": "DENY" } });
 
-for (const mode of modes) {
-  asShoppers(
-    mode.name,
-    () => launchChromium(mode),
-    site,
-    (open) => {
-      test("the shop's script finds the variant, and its price is the one shown", async (t) => {
-        const page = await open(t, "/");
-        const options = { Color: "blue", fringe: "no" };
-        const asked = await callUntilDialog(page, "add_to_cart", {
+for (const [name, launch] of browsers) {
+  asShoppers(name, launch, site, (open) => {
+    test("the shop's script finds the variant, and its price is the one shown", async (t) => {
+      const page = await open(t, "/");
+      const options = { Color: "blue", fringe: "no" };
+      const asked = await callUntilDialog(page, "add_to_cart", {
+        path: "/scarf/",
+        options,
+        quantity: 2,
+      });
+      assert.equal((await rowsOf(asked.dialog)).Price, "$42.00 each");
+      const { lines, messages } = await asked.answer("allow");
+      assert.deepEqual(lines, [
+        {
+          line: 1,
           path: "/scarf/",
-          options,
+          title: "Scarf - Blue, No",
+          options: { color: "Blue", fringe: "No" },
           quantity: 2,
-        });
-        assert.equal((await rowsOf(asked.dialog)).Price, "$42.00 each");
-        const { lines, messages } = await asked.answer("allow");
-        assert.deepEqual(lines, [
-          {
-            line: 1,
-            path: "/scarf/",
-            title: "Scarf - Blue, No",
-            options: { color: "Blue", fringe: "No" },
-            quantity: 2,
-            price: 42,
-          },
-        ]);
-        assert.deepEqual(messages, ["Your cart is updated."]);
-        assert.equal(await shownCount(page), "2");
+          price: 42,
+        },
+      ]);
+      assert.deepEqual(messages, ["Your cart is updated."]);
+      assert.equal(await shownCount(page), "2");
 
-        assert.deepEqual(linesOf(await allow(page, "update_cart", { line: 1, quantity: 5 })), [
-          "5 × Scarf - Blue, No",
-        ]);
-        assertFailure(
-          await callTool(page, "update_cart", { line: 1, quantity: 7 }),
-          "rejected",
-          /at most 6/,
-        );
-        assert.deepEqual(linesOf(await allow(page, "update_cart", { line: 1, quantity: 0 })), []);
-        assert.equal(await page.$("#count"), null);
-        assert.equal(page.url(), `${site.url}/`);
+      assert.deepEqual(linesOf(await allow(page, "update_cart", { line: 1, quantity: 5 })), [
+        "5 × Scarf - Blue, No",
+      ]);
+      assertFailure(
+        await callTool(page, "update_cart", { line: 1, quantity: 7 }),
+        "rejected",
+        /at most 6/,
+      );
+      assert.deepEqual(linesOf(await allow(page, "update_cart", { line: 1, quantity: 0 })), []);
+      assert.equal(await page.$("#count"), null);
+      assert.equal(page.url(), `${site.url}/`);
+    });
+
+    test("a choice that is missing, impossible or sold out is refused", async (t) => {
+      const page = await open(t, "/scarf/");
+      const add = (options) => callTool(page, "add_to_cart", { options });
+      assertFailure(
+        await add({}),
+        "invalid_argument",
+        /color: Blue, Green; and of fringe: Yes, No$/,
+      );
+      assertFailure(
+        await add({ color: "Green", fringe: "Yes" }),
+        "invalid_argument",
+        /with color Green are fringe: No$/,
+      );
+      assertFailure(await add({ color: "Green" }), "rejected", /“Out of stock”/);
+    });
+
+    test("a variant with a page of its own is found by its options", async (t) => {
+      const page = await open(t, "/gloves/");
+      assertFailure(
+        await callTool(page, "add_to_cart"),
+        "invalid_argument",
+        /size: Small, Medium$/,
+      );
+      const { lines } = await allow(page, "add_to_cart", {
+        options: { size: "medium" },
+        quantity: 3,
       });
-
-      test("a choice that is missing, impossible or sold out is refused", async (t) => {
-        const page = await open(t, "/scarf/");
-        const add = (options) => callTool(page, "add_to_cart", { options });
-        assertFailure(
-          await add({}),
-          "invalid_argument",
-          /color: Blue, Green; and of fringe: Yes, No$/,
-        );
-        assertFailure(
-          await add({ color: "Green", fringe: "Yes" }),
-          "invalid_argument",
-          /with color Green are fringe: No$/,
-        );
-        assertFailure(await add({ color: "Green" }), "rejected", /“Out of stock”/);
-      });
-
-      test("a variant with a page of its own is found by its options", async (t) => {
-        const page = await open(t, "/gloves/");
-        assertFailure(
-          await callTool(page, "add_to_cart"),
-          "invalid_argument",
-          /size: Small, Medium$/,
-        );
-        const { lines } = await allow(page, "add_to_cart", {
-          options: { size: "medium" },
+      assert.deepEqual(lines, [
+        {
+          line: 1,
+          path: "/gloves/g2",
+          title: "Gloves (Size: Medium)",
+          options: { size: "Medium" },
           quantity: 3,
-        });
-        assert.deepEqual(lines, [
-          {
-            line: 1,
-            path: "/gloves/g2",
-            title: "Gloves (Size: Medium)",
-            options: { size: "Medium" },
-            quantity: 3,
-            price: 15,
-          },
-        ]);
-      });
-    },
-  );
+          price: 15,
+        },
+      ]);
+    });
+  });
 }
 
 asShoppers("harder shops", launchChromium, site, (open) => {

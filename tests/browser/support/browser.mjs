@@ -44,6 +44,12 @@ export const modes = [
   { name: "polyfilled", native: false },
 ];
 
+/** Those two and Firefox: `for (const [name, launch] of browsers)`. */
+export const browsers = [
+  ...modes.map((mode) => [mode.name, () => launchChromium(mode)]),
+  ["Firefox", launchFirefox],
+];
+
 /**
  * Opens `url` in a new tab, after running `prepare` in each of its documents. `page.problems`
  * collects console errors and warnings, uncaught errors and policy violations.

@@ -140,7 +140,8 @@ export async function openInFrame(call: Call, url: URL, signal: AbortSignal): Pr
   signal.addEventListener("abort", () => frame.remove());
   const loadsItself = mustLoadItself(answer);
   // Leave the frame's first document even for a blank one: the first reports no navigations.
-  await load(frame, loadsItself ? answer.url.href : "about:blank?");
+  // Add no query to that address, or Firefox withholds the visitor's cookies from the frame.
+  await load(frame, loadsItself ? answer.url.href : "about:blank");
   const page = frame.contentDocument;
   const view = page?.defaultView;
   if (!page || !view) fail("unavailable", `the site's policy keeps ${url.pathname} out of frames`);
