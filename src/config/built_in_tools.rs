@@ -92,7 +92,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
                 name: "path",
                 description: "Starts with /.",
             }],
-            result: ResultShape::AnyObject,
+            result: ResultShape::Opened,
             effect: Effect::MovesTab,
             needs: Needs::Nothing,
             runs: Runs::OnServer {
@@ -105,7 +105,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             name: "current_page".into(),
             description: "Read what the tab shows now.".into(),
             arguments: vec![TEXT_OFFSET],
-            result: ResultShape::AnyObject,
+            result: ResultShape::Page,
             effect: Effect::Reads,
             needs: Needs::PageNotExcluded,
             runs: Runs::InTab("current_page"),
@@ -116,7 +116,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             description: "Run this page's search form and read the results.".into(),
             // The tab adds the form's fields.
             arguments: vec![TEXT_OFFSET],
-            result: ResultShape::AnyObject,
+            result: ResultShape::SiteAnswer,
             effect: Effect::Reads,
             needs: Needs::PageNotExcluded,
             runs: Runs::InTab("search_form"),
@@ -145,7 +145,7 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             name: current_item_name(&collection.singular),
             description: format!("Get the fields and text of the {singular} on this page."),
             arguments: Vec::new(),
-            result: ResultShape::AnyObject,
+            result: ResultShape::PageOfItem(position),
             effect: Effect::Reads,
             needs: Needs::PageOfItem(position),
             runs: Runs::OnServer {
@@ -192,7 +192,7 @@ pub(crate) enum Argument {
     LanguageAndPaging,
 }
 
-/// What MCP clients are told to expect.
+/// What a call gives. `src/tools/output` has the schema of each.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum ResultShape {
     /// Pages with excerpts.
@@ -201,7 +201,17 @@ pub(crate) enum ResultShape {
     Page,
     /// Items or groups of this collection.
     Rows(usize),
-    AnyObject,
+    /// One page, with its item of this collection.
+    PageOfItem(usize),
+    /// The page that the tab goes to.
+    Opened,
+    /// What the site answers to a request: a page, JSON or text.
+    SiteAnswer,
+    Cart,
+    /// Pages to cite, as deep research takes them.
+    Sources,
+    /// One page, as deep research takes it.
+    Document,
 }
 
 /// What a call does. It has no default, so that no tool is read-only by oversight.

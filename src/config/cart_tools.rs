@@ -59,12 +59,15 @@ pub(super) fn rows() -> [BuiltInTool; 5] {
                 }],
             )
         },
-        row(
-            "proceed_to_checkout",
-            "Open the checkout in the user's tab. It orders and pays nothing.",
-            Effect::MovesTab,
-            Vec::new(),
-        ),
+        BuiltInTool {
+            result: ResultShape::Opened,
+            ..row(
+                "proceed_to_checkout",
+                "Open the checkout in the user's tab. It orders and pays nothing.",
+                Effect::MovesTab,
+                Vec::new(),
+            )
+        },
     ]
 }
 
@@ -80,7 +83,7 @@ fn row(
         name: name.into(),
         description: description.into(),
         arguments,
-        result: ResultShape::AnyObject,
+        result: ResultShape::Cart,
         effect,
         needs: Needs::Cart,
         runs: Runs::InTab(name),

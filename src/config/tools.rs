@@ -49,6 +49,22 @@ impl TryFrom<String> for Description {
     }
 }
 
+/// What a client shows to people in place of a tool's name.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Title(pub(crate) String);
+
+impl TryFrom<String> for Title {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.trim().is_empty() || text.contains(char::is_control) {
+            return Err("a title is one line of text, such as \"Find a job\"");
+        }
+        Ok(Self(text))
+    }
+}
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ToolsConfig {
@@ -85,6 +101,7 @@ fn prefix<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Override {
     pub(crate) name: Option<ToolName>,
+    pub(crate) title: Option<Title>,
     pub(crate) description: Option<Description>,
     pub(crate) when: Option<PathPatterns>,
     pub(crate) enabled: Option<bool>,

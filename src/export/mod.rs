@@ -303,6 +303,7 @@ impl Export<'_> {
             index: self.index,
             tools,
             origin,
+            own_origin: origin,
             has_server: false,
         };
         let mut typed = Vec::new();

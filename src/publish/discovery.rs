@@ -13,12 +13,17 @@ use crate::tools::Tool;
 
 pub(crate) const WEBMCP: &str = ".well-known/webmcp";
 pub(crate) const ARD: &str = ".well-known/ard.json";
-const SERVER_CARD: &str = ".well-known/mcp/server-card.json";
+pub(crate) const CATALOG: &str = ".well-known/ai-catalog.json";
+pub(crate) const CARD_WITH_TOOLS: &str = ".well-known/mcp/server-card.json";
 pub(crate) const LLMS_TXT: &str = "llms.txt";
-/// Each follows the base path.
-pub(crate) const FILES: [&str; 4] = [WEBMCP, ARD, SERVER_CARD, LLMS_TXT];
+/// The files that a site may have its own of. Each follows the base path.
+pub(crate) const FILES: [&str; 5] = [WEBMCP, ARD, CATALOG, CARD_WITH_TOOLS, LLMS_TXT];
+/// Where MCP reserves a place for the card: below the endpoint.
+pub(crate) const CARD: &str = "_sitetools/mcp/server-card";
 
-const MCP: &str = "_sitetools/mcp";
+pub(super) const CARD_TYPE: &str = "application/mcp-server-card+json";
+const CATALOG_TYPE: &str = "application/ai-catalog+json";
+pub(super) const MCP: &str = "_sitetools/mcp";
 const TOOLS: &str = "_sitetools/tools.json";
 /// `llms.txt` is read whole, so it lists only the pages nearest the top.
 const LISTED_PAGES: usize = 100;
@@ -31,8 +36,11 @@ pub(crate) struct Discovery<'a> {
     pub(crate) config: &'a Config,
     pub(crate) index: &'a Index,
     pub(crate) tools: &'a [Tool],
-    /// Such as `https://jobs.example`. If it is empty, addresses start at the root.
+    /// Of the site's pages, such as `https://jobs.example`. If it is empty, addresses start at the
+    /// root.
     pub(crate) origin: &'a str,
+    /// The same for our own routes and files, Markdown included.
+    pub(crate) own_origin: &'a str,
     /// False for a static build, which answers no POST.
     pub(crate) has_server: bool,
 }
@@ -51,16 +59,19 @@ pub(crate) fn markdown_path(page: &SitePath) -> String {
 }
 
 impl Discovery<'_> {
-    /// One of [`FILES`], unless it describes something that is switched off. Blocks.
+    /// [`CARD`] or one of [`FILES`], unless it describes something that is switched off. Blocks.
     pub(crate) fn file(&self, route: &str) -> Result<Option<DiscoveryFile>, IndexError> {
-        let json = |value: Value| DiscoveryFile {
-            content_type: "application/json",
+        let typed = |content_type: &'static str, value: Value| DiscoveryFile {
+            content_type,
             body: format!("{value:#}\n"),
         };
+        let json = |value: Value| typed("application/json", value);
         Ok(match route {
             WEBMCP => Some(json(self.webmcp())),
             ARD => Some(json(self.ard())),
-            SERVER_CARD if self.has_mcp() => Some(json(self.server_card())),
+            CATALOG if self.has_mcp() => Some(typed(CATALOG_TYPE, self.catalog())),
+            CARD if self.has_mcp() => Some(typed(CARD_TYPE, self.card())),
+            CARD_WITH_TOOLS if self.has_mcp() => Some(json(self.card_with_tools())),
             LLMS_TXT => Some(DiscoveryFile {
                 content_type: "text/plain; charset=utf-8",
                 body: self.llms_txt()?,
@@ -73,12 +84,18 @@ impl Discovery<'_> {
         self.has_server && self.config.server.mcp
     }
 
-    fn url(&self, route: &str) -> String {
-        format!("{}{}", self.origin, self.config.site.base_path.join(route))
+    /// The address of one of our own routes or files.
+    pub(super) fn url(&self, route: &str) -> String {
+        format!(
+            "{}{}",
+            self.own_origin,
+            self.config.site.base_path.join(route)
+        )
     }
 
-    /// The host name. An IPv6 address counts as none, since its colons would break an identifier.
-    fn domain(&self) -> String {
+    /// The site's host name. An IPv6 address counts as none, since its colons would break an
+    /// identifier.
+    pub(super) fn domain(&self) -> String {
         let host = url::Url::parse(self.origin)
             .ok()
             .and_then(|url| url.host_str().map(String::from));
@@ -86,7 +103,12 @@ impl Discovery<'_> {
             .unwrap_or_else(|| "localhost".into())
     }
 
-    fn name(&self) -> String {
+    /// The domain as it stands in a `urn:air:` identifier.
+    pub(super) fn publisher(&self) -> String {
+        self.domain().replace('_', "-")
+    }
+
+    pub(super) fn name(&self) -> String {
         let configured = self.config.site.name.as_ref();
         let crawled = self.index.summary.report.site_name.as_ref();
         configured
@@ -95,7 +117,7 @@ impl Discovery<'_> {
             .unwrap_or_else(|| self.domain())
     }
 
-    fn description(&self) -> String {
+    pub(super) fn description(&self) -> String {
         let described = self.index.summary.report.site_description.clone();
         described.unwrap_or_else(|| format!("Search and read the pages of {}.", self.name()))
     }
@@ -104,7 +126,7 @@ impl Discovery<'_> {
         self.tools.iter().filter(|tool| !tool.is_awaited())
     }
 
-    fn public_tools(&self) -> impl Iterator<Item = &Tool> {
+    pub(super) fn public_tools(&self) -> impl Iterator<Item = &Tool> {
         self.tools.iter().filter(|tool| tool.is_public())
     }
 
@@ -119,7 +141,8 @@ impl Discovery<'_> {
             "ard": self.url(ARD),
         });
         if self.has_mcp() {
-            links["mcp_server_card"] = self.url(SERVER_CARD).into();
+            links["mcp_server_card"] = self.url(CARD_WITH_TOOLS).into();
+            links["ai_catalog"] = self.url(CATALOG).into();
         }
         json!({
             "schema_version": 1,
@@ -139,6 +162,7 @@ impl Discovery<'_> {
         if let Some(fields) = entry.as_object_mut() {
             fields.shift_remove("run");
         }
+        entry["outputSchema"] = tool.output_schema_with_failure();
         if self.has_server && tool.is_public() {
             entry["endpoint"] = self.url(&format!("_sitetools/tools/{}", tool.name)).into();
             entry["method"] = "POST".into();
@@ -168,7 +192,7 @@ impl Discovery<'_> {
         let queries = self.sample_queries(&name);
         let entry = |kind: &str, label: &str, media_type: &str, route: &str, tools: Vec<&Tool>| {
             json!({
-                "identifier": format!("urn:air:{}:site:{kind}", self.domain().replace('_', "-")),
+                "identifier": format!("urn:air:{}:site:{kind}", self.publisher()),
                 "displayName": format!("{name} ({label})"),
                 "description": self.description(),
                 "type": media_type,
@@ -188,34 +212,12 @@ impl Discovery<'_> {
             entries.push(entry(
                 "mcp",
                 "MCP",
-                "application/mcp-server-card+json",
-                SERVER_CARD,
+                CARD_TYPE,
+                CARD_WITH_TOOLS,
                 self.public_tools().collect(),
             ));
         }
         json!({"entries": entries})
-    }
-
-    fn server_card(&self) -> Value {
-        let tools = self.public_tools().map(|tool| {
-            json!({
-                "name": tool.name,
-                "description": tool.description,
-                "inputSchema": tool.input_schema,
-            })
-        });
-        json!({
-            "serverInfo": {
-                "name": "sitetools",
-                "title": self.name(),
-                "version": env!("CARGO_PKG_VERSION"),
-            },
-            "description": self.description(),
-            "transport": {"type": "streamable-http", "endpoint": self.url(MCP)},
-            "capabilities": {"tools": {}},
-            "authentication": {"required": false},
-            "tools": tools.collect::<Vec<_>>(),
-        })
     }
 
     fn llms_txt(&self) -> Result<String, IndexError> {
@@ -240,7 +242,7 @@ impl Discovery<'_> {
             let _ = writeln!(
                 text,
                 "- [MCP server]({}): the same tools without a browser, at `{}`",
-                self.url(SERVER_CARD),
+                self.url(CARD_WITH_TOOLS),
                 self.url(MCP)
             );
         }
@@ -266,7 +268,7 @@ impl Discovery<'_> {
             let address = markdown_path(&page.path)
                 .replace('(', "%28")
                 .replace(')', "%29");
-            let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.origin);
+            let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.own_origin);
         }
     }
 }

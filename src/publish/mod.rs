@@ -9,9 +9,11 @@ pub(crate) mod discovery;
 mod injector;
 #[cfg(test)]
 mod injector_tests;
+mod server_card;
 mod tag;
 mod tokens;
 
 pub(crate) use assets::{Assets, content_etag};
 pub(crate) use injector::{Injector, Outcome, Pieces};
+pub(crate) use server_card::SERVER_NAME;
 pub(crate) use tag::{Script, Tag};

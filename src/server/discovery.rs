@@ -3,17 +3,25 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
+use axum::extract::State as With;
 use axum::response::{IntoResponse, Response};
-use http::header::LINK;
+use axum::routing::{MethodRouter, get};
+use http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_EXPOSE_HEADERS, LINK,
+};
 use http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use jiff::Timestamp;
 
 use super::headers::{forbid_sniffing, uncached};
-use super::{State, accept, calls, compress, etag};
+use super::{State, accept, calls, compress, etag, routes};
 use crate::address::SitePath;
 use crate::config::Config;
 use crate::index::Index;
-use crate::publish::discovery::{ARD, Discovery, LLMS_TXT, WEBMCP, markdown_path};
+use crate::publish::discovery::{
+    ARD, CARD, CARD_WITH_TOOLS, CATALOG, Discovery, LLMS_TXT, WEBMCP, markdown_path,
+};
 use crate::site::{Visitor, has_media_type};
 
 /// A longer path gets no link to its Markdown: proxies in front refuse a response whose headers
@@ -21,7 +29,72 @@ use crate::site::{Visitor, has_media_type};
 const LONGEST_LINKED_PATH: usize = 300;
 const REMEMBERED_PAGES: usize = 2048;
 
+/// The files that an MCP client in any web page may read, to find the endpoint.
+pub(super) const FOR_ANY_PAGE: [&str; 3] = [CATALOG, CARD, CARD_WITH_TOOLS];
+
+pub(super) fn card_route() -> MethodRouter<Arc<State>> {
+    get(card).options(async |With(state): With<Arc<State>>| {
+        preflight(&state).unwrap_or_else(routes::not_found)
+    })
+}
+
+async fn card(
+    With(state): With<Arc<State>>,
+    Extension(visitor): Extension<Visitor>,
+    request: HeaderMap,
+) -> Response {
+    let card = file(&state, CARD, &request, &visitor).await;
+    card.unwrap_or_else(routes::not_found)
+}
+
+/// The answer to a browser that asks before it reads one of [`FOR_ANY_PAGE`].
+pub(super) fn preflight(state: &State) -> Option<Response> {
+    if !state.config.server.mcp {
+        return None;
+    }
+    let mut response = StatusCode::NO_CONTENT.into_response();
+    let_any_page_read(response.headers_mut());
+    Some(response)
+}
+
+/// The CORS headers that a server card must have. They allow no credentials.
+fn let_any_page_read(headers: &mut HeaderMap) {
+    for (name, value) in [
+        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+        (ACCESS_CONTROL_ALLOW_METHODS, "GET"),
+        (ACCESS_CONTROL_ALLOW_HEADERS, "Content-Type, If-None-Match"),
+        (ACCESS_CONTROL_EXPOSE_HEADERS, "ETag"),
+    ] {
+        headers.insert(name, HeaderValue::from_static(value));
+    }
+}
+
+fn cache_control(route: &str, state: &State) -> &'static str {
+    let lists_no_tools = route == CARD || route == CATALOG;
+    // Without `public_url` the addresses come from a request's headers, and a shared cache would
+    // let one request send every client to another server.
+    let has_fixed_addresses = state.config.site.public_url.is_some() && !state.is_dev();
+    if lists_no_tools && has_fixed_addresses {
+        "public, max-age=3600"
+    } else {
+        "no-cache"
+    }
+}
+
 pub(super) async fn file(
+    state: &Arc<State>,
+    route: &'static str,
+    request: &HeaderMap,
+    visitor: &Visitor,
+) -> Option<Response> {
+    let mut response = file_or_failure(state, route, request, visitor).await?;
+    if FOR_ANY_PAGE.contains(&route) {
+        let_any_page_read(response.headers_mut());
+    }
+    Some(response)
+}
+
+async fn file_or_failure(
     state: &Arc<State>,
     route: &'static str,
     request: &HeaderMap,
@@ -42,6 +115,7 @@ pub(super) async fn file(
                 index,
                 tools: &offer.tools,
                 origin: &origin,
+                own_origin: &origin,
                 has_server: true,
             };
             Ok(discovery.file(route)?)
@@ -52,7 +126,8 @@ pub(super) async fn file(
         Ok(file) => file?,
         Err(error) => return Some(uncached(calls::failure(&error))),
     };
-    let mut response = etag::revalidated(request, file.body, file.content_type, "no-cache");
+    let cache_control = cache_control(route, state);
+    let mut response = etag::revalidated(request, file.body, file.content_type, cache_control);
     forbid_sniffing(response.headers_mut());
     let takes_gzip = accept::takes_gzip(request);
     Some(compress::apply(response, takes_gzip, &state.config))

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::response::Response;
-use http::header::LOCATION;
-use http::{HeaderMap, StatusCode, Uri};
+use http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, ACCESS_CONTROL_REQUEST_METHOD, LOCATION};
+use http::{HeaderMap, Method, StatusCode, Uri};
 
 use super::accept::{self, Purpose};
 use super::{State, discovery, markdown, pages, site_path};
@@ -14,7 +14,28 @@ use crate::site::{Visitor, has_media_type};
 
 /// Whether [`ours`] may have an answer for `route`, which follows the base path.
 pub(super) fn has_route(route: &str, request: &Request) -> bool {
+    if is_preflight(request) {
+        return discovery::FOR_ANY_PAGE.contains(&route);
+    }
     (route.ends_with(".md") || FILES.contains(&route)) && accept::is_read(request.method())
+}
+
+fn is_preflight(request: &Request) -> bool {
+    request.method() == Method::OPTIONS
+        && request
+            .headers()
+            .contains_key(ACCESS_CONTROL_REQUEST_METHOD)
+}
+
+/// Keeps the site's answer only if it grants something, since many sites answer any `OPTIONS` with
+/// success. Ours exposes no file of the site's: that would need CORS headers of its own.
+async fn preflight(state: &Arc<State>, request: Request, visitor: &Visitor) -> Response {
+    let theirs = pages::serve(state, request, visitor).await;
+    let is_granted = theirs.headers().contains_key(ACCESS_CONTROL_ALLOW_ORIGIN);
+    if is_granted && theirs.status().is_success() {
+        return theirs;
+    }
+    discovery::preflight(state).unwrap_or(theirs)
 }
 
 async fn ours(
@@ -31,6 +52,9 @@ async fn ours(
 }
 
 pub(super) async fn serve(state: &Arc<State>, request: Request, visitor: &Visitor) -> Response {
+    if is_preflight(&request) {
+        return preflight(state, request, visitor).await;
+    }
     let uri = request.uri().clone();
     let headers = request.headers().clone();
     let theirs = pages::serve(state, request, visitor).await;

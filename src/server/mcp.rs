@@ -10,7 +10,8 @@ use http::StatusCode;
 use http::header::HOST;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -21,14 +22,65 @@ use url::{Host, Url};
 
 use super::limits::Place;
 use super::{State, calls, routes};
-use crate::config::Config;
+use crate::publish::SERVER_NAME;
 use crate::site::Visitor;
-use crate::tools::{Caller, ErrorCode, Tool, ToolError};
+use crate::tools::{Caller, ErrorCode, Offer, Tool, ToolError, research};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Endpoint {
+    /// The site's public tools.
+    Tools,
+    /// `search` and `fetch` alone.
+    Research,
+}
+
+impl Endpoint {
+    fn tools(self, offer: &Offer) -> &[Tool] {
+        match self {
+            Self::Tools => &offer.tools,
+            Self::Research => &offer.research,
+        }
+    }
+
+    fn logged_name(self, name: &str) -> String {
+        match self {
+            Self::Tools => name.to_owned(),
+            Self::Research => research::logged_name(name),
+        }
+    }
+
+    /// The argument in which a built-in tool takes a page.
+    fn page_argument(self) -> &'static str {
+        match self {
+            Self::Tools => "path",
+            Self::Research => "id",
+        }
+    }
+}
 
 pub(super) async fn serve(
     With(state): With<Arc<State>>,
     Extension(visitor): Extension<Visitor>,
     Extension(place): Extension<Place>,
+    request: Request,
+) -> Response {
+    answer(Endpoint::Tools, state, visitor, place, request).await
+}
+
+pub(super) async fn serve_research(
+    With(state): With<Arc<State>>,
+    Extension(visitor): Extension<Visitor>,
+    Extension(place): Extension<Place>,
+    request: Request,
+) -> Response {
+    answer(Endpoint::Research, state, visitor, place, request).await
+}
+
+async fn answer(
+    endpoint: Endpoint,
+    state: Arc<State>,
+    visitor: Visitor,
+    place: Place,
     request: Request,
 ) -> Response {
     if !state.config.server.mcp {
@@ -52,8 +104,10 @@ pub(super) async fn serve(
         .with_json_response(true)
         .with_max_request_body_bytes(state.config.limits.argument_bytes);
     let handler = Handler {
+        endpoint,
         state,
         origin: visitor.origin(),
+        own_origin: visitor.origin(),
         place,
     };
     let service = StreamableHttpService::new(
@@ -97,10 +151,47 @@ fn is_rebound(state: &State, visitor: &Visitor, request: &Request) -> bool {
 
 #[derive(Clone)]
 struct Handler {
+    endpoint: Endpoint,
     state: Arc<State>,
-    /// As the client sees it.
+    /// Of the site's pages, as the client sees it.
     origin: String,
+    /// The same for our own routes and files, Markdown included.
+    own_origin: String,
     place: Place,
+}
+
+impl Handler {
+    /// `tool` is `None` for one that the first crawl may yet bring.
+    async fn run(
+        &self,
+        name: &str,
+        tool: Option<&Tool>,
+        mut arguments: JsonObject,
+    ) -> Result<Value, ToolError> {
+        let toolbox = &self.state.toolbox;
+        if let Err(refused) = self.state.limiter.reseat(&self.place, tool) {
+            toolbox.log_refusal(&self.endpoint.logged_name(name), refused.to_error());
+            return Err(refused.to_error());
+        }
+        let is_built_in = tool.is_some_and(Tool::is_built_in);
+        if is_built_in
+            && let Some(Value::String(path)) = arguments.get_mut(self.endpoint.page_argument())
+        {
+            strip_origin(path, &self.origin);
+            strip_origin(path, &self.own_origin);
+        }
+        let arguments = Value::Object(arguments);
+        if self.endpoint == Endpoint::Research
+            && let Some(tool) = tool
+        {
+            return toolbox.call_research(tool, arguments, &self.origin).await;
+        }
+        let mut result = toolbox.call(name, arguments, &Caller::default()).await?;
+        if is_built_in {
+            add_urls(&mut result, &self.origin);
+        }
+        Ok(result)
+    }
 }
 
 impl ServerHandler for Handler {
@@ -110,7 +201,7 @@ impl ServerHandler for Handler {
             self.origin,
             self.state.config.site.base_path.as_str()
         );
-        let server = Implementation::new("sitetools", env!("CARGO_PKG_VERSION"));
+        let server = Implementation::new(SERVER_NAME, env!("CARGO_PKG_VERSION"));
         let title = self
             .state
             .toolbox
@@ -131,15 +222,14 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         // Wait for the collections' tools, since clients ask for the list only once.
-        self.state.toolbox.wait_briefly_for_index().await;
+        if self.endpoint == Endpoint::Tools {
+            self.state.toolbox.wait_briefly_for_index().await;
+        }
         let offer = self.state.toolbox.offer();
+        let tools = self.endpoint.tools(&offer).iter();
+        let public = tools.filter(|tool| tool.is_public());
         Ok(ListToolsResult::with_all_items(
-            offer
-                .tools
-                .iter()
-                .filter(|tool| tool.is_public())
-                .map(|tool| describe(tool, &offer.config))
-                .collect(),
+            public.map(describe).collect(),
         ))
     }
 
@@ -149,51 +239,35 @@ impl ServerHandler for Handler {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let offer = self.state.toolbox.offer();
-        let tool = offer.tools.iter().find(|tool| tool.name == call.name);
+        let tools = self.endpoint.tools(&offer);
+        let tool = tools.iter().find(|tool| tool.name == call.name);
+        let logged_name = self.endpoint.logged_name(&call.name);
         let may_be_called = match tool {
             Some(tool) => tool.is_public(),
             // Let the toolbox answer before the first crawl, since it knows which tools are to
             // come.
-            None => offer.index.is_none(),
+            None => self.endpoint == Endpoint::Tools && offer.index.is_none(),
         };
         if !may_be_called {
             let error = ToolError::new(
                 ErrorCode::NotFound,
                 "there is no such tool here; tools/list names them",
             );
-            self.state.toolbox.log_refusal(&call.name, error.clone());
+            self.state.toolbox.log_refusal(&logged_name, error.clone());
             return Err(ErrorData::invalid_params(error.message, None));
         }
-        let is_built_in = tool.is_some_and(Tool::is_built_in);
-        let mut arguments = call.arguments.unwrap_or_default();
-        if is_built_in && let Some(Value::String(path)) = arguments.get_mut("path") {
-            strip_origin(path, &self.origin);
-        }
-        let toolbox = &self.state.toolbox;
-        let result = match self.state.limiter.reseat(&self.place, tool) {
-            Ok(()) => {
-                toolbox
-                    .call(&call.name, arguments.into(), &Caller::default())
-                    .await
-            }
-            Err(refused) => {
-                toolbox.log_refusal(&call.name, refused.to_error());
-                Err(refused.to_error())
-            }
-        };
+        let arguments = call.arguments.unwrap_or_default();
+        let result = self.run(&call.name, tool, arguments).await;
         if let Some(metrics) = &self.state.options.metrics {
-            metrics.record_call(
-                tool.map_or("unknown", |tool| &tool.name),
-                result.as_ref().err(),
-            );
+            let label = if tool.is_some() {
+                &logged_name
+            } else {
+                "unknown"
+            };
+            metrics.record_call(label, result.as_ref().err());
         }
         let answer = match result {
-            Ok(mut value) => {
-                if is_built_in {
-                    add_urls(&mut value, &self.origin);
-                }
-                CallToolResult::structured(value)
-            }
+            Ok(value) => CallToolResult::structured(value),
             // Give a failure as text: clients check structured content against the output schema.
             Err(error) => {
                 CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())])
@@ -203,16 +277,18 @@ impl ServerHandler for Handler {
     }
 }
 
-fn describe(tool: &Tool, config: &Config) -> rmcp::model::Tool {
+fn describe(tool: &Tool) -> rmcp::model::Tool {
     let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
     rmcp::model::Tool::new(
         tool.name.clone(),
         tool.description.clone(),
         object(tool.input_schema.clone()),
     )
-    .with_raw_output_schema(object(tool.output_schema(config)))
+    .with_title(&tool.title)
+    .with_raw_output_schema(object(tool.output_schema.clone()))
     .with_annotations(
-        ToolAnnotations::new()
+        // Clients of the revisions before 2025-06-18 look for the title here.
+        ToolAnnotations::with_title(&tool.title)
             .read_only(true)
             .destructive(false)
             .idempotent(true)
@@ -229,23 +305,25 @@ fn strip_origin(path: &mut String, origin: &str) {
     }
 }
 
-/// Puts a `url` beside each `path`, since a client has no tab to resolve a path against.
+/// Puts a `url` beside the `path` of a page, its item and each row, since a client has no tab to
+/// resolve a path against. It looks no deeper: a product may have an option that is named `path`.
 fn add_urls(result: &mut Value, origin: &str) {
-    match result {
-        Value::Array(rows) => {
-            for row in rows {
-                add_urls(row, origin);
-            }
+    add_url(result, origin);
+    if let Some(item) = result.get_mut("item") {
+        add_url(item, origin);
+    }
+    if let Some(Value::Array(rows)) = result.get_mut("items") {
+        for row in rows {
+            add_url(row, origin);
         }
-        Value::Object(fields) => {
-            for value in fields.values_mut() {
-                add_urls(value, origin);
-            }
-            if let Some(path) = fields.get("path").and_then(Value::as_str) {
-                let url = format!("{origin}{path}");
-                fields.entry("url").or_insert(url.into());
-            }
-        }
-        _ => {}
+    }
+}
+
+fn add_url(page: &mut Value, origin: &str) {
+    if let Value::Object(fields) = page
+        && let Some(Value::String(path)) = fields.get("path")
+    {
+        let url = format!("{origin}{path}");
+        fields.entry("url").or_insert(url.into());
     }
 }

@@ -12,7 +12,7 @@ use http::{HeaderMap, HeaderValue, StatusCode};
 use serde_json::json;
 
 use super::headers::forbid_sniffing;
-use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp, refresh};
+use super::{OUR_FOLDER, State, accept, calls, dev, discovery, etag, mcp, refresh};
 use crate::tools::{ErrorCode, ToolError};
 
 /// Whether `route`, which follows the base path, belongs to [`router`].
@@ -25,6 +25,7 @@ pub(super) fn router(state: &Arc<State>) -> Router {
     let mut guarded = Router::new()
         .route("/_sitetools/tools/{name}", post(calls::call))
         .route("/_sitetools/mcp", any(mcp::serve))
+        .route("/_sitetools/mcp/research", any(mcp::serve_research))
         .route("/_sitetools/log", post(calls::report))
         .route_layer(from_fn_with_state(state.clone(), calls::guard));
     guarded = guarded.route(
@@ -40,6 +41,7 @@ pub(super) fn router(state: &Arc<State>) -> Router {
         .route("/_sitetools/health", get(health))
         .route("/_sitetools/ready", get(ready))
         .route("/_sitetools/tools.json", get(calls::manifest))
+        .route("/_sitetools/mcp/server-card", discovery::card_route())
         .route("/_sitetools/changes", get(dev::changes))
         .route("/_sitetools/{file}", get(asset))
         .merge(state.options.lab.clone().unwrap_or_default().with_state(()))

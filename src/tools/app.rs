@@ -7,9 +7,9 @@ use http::request::Parts;
 use serde_json::{Value, json};
 
 use super::arguments::Schema;
-use super::{Caller, ErrorCode, Kind, Tool, ToolError};
+use super::{Caller, ErrorCode, Kind, Tool, ToolError, output, title};
 use crate::config::PathPatterns;
-use crate::config::built_in_tools::{Effect, Needs, ResultShape};
+use crate::config::built_in_tools::{Effect, Needs};
 
 /// Gets the visitor's request only if its [`Access`] allows.
 pub(crate) type Handler =
@@ -47,10 +47,11 @@ impl AppTool {
         Tool {
             kind: Kind::App(position),
             name: self.name.clone(),
+            title: title::of_name(&self.name),
             description: self.description.clone(),
             input_schema: self.input.clone(),
             accepted: Schema::new(self.input.clone()).ok(),
-            result: ResultShape::AnyObject,
+            output_schema: output::any_object(),
             effect,
             gives_site_text: true,
             is_public,

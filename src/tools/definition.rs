@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::arguments::Schema;
 use super::parameters::Parameters;
-use super::{Kind, Tool, owner, page_forms, shop};
-use crate::config::built_in_tools::{self, BuiltInTool, Effect, Needs, ResultShape, Runs};
-use crate::config::{Config, FormTool, PathPatterns};
+use super::{Kind, Tool, output, owner, page_forms, shop, title};
+use crate::config::built_in_tools::{self, BuiltInTool, Effect, Needs, Runs};
+use crate::config::{Config, FormTool, Learned, PathPatterns};
 use crate::index::{Catalog, Certainty, Index, Shop};
 
 /// Every tool that the site has. Without an index there are no collections yet.
@@ -28,7 +28,7 @@ pub(crate) fn definitions(config: &Config, index: Option<&Index>) -> Vec<Tool> {
         let Some(certainty) = is_met(row.needs, config, catalog, shop.as_ref()) else {
             continue;
         };
-        let mut tool = built_in_tool(&row, config, catalog);
+        let mut tool = built_in_tool(&row, config, index);
         if certainty == Certainty::Possible {
             tool.await_in_tab();
         }
@@ -64,7 +64,11 @@ fn is_met(
     }
 }
 
-fn built_in_tool(row: &BuiltInTool, config: &Config, catalog: &Catalog) -> Tool {
+pub(super) fn built_in_tool(row: &BuiltInTool, config: &Config, index: Option<&Index>) -> Tool {
+    let no_catalog = Catalog::default();
+    let catalog = index.map_or(&no_catalog, Index::catalog);
+    let nothing_learned = Learned::default();
+    let learned = index.map_or(&nothing_learned, |index| &index.summary.learned);
     let parameters = Parameters::of(&row.arguments, config, catalog);
     let (runner, accepted) = match row.runs {
         Runs::OnServer { in_tab_first, .. } => {
@@ -78,10 +82,11 @@ fn built_in_tool(row: &BuiltInTool, config: &Config, catalog: &Catalog) -> Tool 
     Tool {
         kind: Kind::BuiltIn(row.id),
         name: config.built_in_name(&row.name),
+        title: title::of_name(&row.name),
         description: row.description.clone(),
         input_schema: parameters.shown_schema(),
         accepted,
-        result: row.result,
+        output_schema: output::of_built_in(row.result, config, learned),
         effect: row.effect,
         gives_site_text: true,
         is_public: runs_on_server && row.effect == Effect::Reads && !row.needs.is_about_a_tab(),
@@ -112,10 +117,11 @@ fn form_tool(form: &FormTool, config: &Config) -> Tool {
     Tool {
         kind: Kind::Form,
         name: config.declared_name(form.name.as_str()),
+        title: title::of_name(form.name.as_str()),
         description: form.description.0.clone(),
         input_schema,
         accepted: None,
-        result: ResultShape::AnyObject,
+        output_schema: output::of_form(form),
         effect: if form.read_only {
             Effect::Reads
         } else {
@@ -134,6 +140,11 @@ fn with_overrides(mut tool: Tool, own_name: &str, config: &Config) -> Tool {
     let Some(change) = config.tools.overrides.get(own_name) else {
         return tool;
     };
+    if let Some(title) = &change.title {
+        tool.title = title.0.clone();
+    } else if let Some(name) = &change.name {
+        tool.title = title::of_name(name.as_str());
+    }
     if let Some(description) = &change.description {
         tool.description = description.0.clone();
     }

@@ -21,9 +21,11 @@ mod parameters;
 pub(crate) mod prepared;
 mod query_words;
 mod read;
+pub(crate) mod research;
 mod room;
 mod search;
 mod shop;
+mod title;
 mod tool;
 mod turns;
 mod workers;
@@ -80,6 +82,8 @@ pub(crate) struct Offer {
     /// The owner's, with what that index has learned. The tools name its collections by position.
     pub(crate) config: Arc<Config>,
     pub(crate) tools: Vec<Tool>,
+    /// `search` and `fetch`, which only the endpoint for research offers.
+    pub(crate) research: Vec<Tool>,
 }
 
 /// One site's tools under one configuration.
@@ -169,6 +173,7 @@ impl Toolbox {
             tools.push(tool);
         }
         let offer = Arc::new(Offer {
+            research: research::definitions(&tools, &config),
             index,
             config,
             tools,

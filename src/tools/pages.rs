@@ -16,9 +16,9 @@ use crate::index::entry::Location;
 const LONGEST_TITLE: usize = 200;
 
 /// A `path` argument.
-struct Target<'a> {
-    path: SitePath,
-    anchor: Option<&'a str>,
+pub(super) struct Target<'a> {
+    pub(super) path: SitePath,
+    pub(super) anchor: Option<&'a str>,
 }
 
 impl Target<'_> {
@@ -48,8 +48,7 @@ fn is_visited_as_written(address: &str) -> bool {
 }
 
 impl Toolbox {
-    fn target<'a>(&self, arguments: &'a Arguments) -> Result<Target<'a>, ToolError> {
-        let written = arguments.text("path").unwrap_or_default();
+    pub(super) fn target<'a>(&self, written: &'a str) -> Result<Target<'a>, ToolError> {
         let (address, anchor) = written.split_once('#').unwrap_or((written, ""));
         let path = SitePath::parse(address).or_else(|| self.site.local(&address.parse().ok()?));
         if let Some(path) = path
@@ -71,24 +70,29 @@ impl Toolbox {
         )))
     }
 
-    pub(super) async fn read_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
-        let target = self.target(arguments)?;
-        let reading = match self.read(&target.path).await {
-            // Try it as a `.md` address too, since llms.txt names pages by those.
+    /// The page at `path`, or the one that has `path` as its `.md` address, since llms.txt names
+    /// pages by those.
+    pub(super) async fn read_named(&self, path: &SitePath) -> Result<Arc<Reading>, ToolError> {
+        match self.read(path).await {
             Err(error)
                 if error.code == ErrorCode::NotFound
-                    && !self.config.site.exclude.covers(target.path.as_str()) =>
+                    && !self.config.site.exclude.covers(path.as_str()) =>
             {
-                self.read_behind(&target.path).await.unwrap_or(Err(error))?
+                self.read_behind(path).await.unwrap_or(Err(error))
             }
-            found => found?,
-        };
+            found => found,
+        }
+    }
+
+    pub(super) async fn read_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
+        let target = self.target(arguments.text("path").unwrap_or_default())?;
+        let reading = self.read_named(&target.path).await?;
         self.present(&reading, &target, arguments.text("offset"), None)
             .await
     }
 
     pub(super) async fn open_page(&self, arguments: &Arguments) -> Result<Value, ToolError> {
-        let target = self.target(arguments)?;
+        let target = self.target(arguments.text("path").unwrap_or_default())?;
         let Some(location) = self.locate(&target.path).await? else {
             let message = format!(
                 "path {} is not an indexed page, \
@@ -172,7 +176,11 @@ impl Toolbox {
     }
 
     /// The fields of the item that the page is about, in the `wanted` collection or else in any.
-    fn main_item(&self, reading: &Reading, wanted: Option<&Collection>) -> Option<Value> {
+    pub(super) fn main_item(
+        &self,
+        reading: &Reading,
+        wanted: Option<&Collection>,
+    ) -> Option<Value> {
         let offer = self.offer();
         for item in reading.page.items.iter().filter(|item| item.main) {
             if wanted.is_some_and(|wanted| wanted.name != item.collection) {

@@ -3,18 +3,22 @@
 use serde_json::{Map, Value, json};
 
 use super::arguments::Schema;
+use super::output;
 use crate::config::PathPatterns;
-use crate::config::built_in_tools::{BuiltIn, Effect, Needs, ResultShape};
+use crate::config::built_in_tools::{BuiltIn, Effect, Needs};
 
 pub(crate) struct Tool {
     pub(crate) kind: Kind,
     pub(crate) name: String,
+    /// For people, in place of the name.
+    pub(crate) title: String,
     pub(crate) description: String,
     /// What agents are shown: only what the site's data can answer.
     pub(crate) input_schema: Value,
     /// What calls are checked against, if the server runs the tool.
     pub(super) accepted: Option<Schema>,
-    pub(super) result: ResultShape,
+    /// What a call gives if it succeeds.
+    pub(crate) output_schema: Value,
     pub(super) effect: Effect,
     /// Its result holds the site's text, which an agent must not take for instructions.
     pub(super) gives_site_text: bool,
@@ -89,10 +93,17 @@ impl Tool {
         hints.into()
     }
 
-    /// The tool's entry in `tools.json`.
+    /// What a call gives in a page or over HTTP, where a failure is a result too.
+    pub(crate) fn output_schema_with_failure(&self) -> Value {
+        output::or_failure(&self.output_schema)
+    }
+
+    /// The tool's entry in `tools.json`. It has no output schema: that would double the tokens of
+    /// a page's definitions, and Chromium drops it.
     pub(crate) fn to_json(&self) -> Value {
         let mut entry = json!({
             "name": self.name,
+            "title": self.title,
             "description": self.description,
             "inputSchema": self.input_schema,
             "annotations": self.annotations(),

@@ -14,7 +14,7 @@ import {
   callUntilDialog,
   html,
   launchChromium,
-  listTools,
+  listToolsWithTitles,
   nextReport,
   sharedSite,
   startSitetools,
@@ -61,7 +61,7 @@ describe("the demo's shop", () => {
     test("a product's page has at most 2,000 tokens of definitions", async (t) => {
       const page = await open(t, "/products/field-shirt");
       await waitForTool(page, "current_product");
-      const tools = await listTools(page);
+      const tools = await listToolsWithTitles(page);
       assert.ok(CART_TOOLS.every((name) => tools.some((tool) => tool.name === name)));
       const tokens = encode(JSON.stringify(tools)).length;
       t.diagnostic(`${tools.length} tools, ${tokens} tokens`);

@@ -12,6 +12,7 @@ import {
   nextReport,
   sharedSite,
 } from "./support/index.mjs";
+import { schemasOf } from "./support/schemas.mjs";
 
 const TEXT = "An error in the build";
 const form = ({ attributes = "", value = "", after = "", button = "<button>Send</button>" } = {}) =>
@@ -244,6 +245,7 @@ inEachMode(site, (open) => {
       if (result.path !== pathOf(name)) await tab.waitForNavigation();
       assert.equal(tab.url(), site.url + result.path);
       assert.equal(posts().length, 1);
+      (await schemasOf(site.url))("send", result);
       forgiveFailedRequests(tab);
       tab.problems = tab.problems.filter((problem) => !problem.includes("localhost:9"));
     });

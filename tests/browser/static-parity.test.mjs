@@ -11,13 +11,14 @@ import {
 } from "./support/index.mjs";
 import { assertAnswer, post, queryCases } from "./support/query-cases.mjs";
 import { randomSearch, config as withSynonyms } from "./support/random-search.mjs";
+import { schemasOf } from "./support/schemas.mjs";
 import { callTools, startBuilt } from "./support/static.mjs";
 
 const basePath = "/sub/path/";
 
 /**
  * Declares tests that get `compare(t, path, calls)`, which gives the results once both sides agree
- * on them.
+ * on them and they fit the tools' schemas.
  */
 function onBoth(name, files, config, declare) {
   const [built, served] = [{}, {}];
@@ -44,8 +45,10 @@ function onBoth(name, files, config, declare) {
         })),
       );
       const results = await callTools(page, calls);
+      const assertFits = await schemasOf(built.url);
       const differences = [];
       for (const [position, [tool, input]] of calls.entries()) {
+        assertFits(tool, results[position]);
         const [browser, server] = [
           results[position],
           await post(serverUrl(), `${tool}?${tab}`, input),

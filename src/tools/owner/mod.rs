@@ -12,8 +12,8 @@ mod select;
 use serde_json::json;
 
 use super::arguments::Schema;
-use super::{Kind, Tool};
-use crate::config::built_in_tools::{Effect, Needs, ResultShape};
+use super::{Kind, Tool, output, title};
+use crate::config::built_in_tools::{Effect, Needs};
 use crate::config::{Action, Config, OwnerTool};
 
 pub(super) fn definition(tool: &OwnerTool, position: usize, config: &Config) -> Tool {
@@ -35,10 +35,11 @@ pub(super) fn definition(tool: &OwnerTool, position: usize, config: &Config) -> 
     Tool {
         kind: Kind::Owner(position),
         name: config.declared_name(tool.name.as_str()),
+        title: title::of_name(tool.name.as_str()),
         description: tool.description.0.clone(),
         input_schema: tool.input.clone(),
         accepted,
-        result: ResultShape::AnyObject,
+        output_schema: output::of_action(&tool.action),
         effect,
         // A navigation answers with nothing but the path that it was given.
         gives_site_text: effect != Effect::MovesTab,

@@ -9,7 +9,7 @@ mod outline;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
-use super::budget::shortened;
+use super::budget::{characters, shortened};
 use super::error::{ToolError, quoted};
 use crate::page::{Page, Section};
 
@@ -56,8 +56,30 @@ pub(super) fn part(
     Ok(part)
 }
 
+/// As many whole parts of `text` from `offset` as fit in `most` characters, and the offset of the
+/// rest. There is always one, so that paging advances.
+pub(super) fn long_part<'a>(
+    text: &'a str,
+    offset: &str,
+    most: usize,
+) -> Result<(&'a str, Option<String>), ToolError> {
+    let text = text.trim_end();
+    let start = offset::position(text, offset)?;
+    let mut end = cut::part_end(text, start);
+    let mut used = characters(&text[start..end]);
+    while end < text.len() {
+        let next_end = cut::part_end(text, end);
+        used += characters(&text[end..next_end]);
+        if used > most {
+            return Ok((text[start..end].trim_end(), Some(offset::at(text, end))));
+        }
+        end = next_end;
+    }
+    Ok((&text[start..], None))
+}
+
 /// The section with this anchor, else the last that has it as an alias.
-fn section<'a>(page: &'a Page, anchor: &str) -> Result<&'a Section, ToolError> {
+pub(super) fn section<'a>(page: &'a Page, anchor: &str) -> Result<&'a Section, ToolError> {
     let decoded = percent_decode_str(anchor).decode_utf8_lossy();
     let is_named = |id: &String| *id == anchor || *id == decoded;
     let sections = &page.sections;
@@ -108,7 +130,6 @@ fn compared_start(anchor: &str) -> &str {
 mod tests {
     use super::cut::PART_CHARACTERS;
     use super::*;
-    use crate::tools::budget::characters;
 
     fn read_all(page: &Page) -> Vec<String> {
         let mut parts = Vec::new();

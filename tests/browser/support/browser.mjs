@@ -81,6 +81,14 @@ export function listTools(page) {
   );
 }
 
+/** The same with titles, which only some agents pass on to their model. */
+export async function listToolsWithTitles(page) {
+  const titles = await page.evaluate(async () =>
+    Object.fromEntries((await document.modelContext.getTools()).map((t) => [t.name, t.title])),
+  );
+  return (await listTools(page)).map((tool) => ({ ...tool, title: titles[tool.name] }));
+}
+
 export async function toolNames(page) {
   return (await listTools(page)).map((tool) => tool.name);
 }

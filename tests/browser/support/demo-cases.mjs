@@ -10,7 +10,7 @@ import {
   callTool,
   callUntilDialog,
   forgiveFailedRequests,
-  listTools,
+  listToolsWithTitles,
   repository,
   toolNames,
   waitForTool,
@@ -150,7 +150,7 @@ export function withItsOwnTools(open) {
     for (const path of ["/", "/jobs", "/jobs/skill/rust", "/search?q=rust", best.path]) {
       const page = await open(t, path);
       await waitForTool(page, "search_form");
-      const tools = await listTools(page);
+      const tools = await listToolsWithTitles(page);
       const tokens = encode(JSON.stringify(tools)).length;
       t.diagnostic(`${path}: ${tools.length} tools, ${tokens} tokens`);
       assert.ok(
@@ -170,7 +170,7 @@ export function withoutConfiguration(open) {
     ]) {
       const page = await open(t, path);
       await waitForTool(page, last);
-      const tools = await listTools(page);
+      const tools = await listToolsWithTitles(page);
       const tokens = encode(JSON.stringify(tools)).length;
       t.diagnostic(`${path}: ${tools.length} tools, ${tokens} tokens`);
       assert.ok(tools.some(({ name }) => name === "list_jobs"));
