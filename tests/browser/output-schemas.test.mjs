@@ -7,7 +7,7 @@ import { callAndFollow, callTool, launchChromium, openPage } from "./support/bro
 import { allow } from "./support/cart.mjs";
 import { post, queryCases } from "./support/query-cases.mjs";
 import { randomSearch, config as withSynonyms } from "./support/random-search.mjs";
-import { connectMcp, schemasOf } from "./support/schemas.mjs";
+import { connectMcp, fittingCalls, schemasOf } from "./support/schemas.mjs";
 import { html, startOrigin, startSitetools, until } from "./support/server.mjs";
 import { tracker } from "./support/tracker.mjs";
 
@@ -232,43 +232,12 @@ test("titles follow the owner's names, and reach the page without the schemas", 
   );
 });
 
-/** The demo in a tab. `fit(tool, result)` gives the result, once it has succeeded and fits. */
-async function demoInTab(t, flags, path) {
-  const [server, browser] = await Promise.all([
-    startSitetools({ command: "demo", flags }),
-    launchChromium(),
-  ]);
-  t.after(() => Promise.all([browser.close(), server.stop()]));
-  const assertFits = await schemasOf(server.url);
-  const page = await openPage(browser, server.url + path);
-  const fit = async (how, tool, input) => {
-    const result = await how(page, tool, input);
-    assert.equal(result.isError, undefined, result.error);
-    assertFits(tool, result);
-    return result;
-  };
-  return { page, fit };
-}
-
-test("what the tab's own tools give fits their schemas", async (t) => {
-  const { page, fit } = await demoInTab(t, [], "/contact");
-  await fit(callTool, "contact_us", { name: "Sample" });
-  await fit(callTool, "current_page");
-  await fit(callTool, "search_form", { q: "rust" });
-  await fit(callTool, "read_page", { path: "/saved" });
-  const [{ path }] = (await fit(callTool, "list_jobs")).items;
-  await fit(callAndFollow, "open_page", { path });
-  await fit(callTool, "current_job");
-  await fit(allow, "save_job", { slug: path.split("/").pop() });
-  const titles = await page.evaluate(async () =>
-    (await document.modelContext.getTools()).map(({ title }) => title),
-  );
-  assert.ok(titles.includes("Save job") && titles.includes("Search site"), String(titles));
-  await fit(callAndFollow, "browse_jobs", { type: "skill", slug: "rust" });
-});
-
 test("what the cart's tools give fits their schemas", async (t) => {
-  const { fit } = await demoInTab(t, ["--shop"], "/products/field-shirt");
+  const server = await startSitetools({ command: "demo", flags: ["--shop"] });
+  t.after(server.stop);
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const fit = await fittingCalls(await openPage(browser, `${server.url}/products/field-shirt`));
   assert.ok((await fit(callTool, "current_product")).item.variants.length > 1);
   assert.deepEqual((await fit(callTool, "get_cart")).lines, []);
   const { lines } = await fit(allow, "add_to_cart", { options: { color: "green", size: "M" } });

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
+import { allow } from "./cart.mjs";
 import {
   assertFailure,
   callAndFollow,
@@ -15,6 +16,7 @@ import {
   toolNames,
   waitForTool,
 } from "./index.mjs";
+import { fittingCalls } from "./schemas.mjs";
 
 export const source = (file) => readFileSync(join(repository, "src/demo", file), "utf8");
 const [columns, ...rows] = source("data/jobs.csv")
@@ -146,6 +148,22 @@ export function everyTool(open, { linked = (path) => path, indexed = linked, has
 }
 
 export function withItsOwnTools(open) {
+  test("its tools have titles, and their results fit their schemas", async (t) => {
+    const page = await open(t, "/contact");
+    const fit = await fittingCalls(page);
+    await fit(callTool, "contact_us", { name: "Sample", email: "a@mail.example", message: "Hi" });
+    await fit(callTool, "current_page");
+    await fit(callTool, "search_form", { q: "rust" });
+    await fit(callTool, "read_page", { path: "/saved" });
+    const [{ path }] = (await fit(callTool, "list_jobs")).items;
+    await fit(callAndFollow, "open_page", { path });
+    await fit(callTool, "current_job");
+    await fit(allow, "save_job", { slug: path.split("/").pop() });
+    const titles = (await listToolsWithTitles(page)).map(({ title }) => title);
+    assert.ok(titles.includes("Save job") && titles.includes("Search site"), String(titles));
+    await fit(callAndFollow, "browse_jobs", { type: "skill", slug: "rust" });
+  });
+
   test("save_job is offered wherever jobs are shown, within 1,400 tokens", async (t) => {
     for (const path of ["/", "/jobs", "/jobs/skill/rust", "/search?q=rust", best.path]) {
       const page = await open(t, path);

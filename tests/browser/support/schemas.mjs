@@ -17,6 +17,17 @@ export async function schemasOf(url) {
   };
 }
 
+/** Gives `fit(call, tool, input)`, which makes a call in `page` that must succeed and fit. */
+export async function fittingCalls(page) {
+  const assertFits = await schemasOf(new URL(page.url()).origin);
+  return async (call, tool, input) => {
+    const result = await call(page, tool, input);
+    assert.equal(result.isError, undefined, result.error);
+    assertFits(tool, result);
+    return result;
+  };
+}
+
 /**
  * A client that has listed the `tools`, and so throws on a result that does not fit its schema.
  * `call` gives a result, or a failure as the value that a page would give.
