@@ -40,6 +40,20 @@ export const frames = {
     expected: [[], []],
   },
 
+  "in the polyfill, a tool's source is its frame until that navigates": {
+    run: async ({ tool, addFrame, find, next }) => {
+      const frame = await addFrame("/");
+      await frame.contentDocument.modelContext.registerTool(tool("t"));
+      const listed = await find("t");
+      const wasFrame = listed.source === frame.contentWindow;
+      frame.src = "/next";
+      await next("load", frame);
+      return [wasFrame, listed.source === null];
+    },
+    expected: [true, true],
+    native: [false, false],
+  },
+
   "a frame that navigates or is removed before it answers fails the call": {
     run: async ({ tool, addFrame, next, call, log }) => {
       for (const leave of [

@@ -48,6 +48,60 @@ export const imperative = {
     ],
   },
 
+  "the polyfill lists outputSchema and source, and a copy without window still serializes": {
+    run: async ({ context, tool, find }) => {
+      const outputSchema = { type: "object" };
+      await context.registerTool({ ...tool("full"), outputSchema });
+      await context.registerTool(tool("bare"));
+      outputSchema.type = "changed";
+      const [full, bare] = [await find("full"), await find("bare")];
+      const { window: _, ...rest } = full;
+      return [
+        JSON.stringify(full.outputSchema) ?? "absent",
+        JSON.stringify(bare.outputSchema) ?? "absent",
+        full.source === window,
+        JSON.parse(JSON.stringify(rest)).name,
+      ];
+    },
+    expected: ['{"type":"object"}', "null", true, "full"],
+    native: ["absent", "absent", false, "full"],
+  },
+
+  "the polyfill refuses an outputSchema that is no object or cannot be serialized": {
+    run: ({ context, tool, outcome }) =>
+      Promise.all(
+        ["{}", null, { big: 1n }].map((outputSchema, i) =>
+          outcome(context.registerTool({ ...tool(`t${i}`), outputSchema }).then(() => "taken")),
+        ),
+      ),
+    expected: times(3, "TypeError"),
+    native: times(3, "taken"),
+  },
+
+  "the polyfill runs a descriptor that has source in place of window": {
+    run: async ({ context, register, outcome }) => {
+      await register("t");
+      const { origin } = location;
+      return outcome(context.executeTool({ name: "t", description: "d", origin, source: window }));
+    },
+    expected: "ok",
+    native: "TypeError",
+  },
+
+  "the polyfill's waitForToolsUntil needs a promise, handles its rejection and holds up nothing": {
+    run: async ({ context, register, names, thrownBy, record, log, settle }) => {
+      record(window, "unhandledrejection");
+      const promises = [[], [new Promise(() => {})], [Promise.reject("no tools")]];
+      if (!context.waitForToolsUntil) return "absent";
+      const thrown = promises.map((given) => thrownBy(() => context.waitForToolsUntil(...given)));
+      await register("t");
+      await settle();
+      return [thrown, await names(), log];
+    },
+    expected: [["TypeError", "nothing", "nothing"], ["t"], []],
+    native: "absent",
+  },
+
   "the callback gets a copy of the input and a signal, and no this": {
     run: async ({ register, call }) => {
       const input = { at: new Date(0), unchecked: true };
@@ -251,14 +305,23 @@ export const imperative = {
       await register("t", (input) => input);
       const cyclic = {};
       cyclic.self = cyclic;
-      const inputs = [{ a: 1 }, [1], 5, null, undefined, cyclic, "not JSON", "5"];
+      const inputs = [{ a: 1 }, [1], 5, null, cyclic, "not JSON", "5"];
       return Promise.all([
         call("t"),
         call("t", undefined),
         ...inputs.map((input) => call("t", input, {})),
       ]);
     },
-    expected: ["{}", "{}", '{"a":1}', "[1]", ...times(6, "TypeError")],
+    expected: ["{}", "{}", '{"a":1}', "[1]", ...times(5, "TypeError")],
+  },
+
+  "the polyfill counts an undefined input as left out, even before options": {
+    run: async ({ register, call }) => {
+      await register("t", (input) => input);
+      return call("t", undefined, {});
+    },
+    expected: "{}",
+    native: "TypeError",
   },
 
   "the polyfill also takes the input as JSON text": {

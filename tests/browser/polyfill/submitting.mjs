@@ -205,6 +205,19 @@ export const submitting = {
     expected: [FAILED, FAILED, "answer"],
   },
 
+  "in the polyfill, a form that is removed straight after a script's submit still answers": {
+    body: waiting(`${FIELD}<button></button>`),
+    run: async ({ form, answerWith, begin }) => {
+      answerWith(() => "answer");
+      const { result } = await begin("t");
+      form.requestSubmit();
+      form.remove();
+      return result;
+    },
+    expected: "answer",
+    native: FAILED,
+  },
+
   "an abort fires toolcancel, leaves the values and makes the next submit a person's": {
     body: waiting(FIELD),
     run: async ({ form, begin, next, log }) => {

@@ -1,5 +1,6 @@
 // `document.modelContext`: the imperative API, with Chromium's checks in Chromium's order.
 import { formsLoaded } from "./discovery.ts";
+import { listTools } from "./listing.ts";
 import { fail, isObject, resultText } from "./platform.ts";
 import { add, checkName, REGISTRY, type Registry, registries, tools } from "./registry.ts";
 import { nextTask } from "./tasks.ts";
@@ -48,19 +49,8 @@ function toJson(value: unknown, what: string): string {
   return json;
 }
 
-/** By code unit, as in Chromium, where `localeCompare` would follow the language. */
-function byName(a: ListedTool, b: ListedTool): number {
-  if (a.name < b.name) return -1;
-  if (a.name > b.name) return 1;
-  return 0;
-}
-
-function listedTools({ tools, window }: Registry): ListedTool[] {
-  return [...tools.values()].map(({ json }) => ({
-    ...JSON.parse(json),
-    origin: location.origin,
-    window,
-  }));
+function copyOf(schema: object | undefined, what: string): unknown {
+  return schema && JSON.parse(toJson(schema, what));
 }
 
 class ToolEvent extends Event {
@@ -82,10 +72,11 @@ class ModelContext extends EventTarget {
   }
 
   async registerTool(tool: Tool, options?: Options | null): Promise<void> {
-    const { name, description, execute, title = "", inputSchema, annotations } = tool;
+    const { name, description, execute, title = "", inputSchema, outputSchema, annotations } = tool;
     const signal = signalOf(options);
     const exposedTo = originsOf(options?.exposedTo);
     optionalObject(inputSchema, "inputSchema");
+    optionalObject(outputSchema, "outputSchema");
     expect(
       name !== undefined && description !== undefined,
       "tool: it needs a name and a description",
@@ -98,8 +89,9 @@ class ModelContext extends EventTarget {
       annotations:
         annotations && Object.fromEntries(HINTS.map((hint) => [hint, !!annotations[hint]])),
       description: `${description}`,
-      inputSchema: inputSchema && JSON.parse(toJson(inputSchema, "inputSchema")),
+      inputSchema: copyOf(inputSchema, "inputSchema"),
       name: `${name}`,
+      outputSchema: copyOf(outputSchema, "outputSchema"),
       title: `${title}`,
     });
     signal?.throwIfAborted();
@@ -118,21 +110,30 @@ class ModelContext extends EventTarget {
     signal?.throwIfAborted();
   }
 
+  /**
+   * Only takes the promise. It tells a browser's own agent when to look, and that agent never sees
+   * these tools. `getTools` must not wait for it: the promise may itself be waiting for `getTools`.
+   */
+  waitForToolsUntil(...promise: [unknown]): void {
+    expect(promise.length, "call: it needs a promise");
+    // Count a rejection as handled, as the browser does.
+    Promise.allSettled(promise);
+  }
+
   async getTools(options?: Options | null): Promise<ListedTool[]> {
     checkSecure(originsOf(options?.fromOrigins));
     await formsLoaded;
     await nextTask();
-    return registries().flatMap(listedTools).sort(byName);
+    return listTools();
   }
 
   async executeTool(
     tool: ListedTool,
-    given?: object | string,
+    input: object | string = {},
     options?: Options,
   ): Promise<string | null> {
-    const { name, description, origin, window: frame } = tool;
-    // As in Chromium, `undefined` counts as left out only if nothing follows it.
-    const input = given === undefined && options === undefined ? {} : given;
+    const { name, description, origin } = tool;
+    const frame = tool.source ?? tool.window;
     const signal = signalOf(options);
     const isComplete =
       name !== undefined && description !== undefined && origin !== undefined && frame?.window;

@@ -5,13 +5,18 @@ export interface Tool {
   description: string;
   title?: string;
   inputSchema?: object;
+  outputSchema?: object;
   annotations?: Record<string, unknown>;
   execute(input: Input, options: { signal: AbortSignal }): unknown;
 }
 
 /** A tool as `getTools` lists it. */
-export interface ListedTool extends Omit<Tool, "execute"> {
+export interface ListedTool extends Omit<Tool, "execute" | "outputSchema"> {
+  outputSchema: object | null;
   origin: string;
+  /** Null once the tool's document has gone. */
+  source: Window | null;
+  /** What Chromium 156 has in place of `source`. */
   window: Window;
 }
 
