@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
 import { countTokens } from "gpt-tokenizer";
+import { API_OF_160 } from "./chrome-160/page.mjs";
 import {
   binary,
   DIALOG,
@@ -30,11 +31,13 @@ const ownTools = `import { tool } from "/tool.js";
     items: [{ title: markup, path: "javascript:top.broken=1" }],
     markdown: "# Heading\\n\\n" + markup + " [link](javascript:top.broken=1) [on](/next)",
   }) }] }));
-  tool("buy", "Buy it", {}, () => fetch("/bought").then(() => "bought"));`;
+  tool("buy", "Buy it", {}, () => fetch("/bought").then(() => "bought"));
+  tool("dump", "Dump it", { readOnlyHint: true, debugging: true }, () => fetch("/dumped").then(() => "dumped"));`;
 const helper = `export async function tool(name, description, annotations, execute) {
   while (!document.modelContext) await new Promise(requestAnimationFrame);
   const properties = { text: { type: "string", description }, count: { type: "integer" }, kind: { enum: [description, 2] }, tags: { type: "array" } };
-  document.modelContext.registerTool({ name, description, annotations, execute, inputSchema: { type: "object", properties } });
+  document.modelContext.registerTool({ name, title: description, description, annotations, execute,
+    inputSchema: { type: "object", properties }, outputSchema: { description: "What comes back" } });
 }`;
 
 const model = await startModel({
@@ -43,6 +46,7 @@ const model = await startModel({
     calls(["list_jobs", { skill: "Rust" }]),
     says(`**Yes** ${MARKUP}`),
   ],
+  "Dump it": [calls(["dump", {}]), says("Nothing")],
   "Buy it": [calls(["buy", {}], ["echo", "{"]), { status: 401, body: `${KEY} is wrong` }],
 });
 Object.assign(process.env, {
@@ -89,8 +93,8 @@ const press = (page, scope, label) => page.locator(`${scope} button::-p-text(${l
 const choose = (page, value, scope = "#tools") =>
   page.locator(`${scope} input[value="${value}"]`).click();
 
-async function openLab(t, browser, server, tool) {
-  const page = await openPage(browser, `${server.url}/webmcp-lab`);
+async function openLab(t, browser, server, tool, prepare) {
+  const page = await openPage(browser, `${server.url}/webmcp-lab`, prepare);
   t.after(() => page.close());
   await page.setViewport({ width: 1400, height: 1000 });
   await choose(page, tool);
@@ -101,8 +105,14 @@ const browsers = [
   ["native Chromium", () => launchChromium(), "Native"],
   ["polyfilled Chromium", () => launchChromium({ native: false }), "Polyfilled"],
   ["Firefox", () => launchFirefox(), "Polyfilled"],
+  [
+    "a page with the API of Chrome 160",
+    () => launchChromium({ native: false }),
+    "Polyfilled",
+    API_OF_160,
+  ],
 ];
-for (const [name, launch, api] of browsers) {
+for (const [name, launch, api, prepare] of browsers) {
   describe(`the lab in ${name}`, () => {
     let browser;
     before(async () => {
@@ -111,7 +121,7 @@ for (const [name, launch, api] of browsers) {
     after(() => browser.close());
 
     test("runs a tool from its form, prices the result, and follows the site", async (t) => {
-      const page = await openLab(t, browser, demo, "list_jobs");
+      const page = await openLab(t, browser, demo, "list_jobs", prepare);
       await shows(page, "#api", `${api} WebMCP`);
       await page.select("[name=remote]", "true");
       await page.type("[name=limit]", "3\n");
@@ -133,7 +143,7 @@ for (const [name, launch, api] of browsers) {
     });
 
     test("a filter's field takes a text or an array, and offers its listed values", async (t) => {
-      const page = await openLab(t, browser, demo, "list_jobs");
+      const page = await openLab(t, browser, demo, "list_jobs", prepare);
       await page.select("[name=employment_type]", "FULL_TIME");
       await page.type("[name=location]", "EU");
       await page.type("[name=skill]", '["Rust", "SQL"]\n');
@@ -142,8 +152,19 @@ for (const [name, launch, api] of browsers) {
       assert.ok((await page.$$("#result tbody tr")).length > 0);
     });
 
+    test("shows a tool's title, its mark for debugging and the schema of its result", async (t) => {
+      const page = await openLab(t, browser, dev, "dump", prepare);
+      await shows(page, "#tools header .title", "Dump it");
+      await shows(page, "#tools header", "debugging");
+      await choose(page, "Schema", "#tools form");
+      await shows(page, "#tools form", '"tags"');
+      // Chromium 156 drops an outputSchema.
+      const hasSchema = (await textOf(page, "#tools form")).includes("What comes back");
+      assert.equal(hasSchema, api === "Polyfilled");
+    });
+
     test("shows a site that forbids frames, with its own tools, and their markup as text", async (t) => {
-      const page = await openLab(t, browser, dev, "echo");
+      const page = await openLab(t, browser, dev, "echo", prepare);
       assert.equal(await textOf(page, "#tools header p"), MARKUP);
       await page.type("[name=count]", "7");
       await page.type("[name=tags]", '["a"');
@@ -247,6 +268,19 @@ describe("the lab's other panels", () => {
     );
     assert.ok(!origin.requests.some(({ url }) => url === "/bought"));
     assert.ok(!(await (await fetch(`${dev.url}/_sitetools/lab/state`)).text()).includes(KEY));
+  });
+
+  test("a model is not told of a debugging tool, and cannot call it", async (t) => {
+    const page = await openLab(t, browser, dev, "dump");
+    await page.click("#ask-tab");
+    await page.locator("#ask input").fill("Dump it");
+    await press(page, "#ask", "Ask");
+    await shows(page, "#ask .transcript", "Nothing");
+    const { tools, messages } = JSON.parse(model.asked("Dump it")[1].body);
+    const names = tools.map((tool) => tool.function.name);
+    assert.deepEqual([names.includes("echo"), names.includes("dump")], [true, false]);
+    assert.equal(JSON.parse(messages.at(-1).content).code, "not_found");
+    assert.ok(!origin.requests.some(({ url }) => url === "/dumped"));
   });
 });
 

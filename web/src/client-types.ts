@@ -23,11 +23,15 @@ export interface Tool<Input = Record<string, unknown>> {
   description: string;
   /** A JSON Schema (2020-12). Arguments that it does not list are refused. */
   inputSchema?: object;
+  /** A JSON Schema for what `execute` returns. It is passed on to the browser, and not checked. */
+  outputSchema?: object;
   /** The person confirms a call unless `readOnlyHint` is true or `consequentialHint` is false. */
   annotations?: {
     readOnlyHint?: boolean;
     untrustedContentHint?: boolean;
     consequentialHint?: boolean;
+    /** The tool is for the site's developers, and not for its visitors' agents. */
+    debugging?: boolean;
   };
   /** Gets valid arguments only. What it throws reaches the agent as a `Failure`. */
   execute(input: Input, options: { signal: AbortSignal }): unknown;

@@ -22,10 +22,18 @@ export const registerTool: typeof Client.registerTool = async (tool, { signal } 
   if (!context) return false;
   signal?.throwIfAborted();
 
-  const { name, title, description, inputSchema = { type: "object", properties: {} } } = tool;
+  const { name, title, description, outputSchema } = tool;
+  const { inputSchema = { type: "object", properties: {} } } = tool;
   const consequentialHint = tool.annotations?.consequentialHint ?? !tool.annotations?.readOnlyHint;
   const annotations = { ...tool.annotations, consequentialHint };
-  const definition = { name, title, description, inputSchema, annotations } as Definition;
+  const definition = {
+    name,
+    title,
+    description,
+    inputSchema,
+    outputSchema,
+    annotations,
+  } as Definition;
   const execute = async (
     given: Input = {},
     options?: { signal?: AbortSignal },

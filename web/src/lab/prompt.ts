@@ -2,6 +2,7 @@
 import { isObject } from "./arguments.ts";
 import type { Cases, MadeCall } from "./cases.ts";
 import { badge, button, type Child, count, fill, h, note, type Panel } from "./dom.ts";
+import type { Tool } from "./listed.ts";
 import { markdown, preview } from "./result.ts";
 import { type Reply, request, type State } from "./server.ts";
 import { definitionOf, type Site } from "./site.ts";
@@ -12,6 +13,9 @@ const SETTLE_MS = 400;
 const LONGEST_LOAD_MS = 5000;
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A model stands in for a visitor's agent, so it gets no tool that is meant for developers. */
+const isForDebugging = (tool: Tool): boolean => !!tool.annotations?.debugging;
 
 /** Waits for the page that a tool may have set out for, until that has tools. */
 async function settle(site: Site): Promise<void> {
@@ -81,6 +85,9 @@ export function promptPanel(
       return JSON.stringify({ isError: true, code, error });
     };
     if (!isObject(input)) return refuse("invalid_argument", "the arguments must be a JSON object");
+    if (site.tools.some((tool) => tool.name === name && isForDebugging(tool))) {
+      return refuse("not_found", `this page has no tool ${name}`);
+    }
     if (!(await isAllowed(name, input, signal))) {
       return refuse("declined", "the person declined this call");
     }
@@ -104,7 +111,7 @@ export function promptPanel(
     let tokens = 0;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
       const page = location.origin + site.path;
-      const tools = site.tools.map(definitionOf);
+      const tools = site.tools.filter((tool) => !isForDebugging(tool)).map(definitionOf);
       const reply = await request<Reply>("ask", { page, tools, messages }, signal);
       tokens += reply.tokens;
       messages.push(reply.message);

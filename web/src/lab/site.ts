@@ -1,14 +1,11 @@
 // The site in its frame, and its tools as an agent in that page finds them.
 import type { Definition, Input } from "../types.ts";
 import { button, h } from "./dom.ts";
+import { type Listed, readTool, type Tool } from "./listed.ts";
 import { basePath } from "./server.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const WATCH_MS = 250;
-
-export interface Tool extends Definition {
-  window: Window;
-}
 
 /** The parts of a tool that a model is shown. */
 export function definitionOf({ name, description, inputSchema }: Tool): Definition {
@@ -16,8 +13,12 @@ export function definitionOf({ name, description, inputSchema }: Tool): Definiti
 }
 
 interface Context extends EventTarget {
-  getTools(): Promise<Tool[]>;
-  executeTool(tool: Tool, input: Input, options: { signal?: AbortSignal }): Promise<string | null>;
+  getTools(): Promise<Listed[]>;
+  executeTool(
+    tool: Listed,
+    input: Input,
+    options: { signal?: AbortSignal },
+  ): Promise<string | null>;
 }
 
 export interface Api {
@@ -162,7 +163,7 @@ export class Site extends EventTarget {
     this.#followAddress();
     this.api = api;
     this.tools = tools;
-    const described = JSON.stringify([api, tools.map((tool) => ({ ...tool, window: undefined }))]);
+    const described = JSON.stringify([api, tools]);
     if (described !== this.#described) this.dispatchEvent(new Event("change"));
     this.#described = described;
   }
@@ -179,7 +180,7 @@ export class Site extends EventTarget {
       this.#watched.add(context);
     }
     try {
-      return { api: describe(context), tools: [...(await context.getTools())] };
+      return { api: describe(context), tools: Array.from(await context.getTools(), readTool) };
     } catch (error) {
       return { api: describeRefusal(error as Error), tools: [] };
     }
@@ -205,7 +206,7 @@ export class Site extends EventTarget {
     let text: string;
     try {
       if (!tool) throw new Error(`this page has no tool ${name}`);
-      text = (await this.#context?.executeTool(tool, input, { signal })) ?? "null";
+      text = (await this.#context?.executeTool(tool.listed(), input, { signal })) ?? "null";
     } catch (error) {
       const code = signal?.aborted ? "cancelled" : "unavailable";
       text = JSON.stringify({ isError: true, code, error: (error as Error).message });

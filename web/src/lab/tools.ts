@@ -14,18 +14,25 @@ import {
   type Panel,
   setChoice,
 } from "./dom.ts";
+import type { Tool } from "./listed.ts";
 import { costs, json, preview } from "./result.ts";
-import { definitionOf, type Outcome, type Site, type Tool } from "./site.ts";
+import { definitionOf, type Outcome, type Site } from "./site.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const HINTS = [
   ["readOnlyHint", "read-only", "good"],
   ["consequentialHint", "consequential", "warn"],
   ["untrustedContentHint", "untrusted content", ""],
+  ["debugging", "debugging", "warn"],
 ] as const;
 
+function schemasOf({ inputSchema = {}, outputSchema }: Tool): HTMLElement {
+  if (!outputSchema) return json(inputSchema);
+  return h("div", {}, note("Arguments"), json(inputSchema), note("Result"), json(outputSchema));
+}
+
 function editorFor(tool: Tool, mode: string, draft: Input): Editor {
-  if (mode === "Schema") return { element: json(tool.inputSchema ?? {}), read: () => draft };
+  if (mode === "Schema") return { element: schemasOf(tool), read: () => draft };
   if (mode === "JSON") return jsonEditor(draft);
   return formEditor(tool.inputSchema, draft);
 }
@@ -35,6 +42,7 @@ function headingOf(tool: Tool): Child[] {
   const tokens = estimateTokens(JSON.stringify(definitionOf(tool)));
   return [
     h("h2", {}, tool.name),
+    tool.title && h("span", { class: "title" }, tool.title),
     ...hints.map(([, label, tone]) => badge(label, tone)),
     h("small", { class: "cost" }, `≈ ${count(tokens)} tokens to define`),
     h("p", {}, tool.description),
@@ -90,7 +98,7 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     setChoice(list, tool?.name);
     form.hidden = !tool && !running;
     if (!tool) return;
-    const described = JSON.stringify([definitionOf(tool), tool.annotations, mode]);
+    const described = JSON.stringify([tool, mode]);
     if (described === shown?.described) return;
     readDraft();
     fill(problem);
