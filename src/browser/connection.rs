@@ -33,6 +33,7 @@ struct Dispatcher {
 struct Recipients {
     replies: HashMap<u64, oneshot::Sender<Result<Value, String>>>,
     listeners: Vec<mpsc::UnboundedSender<Arc<Event>>>,
+    last_event: u64,
 }
 
 /// A reply if it has an id, and otherwise an event.
@@ -48,6 +49,8 @@ struct Incoming {
 }
 
 pub(super) struct Event {
+    /// Counts the events of its session, from 1.
+    pub(super) number: u64,
     pub(super) method: String,
     pub(super) params: Value,
 }
@@ -189,7 +192,9 @@ impl Dispatcher {
                 let _ = asker.send(reply);
             }
         } else {
+            recipients.last_event += 1;
             let event = Arc::new(Event {
+                number: recipients.last_event,
                 method: message.method,
                 params: message.params,
             });
@@ -266,6 +271,13 @@ impl Session {
             }),
             None => Ok(outcome["result"]["value"].take()),
         }
+    }
+
+    /// The number of the latest event to have arrived, or 0.
+    pub(super) fn last_event(&self) -> u64 {
+        let dispatcher = lock(&self.connection.dispatcher);
+        let recipients = dispatcher.sessions.get(&self.id);
+        recipients.map_or(0, |recipients| recipients.last_event)
     }
 
     /// The events from now on.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::answer::{Ending, as_text};
 use super::connection::{Session, Target, text};
 use super::state::address;
-use super::{Answer, BrowserError, Tool};
+use super::{Answer, BrowserError, Tool, webmcp};
 use crate::tools::ErrorCode;
 
 const DESCRIBE_THROWN: &str = "function () {
@@ -35,7 +35,7 @@ pub(super) async fn run(
 ) -> Result<Answer, BrowserError> {
     let session = &target.session;
     let mut events = session.events();
-    let command = json!({"frameId": tool.frame, "toolName": tool.name, "input": input});
+    let command = webmcp::invocation(tool, input);
     let id = match session.send("WebMCP.invokeTool", command).await {
         Ok(mut reply) => reply["invocationId"].take(),
         Err(BrowserError::Refused { message, .. }) => {

@@ -9,10 +9,10 @@ mod executable;
 mod invocation;
 mod process;
 mod render;
-mod schemas;
 mod state;
 mod tab;
 mod tool;
+mod webmcp;
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -5,9 +5,9 @@ use std::time::Duration;
 use http::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value;
 
-use super::Tool;
 use super::activity::Activity;
 use super::connection::{Event, text};
+use super::{Tool, webmcp};
 
 const LONGEST_REQUEST: Duration = Duration::from_secs(5);
 const MOST_ISSUES: usize = 200;
@@ -20,6 +20,8 @@ pub(super) struct State {
     /// The response that the next document is made from.
     arriving: Document,
     tools: Vec<Tool>,
+    /// The number of the latest event to have been noted.
+    pub(super) last_event: u64,
 }
 
 /// The top frame's document.
@@ -41,6 +43,7 @@ impl State {
             document: Document::default(),
             arriving: Document::default(),
             tools: Vec::new(),
+            last_event: 0,
         }
     }
 
@@ -49,18 +52,26 @@ impl State {
         &self.tools
     }
 
-    pub(super) fn restore_schemas(&mut self, listed: &Value) {
-        super::schemas::restore(&mut self.tools, listed);
+    /// The registration that now stands for `tool`.
+    pub(super) fn current(&self, tool: &Tool) -> Option<&Tool> {
+        self.tools.iter().find(|known| known.stands_for(tool))
+    }
+
+    pub(super) fn complete_tools(&mut self, listed: &Value) {
+        for tool in &mut self.tools {
+            webmcp::complete(tool, listed);
+        }
     }
 
     pub(super) fn note(&mut self, event: &Event) {
+        self.last_event = event.number;
         self.activity.note(event);
         let params = &event.params;
         let is_top = params["frameId"] == self.top_frame;
         match event.method.as_str() {
             "WebMCP.toolsAdded" => {
-                for tool in self.reported_tools(params) {
-                    self.forget(&tool);
+                for tool in webmcp::reported_tools(params, &self.top_frame) {
+                    self.tools.retain(|known| !tool.has_place_of(known));
                     self.tools.push(tool);
                 }
                 self.tools
@@ -68,8 +79,9 @@ impl State {
                 self.activity.touch();
             }
             "WebMCP.toolsRemoved" => {
-                for tool in self.reported_tools(params) {
-                    self.forget(&tool);
+                for tool in webmcp::reported_tools(params, &self.top_frame) {
+                    self.tools
+                        .retain(|known| !webmcp::is_same_registration(&tool, known));
                 }
                 self.activity.touch();
             }
@@ -96,18 +108,6 @@ impl State {
             }
             _ => {}
         }
-    }
-
-    fn reported_tools(&self, params: &Value) -> Vec<Tool> {
-        let reported = params["tools"].as_array().into_iter().flatten();
-        reported
-            .map(|tool| Tool::from_protocol(tool, &self.top_frame))
-            .collect()
-    }
-
-    fn forget(&mut self, tool: &Tool) {
-        self.tools
-            .retain(|known| known.name != tool.name || known.frame != tool.frame);
     }
 }
 

@@ -13,7 +13,7 @@ use super::answer::Ending;
 use super::connection::{Events, Session, Target, text};
 use super::consent::{NOBODY_TO_ASK, Question, Verdict};
 use super::state::{Document, State};
-use super::{Answer, BrowserError, Options, Tool, asking, invocation, schemas, without_shadowed};
+use super::{Answer, BrowserError, Options, Tool, asking, invocation, webmcp, without_shadowed};
 use crate::tools::ErrorCode;
 
 /// How much longer a settled page is given when it lacks what we came for, as it may be waiting on
@@ -126,21 +126,24 @@ impl Tab {
     pub(crate) async fn tools_of_all_frames(&self) -> Result<Vec<Tool>, BrowserError> {
         self.wait(|state| settled_at(state, !state.tools().is_empty()))
             .await?;
-        let lacks_a_schema =
-            self.read(|state| state.tools().iter().any(|tool| tool.input_schema.is_none()))?;
-        if lacks_a_schema {
-            let listing = self.target.evaluate(schemas::ASK_THE_PAGE);
+        if self.read(|state| !state.tools().is_empty())? {
+            let listing = self.target.evaluate(webmcp::ASK_THE_PAGE);
             if let Ok(Ok(listed)) = timeout(RESPONSE_TIME, listing).await {
-                update(&self.state, |state| state.restore_schemas(&listed));
+                update(&self.state, |state| state.complete_tools(&listed));
             }
         }
         self.read(|state| state.tools().to_vec())
     }
 
-    /// Whether the page still has exactly this tool.
+    /// Whether the page still has this tool, with the same arguments and hints.
     pub(crate) fn has(&self, tool: &Tool) -> bool {
-        self.read(|state| state.tools().contains(tool))
+        self.read(|state| state.current(tool).is_some())
             .unwrap_or(false)
+    }
+
+    /// The registration to call for `tool`: its own id fails once the page has registered it anew.
+    fn current(&self, tool: &Tool) -> Result<Tool, BrowserError> {
+        self.read(|state| state.current(tool).unwrap_or(tool).clone())
     }
 
     /// Returns when the page's tools are other than `known`, or the tab has gone.
@@ -201,6 +204,7 @@ impl Tab {
         tool: &Tool,
         arguments: Map<String, Value>,
     ) -> Result<Answer, BrowserError> {
+        let tool = &self.current(tool)?;
         let call = invocation::run(&self.target, tool, arguments);
         let in_time = async { timeout(self.options.timeout, call).await.ok().transpose() };
         self.see_through(tool, in_time).await
@@ -213,6 +217,7 @@ impl Tab {
         arguments: Map<String, Value>,
         decide: impl FnOnce(Question) -> Decision,
     ) -> Result<Answer, BrowserError> {
+        let tool = &self.current(tool)?;
         let call = asking::run(&self.target, tool, arguments, self.options.timeout, decide);
         self.see_through(tool, call).await
     }
@@ -231,6 +236,10 @@ impl Tab {
             return Ok(Answer::refused(ErrorCode::ConfirmationRequired, message));
         }
         let answer = call.await;
+        // Let the state catch up with the answer: the next call must see the tools that this one
+        // has replaced.
+        let last_event = self.target.session.last_event();
+        self.until(|state| state.last_event >= last_event).await;
         if !tool.read_only {
             self.may_navigate.store(true, Ordering::Relaxed);
             update(&self.state, |state| state.activity.touch());
@@ -336,10 +345,12 @@ fn update(state: &watch::Sender<Option<State>>, change: impl FnOnce(&mut State))
     });
 }
 
+/// Names no debugging tool, since an end user's agent may read this.
 fn missing(name: &str, state: &State) -> Answer {
     let names: Vec<&str> = state
         .tools()
         .iter()
+        .filter(|tool| !tool.debugging)
         .map(|tool| tool.name.as_str())
         .collect();
     let others = if names.is_empty() {

@@ -2,21 +2,27 @@
 
 use serde_json::{Map, Value, json};
 
-use super::connection::text;
-
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Tool {
     pub(crate) name: String,
+    /// Known only once the tab has listed its tools.
+    pub(crate) title: Option<String>,
     pub(crate) description: String,
     /// As the page wrote it: the browser does not check it.
     pub(crate) input_schema: Option<Value>,
+    /// Not checked either.
+    pub(crate) output_schema: Option<Value>,
     pub(crate) read_only: bool,
     pub(crate) consequential: bool,
     pub(crate) untrusted_content: bool,
+    /// Meant for the site's developers, and not for its visitors' agents.
+    pub(crate) debugging: bool,
     /// Set for a tool that a `<form toolname>` declares.
     pub(crate) form: Option<Form>,
     pub(crate) in_frame: bool,
     pub(super) frame: String,
+    /// Of this one registration, if the browser gives ids.
+    pub(super) id: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,22 +32,19 @@ pub(crate) struct Form {
 }
 
 impl Tool {
-    pub(super) fn from_protocol(tool: &Value, top_frame: &str) -> Self {
-        let has = |annotation: &str| tool["annotations"][annotation] == true;
-        Self {
-            name: text(&tool["name"]),
-            description: text(&tool["description"]),
-            input_schema: tool.get("inputSchema").cloned(),
-            read_only: has("readOnly"),
-            consequential: has("consequential"),
-            untrusted_content: has("untrustedContent"),
-            form: tool["backendNodeId"].as_u64().map(|node| Form {
-                submits_itself: has("autosubmit"),
-                node,
-            }),
-            in_frame: tool["frameId"] != top_frame,
-            frame: text(&tool["frameId"]),
-        }
+    /// A frame has at most one tool of each name.
+    pub(super) fn has_place_of(&self, other: &Self) -> bool {
+        self.name == other.name && self.frame == other.frame
+    }
+
+    /// Whether this is `other`, or was registered in its place to do the same. Pages register their
+    /// tools anew as they render.
+    pub(super) fn stands_for(&self, other: &Self) -> bool {
+        self.has_place_of(other)
+            && self.description == other.description
+            && self.input_schema == other.input_schema
+            && self.hints() == other.hints()
+            && self.form == other.form
     }
 
     /// The schema in the shape that MCP clients and model providers insist on, whatever the page
@@ -83,6 +86,9 @@ impl Tool {
         }
         if self.consequential {
             hints.push("consequentialHint");
+        }
+        if self.debugging {
+            hints.push("debugging");
         }
         hints
     }

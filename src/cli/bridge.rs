@@ -19,6 +19,9 @@ pub(super) struct Arguments {
     /// Offer every tool, and answer Allow whenever the page asks, without asking anyone
     #[arg(long)]
     yes: bool,
+    /// Also offer the tools that the page marks as meant for debugging
+    #[arg(long)]
+    debugging: bool,
 }
 
 pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Result<()> {
@@ -26,7 +29,12 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         allows_changes: arguments.allow_changes || arguments.yes,
         ..arguments.page.options(&settings)?
     };
-    let bridge = Bridge::new(arguments.page.url, options, arguments.yes);
+    let bridge = Bridge::new(
+        arguments.page.url,
+        options,
+        arguments.yes,
+        arguments.debugging,
+    );
     let serve = async {
         let service = bridge.clone().serve(rmcp::transport::stdio()).await;
         service

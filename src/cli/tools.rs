@@ -39,10 +39,16 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
 
 fn to_json(tool: &Tool) -> Value {
     let mut fields = json!({"name": tool.name, "description": tool.description});
+    if let Some(title) = &tool.title {
+        fields["title"] = title.as_str().into();
+    }
     if let Some(schema) = &tool.input_schema
         && !schema.is_null()
     {
         fields["inputSchema"] = schema.clone();
+    }
+    if let Some(schema) = &tool.output_schema {
+        fields["outputSchema"] = schema.clone();
     }
     fields["annotations"] = tool.hints().into_iter().map(|hint| (hint, true)).collect();
     if let Some(form) = tool.form {

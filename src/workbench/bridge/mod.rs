@@ -1,6 +1,8 @@
 //! An MCP server that holds a tab and offers the page's tools.
 
 mod elicitation;
+mod offer;
+mod results;
 
 use std::future::ready;
 use std::sync::Arc;
@@ -9,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, SubscriptionFilter,
-    Tool as McpTool, ToolAnnotations,
+    Tool as McpTool,
 };
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -22,6 +24,8 @@ use crate::browser::{
 };
 use crate::tools::{ErrorCode, ToolError};
 use elicitation::{Line, Waiting};
+use offer::Offer;
+use results::ResultSchemas;
 
 const HOW_TO_CONFIRM: &str = "this bridge has nobody to ask, so nothing was done. The person can \
     start it with --show to click Allow, with --allow-changes to be asked by an MCP client that \
@@ -33,8 +37,7 @@ pub(crate) struct Bridge(Arc<Inner>);
 struct Inner {
     url: Url,
     options: Options,
-    /// Whether tools without `readOnlyHint` are offered.
-    offers_all: bool,
+    offer: Arc<Offer>,
     /// The person has agreed beforehand to whatever the page asks.
     allows_all: bool,
     /// Held by a call whose dialog would be answered from here. Such calls take turns, since a
@@ -67,10 +70,20 @@ enum Answerer {
 }
 
 impl Bridge {
-    pub(crate) fn new(url: Url, options: Options, allows_all: bool) -> Self {
+    pub(crate) fn new(
+        url: Url,
+        options: Options,
+        allows_all: bool,
+        offers_debugging: bool,
+    ) -> Self {
+        let offer = Offer {
+            has_changes: options.allows_changes || options.is_visible,
+            has_debugging: offers_debugging,
+            results: ResultSchemas::default(),
+        };
         Self(Arc::new(Inner {
             url,
-            offers_all: options.allows_changes || options.is_visible,
+            offer: Arc::new(offer),
             options,
             allows_all,
             turn: Mutex::default(),
@@ -97,7 +110,7 @@ impl Bridge {
         let follower = tokio::spawn(follow(
             tab.clone(),
             self.0.offered.clone(),
-            self.0.offers_all,
+            self.0.offer.clone(),
         ));
         held.tab = Some((tab.clone(), AbortOnDropHandle::new(follower)));
         Ok(tab)
@@ -148,7 +161,7 @@ impl Bridge {
             Answerer::Bridge
         } else if self.0.options.is_visible {
             Answerer::PersonAtWindow
-        } else if self.0.offers_all && elicitation::is_supported(context) {
+        } else if self.0.offer.has_changes && elicitation::is_supported(context) {
             let start = |call, line| self.clone().call(call, Answerer::Client(line));
             return elicitation::respond(call, context, &self.0.waiting, start).await;
         } else {
@@ -185,14 +198,10 @@ impl Bridge {
         }
         let tool = match found {
             Ok(tool) => tool,
-            Err(missing) => return Ok(present(missing)),
+            Err(missing) => return Ok(present(&missing)),
         };
-        if !is_offered(&tool, self.0.offers_all) {
-            let message = format!(
-                "{name} may change something, so the bridge runs it only with --show or \
-                 --allow-changes"
-            );
-            return Ok(failure(ErrorCode::ConfirmationRequired, message));
+        if let Some((code, message)) = self.0.offer.refusal(&tool) {
+            return Ok(failure(code, message));
         }
         tab.follow_requests(!tool.read_only);
         let answer = match answerer {
@@ -215,7 +224,16 @@ impl Bridge {
         if may_be_stuck && !tab.responds().await {
             self.close().await;
         }
-        Ok(present(answer))
+        let result = self
+            .0
+            .offer
+            .results
+            .conform(name, &answer, present(&answer));
+        Ok(result.unwrap_or_else(|mismatch| {
+            // Have the client list the tools again, and so forget the schema.
+            self.0.offered.send_modify(|_| {});
+            mismatch
+        }))
     }
 }
 
@@ -231,9 +249,9 @@ fn with_way_to_confirm(mut answer: Answer) -> Answer {
 }
 
 /// Keeps `offered` up to date. The first list is no change, so clients are not told of it.
-async fn follow(tab: Arc<Tab>, offered: watch::Sender<Option<Vec<McpTool>>>, offers_all: bool) {
+async fn follow(tab: Arc<Tab>, offered: watch::Sender<Option<Vec<McpTool>>>, offer: Arc<Offer>) {
     while let Ok(tools) = tab.tools_of_all_frames().await {
-        let now = describe_all(&without_shadowed(tools.clone()), offers_all);
+        let now = offer.describe(&without_shadowed(tools.clone()));
         offered.send_if_modified(|known| {
             let is_changed = known.as_ref().is_some_and(|before| *before != now);
             *known = Some(now);
@@ -243,28 +261,7 @@ async fn follow(tab: Arc<Tab>, offered: watch::Sender<Option<Vec<McpTool>>>, off
     }
 }
 
-fn is_offered(tool: &Tool, offers_all: bool) -> bool {
-    offers_all || tool.only_reads()
-}
-
-fn describe_all(tools: &[Tool], offers_all: bool) -> Vec<McpTool> {
-    tools
-        .iter()
-        .filter(|tool| is_offered(tool, offers_all))
-        .map(describe)
-        .collect()
-}
-
-fn describe(tool: &Tool) -> McpTool {
-    let mut hints = ToolAnnotations::new().read_only(tool.only_reads());
-    if tool.consequential {
-        hints.destructive_hint = Some(true);
-    }
-    let schema = Arc::new(tool.parameters());
-    McpTool::new(tool.name.clone(), tool.description.clone(), schema).with_annotations(hints)
-}
-
-fn present(answer: Answer) -> CallToolResult {
+fn present(answer: &Answer) -> CallToolResult {
     let whole = answer
         .for_mcp
         .clone()
@@ -272,7 +269,7 @@ fn present(answer: Answer) -> CallToolResult {
     let mut result = match whole {
         Some(whole) => whole,
         None if answer.value.is_object() && !answer.is_error => {
-            CallToolResult::structured(answer.value)
+            CallToolResult::structured(answer.value.clone())
         }
         None => CallToolResult::success(vec![ContentBlock::text(answer.text())]),
     };
@@ -312,10 +309,9 @@ impl ServerHandler for Bridge {
             .tab_with_tools()
             .await
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        Ok(ListToolsResult::with_all_items(describe_all(
-            &tools,
-            self.0.offers_all,
-        )))
+        let offered = self.0.offer.describe(&tools);
+        self.0.offer.results.note_listed(&offered);
+        Ok(ListToolsResult::with_all_items(offered))
     }
 
     async fn call_tool(

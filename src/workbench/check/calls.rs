@@ -89,7 +89,7 @@ fn judge_valid(tool: &Tool, sample: &Sample, answer: &Answer) -> Option<(Rule, S
             if answer.is_error {
                 Some(judge_failure(sample, answer))
             } else {
-                judge_result(tool, &answer.text())
+                judge_shape(tool, answer).or_else(|| judge_result(tool, &answer.text()))
             }
         }
     }
@@ -106,6 +106,27 @@ fn judge_failure(sample: &Sample, answer: &Answer) -> (Rule, String) {
     } else {
         (finding::CALL_FAILS, format!("fails: {cause}"))
     }
+}
+
+fn judge_shape(tool: &Tool, answer: &Answer) -> Option<(Rule, String)> {
+    let schema = tool.output_schema.as_ref()?;
+    let validator = jsonschema::validator_for(schema).ok()?;
+    // Undo the parsing of a text such as "12", where a text is what the tool promises.
+    let value = if schema["type"] == "string" {
+        answer.text().into()
+    } else {
+        answer.value.clone()
+    };
+    let error = validator.validate(&value).err()?;
+    let place = error.instance_path().as_str();
+    let fault: String = error
+        .masked()
+        .to_string()
+        .chars()
+        .take(LONGEST_QUOTE)
+        .collect();
+    let outcome = format!("breaks its outputSchema at #{place}: {fault}");
+    Some((definition::OUTPUT_SCHEMA_WRONG, outcome))
 }
 
 fn judge_result(tool: &Tool, text: &str) -> Option<(Rule, String)> {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::finding::{self, Finding};
+use super::finding::{self, Finding, Rule};
 use super::intent::{is_named_for_changing, is_named_for_reading};
 use crate::browser::Tool;
 
@@ -10,6 +10,12 @@ use crate::browser::Tool;
 pub(crate) const LONGEST_NAME: usize = 30;
 pub(crate) const LONGEST_DESCRIPTION: usize = 500;
 pub(crate) const LONGEST_PARAMETER_DESCRIPTION: usize = 150;
+
+pub(super) const OUTPUT_SCHEMA_WRONG: Rule = Rule {
+    remedy: "Make outputSchema a valid JSON Schema that every result matches; agents may reject a \
+             result that does not.",
+    ..finding::SCHEMA_INVALID
+};
 
 pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -20,6 +26,13 @@ pub(super) fn examine(tool: &Tool, earlier: &[Tool]) -> Vec<Finding> {
         && let Some(fault) = tool.input_schema.as_ref().and_then(schema_fault)
     {
         findings.push(finding::SCHEMA_INVALID.on(tool, fault));
+    }
+    if let Some(schema) = &tool.output_schema
+        && let Err(error) = jsonschema::validator_for(schema)
+    {
+        let place = error.instance_path().as_str();
+        let message = format!("its outputSchema is invalid at #{place}: {error}");
+        findings.push(OUTPUT_SCHEMA_WRONG.on(tool, message));
     }
     examine_hints(tool, &mut findings);
     if tool.form.is_some() {

@@ -160,7 +160,7 @@ impl Run {
         tab: &Tab,
         model: &Model,
     ) -> Result<(), Stop> {
-        let mut tools = tools_of(tab).await?;
+        let mut tools = tools_of(tab, &progress).await?;
         let mut messages = chat::history(&case.messages, &tools).map_err(Stop::Case)?;
         loop {
             self.expected = progress
@@ -189,7 +189,7 @@ impl Run {
             if progress.is_complete() {
                 return Ok(());
             }
-            tools = tools_of(tab).await?;
+            tools = tools_of(tab, &progress).await?;
         }
     }
 
@@ -293,13 +293,17 @@ fn first_fitting<'a>(
     Err(objection.unwrap_or_else(|| format!("called {name} where no call was expected")))
 }
 
-async fn tools_of(tab: &Tab) -> Result<Vec<OfferedTool>, BrowserError> {
+/// Leaves out a debugging tool, as a visitor's agent does, unless the case expects a call of it.
+async fn tools_of(tab: &Tab, progress: &Progress<'_>) -> Result<Vec<OfferedTool>, BrowserError> {
+    let mut tools = tab.tools().await?;
+    let is_expected = |tool: &Tool| progress.calls().any(|call| call.function_name == tool.name);
+    tools.retain(|tool| !tool.debugging || is_expected(tool));
     let offered = |tool: Tool| OfferedTool {
         input_schema: tool.parameters().into(),
         name: tool.name,
         description: tool.description,
     };
-    Ok(tab.tools().await?.into_iter().map(offered).collect())
+    Ok(tools.into_iter().map(offered).collect())
 }
 
 async fn execute(tab: &Tab, name: &str, arguments: &Value) -> Result<Value, Stop> {

@@ -12,14 +12,14 @@ function findProgram(setting, names) {
   return found;
 }
 
+export function findChromium() {
+  return findProgram("SITETOOLS_CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+}
+
 /** Chromium with its own WebMCP (`native`) or without it. */
 export function launchChromium({ native = true, args = [] } = {}) {
   return puppeteer.launch({
-    executablePath: findProgram("SITETOOLS_CHROMIUM", [
-      "chromium",
-      "chromium-browser",
-      "google-chrome",
-    ]),
+    executablePath: findChromium(),
     // Containers seldom allow the sandbox, and these browsers open only the tests' own pages.
     args: [
       "--no-sandbox",
