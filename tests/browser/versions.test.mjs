@@ -129,7 +129,7 @@ for (const { name, flags, outputSchema } of browsers) {
 }
 
 describe("a page's outputSchema", () => {
-  test("the bridge declares what a client can use, and the client takes every result", async (t) => {
+  test("the bridge declares what a client can use, which then takes every result", async (t) => {
     const client = await bridge(t, `${site.url}/results`, "--yes", ...IN_160);
     const tools = await listed(client);
     const declaring = Object.keys(tools).filter((name) => tools[name].outputSchema);

@@ -224,16 +224,13 @@ impl Bridge {
         if may_be_stuck && !tab.responds().await {
             self.close().await;
         }
-        let result = self
-            .0
-            .offer
-            .results
-            .conform(name, &answer, present(&answer));
-        Ok(result.unwrap_or_else(|mismatch| {
-            // Have the client list the tools again, and so forget the schema.
-            self.0.offered.send_modify(|_| {});
-            mismatch
-        }))
+        let schemas = &self.0.offer.results;
+        if let Some(result) = schemas.conform(name, &answer, present(&answer)) {
+            return Ok(result);
+        }
+        // Have the client list the tools again, and so forget the schema.
+        self.0.offered.send_modify(|_| {});
+        Ok(results::mismatch(name, &answer))
     }
 }
 

@@ -71,17 +71,17 @@ impl ResultSchemas {
         self.lock().listed = listed;
     }
 
-    /// Makes `result`, which presents `answer`, one that the client will take. An `Err` is the
-    /// result to send in its place, and means that the tool's schema is no longer declared.
+    /// Makes `result`, which presents `answer`, one that the client will take. `None` if the
+    /// answer breaks the tool's schema, which is then no longer declared.
     pub(super) fn conform(
         &self,
         name: &str,
         answer: &Answer,
         mut result: CallToolResult,
-    ) -> Result<CallToolResult, CallToolResult> {
+    ) -> Option<CallToolResult> {
         let mut declared = self.lock();
         let Some((schema, validator)) = declared.listed.get(name) else {
-            return Ok(result);
+            return Some(result);
         };
         // Send a failure as text only: clients check the structured part of a failure too.
         if answer.is_error {
@@ -89,17 +89,17 @@ impl ResultSchemas {
             if result.content.is_empty() && structured.is_some() {
                 result.content.push(ContentBlock::text(answer.text()));
             }
-            return Ok(result);
+            return Some(result);
         }
         let structured = result.structured_content.take();
         let structured = structured.unwrap_or_else(|| answer.value.clone());
         if validator.is_valid(&structured) {
             result.structured_content = Some(structured);
-            return Ok(result);
+            return Some(result);
         }
         let schema = schema.clone();
         declared.disproved.insert(name.into(), schema);
-        Err(mismatch(name, answer))
+        None
     }
 
     fn lock(&self) -> MutexGuard<'_, Declared> {
@@ -108,7 +108,7 @@ impl ResultSchemas {
 }
 
 /// Carries the whole answer in a failure, the only kind of result that needs no matching part.
-fn mismatch(name: &str, answer: &Answer) -> CallToolResult {
+pub(super) fn mismatch(name: &str, answer: &Answer) -> CallToolResult {
     let message = format!(
         "{name} ran, but its answer does not match the page's outputSchema. The answer follows, \
          so do not repeat the call"
