@@ -304,6 +304,7 @@ impl Export<'_> {
             tools,
             origin,
             own_origin: origin,
+            has_markdown: true,
             has_server: false,
         };
         let mut typed = Vec::new();

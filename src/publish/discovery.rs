@@ -39,8 +39,10 @@ pub(crate) struct Discovery<'a> {
     /// Of the site's pages, such as `https://jobs.example`. If it is empty, addresses start at the
     /// root.
     pub(crate) origin: &'a str,
-    /// The same for our own routes and files, Markdown included.
+    /// The same for our own routes and files.
     pub(crate) own_origin: &'a str,
+    /// False beside a site, where pages have no `.md` address.
+    pub(crate) has_markdown: bool,
     /// False for a static build, which answers no POST.
     pub(crate) has_server: bool,
 }
@@ -264,11 +266,14 @@ impl Discovery<'_> {
             } else {
                 &page.title
             };
+            let path = if self.has_markdown {
+                markdown_path(&page.path)
+            } else {
+                page.path.to_string()
+            };
             // Encode parentheses: one would end the Markdown link early.
-            let address = markdown_path(&page.path)
-                .replace('(', "%28")
-                .replace(')', "%29");
-            let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.own_origin);
+            let address = path.replace('(', "%28").replace(')', "%29");
+            let _ = writeln!(text, "- [{}]({}{address})", inline(title), self.origin);
         }
     }
 }

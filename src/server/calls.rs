@@ -104,7 +104,7 @@ pub(super) async fn guard(
 pub(super) fn objection(state: &State, request: &Request, visitor: &Visitor) -> Option<Response> {
     // Another site's page could otherwise call tools with the visitor's cookies.
     // Beside a site, a stricter rule has already been applied to every request.
-    if state.options.beside.is_none() && is_foreign(request.headers(), visitor) {
+    if !state.is_beside() && is_foreign(request.headers(), visitor) {
         return Some(refusal(
             StatusCode::FORBIDDEN,
             "calls from the pages of another origin are refused",

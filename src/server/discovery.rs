@@ -71,9 +71,9 @@ fn let_any_page_read(headers: &mut HeaderMap) {
 
 fn cache_control(route: &str, state: &State) -> &'static str {
     let lists_no_tools = route == CARD || route == CATALOG;
-    // Without `public_url` the addresses come from a request's headers, and a shared cache would
+    // Unless the owner has set them, the addresses come from a request's headers, and a shared cache would
     // let one request send every client to another server.
-    let has_fixed_addresses = state.config.site.public_url.is_some() && !state.is_dev();
+    let has_fixed_addresses = state.own_url().is_some();
     if lists_no_tools && has_fixed_addresses {
         "public, max-age=3600"
     } else {
@@ -88,7 +88,8 @@ pub(super) async fn file(
     visitor: &Visitor,
 ) -> Option<Response> {
     let mut response = file_or_failure(state, route, request, visitor).await?;
-    if FOR_ANY_PAGE.contains(&route) {
+    // Beside a site, make no exception: no page but the site's may read anything of ours.
+    if FOR_ANY_PAGE.contains(&route) && !state.is_beside() {
         let_any_page_read(response.headers_mut());
     }
     Some(response)
@@ -106,7 +107,9 @@ async fn file_or_failure(
     };
     let toolbox = state.toolbox.clone();
     let config = state.config.clone();
-    let origin = visitor.origin();
+    let origin = state.site_origin(visitor);
+    let own_origin = visitor.origin();
+    let has_markdown = !state.is_beside();
     let make = async move {
         let offer = toolbox.offer();
         let file = toolbox.query(move |index| {
@@ -115,7 +118,8 @@ async fn file_or_failure(
                 index,
                 tools: &offer.tools,
                 origin: &origin,
-                own_origin: &origin,
+                own_origin: &own_origin,
+                has_markdown,
                 has_server: true,
             };
             Ok(discovery.file(route)?)

@@ -87,10 +87,12 @@ async fn answer(
         return routes::not_found();
     }
     if is_rebound(&state, &visitor, &request) {
-        return calls::refusal(
-            StatusCode::FORBIDDEN,
-            "this Host is not the site's; if it is, set site.public_url to it",
-        );
+        let message = if state.is_beside() {
+            "this Host is not this server's; if it is, set server.url to it"
+        } else {
+            "this Host is not the site's; if it is, set site.public_url to it"
+        };
+        return calls::refusal(StatusCode::FORBIDDEN, message);
     }
     let (head, body) = request.into_parts();
     let request = match calls::whole_body(Request::from_parts(head.clone(), body), &state).await {
@@ -105,9 +107,8 @@ async fn answer(
         .with_max_request_body_bytes(state.config.limits.argument_bytes);
     let handler = Handler {
         endpoint,
+        origin: state.site_origin(&visitor),
         state,
-        origin: visitor.origin(),
-        own_origin: visitor.origin(),
         place,
     };
     let service = StreamableHttpService::new(
@@ -134,9 +135,11 @@ fn is_rebound(state: &State, visitor: &Visitor, request: &Request) -> bool {
     let named = authority.and_then(|authority| Url::parse(&format!("http://{authority}")).ok());
     let is_ours = match named.as_ref().and_then(Url::host) {
         Some(Host::Domain(name)) => {
+            let config = &state.config;
+            let mut known = config.site.public_url.iter().chain(&config.server.url);
             name == "localhost"
                 || name.ends_with(".localhost")
-                || state.config.site.public_url.as_ref().and_then(Url::domain) == Some(name)
+                || known.any(|url| url.domain() == Some(name))
         }
         Some(Host::Ipv4(_) | Host::Ipv6(_)) => true,
         None => false,
@@ -155,8 +158,6 @@ struct Handler {
     state: Arc<State>,
     /// Of the site's pages, as the client sees it.
     origin: String,
-    /// The same for our own routes and files, Markdown included.
-    own_origin: String,
     place: Place,
 }
 
@@ -178,7 +179,6 @@ impl Handler {
             && let Some(Value::String(path)) = arguments.get_mut(self.endpoint.page_argument())
         {
             strip_origin(path, &self.origin);
-            strip_origin(path, &self.own_origin);
         }
         let arguments = Value::Object(arguments);
         if self.endpoint == Endpoint::Research

@@ -195,13 +195,17 @@ impl State {
         self.options.changes.is_some()
     }
 
+    fn is_beside(&self) -> bool {
+        self.options.beside.is_some()
+    }
+
     fn visitor(&self, request: &Request, peer: Option<IpAddr>) -> Visitor {
         Visitor::of(request, peer, self.own_url(), &self.config)
     }
 
     /// Where visitors reach us, if the owner has said so.
     fn own_url(&self) -> Option<&Url> {
-        if self.options.beside.is_some() {
+        if self.is_beside() {
             self.config.server.url.as_ref()
         } else if self.is_dev() {
             // Ignore `public_url`: the site is at its loopback address.

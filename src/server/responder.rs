@@ -20,7 +20,7 @@ pub(crate) enum Responder {
 
 impl Responder {
     pub(super) fn of(request: &Request, state: &State) -> Self {
-        if state.options.beside.is_some() {
+        if state.is_beside() {
             return Self::Own;
         }
         let Some(route) = state.config.site.base_path.strip(request.uri().path()) else {
