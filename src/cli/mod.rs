@@ -11,6 +11,7 @@ mod init;
 mod listen;
 mod log;
 mod openapi;
+mod origin;
 mod page;
 mod print;
 mod refresh;

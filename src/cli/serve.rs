@@ -125,7 +125,8 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
     ));
     if launch.dev {
         let lab = base_path.join("webmcp-lab");
-        print::line(&format!("Try the tools at http://{address}{lab}"));
+        let page = &started.lab_fragment;
+        print::line(&format!("Try the tools at http://{address}{lab}{page}"));
     }
     if let Some((socket, metrics)) = metrics_socket.zip(metrics.clone()) {
         tracing::info!("metrics are at /metrics on {}", socket.local_addr()?);

@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
+use super::origin::{self, Origin};
 use super::settings::{Settings, stored_index};
 use super::watch::Watcher;
 use super::{print, summary};
 use crate::config::Config;
 use crate::index::Index;
 use crate::ingest::{Event, Inbox, Indexer, Keeper, Listener, Loss, Schedule, Subject};
-use crate::site::Site;
+use crate::site::{Located, Site};
 use crate::tools::Toolbox;
 use crate::tools::log::CallLog;
 
-/// An origin has no files to watch, so `dev` asks it for changes this often.
+/// A development server has no files to watch, so `dev` asks it for changes this often.
 const DEV_REFRESH: Duration = Duration::from_secs(30);
 /// At the start, pages wait no longer than this for a silent cluster. The index is taken up when it
 /// answers.
@@ -27,6 +28,7 @@ pub(super) struct Launch {
     /// Set for `dev` and `demo`, which have the lab and follow changes.
     pub(super) dev: bool,
     inbox: Arc<Inbox>,
+    origin: Origin,
 }
 
 /// Keeps the index fresh until it is dropped.
@@ -35,6 +37,8 @@ pub(super) struct Started {
     /// Counts the changes that `dev` has seen in the site's folder.
     pub(super) changes: watch::Receiver<u64>,
     pub(super) indexer: Indexer,
+    /// Starts the lab on the page that the typed address named. Empty if it named none.
+    pub(super) lab_fragment: String,
     _watcher: Watcher,
 }
 
@@ -44,10 +48,12 @@ impl Launch {
             settings,
             dev,
             inbox: Arc::default(),
+            origin: Origin::default(),
         }
     }
 
-    pub(super) async fn start(&self, config: Config) -> anyhow::Result<Started> {
+    pub(super) async fn start(&self, mut config: Config) -> anyhow::Result<Started> {
+        let located = self.locate(&mut config).await;
         let subject = self.settings.open(config)?;
         let stored = if subject.config.index.url.is_some() {
             let stored = tokio::time::timeout(CLUSTER_WAIT, stored_index(&subject)).await;
@@ -56,17 +62,33 @@ impl Launch {
             stored_index(&subject).await?
         };
         // Only `dev` stops for a site that is down: someone is there to start it.
-        if self.dev && stored.is_none() && subject.config.index.url.is_none() {
+        let must_be_up = self.dev && stored.is_none() && subject.config.index.url.is_none();
+        let has_answered = located.as_ref().is_some_and(|located| located.has_answered);
+        if !has_answered && must_be_up {
             subject.site.check().await?;
-        } else {
+        } else if !has_answered {
             tokio::spawn(warn_if_down(subject.site.clone()));
         }
-        self.start_from(subject, stored)
+        let mut started = self.start_from(subject, stored)?;
+        if let Some(page) = located.and_then(|located| located.page) {
+            started.lab_fragment = format!("#{page}");
+        }
+        Ok(started)
+    }
+
+    /// Only `dev` takes an address as it is typed. What `serve` runs in front of has to be exact.
+    async fn locate(&self, config: &mut Config) -> Option<Located> {
+        if !self.dev || self.settings.demo.is_some() {
+            return None;
+        }
+        self.origin.settle(config).await
     }
 
     /// Reads the configuration again. It waits for a slow cluster, since the old tools still serve.
     pub(super) async fn reload(&self) -> anyhow::Result<Started> {
-        let subject = self.settings.open(self.settings.load()?)?;
+        let mut config = self.settings.load()?;
+        self.locate(&mut config).await;
+        let subject = self.settings.open(config)?;
         let stored = stored_index(&subject).await?;
         self.start_from(subject, stored)
     }
@@ -90,6 +112,7 @@ impl Launch {
             toolbox: Arc::new(Toolbox::new(&keeper, log)),
             changes,
             indexer: Indexer::start(keeper, self.schedule(&config, &site)),
+            lab_fragment: String::new(),
             _watcher: watcher,
         })
     }
@@ -107,6 +130,9 @@ impl Launch {
                 "      List paths that only your load balancer or CDN guards under site.exclude.",
             );
         }
+        if config.dev.is_live {
+            print::line(&origin::describe_live_site(config));
+        }
         if let Some(index) = stored {
             print::line(&summary::describe("Reusing the index of", index));
         } else if config.index.read_only {
@@ -117,18 +143,19 @@ impl Launch {
     fn schedule(&self, config: &Config, site: &Site) -> Schedule {
         let is_origin = site.folder().is_none() && self.settings.demo.is_none();
         let mut refresh = config.crawl.refresh.0;
-        if self.dev && is_origin {
+        let is_being_edited = self.dev && !config.dev.is_live;
+        if is_being_edited && is_origin {
             refresh = refresh.min(DEV_REFRESH);
         }
-        let loss = if self.dev {
+        let loss = if is_being_edited {
             Loss::AcceptUnlessAll
         } else {
             Loss::HoldBack
         };
-        // Under `serve` an origin is not crawled at each start, so that restarts put no load on it.
+        // Do not crawl an origin in public use at each start, so that restarts put no load on it.
         Schedule {
             refresh,
-            at_start: self.dev || !is_origin,
+            at_start: is_being_edited || !is_origin,
             first_loss: loss,
             loss,
         }
@@ -146,6 +173,7 @@ fn announcer(stored: Option<&Index>) -> Listener {
     let bar = summary::progress_bar("Indexing");
     let has_index = AtomicBool::new(stored.is_some());
     let told = Mutex::new(stored.map(Index::form_warnings).unwrap_or_default());
+    let told_tools = Mutex::new(Vec::new());
     Arc::new(move |event| match event {
         Event::Progress { visited, known } => {
             if !has_index.load(Ordering::Relaxed) {
@@ -161,6 +189,15 @@ fn announcer(stored: Option<&Index>) -> Listener {
             } else {
                 bar.finish_and_clear();
                 print::line(&summary::describe("Indexed", index));
+            }
+        }
+        // Speak only when there are other tools, since the bar shows the progress.
+        Event::Previewed(index) => {
+            let tools = summary::tool_names(index);
+            let mut told = told_tools.lock().unwrap_or_else(PoisonError::into_inner);
+            if *told != tools {
+                bar.suspend(|| print::line(&summary::describe_preview(index)));
+                *told = tools;
             }
         }
         Event::Failed(error) => {

@@ -23,7 +23,7 @@ pub(super) fn show_progress(bar: &ProgressBar, visited: usize, known: usize) {
     bar.set_position(visited as u64);
 }
 
-fn tool_names(index: &Index) -> Vec<String> {
+pub(super) fn tool_names(index: &Index) -> Vec<String> {
     definitions(&index.config, Some(index))
         .into_iter()
         .filter(|tool| !tool.is_awaited())
@@ -101,6 +101,15 @@ pub(super) fn describe(opening: &str, index: &Index) -> String {
     }
     lines.push(format!("Tools: {}", tool_names(index).join(", ")));
     lines.join("\n")
+}
+
+/// For the pages of a first crawl that goes on.
+pub(super) fn describe_preview(index: &Index) -> String {
+    format!(
+        "So far {}; the crawl goes on\nTools so far: {}",
+        counts(index).join(", "),
+        tool_names(index).join(", ")
+    )
 }
 
 pub(super) fn to_json(index: &Index) -> Value {

@@ -3,6 +3,7 @@
 pub(crate) mod built_in_tools;
 mod cart_tools;
 mod collection;
+mod dev;
 mod embeddings;
 mod environment;
 mod error;
@@ -26,6 +27,7 @@ use url::Url;
 
 use crate::address::SitePath;
 pub(crate) use collection::{Collection, RESERVED_FILTERS};
+pub(crate) use dev::DevConfig;
 pub(crate) use embeddings::EmbeddingsConfig;
 pub(crate) use error::ConfigError;
 pub(crate) use field::{Bound, Direction, Field, FieldType, RESERVED_FIELDS};
@@ -74,6 +76,8 @@ pub(crate) struct Config {
     /// Those of them that decide what is read from one page.
     #[serde(skip)]
     pub(crate) reading_settings: String,
+    #[serde(skip)]
+    pub(crate) dev: DevConfig,
 }
 
 impl Config {
@@ -105,6 +109,7 @@ impl Default for Config {
             layouts: Vec::new(),
             index_settings: String::new(),
             reading_settings: String::new(),
+            dev: DevConfig::default(),
         }
     }
 }
@@ -135,7 +140,8 @@ pub(crate) struct ContentConfig {
 pub(crate) struct CrawlConfig {
     /// Zero switches refreshing off.
     pub(crate) refresh: Interval,
-    pub(crate) concurrency: std::num::NonZeroUsize,
+    /// Unset, it depends on the site: see [`Config::concurrency`].
+    concurrency: Option<std::num::NonZeroUsize>,
     /// More places to start from.
     #[serde(deserialize_with = "values::site_paths")]
     pub(crate) start: Vec<SitePath>,
@@ -152,7 +158,7 @@ impl Default for CrawlConfig {
     fn default() -> Self {
         Self {
             refresh: Interval::from_secs(3600),
-            concurrency: const { std::num::NonZeroUsize::new(4).unwrap() },
+            concurrency: None,
             start: Vec::new(),
             follow_links: None,
             learn: true,

@@ -56,6 +56,12 @@ impl Generations {
         Self { config, storage }
     }
 
+    /// In `folder`, even if the site's own are in a cluster.
+    pub(crate) fn embedded(folder: &Path, config: Arc<Config>) -> Self {
+        let storage = Arc::new(Folders(folder.into()));
+        Self { config, storage }
+    }
+
     /// The index in service, unless it is the `known` one. The first that a process opens is
     /// checked for damage.
     pub(crate) fn open_unless(&self, known: Option<&Index>) -> Result<Option<Index>, IndexError> {
@@ -81,6 +87,7 @@ impl Generations {
         Ok(Some(Index {
             summary,
             config,
+            is_unfinished: false,
             backend,
         }))
     }
@@ -98,6 +105,7 @@ impl Generations {
         Ok(Some(Index {
             summary,
             config,
+            is_unfinished: false,
             backend,
         }))
     }
@@ -241,6 +249,7 @@ impl Draft {
         Ok(Index {
             summary,
             config,
+            is_unfinished: false,
             backend,
         })
     }

@@ -93,6 +93,9 @@ pub(crate) struct Index {
     pub(crate) summary: Summary,
     /// The owner's, with what was learned.
     pub(crate) config: Arc<Config>,
+    /// It has only the pages that a first crawl has so far. Such an index is never stored as the
+    /// site's.
+    pub(crate) is_unfinished: bool,
     backend: Arc<dyn Backend>,
 }
 

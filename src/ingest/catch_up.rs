@@ -15,6 +15,8 @@ use crate::index::{Condition, Effort, Index, Query, keys};
 /// Pages are read again in batches, each shared out among the cores.
 const LARGEST_BATCH: usize = 256;
 const BATCH_BYTES: usize = 16 << 20;
+/// So few pages can be held in memory without counting their bytes.
+pub(super) const SMALL_BATCH: usize = 32;
 
 impl Job<'_> {
     /// Publishes if the index is missing or the settings are new, or else only if `is_asked_to`.
@@ -66,7 +68,14 @@ impl Job<'_> {
         if settings.content != earlier.content {
             self.forget_what_cannot_be_read_again()?;
         }
-        if settings.reader != earlier.reader || settings.adds_a_form_to(&earlier) {
+        let reads_otherwise =
+            settings.reader != earlier.reader || settings.adds_a_form_to(&earlier);
+        // Keep what a first crawl has under `dev`, where the owner edits settings while it goes on.
+        let keeps_first_crawl =
+            self.subject().config.dev.has_origin && self.store.len() == 0 && !is_asked_otherwise;
+        if reads_otherwise && keeps_first_crawl {
+            self.read_staged_again()?;
+        } else if reads_otherwise {
             let paths = self.store.records().map(|(path, _)| path.clone());
             self.read_again(paths.collect(), is_asked_otherwise)?;
         }
@@ -127,7 +136,33 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn read_batch(
+    fn read_staged_again(&mut self) -> Result<(), CrawlError> {
+        // As in `read_again`, match no settings meanwhile.
+        self.store.notes.settings.reader = 0;
+        let reader = self.reader();
+        let staged = self.store.staged_records();
+        let paths: Vec<SitePath> = staged.map(|(path, _)| path.clone()).collect();
+        for paths in paths.chunks(SMALL_BATCH) {
+            self.go_on()?;
+            let mut batch = Vec::new();
+            for path in paths {
+                if let Some(record) = self.store.staged(path)
+                    && record.served.is_some()
+                {
+                    batch.push((path, record.clone(), self.store.served(record)?));
+                }
+            }
+            let readings = parallel::map(&batch, |(path, _, served)| reader.read(path, served))?;
+            for ((path, mut record, _), reading) in batch.into_iter().zip(readings) {
+                record.answer = reading.answer;
+                self.store.stage(path, record, reading.content)?;
+            }
+            self.store.save()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_batch(
         &mut self,
         reader: &Reader,
         batch: Vec<(SitePath, Record, Served)>,

@@ -12,6 +12,11 @@ pub(crate) enum CrawlError {
     Store(#[from] StoreError),
     #[error("the site stopped answering: {0}")]
     SiteDown(String),
+    #[error(
+        "the site refuses the crawler; let the user agent `sitetools` through its firewall or bot \
+         protection, or try a staging copy"
+    )]
+    Refused,
     #[error("{}", .0.problem)]
     HeldBack(Incident),
     #[error(
@@ -41,6 +46,7 @@ impl CrawlError {
             Self::Index(_) => "the index cannot be written",
             Self::Store(_) => "the store cannot be written, perhaps for a full disk",
             Self::SiteDown(_) => "the site does not answer",
+            Self::Refused => "the site refuses the crawler",
             Self::Robots(_) => "the site does not answer for robots.txt",
             Self::Folder(_) => "the site's folder cannot be read",
             Self::Render(_) => "pages cannot be rendered",

@@ -1,9 +1,10 @@
 //! What the server asks of the indexer. It outlives a reload, so that no request is lost in one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use tokio::sync::Notify;
 
 use crate::address::SitePath;
@@ -12,6 +13,7 @@ use crate::address::SitePath;
 const LARGEST_BATCH: usize = 100;
 const MOST_PUSHED: usize = 100_000;
 const MOST_NOTICED: usize = 1000;
+const MOST_WANTED: usize = 16;
 /// Any visitor can make us notice a change, so those get only a small share of the time.
 const SHORTEST_REST: Duration = Duration::from_secs(1);
 const REST_PER_WORK: u32 = 5;
@@ -32,8 +34,18 @@ struct State {
     pushed: Queue,
     noticed: Queue,
     failing: BTreeMap<SitePath, Retry>,
+    /// The latest last.
+    wanted: VecDeque<SitePath>,
     doubts_index: bool,
     problem: Option<String>,
+    progress: Option<CrawlProgress>,
+}
+
+/// How far a first crawl has come, in addresses.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct CrawlProgress {
+    pub(super) visited: usize,
+    pub(super) known: usize,
 }
 
 #[derive(Default)]
@@ -94,6 +106,33 @@ impl Inbox {
         if noticed.paths.len() < MOST_NOTICED && noticed.paths.insert(path) {
             self.has_news.notify_one();
         }
+    }
+
+    /// A tab or a tool has asked about a page that the first crawl has not come to.
+    pub(crate) fn want(&self, path: SitePath) {
+        let wanted = &mut self.state().wanted;
+        wanted.retain(|other| *other != path);
+        wanted.push_back(path);
+        if wanted.len() > MOST_WANTED {
+            wanted.pop_front();
+        }
+    }
+
+    /// The others stay, since the crawl may yet find them.
+    pub(super) fn take_wanted(&self, is_queued: impl Fn(&SitePath) -> bool) -> VecDeque<SitePath> {
+        let wanted = &mut self.state().wanted;
+        let (queued, others) = wanted.drain(..).partition(is_queued);
+        *wanted = others;
+        queued
+    }
+
+    /// Only a crawl with a preview tells of it.
+    pub(crate) fn progress(&self) -> Option<CrawlProgress> {
+        self.state().progress
+    }
+
+    pub(super) fn set_progress(&self, progress: CrawlProgress) {
+        self.state().progress = Some(progress);
     }
 
     /// A query has failed, so the index may be damaged.

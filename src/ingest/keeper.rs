@@ -61,6 +61,8 @@ pub(crate) struct Keeper {
     pub(crate) meaning: Option<Arc<Meaning>>,
     renderer: Option<Arc<dyn Renderer>>,
     live: watch::Sender<Option<Arc<Index>>>,
+    /// What the tools answer from: the `live` index, or until there is one, any preview.
+    offered: watch::Sender<Option<Arc<Index>>>,
     memory: Mutex<Option<Memory>>,
 }
 
@@ -88,7 +90,7 @@ pub(super) struct Job<'a> {
     pub(super) store: Store,
     /// The owner's, with what the store has learned.
     pub(super) config: Arc<Config>,
-    stop: &'a CancellationToken,
+    pub(super) stop: &'a CancellationToken,
 }
 
 impl Keeper {
@@ -99,7 +101,8 @@ impl Keeper {
         renderer: Option<Arc<dyn Renderer>>,
         inbox: Arc<Inbox>,
     ) -> Arc<Self> {
-        let live = watch::Sender::new(stored.map(Arc::new));
+        let stored = stored.map(Arc::new);
+        let live = watch::Sender::new(stored.clone());
         Arc::new(Self {
             meaning: Meaning::new(&subject.config, &subject.folder, live.subscribe()),
             subject,
@@ -107,16 +110,38 @@ impl Keeper {
             inbox,
             renderer,
             live,
+            offered: watch::Sender::new(stored),
             memory: Mutex::new(None),
         })
     }
 
+    /// One for the same site with a store and an index of its own in `folder`. It tells nobody of
+    /// its work.
+    pub(super) fn aside(&self, folder: PathBuf) -> Self {
+        let subject = Subject {
+            generations: Generations::embedded(&folder, self.subject.config.clone()),
+            folder,
+            ..self.subject.clone()
+        };
+        Self {
+            subject,
+            listener: Arc::new(|_| {}),
+            inbox: Arc::default(),
+            meaning: None,
+            renderer: None,
+            live: watch::Sender::new(None),
+            offered: watch::Sender::new(None),
+            memory: Mutex::new(None),
+        }
+    }
+
+    /// Never a preview.
     pub(crate) fn index(&self) -> Option<Arc<Index>> {
         self.live.borrow().clone()
     }
 
     pub(crate) fn live_index(&self) -> LiveIndex {
-        self.live.subscribe()
+        self.offered.subscribe()
     }
 
     /// Crawls once, and gives the index that is then in service.
@@ -190,11 +215,11 @@ impl Keeper {
             has_incident: notes.incident.is_some(),
             next_expiry: notes.next_expiry,
         };
-        *self.memory() = Some(job.store.close()?);
+        job.close()?;
         Ok(outlook)
     }
 
-    fn open<'a>(&'a self, stop: &'a CancellationToken) -> Result<Job<'a>, CrawlError> {
+    pub(super) fn open<'a>(&'a self, stop: &'a CancellationToken) -> Result<Job<'a>, CrawlError> {
         let started = Instant::now();
         loop {
             match Store::open(&self.subject.folder, &mut self.memory()) {
@@ -276,14 +301,30 @@ impl Keeper {
         }
     }
 
+    /// Has the tools answer from a preview's `index`, and gives it as they see it.
+    pub(super) fn offer_unfinished(&self, index: &Index) -> Arc<Index> {
+        let mut index = index.clone();
+        index.is_unfinished = true;
+        let index = Arc::new(index);
+        self.offered.send_replace(Some(index.clone()));
+        index
+    }
+
     fn replace_index(&self, index: Option<Index>) {
-        self.live.send_replace(index.map(Arc::new));
+        let index = index.map(Arc::new);
+        self.live.send_replace(index.clone());
+        self.offered.send_replace(index);
     }
 }
 
 impl<'a> Job<'a> {
     pub(super) fn subject(&self) -> &'a Subject {
         &self.keeper.subject
+    }
+
+    pub(super) fn close(self) -> Result<(), CrawlError> {
+        *self.keeper.memory() = Some(self.store.close()?);
+        Ok(())
     }
 
     /// For long work that never awaits.

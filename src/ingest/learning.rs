@@ -35,6 +35,13 @@ pub(super) struct Lessons {
     basis: u64,
 }
 
+impl Lessons {
+    /// Lets more pages give better names than the earlier ones did.
+    pub(super) fn forget_names(&mut self) {
+        self.memory = learn::Memory::default();
+    }
+}
+
 /// By a digest of a sample, what it showed. It spares reading the samples that have not changed.
 pub(super) type Studies = HashMap<u64, Findings>;
 

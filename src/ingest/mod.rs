@@ -18,6 +18,7 @@ mod indexer;
 mod keeper;
 mod learning;
 mod parallel;
+mod preview;
 mod publish;
 mod push;
 mod record;
@@ -50,6 +51,12 @@ pub(crate) enum Event<'a> {
     },
     /// The index in service has other documents, or an incident has begun or ended.
     Indexed(&'a Index),
+    /// The tools answer from more of the pages of a first crawl, which goes on.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only `dev` has previews")
+    )]
+    Previewed(&'a Index),
     Failed(&'a CrawlError),
 }
 

@@ -190,7 +190,7 @@ fn site_of(app: Router, config: &Config) -> Site {
 
 fn log_crawl(event: Event<'_>) {
     match event {
-        Event::Progress { .. } => {}
+        Event::Progress { .. } | Event::Previewed(_) => {}
         Event::Indexed(index) => {
             tracing::info!(pages = index.catalog().pages, "indexed the application");
             if let Some(incident) = &index.summary.incident {

@@ -33,6 +33,8 @@ const BUNDLES: &[(&str, &[u8])] = bundles![
     "validate.js",
 ];
 const RELOAD_ON_CHANGE: &[u8] = include_bytes!("reload.js");
+const STAY_ON_OUR_ADDRESS: &str = include_str!("stay.js");
+const HOSTS_PLACEHOLDER: &str = r#"["SITE_HOSTS"]"#;
 const LOADER: &[u8] = include_bytes!("loader.js");
 pub(super) const LOADER_NAME: &str = "loader.js";
 pub(super) const RUNTIME_NAME: &str = "runtime.js";
@@ -59,6 +61,18 @@ impl Assets {
             gzipped: OnceLock::new(),
         });
         Self(assets.collect())
+    }
+
+    /// Has the runtime keep the page's scripts from these `hosts`, if there are any.
+    pub(crate) fn standing_in_for(mut self, hosts: &[String]) -> Self {
+        if !hosts.is_empty()
+            && let Some(runtime) = self.0.iter_mut().find(|asset| asset.name == RUNTIME_NAME)
+        {
+            let hosts = serde_json::json!(hosts).to_string();
+            let script = STAY_ON_OUR_ADDRESS.replace(HOSTS_PLACEHOLDER, &hosts);
+            runtime.body = [&runtime.body, script.as_bytes()].concat().into();
+        }
+        self
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Asset> {

@@ -250,7 +250,9 @@ impl Discovery<'_> {
         text.push_str("\n## Pages\n\n");
         let listed = pages.len();
         let total = self.index.catalog().pages;
-        if listed < total {
+        if self.index.is_unfinished {
+            text.push_str("The site is still being indexed, so these are not all.\n\n");
+        } else if listed < total {
             let _ = writeln!(
                 text,
                 "These are {listed} of {total} pages. Search for the others.\n"

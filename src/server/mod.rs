@@ -98,7 +98,8 @@ struct State {
 impl Server {
     pub(crate) fn new(toolbox: Arc<Toolbox>, options: Options) -> Self {
         let config = toolbox.config().clone();
-        let assets = Assets::new(config.browser.polyfill, options.changes.is_some());
+        let assets = Assets::new(config.browser.polyfill, options.changes.is_some())
+            .standing_in_for(toolbox.site().mirrored_hosts());
         let is_early = config.browser.polyfill == Polyfill::Early;
         let script = Script::new(config.site.base_path.join(OUR_FOLDER), &assets, is_early);
         let state = Arc::new(State {

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::headers::forbid_sniffing;
 use super::{OUR_FOLDER, State, accept, calls, dev, etag, mcp, refresh};
+use crate::ingest::Inbox;
 use crate::tools::{ErrorCode, ToolError};
 
 /// Whether `route`, which follows the base path, belongs to [`router`].
@@ -61,12 +62,12 @@ async fn health() -> Json<serde_json::Value> {
 
 /// Stays 200 through an incident: the site comes first, and a balancer would stop sending it pages.
 async fn ready(With(state): With<Arc<State>>) -> Response {
-    let Some(index) = state.toolbox.index() else {
-        let mut body = json!({"ready": false, "pages": 0, "crawled_at": null});
-        if let Some(problem) = state.toolbox.inbox().problem() {
-            body["problem"] = problem.into();
+    let index = match state.toolbox.index() {
+        Some(index) if !index.is_unfinished => index,
+        preview => {
+            let pages = preview.map_or(0, |index| index.catalog().pages);
+            return not_ready(pages, state.toolbox.inbox());
         }
-        return (StatusCode::SERVICE_UNAVAILABLE, Json(body)).into_response();
     };
     let summary = &index.summary;
     let mut body =
@@ -79,6 +80,18 @@ async fn ready(With(state): With<Arc<State>>) -> Response {
         body["meaning"] = meaning.status(&index);
     }
     Json(body).into_response()
+}
+
+/// `pages` are those that the tools answer from meanwhile.
+fn not_ready(pages: usize, inbox: &Inbox) -> Response {
+    let mut body = json!({"ready": false, "pages": pages, "crawled_at": null});
+    if let Some(progress) = inbox.progress() {
+        body["progress"] = json!(progress);
+    }
+    if let Some(problem) = inbox.problem() {
+        body["problem"] = problem.into();
+    }
+    (StatusCode::SERVICE_UNAVAILABLE, Json(body)).into_response()
 }
 
 async fn asset(

@@ -12,6 +12,8 @@ mod open;
 #[cfg(feature = "cli")]
 mod origin;
 mod redirect;
+#[cfg(feature = "cli")]
+mod typed;
 mod visitor;
 
 use std::convert::Infallible;
@@ -36,6 +38,8 @@ pub(crate) use headers::{
 };
 #[cfg(feature = "cli")]
 pub(crate) use open::SiteError;
+#[cfg(feature = "cli")]
+pub(crate) use typed::{Located, locate};
 pub(crate) use visitor::{Visitor, X_FORWARDED_FOR, X_FORWARDED_PROTO};
 
 /// The site as it is without sitetools.
@@ -115,6 +119,17 @@ impl Site {
         None
     }
 
+    /// Under `dev`, the hosts that our own takes the place of in the site's pages.
+    pub(crate) fn mirrored_hosts(&self) -> &[String] {
+        #[cfg(feature = "cli")]
+        if let Source::Origin(origin) = &self.0.source
+            && let Some(mirror) = &origin.mirror
+        {
+            return &mirror.hosts;
+        }
+        &[]
+    }
+
     pub(crate) fn folder(&self) -> Option<&Path> {
         #[cfg(feature = "cli")]
         if let Source::Folder(folder) = &self.0.source {
@@ -191,7 +206,10 @@ impl Site {
         // Box all but the origin's answer, so that the future of a proxied request stays small.
         match &self.0.source {
             #[cfg(feature = "cli")]
-            Source::Origin(origin) => origin.forward(request, visitor).await,
+            Source::Origin(origin) => match &origin.mirror {
+                None => origin.forward(request, visitor).await,
+                Some(mirror) => Box::pin(mirror.forward(origin, request, visitor)).await,
+            },
             #[cfg(feature = "cli")]
             Source::Folder(folder) => Box::pin(folder.clone().respond(request)).await,
             Source::Service(service) => Box::pin(call(service, request)).await,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::origin::Origin;
+use super::typed::is_untrusted;
 use super::{FetchError, Site, Source};
 use crate::config::Config;
 
@@ -64,7 +65,7 @@ impl Site {
             Ok(_) | Err(FetchError::TooLarge(_)) => Ok(()),
             Err(FetchError::Unreachable(cause)) => {
                 let address = origin.url().origin().ascii_serialization();
-                if cause.contains("certificate") {
+                if is_untrusted(&cause) {
                     return Err(SiteError::Untrusted { address, cause });
                 }
                 Err(SiteError::Unreachable { address, cause })

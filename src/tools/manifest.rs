@@ -27,6 +27,11 @@ impl Toolbox {
         route: Option<&SitePath>,
     ) -> Value {
         let offer = self.offer();
+        if let Some(page) = page
+            && !offer.is_ready()
+        {
+            self.want(page);
+        }
         let tools = match page {
             Some(page) => self.fitting(&offer, page, route).await,
             None => offer.tools.iter().collect(),
@@ -42,7 +47,7 @@ impl Toolbox {
         }
         json!({
             "version": VERSION,
-            "ready": offer.index.is_some(),
+            "ready": offer.is_ready(),
             "polyfill": self.config.browser.polyfill,
             "site": site,
             "tools": tools.into_iter().map(Tool::to_json).collect::<Value>(),

@@ -17,6 +17,7 @@ mod page_forms;
 mod pages;
 mod paging;
 mod parameters;
+mod partial;
 #[cfg(feature = "cli")]
 pub(crate) mod prepared;
 mod query_words;
@@ -80,6 +81,15 @@ pub(crate) struct Offer {
     /// The owner's, with what that index has learned. The tools name its collections by position.
     pub(crate) config: Arc<Config>,
     pub(crate) tools: Vec<Tool>,
+}
+
+impl Offer {
+    /// Whether its index has the whole site. Until then more tools may come.
+    fn is_ready(&self) -> bool {
+        self.index
+            .as_ref()
+            .is_some_and(|index| !index.is_unfinished)
+    }
 }
 
 /// One site's tools under one configuration.
@@ -250,8 +260,11 @@ impl Toolbox {
             BuiltIn::Search => {
                 let caller = caller.clone();
                 let vector = self.query_vector(&arguments).await;
-                self.query(move |index| search::run(index, &arguments, &caller, vector.as_ref()))
-                    .await
+                self.query(move |index| {
+                    let hits = search::run(index, &arguments, &caller, vector.as_ref())?;
+                    Ok(partial::noted(index, hits))
+                })
+                .await
             }
             BuiltIn::List(position) => {
                 let config = config.clone();
@@ -262,7 +275,8 @@ impl Toolbox {
                     let collection = index.config.collection(name).ok_or_else(|| {
                         ToolError::new(ErrorCode::NotFound, format!("the site has no {name} now"))
                     })?;
-                    list::run(index, collection, &arguments, &caller)
+                    let rows = list::run(index, collection, &arguments, &caller)?;
+                    Ok(partial::noted(index, rows))
                 })
                 .await
             }
@@ -279,7 +293,9 @@ impl Toolbox {
     /// Waits for the endpoint here, so that a slow one keeps no thread from other queries.
     async fn query_vector(&self, arguments: &Arguments) -> Option<QueryVector> {
         let meaning = self.meaning.as_ref()?;
-        meaning.ask(arguments.text("query")?, &*self.index()?).await
+        // Go by words alone in a preview, whose pages are not embedded.
+        let index = self.index().filter(|index| !index.is_unfinished)?;
+        meaning.ask(arguments.text("query")?, &index).await
     }
 
     /// Whether the first crawl may bring a tool of this name, by finding a collection's items.
@@ -297,7 +313,7 @@ impl Toolbox {
     }
 
     fn no_such_tool(&self, name: &str, offer: &Offer) -> ToolError {
-        if offer.index.is_none() && self.may_come_with_index(name) {
+        if !offer.is_ready() && self.may_come_with_index(name) {
             return self.not_ready();
         }
         let names: Vec<&str> = offer

@@ -76,7 +76,7 @@ impl Toolbox {
         let reading = match self.read(&target.path).await {
             // Try it as a `.md` address too, since llms.txt names pages by those.
             Err(error)
-                if error.code == ErrorCode::NotFound
+                if matches!(error.code, ErrorCode::NotFound | ErrorCode::NotReady)
                     && !self.config.site.exclude.covers(target.path.as_str()) =>
             {
                 self.read_behind(&target.path).await.unwrap_or(Err(error))?
@@ -125,6 +125,11 @@ impl Toolbox {
             Some(page) => self.item_page(page).await?,
             None => None,
         };
+        if location.is_none()
+            && let Some(page) = &caller.page
+        {
+            self.require_crawled(page).await?;
+        }
         let Some(location) =
             location.filter(|location| location.subjects.contains(&collection.name))
         else {

@@ -109,6 +109,7 @@ impl Toolbox {
 
     /// The page as the site gives it now. Every redirect on the way must lead to an indexed page.
     pub(crate) async fn read(&self, asked: &SitePath) -> Result<Arc<Reading>, ToolError> {
+        self.require_crawled(asked).await?;
         let Some(location) = self.locate(asked).await? else {
             return Err(self.not_indexed(asked));
         };
@@ -139,6 +140,7 @@ impl Toolbox {
             let SiteAnswer::Redirect(target) = answer else {
                 break;
             };
+            self.require_crawled(&target).await?;
             location = match self.locate(&target).await {
                 Ok(Some(location)) => location,
                 Err(error) if error.code != ErrorCode::NotFound => return Err(error),
@@ -166,16 +168,18 @@ impl Toolbox {
         markdown: &SitePath,
     ) -> Option<Result<Arc<Reading>, ToolError>> {
         let exclude = &self.config.site.exclude;
+        let mut not_ready = None;
         for path in address::pages_behind(markdown)
             .into_iter()
             .filter(|path| !exclude.covers(path.as_str()))
         {
             match self.read(&path).await {
                 Err(error) if error.code == ErrorCode::NotFound => {}
+                Err(error) if error.code == ErrorCode::NotReady => not_ready = Some(Err(error)),
                 found => return Some(found),
             }
         }
-        None
+        not_ready
     }
 
     async fn ask_site(

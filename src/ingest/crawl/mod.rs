@@ -5,6 +5,8 @@
 //! | Where does it start? | [`seeds`] |
 //! | Where does it go from there? | [`frontier`], with [`contents`], [`series`], [`facets`] and [`unlisted`] |
 //! | Which addresses need no request? | [`trust`] |
+//! | What comes first while someone watches? | [`previewed`] |
+//! | Has the site shut us out? | [`refusal`] |
 //! | Was a loss only the fault of a moment? | [`second_look`] |
 //! | Is the result fit to publish? | [`verdict`] |
 //!
@@ -15,6 +17,8 @@
 mod contents;
 mod facets;
 mod frontier;
+mod previewed;
+mod refusal;
 mod second_look;
 mod seeds;
 mod series;
@@ -24,21 +28,25 @@ mod trust;
 mod unlisted;
 mod verdict;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::fetch::{Loader, Progress, Visited, Visits};
+use super::fetch::{Loader, Progress, Visited, Visits, robots};
+use super::inbox::CrawlProgress;
 use super::incident;
 use super::keeper::Job;
+use super::preview::Preview;
 use super::record::{Answer, Links, Record, Skip};
+use super::rules::Rules;
 use super::{CrawlError, Event, Loss};
 use crate::address::SitePath;
-use crate::index::Effort;
+use crate::index::{Effort, Report};
 use frontier::{Frontier, Target};
 pub(super) use frontier::{item_links, objection_to_link, reference};
+use refusal::Refusals;
 use seeds::Seeds;
 use trust::Trust;
 
@@ -46,6 +54,8 @@ use trust::Trust;
 const SAVE_EVERY: Duration = Duration::from_millis(200);
 /// An older crawl starts again from the beginning.
 const LONGEST_RESUMED: SignedDuration = SignedDuration::from_hours(6);
+/// The first crawl of a live site is slow on purpose, and may be spread over several days' work.
+const LONGEST_RESUMED_GENTLY: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 struct Crawl<'j, 'a> {
     job: &'j mut Job<'a>,
@@ -64,53 +74,69 @@ struct Crawl<'j, 'a> {
     has_looked_again: bool,
     /// A digest of each text that the site has given.
     texts: HashSet<u64>,
+    refusals: Refusals,
+    preview: Option<Preview>,
+    /// Pages that were moved up, because someone waits for them.
+    wanted: HashSet<SitePath>,
     saved_at: Instant,
 }
 
 impl Job<'_> {
     pub(super) async fn crawl(&mut self, loss: Loss) -> Result<(), CrawlError> {
         let now = Timestamp::now();
-        let resumed = self.store.notes.began_at.filter(|began| {
-            (SignedDuration::ZERO..LONGEST_RESUMED).contains(&now.duration_since(*began))
-        });
+        let is_first = self.store.notes.crawled_at.is_none();
+        let longest = if is_first && self.subject().config.dev.is_live {
+            LONGEST_RESUMED_GENTLY
+        } else {
+            LONGEST_RESUMED
+        };
+        let resumed =
+            self.store.notes.began_at.filter(|began| {
+                (SignedDuration::ZERO..longest).contains(&now.duration_since(*began))
+            });
         if resumed.is_none() {
             self.store.discard_staged()?;
         }
         let began_at = resumed.unwrap_or(now);
+        let subject = self.subject();
+        let mut report = Report::default();
+        let base = &subject.config.site.base_path;
+        let last_robots = self.store.notes.robots.as_ref();
+        let robots = robots::read(&subject.site, base, last_robots, &mut report).await?;
+
+        let mut preview = Preview::start(self, &robots);
+        if preview.is_some() {
+            let rules = Rules::new(subject, &robots, BTreeSet::new());
+            seeds::explain_robots(&rules, &mut report);
+            let frontier = seeds::of_start_pages(rules);
+            let mut opening = Crawl::start(self, frontier, began_at, now, preview).await?;
+            opening.open().await?;
+            preview = opening.preview;
+        }
+        let finding = Seeds::find(self, robots, report);
         let Seeds {
             mut frontier,
             sources,
-        } = Seeds::find(self).await?;
+        } = previewed::showing(&mut preview, self, finding).await?;
         if resumed.is_some() && !frontier.rules.is_folder {
             frontier.report.warn(format!(
                 "this resumed the crawl of {began_at:.0}; crawl again for changes since then"
             ));
         }
-        self.store.notes.began_at = Some(began_at);
 
-        let loader = self.loader(frontier.rules.clone()).await?;
-        let mut crawl = Crawl {
-            trust: Trust::new(&loader, began_at),
-            job: self,
-            visits: Visits::new(loader.clone()),
-            loader,
-            frontier,
-            asked: HashMap::new(),
-            answered: BTreeMap::new(),
-            followed: 0,
-            failed: 0,
-            fallen: Vec::new(),
-            has_looked_again: false,
-            texts: HashSet::new(),
-            saved_at: Instant::now(),
-        };
+        let mut crawl = Crawl::start(self, frontier, began_at, now, preview).await?;
         match crawl.run().await {
             Ok(()) => {
                 crawl.job.store.save()?;
-                crawl.conclude(sources, loss).await
+                crawl.preview = None;
+                crawl.conclude(sources, loss).await?;
+                Preview::remove(&subject.folder);
+                Ok(())
             }
             // Save after the site's failure too, so that the next crawl resumes.
-            Err(error @ (CrawlError::SiteDown(_) | CrawlError::Render(_))) => {
+            Err(
+                error @ (CrawlError::SiteDown(_) | CrawlError::Refused | CrawlError::Render(_)),
+            ) => {
                 if crawl.take_up_rules(sources)? {
                     crawl.job.publish(Effort::Thorough)?;
                 }
@@ -121,11 +147,45 @@ impl Job<'_> {
     }
 }
 
-impl Crawl<'_, '_> {
+impl<'j, 'a> Crawl<'j, 'a> {
+    /// `resumed_at` is when this run of the crawl began.
+    async fn start(
+        job: &'j mut Job<'a>,
+        frontier: Frontier,
+        began_at: Timestamp,
+        resumed_at: Timestamp,
+        preview: Option<Preview>,
+    ) -> Result<Self, CrawlError> {
+        job.store.notes.began_at = Some(began_at);
+        let loader = job.loader(frontier.rules.clone()).await?;
+        Ok(Self {
+            trust: Trust::new(&loader, began_at, resumed_at),
+            job,
+            visits: Visits::new(loader.clone()),
+            loader,
+            frontier,
+            asked: HashMap::new(),
+            answered: BTreeMap::new(),
+            followed: 0,
+            failed: 0,
+            fallen: Vec::new(),
+            has_looked_again: false,
+            texts: HashSet::new(),
+            refusals: Refusals::default(),
+            preview,
+            wanted: HashSet::new(),
+            saved_at: Instant::now(),
+        })
+    }
+
     async fn run(&mut self) -> Result<(), CrawlError> {
         self.sweep().await?;
         loop {
-            for target in self.frontier.take_wave() {
+            let mut wave = self.frontier.take_wave();
+            if self.preview.is_some() {
+                wave = previewed::varied_first(wave);
+            }
+            for target in wave {
                 self.ask_unless_known(target);
             }
             self.wait_for_wave().await?;
@@ -139,7 +199,7 @@ impl Crawl<'_, '_> {
                 && !self.offer_pushed()
                 && !self.ask_for_fallen_again().await?
             {
-                return Ok(());
+                return self.stop_if_shut_out().await;
             }
         }
     }
@@ -194,10 +254,16 @@ impl Crawl<'_, '_> {
 
     async fn take_break(&mut self) -> Result<(), CrawlError> {
         self.job.store.save()?;
-        (self.job.keeper.listener)(Event::Progress {
-            visited: self.followed + self.answered.len(),
-            known: self.frontier.admitted(),
-        });
+        let visited = self.followed + self.answered.len();
+        let known = self.frontier.admitted();
+        (self.job.keeper.listener)(Event::Progress { visited, known });
+        if let Some(preview) = &mut self.preview {
+            let inbox = &self.job.keeper.inbox;
+            inbox.set_progress(CrawlProgress { visited, known });
+            preview.show_if_due(self.job);
+            self.prefer_wanted();
+        }
+        self.stop_if_often_refused().await?;
         if self.job.keeper.inbox.has_paths() {
             self.job.take_pushes().await?;
         }
@@ -233,7 +299,17 @@ impl Crawl<'_, '_> {
                 record.stamp = stamp.for_answer_at(record.checked_at);
             }
             record.is_pushed = target.is_pushed;
+            self.refusals.note(&record);
+            if self.preview.is_some() && record.open_page().is_some() {
+                // What made the last try fail is over, and this one may take hours to say so.
+                self.job.keeper.inbox.set_problem(None);
+            }
             store.stage(&target.path, record, content)?;
+        }
+        if let Some(preview) = &mut self.preview
+            && self.wanted.remove(&target.path)
+        {
+            preview.hurry();
         }
         self.answered.insert(target.number, target);
         Ok(())

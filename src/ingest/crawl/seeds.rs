@@ -6,8 +6,7 @@ use super::frontier::{Following, Frontier};
 use crate::address::SitePath;
 use crate::index::Report;
 use crate::ingest::CrawlError;
-use crate::ingest::fetch::sitemap::Sitemaps;
-use crate::ingest::fetch::{robots, sitemap};
+use crate::ingest::fetch::sitemap::{self, Sitemaps};
 use crate::ingest::keeper::Job;
 use crate::ingest::record::{Skip, Stamp};
 use crate::ingest::rules::{Lead, RobotsFile, Rules};
@@ -29,12 +28,13 @@ pub(super) struct Sources {
 }
 
 impl Seeds {
-    pub(super) async fn find(job: &Job<'_>) -> Result<Self, CrawlError> {
+    pub(super) async fn find(
+        job: &Job<'_>,
+        robots: RobotsFile,
+        mut report: Report,
+    ) -> Result<Self, CrawlError> {
         let subject = job.subject();
         let notes = &job.store.notes;
-        let base = &subject.config.site.base_path;
-        let mut report = Report::default();
-        let robots = robots::read(&subject.site, base, notes.robots.as_ref(), &mut report).await?;
         let mut rules = Rules::new(subject, &robots, BTreeSet::new());
         if let Some(files) = subject.site.pages() {
             let frontier = of_folder(files.map_err(CrawlError::Folder)?, rules, report);
@@ -47,13 +47,7 @@ impl Seeds {
             });
         }
 
-        let found = sitemap::read(
-            &subject.site,
-            &rules.robots.sitemaps,
-            &subject.config,
-            &mut report,
-        )
-        .await;
+        let found = sitemap::read(&subject.site, &rules, &mut report).await;
         let has_fallen_silent = !found.silent_files.is_disjoint(&notes.sitemaps);
         // Pages that are inherited from an index do not say which sitemaps they came from.
         let may_have_listed = found.is_partial && notes.has_pages_of_unknown_source;
@@ -74,6 +68,29 @@ impl Seeds {
             frontier: of_origin(found, rules, report),
             sources,
         })
+    }
+}
+
+/// The start pages alone, for before the sitemaps are read.
+pub(super) fn of_start_pages(rules: Rules) -> Frontier {
+    of_origin(Sitemaps::default(), rules, Report::default())
+}
+
+/// Tells someone who is trying sitetools why robots.txt leaves them with nothing, or keeps them
+/// waiting.
+pub(super) fn explain_robots(rules: &Rules, report: &mut Report) {
+    if rules.objection(&rules.config.site.base_path.home()) == Some(Skip::Robots) {
+        report.warn(
+            "robots.txt disallows the home page; to let sitetools in, add the lines \
+             `User-agent: sitetools` and `Allow: /` to it"
+                .into(),
+        );
+    } else if rules.config.crawls_gently() && rules.delay() > rules.config.least_delay() {
+        tracing::info!(
+            "robots.txt asks for {:?} between requests, and gets that; with crawl.concurrency set, \
+             it gets a second at most",
+            rules.delay()
+        );
     }
 }
 

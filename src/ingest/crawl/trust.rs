@@ -23,13 +23,13 @@ pub(super) struct Trust {
 }
 
 impl Trust {
-    pub(super) fn new(loader: &Loader, began_at: Timestamp) -> Self {
+    pub(super) fn new(loader: &Loader, began_at: Timestamp, resumed_at: Timestamp) -> Self {
         Self {
             // The scripts of an unchanged page may fetch new data.
             believes_stamps: loader.rendering.is_none(),
             is_folder: loader.rules.is_folder,
             began_at: began_at.as_millisecond(),
-            resumed_at: Timestamp::now().as_millisecond(),
+            resumed_at: resumed_at.as_millisecond(),
         }
     }
 

@@ -35,7 +35,7 @@ pub(super) fn sample(unlisted: &[SitePath]) -> Vec<SitePath> {
 }
 
 /// The depth of a path, its first segment if there is no query, and the names in the query.
-fn family(path: &SitePath) -> (usize, &str, Vec<&str>) {
+pub(super) fn family(path: &SitePath) -> (usize, &str, Vec<&str>) {
     let mut segments = path
         .without_query()
         .split('/')

@@ -1,6 +1,7 @@
 //! All requests to the site.
 
 mod client;
+mod pace;
 mod render;
 pub(super) mod robots;
 pub(super) mod sitemap;

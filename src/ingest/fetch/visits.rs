@@ -10,6 +10,7 @@ use tokio::task::{self, JoinSet};
 use tokio::time::Instant;
 
 use super::client::{self, Failure, Trouble};
+use super::pace::Pace;
 use super::visit::{Loader, Outcome, Question, Visited};
 use crate::address::SitePath;
 use crate::ingest::CrawlError;
@@ -38,6 +39,7 @@ pub(in crate::ingest) struct Visits {
     retries: BTreeMap<(Instant, task::Id), Attempt>,
     tasks: JoinSet<Result<Visited, CrawlError>>,
     open: HashMap<task::Id, (Instant, Attempt)>,
+    pace: Pace,
     next_request: Instant,
     usual_time: Option<Duration>,
     failures_in_a_row: usize,
@@ -63,6 +65,7 @@ pub(in crate::ingest) enum Progress {
 impl Visits {
     pub(in crate::ingest) fn new(loader: Arc<Loader>) -> Self {
         Self {
+            pace: Pace::new(&loader.rules),
             loader,
             waiting: VecDeque::new(),
             retries: BTreeMap::new(),
@@ -81,6 +84,16 @@ impl Visits {
             failed_tries: 0,
             first_failed_at: None,
         });
+    }
+
+    /// Gives `path` the next turn, if it is waiting.
+    pub(in crate::ingest) fn prefer(&mut self, path: &SitePath) {
+        let is_it = |attempt: &Attempt| attempt.question.path == *path;
+        if let Some(position) = self.waiting.iter().position(is_it)
+            && let Some(attempt) = self.waiting.remove(position)
+        {
+            self.waiting.push_front(attempt);
+        }
     }
 
     pub(in crate::ingest) async fn next(&mut self) -> Result<Progress, CrawlError> {
@@ -146,13 +159,7 @@ impl Visits {
     }
 
     fn start_due(&mut self) {
-        let rules = &self.loader.rules;
-        let concurrency = rules.config.crawl.concurrency.get();
-        let delay = if rules.is_folder {
-            Duration::ZERO
-        } else {
-            rules.robots.delay()
-        };
+        let concurrency = self.loader.rules.config.concurrency();
         loop {
             let now = Instant::now();
             let has_room = self.prompt_visits() < concurrency
@@ -167,7 +174,7 @@ impl Visits {
             let Some(attempt) = attempt else {
                 return;
             };
-            self.next_request = now + delay;
+            self.next_request = now + self.pace.delay();
             let task = self
                 .tasks
                 .spawn(self.loader.clone().visit(attempt.question.clone()));
@@ -191,6 +198,9 @@ impl Visits {
         attempt.failed_tries += 1;
         let first_failed_at = *attempt.first_failed_at.get_or_insert(now);
         let pause = failure.pause_after(attempt.failed_tries);
+        if failure.asks_to_slow_down() && attempt.failed_tries == 1 {
+            self.pace.note_throttled();
+        }
 
         let has_answered_since = self
             .last_answered
@@ -226,6 +236,7 @@ impl Visits {
         let usual = self.usual_time.unwrap_or(time);
         self.usual_time = Some((usual * (AVERAGED_VISITS - 1) + time) / AVERAGED_VISITS);
         self.failures_in_a_row = 0;
+        self.pace.note_answered();
         self.last_answered = Some((started, path.clone()));
     }
 

@@ -4,12 +4,18 @@ mod robots;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Subject;
 use super::record::{Link, Outline, Record, Skip};
 use crate::address::{self, Acts, SitePath};
 use crate::config::Config;
 pub(super) use robots::{Robots, RobotsFile};
+
+/// The operator runs this crawl on their own site, so a delay meant for strangers is cut short.
+const LONGEST_DELAY: Duration = Duration::from_secs(1);
+/// A gentle crawl comes to the site as a stranger does, so it takes nearly any delay as it is.
+const LONGEST_GENTLE_DELAY: Duration = Duration::from_secs(30);
 
 /// How we came by an address.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +47,19 @@ impl Rules {
             is_folder: subject.site.folder().is_some(),
             hosts,
         }
+    }
+
+    /// The time from one request to the next.
+    pub(super) fn delay(&self) -> Duration {
+        if self.is_folder {
+            return Duration::ZERO;
+        }
+        let longest = if self.config.crawls_gently() {
+            LONGEST_GENTLE_DELAY
+        } else {
+            LONGEST_DELAY
+        };
+        self.robots.delay(longest).max(self.config.least_delay())
     }
 
     /// The record's page, if neither it nor a rule keeps it from agents.
@@ -115,5 +134,47 @@ impl Rules {
         let is_respelling = address::stem(canonical) == address::stem(path);
         let is_same_file = canonical == path || (is_respelling && self.is_folder);
         (!is_same_file && (is_respelling || !self.is_home(canonical))).then_some(canonical)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn delay(settings: &str, is_live: bool, robots: &str) -> Duration {
+        let mut config = Config::parse(settings);
+        config.dev.is_live = is_live;
+        let file = RobotsFile {
+            text: format!("User-agent: *\n{robots}"),
+            is_below_base: false,
+        };
+        let rules = Rules {
+            robots: Arc::new(Robots::parse(&file, &config.site.base_path)),
+            config: Arc::new(config),
+            is_folder: false,
+            hosts: BTreeSet::new(),
+        };
+        rules.delay()
+    }
+
+    #[test]
+    fn a_live_site_is_spared_unless_its_owner_sets_the_concurrency() {
+        let chosen = "[crawl]\nconcurrency = 4";
+        for (settings, is_live, robots, milliseconds) in [
+            ("", true, "", 250),
+            ("", true, "Crawl-delay: 10", 10_000),
+            ("", true, "Crawl-delay: 3600", 30_000),
+            (chosen, true, "", 0),
+            (chosen, true, "Crawl-delay: 10", 1000),
+            ("", false, "", 0),
+            ("", false, "Crawl-delay: 10", 1000),
+        ] {
+            let expected = Duration::from_millis(milliseconds);
+            assert_eq!(
+                delay(settings, is_live, robots),
+                expected,
+                "{settings} {robots}"
+            );
+        }
     }
 }

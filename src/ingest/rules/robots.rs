@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::config::BasePath;
 
 const AGENT: &str = "sitetools";
-/// The operator runs this crawl on their own site, so a delay meant for strangers is cut short.
-const LONGEST_DELAY: f32 = 1.0;
 
 /// The file as it was last read.
 #[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -92,8 +90,10 @@ impl Robots {
             && below_base.is_none_or(|rest| self.group.allows(&format!("/{rest}")))
     }
 
-    pub(in crate::ingest) fn delay(&self) -> Duration {
-        Duration::try_from_secs_f32(self.group.delay_seconds.min(LONGEST_DELAY)).unwrap_or_default()
+    /// `Crawl-delay`, up to `longest`.
+    pub(in crate::ingest) fn delay(&self, longest: Duration) -> Duration {
+        let seconds = self.group.delay_seconds.min(longest.as_secs_f32());
+        Duration::try_from_secs_f32(seconds).unwrap_or_default()
     }
 }
 

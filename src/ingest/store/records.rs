@@ -35,6 +35,10 @@ impl Store {
         self.memory.in_service.len()
     }
 
+    pub(in crate::ingest) fn staged_len(&self) -> usize {
+        self.memory.staged.len()
+    }
+
     pub(in crate::ingest) fn record(&self, path: &SitePath) -> Option<&Record> {
         Some(&self.memory.in_service.get(path)?.record)
     }

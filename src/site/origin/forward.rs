@@ -105,6 +105,12 @@ impl Origin {
         } else {
             self.use_own_host(headers, scheme, visitor);
         }
+        // Tell a mirrored site nothing of us. It might build links from our host, which its cache
+        // would give to real visitors, or trust a request that seems to come from its own machine.
+        if self.mirror.is_some() {
+            headers.remove(X_FORWARDED_HOST);
+            headers.remove(X_FORWARDED_FOR);
+        }
         is_secure
     }
 

@@ -1,7 +1,9 @@
 //! An HTTP or HTTPS origin, and how to connect to it.
 
+mod address;
 mod connection;
 mod forward;
+mod mirror;
 mod pool;
 mod relocate;
 mod transport;
@@ -25,15 +27,17 @@ use super::client::{root_cause, tcp_connector, tls_connector};
 use super::visitor::host_header;
 use crate::config::Config;
 use crate::open_files;
+use address::is_backend;
+pub(super) use address::{is_live, www_twin};
+use mirror::Mirror;
 use pool::Pool;
-
-/// The endings of names that resolve only inside a machine or a cluster.
-const PRIVATE_DOMAINS: [&str; 4] = [".localhost", ".internal", ".svc", ".cluster.local"];
 
 pub(super) struct Origin {
     url: Url,
     pub(super) host: HeaderValue,
     forwards_host: bool,
+    /// Only under `dev`, for an origin that is asked under its own name.
+    pub(super) mirror: Option<Mirror>,
     pub(super) for_visitors: Arc<Pool>,
     /// Kept apart from the visitors' pool: a socket wakes the threads that opened it, and ours
     /// are not the threads that serve pages.
@@ -93,8 +97,10 @@ impl Origin {
             .server
             .forward_host
             .unwrap_or_else(|| is_backend(&url));
+        let is_mirrored = config.dev.has_origin && !forwards_host;
         Ok(Self {
             host: host_header(&url),
+            mirror: is_mirrored.then(|| Mirror::new(&url, config)),
             url,
             forwards_host,
             for_visitors: pool(open_files::possible_connections()),
@@ -203,14 +209,4 @@ fn origin_url(address: &str, config: &Config) -> Result<Url, SiteError> {
         )));
     }
     Ok(url)
-}
-
-/// Whether the origin is an application behind us, such as `127.0.0.1:3000` or `app:8080`. That
-/// builds its links from `Host`, so it needs the visitor's. A site with a public name of its own
-/// answers only to that name.
-fn is_backend(url: &Url) -> bool {
-    let has_public_name = url.domain().is_some_and(|name| {
-        name.contains('.') && !PRIVATE_DOMAINS.iter().any(|end| name.ends_with(end))
-    });
-    url.scheme() == "http" && !has_public_name
 }

@@ -106,7 +106,7 @@ impl Survey {
         };
         let mut reads = stream::iter(survey.sample(&pages))
             .map(|page| async move { (page, read_markup(&page.path, site, config).await) })
-            .buffered(config.crawl.concurrency.get());
+            .buffered(config.concurrency());
         while let Some((page, markup)) = reads.next().await {
             if let Some(markup) = markup {
                 survey.add(page, markup);

@@ -111,7 +111,13 @@ async fn page() -> impl IntoResponse {
 }
 
 async fn state(State(lab): State<Arc<Lab>>) -> Json<Value> {
-    let crawl = lab.toolbox.index().map(|index| crawl_state(&index));
+    let index = lab.toolbox.index();
+    let crawl = index.as_deref().map(crawl_state);
+    let inbox = lab.toolbox.inbox();
+    let unfinished = match index {
+        Some(index) if !index.is_unfinished => Value::Null,
+        _ => json!({"progress": inbox.progress(), "problem": inbox.problem()}),
+    };
     let model = match &lab.model {
         Ok(model) => json!({"name": model.name}),
         Err(error) => json!({"problem": error.to_string()}),
@@ -119,9 +125,19 @@ async fn state(State(lab): State<Arc<Lab>>) -> Json<Value> {
     Json(json!({
         "site": lab.toolbox.site_name(),
         "crawl": crawl,
+        "unfinished": unfinished,
+        "liveSite": live_site(&lab.toolbox),
         "model": model,
         "calls": lab.toolbox.latest_calls(),
     }))
+}
+
+/// The host on which what is done in the lab really happens.
+fn live_site(toolbox: &Toolbox) -> Option<&str> {
+    if !toolbox.config().dev.is_live {
+        return None;
+    }
+    toolbox.site().origin_host()
 }
 
 fn crawl_state(index: &Index) -> Value {

@@ -30,6 +30,7 @@ const crawl = crawlPanel();
 const learned = learnedPanel();
 const siteName = h("span", { class: "name" });
 const index = h("span");
+const liveSite = h("span", { hidden: true }, badge("Live site: changes are real", "warn"));
 const api = h("p", { id: "api" });
 
 site.addEventListener("change", () => {
@@ -62,17 +63,30 @@ function update<Value>(show: (value: Value) => void, value: Value): void {
 const showName = (name: string | null) => fill(siteName, name);
 const showIndex = ([label, tone]: [string, string]) => fill(index, badge(label, tone));
 
+function showLiveSite(host: string | null): void {
+  liveSite.hidden = !host;
+  liveSite.title = `What you send or confirm here really happens on ${host}.`;
+}
+
+function indexBadge({ crawl, unfinished }: State): [label: string, tone: string] {
+  if (crawl && !unfinished) return [`Pages indexed: ${count(crawl.pages)}`, ""];
+  if (unfinished?.problem) return ["Indexing has stopped; see Crawl", "bad"];
+  if (!crawl) return ["Indexing", "warn"];
+  const known = unfinished?.progress?.known ?? 0;
+  const total = known > crawl.pages ? `of about ${count(known)}` : "so far";
+  return [`Indexing: ${count(crawl.pages)} ${total}`, "warn"];
+}
+
 async function poll(): Promise<void> {
   try {
     const state = await request<State>("state");
     update(showName, state.site);
-    update(
-      showIndex,
-      state.crawl ? [`Pages indexed: ${count(state.crawl.pages)}`, ""] : ["Indexing", "warn"],
-    );
+    update(showIndex, indexBadge(state));
+    update(showLiveSite, state.liveSite);
     update(prompt.show, state.model);
     update(calls.show, state.calls);
     update(crawl.show, state.crawl);
+    update(crawl.showUnfinished, state.unfinished);
     update(learned.show, state.crawl?.groups);
   } catch {
     update(showIndex, ["sitetools does not answer", "bad"]);
@@ -91,7 +105,7 @@ const inspector = h(
 // The inspector comes first, or the keyboard would reach it only through all of the site's links.
 fill(
   document.body,
-  h("header", {}, title, siteName, index, api, theme),
+  h("header", {}, title, siteName, liveSite, index, api, theme),
   h("main", {}, inspector, site.element),
 );
 void poll();

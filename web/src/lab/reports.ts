@@ -1,6 +1,6 @@
 // The Calls and Crawl panels: what the server has seen.
 import { badge, count, figure, fill, h, note, type Panel, table } from "./dom.ts";
-import type { Crawl, LoggedCall } from "./server.ts";
+import type { Crawl, LoggedCall, Unfinished } from "./server.ts";
 
 export function callsPanel(): Panel & { show(calls: LoggedCall[]): void } {
   const counter = h("small");
@@ -30,12 +30,28 @@ export function callsPanel(): Panel & { show(calls: LoggedCall[]): void } {
   return { name: "Calls", counter, element: h("div", {}, about, list), show };
 }
 
-export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
+interface CrawlPanel extends Panel {
+  show(crawl: Crawl | null): void;
+  showUnfinished(unfinished: Unfinished | null): void;
+}
+
+function describe({ progress, problem }: Unfinished): string {
+  if (problem) return `The site is not fully indexed: ${problem}. The crawl is tried again.`;
+  if (!progress) return "The site is being indexed.";
+  const visited = `${count(progress.visited)} of the ${count(progress.known)} addresses`;
+  return `The crawl has visited ${visited} that it knows of. Tools answer from the pages so far.`;
+}
+
+export function crawlPanel(): CrawlPanel {
   const counter = h("small", { class: "warn" });
-  const element = h("div");
+  const status = h("div");
+  const report = h("div");
+  function showUnfinished(unfinished: Unfinished | null): void {
+    fill(status, unfinished && note(describe(unfinished)));
+  }
   function show(crawl: Crawl | null): void {
     if (!crawl) {
-      fill(element, note("The site is being indexed. Search and lists follow when that is done."));
+      fill(report);
       return;
     }
     const { pages, collections, skipped, warnings, moreWarnings } = crawl;
@@ -50,7 +66,7 @@ export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
     ]);
     fill(counter, warnings.length > 0 && `${warnings.length + moreWarnings}`);
     fill(
-      element,
+      report,
       h("div", { class: "card costs" }, ...figures),
       h("h2", {}, "Warnings"),
       warnings.length
@@ -63,5 +79,5 @@ export function crawlPanel(): Panel & { show(crawl: Crawl | null): void } {
         : note("None."),
     );
   }
-  return { name: "Crawl", counter, element, show };
+  return { name: "Crawl", counter, element: h("div", {}, status, report), show, showUnfinished };
 }

@@ -32,9 +32,19 @@ export interface Crawl {
   moreWarnings: number;
 }
 
+export interface Unfinished {
+  /** In addresses. */
+  progress: { visited: number; known: number } | null;
+  problem: string | null;
+}
+
 export interface State {
   site: string | null;
   crawl: Crawl | null;
+  /** Until the first crawl has ended. `crawl` then has only the pages so far. */
+  unfinished: Unfinished | null;
+  /** The host of a site that is in public use. */
+  liveSite: string | null;
   model: { name?: string; problem?: string };
   calls: LoggedCall[];
 }

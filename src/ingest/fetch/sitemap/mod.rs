@@ -3,8 +3,10 @@
 mod parse;
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::time::Duration;
 
 use jiff::Timestamp;
+use tokio::time::Instant;
 use url::Url;
 
 use super::client;
@@ -12,6 +14,7 @@ use crate::address::{self, SitePath};
 use crate::config::Config;
 use crate::index::Report;
 use crate::ingest::record::Stamp;
+use crate::ingest::rules::Rules;
 use crate::site::Site;
 use parse::{Entries, LARGEST_FILE};
 
@@ -31,17 +34,15 @@ pub(in crate::ingest) struct Sitemaps {
     pub(in crate::ingest) is_partial: bool,
 }
 
-/// Reads those that robots.txt has `declared`, or else the one in the usual place. Only the paths
+/// Reads those that robots.txt declares, or else the one in the usual place. Only the paths
 /// of addresses are used: a sitemap names the public host, which we never ask.
-pub(in crate::ingest) async fn read(
-    site: &Site,
-    declared: &[String],
-    config: &Config,
-    report: &mut Report,
-) -> Sitemaps {
+pub(in crate::ingest) async fn read(site: &Site, rules: &Rules, report: &mut Report) -> Sitemaps {
+    let config = &*rules.config;
     let mut walk = Walk {
         site,
         config,
+        delay: config.crawls_gently().then(|| rules.delay()),
+        asked_at: Instant::now(),
         report,
         waiting: VecDeque::new(),
         seen: HashSet::new(),
@@ -51,7 +52,7 @@ pub(in crate::ingest) async fn read(
         return walk.found;
     };
     let usual = site.url(&usual);
-    walk.queue(&usual, declared);
+    walk.queue(&usual, &rules.robots.sitemaps);
     walk.read_waiting(None).await;
     if walk.found.pages.is_empty() {
         walk.waiting.push_back(usual.clone());
@@ -63,6 +64,9 @@ pub(in crate::ingest) async fn read(
 struct Walk<'a> {
     site: &'a Site,
     config: &'a Config,
+    /// Only a gentle crawl pauses before a sitemap.
+    delay: Option<Duration>,
+    asked_at: Instant,
     report: &'a mut Report,
     waiting: VecDeque<Url>,
     seen: HashSet<SitePath>,
@@ -102,7 +106,11 @@ impl Walk<'_> {
         }
     }
 
-    async fn fetch(&self, path: &SitePath, is_guess: bool) -> Result<Entries, String> {
+    async fn fetch(&mut self, path: &SitePath, is_guess: bool) -> Result<Entries, String> {
+        if let Some(delay) = self.delay {
+            tokio::time::sleep_until(self.asked_at + delay).await;
+            self.asked_at = Instant::now();
+        }
         let file = client::get_file(self.site, path, LARGEST_FILE).await;
         let file = file.map_err(|trouble| trouble.to_string())?;
         let status = file.fetched.status;

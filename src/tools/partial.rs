@@ -1,0 +1,56 @@
+//! Saying so when an answer comes from an index that a crawl is still filling.
+
+use serde_json::Value;
+
+use super::Toolbox;
+use super::error::{ErrorCode, ToolError, quoted};
+use crate::address::SitePath;
+use crate::index::Index;
+
+/// The `result` of a search or a list, with `partial` if the index is unfinished.
+pub(super) fn noted(index: &Index, mut result: Value) -> Value {
+    if index.is_unfinished {
+        let note = format!("{}, so this may not be all", progress(index));
+        result["partial"] = note.into();
+    }
+    result
+}
+
+fn progress(index: &Index) -> String {
+    match index.catalog().pages {
+        1 => "only 1 page of the site is indexed so far".into(),
+        pages => format!("only {pages} pages of the site are indexed so far"),
+    }
+}
+
+impl Toolbox {
+    /// Fails if an unfinished index lacks `path`, which may well be a page. The crawl is told that
+    /// someone waits for it.
+    pub(super) async fn require_crawled(&self, path: &SitePath) -> Result<(), ToolError> {
+        let Some(index) = self.index().filter(|index| index.is_unfinished) else {
+            return Ok(());
+        };
+        // An excluded path gets the same answer as a missing one, as it does from a whole index.
+        let is_excluded = self.config.site.exclude.covers(path.as_str());
+        if !is_excluded && self.locate(path).await?.is_some() {
+            return Ok(());
+        }
+        self.want(path);
+        let message = format!(
+            "{}, and path {} is not among them; try again shortly",
+            progress(&index),
+            quoted(path.as_str())
+        );
+        Err(ToolError::new(ErrorCode::NotReady, message))
+    }
+
+    /// Also without its query, since links add parameters of their own to a page's address.
+    pub(super) fn want(&self, path: &SitePath) {
+        self.inbox.want(path.clone());
+        if path.query().is_some()
+            && let Some(bare) = SitePath::parse(path.without_query())
+        {
+            self.inbox.want(bare);
+        }
+    }
+}
