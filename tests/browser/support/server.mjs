@@ -82,7 +82,7 @@ export async function startSitetools(settings) {
     throw new Error(`${program} is missing; run \`cargo build\` or set SITETOOLS_BIN`);
   const scratch = await mkdtemp(join(tmpdir(), "sitetools-"));
   const folder = join(scratch, "site");
-  const stateDir = join(scratch, "state");
+  const stateDir = settings.stateDir ?? join(scratch, "state");
   for (const [path, content] of Object.entries(files ?? {})) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), content);
