@@ -1,5 +1,5 @@
-//! Stopping the first crawl of a live site that has begun to refuse it, as a firewall does after some
-//! requests. To go on would be rude, and would take the pages so far for the whole site.
+//! Stopping the first crawl of a live site that has begun to refuse it, as a firewall does after
+//! some requests. To go on would be rude, and would take the pages so far for the whole site.
 
 use super::Crawl;
 use crate::address::SitePath;
