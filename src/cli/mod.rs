@@ -12,6 +12,7 @@ mod init;
 mod listen;
 mod log;
 mod openapi;
+mod origin;
 mod page;
 mod print;
 mod refresh;

@@ -139,7 +139,8 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
     ));
     if launch.dev {
         let lab = base_path.join("webmcp-lab");
-        print::line(&format!("Try the tools at http://{address}{lab}"));
+        let page = &started.lab_fragment;
+        print::line(&format!("Try the tools at http://{address}{lab}{page}"));
     }
     let mut instructions = instructions_for(&launch, &first_config, address);
     if let Some(text) = &instructions {

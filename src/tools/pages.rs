@@ -75,7 +75,7 @@ impl Toolbox {
     pub(super) async fn read_named(&self, path: &SitePath) -> Result<Arc<Reading>, ToolError> {
         match self.read(path).await {
             Err(error)
-                if error.code == ErrorCode::NotFound
+                if matches!(error.code, ErrorCode::NotFound | ErrorCode::NotReady)
                     && !self.config.site.exclude.covers(path.as_str()) =>
             {
                 self.read_behind(path).await.unwrap_or(Err(error))
@@ -129,6 +129,11 @@ impl Toolbox {
             Some(page) => self.item_page(page).await?,
             None => None,
         };
+        if location.is_none()
+            && let Some(page) = &caller.page
+        {
+            self.require_crawled(page).await?;
+        }
         let Some(location) =
             location.filter(|location| location.subjects.contains(&collection.name))
         else {
