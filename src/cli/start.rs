@@ -164,7 +164,7 @@ impl Launch {
 
 async fn warn_if_down(site: Site) {
     if let Err(error) = site.check().await {
-        tracing::warn!("{error}; meanwhile pages get 502, and any stored index answers");
+        tracing::warn!("{error}; meanwhile any stored index answers, and a proxied page gets 502");
     }
 }
 

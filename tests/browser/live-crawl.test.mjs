@@ -140,7 +140,7 @@ test("tools answer from the first pages, say so, and grow in the open lab", asyn
   await shows(`Pages indexed: ${site.size}`);
   assert.equal((await dev.call("search_site", { query: "brass" })).partial, undefined);
   assert.equal((await dev.call("read_page", { path: "/notes/77" })).code, "not_found");
-  const folder = (await readdir(dev.stateDir)).find((name) => name.startsWith("localhost"));
+  const folder = (await readdir(dev.stateDir)).find((name) => name.startsWith("127"));
   await until(() => !existsSync(join(dev.stateDir, folder, "preview")), "the preview to go");
 });
 
@@ -278,7 +278,7 @@ test("an address may lack its scheme, have a path, or lead to HTTPS", async (t) 
     response.writeHead(301, { location: site.url + url }).end();
   });
   t.after(plain.stop);
-  const plainHost = plain.url.replace("http://127.0.0.1", "localhost");
+  const plainHost = new URL(plain.url).host;
   for (const typed of [site.host, plainHost, `http://${plainHost}`]) {
     const dev = await start(t, { site: `${typed}/notes/0?from=mail`, config: QUICK, ready: true });
     assert(dev.output().includes(`The site is at ${site.url}\n`), dev.output());

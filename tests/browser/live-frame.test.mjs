@@ -58,7 +58,7 @@ const origin = await startSecureOrigin((request, response) => {
   } else {
     response.writeHead(url === "/next" ? 200 : 404).end(html("Next", "<p>The next page.</p>"));
   }
-});
+}, "localhost");
 const config = "[crawl]\nconcurrency = 4";
 const dev = await startSitetools({ command: "dev", site: origin.url, config });
 after(async () => {

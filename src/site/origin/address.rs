@@ -19,14 +19,16 @@ pub(super) fn is_backend(url: &Url) -> bool {
     url.scheme() == "http" && !has_public_name
 }
 
-/// Whether the origin is taken for a site in public use. HTTPS counts even on this machine, where
-/// it may be a tunnel: to spare a development server costs less than to burden a live site.
+/// Whether the origin is taken for a site in public use. HTTPS counts even at a private address:
+/// to spare a development server costs less than to burden a live site. `localhost` never counts,
+/// since several frameworks develop over HTTPS there.
 pub(in crate::site) fn is_live(url: &Url) -> bool {
     let is_secure = url.scheme() == "https";
     match url.host() {
         Some(Host::Domain(name)) => {
-            let is_private =
-                has_ending(name, &PRIVATE_DOMAINS) || has_ending(name, &DEVELOPMENT_DOMAINS);
+            let is_private = name == "localhost"
+                || has_ending(name, &PRIVATE_DOMAINS)
+                || has_ending(name, &DEVELOPMENT_DOMAINS);
             !is_private && (is_secure || name.contains('.'))
         }
         Some(Host::Ipv4(address)) => is_secure || is_public(address.into()),
@@ -69,7 +71,8 @@ mod tests {
             ("https://shop.example", true),
             ("http://shop.example", true),
             ("http://203.0.113.7", true),
-            ("https://localhost:8443", true),
+            ("https://10.0.0.7", true),
+            ("https://localhost:5001", false),
             ("http://localhost:3000", false),
             ("http://127.0.0.1:3000", false),
             ("http://[::1]:3000", false),

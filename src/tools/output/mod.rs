@@ -55,6 +55,7 @@ fn hits() -> Value {
         "searched": text(),
         "language": text(),
         "skipped": map(integer()),
+        "partial": text(),
     });
     object(&["total", "items"], properties)
 }
@@ -95,6 +96,7 @@ fn rows(item: Value) -> Value {
         "currency": text(),
         "language": text(),
         "skipped": map(integer()),
+        "partial": text(),
         "nearest": map(list(text())),
     });
     object(&["total"], properties)
@@ -129,7 +131,7 @@ fn cart() -> Value {
 fn sources() -> Value {
     let source = json!({"id": text(), "title": text(), "url": text(), "text": text()});
     let results = list(object(&["id", "title", "url"], source));
-    object(&["results"], json!({"results": results}))
+    object(&["results"], json!({"results": results, "partial": text()}))
 }
 
 fn document() -> Value {

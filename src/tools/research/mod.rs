@@ -134,5 +134,9 @@ fn as_sources(hits: &Value, origin: &str) -> Value {
             "text": hit["excerpt"],
         }));
     }
-    json!({"results": sources})
+    let mut result = json!({"results": sources});
+    if let Some(note) = hits.get("partial") {
+        result["partial"] = note.clone();
+    }
+    result
 }
