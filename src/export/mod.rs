@@ -109,17 +109,20 @@ impl Export<'_> {
         let mut scripts = Scripts::new(self.config);
         let mut host_files = self.host_settings(&mut report)?;
         for (_, settings) in &mut host_files {
-            for policy in settings.policies() {
-                scripts.header_policies.push(policy.clone());
-            }
+            scripts.header_policies.extend(settings.policies());
         }
         self.copy(&staged, &scripts, &mut report)?;
         self.write_tools(&staged, &tools, &scripts, &mut report)?;
 
         let rules = hosts::rules(self.config, &self.write_discovery(&staged, &tools)?);
         for (name, mut settings) in host_files {
-            admit_script(name, settings.as_mut(), &scripts, &mut report);
-            settings.merge(&rules);
+            let mut warnings = settings.excesses();
+            warnings.extend(settings.admit_script(&|| scripts.tag()));
+            warnings.extend(settings.obstacles());
+            warnings.extend(settings.merge(&rules));
+            for warning in warnings {
+                report.warnings.push(format!("{name}: {warning}"));
+            }
             write_file(&staged.join(name), settings.to_text().as_bytes())?;
         }
         // Without this, GitHub Pages leaves out `_sitetools` and `.well-known`.
@@ -182,7 +185,10 @@ impl Export<'_> {
             }
             Ok(Some(text.into_owned()))
         };
-        let headers = HeadersFile::parse(&read(HEADERS_FILE)?.unwrap_or_default());
+        let headers = HeadersFile::parse(
+            &read(HEADERS_FILE)?.unwrap_or_default(),
+            hosts::cloudflare::may_be_the_host(),
+        );
         let vercel = VercelFile::parse(read(VERCEL_FILE)?.as_deref().unwrap_or("{}")).map_err(
             |problem| {
                 ExportError::Refused(format!(
@@ -347,29 +353,6 @@ impl Export<'_> {
             }
         }
         missing
-    }
-}
-
-/// Amends the policies in the host's file `name` so that our script may run, or warns that it
-/// cannot.
-fn admit_script(
-    name: &str,
-    settings: &mut dyn Settings,
-    scripts: &Scripts<'_>,
-    report: &mut Report,
-) {
-    for policy in settings.policies() {
-        match scripts.tag().admit_in_header(policy) {
-            Ok(Some(amended)) => *policy = amended,
-            Ok(None) => {}
-            Err(reason) => {
-                let warning = format!("{name}: the script cannot run where {reason}");
-                report.warnings.push(warning);
-            }
-        }
-    }
-    for obstacle in settings.obstacles() {
-        report.warnings.push(format!("{name}: {obstacle}"));
     }
 }
 

@@ -12,15 +12,19 @@ struct Directives {
     by_precedence: &'static [&'static str],
     /// The one to create when only `default-src` is there.
     specific: &'static str,
+    /// Whether a source of `default-src` has any effect there, and so belongs in the copy.
+    heeds: fn(&str) -> bool,
 }
 
 const SCRIPTS: Directives = Directives {
     by_precedence: &["script-src-elem", "script-src", "default-src"],
     specific: "script-src",
+    heeds: |_| true,
 };
 const CONNECTIONS: Directives = Directives {
     by_precedence: &["connect-src", "default-src"],
     specific: "connect-src",
+    heeds: |source| !is_for_code_only(source),
 };
 
 /// Each directive as its name followed by its sources.
@@ -78,8 +82,7 @@ impl<'a> Policy<'a> {
         let has_our_nonce = self.nonces().any(|nonce| Some(nonce) == ours.nonce);
         if !has_our_nonce {
             if self.is_strict() {
-                self.admit_by_hash(ours)?;
-                admission.is_changed = true;
+                admission.is_changed = self.admit_by_hash(ours)?;
                 admission.needs_integrity = true;
             } else {
                 admission.is_changed = self.admit_folder(&SCRIPTS, ours)?;
@@ -90,8 +93,9 @@ impl<'a> Policy<'a> {
     }
 
     /// Only for a strict policy. Elsewhere a hash would switch `'unsafe-inline'` off and break the
-    /// site's own scripts, but `'strict-dynamic'` has done that already.
-    fn admit_by_hash(&mut self, ours: &Addition<'_>) -> Result<(), &'static str> {
+    /// site's own scripts, but `'strict-dynamic'` has done that already. Says whether the policy
+    /// changed.
+    fn admit_by_hash(&mut self, ours: &Addition<'_>) -> Result<bool, &'static str> {
         let forbids_loader = self
             .sources(&["trusted-types"])
             .is_some_and(|names| !has(names, "sitetools") && !has(names, "*"));
@@ -101,8 +105,13 @@ impl<'a> Policy<'a> {
                  trusted-types",
             );
         }
-        self.add(&SCRIPTS, format!("'{}'", ours.hash));
-        Ok(())
+        let hash = format!("'{}'", ours.hash);
+        let sources = self.sources(SCRIPTS.by_precedence).unwrap_or_default();
+        if sources.iter().any(|source| *source == hash) {
+            return Ok(false);
+        }
+        self.add(&SCRIPTS, hash);
+        Ok(true)
     }
 
     /// Adds our folder where `directives` would stop it, and says whether the policy changed.
@@ -143,6 +152,7 @@ impl<'a> Policy<'a> {
         if self.0[position][0].eq_ignore_ascii_case("default-src") {
             let mut copy = self.0[position].clone();
             copy[0] = directives.specific.into();
+            copy.retain(|word| (directives.heeds)(word));
             position = self.0.len();
             self.0.push(copy);
         }
@@ -182,17 +192,41 @@ impl Addition<'_> {
     /// Whether `source` surely covers our folder on `host`. A wrong "no" only adds what was allowed
     /// anyway.
     fn is_within(&self, source: &str, host: &str) -> bool {
+        // A host's case does not matter, but a path's does.
+        let ends_in_folder = source.ends_with(self.folder);
         let source = source.to_ascii_lowercase();
         let address = source
             .strip_prefix(self.scheme)
             .and_then(|rest| rest.strip_prefix(':'));
         let address = address.map_or(source.as_str(), |rest| rest.trim_start_matches('/'));
-        let covers = |path: &str| path.is_empty() || path == "/" || path == self.folder;
+        let covers = |path: &str| {
+            let is_folder = ends_in_folder && path.eq_ignore_ascii_case(self.folder);
+            path.is_empty() || path == "/" || is_folder
+        };
         let is_scheme_alone = address.is_empty();
         matches!(source.as_str(), "'self'" | "*")
             || is_scheme_alone
             || address.strip_prefix(host).is_some_and(covers)
     }
+}
+
+/// Whether `source` is a hash, a nonce or a keyword for scripts and styles. A connection is judged
+/// by its address alone. Other keywords are kept, since we cannot know what a later one will mean.
+fn is_for_code_only(source: &str) -> bool {
+    const STARTS: [&str; 10] = [
+        "'sha256-",
+        "'sha384-",
+        "'sha512-",
+        "'nonce-",
+        "'unsafe-inline'",
+        "'unsafe-eval'",
+        "'unsafe-hashes'",
+        "'wasm-unsafe-eval'",
+        "'strict-dynamic'",
+        "'report-sample'",
+    ];
+    let source = source.to_ascii_lowercase();
+    STARTS.iter().any(|start| source.starts_with(start))
 }
 
 /// The value of a `'nonce-…'` source. One that is not Base64 is ignored, as browsers ignore it, and

@@ -347,6 +347,101 @@ async fn header_settings_are_merged_and_policies_admit_the_script() {
     );
 }
 
+/// A site whose `_headers` has one policy for all pages. Gives that policy's line too.
+fn site_with_policy(policy: &str) -> (Workspace, String) {
+    let workspace = site();
+    let line = format!("  Content-Security-Policy: {policy}\n");
+    workspace
+        .write("site/_headers", format!("/*\n{line}"))
+        .config("site.public_url = \"https://pages.example\"");
+    (workspace, line)
+}
+
+/// Enough hosts that a policy fits on one of Cloudflare's lines once, but not twice.
+fn many_hosts() -> String {
+    let hosts: Vec<String> = (0..44)
+        .map(|number| format!("https://cdn-{number:02}.example"))
+        .collect();
+    hosts.join(" ")
+}
+
+#[tokio::test]
+async fn a_policy_that_cloudflare_would_drop_is_left_alone_and_the_advice_works() {
+    let policy = format!("default-src {}", many_hosts());
+    let (workspace, line) = site_with_policy(&policy);
+    let said = build(&workspace, &[]).await.stdout;
+    assert!(text(&workspace, "out/_headers").contains(&line));
+    for expected in [
+        "_headers: the policy for /* is left as it is, and stops the tools",
+        "add pages.example/_sitetools/ to",
+    ] {
+        assert!(said.contains(expected), "{said}");
+    }
+
+    let (workspace, line) = site_with_policy(&format!("{policy} pages.example/_sitetools/"));
+    let said = build(&workspace, &[]).await.stdout;
+    assert!(text(&workspace, "out/_headers").contains(&line));
+    assert!(!said.contains("warning"), "{said}");
+}
+
+#[test]
+fn a_build_on_netlify_has_no_limit_on_a_policy() {
+    let hosts = many_hosts();
+    let (workspace, _) = site_with_policy(&format!("default-src {hosts}"));
+    let mut command = workspace.command(&["build", "site", "--out", "out"]);
+    let output = command.env("NETLIFY", "true").output().unwrap();
+    assert!(output.status.success());
+    let widened = format!("{hosts} pages.example/_sitetools/");
+    let amended = format!("default-src {hosts}; script-src {widened}; connect-src {widened}\n");
+    assert!(text(&workspace, "out/_headers").contains(&amended));
+}
+
+#[tokio::test]
+async fn what_only_scripts_heed_is_not_copied_for_connections() {
+    let sources = "'sha256-AAAA' 'UNSAFE-EVAL' https://api.example wss: 'unknown'";
+    let (workspace, _) = site_with_policy(&format!("default-src {sources}"));
+    build(&workspace, &[]).await;
+    let amended = format!(
+        "default-src {sources}; script-src {sources} pages.example/_sitetools/; \
+         connect-src https://api.example wss: 'unknown' pages.example/_sitetools/\n"
+    );
+    let headers = text(&workspace, "out/_headers");
+    assert!(headers.contains(&amended), "{headers}");
+}
+
+#[tokio::test]
+async fn a_policy_that_already_admits_the_script_does_not_grow() {
+    for policy in ["default-src 'strict-dynamic'", "default-src 'none'"] {
+        let (workspace, line) = site_with_policy(policy);
+        let arguments = ["--base-path", "/Docs/"];
+        build(&workspace, &arguments).await;
+        let once = text(&workspace, "out/_headers");
+        assert!(!once.contains(&line), "{once}");
+        workspace.write("site/_headers", &once);
+        build(&workspace, &arguments).await;
+        assert_eq!(text(&workspace, "out/_headers"), once);
+    }
+}
+
+#[tokio::test]
+async fn the_owner_hears_of_cloudflares_limits_on_lines_and_rules() {
+    let workspace = site();
+    let mut headers = format!("/long\n  Link: {}\n", "a".repeat(2_000));
+    for number in 1..100 {
+        headers += &format!("/page-{number}\n  X-Page: {number}\n");
+    }
+    let said = build(workspace.write("site/_headers", &headers), &[])
+        .await
+        .stdout;
+    assert_eq!(text(&workspace, "out/_headers"), headers);
+    for expected in [
+        "your line 2 has over 2000 characters",
+        "Origin-Agent-Cluster for /* is left out, because Cloudflare Pages reads only 100 rules",
+    ] {
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
 #[tokio::test]
 async fn the_owner_hears_what_cannot_work() {
     let workspace = site();

@@ -1,11 +1,13 @@
 //! Header settings for static hosts, added to those that the site has: `_headers` for Netlify and
 //! Cloudflare Pages, and `vercel.json`.
 
+pub(super) mod cloudflare;
 mod headers_file;
 mod vercel;
 
 use super::OUR_FOLDER;
 use crate::config::Config;
+use crate::publish::Tag;
 pub(super) use headers_file::HeadersFile;
 pub(super) use vercel::VercelFile;
 
@@ -13,6 +15,7 @@ pub(super) const HEADERS_FILE: &str = "_headers";
 pub(super) const VERCEL_FILE: &str = "vercel.json";
 const POLICY: &str = "Content-Security-Policy";
 const ORIGIN_TRIAL: &str = "Origin-Trial";
+const TOKEN_SEPARATOR: &str = ", ";
 
 /// A header for the paths that match `pattern`, in which `*` stands for anything.
 pub(super) struct Rule {
@@ -48,7 +51,7 @@ pub(super) fn rules(config: &Config, typed: &[(String, &'static str)]) -> Vec<Ru
 fn origin_trial_tokens(config: &Config) -> Option<String> {
     let tokens = &config.browser.origin_trial_tokens;
     let tokens: Vec<&str> = tokens.iter().map(|token| token.trim()).collect();
-    let value = tokens.join(", ");
+    let value = tokens.join(TOKEN_SEPARATOR);
     if value.is_empty() || value.contains(char::is_control) {
         return None;
     }
@@ -60,9 +63,46 @@ pub(super) struct Header<'a> {
     pattern: String,
     name: String,
     value: &'a mut String,
+    /// The start of its line, if that line has to stay within Cloudflare's limit.
+    limited_label: Option<&'a str>,
 }
 
 impl Header<'_> {
+    /// Sets the value, unless the host would then ignore the header. The error is the length that
+    /// its line would have had.
+    fn amend(&mut self, value: String) -> Result<(), usize> {
+        if let Some(label) = self.limited_label {
+            let line = format!("{label}{value}");
+            if !cloudflare::fits(&line) {
+                return Err(cloudflare::length(&line));
+            }
+        }
+        *self.value = value;
+        Ok(())
+    }
+
+    /// Amends this policy so that our script may run, or gives the warning for the owner.
+    fn admit(&mut self, mut tag: Tag) -> Result<(), String> {
+        let amended = tag
+            .admit_in_header(self.value)
+            .map_err(|reason| format!("the script cannot run where {reason}"))?;
+        let Some(amended) = amended else {
+            return Ok(());
+        };
+        let sources = added_sources(self.value, &amended);
+        self.amend(amended).map_err(|length| {
+            format!(
+                "the policy for {} is left as it is, and stops the tools. Allowing them would make \
+                 its line {length} characters long, and Cloudflare Pages ignores a line of over \
+                 {}. Shorten the policy, or add {sources} to the directives that govern its \
+                 scripts and connections (script-src and connect-src, or else default-src). If \
+                 the host is Netlify, build with NETLIFY=true instead",
+                self.pattern,
+                cloudflare::LONGEST_LINE
+            )
+        })
+    }
+
     fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
@@ -82,33 +122,75 @@ impl Header<'_> {
     }
 }
 
+/// The sources that amending `policy` added, for an owner who has to add them.
+fn added_sources(policy: &str, amended: &str) -> String {
+    fn sources(policy: &str) -> impl Iterator<Item = &str> {
+        policy
+            .split([';', ','])
+            .flat_map(|directive| directive.split_ascii_whitespace().skip(1))
+    }
+    let mut added: Vec<&str> = Vec::new();
+    for source in sources(amended) {
+        let is_new = !sources(policy).any(|theirs| theirs == source);
+        // Our folder counts even if it is not new: the site may name it in one directive only.
+        let is_ours = is_new || source.ends_with(OUR_FOLDER);
+        if is_ours && !added.contains(&source) {
+            added.push(source);
+        }
+    }
+    added.join(" ")
+}
+
 /// The site's settings for one host.
 pub(super) trait Settings {
     fn headers(&mut self) -> Vec<Header<'_>>;
 
-    fn append(&mut self, rule: &Rule);
+    /// The error says why the host has no room for the rule.
+    fn append(&mut self, rule: &Rule) -> Result<(), String>;
+
+    /// The ways in which the site's own file is over the host's limits.
+    fn excesses(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     fn to_text(&self) -> String;
 
     /// The values of the site's content security policies.
-    fn policies(&mut self) -> Vec<&mut String> {
+    fn policies(&mut self) -> Vec<String> {
         self.headers()
             .into_iter()
             .filter(|header| header.is(POLICY))
-            .map(|header| header.value)
+            .map(|header| header.value.clone())
             .collect()
     }
 
-    /// Appends the rules that the site's own headers leave room for.
-    fn merge(&mut self, rules: &[Rule]) {
+    /// Amends the policies so that the script of `tag` may run. Warns of each where it cannot.
+    fn admit_script(&mut self, tag: &dyn Fn() -> Tag) -> Vec<String> {
+        self.headers()
+            .into_iter()
+            .filter(|header| header.is(POLICY))
+            .filter_map(|mut policy| policy.admit(tag()).err())
+            .collect()
+    }
+
+    /// Appends the rules that the site's own headers do not overrule. Warns of each that the host
+    /// has no room for.
+    fn merge(&mut self, rules: &[Rule]) -> Vec<String> {
         let theirs = self.headers();
         let missing: Vec<&Rule> = rules
             .iter()
             .filter(|rule| !theirs.iter().any(|header| header.overrules(rule)))
             .collect();
+        let mut warnings = Vec::new();
         for rule in missing {
-            self.append(rule);
+            if let Err(reason) = self.append(rule) {
+                warnings.push(format!(
+                    "{} for {} is left out, because {reason}",
+                    rule.name, rule.pattern
+                ));
+            }
         }
+        warnings
     }
 
     /// The site's own headers that keep WebMCP from working.
@@ -121,6 +203,7 @@ pub(super) trait Settings {
                      pattern,
                      name,
                      value,
+                     ..
                  }| {
                     format!("`{name}: {value}` switches WebMCP off on {pattern}")
                 },
@@ -201,7 +284,7 @@ mod tests {
         ];
         let rules = rules(&Config::default(), &[]);
         let merged = |text: &str| {
-            let mut file = HeadersFile::parse(text);
+            let mut file = HeadersFile::parse(text, true);
             file.merge(&rules);
             file.to_text()
         };

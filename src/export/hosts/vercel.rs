@@ -35,6 +35,7 @@ impl Settings for VercelFile {
                         pattern: pattern.clone(),
                         name,
                         value,
+                        limited_label: None,
                     });
                 }
             }
@@ -42,7 +43,7 @@ impl Settings for VercelFile {
         headers
     }
 
-    fn append(&mut self, rule: &Rule) {
+    fn append(&mut self, rule: &Rule) -> Result<(), String> {
         let entry = json!({
             "source": rule.pattern.replace('*', "(.*)"),
             "headers": [{"key": rule.name, "value": rule.value}],
@@ -51,6 +52,7 @@ impl Settings for VercelFile {
             Value::Array(rules) => rules.push(entry),
             missing => *missing = json!([entry]),
         }
+        Ok(())
     }
 
     fn to_text(&self) -> String {
