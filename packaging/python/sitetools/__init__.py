@@ -1,0 +1,1 @@
+"""Carries the sitetools command. `python -m sitetools` runs it."""
