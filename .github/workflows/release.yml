@@ -1,4 +1,5 @@
-# Builds the binaries for a version tag and attaches them to a draft release.
+# For a version tag, builds an archive, a wheel and npm packages for each platform, and attaches them
+# to a draft release. It publishes nothing to a registry.
 # Checked with actionlint, but not yet run.
 name: Release
 
@@ -13,33 +14,56 @@ jobs:
   build:
     strategy:
       matrix:
+        # The targets are those of packaging/platforms.mjs. Linux builds in a container, so that the
+        # binary needs that glibc, 2.28, whichever the runner has.
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-latest, target: aarch64-apple-darwin }
-          - { runner: macos-latest, target: x86_64-apple-darwin }
-          - { runner: windows-latest, target: x86_64-pc-windows-msvc }
+          - target: x86_64-unknown-linux-gnu
+            runner: ubuntu-24.04
+            container: quay.io/pypa/manylinux_2_28_x86_64
+          - target: aarch64-unknown-linux-gnu
+            runner: ubuntu-24.04-arm
+            container: quay.io/pypa/manylinux_2_28_aarch64
+          - target: aarch64-apple-darwin
+            runner: macos-latest
+          - target: x86_64-apple-darwin
+            runner: macos-latest
+            is_cross_compiled: true
+          - target: x86_64-pc-windows-msvc
+            runner: windows-latest
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      RUSTUP_TOOLCHAIN: stable
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - name: Put Python and rustup on the container's path
+        if: matrix.container
+        run: |
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path --default-toolchain none
+          printf '%s\n' /opt/python/cp313-cp313/bin "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --profile dist --locked --target "$TARGET"
-      - name: Check that it starts, and has the tag's version
-        if: matrix.target != 'x86_64-apple-darwin'
-        run: test "$("target/$TARGET/dist/sitetools" --version)" = "sitetools ${GITHUB_REF_NAME#v}"
-      - name: Pack
+      - name: Check that the tag has the crate's version
+        run: |
+          crate=$(cargo pkgid)
+          test "v${crate##*[#@]}" = "$GITHUB_REF_NAME"
+      - name: Fetch the browser libraries, for their licences
+        run: npm ci --ignore-scripts --no-audit --no-fund
+      - name: Compile, and pack for pip and npm
+        run: node packaging/build.mjs --profile dist --target "$TARGET" --out packed
+      - name: Pack the archive
         run: |
           name="sitetools-$GITHUB_REF_NAME-$TARGET"
-          mkdir "$name" packed
-          cp README.md LICENSE "$name"
-          cargo +stable vendor --locked --quiet vendor > /dev/null
-          find vendor -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
-            -exec tail -n +1 {} + > "$name/THIRD-PARTY-LICENSES"
+          mkdir "$name"
+          cp README.md LICENSE packed/THIRD-PARTY-LICENSES "$name"
           if [[ $TARGET == *windows* ]]; then
             cp "target/$TARGET/dist/sitetools.exe" "$name"
             7z a "packed/$name.zip" "$name"
@@ -47,10 +71,25 @@ jobs:
             cp "target/$TARGET/dist/sitetools" "$name"
             tar -czf "packed/$name.tar.gz" "$name"
           fi
+      - name: Install the packages and run the demo
+        if: runner.os != 'Windows' && !matrix.is_cross_compiled
+        run: SITETOOLS_PACKAGES=$PWD/packed node --test tests/slow/{packages,launcher}.test.mjs
+      # Those tests need Unix signals and process groups.
+      - name: Install the packages and ask for the version
+        if: runner.os == 'Windows'
+        run: |
+          expected="sitetools ${GITHUB_REF_NAME#v}"
+          python -m pip install --no-index packed/*.whl
+          test "$(python -m sitetools --version)" = "$expected"
+          npm install --offline --no-audit --prefix tried ./packed/*.tgz
+          test "$(tried/node_modules/.bin/sitetools --version)" = "$expected"
+      - name: Keep one copy of npm's launcher, which every job makes
+        if: matrix.target != 'x86_64-unknown-linux-gnu'
+        run: rm "packed/sitetools-${GITHUB_REF_NAME#v}.tgz"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: packed/*
+          path: packed/sitetools-*
 
   publish:
     needs: build
