@@ -14,10 +14,10 @@ const IMPORTED_PACKAGE = /\bfrom "((?:@[\w.-]+\/)?\w[\w.-]*)["/]/g;
 const BUILD_TOOLS = ["esbuild", "@swc/core"];
 const RULE = "=".repeat(100);
 
-const INTRODUCTION = `The sitetools binary holds these libraries, some of them on one platform only. They are
-unchanged. The source of each is published under its name and version, as a Rust crate or an npm
-package. The binary also holds Rust's standard library (MIT OR Apache-2.0), and SQLite, which is in
-the public domain.
+const INTRODUCTION = `The sitetools binary holds these libraries, some on one platform only.
+They are unchanged. The source of each is published under its name and version, as a Rust crate or
+an npm package. The binary also holds Rust's standard library (MIT OR Apache-2.0), and SQLite, which
+is in the public domain.
 
 Where a library ships no licence file, the standard text of the licence named here applies.`;
 

@@ -1,5 +1,5 @@
-# For a version tag, builds an archive, a wheel and npm packages for each platform, and attaches them
-# to a draft release. It publishes nothing to a registry.
+# For a version tag, builds an archive, a wheel and npm packages for each platform, and attaches
+# them to a draft release. It publishes nothing to a registry.
 # Checked with actionlint, but not yet run.
 name: Release
 

@@ -8,15 +8,10 @@ import { repository } from "../browser/support/server.mjs";
 import { assertRunsDemo, emptyFolder, run, VERSION } from "./support/installed.mjs";
 
 const TARGET = join(repository, "target");
-/**
- * Reuses the checkout's compiled dependencies. Our own crate gets another setting, so that Cargo
- * keeps this build of it apart from the checkout's.
- */
-const QUICK_BUILD = [
-  "--debug",
-  `--target-dir=${TARGET}`,
-  "--config=profile.dev.package.sitetools.incremental=false",
-];
+/** Reuses what the checkout has compiled. */
+const QUICK_BUILD = ["--debug", `--target-dir=${TARGET}`];
+/** With a setting of its own, a build of our crate does not replace the checkout's. */
+const SEPARATE_BUILD = "--config=profile.dev.package.sitetools.incremental=false";
 const PACKAGE = ["package", "--locked", "--allow-dirty"];
 /** `cargo package` writes these itself. */
 const GENERATED = [".cargo_vcs_info.json", "Cargo.toml.orig"];
@@ -48,10 +43,11 @@ test("the crate's package has all that a build needs", async (t) => {
   const crate = join(TARGET, `package/sitetools-${VERSION}.crate`);
   // Give the files today's date (-m), or Cargo takes an earlier run's build for theirs.
   await run("tar", ["-xzmf", crate, "--strip-components=1", "-C", folder]);
-  assert.match(await assertInstalls(t, ["--path", folder]), /Compiling sitetools /);
+  const printed = await assertInstalls(t, ["--path", folder, SEPARATE_BUILD]);
+  assert.match(printed, /Compiling sitetools /);
 });
 
-// The next test cannot show this: Cargo gives it the build of the one above, which saves a minute.
+// The next test cannot show this: Cargo gives it the checkout's build, which saves over a minute.
 test("git has every file of the crate's package", async () => {
   const known = new Set([...(await filesInGit()), ...GENERATED]);
   const packaged = await lines("cargo", [...PACKAGE, "--list"]);

@@ -37,10 +37,11 @@ async function install(t, script, { version = VERSION, glibc = "2.17", mode = 0o
 
 /** Runs the launcher where Node describes the system like this. */
 function runOn({ platform = "linux", arch = "x64", glibc }, launcher) {
+  const report = JSON.stringify({ header: { glibcVersionRuntime: glibc } });
   const pretence = `
     Object.defineProperty(process, "platform", { value: "${platform}" });
     Object.defineProperty(process, "arch", { value: "${arch}" });
-    process.report.getReport = () => (${JSON.stringify({ header: { glibcVersionRuntime: glibc } })});`;
+    process.report.getReport = () => (${report});`;
   const preload = `data:text/javascript,${encodeURIComponent(pretence)}`;
   return run(process.execPath, ["--import", preload, launcher]);
 }
