@@ -135,6 +135,12 @@ impl Launch {
         }
         if let Some(index) = stored {
             print::line(&summary::describe("Reusing the index of", index));
+            if config.dev.is_live {
+                let site = config.site.source.as_deref().unwrap_or_default();
+                print::line(&format!(
+                    "To crawl again now, run `sitetools index {site}`."
+                ));
+            }
         } else if config.index.read_only {
             print::line("Waiting for `sitetools index` to publish an index.");
         }

@@ -34,6 +34,9 @@ pub(super) struct Preview {
     rests_until: Instant,
     /// How many of the crawl's records it has.
     taken: usize,
+    /// One of those may have changed since.
+    is_outdated: bool,
+    is_offered: bool,
 }
 
 impl Preview {
@@ -53,6 +56,8 @@ impl Preview {
             due,
             rests_until: due,
             taken: 0,
+            is_outdated: false,
+            is_offered: false,
         })
     }
 
@@ -61,15 +66,16 @@ impl Preview {
         let _ = std::fs::remove_dir_all(folder.join(FOLDER));
     }
 
-    /// Someone waits for a page that has just come.
+    /// Someone waits for a page that has just come, or changed.
     pub(super) fn hurry(&mut self) {
+        self.is_outdated = true;
         self.due = self.rests_until;
     }
 
     /// A failure is only logged, since the crawl does not depend on its preview.
     pub(super) fn show_if_due(&mut self, crawl: &Job<'_>) {
         let started = Instant::now();
-        let has_news = crawl.store.staged_len() > self.taken;
+        let has_news = self.is_outdated || crawl.store.staged_len() > self.taken;
         if started < self.due || !has_news {
             return;
         }
@@ -90,11 +96,14 @@ impl Preview {
         take_new_records(&mut job, &crawl.store)?;
         job.publish(Effort::Thorough)?;
         self.taken = job.store.len();
+        self.is_outdated = false;
         job.close()?;
 
+        // Offer no empty preview, unless it has to replace one that had pages.
         if let Some(index) = self.keeper.index()
-            && index.catalog().pages > 0
+            && (index.catalog().pages > 0 || self.is_offered)
         {
+            self.is_offered = true;
             let index = crawl.keeper.offer_unfinished(&index);
             (crawl.keeper.listener)(Event::Previewed(&index));
         }
@@ -116,8 +125,12 @@ fn empty_folder(site_folder: &Path) -> Result<PathBuf, CrawlError> {
 /// Reads the pages anew, since the crawl has read them without what the preview has learned.
 fn take_new_records(job: &mut Job<'_>, crawled: &Store) -> Result<(), CrawlError> {
     let mut new: Vec<(&SitePath, &Record)> = crawled.staged_records().collect();
-    new.retain(|(path, _)| job.store.record(path).is_none());
-    new.sort_by_key(|(_, record)| record.checked_at);
+    new.retain(|(path, record)| {
+        let taken = job.store.record(path);
+        taken.is_none_or(|taken| taken.checked_at != record.checked_at)
+    });
+    // Put changes first, so that the limit holds none back.
+    new.sort_by_key(|(path, record)| (job.store.record(path).is_none(), record.checked_at));
     new.truncate(FIRST_STEP.max(job.store.len() * STEP_GROWTH));
 
     let reader = job.reader();

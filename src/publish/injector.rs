@@ -283,10 +283,13 @@ impl Injector {
     }
 
     fn read_script(&mut self, script: &[u8]) -> Result<(), Outcome> {
-        if value(script, b"src").is_some_and(|source| self.tag.is_source(source)) {
+        let source = value(script, b"src").unwrap_or_default();
+        let is_ours = self.tag.is_source(source);
+        let is_to_be_outrun = self.tag.outruns_other_servers() && may_name_a_host(source);
+        if is_ours && !is_to_be_outrun {
             return Err(Outcome::NotNeeded);
         }
-        if self.tag.is_early() {
+        if is_ours || self.tag.is_early() {
             self.anchor.get_or_insert(self.scanned);
         }
         Ok(())

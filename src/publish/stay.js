@@ -38,8 +38,10 @@
 
   const sitesFetch = window.fetch;
   window.fetch = (input, ...rest) => {
-    const address = input instanceof Request ? undefined : here(input);
-    return sitesFetch(address ?? input, ...rest);
+    if (!(input instanceof Request)) return sitesFetch(here(input) ?? input, ...rest);
+    // Leave any other method alone, since its body could be copied only as a stream.
+    const address = input.method === "GET" && here(input.url);
+    return sitesFetch(address ? new Request(address, input) : input, ...rest);
   };
   const sitesOpen = XMLHttpRequest.prototype.open;
   XMLHttpRequest.prototype.open = function (method, address, ...rest) {

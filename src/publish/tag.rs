@@ -64,6 +64,7 @@ pub(crate) struct Tag {
     hosts: Vec<String>,
     nonce: Option<String>,
     has_integrity: bool,
+    outruns_other_servers: bool,
 }
 
 impl Tag {
@@ -80,7 +81,18 @@ impl Tag {
             hosts: hosts.into_iter().map(String::from).collect(),
             nonce: None,
             has_integrity: false,
+            outruns_other_servers: false,
         }
+    }
+
+    /// Goes in front of a tag that names another sitetools server, where it would else leave the
+    /// page to that one. Under `dev` that server refuses the page, which is not at its site's origin.
+    pub(crate) fn outrun_other_servers(&mut self) {
+        self.outruns_other_servers = true;
+    }
+
+    pub(super) fn outruns_other_servers(&self) -> bool {
+        self.outruns_other_servers
     }
 
     /// Picks the nonce of the first strict policy, since no address can admit a script there, or

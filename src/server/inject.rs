@@ -87,7 +87,11 @@ impl PageRequest<'_> {
 
     fn script_tag(&self) -> Tag {
         let script = self.state.script.clone();
-        Tag::new(script, self.visitor.scheme(), self.visitor.hosts())
+        let mut tag = Tag::new(script, self.visitor.scheme(), self.visitor.hosts());
+        if self.state.is_dev() {
+            tag.outrun_other_servers();
+        }
+        tag
     }
 
     /// Gives a 304 the same changes as the page. Its headers replace those of the cached copy, so

@@ -15,6 +15,7 @@ use crate::config::Config;
 const MOST_MOVES: usize = 4;
 /// A slower origin is taken as it was typed, so that any stored index is soon in service.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+const TOO_SLOW: &str = "no answer came in time";
 /// A name with one of these endings is a mistaken file or folder, and is not looked up as a host.
 const FILE_ENDINGS: [&str; 7] = ["htm", "html", "toml", "xml", "json", "txt", "old"];
 
@@ -66,7 +67,9 @@ pub(crate) async fn locate(typed: &str, config: &Config) -> Option<Located> {
             .join("/")
             .ok()?;
         let plain_answer = ask(&plain, config).await;
-        if plain_answer.is_ok() || !is_live(&plain) {
+        // Stay with HTTPS if that was merely slow, and HTTP is no better.
+        let was_slow = answer.as_ref().is_err_and(|cause| cause == TOO_SLOW);
+        if plain_answer.is_ok() || !(was_slow || is_live(&plain)) {
             origin = plain;
             answer = plain_answer;
         }
@@ -155,7 +158,7 @@ async fn ask(origin: &Url, config: &Config) -> Result<Fetched, String> {
     let answer = site.fetch_with(&home, HeaderMap::new(), without_body);
     match tokio::time::timeout(LONGEST_WAIT, answer).await {
         Ok(answer) => answer.map_err(|error| error.to_string()),
-        Err(elapsed) => Err(elapsed.to_string()),
+        Err(_) => Err(TOO_SLOW.into()),
     }
 }
 

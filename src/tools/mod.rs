@@ -234,7 +234,15 @@ impl Toolbox {
         let Some(schema) = &tool.accepted else {
             return Err(only_in_tab(tool));
         };
-        let arguments = schema.check(arguments)?;
+        let arguments =
+            schema
+                .check(arguments)
+                .map_err(|error| match (&offer.index, tool.kind) {
+                    (Some(index), Kind::BuiltIn(BuiltIn::List(_))) => {
+                        partial::noted_in_error(index, error)
+                    }
+                    _ => error,
+                })?;
         match tool.kind {
             Kind::BuiltIn(id) => {
                 self.run_built_in(id, tool, &offer.config, arguments, caller)

@@ -16,6 +16,15 @@ pub(super) fn noted(index: &Index, mut result: Value) -> Value {
     result
 }
 
+/// The `error` of a list, which takes only the filters and values that its index has so far.
+pub(super) fn noted_in_error(index: &Index, mut error: ToolError) -> ToolError {
+    if index.is_unfinished && error.code == ErrorCode::InvalidArgument {
+        let note = format!("; {}, so more values and filters may come", progress(index));
+        error.message.push_str(&note);
+    }
+    error
+}
+
 fn progress(index: &Index) -> String {
     match index.catalog().pages {
         1 => "only 1 page of the site is indexed so far".into(),

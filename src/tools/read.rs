@@ -175,7 +175,9 @@ impl Toolbox {
         {
             match self.read(&path).await {
                 Err(error) if error.code == ErrorCode::NotFound => {}
-                Err(error) if error.code == ErrorCode::NotReady => not_ready = Some(Err(error)),
+                Err(error) if error.code == ErrorCode::NotReady => {
+                    not_ready.get_or_insert(Err(error));
+                }
                 found => return Some(found),
             }
         }

@@ -10,9 +10,11 @@ import {
   browsers,
   callTool,
   html,
+  launchChromium,
   openPage,
   sharingBrowser,
   startOrigin,
+  startSitetools,
   toolNames,
   until,
   waitForTool,
@@ -115,6 +117,15 @@ function keepThrown() {
   addEventListener("unhandledrejection", (event) => window.thrown.push(String(event.reason)));
 }
 
+/** Runs in the page. Lets the test say when a deadline has passed. */
+function holdDeadlines() {
+  window.deadlines = [];
+  AbortSignal.timeout = () => {
+    window.deadlines.push(new AbortController());
+    return window.deadlines.at(-1).signal;
+  };
+}
+
 describe("on a host of its own", () => {
   const site = siteWithTag(theShop);
   afterEach(() => {
@@ -183,12 +194,52 @@ describe("on a host of its own", () => {
         assert.equal(await page.evaluate(() => Symbol.for("sitetools") in window), true);
       });
 
+      test("a request that we leave hanging is given up, and made anew", async (t) => {
+        const page = await newTab(t, site.url);
+        await callTool(page, "search_site", { query: "apron" });
+        await page.evaluateOnNewDocument(holdDeadlines);
+        await page.evaluate(holdDeadlines);
+        const passDeadline = async () => {
+          await page.waitForFunction(() => window.deadlines.length > 0);
+          site.gateway.fault = undefined;
+          await page.evaluate(() => window.deadlines.pop().abort());
+        };
+        const hanging = (route) => {
+          const seen = site.gateway.requests.length;
+          site.gateway.fault = "hangs";
+          const hasCome = () =>
+            site.gateway.requests.slice(seen).some(({ url }) => url.includes(route));
+          return until(hasCome, route);
+        };
+
+        const called = hanging("search_site");
+        const result = callTool(page, "search_site", { query: "apron" });
+        await called.then(passDeadline);
+        assertFailure(await result, "unavailable");
+
+        const asked = hanging("tools.json");
+        await page.goto(`${site.url}/scripted`);
+        await asked.then(passDeadline);
+        await waitForTool(page, "search_site");
+      });
+
+      test("the site's own tool is registered though the tag has yet to come", async (t) => {
+        const page = await newTab(t, `${site.url}/own.js`);
+        const isRegistered = await page.evaluate(async (client) => {
+          const { registerTool } = await import(client);
+          return registerTool({ name: "own", description: "Own.", execute: () => 7 });
+        }, `${site.instructions.scripts}client.js`);
+        assert.deepEqual([isRegistered, await toolNames(page)], [true, ["own"]]);
+      });
+
       test("while we are down, nothing is thrown, and the tools come back with us", async (t) => {
         const page = await newTab(t, site.url);
         await callTool(page, "search_site", { query: "apron" });
         site.gateway.fault = "down";
         assertFailure(await callTool(page, "search_site", { query: "apron" }), "unavailable");
 
+        // As after a form, whose outcome the next page would tell.
+        await page.evaluate(() => sessionStorage.setItem("sitetools:outcome", '["Sent", []]'));
         await page.goto(`${site.url}/scripted`);
         await page.evaluate(() => window[Symbol.for("sitetools")].started);
         assert.equal(await page.evaluate(() => window.isReady), true);
@@ -199,4 +250,19 @@ describe("on a host of its own", () => {
       });
     });
   }
+});
+
+describe("under dev", () => {
+  const site = siteWithTag({
+    ...theShop,
+    dress: (text, _, instructions) => withTag(text, plainTag(instructions) + instructions.tag),
+  });
+  sharingBrowser("a site that has the tag", launchChromium, (browser) => {
+    test("gets its tools from dev", async (t) => {
+      const dev = await startSitetools({ command: "dev", site: site.url });
+      t.after(dev.stop);
+      const page = await openPage(browser(), dev.url);
+      assert.equal((await callTool(page, "search_site", { query: "apron" })).items[0].path, APRON);
+    });
+  });
 });

@@ -63,6 +63,16 @@ test("a plain tag passes, with a note on each attribute that it lacks", async ()
   );
 });
 
+test("of two tags, the one that works is judged and the other named", async () => {
+  const old = tagAt(`http://${await freeAddress()}`);
+  const { passed, tag, findings } = await check(page(old + printed.tag));
+  assert.deepEqual([passed, tag], [true, `${printed.scripts}runtime.js`]);
+  assert.deepEqual(
+    findings.map(({ id }) => id),
+    ["tag-twice"],
+  );
+});
+
 test("a page without the tag is said to have none", async () => {
   const { code, stdout } = await runSitetools(["check", site.url]);
   assert.equal(code, 1);
@@ -79,6 +89,8 @@ test("a policy that blocks the tag, its later parts or its requests is named", a
     "tag-policy",
     scripts,
   );
+  const forElements = `script-src ${printed.scripts}; script-src-elem 'self'`;
+  assertFails(await check(tagged, forElements), "tag-policy", /to script-src-elem/);
   assertFails(await check(tagged, "script-src 'nonce-a' 'strict-dynamic'"), "tag-policy", /nonce/);
 });
 

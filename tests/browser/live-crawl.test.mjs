@@ -18,6 +18,13 @@ import { startSecureOrigin } from "./support/tls.mjs";
 const QUICK = "[crawl]\nconcurrency = 4";
 const numbers = (count) => Array.from({ length: count }, (_, number) => number);
 
+const challenge = html("Wait", "<p>We are checking your browser. This takes a moment.</p>");
+const WALLS = {
+  "a status": (response) => response.writeHead(403).end(challenge),
+  "a redirect": (response) => response.writeHead(302, { location: "/challenge" }).end(),
+  "a page": (response) => response.end(challenge),
+};
+
 function product(name) {
   const offers = { "@type": "Offer", price: "12", priceCurrency: "EUR" };
   const data = JSON.stringify({
@@ -32,7 +39,7 @@ function product(name) {
 
 /**
  * A site with notes and then lamps in its sitemap. It keeps back each path that `site.holds`, until
- * `site.hold` is given another test. `site.refuses` gives 403.
+ * `site.hold` is given another test. A path that `site.refuses` gets `site.wall`.
  */
 async function startSite(t, { notes = 20, lamps = 4, robots, more = [] } = {}) {
   const pages = new Map([
@@ -51,8 +58,7 @@ async function startSite(t, { notes = 20, lamps = 4, robots, more = [] } = {}) {
   let held = [];
   function answer({ url }, response) {
     if (holds(url)) return held.push([{ url }, response]);
-    if (site.refuses(url))
-      return response.writeHead(403).end(html("Wait", "Checking your browser"));
+    if (site.refuses(url)) return site.wall(response);
     const text = pages.get(url) ?? files.get(url);
     response.writeHead(text ? 200 : 404).end(text);
   }
@@ -60,6 +66,7 @@ async function startSite(t, { notes = 20, lamps = 4, robots, more = [] } = {}) {
   t.after(site.stop);
   site.size = pages.size;
   site.refuses = () => false;
+  site.wall = WALLS["a status"];
   site.hold = (test) => {
     holds = test;
     const waiting = held;
@@ -244,18 +251,47 @@ test("names that were learned from the first pages are not kept", async (t) => {
   assert.deepEqual(await lists(dev), ["list_rulings"]);
 });
 
-test("a crawl that is shut out halfway stops, says why, and is not taken for whole", async (t) => {
-  const site = await startSite(t, { notes: 400 });
-  let isWalled = true;
-  site.refuses = () => isWalled && site.requests.length > 12;
-  const dev = await start(t, { site: site.url, config: QUICK });
-  await dev.says(/the site refuses the crawler; let the user agent `sitetools` through/);
-  const state = await dev.reaches("the problem", ({ problem }) => problem);
-  assert.equal(state.ready, false);
-  assert.match(state.problem, /refuses the crawler/);
-  isWalled = false;
-  assert.equal((await dev.reaches("the end", ({ ready }) => ready)).pages, site.size);
+test("a page that turns private leaves the pages so far", async (t) => {
+  const site = await startSite(t);
+  site.hold((path) => path === "/notes/7");
+  const token = "an-invented-token-for-tests";
+  const dev = await start(t, {
+    site: site.url,
+    config: `server.refresh_token = "${token}"\n${QUICK}`,
+  });
+  const hits = async (query) => (await dev.call("search_site", { query })).total;
+  await until(async () => (await hits("workshop")) && hits("room"), "the first pages");
+  await until(async () => (await dev.call("list_products", {})).total, "the first products");
+  const wrong = await dev.call("list_products", { wattage: 40 });
+  assert.match(wrong.error, /so far, so more values and filters may come/);
+
+  site.refuses = (path) => path === "/about" || path === "/";
+  assert.equal((await dev.call("read_page", { path: "/about" })).code, "not_found");
+  await fetch(`${dev.url}/_sitetools/refresh`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: '{"paths": ["/"]}',
+  });
+  await until(async () => (await hits("workshop")) + (await hits("room")) === 0, "both to leave");
+  assert.equal((await dev.state()).ready, false);
 });
+
+for (const [kind, wall] of Object.entries(WALLS)) {
+  test(`a crawl that ${kind} shuts out halfway stops, and is not taken for whole`, async (t) => {
+    const site = await startSite(t, { notes: 400 });
+    site.wall = wall;
+    let isWalled = true;
+    site.refuses = () => isWalled && site.requests.length > 12;
+    const dev = await start(t, { site: site.url, config: QUICK });
+    await dev.says(/the site refuses the crawler; let the user agent `sitetools` through/);
+    const state = await dev.reaches("the problem", ({ problem }) => problem);
+    assert.equal(state.ready, false);
+    assert.match(state.problem, /refuses the crawler/);
+    isWalled = false;
+    assert.equal((await dev.reaches("the end", ({ ready }) => ready)).pages, site.size);
+    assert.equal((await dev.call("search_site", { query: "checking" })).total, 0);
+  });
+}
 
 test("a site that lets no crawler in is explained", async (t) => {
   const walled = await startSite(t);

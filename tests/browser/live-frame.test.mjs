@@ -76,6 +76,9 @@ const WAYS_ON = {
     link.click();
   },
   "an address in an inline script": () => location.assign(window.inline),
+  "an address in a Request": async () => {
+    location.assign((await (await fetch(new Request(window.held("/data")))).json()).next);
+  },
   "an address in fetched data": async () => {
     location.assign((await (await fetch(window.held("/data"))).json()).next);
   },

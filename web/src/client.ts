@@ -2,22 +2,30 @@
 import { failure as makeFailure } from "./call/outcome.ts";
 import type * as Client from "./client-types.ts";
 import { findContext, hostOf, register } from "./host.ts";
-import type { Definition, Input } from "./types.ts";
+import type { Definition, Input, Manifest } from "./types.ts";
 
 export const failure: typeof Client.failure = makeFailure;
 
-/** Waits for the runtime, which brings the polyfill: an `async` script can run before it. */
-async function runtimeStarted(): Promise<void> {
-  if (!hostOf(window) && document.readyState !== "complete") {
-    await new Promise((resolve) => addEventListener("load", resolve));
+/**
+ * Leaves the polyfill to the runtime if that has started. Otherwise loads it as the runtime would,
+ * since a tag manager may add our tag at any later time.
+ */
+async function awaitPolyfill(): Promise<void> {
+  const host = hostOf(window);
+  if (host) return host.started;
+  try {
+    const response = await fetch(new URL("tools.json", import.meta.url), { credentials: "omit" });
+    const manifest: Manifest = await response.json();
+    if (!findContext() && manifest.polyfill !== "off") await import("./polyfill/index.ts");
+  } catch {
+    // The page stays without the API, which the caller is told.
   }
-  await hostOf(window)?.started;
 }
 
 export const registerTool: typeof Client.registerTool = async (tool, { signal } = {}) => {
   if (typeof tool.execute !== "function")
     throw new TypeError(`${tool.name} needs an execute function`);
-  if (!findContext()) await runtimeStarted();
+  if (!findContext()) await awaitPolyfill();
   const context = findContext();
   if (!context) return false;
   signal?.throwIfAborted();

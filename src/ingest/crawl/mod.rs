@@ -265,7 +265,11 @@ impl<'j, 'a> Crawl<'j, 'a> {
         }
         self.stop_if_often_refused().await?;
         if self.job.keeper.inbox.has_paths() {
-            self.job.take_pushes().await?;
+            if self.preview.is_some() {
+                self.refresh_previewed().await?;
+            } else {
+                self.job.take_pushes().await?;
+            }
         }
         self.saved_at = Instant::now();
         Ok(())
@@ -299,7 +303,7 @@ impl<'j, 'a> Crawl<'j, 'a> {
                 record.stamp = stamp.for_answer_at(record.checked_at);
             }
             record.is_pushed = target.is_pushed;
-            self.refusals.note(&record);
+            self.refusals.note(&record, is_echo);
             if self.preview.is_some() && record.open_page().is_some() {
                 // What made the last try fail is over, and this one may take hours to say so.
                 self.job.keeper.inbox.set_problem(None);

@@ -7,8 +7,10 @@ use std::pin::pin;
 use super::frontier::Target;
 use super::{Crawl, SAVE_EVERY, unlisted};
 use crate::ingest::CrawlError;
+use crate::ingest::fetch::Visits;
 use crate::ingest::keeper::Job;
 use crate::ingest::preview::Preview;
+use crate::ingest::rules::Lead;
 
 /// This many pages come before the sitemaps, which on a large site take long to read.
 const OPENING_PAGES: usize = 16;
@@ -39,6 +41,37 @@ impl Crawl<'_, '_> {
             self.visits.prefer(&path);
             self.wanted.insert(path);
         }
+    }
+
+    /// Fetches again those of the pages so far that a push or a tool has named, so that one which
+    /// has turned private leaves the preview. Other pushes wait for the end of the crawl.
+    pub(super) async fn refresh_previewed(&mut self) -> Result<(), CrawlError> {
+        let keeper = self.job.keeper;
+        let mut batch = keeper.inbox.take_paths();
+        let store = &mut self.job.store;
+        let mut visits = Visits::new(self.loader.clone());
+        for path in batch.pushed.iter().chain(&batch.noticed) {
+            if let Some(known) = store.staged(path)
+                && known.open_page().is_some()
+                && (self.frontier.rules)
+                    .objection_to_asking(path, Lead::Listing)
+                    .is_none()
+            {
+                visits.add(path.clone(), Some(known));
+            }
+        }
+        for visited in visits.finish().await? {
+            let path = visited.path.clone();
+            if !visited.has_failed() {
+                batch.pushed.retain(|pushed| *pushed != path);
+            }
+            let (record, content) = visited.into_record(store.staged(&path));
+            store.stage(&path, record, content)?;
+            if let Some(preview) = &mut self.preview {
+                preview.hurry();
+            }
+        }
+        Ok(())
     }
 }
 

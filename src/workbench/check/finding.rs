@@ -81,6 +81,8 @@ rules! {
     TAG_ORIGIN "tag-origin" Error
         "If that is `sitetools serve --beside`, set its site.public_url to the page's origin. If \
          not, correct the tag."
+    TAG_TWICE "tag-twice" Warning
+        "Keep one: whichever runs first has the page."
     TAG_ATTRIBUTES "tag-attributes" Note
         "Add the attribute to the tag."
     FORM_MARKUP "form-markup" Warning

@@ -27,7 +27,8 @@
     try {
       const response = await ask(new URL("tools.json", address), "cors");
       const manifest = await response.json().catch(() => null);
-      return manifest?.tools ? "tools" : { other: response.status };
+      if (!manifest?.tools) return { other: response.status };
+      return { tools: { is_early: manifest.polyfill === "early" } };
     } catch (error) {
       if (error.name === "TimeoutError") return "silent";
       // A server that withholds its CORS headers still answers a request that needs none.
@@ -49,9 +50,13 @@
       .map((body) => ({ directive: body.effectiveDirective, policy: body.originalPolicy }));
   }
 
-  const script = [...document.scripts].find((script) => isOurs(script.src));
-  // Look among the requests too: a tag manager may have removed the tag that it added.
   const requests = performance.getEntriesByType("resource").map((entry) => entry.name);
+  const hasAsked = (address) =>
+    requests.some((request) => request.startsWith(new URL("tools.json", address).href));
+  const scripts = [...document.scripts].filter((script) => isOurs(script.src));
+  // Of several tags, judge the one that has run: the others then do nothing.
+  const script = scripts.find((script) => hasAsked(script.src)) ?? scripts[0];
+  // Look among the requests too: a tag manager may have removed the tag that it added.
   const address = script?.src ?? requests.find(isOurs);
   if (!address) return { place: place() };
 
@@ -60,7 +65,8 @@
     address,
     folder,
     page_origin: location.origin,
-    has_asked: requests.some((request) => request.startsWith(`${folder}tools.json`)),
+    has_asked: hasAsked(address),
+    others: scripts.map(({ src }) => src).filter((other) => !other.startsWith(folder)),
     type: script?.type ?? "",
     is_async: script?.async ?? true,
     is_anonymous: script ? script.crossOrigin === "anonymous" : true,

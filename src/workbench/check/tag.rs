@@ -25,6 +25,8 @@ struct Tag {
     page_origin: String,
     /// The script has run and asked for its tools, as far as the browser remembers.
     has_asked: bool,
+    /// The addresses in any tags for other servers.
+    others: Vec<String>,
     #[serde(rename = "type")]
     kind: String,
     is_async: bool,
@@ -47,7 +49,10 @@ enum Place {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Reply {
-    Tools,
+    Tools {
+        /// The tag is meant to run before the page's own scripts.
+        is_early: bool,
+    },
     /// Anything else, with its status.
     Other(u16),
     Refused,
@@ -71,6 +76,10 @@ pub(super) async fn examine(
     if let Some(tag) = probe.tag {
         let mut findings = obstacles(&tag, has_tools);
         findings.extend(missing_attributes(&tag));
+        for other in &tag.others {
+            let message = format!("the page has a second tag, with {other}");
+            findings.push(finding::TAG_TWICE.on_page(message));
+        }
         return Ok((Some(tag.address), findings));
     }
     // Blame no mention of the tag on a page that has other tools: it may just write about us.
@@ -127,7 +136,12 @@ impl Violation {
         } else if self.policy.contains("'strict-dynamic'") {
             "the page's policy has 'strict-dynamic'; give the tag the page's nonce".into()
         } else {
-            format!("the page's policy blocks our scripts; add {folder} to script-src")
+            let directive = if self.policy.contains("script-src-elem") {
+                "script-src-elem"
+            } else {
+                "script-src"
+            };
+            format!("the page's policy blocks our scripts; add {folder} to {directive}")
         }
     }
 }
@@ -137,7 +151,7 @@ fn fault_of_server(tag: &Tag) -> Option<Finding> {
     let page = &tag.page_origin;
     let is_mixed_content = page.starts_with("https:") && folder.starts_with("http:");
     let message = match tag.reply {
-        Reply::Tools => return None,
+        Reply::Tools { .. } => return None,
         Reply::Refused => {
             let message = format!("{folder} answers, but not to the pages of {page}");
             return Some(finding::TAG_ORIGIN.on_page(message));
@@ -158,12 +172,17 @@ fn missing_attributes(tag: &Tag) -> Vec<Finding> {
     if tag.folder.starts_with(&format!("{}/", tag.page_origin)) {
         return findings;
     }
-    if !tag.is_async {
+    let is_early = matches!(tag.reply, Reply::Tools { is_early: true });
+    if !tag.is_async && !is_early {
         let message = "without `async`, the page's own scripts wait for a slow sitetools";
         findings.push(finding::TAG_ATTRIBUTES.on_page(message));
     }
     if !tag.is_anonymous {
-        let message = "without `crossorigin`, cookies for the whole domain go with the script";
+        let message = if is_early {
+            "without `crossorigin`, the early polyfill cannot load its part for forms"
+        } else {
+            "without `crossorigin`, cookies for the whole domain go with the script"
+        };
         findings.push(finding::TAG_ATTRIBUTES.on_page(message));
     }
     findings

@@ -13,6 +13,8 @@ declare const IS_STATIC: boolean;
 const MANIFEST_VERSION = 1;
 /** Changes to the page within this time make one update. */
 const SETTLE_MS = 100;
+/** A server that is silent for this long is asked anew. */
+const PATIENCE_MS = 15_000;
 const FIRST_RETRY_MS = 500;
 const RETRY_GROWTH = 1.5;
 const LONGEST_RETRY_MS = 30_000;
@@ -45,7 +47,10 @@ function watchPage(context: ModelContext, schedule: () => void): void {
 async function fetchManifest(host: Host, page: string): Promise<Manifest> {
   const route = `tools.json?${page}`;
   if (IS_STATIC) return (await host.askFiles?.(route)) as Manifest;
-  const response = await fetch(new URL(route, scriptAddress), { credentials: "omit" });
+  const response = await fetch(new URL(route, scriptAddress), {
+    credentials: "omit",
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
   return response.json();
 }
 
@@ -117,7 +122,7 @@ function start(): void {
   }
 
   // Have the dialog's bundle tell the person how the form on the last page ended.
-  if (remembered("outcome")) void loadPart("dialog.js");
+  if (remembered("outcome")) loadPart("dialog.js").catch(() => undefined);
   setHost(window, host);
   host.started = announce(load());
 }

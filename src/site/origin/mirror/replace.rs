@@ -9,6 +9,10 @@ use url::{Position, Url};
 const SLASHES: [&str; 3] = ["/", r"\/", r"\u002F"];
 /// This many bytes after an address tell whether its host or port goes on.
 const LOOKAHEAD: usize = 2;
+/// The globals in which pages pass on React's server components. That data gives the length of each
+/// long text, so the rest of such a script must stay as it is.
+const COUNTED_DATA: [&str; 2] = ["__next_f", "__FLIGHT_DATA"];
+const END_OF_SCRIPT: [&str; 1] = ["</script"];
 
 /// What is looked for, each with what takes its place.
 pub(super) struct Replacements(Vec<(String, String)>);
@@ -16,6 +20,8 @@ pub(super) struct Replacements(Vec<(String, String)>);
 enum Found<'a> {
     /// Its length, and what takes its place.
     Address(usize, &'a str),
+    /// The start or the end of [`COUNTED_DATA`].
+    Boundary,
     /// The text ends too soon to tell.
     Undecided,
     Nothing,
@@ -62,19 +68,20 @@ impl Replacements {
     }
 
     pub(super) fn in_text(&self, text: &[u8]) -> Vec<u8> {
-        self.replace(text, true).0
+        self.replace(text, true, &mut false).0
     }
 
     /// Holds back only what may be the start of an address, so that a page still streams.
     pub(super) fn in_body(self, body: Body) -> Body {
         let mut held = Vec::new();
+        let mut is_in_counted_data = false;
         let pieces = body.into_data_stream().map(Some);
         let replaced = pieces.chain(stream::iter([None])).map(move |piece| {
             let is_last = piece.is_none();
             if let Some(piece) = piece {
                 held.extend_from_slice(&piece?);
             }
-            let (output, taken) = self.replace(&held, is_last);
+            let (output, taken) = self.replace(&held, is_last, &mut is_in_counted_data);
             held.drain(..taken);
             Ok::<_, axum::Error>(Bytes::from(output))
         });
@@ -82,7 +89,12 @@ impl Replacements {
     }
 
     /// Gives the new text, and how much of the old one it stands for.
-    fn replace(&self, text: &[u8], is_last: bool) -> (Vec<u8>, usize) {
+    fn replace(
+        &self,
+        text: &[u8],
+        is_last: bool,
+        is_in_counted_data: &mut bool,
+    ) -> (Vec<u8>, usize) {
         let mut may_start = [false; 256];
         for (address, _) in &self.0 {
             may_start[usize::from(address.as_bytes()[0])] = true;
@@ -90,16 +102,20 @@ impl Replacements {
         let mut output = Vec::with_capacity(text.len());
         let mut position = 0;
         while let Some(&byte) = text.get(position) {
-            let found = if may_start[usize::from(byte)] {
-                self.at_start_of(&text[position..], is_last)
+            let rest = &text[position..];
+            let found = if *is_in_counted_data {
+                boundary_at_start_of(rest, &END_OF_SCRIPT, is_last)
+            } else if may_start[usize::from(byte)] {
+                self.at_start_of(rest, is_last)
             } else {
-                Found::Nothing
+                boundary_at_start_of(rest, &COUNTED_DATA, is_last)
             };
             match found {
                 Found::Address(length, other) => {
                     output.extend_from_slice(other.as_bytes());
                     position += length;
                 }
+                Found::Boundary => *is_in_counted_data = !*is_in_counted_data,
                 Found::Undecided => break,
                 Found::Nothing => {
                     output.push(byte);
@@ -125,6 +141,18 @@ impl Replacements {
     }
 }
 
+fn boundary_at_start_of(text: &[u8], boundaries: &[&str], is_last: bool) -> Found<'static> {
+    for boundary in boundaries {
+        if text.starts_with(boundary.as_bytes()) {
+            return Found::Boundary;
+        }
+        if !is_last && boundary.as_bytes().starts_with(text) {
+            return Found::Undecided;
+        }
+    }
+    Found::Nothing
+}
+
 /// Whether a host ends before `rest`. `shop.example.org` and `shop.example:8443` are other sites.
 fn ends_host(rest: &[u8]) -> bool {
     match rest {
@@ -141,10 +169,12 @@ mod tests {
     const THEIRS: &str = r#"<a href="https://shop.example/a">http://shop.example. //shop.example
         {"url":"https:\/\/shop.example\/b","n":"https:\u002F\u002Fshop.example"} wss://shop.example
         https://shop.example.org https://shop.example:8443/ https://cdn.shop.example/
+        <script>self.__next_f.push([1,"1:T14,https://shop.example"])</script>
         ?u=https%3A%2F%2Fshop.example%2F me@shop.example https://shop.example"#;
     const OURS: &str = r#"<a href="http://localhost:80/a">http://localhost:80. //localhost:80
         {"url":"http:\/\/localhost:80\/b","n":"http:\u002F\u002Flocalhost:80"} ws://localhost:80
         https://shop.example.org https://shop.example:8443/ https://cdn.shop.example/
+        <script>self.__next_f.push([1,"1:T14,https://shop.example"])</script>
         ?u=https%3A%2F%2Fshop.example%2F me@shop.example http://localhost:80"#;
 
     #[tokio::test]
