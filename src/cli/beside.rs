@@ -33,14 +33,14 @@ pub(super) fn instructions(config: &Config, site: &Beside, listening: SocketAddr
     }
     if config.server.url.is_none() {
         paragraphs.push(
-            "Note: that is the address that sitetools listens on. Set server.url to the https://\n      \
+            "Note: that is the address that sitetools listens on. Set server.url to the https:// \
              address at which visitors reach it."
                 .into(),
         );
     } else if site.starts_with("https:") && folder.starts_with("http:") {
         paragraphs.push(
-            "Note: browsers block an http:// script on an https:// page, unless it is on their own\n      \
-             machine. Put TLS in front of sitetools, and change server.url."
+            "Note: browsers block an http:// script on an https:// page, unless it is on their \
+             own machine. Put TLS in front of sitetools, and change server.url."
                 .into(),
         );
     }

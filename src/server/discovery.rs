@@ -71,8 +71,8 @@ fn let_any_page_read(headers: &mut HeaderMap) {
 
 fn cache_control(route: &str, state: &State) -> &'static str {
     let lists_no_tools = route == CARD || route == CATALOG;
-    // Unless the owner has set them, the addresses come from a request's headers, and a shared cache would
-    // let one request send every client to another server.
+    // Unless the owner has set them, the addresses come from a request's headers, and a shared
+    // cache would let one request send every client to another server.
     let has_fixed_addresses = state.own_url().is_some();
     if lists_no_tools && has_fixed_addresses {
         "public, max-age=3600"

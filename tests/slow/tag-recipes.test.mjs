@@ -102,8 +102,9 @@ test("a tag manager's text gives a loaded page its tools, also under 'strict-dyn
     "https://tools.shop.example": sitetools.url,
   });
   // Stands in for the tag manager, which the policy admits by its hash.
+  const code = JSON.stringify(text.replace(/<\/?script>/g, ""));
   const manager = `addEventListener("load", () => document.body.append(
-    Object.assign(document.createElement("script"), { text: ${JSON.stringify(text.replace(/<\/?script>/g, ""))} })))`;
+    Object.assign(document.createElement("script"), { text: ${code} })))`;
   const hash = createHash("sha256").update(manager).digest("base64");
   site.tag = `<script>${manager}</script>`;
   for (const policy of [undefined, `script-src 'sha256-${hash}' 'strict-dynamic'`]) {

@@ -4,6 +4,9 @@ import { after, before } from "node:test";
 import { startFront } from "./front.mjs";
 import { startOrigin, startSitetools } from "./server.mjs";
 
+/** Each answer comes aged, so that a visitor's second page is like one on the next day. */
+const A_DAY = 86_400;
+
 /** The line and the policy's sources that `serve --beside` has printed. */
 export function instructionsIn(output) {
   return {
@@ -27,7 +30,7 @@ export async function startGateway() {
     if (gateway.fault === "hangs") return;
     if (gateway.fault === "down") return response.destroy();
     const passed = send(gateway.target + url, { method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      answer.pipe(response.writeHead(answer.statusCode, { ...answer.headers, age: A_DAY })),
     );
     passed.on("error", () => response.destroy()).end(body);
   });
