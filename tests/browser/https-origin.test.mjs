@@ -1,23 +1,13 @@
 // An origin behind TLS, with a certificate made for the test.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:https";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
+import { makeCertificate } from "./support/certificate.mjs";
 import { html, startSitetools, until } from "./support/index.mjs";
 
 test("an HTTPS origin is verified, and is asked under its own name", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "sitetools-tls-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const request =
-    "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=origin";
-  const extensions =
-    "-addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE";
-  execFileSync("openssl", `${request} ${extensions}`.split(" "), { cwd: folder, stdio: "ignore" });
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
+  const { key, cert, file } = makeCertificate("DNS:localhost");
   const origin = createServer({ key, cert }, ({ headers, url, socket }, response) => {
     // With no length, and no goodbye from TLS.
     if (url === "/abrupt")
@@ -33,7 +23,7 @@ test("an HTTPS origin is verified, and is asked under its own name", async (t) =
   t.after(untrusting.stop);
   await until(() => /is not trusted.*SSL_CERT_FILE/.test(untrusting.output()), "the refusal");
   assert.equal((await fetch(untrusting.url)).status, 502);
-  process.env.SSL_CERT_FILE = join(folder, "cert.pem");
+  process.env.SSL_CERT_FILE = file;
   const sitetools = await startSitetools({ site });
   t.after(sitetools.stop);
   const page = await (await fetch(sitetools.url)).text();

@@ -1,21 +1,12 @@
 // An origin behind TLS on loopback. At an IP address, `sitetools dev` takes it for a live site.
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:https";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { makeCertificate } from "./certificate.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "sitetools-tls-"));
-process.once("exit", () => rmSync(folder, { recursive: true }));
-const command =
-  "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=origin " +
-  "-addext subjectAltName=DNS:localhost,IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-execFileSync("openssl", command.split(" "), { cwd: folder, stdio: "ignore" });
-const [key, cert] = ["key.pem", "cert.pem"].map((name) => readFileSync(join(folder, name)));
+const { key, cert, file } = makeCertificate("DNS:localhost,IP:127.0.0.1");
 // Each sitetools that this process starts trusts the certificate. The browsers do not, so a page
 // that reaches for the origin itself fails.
-process.env.SSL_CERT_FILE = join(folder, "cert.pem");
+process.env.SSL_CERT_FILE = file;
 
 /** As `startOrigin`. An answer is HTML unless `handle` says otherwise. */
 export async function startSecureOrigin(handle, name = "127.0.0.1") {
