@@ -108,9 +108,12 @@ pub(crate) struct Candidate {
     pub(crate) positions: Vec<Vec<u32>>,
 }
 
-/// BM25's weight of a word that `having` of all `pages` have.
+/// BM25's weight of a word that `having` of all `pages` have. It is always above zero.
 pub(crate) fn rarity(having: f64, pages: usize) -> f64 {
-    ((pages as f64 - having + 0.5) / (having + 0.5)).ln_1p()
+    // Let `having` exceed `pages`: a cluster shows new pages before its replicas have the summary
+    // that counts them, and it refuses a query with a negative weight.
+    let lacking = (pages as f64 - having).max(0.0);
+    ((lacking + 0.5) / (having + 0.5)).ln_1p()
 }
 
 impl Search {

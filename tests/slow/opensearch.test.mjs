@@ -311,6 +311,24 @@ for (const [number, outage] of OUTAGES.entries()) {
   });
 }
 
+test("a replica finds a word that more pages have than its summary counts", async (t) => {
+  const board = await startJobBoard(JOBS);
+  t.after(board.stop);
+  const gateway = await startFailingGateway(cluster);
+  t.after(gateway.stop);
+  const indexer = await deploy(t, board, "grown", { ...INDEXER, "index.url": gateway.url });
+  const replica = await deploy(t, board, "grown");
+  const added = { "/jobs/5": "Glazier", "/jobs/6": "Hatter", "/jobs/7": "Joiner" };
+  Object.assign(board.jobs, added);
+
+  // Keep the new summary from the cluster, so that the replica lags for as long as we look.
+  gateway.failFrom("_mapping", { isCarriedOut: false });
+  await indexer.refresh(Object.keys(added));
+  await untilListed(replica, board.jobs);
+  const found = await post(replica.url, "search_site", { query: "vacancy" });
+  assert.equal(found.total, 7, JSON.stringify(found));
+});
+
 test("an index of format 1 answers while the site is down, and is then migrated", async (t) => {
   const sample = JSON.parse(await readFile(new URL("stored/format-1.json", import.meta.url)));
   for (const write of sample.writes) {
