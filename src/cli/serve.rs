@@ -167,6 +167,7 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
             Some(Ok(reloaded)) => {
                 listener.switch_to(server(&launch, &reloaded, metrics.clone()));
                 started = reloaded;
+                launch.config_problem.send_replace(None);
                 warn_of_fixed_settings(&first_config, started.toolbox.config());
                 let revised = instructions_for(&launch, started.toolbox.config(), address);
                 if revised != instructions
@@ -177,9 +178,14 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
                 instructions = revised;
                 tracing::info!("reloaded the configuration");
             }
-            Some(Err(error)) => tracing::error!(
-                "the configuration was not reloaded, and the old one stays in use: {error:#}"
-            ),
+            Some(Err(error)) => {
+                tracing::error!(
+                    "the configuration was not reloaded, and the old one stays in use: {error:#}"
+                );
+                launch
+                    .config_problem
+                    .send_replace(Some(format!("{error:#}")));
+            }
         }
     }
 
@@ -196,7 +202,14 @@ async fn serve(launch: Launch) -> anyhow::Result<()> {
 fn server(launch: &Launch, started: &Started, metrics: Option<Arc<Prometheus>>) -> Server {
     let options = Options {
         changes: launch.dev.then(|| started.changes.clone()),
-        lab: launch.dev.then(|| lab::router(started.toolbox.clone())),
+        lab: launch.dev.then(|| {
+            let config_problem = launch.config_problem.subscribe();
+            lab::router(
+                started.toolbox.clone(),
+                started.folder.clone(),
+                config_problem,
+            )
+        }),
         metrics: metrics.map(|metrics| metrics as Arc<dyn Metrics>),
         background: Some(Handle::current()),
         beside: beside_of(launch, started.toolbox.config()),

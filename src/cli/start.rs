@@ -1,5 +1,6 @@
 //! Starting a site's tools for `serve`, `dev` and `demo`.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -27,6 +28,8 @@ pub(super) struct Launch {
     pub(super) settings: Settings,
     /// Set for `dev` and `demo`, which have the lab and follow changes.
     pub(super) dev: bool,
+    /// Why the last reload failed, until one succeeds.
+    pub(super) config_problem: watch::Sender<Option<String>>,
     inbox: Arc<Inbox>,
     origin: Origin,
 }
@@ -34,6 +37,8 @@ pub(super) struct Launch {
 /// Keeps the index fresh until it is dropped.
 pub(super) struct Started {
     pub(super) toolbox: Arc<Toolbox>,
+    /// The site's own, in the state folder.
+    pub(super) folder: PathBuf,
     /// Counts the changes that `dev` has seen in the site's folder.
     pub(super) changes: watch::Receiver<u64>,
     pub(super) indexer: Indexer,
@@ -47,6 +52,7 @@ impl Launch {
         Self {
             settings,
             dev,
+            config_problem: watch::Sender::new(None),
             inbox: Arc::default(),
             origin: Origin::default(),
         }
@@ -107,9 +113,10 @@ impl Launch {
         let listener = announcer(stored.as_ref());
         let renderer = crate::browser::renderer(&config)?;
         let keeper = Keeper::new(subject, stored, listener, renderer, self.inbox.clone());
-        let log = CallLog::open(folder, config.log.redact.clone());
+        let log = CallLog::open(folder.clone(), config.log.redact.clone());
         Ok(Started {
             toolbox: Arc::new(Toolbox::new(&keeper, log)),
+            folder,
             changes,
             indexer: Indexer::start(keeper, self.schedule(&config, &site)),
             lab_fragment: String::new(),

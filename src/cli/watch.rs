@@ -115,6 +115,10 @@ impl FolderWatch {
         loop {
             tokio::time::sleep(FOLDER_POLL_INTERVAL).await;
             let Ok(identity) = Identity::of(&self.folder) else {
+                // Count its loss as a change, once: no event tells that a folder above it has gone.
+                if !watching.is_lost.swap(true, Ordering::Relaxed) {
+                    self.touched.notify_one();
+                }
                 continue;
             };
             if identity == watching.identity && !watching.is_lost.load(Ordering::Relaxed) {

@@ -82,6 +82,9 @@ pub(crate) struct Report {
     pub(crate) site_description: Option<String>,
     /// By reason, the pages that were left out.
     pub(crate) skipped: BTreeMap<String, Skipped>,
+    /// Their addresses in full, until `ingest` has moved them to a file.
+    #[serde(skip)]
+    pub(crate) all_skipped: BTreeMap<String, Vec<String>>,
     pub(crate) warnings: Vec<String>,
     /// Warnings beyond those that are kept.
     pub(crate) more_warnings: usize,

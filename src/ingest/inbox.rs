@@ -38,6 +38,9 @@ struct State {
     wanted: VecDeque<SitePath>,
     doubts_index: bool,
     problem: Option<String>,
+    /// The last failure as anyone may be told of it, and as the owner is.
+    #[cfg(feature = "cli")]
+    detail: Option<(String, String)>,
     progress: Option<CrawlProgress>,
 }
 
@@ -147,6 +150,20 @@ impl Inbox {
 
     pub(super) fn set_problem(&self, problem: Option<String>) {
         self.state().problem = problem;
+    }
+
+    /// `problem` with its cause, if that is known. Only for the owner: it may name a host or a file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_detail(&self, problem: String) -> String {
+        match &self.state().detail {
+            Some((public, detail)) if *public == problem => detail.clone(),
+            _ => problem,
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn set_detail(&self, problem: &str, detail: String) {
+        self.state().detail = Some((problem.into(), detail));
     }
 
     pub(super) fn take_doubt(&self) -> bool {

@@ -186,6 +186,8 @@ impl Keeper {
                 .as_ref()
                 .and_then(|index| index.summary.incident.as_ref());
             if let Some(incident) = error.to_incident(earlier) {
+                #[cfg(feature = "cli")]
+                self.inbox.set_detail(&incident.problem, error.to_string());
                 self.report(incident, stop);
             }
         }

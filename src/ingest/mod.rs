@@ -17,6 +17,7 @@ mod incident;
 mod indexer;
 mod keeper;
 mod learning;
+mod left_out;
 mod parallel;
 mod preview;
 mod publish;
@@ -39,6 +40,8 @@ pub(crate) use inbox::Inbox;
 pub(crate) use incident::Loss;
 pub(crate) use indexer::{Indexer, Schedule};
 pub(crate) use keeper::{Keeper, Subject};
+#[cfg(feature = "cli")]
+pub(crate) use left_out::left_out_for;
 
 pub(crate) enum Event<'a> {
     #[cfg_attr(

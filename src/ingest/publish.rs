@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use super::CrawlError;
 use super::assemble::{PagePlan, Pages, find_shop, plan, repeated_forms, unmatched_selectors};
 use super::keeper::Job;
+use super::left_out::List;
 use super::record::Record;
 use crate::address::SitePath;
 use crate::index::{
@@ -144,7 +145,8 @@ impl Job<'_> {
         let generations = &self.subject().generations;
         let records: Vec<_> = self.store.records().collect();
         let pages = Pages::select(&records, self.rules(), Timestamp::now());
-        let report = self.report(&pages, &records)?;
+        let mut report = self.report(&pages, &records)?;
+        List::Fetched.keep(&self.subject().folder, &mut report);
         let plans = plan(&pages);
         let total = plans.iter().map(|plan| plan.documents.len()).sum();
 

@@ -20,6 +20,7 @@ import {
   startOrigin,
   startSitetools,
 } from "./support/index.mjs";
+import { casesWith, choose, nextSave, openLab, press, shows, textOf } from "./support/lab.mjs";
 import { calls, says, startModel } from "./support/model.mjs";
 
 const KEY = "sk-invented-0123456789";
@@ -80,26 +81,6 @@ const [demo, dev] = await Promise.all([
   startSitetools({ command: "dev", site: origin.url }),
 ]);
 after(() => Promise.all([demo.stop(), dev.stop(), origin.stop(), model.stop()]));
-
-const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const shows = (page, selector, text) =>
-  page.waitForFunction(
-    (selector, text) => document.querySelector(selector)?.textContent.includes(text),
-    { polling: 25 },
-    selector,
-    text,
-  );
-const press = (page, scope, label) => page.locator(`${scope} button::-p-text(${label})`).click();
-const choose = (page, value, scope = "#tools") =>
-  page.locator(`${scope} input[value="${value}"]`).click();
-
-async function openLab(t, browser, server, tool, prepare) {
-  const page = await openPage(browser, `${server.url}/webmcp-lab`, prepare);
-  t.after(() => page.close());
-  await page.setViewport({ width: 1400, height: 1000 });
-  await choose(page, tool);
-  return page;
-}
 
 const browsers = [
   ["native Chromium", () => launchChromium(), "Native"],
@@ -209,8 +190,11 @@ describe("the lab's other panels", () => {
     await page.keyboard.type("rust\n");
     await shows(page, "#result h2", 'search_site {"query":"rust"}');
     await keys("Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
+    const saved = nextSave(page);
     await page.keyboard.type("Anything on Rust?\n");
+    await saved;
     await page.reload();
+    await casesWith(page, "Anything on Rust?");
     await keys("Tab", "Tab", "End");
     const file = await page.$eval("#cases:not([hidden]) textarea", (area) => area.value);
     assert.ok(JSON.parse(file)[0].expectedCall[0].result.total > 0);
@@ -290,6 +274,9 @@ describe("the lab's routes", () => {
     ["/_sitetools/lab.js"],
     ["/_sitetools/lab.css"],
     ["/_sitetools/lab/state"],
+    ["/_sitetools/lab/left-out?reason=empty"],
+    ["/_sitetools/lab/cases"],
+    ["/_sitetools/lab/cases", '"[]"'],
     ["/_sitetools/lab/markdown", '"a"'],
     [
       "/_sitetools/lab/ask",

@@ -5,6 +5,7 @@ use super::{Crawl, spread};
 use crate::address::SitePath;
 use crate::index::{Effort, Incident};
 use crate::ingest::incident::{self, Census, Change, is_half, is_much};
+use crate::ingest::left_out::List;
 use crate::ingest::record::Record;
 use crate::ingest::{CrawlError, Loss};
 
@@ -67,6 +68,7 @@ impl Crawl<'_, '_> {
         }
         notes.well_crawled_at = notes.incident.as_ref().and(earlier);
         notes.report = self.frontier.into_report();
+        List::Unasked.keep(&self.job.keeper.subject.folder, &mut notes.report);
         notes.needs_crawl = false;
         notes.expects_other_pages = false;
         notes.is_inherited = false;

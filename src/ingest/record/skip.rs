@@ -6,6 +6,8 @@ use crate::address::SitePath;
 use crate::index::Report;
 
 const EXAMPLES: usize = 3;
+/// For one reason. Filters and calendars can make addresses without end.
+const MOST_LISTED: usize = 100_000;
 const MOST_WARNINGS: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +74,10 @@ impl Report {
         skipped.count += 1;
         if skipped.count <= EXAMPLES {
             skipped.examples.push(path.to_string());
+        }
+        let listed = self.all_skipped.entry(why.reason().into()).or_default();
+        if listed.len() < MOST_LISTED {
+            listed.push(path.to_string());
         }
     }
 

@@ -1,13 +1,9 @@
 //! Writing and rotating the log on a thread of its own, so that a slow disk delays no call.
 
-#[cfg(feature = "cli")]
-use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read as _, Seek as _, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-#[cfg(feature = "cli")]
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 
 use super::{Entry, redact};
@@ -15,40 +11,15 @@ use super::{Entry, redact};
 const FILE_BYTES: u64 = 10 << 20;
 pub(super) const OLD_FILES: usize = 4;
 const WAITING_ENTRIES: usize = 1024;
-#[cfg(feature = "cli")]
-const LATEST_ENTRIES: usize = 100;
 
 pub(crate) struct CallLog {
     writer: Option<(SyncSender<Entry>, JoinHandle<()>)>,
-    #[cfg(feature = "cli")]
-    pub(super) latest: LatestCalls,
-}
-
-/// Redacted, newest first: what the lab shows as it happens.
-#[cfg(feature = "cli")]
-#[derive(Clone, Default)]
-pub(super) struct LatestCalls(Arc<Mutex<VecDeque<Entry>>>);
-
-#[cfg(feature = "cli")]
-impl LatestCalls {
-    fn add(&self, entry: Entry) {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.push_front(entry);
-        entries.truncate(LATEST_ENTRIES);
-    }
-
-    pub(super) fn to_vec(&self) -> Vec<Entry> {
-        let entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.iter().cloned().collect()
-    }
 }
 
 /// What the log's thread works with.
 struct LogWriter {
     folder: PathBuf,
     also_redact: Vec<String>,
-    #[cfg(feature = "cli")]
-    latest: LatestCalls,
 }
 
 impl LogWriter {
@@ -78,8 +49,6 @@ impl LogWriter {
             lines.push_str(&line);
             lines.push('\n');
         }
-        #[cfg(feature = "cli")]
-        self.latest.add(entry);
     }
 }
 
@@ -90,12 +59,8 @@ impl CallLog {
         let writer = LogWriter {
             folder,
             also_redact,
-            #[cfg(feature = "cli")]
-            latest: LatestCalls::default(),
         };
         Self {
-            #[cfg(feature = "cli")]
-            latest: writer.latest.clone(),
             writer: Some((sender, std::thread::spawn(move || writer.run(&entries)))),
         }
     }

@@ -18,7 +18,10 @@ use super::error::ToolError;
 use crate::config::ToolName;
 pub(crate) use file::CallLog;
 #[cfg(feature = "cli")]
-pub(crate) use {read::exists_in, summary::Summary};
+pub(crate) use {
+    read::{exists_in, latest},
+    summary::Summary,
+};
 
 const FORMAT: u32 = 1;
 const SUCCESS: &str = "ok";
@@ -53,13 +56,6 @@ pub(crate) enum Source {
     Server,
     /// Reported by a page, and so by anyone.
     Page,
-}
-
-#[cfg(feature = "cli")]
-impl super::Toolbox {
-    pub(crate) fn latest_calls(&self) -> Vec<Entry> {
-        self.log.latest.to_vec()
-    }
 }
 
 impl Entry {

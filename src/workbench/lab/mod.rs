@@ -1,8 +1,12 @@
 //! The lab's page, and the routes behind it. Only `dev` and `demo` have them.
 
+mod cases;
 mod markdown;
+mod state;
 
+use std::io;
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -14,10 +18,10 @@ use http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
 use http::uri::Authority;
 use http::{HeaderName, StatusCode};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
+use tokio::sync::watch;
 
 use super::eval::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError, OfferedTool, RETRIES};
-use crate::index::Index;
 use crate::tools::{ErrorCode, ToolError, Toolbox};
 
 const PAGE: &str = include_str!("page.html");
@@ -28,11 +32,19 @@ const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-a
 
 struct Lab {
     toolbox: Arc<Toolbox>,
+    /// The site's own, in the state folder.
+    folder: PathBuf,
+    /// Why the configuration's last edit is not in use.
+    config_problem: watch::Receiver<Option<String>>,
     model: Result<Model, ModelError>,
 }
 
 /// Its paths follow the site's base path.
-pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
+pub(crate) fn router(
+    toolbox: Arc<Toolbox>,
+    folder: PathBuf,
+    config_problem: watch::Receiver<Option<String>>,
+) -> Router {
     let endpoint = variable(ENDPOINT_VARIABLE);
     let name = variable(MODEL_VARIABLE);
     let model = Model::new(endpoint.as_deref(), name.as_deref(), RETRIES);
@@ -46,14 +58,21 @@ pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
             "/_sitetools/lab.css",
             get(([(CONTENT_TYPE, "text/css; charset=utf-8")], STYLE)),
         )
-        .route("/_sitetools/lab/state", get(state))
+        .route("/_sitetools/lab/state", get(state::state))
+        .route("/_sitetools/lab/left-out", get(state::left_out))
+        .route("/_sitetools/lab/cases", get(cases::read).post(cases::save))
         .route(
             "/_sitetools/lab/markdown",
             post(async |Json(text): Json<String>| Json(markdown::tree(&text))),
         )
         .route("/_sitetools/lab/ask", post(ask))
         .route_layer(from_fn(guard))
-        .with_state(Arc::new(Lab { toolbox, model }))
+        .with_state(Arc::new(Lab {
+            toolbox,
+            folder,
+            config_problem,
+            model,
+        }))
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -100,6 +119,21 @@ fn refusal(message: &str) -> Response {
     (StatusCode::FORBIDDEN, Json(error.to_json())).into_response()
 }
 
+/// Answers with what `work` gives, or with `failure` and its cause.
+async fn with_files<T: serde::Serialize + Send + 'static>(
+    failure: &str,
+    work: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> Response {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    match outcome.unwrap_or_else(|panic| Err(panic.into())) {
+        Ok(answer) => Json(answer).into_response(),
+        Err(cause) => {
+            let error = ToolError::new(ErrorCode::Unavailable, format!("{failure}: {cause}"));
+            (error.status(), Json(error.to_json())).into_response()
+        }
+    }
+}
+
 async fn page() -> impl IntoResponse {
     let headers = [
         (CONTENT_SECURITY_POLICY, POLICY),
@@ -108,54 +142,6 @@ async fn page() -> impl IntoResponse {
         (HeaderName::from_static("origin-agent-cluster"), "?1"),
     ];
     (headers, Html(PAGE))
-}
-
-async fn state(State(lab): State<Arc<Lab>>) -> Json<Value> {
-    let index = lab.toolbox.index();
-    let crawl = index.as_deref().map(crawl_state);
-    let inbox = lab.toolbox.inbox();
-    let unfinished = match index {
-        Some(index) if !index.is_unfinished => Value::Null,
-        _ => json!({"progress": inbox.progress(), "problem": inbox.problem()}),
-    };
-    let model = match &lab.model {
-        Ok(model) => json!({"name": model.name}),
-        Err(error) => json!({"problem": error.to_string()}),
-    };
-    Json(json!({
-        "site": lab.toolbox.site_name(),
-        "crawl": crawl,
-        "unfinished": unfinished,
-        "liveSite": live_site(&lab.toolbox),
-        "model": model,
-        "calls": lab.toolbox.latest_calls(),
-    }))
-}
-
-/// The host on which what is done in the lab really happens.
-fn live_site(toolbox: &Toolbox) -> Option<&str> {
-    if !toolbox.config().dev.is_live {
-        return None;
-    }
-    toolbox.site().origin_host()
-}
-
-fn crawl_state(index: &Index) -> Value {
-    let catalog = index.catalog();
-    let report = &index.summary.report;
-    let collections: Value = catalog
-        .collections
-        .iter()
-        .map(|(name, facts)| (name.clone(), facts.items))
-        .collect();
-    json!({
-        "pages": catalog.pages,
-        "collections": collections,
-        "groups": report.groups,
-        "skipped": report.skipped,
-        "warnings": index.warnings(),
-        "moreWarnings": report.more_warnings,
-    })
 }
 
 #[derive(Deserialize)]

@@ -118,7 +118,7 @@ export function formEditor(schema: Schema | undefined, input: Input): Editor {
     const help = asText(property.description ?? singleText(property)?.description);
     if (help) {
       field.element.setAttribute("aria-describedby", `help-${at}`);
-      row.append(h("small", { id: `help-${at}`, title: help }, help));
+      row.append(h("small", { id: `help-${at}` }, help));
     }
     element.append(row);
     fields.set(name, field);

@@ -1,10 +1,10 @@
-// The Cases panel: calls saved as an eval file, which this browser keeps until it is downloaded.
+// The Cases panel: calls saved as an eval file.
 import type { Input } from "../types.ts";
 import { isObject } from "./arguments.ts";
 import { button, fill, h, note, type Panel } from "./dom.ts";
+import { parseCases, SavedCases } from "./saved.ts";
 import type { Outcome } from "./site.ts";
 
-const STORAGE_KEY = "sitetools-lab-cases";
 const LONGEST_EXPECTED_TEXT = 100;
 
 export interface MadeCall {
@@ -16,6 +16,8 @@ export interface MadeCall {
 export interface Cases extends Panel {
   /** Asks what a person would have said to cause `calls`, and saves them. */
   offer(calls: MadeCall[], prompt?: string, path?: string): void;
+  /** Sends what is not saved yet, or takes up what another tab has saved. */
+  sync(): Promise<void>;
 }
 
 /**
@@ -40,23 +42,31 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     class: "file",
     "aria-label": "evals.json",
     spellcheck: "false",
-    oninput: store,
+    disabled: true,
+    oninput: () => store(),
   });
-  file.value = localStorage.getItem(STORAGE_KEY) ?? "[]";
+  const saved = new SavedCases(show);
 
-  /** Stores the text as it is, and gives its cases if it is a list. */
-  function store(): unknown[] | undefined {
-    localStorage.setItem(STORAGE_KEY, file.value);
+  /** Gives the cases, if the text is a list. */
+  function show(): unknown[] | undefined {
+    file.disabled = saved.text === undefined;
+    if (file.value !== (saved.text ?? "")) file.value = saved.text ?? "";
+    let cases: unknown[] | undefined;
+    let complaint = saved.problem ? `Edits are not being saved: ${saved.problem}` : "";
     try {
-      const cases = JSON.parse(file.value.trim() || "[]");
-      if (!Array.isArray(cases)) throw new Error("it must be a list");
+      cases = parseCases(file.value);
       fill(counter, cases.length > 0 && `${cases.length}`);
-      fill(problem);
-      return cases;
     } catch (error) {
-      fill(problem, `This is not an eval file: ${(error as Error).message}`);
-      return undefined;
+      complaint ||= `This is not an eval file: ${(error as Error).message}`;
     }
+    // Leave the same words alone, or a screen reader would say them at each exchange.
+    if (complaint !== problem.textContent) fill(problem, complaint);
+    return cases;
+  }
+
+  function store(): void {
+    saved.edit(file.value);
+    show();
   }
 
   /** Mocks the result of a call that needs confirming, since nobody confirms during an eval. */
@@ -75,10 +85,13 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     });
     const refusal = h("p", { class: "problem", role: "alert" });
     function onsubmit(event: Event): void {
-      const cases = store();
-      if (!cases) {
+      const cases = show();
+      if (!cases || file.disabled) {
         event.preventDefault();
-        fill(refusal, "Mend the text under Cases first; it is not a JSON list.");
+        const remedy = cases
+          ? "The cases that are saved have not been read yet. Try again."
+          : "Mend the text under Cases first; it is not a JSON list.";
+        fill(refusal, remedy);
         return;
       }
       const expected = calls.map(expectedCall);
@@ -114,12 +127,6 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
     h("a", { href, download: "evals.json" }).click();
   }
 
-  addEventListener("storage", ({ key, newValue }) => {
-    if (key !== STORAGE_KEY) return;
-    file.value = newValue ?? "[]";
-    store();
-  });
-  store();
   const command = h("code", {}, `sitetools eval ${location.origin} evals.json --smoke`);
   const actions = h(
     "div",
@@ -129,10 +136,13 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   const element = h(
     "div",
     {},
-    note("Saved calls gather here. Edit them, download them, and run ", command),
+    note(
+      "“Save as eval case”, beside a result, adds a call here. Download the file, and run ",
+      command,
+    ),
     file,
     problem,
     actions,
   );
-  return { name: "Cases", counter, element, offer };
+  return { name: "Cases", counter, element, offer, sync: () => saved.sync() };
 }

@@ -39,6 +39,23 @@ export const button = (
   attributes: Attributes = {},
 ): HTMLButtonElement => h("button", { type: "button", onclick, ...attributes }, label);
 
+/**
+ * Makes a double click on `target` one click. The second is dropped wherever it lands, since the
+ * first may have scrolled something else under the pointer.
+ */
+export function ignoreSecondClick(target: HTMLElement): void {
+  let wasClicked = false;
+  function onclick(event: MouseEvent): void {
+    if (event.detail <= 1) {
+      wasClicked = event.target === target;
+    } else if (wasClicked) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }
+  addEventListener("click", onclick, { capture: true });
+}
+
 export const note = (...children: Child[]): HTMLElement => h("p", { class: "note" }, ...children);
 
 export const badge = (text: string, tone = ""): HTMLElement =>
@@ -53,7 +70,9 @@ export const figure = (value: string, label: string): HTMLElement =>
 /** The table can take the focus, so that a wide one scrolls by keyboard. */
 export function table(label: string, columns: string[], rows: Child[][]): HTMLElement {
   const head = h("tr", {}, ...columns.map((column) => h("th", { scope: "col" }, column)));
-  const body = rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))));
+  // A narrow screen shows each cell on a line of its own, beside the name of its column.
+  const cellAt = (cell: Child, at: number) => h("td", { "data-column": columns[at] }, cell);
+  const body = rows.map((cells) => h("tr", {}, ...cells.map(cellAt)));
   const grid = h("table", {}, h("thead", {}, head), h("tbody", {}, ...body));
   return h("div", { class: "table", tabindex: 0, role: "group", "aria-label": label }, grid);
 }

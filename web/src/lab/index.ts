@@ -32,6 +32,7 @@ const siteName = h("span", { class: "name" });
 const index = h("span");
 const liveSite = h("span", { hidden: true }, badge("Live site: changes are real", "warn"));
 const api = h("p", { id: "api" });
+const alerts = h("div", { id: "problems", role: "alert" });
 
 site.addEventListener("change", () => {
   const [label, tone] = API_LABELS[site.api.kind];
@@ -68,9 +69,35 @@ function showLiveSite(host: string | null): void {
   liveSite.title = `What you send or confirm here really happens on ${host}.`;
 }
 
-function indexBadge({ crawl, unfinished }: State): [label: string, tone: string] {
-  if (crawl && !unfinished) return [`Pages indexed: ${count(crawl.pages)}`, ""];
-  if (unfinished?.problem) return ["Indexing has stopped; see Crawl", "bad"];
+/** A heading that says what follows from it, and the server's reason. */
+type Alert = [consequence: string, reason: string];
+
+function alertsOf({ problems, crawl }: State): Alert[] {
+  const found: Alert[] = [];
+  if (problems.config) {
+    found.push(["The configuration was rejected, and the old one stays in use.", problems.config]);
+  }
+  if (problems.crawl) {
+    const consequence = crawl
+      ? "The last crawl had a problem, so the index may be out of date."
+      : "The site could not be indexed.";
+    found.push([consequence, problems.crawl]);
+  }
+  if (problems.log) found.push(["The calls cannot be shown.", problems.log]);
+  return found;
+}
+
+function showAlerts(found: Alert[]): void {
+  const line = ([consequence, reason]: Alert) =>
+    h("p", {}, h("b", {}, consequence), h("span", {}, reason));
+  fill(alerts, ...found.map(line));
+}
+
+function indexBadge({ crawl, unfinished, problems }: State): [label: string, tone: string] {
+  if (crawl && !unfinished) {
+    return [`Pages indexed: ${count(crawl.pages)}`, problems.crawl ? "warn" : ""];
+  }
+  if (problems.crawl) return ["Indexing has stopped", "bad"];
   if (!crawl) return ["Indexing", "warn"];
   const known = unfinished?.progress?.known ?? 0;
   const total = known > crawl.pages ? `of about ${count(known)}` : "so far";
@@ -78,10 +105,12 @@ function indexBadge({ crawl, unfinished }: State): [label: string, tone: string]
 }
 
 async function poll(): Promise<void> {
+  const syncing = cases.sync();
   try {
     const state = await request<State>("state");
     update(showName, state.site);
     update(showIndex, indexBadge(state));
+    update(showAlerts, alertsOf(state));
     update(showLiveSite, state.liveSite);
     update(prompt.show, state.model);
     update(calls.show, state.calls);
@@ -91,6 +120,7 @@ async function poll(): Promise<void> {
   } catch {
     update(showIndex, ["sitetools does not answer", "bad"]);
   }
+  await syncing;
   setTimeout(poll, POLL_MS);
 }
 
@@ -106,6 +136,7 @@ const inspector = h(
 fill(
   document.body,
   h("header", {}, title, siteName, liveSite, index, api, theme),
+  alerts,
   h("main", {}, inspector, site.element),
 );
 void poll();

@@ -43,7 +43,7 @@ export function learnedPanel(): Panel & { show(groups: Group[] | undefined): voi
   const element = h("div");
   function show(groups: Group[] | undefined): void {
     if (!groups) {
-      fill(element, note("The site is being indexed. Its templates are learned after that."));
+      fill(element, note("Templates are learned once the site is indexed."));
       return;
     }
     const hasFields = (group: Group): boolean => group.fields.length > 0;

@@ -23,11 +23,22 @@ export interface Group {
   fields: { name: string; type: string; place: string; samples: string[] }[];
 }
 
+export interface Skipped {
+  count: number;
+  examples: string[];
+}
+
+/** Some of the addresses that are left out for one reason. */
+export interface LeftOut {
+  paths: string[];
+  total: number;
+}
+
 export interface Crawl {
   groups: Group[];
   pages: number;
   collections: Record<string, number>;
-  skipped: Record<string, { count: number; examples: string[] }>;
+  skipped: Record<string, Skipped>;
   warnings: string[];
   moreWarnings: number;
 }
@@ -38,11 +49,21 @@ export interface Unfinished {
   problem: string | null;
 }
 
+export interface Problems {
+  /** Why the last crawl failed, or was held back. */
+  crawl: string | null;
+  /** Why the configuration's last edit is not in use. */
+  config: string | null;
+  /** Why the calls cannot be read. */
+  log: string | null;
+}
+
 export interface State {
   site: string | null;
   crawl: Crawl | null;
   /** Until the first crawl has ended. `crawl` then has only the pages so far. */
   unfinished: Unfinished | null;
+  problems: Problems;
   /** The host of a site that is in public use. */
   liveSite: string | null;
   model: { name?: string; problem?: string };

@@ -1,11 +1,13 @@
 // The site in its frame, and its tools as an agent in that page finds them.
 import type { Definition, Input } from "../types.ts";
-import { button, h } from "./dom.ts";
+import { badge, button, fill, h } from "./dom.ts";
 import { type Listed, readTool, type Tool } from "./listed.ts";
 import { basePath } from "./server.ts";
 import { estimateTokens } from "./tokens.ts";
+import { Trail } from "./trail.ts";
 
 const WATCH_MS = 250;
+const FIRST_ERROR_STATUS = 400;
 
 /** The parts of a tool that a model is shown. */
 export function definitionOf({ name, description, inputSchema }: Tool): Definition {
@@ -39,14 +41,33 @@ export interface Outcome {
 
 const LEFT_SITE = "The frame has left the site, or the page is sandboxed. Reload to return.";
 const NO_API =
-  "This page has no document.modelContext. It is not HTML, its policy blocks the script, " +
+  "This page has no document.modelContext. Its policy blocks the script, " +
   "browser.polyfill is off, or the browser has only the older API on navigator. " +
   "The terminal names a blocking header.";
+const CANCELLED = "the call was cancelled; what it had done by then is not undone";
+const PAGE_LEFT = "the page was left before the tool answered; what it had done is not undone";
 /** The header that makes `getTools` fail with an error of each name. */
 const BLOCKING_HEADERS: Record<string, string> = {
   NotAllowedError: "Permissions-Policy: tools=()",
   SecurityError: "Origin-Agent-Cluster: ?0",
 };
+
+/** The HTTP status of `page`, if that is an error and the browser tells it. */
+function errorStatusOf(page: Document | null): number | undefined {
+  const entries = page?.defaultView?.performance.getEntriesByType("navigation");
+  const load = entries?.[0] as PerformanceNavigationTiming | undefined;
+  if (!page || !load) return undefined;
+  // The status is of the address that was loaded, which a script may have left since.
+  const isSamePage = load.name.split("#")[0] === page.URL.split("#")[0];
+  return isSamePage && load.responseStatus >= FIRST_ERROR_STATUS ? load.responseStatus : undefined;
+}
+
+function whyNoApi(page: Document): string {
+  const status = errorStatusOf(page);
+  if (status) return `The site answered ${status} for this address, so it has no tools.`;
+  if (page.contentType === "text/html") return NO_API;
+  return `This is ${page.contentType}, and only HTML pages have tools.`;
+}
 
 function describeRefusal({ name, message }: Error): Api {
   const header = BLOCKING_HEADERS[name];
@@ -99,6 +120,9 @@ export class Site extends EventTarget {
     spellcheck: "false",
     autocomplete: "off",
   });
+  readonly #back = button("←", () => this.#goBack(), { "aria-label": "Back", disabled: true });
+  readonly #status = h("span", { role: "status" });
+  readonly #trail = new Trail();
   readonly #watched = new WeakSet<Context>();
   #described = "";
   #refreshes = 0;
@@ -112,9 +136,10 @@ export class Site extends EventTarget {
     const bar = h(
       "form",
       { class: "address", onsubmit },
-      button("←", () => history.back(), { "aria-label": "Back" }),
+      this.#back,
       button("↻", () => this.#reload(), { "aria-label": "Reload" }),
       this.#address,
+      this.#status,
     );
     this.#address.oninput = () => this.#address.setCustomValidity("");
     this.element = h("section", { class: "site", "aria-label": "Site" }, bar, this.#frame);
@@ -149,6 +174,13 @@ export class Site extends EventTarget {
     else this.#address.reportValidity();
   }
 
+  #goBack(): void {
+    // From outside the site, return to its last page.
+    const path = this.#page ? this.#trail.back() : this.path;
+    const url = path && this.local(path);
+    if (url) this.#frame.contentWindow?.location.replace(url);
+  }
+
   #reload(): void {
     if (this.#page) this.#page.location.reload();
     else this.open(this.path);
@@ -161,6 +193,7 @@ export class Site extends EventTarget {
     const isOvertaken = refresh !== this.#refreshes;
     if (isOvertaken) return;
     this.#followAddress();
+    this.#showBar();
     this.api = api;
     this.tools = tools;
     const described = JSON.stringify([api, tools]);
@@ -174,7 +207,7 @@ export class Site extends EventTarget {
     if (!page) return { api: { kind: "absent", why: LEFT_SITE }, tools: [] };
     const isLoading = page.URL === "about:blank" || (!context && page.readyState !== "complete");
     if (isLoading) return { api: this.api, tools: [] };
-    if (!context) return { api: { kind: "absent", why: NO_API }, tools: [] };
+    if (!context) return { api: { kind: "absent", why: whyNoApi(page) }, tools: [] };
     if (!this.#watched.has(context)) {
       context.addEventListener?.("toolchange", () => this.refresh());
       this.#watched.add(context);
@@ -194,23 +227,52 @@ export class Site extends EventTarget {
       document.activeElement === this.#address && this.#address.value !== this.path;
     if (!isBeingEdited) this.#address.value = path;
     this.path = path;
-    history.replaceState(null, "", `#${path}`);
+    this.#trail.arrive(path, this.#page?.defaultView?.navigation?.currentEntry?.key);
   }
 
-  /** Never rejects: a failure is a result. */
+  #showBar(): void {
+    this.#back.disabled = !!this.#page && !this.#trail.hasEarlierPage;
+    const status = errorStatusOf(this.#page);
+    const label = status ? `HTTP ${status}` : "";
+    if (label !== this.#status.textContent) fill(this.#status, label && badge(label, "bad"));
+  }
+
+  /**
+   * Rejects as soon as `signal` is aborted. The browser's own promise belongs to the page, and never
+   * settles once that is gone.
+   */
+  #execute(tool: Tool, input: Input, signal: AbortSignal): Promise<string | null> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      signal.addEventListener("abort", () => reject(signal.reason));
+      const context = this.#context;
+      if (!context) throw new Error(`this page has no tool ${tool.name}`);
+      context.executeTool(tool.listed(), input, { signal }).then(resolve, reject);
+    });
+  }
+
+  /** Never rejects: a failure is a result. A call is cancelled if its page is left first. */
   async call(name: string, input: Input, signal?: AbortSignal): Promise<Outcome> {
     const { path } = this;
     const html = this.#page?.documentElement?.outerHTML ?? "";
     const tool = this.tools.find((tool) => tool.name === name);
+    const cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort(new Error(CANCELLED));
+    const cancelOnLeaving = (): void => cancellation.abort(new Error(PAGE_LEFT));
+    const listening = new AbortController();
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel, listening);
+    this.#page?.defaultView?.addEventListener("pagehide", cancelOnLeaving, listening);
     const start = performance.now();
     let text: string;
     try {
       if (!tool) throw new Error(`this page has no tool ${name}`);
-      text = (await this.#context?.executeTool(tool.listed(), input, { signal })) ?? "null";
+      text = (await this.#execute(tool, input, cancellation.signal)) ?? "null";
     } catch (error) {
-      const code = signal?.aborted ? "cancelled" : "unavailable";
+      const code = cancellation.signal.aborted ? "cancelled" : "unavailable";
       text = JSON.stringify({ isError: true, code, error: (error as Error).message });
     }
+    listening.abort();
     const ms = performance.now() - start;
     const value = parsed(text);
     const isError = (value as { isError?: unknown } | null)?.isError === true;

@@ -1,6 +1,6 @@
 // The Tools panel: pick one of the page's tools, run it, and read its result.
 import type { Input } from "../types.ts";
-import { type Editor, formEditor, jsonEditor } from "./arguments.ts";
+import { type Editor, formEditor, isObject, jsonEditor } from "./arguments.ts";
 import type { Cases } from "./cases.ts";
 import {
   badge,
@@ -10,6 +10,7 @@ import {
   count,
   fill,
   h,
+  ignoreSecondClick,
   note,
   type Panel,
   setChoice,
@@ -55,6 +56,11 @@ function resultAs(view: string, site: Site, outcome: Outcome): Child[] {
   return preview(site, outcome);
 }
 
+function endingOf({ isError, value }: Outcome): string {
+  if (!isError) return "answered";
+  return isObject(value) && value.code === "cancelled" ? "was cancelled" : "failed";
+}
+
 export function toolsPanel(site: Site, cases: Cases): Panel {
   const counter = h("small");
   const list = h("div", { class: "picker" });
@@ -62,7 +68,8 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   const editing = h("div");
   const problem = h("p", { class: "problem", role: "alert" });
   const status = h("span", { class: "note", role: "status" });
-  const runner = h("button", { class: "primary", title: "Ctrl+Enter" }, "Run");
+  const runner = h("button", { class: "primary", title: "Ctrl+Enter", onclick: cancel }, "Run");
+  const absence = note();
   const result = h("section", {
     class: "card",
     id: "result",
@@ -89,19 +96,26 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     }
   }
 
-  function showTool(): void {
+  function toolToShow(): Tool | undefined {
+    const picked = site.tools.find(({ name }) => name === wanted);
+    // Put no other tool's form over a call or its result, as when a tool has led to another page.
+    if (picked || running || !result.hidden) return picked;
     // Until the person picks a tool, show a list or the search, which have results to look at.
-    const tool =
-      site.tools.find(({ name }) => name === wanted) ??
-      site.tools.find(({ name }) => /list_|search_site/.test(name)) ??
-      site.tools[0];
+    return site.tools.find(({ name }) => /list_|search_site/.test(name)) ?? site.tools[0];
+  }
+
+  function showTool(): void {
+    const tool = toolToShow();
     setChoice(list, tool?.name);
     form.hidden = !tool && !running;
+    absence.hidden = !form.hidden || site.tools.length === 0;
+    fill(absence, !absence.hidden && `This page has no ${wanted}. Its last result is below.`);
     if (!tool) return;
     const described = JSON.stringify([tool, mode]);
     if (described === shown?.described) return;
     readDraft();
     fill(problem);
+    if (tool.name !== shown?.tool.name) fill(status);
     const editor = editorFor(tool, mode, drafts.get(tool.name) ?? {});
     shown = { tool, editor, described };
     fill(heading, ...headingOf(tool));
@@ -116,6 +130,8 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     fill(counter, `${names.length}`);
     const picker = choice("Tool", names, "", (name) => {
       wanted = name;
+      result.hidden = true;
+      fill(result);
       showTool();
     });
     fill(list, names.length ? picker : note(none));
@@ -138,24 +154,36 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     result.scrollIntoView({ block: "nearest" });
   }
 
+  /** Only the button cancels. Enter in a field would too, if that stayed a submit button. */
+  function showRunning(isRunning: boolean): void {
+    runner.type = isRunning ? "button" : "submit";
+    fill(runner, isRunning ? "Cancel" : "Run");
+    // Stay with this tool, so that its result appears under its own form.
+    list.inert = isRunning;
+  }
+
+  function cancel(event: Event): void {
+    if (!running) return;
+    event.preventDefault();
+    running.abort();
+  }
+
   async function run(event: Event): Promise<void> {
     event.preventDefault();
-    if (running) {
-      running.abort();
-      return;
-    }
+    if (running) return;
     const name = shown?.tool.name;
     const input = readDraft();
     if (!name || !input) return;
     wanted = name;
     running = new AbortController();
-    fill(runner, "Cancel");
+    showRunning(true);
     fill(status, "Running. The page may be waiting for you.");
     const outcome = await site.call(name, input, running.signal);
     running = undefined;
-    fill(runner, "Run");
-    fill(status, `${name} ${outcome.isError ? "failed" : "answered"}.`);
+    showRunning(false);
+    fill(status, `${name} ${endingOf(outcome)}.`);
     showResult(name, input, outcome);
+    showTool();
   }
 
   const modes = choice("Arguments as", ["Form", "JSON", "Schema"], mode, (chosen) => {
@@ -173,10 +201,11 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     { class: "card", onsubmit: run, onkeydown },
     heading,
     editing,
-    problem,
     actions,
+    problem,
   );
+  ignoreSecondClick(runner);
   site.addEventListener("change", showList);
   showList();
-  return { name: "Tools", counter, element: h("div", {}, list, form, result) };
+  return { name: "Tools", counter, element: h("div", {}, list, absence, form, result) };
 }

@@ -1,0 +1,68 @@
+//! The full lists of the addresses that are left out, of which a report has only a few.
+//!
+//! They are files of their own: the summary goes to every replica, and a crawl locks the store.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::index::Report;
+
+/// The two lists are apart, since a push renews only the second.
+#[derive(Clone, Copy)]
+pub(super) enum List {
+    /// What the last published crawl did not ask the site for.
+    Unasked,
+    /// What has a record, and is no page of the index.
+    Fetched,
+}
+
+impl List {
+    fn file(self, folder: &Path) -> PathBuf {
+        folder.join(match self {
+            Self::Unasked => "left-out-unasked.json",
+            Self::Fetched => "left-out-fetched.json",
+        })
+    }
+
+    /// Moves the addresses out of `report` into the file. A failure is only logged, since the index
+    /// is whole without them.
+    pub(super) fn keep(self, folder: &Path, report: &mut Report) {
+        let by_reason = std::mem::take(&mut report.all_skipped);
+        if let Err(error) = write(&self.file(folder), &by_reason) {
+            tracing::warn!(%error, "the list of pages that are left out cannot be written");
+        }
+    }
+}
+
+fn write(file: &Path, by_reason: &BTreeMap<String, Vec<String>>) -> io::Result<()> {
+    let json = serde_json::to_vec(by_reason)?;
+    let is_unchanged = match fs::read(file) {
+        Ok(stored) => stored == json,
+        Err(error) => error.kind() == ErrorKind::NotFound && by_reason.is_empty(),
+    };
+    if is_unchanged {
+        return Ok(());
+    }
+    let draft = file.with_extension("new");
+    fs::write(&draft, json)?;
+    fs::rename(draft, file)
+}
+
+/// The addresses that are left out for `reason`, in order. There are none until a crawl has written
+/// the lists. Blocks.
+#[cfg(feature = "cli")]
+pub(crate) fn left_out_for(folder: &Path, reason: &str) -> io::Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for list in [List::Unasked, List::Fetched] {
+        let json = match fs::read(list.file(folder)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            read => read?,
+        };
+        let mut by_reason: BTreeMap<String, Vec<String>> = serde_json::from_slice(&json)?;
+        paths.extend(by_reason.remove(reason).unwrap_or_default());
+    }
+    paths.sort();
+    Ok(paths)
+}
