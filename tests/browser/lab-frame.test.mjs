@@ -23,8 +23,29 @@ const OWN_TOOLS = `while (!document.modelContext) await new Promise(requestAnima
   tool("leave", () => { location.href = "/a"; return { went: "there" }; });`;
 const FORM = `<form toolname="find" tooldescription="Find" toolautosubmit action="/b">
   <input name="q"><button>Find</button></form>`;
+const JOB = {
+  "@context": "https://schema.org",
+  "@type": "JobPosting",
+  title: "Potter",
+  datePosted: "2026-01-05",
+  hiringOrganization: { name: "The Kiln" },
+  jobLocation: { address: { addressLocality: "Leeds", addressCountry: "GB" } },
+  baseSalary: { currency: "GBP", value: { value: 95000, unitText: "YEAR" } },
+};
+const CONFIG = `[[tool]]
+name = "save_job"
+description = "Save a job."
+fetch = { method = "POST", path = "/saved" }`;
 const pages = {
-  "/": html("Home", `<p>Home.</p>${FORM}<script type="module" src="/own.js"></script>`),
+  "/job": html(
+    "Potter",
+    "<h1>Potter</h1><p>Throw pots.</p>",
+    `<script type="application/ld+json">${JSON.stringify(JOB)}</script>`,
+  ),
+  "/": html(
+    "Home",
+    `<p>Home. <a href="/job">A job</a></p>${FORM}<script type="module" src="/own.js"></script>`,
+  ),
   "/a": html("A", '<p>Page A. <a href="/b">B</a></p>'),
   "/b": html("B", "<p>Page B.</p>"),
   "/moved": html("Moved", `<p>Moved.</p><button onclick="location.replace('/b')">Go on</button>`),
@@ -37,11 +58,8 @@ const origin = await startOrigin(({ url }, response) => {
   else response.writeHead(404, { "content-type": "text/plain" });
   response.end(url === "/own.js" ? OWN_TOOLS : (page ?? "No"));
 });
-const [demo, dev] = await Promise.all([
-  startSitetools({ command: "demo" }),
-  startSitetools({ command: "dev", site: origin.url }),
-]);
-after(() => Promise.all([demo.stop(), dev.stop(), origin.stop()]));
+const dev = await startSitetools({ command: "dev", site: origin.url, config: CONFIG });
+after(() => Promise.all([dev.stop(), origin.stop()]));
 
 const RUN = "#tools form button.primary";
 const BACK = '.address [aria-label="Back"]';
@@ -73,11 +91,8 @@ for (const mode of modes) {
       });
 
       test("reloading the frame ends a call as cancelled, also at its dialog", async (t) => {
-        const page = await openLab(t, browser(), demo, "list_jobs");
+        const page = await openLab(t, browser(), dev, "save_job");
         await press(page, "#tools", "Run");
-        await page.locator("#result tbody a").click();
-        await choose(page, "save_job");
-        await page.type("[name=slug]", "a-job\n");
         await page.frames()[1].waitForSelector(DIALOG);
         await page.click(RELOAD);
         await assertCancelled(page, "the page was left");
@@ -149,9 +164,13 @@ for (const mode of modes) {
 
 sharingBrowser("in any mode", launchChromium, (browser) => {
   test("Run stays under the pointer when min_salary loses the focus", async (t) => {
-    const page = await openLab(t, browser(), demo, "list_jobs");
+    const page = await openLab(t, browser(), dev, "list_jobs");
     const placeOfRun = () => page.$eval(RUN, (button) => button.getBoundingClientRect().top);
     const before = await placeOfRun();
+    for (const field of await page.$$(".fields input")) {
+      await field.focus();
+      assert.equal(await placeOfRun(), before);
+    }
     await page.type("[name=min_salary]", "90000");
     assert.equal(await placeOfRun(), before);
     await page.click(RUN);
@@ -159,7 +178,7 @@ sharingBrowser("in any mode", launchChromium, (browser) => {
   });
 
   test("picking another tool clears the last one's result", async (t) => {
-    const page = await openLab(t, browser(), demo, "list_jobs");
+    const page = await openLab(t, browser(), dev, "list_jobs");
     await press(page, "#tools", "Run");
     await page.waitForSelector("#result tbody tr", { visible: true });
     await choose(page, "search_site");
@@ -186,12 +205,21 @@ sharingBrowser("in any mode", launchChromium, (browser) => {
     assert.equal(page.url(), `${dev.url}/webmcp-lab#/`);
   });
 
+  test("at phone width a waiting call leads to the page, which is out of sight", async (t) => {
+    const page = await openLab(t, browser(), dev, "save_job");
+    await page.setViewport({ width: 390, height: 500 });
+    await press(page, "#tools", "Run");
+    await press(page, "#tools", "Show the page");
+    const site = await page.$(".site");
+    await until(() => site.isIntersectingViewport({ threshold: 0.9 }), "the page to be in sight");
+  });
+
   test("at phone width no panel overflows, and no cell is squeezed", async (t) => {
     const NARROWEST_CELL = 300;
-    const page = await openLab(t, browser(), demo, "list_jobs");
+    const page = await openLab(t, browser(), dev, "list_jobs");
     await page.setViewport({ width: 390, height: 844 });
     await press(page, "#tools", "Run");
-    for (const panel of ["tools", "calls", "learned"]) {
+    for (const panel of ["tools", "calls"]) {
       await page.click(`#${panel}-tab`);
       const cell = await page.waitForSelector(`#${panel} td`, { visible: true });
       assert.ok((await cell.boundingBox()).width > NARROWEST_CELL, panel);

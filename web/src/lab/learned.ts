@@ -24,7 +24,7 @@ function section(group: Group): HTMLElement {
   ]);
   return h(
     "section",
-    { class: "group" },
+    { class: "card group" },
     h(
       "h2",
       {},

@@ -70,6 +70,11 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   const status = h("span", { class: "note", role: "status" });
   const runner = h("button", { class: "primary", title: "Ctrl+Enter", onclick: cancel }, "Run");
   const absence = note();
+  // A narrow screen has the page, and any dialog that it shows, out of sight below the panel.
+  const toPage = button("Show the page", () => site.element.scrollIntoView(), {
+    class: "to-page",
+    hidden: true,
+  });
   const result = h("section", {
     class: "card",
     id: "result",
@@ -160,6 +165,7 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     fill(runner, isRunning ? "Cancel" : "Run");
     // Stay with this tool, so that its result appears under its own form.
     list.inert = isRunning;
+    toPage.hidden = !isRunning;
   }
 
   function cancel(event: Event): void {
@@ -195,7 +201,7 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
   function onkeydown(event: KeyboardEvent): void {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void run(event);
   }
-  const actions = h("div", { class: "row" }, runner, status, modes);
+  const actions = h("div", { class: "row" }, runner, status, modes, toPage);
   const form = h(
     "form",
     { class: "card", onsubmit: run, onkeydown },
