@@ -221,8 +221,12 @@ sharingBrowser("in any mode", launchChromium, (browser) => {
     await press(page, "#tools", "Run");
     for (const panel of ["tools", "calls"]) {
       await page.click(`#${panel}-tab`);
-      const cell = await page.waitForSelector(`#${panel} td`, { visible: true });
-      assert.ok((await cell.boundingBox()).width > NARROWEST_CELL, panel);
+      await page.waitForSelector(`#${panel} td`);
+      const width = await page.evaluate(
+        (panel) => document.querySelector(`#${panel} td`).offsetWidth,
+        panel,
+      );
+      assert.ok(width > NARROWEST_CELL, `a cell in ${panel} is ${width} wide`);
     }
     for (const tab of await page.$$("[role=tab]")) {
       await tab.click();

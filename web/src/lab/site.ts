@@ -26,6 +26,8 @@ interface Context extends EventTarget {
 export interface Api {
   kind: "native" | "polyfilled" | "blocked" | "absent" | "loading";
   why: string;
+  /** Why a page that has the API lacks tools, if that is known. */
+  whyNoTools?: string;
 }
 
 export interface Outcome {
@@ -62,10 +64,10 @@ function errorStatusOf(page: Document | null): number | undefined {
   return isSamePage && load.responseStatus >= FIRST_ERROR_STATUS ? load.responseStatus : undefined;
 }
 
-function whyNoApi(page: Document): string {
+function whyNoTools(page: Document): string | undefined {
   const status = errorStatusOf(page);
   if (status) return `The site answered ${status} for this address, so it has no tools.`;
-  if (page.contentType === "text/html") return NO_API;
+  if (page.contentType === "text/html") return undefined;
   return `This is ${page.contentType}, and only HTML pages have tools.`;
 }
 
@@ -207,13 +209,14 @@ export class Site extends EventTarget {
     if (!page) return { api: { kind: "absent", why: LEFT_SITE }, tools: [] };
     const isLoading = page.URL === "about:blank" || (!context && page.readyState !== "complete");
     if (isLoading) return { api: this.api, tools: [] };
-    if (!context) return { api: { kind: "absent", why: whyNoApi(page) }, tools: [] };
+    if (!context) return { api: { kind: "absent", why: whyNoTools(page) ?? NO_API }, tools: [] };
     if (!this.#watched.has(context)) {
       context.addEventListener?.("toolchange", () => this.refresh());
       this.#watched.add(context);
     }
     try {
-      return { api: describe(context), tools: Array.from(await context.getTools(), readTool) };
+      const api = { ...describe(context), whyNoTools: whyNoTools(page) };
+      return { api, tools: Array.from(await context.getTools(), readTool) };
     } catch (error) {
       return { api: describeRefusal(error as Error), tools: [] };
     }

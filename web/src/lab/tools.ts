@@ -131,7 +131,7 @@ export function toolsPanel(site: Site, cases: Cases): Panel {
     const hadFocus = list.contains(document.activeElement);
     const names = [...new Set(site.tools.map(({ name }) => name))];
     const hasApi = site.api.kind === "native" || site.api.kind === "polyfilled";
-    const none = hasApi ? "This page has no tools." : site.api.why;
+    const none = hasApi ? (site.api.whyNoTools ?? "This page has no tools.") : site.api.why;
     fill(counter, `${names.length}`);
     const picker = choice("Tool", names, "", (name) => {
       wanted = name;
