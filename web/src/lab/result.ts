@@ -63,19 +63,18 @@ function briefAmount(value: Input): string | undefined {
   return period ? `${amount}/${brief(period)}` : amount;
 }
 
+function joined(parts: string[]): string {
+  const separator = parts.some((part) => part.includes(",")) ? "; " : ", ";
+  return parts.join(separator);
+}
+
 /** Any value as one line of text. */
 function brief(value: unknown): string {
-  if (Array.isArray(value)) {
-    const parts = value.map(brief);
-    const separator = parts.some((part) => part.includes(",")) ? "; " : ", ";
-    return parts.join(separator);
-  }
+  if (Array.isArray(value)) return joined(value.map(brief));
   if (!isObject(value)) return `${value ?? ""}`;
   const amount = briefAmount(value);
   if (amount !== undefined) return amount;
-  return Object.entries(value)
-    .map(([key, each]) => `${key} ${brief(each)}`)
-    .join(", ");
+  return joined(Object.entries(value).map(([key, each]) => `${key} ${brief(each)}`));
 }
 
 function widthClass(text: string): string | undefined {
