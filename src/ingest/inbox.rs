@@ -152,7 +152,7 @@ impl Inbox {
         self.state().problem = problem;
     }
 
-    /// `problem` with its cause, if that is known. Only for the owner: it may name a host or a file.
+    /// `problem` with its cause, if that is known. For the owner: it may name a host or a file.
     #[cfg(feature = "cli")]
     pub(crate) fn in_detail(&self, problem: String) -> String {
         match &self.state().detail {

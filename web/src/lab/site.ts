@@ -241,8 +241,8 @@ export class Site extends EventTarget {
   }
 
   /**
-   * Rejects as soon as `signal` is aborted. The browser's own promise belongs to the page, and never
-   * settles once that is gone.
+   * Rejects as soon as `signal` is aborted. The browser's own promise belongs to the page, and
+   * never settles once that is gone.
    */
   #execute(tool: Tool, input: Input, signal: AbortSignal): Promise<string | null> {
     return new Promise((resolve, reject) => {
