@@ -39,7 +39,18 @@ async function settledBody() {
   return document.body.innerHTML;
 }
 
-export async function startBrowsing() {
+/**
+ * Leaves out what is not the page's own cost: a random port, a prefix that grows with each
+ * navigation, and the console's news.
+ */
+const withoutNoise = (text) =>
+  text
+    .replace(/127\.0\.0\.1:\d+/g, "localhost")
+    .replace(/\[ref=f\d+/g, "[ref=")
+    .replace(/^- Console: .*\n|\n### Events\n(- .*\n?)*/gm, "");
+
+/** `settle` is how many milliseconds Playwright MCP waits after an action. */
+export async function startBrowsing({ settle = 0 } = {}) {
   const cwd = mkdtempSync(join(tmpdir(), "playwright-"));
   const launchOptions = { executablePath: chromium, chromiumSandbox: false };
   writeFileSync(
@@ -51,39 +62,49 @@ export async function startBrowsing() {
     "--isolated",
     "--no-webmcp",
     "--snapshot-mode=none",
-    "--timeout-settle=0",
+    `--timeout-settle=${settle}`,
+    "--timeout-action=60000",
   ];
   const client = await connectTo(peer("playwright-mcp"), [...options, "--config=config.json"], {
     cwd,
   });
-  async function call(name, input) {
+  async function callExactly(name, input) {
     const result = await client.callTool({ name, arguments: input }, undefined, {
       timeout: 600_000,
     });
     const text = result.content.map(({ text }) => text).join("\n");
     assert.ok(!result.isError, text);
-    // A random port, a prefix that grows with each navigation and the console's news are not the
-    // page's own cost.
-    return text
-      .replace(/127\.0\.0\.1:\d+/g, "localhost")
-      .replace(/\[ref=f\d+/g, "[ref=")
-      .replace(/^- Console: .*\n|\n### Events\n(- .*\n?)*/gm, "");
+    return text;
+  }
+  const call = async (name, input) => withoutNoise(await callExactly(name, input));
+
+  /** Runs `task(argument)` in the page, and gives its result. */
+  async function evaluate(task, argument) {
+    const source = `() => (${task})(${JSON.stringify(argument)})`;
+    await call("browser_evaluate", { function: source, filename: "result.json" });
+    return JSON.parse(readFileSync(join(cwd, "result.json"), "utf8"));
   }
 
-  /** `found` has what `browser_find` says to each of `sought`. */
-  async function visit(url, sought) {
-    const navigated = await call("browser_navigate", { url });
-    await call("browser_evaluate", { function: String(settledBody), filename: "body.json" });
-    const markdown = turndown.turndown(JSON.parse(readFileSync(join(cwd, "body.json"), "utf8")));
-    const snapshot = await call("browser_snapshot", {});
+  /**
+   * The page as it is now. `found` has what `browser_find` says to each of `sought`. `exact` is the
+   * snapshot with references that can be acted on.
+   */
+  async function look(sought) {
+    const markdown = turndown.turndown(await evaluate(settledBody));
+    const exact = await callExactly("browser_snapshot", {});
     const found = {};
     for (const regex of sought) found[regex] = await call("browser_find", { regex });
-    return { navigated, snapshot, markdown, found };
+    return { snapshot: withoutNoise(exact), exact, markdown, found };
+  }
+
+  async function visit(url, sought) {
+    const navigated = await call("browser_navigate", { url });
+    return { navigated, ...(await look(sought)) };
   }
 
   const stop = async () => {
     await client.close();
     rmSync(cwd, { recursive: true, force: true });
   };
-  return { definitions: (await client.listTools()).tools, visit, stop };
+  return { definitions: (await client.listTools()).tools, call, evaluate, look, visit, stop };
 }

@@ -33,17 +33,33 @@ export function median(numbers) {
 export const saving = (task, rival, measure) => 1 - task.tools[measure] / task[rival][measure];
 export const percent = (share) => `${(share * 100).toFixed(1)}%`.replace("-", "−");
 const number = (value) => Math.round(value).toLocaleString("en");
-const table = (head, rows) =>
+export const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 
-export function report(tasks) {
-  const both = (figure) => `${figure("whole")} (${figure("bare")})`;
+const both = (figure) => `${figure("whole")} (${figure("bare")})`;
+
+/** A side that did not do a task has words in place of its cost. */
+const hasCost = (task, side) => typeof task[side] === "object";
+const comparable = (tasks, rival) =>
+  tasks.filter((task) => hasCost(task, "tools") && hasCost(task, rival));
+
+function costCell(task, side) {
+  if (!hasCost(task, side)) return task[side];
+  return `${task[side].calls}: ${both((measure) => number(task[side][measure]))}`;
+}
+
+function savingCell(tasks, rival) {
+  const compared = comparable(tasks, rival);
+  if (compared.length === 0) return "n/a";
+  return both((measure) => percent(median(compared.map((task) => saving(task, rival, measure)))));
+}
+
+/** `others` are the groups of the tasks that are not site-wide, each as `[name, isMember]`. */
+export function report(tasks, others = [["Single-page", (task) => !task.siteWide]]) {
   const everyTask = tasks.map((task) => [
     `${task.site} ${task.id}${task.siteWide ? " \\*" : ""}`,
-    ...Object.keys(SIDES).map(
-      (side) => `${task[side].calls}: ${both((measure) => number(task[side][measure]))}`,
-    ),
-    both((measure) => percent(saving(task, "snapshots", measure))),
+    ...Object.keys(SIDES).map((side) => costCell(task, side)),
+    savingCell([task], "snapshots"),
   ]);
 
   const siteWide = tasks.filter((task) => task.siteWide);
@@ -51,17 +67,19 @@ export function report(tasks) {
   const groups = [
     ["Site-wide", siteWide],
     ...sites.map((site) => [`Site-wide, ${site}`, siteWide.filter((task) => task.site === site)]),
-    ["Single-page", tasks.filter((task) => !task.siteWide)],
+    ...others.map(([name, isMember]) => [name, tasks.filter(isMember)]),
     ["All", tasks],
   ];
-  const medians = groups.map(([name, group]) => [
-    `${name} (${group.length})`,
-    ...RIVALS.map((rival) =>
-      both((measure) => percent(median(group.map((task) => saving(task, rival, measure))))),
-    ),
-  ]);
+  const medians = groups.map(([name, group]) => {
+    const done = group.filter((task) => hasCost(task, "tools")).length;
+    const size = done === group.length ? done : `${done} of ${group.length}`;
+    return [`${name} (${size})`, ...RIVALS.map((rival) => savingCell(group, rival))];
+  });
   const losses = (rival) =>
-    both((measure) => tasks.filter((task) => saving(task, rival, measure) < 0).length);
+    both(
+      (measure) =>
+        comparable(tasks, rival).filter((task) => saving(task, rival, measure) < 0).length,
+    );
   medians.push(["Tasks that sitetools loses", ...RIVALS.map(losses)]);
 
   return [

@@ -1,11 +1,8 @@
 // The routes through a site's own links and search, chosen with hindsight for the fewest tokens.
-import assert from "node:assert/strict";
-import { markdownText, snapshotText, states, usesOnly } from "./evidence.mjs";
 import { asking, companies, employer, jobs, posts, questions } from "./questions.mjs";
+import { link, walk } from "./walking.mjs";
 import { wordingsOf } from "./wordings.mjs";
 
-/** `sought` is the pattern that `browser_find` gets there, in place of a snapshot. */
-const link = (path, sought) => ({ path, sought });
 const searching = (form) => (query, sought) => ({
   path: `${form}?q=${encodeURIComponent(query)}`,
   sought,
@@ -158,64 +155,9 @@ const routes = {
 /** The pages of a question's route, from the home page on. */
 export const routeOf = (id) => [link("/", routes[id].home ?? "Quick search"), ...routes[id].steps];
 
-const ORIGIN = "http://localhost";
-const formats = {
-  snapshot: { text: snapshotText, links: /\/url: "?([^\s"]+)/g },
-  markdown: { text: markdownText, links: /\]\(([^\s)]+)/g },
-};
-
-/**
- * Why an agent that was shown `texts`, one for each page of the route, could not answer. Nothing if
- * it could.
- */
-function obstacle(id, question, texts, format) {
-  const linked = new Set(["/"]);
-  const seen = [];
-  for (const [at, { path, query }] of routeOf(id).entries()) {
-    if (query ? !usesOnly(query, `${question.ask} ${seen}`) : !linked.has(path))
-      return `nothing leads to ${path}`;
-    const targets = [...texts[at].matchAll(format.links)].map(([, href]) =>
-      URL.parse(href, ORIGIN + path),
-    );
-    for (const target of targets) linked.add(target?.pathname);
-    seen.push(`${format.text(texts[at])} ${targets.map((target) => target?.hash)}`);
-  }
-  const facts = routes[id].needs?.map((phrases) => [phrases]) ?? wordingsOf(id, question);
-  const isSeen = (phrases) => seen.some((text) => states(text, phrases));
-  const missing = facts.find((wordings) => !wordings.some(isSeen));
-  return missing && `no page says ${missing[0].join(" … ")}`;
-}
-
 /** The calls of each way of walking the route. `pages` has what browsing gave for each path. */
 export function throughPages(id, question, pages) {
-  const route = routeOf(id).map((step) => ({
-    ...step,
-    ...pages[step.path],
-    input: { url: ORIGIN + step.path },
-  }));
-  for (const [name, format] of Object.entries(formats)) {
-    const texts = route.map((page) => page[name]);
-    assert.ifError(obstacle(id, question, texts, format));
-  }
-
-  // A navigation comes with its snapshot, so a page is one call. The tab starts on the home page.
-  const snapshots = route.map(({ input, snapshot }, at) =>
-    at
-      ? { name: "browser_navigate", input, output: snapshot }
-      : { name: "browser_snapshot", input: {}, output: snapshot },
-  );
-  const markdown = route.map(({ input, markdown }) => ({ name: "fetch", input, output: markdown }));
-
-  // A page is searched in place of being read whenever that is shorter and still enough.
-  const shown = route.map(({ snapshot }) => snapshot);
-  const finding = route.flatMap(({ input, navigated, found, sought, snapshot }, at) => {
-    const output = found[sought];
-    const isShorter = output && output.length + navigated.length < snapshot.length;
-    if (!isShorter || obstacle(id, question, shown.with(at, output), formats.snapshot))
-      return snapshots[at];
-    shown[at] = output;
-    const find = { name: "browser_find", input: { regex: sought }, output };
-    return at ? [{ name: "browser_navigate", input, output: navigated }, find] : find;
-  });
-  return { snapshots, finding, markdown };
+  const route = routeOf(id).map((step) => ({ ...step, ...pages[step.path] }));
+  const facts = routes[id].needs?.map((phrases) => [phrases]) ?? wordingsOf(id, question);
+  return walk(route, question.ask, facts);
 }

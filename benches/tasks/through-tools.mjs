@@ -1,8 +1,7 @@
 // The scripts that use a page's own tools. A script returns its answer, or finds the question's
 // facts one by one.
 import assert from "node:assert/strict";
-import { callTool } from "../../tests/browser/support/browser.mjs";
-import { markdownText, states, usesOnly } from "./evidence.mjs";
+import { startCalling } from "./calling.mjs";
 import { wordingsOf } from "./wordings.mjs";
 
 /** A function calls a list tool. A list has a search for each fact, or one for them all. */
@@ -59,50 +58,16 @@ const scripts = {
  * answer.
  */
 export async function throughTools(page, id, question) {
-  const calls = [];
-  const passages = [];
-  async function call(name, input) {
-    const known = [question.ask, ...calls.map(({ output }) => output)].join(" ");
-    for (const [key, value] of Object.entries(input)) {
-      if (typeof value === "boolean" || ["limit", "sort", "group_by"].includes(key)) continue;
-      assert.ok(usesOnly(`${value}`, known), `nothing so far gives "${value}"`);
-    }
-    const result = await callTool(page, name, input);
-    assert.ok(!result.isError, result.error);
-    calls.push({ name, input, output: JSON.stringify(result) });
-    if (result.markdown) passages.push(markdownText(result.markdown));
-    for (const { path, title, excerpt } of result.items ?? [])
-      passages.push(`${title} ${path} ${excerpt}`);
-    return result;
-  }
-
-  /**
-   * With no hindsight: the excerpts, then the first hit's section, then its whole page, then the
-   * next hit.
-   */
-  async function find(search, isFound) {
-    const { items } = await call(
-      "search_site",
-      typeof search === "string" ? { query: search } : search,
-    );
-    for (const path of new Set(items.flatMap(({ path }) => [path, path.split("#")[0]]))) {
-      for (let input = { path }; input && !isFound(); ) {
-        const { next_offset } = await call("read_page", input);
-        input = next_offset && { path, offset: next_offset };
-      }
-    }
-    assert.ok(isFound(), "the results do not give the answer");
-  }
-
+  const { calls, call, find, hasSeen } = startCalling(page, question.ask);
   const script = scripts[id];
   if (typeof script === "function") {
     assert.equal(await script(call), question.answer);
     return calls;
   }
   for (const [at, wordings] of wordingsOf(id, question).entries()) {
-    const isFound = () =>
-      passages.some((passage) => wordings.some((phrases) => states(passage, phrases)));
+    const isFound = () => hasSeen(wordings);
     if (!isFound()) await find(script[at] ?? script[0], isFound);
+    assert.ok(isFound(), "the results do not give the answer");
   }
   return calls;
 }
