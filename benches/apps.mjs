@@ -52,6 +52,8 @@ async function rivalsOf(application, id, folder, visited) {
   } catch (error) {
     console.error(`FAILED ${application.site} ${id}, by its pages: ${error.message}`);
     process.exitCode = 1;
+    // Take back a post that was made before the failure, since other tasks would count it.
+    if (question.posts) await application.takePosts(application.origin, question.posts);
     return { snapshots: "FAILED", finding: "FAILED", markdown: "FAILED" };
   }
 }

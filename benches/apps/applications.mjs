@@ -1,12 +1,13 @@
 // What the benchmark must know of each application, and how it reads one's state without the tools.
-// `signIn` and `readCart` run in the visitor's tab, so they use nothing around them.
+// `signIn` and `readCart` are sent to the tab as text, so they are arrow functions that use nothing
+// around them.
 
 const json = async (url, init) => (await fetch(url, init)).json();
 
 const woocommerce = {
   home: "/",
   publicUrl: async (origin) => (await json(`${origin}/?rest_route=/`)).home,
-  async readCart() {
+  readCart: async () => {
     const { items, totals } = await (await fetch("/wp-json/wc/store/v1/cart")).json();
     const lines = items.map(({ quantity, name, variation }) => {
       const choices = variation.map(({ value }) => value).join(", ");
@@ -18,7 +19,7 @@ const woocommerce = {
 
 const oscar = {
   home: "/en-gb/catalogue/",
-  async readCart() {
+  readCart: async () => {
     const open = async (path) =>
       new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
     const basket = await open("/en-gb/basket/");
@@ -52,7 +53,7 @@ const gitea = {
   home: "/",
   account,
   publicUrl: async (origin) => new URL((await json(origin + ROCKET)).html_url).origin,
-  async signIn(account) {
+  signIn: async (account) => {
     const body = new URLSearchParams(account);
     return (await fetch("/user/login", { method: "POST", body })).ok;
   },

@@ -220,7 +220,14 @@ const gitea = {
       link("/issues", "searchbox"),
       searching("/issues?q=")("scheduler", "Crash"),
       link(`${ISSUES}/7`, 'textbox|button "Comment'),
-      act([["textbox", "Leave a comment", posts.body]], ['button "Comment"'], posts.body),
+      // The button has no reference until there is text to send.
+      act(
+        [["textbox", "Leave a comment", posts.body]],
+        [],
+        "Close with Comment",
+        'button "Comment',
+      ),
+      act([], ['button "Comment"'], posts.body),
     ],
     needs: [[posts.body]],
   }),
@@ -229,7 +236,7 @@ const gitea = {
     home: "rocket#45",
     steps: [
       link(`${ISSUES}/45`, "New Issue"),
-      link(`${ISSUES}/new`, "textbox|Create Issue"),
+      link(/issues\/new/, "textbox|Create Issue"),
       act(
         [
           ["textbox", "Title", posts.title],

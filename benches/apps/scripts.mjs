@@ -1,6 +1,7 @@
 // The scripts that use a page's own tools. Each gets an agent and the question. One that is asked
 // for an answer returns it.
 import { Cannot } from "../tasks/calling.mjs";
+import { wordingsOf } from "./wordings.mjs";
 
 const titles = (items) => items.map(({ title }) => title);
 const numbers = (items) => items.map(({ number }) => number);
@@ -38,20 +39,21 @@ const searching =
   (...queries) =>
   async (agent, { facts }) => {
     for (const [at, phrases] of facts.entries()) {
-      const isFound = () => agent.hasSeen([phrases]);
+      const isFound = () => agent.hasSeen(wordingsOf(phrases));
       if (!isFound()) await agent.find(queries[at], isFound);
       if (!isFound()) await throughOwnSearch(agent, queries[at], isFound);
       if (!isFound()) throw new Cannot(`no search finds ${phrases.join(" … ")}`);
     }
   };
 
-const linksOf = (markdown) => [...markdown.matchAll(/\]\((\/[^\s)]*)/g)].map(([, path]) => path);
+/** The hits on a page of Trac's search, which are its only links in bold. */
+const hitsOf = (markdown) =>
+  [...markdown.matchAll(/\]\((\/[^\s)]*)\)\*\*/g)].map(([, path]) => path);
 
 /** Where the index has nothing: the site's own search, and then its first five hits in the tab. */
 async function throughOwnSearch(agent, query, isFound) {
   const { markdown } = await agent.call("search_form", { q: query });
-  const hits = [...new Set(linksOf(markdown))].filter((path) => !path.includes("?"));
-  for (const path of hits.slice(0, 5)) {
+  for (const path of hitsOf(markdown).slice(0, 5)) {
     if (isFound()) return;
     await agent.open(path);
     for (let input = {}; input && !isFound(); ) {
@@ -165,7 +167,7 @@ const trac = {
     let paths = items.map(({ path }) => path);
     if (note) {
       const { markdown } = await call("search_form", { q: "Lighttpd" });
-      paths = linksOf(markdown).filter((path) => path !== "/wiki/TracSearch");
+      paths = hitsOf(markdown);
     }
     return [...new Set(paths.flatMap((path) => /^\/wiki\/(\w+)/.exec(path)?.[1] ?? []))];
   },

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { link, walk } from "../tasks/walking.mjs";
 import { faultInState, signIn } from "./attempt.mjs";
+import { wordingsOf } from "./wordings.mjs";
 
 /** The reference that follows `pattern` on its line. */
 function refAfter(pattern, snapshot) {
@@ -78,6 +79,6 @@ export async function throughPages(browsing, application, question, route, visit
   }
 
   assert.ifError(await faultInState(browsing, application, question));
-  const facts = (route.needs ?? question.facts).map((phrases) => [phrases]);
+  const facts = (route.needs ?? question.facts).map(wordingsOf);
   return walk(taken, question.ask, facts);
 }
