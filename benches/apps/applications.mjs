@@ -20,18 +20,12 @@ const woocommerce = {
 const oscar = {
   home: "/en-gb/catalogue/",
   readCart: async () => {
-    const open = async (path) =>
-      new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
-    const basket = await open("/en-gb/basket/");
-    const lines = [];
-    for (const row of basket.querySelectorAll("#basket_formset .basket-items")) {
-      const link = row.querySelector("h3 a");
-      // The basket does not name a variant's size, so take it from the variant's page.
-      const headers = (await open(link.getAttribute("href"))).querySelectorAll("th");
-      const size = [...headers].find((header) => header.textContent === "Size")?.nextElementSibling;
-      const title = link.textContent.trim() + (size ? ` (${size.textContent})` : "");
-      lines.push(`${row.querySelector("[name$=quantity]").value} × ${title}`);
-    }
+    const html = await (await fetch("/en-gb/basket/")).text();
+    const basket = new DOMParser().parseFromString(html, "text/html");
+    const lines = [...basket.querySelectorAll("#basket_formset .basket-items")].map((row) => {
+      const title = row.querySelector("h3 a").textContent.trim().replace("Size: ", "");
+      return `${row.querySelector("[name$=quantity]").value} × ${title}`;
+    });
     const total = basket.querySelector("#basket_totals .price_color")?.textContent ?? "0";
     return { lines: lines.sort(), total: Number(total.replace("£", "")) };
   },
