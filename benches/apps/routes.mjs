@@ -236,7 +236,7 @@ const gitea = {
     home: "rocket#45",
     steps: [
       link(`${ISSUES}/45`, "New Issue"),
-      link(/issues\/new/, "textbox|Create Issue"),
+      act([], ['button "New Issue"'], "Create Issue", "textbox|Create Issue"),
       act(
         [
           ["textbox", "Title", posts.title],
