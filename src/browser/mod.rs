@@ -27,7 +27,7 @@ use process::Process;
 pub(crate) use render::renderer;
 pub(crate) use state::Document;
 pub(crate) use tab::Tab;
-pub(crate) use tool::{Form, Tool, without_shadowed};
+pub(crate) use tool::{Form, Tool, as_parameters, without_shadowed};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BrowserError {

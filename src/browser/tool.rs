@@ -50,24 +50,7 @@ impl Tool {
     /// The schema in the shape that MCP clients and model providers insist on, whatever the page
     /// wrote: one malformed tool makes them reject the whole list.
     pub(crate) fn parameters(&self) -> Map<String, Value> {
-        let mut schema = self
-            .input_schema
-            .as_ref()
-            .and_then(Value::as_object)
-            .cloned()
-            .unwrap_or_default();
-        schema.insert("type".into(), "object".into());
-        let properties = schema.entry("properties").or_insert(Value::Null);
-        if !properties.is_object() {
-            *properties = json!({});
-        }
-        for (_, property) in properties.as_object_mut().into_iter().flatten() {
-            if !property.is_object() {
-                *property = json!({});
-            }
-        }
-        schema.retain(|key, value| key != "required" || is_list_of_names(value));
-        schema
+        as_parameters(self.input_schema.as_ref())
     }
 
     /// Whether it is safe to run unasked. A tool with both hints is taken to change something.
@@ -99,6 +82,26 @@ impl Tool {
 pub(crate) fn without_shadowed(mut tools: Vec<Tool>) -> Vec<Tool> {
     tools.dedup_by(|later, first| later.name == first.name);
     tools
+}
+
+/// The schema of an object with `properties`, whatever the page gave.
+pub(crate) fn as_parameters(input_schema: Option<&Value>) -> Map<String, Value> {
+    let mut schema = input_schema
+        .and_then(Value::as_object)
+        .cloned()
+        .unwrap_or_default();
+    schema.insert("type".into(), "object".into());
+    let properties = schema.entry("properties").or_insert(Value::Null);
+    if !properties.is_object() {
+        *properties = json!({});
+    }
+    for (_, property) in properties.as_object_mut().into_iter().flatten() {
+        if !property.is_object() {
+            *property = json!({});
+        }
+    }
+    schema.retain(|key, value| key != "required" || is_list_of_names(value));
+    schema
 }
 
 fn is_list_of_names(value: &Value) -> bool {

@@ -11,8 +11,8 @@ use super::page::{self, PageArguments};
 use super::print::{self, counted};
 use super::settings::Settings;
 use crate::workbench::eval::{
-    Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, RETRIES, ReportedCall, Run, Stop, Verdict,
-    shortened,
+    Case, ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, PARAMETERS_VARIABLE, RETRIES, ReportedCall,
+    Run, Stop, Verdict, shortened,
 };
 
 const LONGEST_LINE: usize = 400;
@@ -33,6 +33,9 @@ pub(super) struct Arguments {
     /// The model's name at that endpoint
     #[arg(long, value_name = "NAME", env = MODEL_VARIABLE)]
     model: Option<String>,
+    /// A JSON object to add to each request, such as {"temperature": 0}
+    #[arg(long, value_name = "JSON", env = PARAMETERS_VARIABLE, hide_env_values = true)]
+    parameters: Option<String>,
     /// How many times to run each case
     #[arg(long, value_name = "N", default_value = "1")]
     repeats: NonZeroUsize,
@@ -49,6 +52,8 @@ pub(super) struct Arguments {
 struct Totals {
     passed: usize,
     missed: usize,
+    /// Of those that were missed.
+    corrected: usize,
     errors: usize,
     skipped: usize,
     tokens: u64,
@@ -61,6 +66,9 @@ impl Totals {
             Verdict::Miss => self.missed += 1,
             Verdict::Error => self.errors += 1,
             Verdict::Skipped => self.skipped += 1,
+        }
+        if run.corrected {
+            self.corrected += 1;
         }
         self.tokens += run.tokens;
     }
@@ -76,6 +84,9 @@ impl Totals {
     fn describe(&self, model: Option<&Model>) -> String {
         let runs = counted(self.attempted(), "run", "runs");
         let mut text = format!("{} of {runs} passed", self.passed);
+        if self.corrected > 0 {
+            text += &format!(", {} corrected after the tool's error", self.corrected);
+        }
         if self.errors > 0 {
             text += &format!(", {} could not be judged", self.errors);
         }
@@ -117,6 +128,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         print::json(&json!({
             "passed": totals.passed,
             "missed": totals.missed,
+            "corrected": totals.corrected,
             "errors": totals.errors,
             "skipped": totals.skipped,
             "tokens": totals.tokens,
@@ -138,7 +150,9 @@ fn model(arguments: &Arguments) -> anyhow::Result<Option<Model>> {
     }
     let endpoint = arguments.endpoint.as_deref();
     match Model::new(endpoint, arguments.model.as_deref(), arguments.retries) {
-        Ok(model) => Ok(Some(model)),
+        Ok(model) => Ok(Some(
+            model.with_parameters(arguments.parameters.as_deref())?,
+        )),
         Err(error) => bail!("{error}. Or use --endpoint and --model, or --smoke, which needs none"),
     }
 }
@@ -182,6 +196,9 @@ fn explain(run: &Run) -> String {
         lines.extend(call_lines("actual  ", &run.actual));
         if let Some(answer) = &run.answer {
             lines.push(format!("answer    {answer}"));
+        }
+        if run.corrected {
+            lines.push("corrected after the tool's error".into());
         }
     }
     let indented: Vec<String> = lines

@@ -6,9 +6,32 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { binary, html, startOrigin } from "./support/index.mjs";
-import { calls, says, startModel } from "./support/model.mjs";
+import { calls, endedBy, refuses, says, startModel } from "./support/model.mjs";
+import { geminiError, likeGemini, likeOpenAi } from "./support/providers.mjs";
 
 const KEY = "sk-invented-0123456789";
+const text = { type: "string" };
+const AWKWARD_SCHEMAS = {
+  either: {
+    properties: { note: text },
+    oneOf: [
+      { properties: { by: { const: "id" }, id: text }, required: ["by", "id"] },
+      { properties: { by: { const: "name" }, name: text }, required: ["by", "name"] },
+    ],
+  },
+  both: {
+    $defs: { base: { properties: { id: text }, required: ["id"], allOf: [{ $ref: "#" }] } },
+    allOf: [{ $ref: "#/$defs/base" }, { properties: { id: { maxLength: 5 } } }],
+    not: { required: ["other"] },
+  },
+  lists: {
+    properties: {
+      tags: { type: ["array", "null"] },
+      rows: { anyOf: [{ type: "array", items: { type: "array" } }] },
+      shape: { type: "object", default: { type: "array" } },
+    },
+  },
+};
 const tools = `<script>
   const add = (name, readOnlyHint, execute) =>
     document.modelContext.registerTool({ name, description: name, annotations: { readOnlyHint }, execute });
@@ -17,6 +40,14 @@ const tools = `<script>
   add("broken", true, () => { throw new Error("out of order"); });
   add("buy", false, () => fetch("/bought").then(() => "bought"));
   add("go", false, () => { setTimeout(() => location.assign("/next"), 20); return "going"; });
+  const strict = (name) => ({ days }) => fetch("/" + name).then(() =>
+    typeof days === "number" ? { days } : { isError: true, code: "invalid_argument", error: "days must be a number" });
+  add("recent", true, strict("recent"));
+  add("extend", false, strict("extend"));
+  if (location.pathname === "/awkward") {
+    for (const [name, inputSchema] of Object.entries(${JSON.stringify(AWKWARD_SCHEMAS)}))
+      document.modelContext.registerTool({ name, description: name, inputSchema, execute: () => "done" });
+  }
   if (location.pathname === "/next") add("only_there", true, () => "here");
 </script>`;
 const site = await startOrigin((_, response) =>
@@ -44,6 +75,7 @@ async function evaluate(cases, ...flags) {
     OPENAI_API_KEY: KEY,
     OPENAI_BASE_URL: undefined,
     SITETOOLS_MODEL: undefined,
+    SITETOOLS_MODEL_PARAMETERS: undefined,
   };
   const finished = await new Promise((resolve) =>
     execFile(
@@ -224,4 +256,136 @@ test("a refused key ends the run at once", async (t) => {
   const { code, stderr } = await evaluate([asking("a", null), asking("a", null)], ...flags);
   assert.match(stderr, /401.*\[key\] is wrong; check OPENAI_API_KEY/);
   assert.deepEqual([code, model.requests.length], [2, 1]);
+});
+
+test("only a whole answer passes a case that expects no call", async (t) => {
+  const scripts = {
+    cut: [endedBy("length", says(""))],
+    halfway: [endedBy("length", says("Let me call"))],
+    refused: [refuses("I cannot help with that.")],
+    filtered: [endedBy("content_filter", {})],
+    empty: [endedBy("stop", says(" "))],
+    parts: [endedBy("stop", says([{ type: "text", text: "Hello" }]))],
+  };
+  const [, flags] = await withModel(t, scripts);
+  const cases = Object.keys(scripts).map((prompt) => asking(prompt, null));
+  const { code, stdout } = await evaluate(cases, ...flags, "--json");
+  assert.deepEqual(outcomes(JSON.parse(stdout)), {
+    cut: "the model's reply was cut off at its length limit",
+    halfway: "the model's reply was cut off at its length limit",
+    refused: "the model refused",
+    filtered: "the provider's content filter stopped the reply",
+    empty: "the model's reply is empty",
+    parts: "pass",
+  });
+  assert.equal(code, 1);
+});
+
+test("a call that is corrected after the tool's error is a miss, and is counted on its own", async (t) => {
+  const wrong = ["recent", { days: "week" }];
+  const right = ["recent", { days: 7 }];
+  const [model, flags] = await withModel(t, {
+    learns: [calls(wrong), calls(right)],
+    loose: [calls(wrong), calls(right)],
+    stubborn: [calls(wrong), calls(wrong), calls(right)],
+    guesses: [calls(wrong, right), says("Sorry")],
+    valid: [calls(["recent", { days: 3 }]), calls(right)],
+    drops: [calls(wrong), says("Never mind")],
+    changing: [calls(["extend", { days: "week" }]), calls(["extend", { days: 7 }])],
+  });
+  const week = { functionName: "recent", arguments: { days: 7 } };
+  const cases = [
+    ...["learns", "stubborn", "guesses", "valid"].map((prompt) => asking(prompt, [week])),
+    asking("loose", [{ functionName: "recent" }]),
+    asking("drops", [{ ...week, optional: true }]),
+    asking("changing", [{ ...week, functionName: "extend" }]),
+  ];
+  const { code, stdout } = await evaluate(cases, ...flags, "--json");
+  const report = JSON.parse(stdout);
+  assert.deepEqual([code, report.passed, report.missed, report.corrected], [1, 0, 7, 2]);
+  const corrected = report.cases.filter(({ runs }) => runs[0].corrected).map(({ name }) => name);
+  assert.deepEqual(corrected, ["learns", "loose"]);
+  const [{ reason, expected, actual }] = report.cases[0].runs;
+  assert.equal(reason, 'arguments.days: expected 7, got "week"');
+  assert.deepEqual([expected, actual.length], [[week], 2]);
+  assert.match(JSON.parse(model.asked("learns")[1].body).messages.at(-1).content, /be a number/);
+  const turns = ["stubborn", "valid", "changing"].map((prompt) => model.asked(prompt).length);
+  assert.deepEqual(turns, [2, 1, 1]);
+  assert.ok(!site.requests.some(({ url }) => url === "/extend"));
+
+  const [, again] = await withModel(t, { learns: [calls(wrong), calls(right)] });
+  const printed = (await evaluate([cases[0]], ...again)).stdout;
+  assert.match(printed, /^MISS +learns\n(.*\n)+ +corrected after the tool's error\n/);
+  assert.match(printed, /0 of 1 run passed, 1 corrected after the tool's error/);
+});
+
+test("a provider gets schemas that it takes, and the owner's parameters", async (t) => {
+  const [model, flags] = await withModel(t, { a: [likeOpenAi(calls(["either", { id: "1" }]))] });
+  const cases = [asking("a", [{ functionName: "either" }], { path: "/awkward" })];
+  assert.match((await evaluate(cases, ...flags)).stdout, /ERROR a\n.*400.*reasoning_effort/);
+  const parameters = '{"reasoning_effort": "none"}';
+  assert.match((await evaluate(cases, ...flags, "--parameters", parameters)).stdout, /^pass +a/);
+
+  const { tools } = JSON.parse(model.requests.at(-1).body);
+  const sent = (name) => tools.find((tool) => tool.function.name === name).function.parameters;
+  assert.deepEqual(sent("either"), {
+    type: "object",
+    description: "Give by and id, or by and name.",
+    properties: {
+      note: text,
+      by: { anyOf: [{ const: "id" }, { const: "name" }] },
+      id: text,
+      name: text,
+    },
+    required: ["by"],
+  });
+  assert.deepEqual(sent("both").properties, { id: { type: "string", maxLength: 5 } });
+  assert.deepEqual(sent("both").required, ["id"]);
+  assert.deepEqual(sent("lists").properties.shape.default, { type: "array" });
+
+  for (const [written, problem] of [
+    ["temperature=0", /no JSON object/],
+    ["[]", /no JSON object/],
+    ['{"stream": true}', /cannot set `stream`/],
+  ]) {
+    const { code, stderr } = await evaluate(cases, ...flags, "--parameters", written);
+    assert.match(stderr, problem);
+    assert.equal(code, 2);
+  }
+});
+
+test("Gemini's retry delay, thought signatures and bad key are understood", async (t) => {
+  const retryInfo = { "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "0.125s" };
+  const signed = calls(["find", {}]);
+  signed.message.tool_calls[0].extra_content = { google: { thought_signature: "its own" } };
+  const [model, flags] = await withModel(t, {
+    busy: [geminiError(429, "You exceeded your current quota.", [retryInfo]), says("Hello")],
+    scripted: [likeGemini(signed)],
+    never: [geminiError(400, "Function call is missing a thought_signature.")],
+    key: [geminiError(400, "API key not valid. Please pass a valid API key.")],
+  });
+  const messages = [
+    { role: "user", type: "message", content: "scripted" },
+    { role: "model", type: "functioncall", name: "find", arguments: {} },
+    { role: "user", type: "functionresponse", name: "find", response: { total: 0 } },
+  ];
+  const { code, stdout, stderr } = await evaluate(
+    [
+      asking("busy", null),
+      { messages, expectedCall: [find({}), find({})] },
+      ...["never", "key", "key"].map((prompt) => asking(prompt, null)),
+    ],
+    ...flags,
+  );
+  assert.match(stdout, /pass +busy\npass +scripted\nERROR never\n.*thought_signature/);
+  assert.match(stderr, /again in 125ms/);
+  const signatures = model.asked("scripted").map(({ body }) =>
+    JSON.parse(body)
+      .messages.flatMap(({ tool_calls = [] }) => tool_calls)
+      .map((call) => call.extra_content?.google.thought_signature),
+  );
+  const standIn = "skip_thought_signature_validator";
+  assert.deepEqual(signatures, [[undefined], [standIn], [standIn, "its own"]]);
+  assert.match(stderr, /400.*API key not valid.*check OPENAI_API_KEY/);
+  assert.deepEqual([code, model.asked("key").length], [2, 1]);
 });

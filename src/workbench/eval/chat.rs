@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cases::{Message, Role};
+use super::schema;
 use crate::browser::as_text;
 
 /// Leaves room for a number within the 64 characters that model endpoints allow.
@@ -17,6 +18,8 @@ pub(crate) struct OfferedTool {
     pub(super) description: String,
     #[serde(default)]
     pub(super) input_schema: Value,
+    #[serde(skip)]
+    pub(super) only_reads: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -26,6 +29,8 @@ pub(crate) struct Reply {
     pub(super) text: String,
     pub(super) calls: Vec<Call>,
     pub(super) tokens: u64,
+    /// Why this is no whole answer, such as "the model refused".
+    pub(super) flaw: Option<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,26 +74,24 @@ pub(super) fn request(model: &str, page: &str, tools: &[OfferedTool], messages: 
 }
 
 fn function(tool: &OfferedTool, tools: &[OfferedTool]) -> Value {
-    let parameters = if tool.input_schema.is_object() {
-        tool.input_schema.clone()
-    } else {
-        json!({"type": "object", "properties": {}})
-    };
     json!({
         "type": "function",
         "function": {
             "name": wire_name(&tool.name, tools),
             "description": tool.description,
-            "parameters": parameters,
+            "parameters": schema::for_endpoint(&tool.input_schema),
         },
     })
 }
 
 /// `None` if `answer` is no chat completion.
 pub(super) fn reply(answer: &Value, tools: &[OfferedTool]) -> Option<Reply> {
-    let mut message = answer["choices"][0]["message"].clone();
+    let choice = &answer["choices"][0];
+    let mut message = choice["message"].clone();
     if !message.is_object() {
-        return None;
+        // Take a choice that only says why it ended: a filter may leave out the whole message.
+        flaw_of_ending(choice)?;
+        message = json!({"role": "assistant", "content": ""});
     }
     let mut calls = Vec::new();
     if let Some(Value::Array(written_calls)) = message.get_mut("tool_calls") {
@@ -101,13 +104,53 @@ pub(super) fn reply(answer: &Value, tools: &[OfferedTool]) -> Option<Reply> {
             calls.push(call);
         }
     }
-    let text = message["content"].as_str().unwrap_or_default().into();
+    let text = text_of(&message);
+    let flaw = if refusal_of(&message).is_some() {
+        Some("the model refused")
+    } else if let Some(flaw) = flaw_of_ending(choice) {
+        Some(flaw)
+    } else if calls.is_empty() && text.trim().is_empty() {
+        Some("the model's reply is empty")
+    } else {
+        None
+    };
     Some(Reply {
         message,
         text,
         calls,
+        flaw,
         tokens: answer["usage"]["total_tokens"].as_u64().unwrap_or_default(),
     })
+}
+
+fn flaw_of_ending(choice: &Value) -> Option<&'static str> {
+    match choice["finish_reason"].as_str()? {
+        "length" => Some("the model's reply was cut off at its length limit"),
+        "refusal" => Some("the model refused"),
+        // Match the start only: an endpoint may add the kind of content.
+        reason if reason.starts_with("content_filter") => {
+            Some("the provider's content filter stopped the reply")
+        }
+        _ => None,
+    }
+}
+
+fn refusal_of(message: &Value) -> Option<&str> {
+    message["refusal"].as_str().filter(|text| !text.is_empty())
+}
+
+/// What the model said, which may come as a list of parts.
+fn text_of(message: &Value) -> String {
+    if let Some(refusal) = refusal_of(message) {
+        return refusal.into();
+    }
+    match &message["content"] {
+        Value::Array(parts) => parts
+            .iter()
+            .filter_map(|part| part["text"].as_str())
+            .collect(),
+        content => content.as_str().unwrap_or_default().into(),
+    }
 }
 
 fn read_call(written: &Value, position: usize, tools: &[OfferedTool]) -> Call {

@@ -6,15 +6,20 @@ use std::time::Duration;
 use axum::body::Body;
 use http::header::{AUTHORIZATION, CONTENT_TYPE, USER_AGENT};
 use http::{HeaderValue, Request, StatusCode};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 use url::Url;
 
 use super::chat::{self, OfferedTool, Reply};
+use super::gemini;
 use crate::site::{Client, Fetched, api, retry_after, root_cause};
 
 pub(crate) const ENDPOINT_VARIABLE: &str = "OPENAI_BASE_URL";
 pub(crate) const MODEL_VARIABLE: &str = "SITETOOLS_MODEL";
+pub(crate) const PARAMETERS_VARIABLE: &str = "SITETOOLS_MODEL_PARAMETERS";
 const KEY_VARIABLE: &str = "OPENAI_API_KEY";
+/// The owner's parameters may not replace the question, or change the form of the answer.
+const RESERVED_PARAMETERS: [&str; 4] = ["model", "messages", "tools", "stream"];
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// Far more than it takes to reach the longest pause. It only prevents an overflow.
@@ -34,9 +39,21 @@ pub(crate) enum ModelError {
     Failed(String),
 }
 
+/// A pause that is about to begin.
+#[derive(Serialize)]
+pub(crate) struct Retry {
+    problem: String,
+    seconds: f64,
+    /// Of the retry that follows, from 1 to `most`.
+    number: u32,
+    most: u32,
+}
+
 /// How one request to the endpoint ended, short of a [`ModelError`].
 enum Attempt {
     Replied(Reply),
+    /// The endpoint wants a signature on each earlier call.
+    Unsigned,
     /// The problem may pass. The endpoint may have said how long to `pause` before the next try.
     Retry {
         problem: String,
@@ -58,10 +75,13 @@ pub(crate) struct Model {
     url: Url,
     key: Option<String>,
     retries: u32,
+    parameters: Map<String, Value>,
     client: Client,
     /// Once it has, a refused connection is retried as an outage. Before that it means a wrong
     /// address, which ends the command.
     has_answered: AtomicBool,
+    /// Sign calls only once the endpoint has asked for it: others may refuse the unknown key.
+    wants_signatures: AtomicBool,
 }
 
 impl Model {
@@ -93,9 +113,34 @@ impl Model {
             url,
             key,
             retries,
+            parameters: Map::new(),
             client,
             has_answered: AtomicBool::new(false),
+            wants_signatures: AtomicBool::new(false),
         })
+    }
+
+    /// Adds the members of a JSON object to every request.
+    pub(crate) fn with_parameters(mut self, written: Option<&str>) -> Result<Self, ModelError> {
+        let Some(written) = written.filter(|written| !written.trim().is_empty()) else {
+            return Ok(self);
+        };
+        let subject = format!("the model's parameters (--parameters or {PARAMETERS_VARIABLE})");
+        let Ok(Value::Object(parameters)) = serde_json::from_str(written) else {
+            return Err(ModelError::Setup(format!(
+                r#"{subject} are no JSON object; write them as {{"temperature": 0}}"#
+            )));
+        };
+        let reserved = RESERVED_PARAMETERS
+            .iter()
+            .find(|name| parameters.contains_key(**name));
+        if let Some(name) = reserved {
+            return Err(ModelError::Setup(format!(
+                "{subject} cannot set `{name}`; leave it out"
+            )));
+        }
+        self.parameters = parameters;
+        Ok(self)
     }
 
     /// The model's next turn after `messages`, for someone who is on `page`.
@@ -104,12 +149,23 @@ impl Model {
         page: &str,
         tools: &[OfferedTool],
         messages: &[Value],
+        on_retry: impl Fn(&Retry),
     ) -> Result<Reply, ModelError> {
-        let body = chat::request(&self.name, page, tools, messages).to_string();
+        let mut body = chat::request(&self.name, page, tools, messages);
+        for (name, value) in &self.parameters {
+            body[name] = value.clone();
+        }
         let mut tried = 0;
         loop {
-            let (problem, asked_pause) = match self.attempt(body.clone(), tools).await? {
+            if self.wants_signatures.load(Ordering::Relaxed) {
+                gemini::sign_scripted_calls(&mut body);
+            }
+            let (problem, asked_pause) = match self.attempt(body.to_string(), tools).await? {
                 Attempt::Replied(reply) => return Ok(reply),
+                Attempt::Unsigned => {
+                    self.wants_signatures.store(true, Ordering::Relaxed);
+                    continue;
+                }
                 Attempt::Retry { problem, pause } => (problem, pause),
             };
             if tried == self.retries {
@@ -124,8 +180,14 @@ impl Model {
                 "asking the model again in {pause:?}; {}",
                 problem.escape_debug()
             );
-            tokio::time::sleep(pause).await;
             tried += 1;
+            on_retry(&Retry {
+                problem,
+                seconds: pause.as_secs_f64(),
+                number: tried,
+                most: self.retries,
+            });
+            tokio::time::sleep(pause).await;
         }
     }
 
@@ -195,17 +257,22 @@ impl Model {
     /// A busy or failing endpoint is tried again. Any other refusal is an error.
     fn judge_refusal(&self, answer: &Fetched) -> Result<Attempt, ModelError> {
         let status = answer.status;
+        let body = json_or_text(answer);
         let problem = format!("it answered {status}: {}", self.complaint(answer));
         let is_busy = matches!(
             status,
             StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT
         );
         if is_busy || status.is_server_error() {
-            let pause = retry_after(&answer.headers);
+            let pause = retry_after(&answer.headers).or_else(|| gemini::retry_delay(&body));
             return Ok(Attempt::Retry { problem, pause });
         }
+        if gemini::misses_signature(&body) && !self.wants_signatures.load(Ordering::Relaxed) {
+            return Ok(Attempt::Unsigned);
+        }
         let refused = format!("{} refused; {problem}", self.place());
-        if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
+        let is_unauthorized = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
+        if is_unauthorized || gemini::refuses_key(&body) {
             return Err(ModelError::Setup(format!(
                 "{refused}; check {KEY_VARIABLE}"
             )));

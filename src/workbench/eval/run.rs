@@ -23,6 +23,25 @@ pub(crate) struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) answer: Option<String>,
     pub(crate) tokens: u64,
+    /// The run is a miss, but after the tool's error message the model did all that was expected.
+    pub(crate) corrected: bool,
+    #[serde(skip)]
+    refusal: Option<Refusal>,
+}
+
+/// A miss after which the model gets one more try, since the tool said what was wrong.
+#[derive(Debug)]
+struct Refusal {
+    reason: String,
+    expected: Vec<ReportedCall>,
+    /// Of the refused call in [`Run::actual`].
+    position: usize,
+}
+
+/// What the model is given for a call.
+enum Followed {
+    Accepted(Value),
+    Refused(Value),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -90,9 +109,13 @@ impl Run {
         model: Option<&Model>,
     ) -> Result<Self, Stop> {
         let mut run = Self::default();
-        match run.play(case, browser, url, model).await {
-            Ok(()) => run.expected.clear(),
+        let outcome = run.play(case, browser, url, model).await;
+        let outcome = match outcome {
             Err(stop) if stop.is_fatal(case) => return Err(stop),
+            outcome => run.judge_first_try(outcome),
+        };
+        match outcome {
+            Ok(()) => run.expected.clear(),
             Err(stop) => {
                 run.verdict = match stop {
                     Stop::Miss(_) => Verdict::Miss,
@@ -102,6 +125,19 @@ impl Run {
             }
         }
         Ok(run)
+    }
+
+    /// A refused call stays the run's miss. What came after it decides only `corrected`.
+    fn judge_first_try(&mut self, outcome: Result<(), Stop>) -> Result<(), Stop> {
+        let Some(refusal) = self.refusal.take() else {
+            return outcome;
+        };
+        let name = &self.actual[refusal.position].function_name;
+        let later = &self.actual[refusal.position + 1..];
+        // Look for the second call: to drop an optional call is not to correct it.
+        self.corrected = outcome.is_ok() && later.iter().any(|call| call.function_name == *name);
+        self.expected = refusal.expected;
+        Err(Stop::Miss(refusal.reason))
     }
 
     async fn play(
@@ -168,11 +204,14 @@ impl Run {
                 .into_iter()
                 .map(ReportedCall::from)
                 .collect();
-            let reply = model.ask(&tab.url(), &tools, &messages).await?;
+            let reply = model.ask(&tab.url(), &tools, &messages, |_| {}).await?;
             self.tokens += reply.tokens;
             if reply.calls.is_empty() {
                 if !reply.text.is_empty() {
                     self.answer = Some(reply.text);
+                }
+                if let Some(flaw) = reply.flaw {
+                    return Err(Stop::Miss(flaw.into()));
                 }
                 if progress.is_complete() {
                     return Ok(());
@@ -182,25 +221,37 @@ impl Run {
                 ));
             }
             messages.push(reply.message);
+            let mut is_refused = false;
             for call in &reply.calls {
-                let result = self.follow(call, &tools, &mut progress, tab).await?;
+                // Hold back the turn's other calls: the model made them before it saw the error.
+                let result = if is_refused {
+                    json!({"isError": true, "error": "not run, since an earlier call failed"})
+                } else {
+                    match self.follow(call, &tools, &mut progress, tab).await? {
+                        Followed::Accepted(result) => result,
+                        Followed::Refused(error) => {
+                            is_refused = true;
+                            error
+                        }
+                    }
+                };
                 messages.push(chat::result_message(&call.id, &result));
             }
-            if progress.is_complete() {
+            if progress.is_complete() && !is_refused {
                 return Ok(());
             }
             tools = tools_of(tab, &progress).await?;
         }
     }
 
-    /// Only a call that the case expects reaches the site.
+    /// Only a call that the case expects reaches the site, or one that may be corrected.
     async fn follow(
         &mut self,
         call: &Call,
         tools: &[OfferedTool],
         progress: &mut Progress<'_>,
         tab: &Tab,
-    ) -> Result<Value, Stop> {
+    ) -> Result<Followed, Stop> {
         let Call {
             name, arguments, ..
         } = call;
@@ -213,7 +264,20 @@ impl Run {
             )));
         }
         let judged = as_expected(call, tools, &awaited);
-        let fitting = first_fitting(&awaited, name, &judged).map_err(Stop::Miss)?;
+        let may_be_corrected = self.refusal.is_none() && is_safe_to_try(name, tools, &awaited);
+        let fitting = match first_fitting(&awaited, name, &judged) {
+            Ok(fitting) => fitting,
+            Err(reason) => {
+                if may_be_corrected
+                    && let Ok(result) = execute(tab, name, arguments).await
+                    && refuses_arguments(&result)
+                {
+                    self.note_result(result.clone());
+                    return Ok(self.allow_correction(reason, result));
+                }
+                return Err(Stop::Miss(reason));
+            }
+        };
         let result = match &fitting.mock_output {
             Some(mock) => mock.clone(),
             None => execute(tab, name, arguments).await?,
@@ -222,10 +286,22 @@ impl Run {
         let has_advanced = progress.advance(|expected| {
             expected.accepts(name, &judged).is_ok() && expected.accepts_result(&result).is_ok()
         });
-        if !has_advanced {
-            fitting.accepts_result(&result).map_err(Stop::Miss)?;
+        if !has_advanced && let Err(reason) = fitting.accepts_result(&result) {
+            if may_be_corrected && refuses_arguments(&result) {
+                return Ok(self.allow_correction(reason, result));
+            }
+            return Err(Stop::Miss(reason));
         }
-        Ok(result)
+        Ok(Followed::Accepted(result))
+    }
+
+    fn allow_correction(&mut self, reason: String, error: Value) -> Followed {
+        self.refusal = Some(Refusal {
+            reason,
+            expected: std::mem::take(&mut self.expected),
+            position: self.actual.len() - 1,
+        });
+        Followed::Refused(error)
     }
 
     fn note(&mut self, name: &str, arguments: &Value) {
@@ -243,6 +319,21 @@ impl Run {
             .result
             .insert(result)
     }
+}
+
+/// Whether an awaited tool may run with any arguments: it only reads, and no mock stands in for it.
+fn is_safe_to_try(name: &str, tools: &[OfferedTool], awaited: &[&Expected]) -> bool {
+    let only_reads = tools
+        .iter()
+        .any(|tool| tool.name == name && tool.only_reads);
+    let is_awaited_for_real = awaited
+        .iter()
+        .any(|call| call.function_name == name && call.mock_output.is_none());
+    only_reads && is_awaited_for_real
+}
+
+fn refuses_arguments(result: &Value) -> bool {
+    result["isError"] == true && result["code"] == "invalid_argument"
 }
 
 fn start_page(case: &Case, url: &Url) -> Result<Url, Stop> {
@@ -300,6 +391,7 @@ async fn tools_of(tab: &Tab, progress: &Progress<'_>) -> Result<Vec<OfferedTool>
     tools.retain(|tool| !tool.debugging || is_expected(tool));
     let offered = |tool: Tool| OfferedTool {
         input_schema: tool.parameters().into(),
+        only_reads: tool.only_reads(),
         name: tool.name,
         description: tool.description,
     };

@@ -1,5 +1,6 @@
 //! The lab's page, and the routes behind it. Only `dev` and `demo` have them.
 
+mod ask;
 mod markdown;
 
 use std::net::IpAddr;
@@ -13,10 +14,9 @@ use axum::{Json, Router};
 use http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
 use http::uri::Authority;
 use http::{HeaderName, StatusCode};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::eval::{ENDPOINT_VARIABLE, MODEL_VARIABLE, Model, ModelError, OfferedTool, RETRIES};
+use super::eval::{Model, ModelError};
 use crate::index::Index;
 use crate::tools::{ErrorCode, ToolError, Toolbox};
 
@@ -33,9 +33,7 @@ struct Lab {
 
 /// Its paths follow the site's base path.
 pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
-    let endpoint = variable(ENDPOINT_VARIABLE);
-    let name = variable(MODEL_VARIABLE);
-    let model = Model::new(endpoint.as_deref(), name.as_deref(), RETRIES);
+    let model = ask::model_from_environment();
     Router::new()
         .route("/webmcp-lab", get(page))
         .route(
@@ -51,13 +49,9 @@ pub(crate) fn router(toolbox: Arc<Toolbox>) -> Router {
             "/_sitetools/lab/markdown",
             post(async |Json(text): Json<String>| Json(markdown::tree(&text))),
         )
-        .route("/_sitetools/lab/ask", post(ask))
+        .route("/_sitetools/lab/ask", post(ask::answer))
         .route_layer(from_fn(guard))
         .with_state(Arc::new(Lab { toolbox, model }))
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 /// Refuses other hosts and origins, since the lab shows the call log and spends the owner's key.
@@ -156,30 +150,4 @@ fn crawl_state(index: &Index) -> Value {
         "warnings": index.warnings(),
         "moreWarnings": report.more_warnings,
     })
-}
-
-#[derive(Deserialize)]
-struct Question {
-    page: String,
-    tools: Vec<OfferedTool>,
-    messages: Vec<Value>,
-}
-
-async fn ask(State(lab): State<Arc<Lab>>, Json(question): Json<Question>) -> Response {
-    let model = match &lab.model {
-        Ok(model) => model,
-        Err(error) => return unavailable(error),
-    };
-    match model
-        .ask(&question.page, &question.tools, &question.messages)
-        .await
-    {
-        Ok(reply) => Json(reply).into_response(),
-        Err(error) => unavailable(&error),
-    }
-}
-
-fn unavailable(cause: &ModelError) -> Response {
-    let error = ToolError::new(ErrorCode::Unavailable, cause.to_string());
-    (error.status(), Json(error.to_json())).into_response()
 }
