@@ -1,6 +1,7 @@
 // client.js: validation, errors as values, confirmation and logging for a site's own tools.
 import { failure as makeFailure } from "./call/outcome.ts";
 import type * as Client from "./client-types.ts";
+import { noteConfirming } from "./guarded.ts";
 import { findContext, hostOf, register } from "./host.ts";
 import type { Definition, Input, Manifest } from "./types.ts";
 
@@ -54,5 +55,6 @@ export const registerTool: typeof Client.registerTool = async (tool, { signal } 
     );
   };
   await register(context, { ...definition, execute }, signal);
+  if (consequentialHint) noteConfirming(definition, signal);
   return true;
 };

@@ -135,6 +135,8 @@ export interface Host {
   site: Site;
   /** Settles once the polyfill has had its chance to load. */
   started?: Promise<void>;
+  /** The runtime's tools by name, for the lab. */
+  offered?: ReadonlyMap<string, { json: string; isRefused?: boolean }>;
 }
 
 /** One use of a tool. */

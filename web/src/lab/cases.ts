@@ -11,11 +11,13 @@ export interface MadeCall {
   name: string;
   input: Input;
   outcome: Outcome;
+  /** An eval gives the model this outcome, and does not run the tool. */
+  isMocked?: boolean;
 }
 
 export interface Cases extends Panel {
   /** Asks what a person would have said to cause `calls`, and saves them. */
-  offer(calls: MadeCall[], prompt?: string, path?: string): void;
+  offer(calls: MadeCall[], prompt?: string, path?: string, earlier?: unknown[]): void;
 }
 
 /**
@@ -60,13 +62,18 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
   }
 
   /** Mocks the result of a call that needs confirming, since nobody confirms during an eval. */
-  function expectedCall({ name, input, outcome }: MadeCall): unknown {
+  function expectedCall({ name, input, outcome, isMocked }: MadeCall): unknown {
     const call = { functionName: name, arguments: input };
-    if (isConsequential(name)) return { ...call, mockOutput: outcome.value };
+    if (isMocked || isConsequential(name)) return { ...call, mockOutput: outcome.value };
     return { ...call, result: expectedResult(outcome) };
   }
 
-  function offer(calls: MadeCall[], prompt = "", path = calls[0]?.outcome.path): void {
+  function offer(
+    calls: MadeCall[],
+    prompt = "",
+    path = calls[0]?.outcome.path,
+    earlier: unknown[] = [],
+  ): void {
     const words = h("input", {
       id: "case-prompt",
       required: true,
@@ -82,7 +89,7 @@ export function casesPanel(isConsequential: (tool: string) => boolean): Cases {
         return;
       }
       const expected = calls.map(expectedCall);
-      const messages = [{ role: "user", type: "message", content: words.value }];
+      const messages = [...earlier, { role: "user", type: "message", content: words.value }];
       cases.push({
         name: words.value,
         path,

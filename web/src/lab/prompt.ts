@@ -1,29 +1,25 @@
-// The Ask panel: a model uses the page's tools. The server asks it, and keeps the key.
-import { isObject } from "./arguments.ts";
-import type { Cases, MadeCall } from "./cases.ts";
-import { badge, button, type Child, count, fill, h, note, type Panel } from "./dom.ts";
-import type { Tool } from "./listed.ts";
-import { markdown, preview } from "./result.ts";
-import { type Reply, request, type State } from "./server.ts";
+// The Ask panel: a conversation with a model that uses the page's tools.
+import { Activity } from "./activity.ts";
+import type { Cases } from "./cases.ts";
+import { button, type Child, count, fill, h, note, type Panel } from "./dom.ts";
+import { History } from "./history.ts";
+import { askModel, type Reply } from "./model.ts";
+import { type Exchange, follow, isForDebugging } from "./model-calls.ts";
+import { markdown } from "./result.ts";
+import type { State } from "./server.ts";
 import { definitionOf, type Site } from "./site.ts";
 
 const MOST_TURNS = 8;
-/** Time for a tool that navigates to start doing so. */
-const SETTLE_MS = 400;
-const LONGEST_LOAD_MS = 5000;
 
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
+}
 
-/** A model stands in for a visitor's agent, so it gets no tool that is meant for developers. */
-const isForDebugging = (tool: Tool): boolean => !!tool.annotations?.debugging;
-
-/** Waits for the page that a tool may have set out for, until that has tools. */
-async function settle(site: Site): Promise<void> {
-  for (let waited = 0; waited < LONGEST_LOAD_MS; waited += SETTLE_MS) {
-    await pause(SETTLE_MS);
-    await site.refresh();
-    if (site.tools.length > 0) return;
-  }
+/** The first click of a double one may put another button under the pointer, such as Allow. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail <= 1 || !(event.target instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 export function promptPanel(
@@ -32,142 +28,113 @@ export function promptPanel(
 ): Panel & { show(model: State["model"]): void } {
   const about = note();
   const transcript = h("div", { class: "transcript", role: "log" });
-  const words = h("input", {
-    "aria-label": "Prompt",
-    placeholder: "Ask as a visitor would",
-    required: true,
-    autocomplete: "off",
-  });
+  const words = h("input", { "aria-label": "Prompt", autocomplete: "off" });
   const sender = h("button", { class: "primary" }, "Ask");
+  const restarter = button("New conversation", restart);
+  const activity = new Activity();
+  const canceller = button("Cancel", () => running?.abort());
+  const progress = h("div", { class: "row activity" }, activity.element, canceller);
+  let history = new History();
   let running: AbortController | undefined;
+  let hasModel = false;
 
-  function add(...children: Child[]): void {
-    transcript.append(h("div", {}, ...children));
-    transcript.lastElementChild?.scrollIntoView({ block: "nearest" });
+  function add(...children: Child[]): HTMLElement {
+    const entry = h("div", {}, ...children);
+    transcript.append(entry);
+    entry.scrollIntoView({ block: "nearest" });
+    return entry;
   }
 
-  /** Asks the person unless the tool only reads: a site's own tool may change things unasked. */
-  function isAllowed(
-    name: string,
-    input: unknown,
-    signal: AbortSignal,
-  ): Promise<boolean> | boolean {
-    const tool = site.tools.find((tool) => tool.name === name);
-    if (!tool || tool.annotations?.readOnlyHint) return true;
-    return new Promise((resolve) => {
-      const answer = (isAllowed: boolean) => () => {
-        question.parentElement?.remove();
-        resolve(isAllowed);
-      };
-      const allow = button("Allow", answer(true), { class: "primary" });
-      const call = h("code", {}, `${name} ${JSON.stringify(input)}`);
-      const question = h(
-        "div",
-        { class: "card row" },
-        h("p", {}, "Not marked read-only: ", call),
-        button("Decline", answer(false)),
-        allow,
-      );
-      signal.addEventListener("abort", answer(false));
-      add(question);
-    });
-  }
-
-  /** Makes a call that the model asks for, and gives the text that the model gets back. */
-  async function follow(
-    { name, arguments: input }: Reply["calls"][number],
-    made: MadeCall[],
-    signal: AbortSignal,
-  ): Promise<string> {
-    const call = h("code", {}, `${name} ${JSON.stringify(input)}`);
-    const refuse = (code: string, error: string): string => {
-      add(badge(code, "bad"), " ", call);
-      return JSON.stringify({ isError: true, code, error });
-    };
-    if (!isObject(input)) return refuse("invalid_argument", "the arguments must be a JSON object");
-    if (site.tools.some((tool) => tool.name === name && isForDebugging(tool))) {
-      return refuse("not_found", `this page has no tool ${name}`);
-    }
-    if (!(await isAllowed(name, input, signal))) {
-      return refuse("declined", "the person declined this call");
-    }
-    const onlyReads = site.tools.some(
-      (tool) => tool.name === name && tool.annotations?.readOnlyHint,
+  function nextReply(signal: AbortSignal): Promise<Reply> {
+    const page = location.origin + site.path;
+    const tools = site.tools.filter((tool) => !isForDebugging(tool)).map(definitionOf);
+    activity.waitFor("the model");
+    return askModel({ page, tools, messages: history.messages }, signal, (retry) =>
+      activity.retry(retry),
     );
-    const outcome = await site.call(name, input, signal);
-    if (!outcome.isError) made.push({ name, input, outcome });
-    const state = outcome.isError
-      ? badge("failed", "bad")
-      : badge(`${count(Math.round(outcome.ms))} ms`, "good");
-    add(h("details", { class: "card" }, h("summary", {}, call, state), ...preview(site, outcome)));
-    if (!onlyReads) await settle(site);
-    return outcome.text;
   }
 
-  async function converse(prompt: string, signal: AbortSignal): Promise<void> {
-    const messages: unknown[] = [{ role: "user", content: prompt }];
-    const made: MadeCall[] = [];
-    const start = site.path;
+  /** Follows the model's calls until it answers, and gives the tokens that this took. */
+  async function converse(exchange: Exchange): Promise<number> {
     let tokens = 0;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
-      const page = location.origin + site.path;
-      const tools = site.tools.filter((tool) => !isForDebugging(tool)).map(definitionOf);
-      const reply = await request<Reply>("ask", { page, tools, messages }, signal);
+      const reply = await nextReply(exchange.signal);
       tokens += reply.tokens;
-      messages.push(reply.message);
-      if (reply.text) add(markdown(site, reply.text));
-      if (!reply.calls.length) {
-        const save = button("Save as eval case", () => cases.offer(made, prompt, start));
-        const cost = note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`);
-        add(h("div", { class: "row" }, cost, save));
-        return;
-      }
-      for (const call of reply.calls) {
-        signal.throwIfAborted();
-        messages.push({
-          role: "tool",
-          tool_call_id: call.id,
-          content: await follow(call, made, signal),
-        });
+      const hasWords = reply.text.trim() !== "";
+      if (hasWords) add(markdown(site, reply.text));
+      if (hasWords || !reply.flaw) history.addReply(reply);
+      // Make none of a flawed reply's calls: their arguments may be incomplete.
+      if (reply.flaw) throw new Error(reply.flaw);
+      if (reply.calls.length === 0) return tokens;
+      for (const call of reply.calls) history.addResult(call, await follow(exchange, call));
+      exchange.signal.throwIfAborted();
+    }
+    throw new Error(`the model had no answer after ${MOST_TURNS} turns`);
+  }
+
+  async function ask(prompt: string, signal: AbortSignal): Promise<void> {
+    const exchange: Exchange = { site, activity, signal, made: [], add };
+    const start = site.path;
+    const earlier = [...history.caseMessages];
+    add(h("p", { class: "said" }, prompt));
+    history.addQuestion(prompt);
+    const lengthWhenAsked = history.messages.length;
+    try {
+      const tokens = await converse(exchange);
+      const save = button("Save as eval case", () =>
+        cases.offer(exchange.made, prompt, start, earlier),
+      );
+      const cost = note(tokens > 0 && `${count(tokens)} tokens, by the model’s count`);
+      add(h("div", { class: "row" }, cost, save));
+    } catch (error) {
+      if (signal.aborted) add(note("Cancelled."));
+      else add(h("p", { class: "problem" }, sentence((error as Error).message)));
+      // Hand back a question that got nothing, so that asking again does not send it twice.
+      if (history.messages.length === lengthWhenAsked) {
+        history.dropQuestion();
+        words.value ||= prompt;
       }
     }
-    throw new Error(`The model had no answer after ${MOST_TURNS} turns.`);
   }
 
   async function onsubmit(event: Event): Promise<void> {
     event.preventDefault();
-    if (running) {
-      running.abort();
-      return;
-    }
+    const prompt = words.value.trim();
+    if (running || !prompt) return;
     running = new AbortController();
-    const { signal } = running;
-    fill(transcript, h("p", { class: "said" }, words.value));
-    showBusy(true);
-    try {
-      await converse(words.value, signal);
-    } catch (error) {
-      if (signal.aborted) add(note("Stopped."));
-      else add(h("p", { class: "problem" }, (error as Error).message));
-    }
+    words.value = "";
+    words.focus();
+    showControls();
+    await ask(prompt, running.signal);
     running = undefined;
-    showBusy(false);
+    activity.end();
+    showControls();
   }
 
-  function showBusy(isBusy: boolean): void {
-    fill(sender, isBusy ? "Stop" : "Ask");
-    // Let Stop work even if the prompt has been emptied meanwhile.
-    sender.formNoValidate = isBusy;
-    transcript.ariaBusy = `${isBusy}`;
+  function restart(): void {
+    history = new History();
+    fill(transcript);
+    showControls();
+    words.focus();
+  }
+
+  function showControls(): void {
+    // Move the focus first, or it would be lost with the button.
+    if (!running && document.activeElement === canceller) words.focus();
+    words.disabled = !hasModel;
+    words.placeholder = history.messages.length > 0 ? "Follow up" : "Ask as a visitor would";
+    sender.disabled = !hasModel || !!running;
+    restarter.disabled = !!running || !transcript.hasChildNodes();
+    progress.hidden = !running;
   }
 
   function show({ name, problem }: State["model"]): void {
-    words.disabled = !name;
-    sender.disabled = !name;
+    hasModel = !!name;
+    showControls();
     if (name) {
       fill(
         about,
-        `The model ${name} gets your prompt, this page’s tools and their results. ` +
+        `The model ${name} gets this conversation, this page’s tools and their results. ` +
           "The key stays on the server.",
       );
     } else {
@@ -178,6 +145,10 @@ export function promptPanel(
     }
   }
 
+  const heading = h("div", { class: "row" }, about, restarter);
   const form = h("form", { class: "row", onsubmit }, words, sender);
-  return { name: "Ask", element: h("div", {}, form, about, transcript), show };
+  const element = h("div", {}, heading, transcript, h("div", { class: "asking" }, progress, form));
+  element.addEventListener("click", ignoreSecondClick, { capture: true });
+  showControls();
+  return { name: "Ask", element, show };
 }

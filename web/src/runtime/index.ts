@@ -5,7 +5,7 @@ import { remembered } from "../memory.ts";
 import { connectFiles } from "../static/connect.ts";
 import type { Host, Manifest, ModelContext, Tool } from "../types.ts";
 import { loadPart, scriptAddress } from "./parts.ts";
-import { reconcile, yieldToForms, yieldToScripts } from "./registry.ts";
+import { entries, reconcile, yieldToForms, yieldToScripts } from "./registry.ts";
 
 /** Set when bundling: a static build has files in place of a server. */
 declare const IS_STATIC: boolean;
@@ -65,7 +65,7 @@ function announce(loading: Promise<void>): Promise<void> {
 }
 
 function start(): void {
-  const host: Host = { site: {} };
+  const host: Host = { site: {}, offered: entries };
   if (IS_STATIC) host.askFiles = connectFiles(scriptAddress);
   let context: ModelContext | undefined;
   let tools: Tool[] = [];

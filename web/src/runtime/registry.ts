@@ -16,7 +16,7 @@ interface Entry {
   isRefused?: boolean;
 }
 
-const entries = new Map<string, Entry>();
+export const entries = new Map<string, Entry>();
 /** Tells our own calls of `registerTool` from the site's. */
 let isRegistering = false;
 
