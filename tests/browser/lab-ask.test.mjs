@@ -57,6 +57,7 @@ const model = await startModel({
   Strict: [likeOpenAi(says("Accepted"))],
   "Decline here": [callsThenAnswers(["buy", {}])],
   "Decline there": [callsThenAnswers(["subscribe", {}])],
+  Reload: [callsThenAnswers(["order", {}])],
   Interrupt: [calls(["order", {}], ["buy", {}])],
   ...Object.fromEntries(CHANGING_TOOLS.map((name) => [name, [callsThenAnswers([name, {}])]])),
 });
@@ -246,6 +247,17 @@ sharingBrowser("Ask", launchChromium, (browser) => {
       assert.equal(timesSent(name), 1, name);
       await press(page, "#ask", "New conversation");
     }
+  });
+
+  test("goes on when the frame reloads during a call", async (t) => {
+    const page = await openAsk(t);
+    await ask(page, "Reload");
+    await page.frames()[1].waitForSelector(DIALOG);
+    await page.click('.address [aria-label="Reload"]');
+    await shows(page, "#ask .transcript", "Finished");
+    assert.equal(JSON.parse(lastSent("Reload").at(-1).content).code, "cancelled");
+    const { tools } = JSON.parse(model.asked("Reload").at(-1).body);
+    assert.ok(tools.length > 0);
   });
 
   test("gives every call of a cancelled turn a result, so that the conversation can go on", async (t) => {

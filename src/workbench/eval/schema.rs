@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::browser::as_parameters;
 
-/// Ends the merging of a schema that refers to itself.
+/// Bounds the work, which references can double at each level.
 const MOST_BRANCHES: usize = 200;
 /// OpenAI refuses these at the top, and Anthropic the first three.
 const REFUSED_AT_TOP: [&str; 7] = ["anyOf", "oneOf", "allOf", "not", "enum", "const", "$ref"];
@@ -26,7 +26,7 @@ pub(super) fn for_endpoint(schema: &Value) -> Value {
     let mut repaired = as_parameters(Some(schema));
     if REFUSED_AT_TOP.iter().any(|key| repaired.contains_key(*key)) {
         let mut branches_left = MOST_BRANCHES;
-        let merged = Merged::of(schema, schema, &mut branches_left);
+        let merged = Merged::of(schema, schema, &[], &mut branches_left);
         repaired.retain(|key, _| !REFUSED_AT_TOP.contains(&key.as_str()));
         merged.write_to(&mut repaired);
     }
@@ -45,11 +45,14 @@ struct Merged {
 }
 
 impl Merged {
-    fn of(schema: &Value, root: &Value, branches_left: &mut usize) -> Self {
-        if *branches_left == 0 {
+    /// `outer` has the schemas that led to this one, so that a circle of references ends.
+    fn of(schema: &Value, root: &Value, outer: &[&Value], branches_left: &mut usize) -> Self {
+        let is_circular = outer.iter().any(|each| std::ptr::eq(*each, schema));
+        if is_circular || *branches_left == 0 {
             return Self::default();
         }
         *branches_left -= 1;
+        let outer = [outer, &[schema]].concat();
         let own = as_parameters(Some(schema));
         let required = own.get("required").map_or(&[][..], members);
         let mut merged = Self {
@@ -65,12 +68,12 @@ impl Merged {
             .as_str()
             .and_then(|address| root.pointer(address.strip_prefix('#')?));
         for part in referred.into_iter().chain(members(&schema["allOf"])) {
-            merged.add(Self::of(part, root, branches_left));
+            merged.add(Self::of(part, root, &outer, branches_left));
         }
         for keyword in ["anyOf", "oneOf"] {
             let choices: Vec<Self> = members(&schema[keyword])
                 .iter()
-                .map(|choice| Self::of(choice, root, branches_left))
+                .map(|choice| Self::of(choice, root, &outer, branches_left))
                 .collect();
             merged.add(Self::either(&choices));
         }
