@@ -161,11 +161,11 @@ const trac = {
     "Apache directive mod_wsgi",
     "Apache directive mod_python",
   ),
-  // A search's result is taken at its word, unless it has a note that casts doubt on it.
+  // A search's result is taken at its word, unless it says that it is partial.
   async lighttpd({ call }) {
-    const { items, note } = await call("search_site", { query: "Lighttpd", limit: 100 });
+    const { items, partial } = await call("search_site", { query: "Lighttpd", limit: 100 });
     let paths = items.map(({ path }) => path);
-    if (note) {
+    if (partial) {
       const { markdown } = await call("search_form", { q: "Lighttpd" });
       paths = hitsOf(markdown);
     }

@@ -1,4 +1,4 @@
-//! Saying so when an answer comes from an index that a crawl is still filling.
+//! Saying so when an answer comes from an index that a crawl is still filling, or an empty one.
 
 use serde_json::Value;
 
@@ -7,11 +7,17 @@ use super::error::{ErrorCode, ToolError, quoted};
 use crate::address::SitePath;
 use crate::index::Index;
 
-/// The `result` of a search or a list, with `partial` if the index is unfinished.
+/// An agent would take no hits for proof that the site lacks a thing.
+const NOTHING_INDEXED: &str =
+    "no page of the site is indexed, so it may still have this; use its own search, or browse it";
+
+/// The `result` of a search or a list, with `partial` if the index is unfinished or empty.
 pub(super) fn noted(index: &Index, mut result: Value) -> Value {
     if index.is_unfinished {
         let note = format!("{}, so this may not be all", progress(index));
         result["partial"] = note.into();
+    } else if index.catalog().pages == 0 {
+        result["partial"] = NOTHING_INDEXED.into();
     }
     result
 }

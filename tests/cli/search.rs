@@ -70,6 +70,18 @@ async fn search_ranks_anchors_and_forgives() {
 }
 
 #[tokio::test]
+async fn an_empty_index_says_that_it_proves_nothing() {
+    let workspace = Workspace::new();
+    let page = "<meta name=robots content=noindex><title>Manual</title><p>Descale the boiler.</p>";
+    workspace.write("site/index.html", page);
+    let server = workspace.serve("site").await;
+    let found = server.call("search_site", json!({"query": "boiler"})).await;
+    assert_eq!(found["total"], 0);
+    let note = found["partial"].as_str().unwrap();
+    assert!(note.starts_with("no page of the site is indexed"), "{note}");
+}
+
+#[tokio::test]
 async fn a_page_ranks_above_the_lists_that_lead_to_it() {
     let workspace = Workspace::new();
     let mut cards = String::new();
