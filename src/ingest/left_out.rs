@@ -7,7 +7,17 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::index::Report;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    by_reason: BTreeMap<String, Vec<String>>,
+}
 
 /// The two lists are apart, since a push renews only the second.
 #[derive(Clone, Copy)]
@@ -29,18 +39,21 @@ impl List {
     /// Moves the addresses out of `report` into the file. A failure is only logged, since the index
     /// is whole without them.
     pub(super) fn keep(self, folder: &Path, report: &mut Report) {
-        let by_reason = std::mem::take(&mut report.all_skipped);
-        if let Err(error) = write(&self.file(folder), &by_reason) {
+        let stored = Stored {
+            format: FORMAT,
+            by_reason: std::mem::take(&mut report.all_skipped),
+        };
+        if let Err(error) = write(&self.file(folder), &stored) {
             tracing::warn!(%error, "the list of pages that are left out cannot be written");
         }
     }
 }
 
-fn write(file: &Path, by_reason: &BTreeMap<String, Vec<String>>) -> io::Result<()> {
-    let json = serde_json::to_vec(by_reason)?;
+fn write(file: &Path, stored: &Stored) -> io::Result<()> {
+    let json = serde_json::to_vec(stored)?;
     let is_unchanged = match fs::read(file) {
-        Ok(stored) => stored == json,
-        Err(error) => error.kind() == ErrorKind::NotFound && by_reason.is_empty(),
+        Ok(earlier) => earlier == json,
+        Err(error) => error.kind() == ErrorKind::NotFound && stored.by_reason.is_empty(),
     };
     if is_unchanged {
         return Ok(());
@@ -60,8 +73,11 @@ pub(crate) fn left_out_for(folder: &Path, reason: &str) -> io::Result<Vec<String
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             read => read?,
         };
-        let mut by_reason: BTreeMap<String, Vec<String>> = serde_json::from_slice(&json)?;
-        paths.extend(by_reason.remove(reason).unwrap_or_default());
+        let mut stored: Stored = serde_json::from_slice(&json)?;
+        if stored.format > FORMAT {
+            return Err(io::Error::other("a later release has written it"));
+        }
+        paths.extend(stored.by_reason.remove(reason).unwrap_or_default());
     }
     paths.sort();
     Ok(paths)
