@@ -40,15 +40,16 @@ export const button = (
 ): HTMLButtonElement => h("button", { type: "button", onclick, ...attributes }, label);
 
 /**
- * Makes a double click on `target` one click. The second is dropped wherever it lands, since the
- * first may have scrolled something else under the pointer.
+ * Makes a double click on `scope`, or on a button in it, one click. The first may put something
+ * else under the pointer, such as Allow, so the second is dropped if either is on such a button.
  */
-export function ignoreSecondClick(target: HTMLElement): void {
-  let wasClicked = false;
+export function ignoreSecondClick(scope: HTMLElement): void {
+  let wasOnButton = false;
   function onclick(event: MouseEvent): void {
+    const isOnButton = event.target instanceof HTMLButtonElement && scope.contains(event.target);
     if (event.detail <= 1) {
-      wasClicked = event.target === target;
-    } else if (wasClicked) {
+      wasOnButton = isOnButton;
+    } else if (wasOnButton || isOnButton) {
       event.preventDefault();
       event.stopPropagation();
     }

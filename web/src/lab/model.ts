@@ -1,8 +1,12 @@
 // One turn of the model. The server asks it, and keeps the key.
-import type { Definition } from "../types.ts";
-import { basePath, type Reply as WholeReply } from "./server.ts";
+import type { Definition, Input } from "../types.ts";
+import { send } from "./server.ts";
 
-export interface Reply extends WholeReply {
+export interface Reply {
+  message: unknown;
+  text: string;
+  calls: { id: string; name: string; arguments: Input | string }[];
+  tokens: number;
   /** Why this is no whole answer, such as "the model refused". */
   flaw: string | null;
 }
@@ -46,17 +50,7 @@ export async function askModel(
   onretry: (retry: Retry) => void,
 ): Promise<Reply> {
   try {
-    const response = await fetch(`${basePath}_sitetools/lab/ask`, {
-      method: "POST",
-      credentials: "omit",
-      headers: { "content-type": "application/json", accept: "application/x-ndjson" },
-      body: JSON.stringify(question),
-      signal,
-    });
-    if (!response.ok) {
-      const answer: Line = await response.json().catch(() => ({}));
-      throw new Error(answer.error ?? `sitetools answered ${response.status}`);
-    }
+    const response = await send("ask", { body: question, accept: "application/x-ndjson", signal });
     for await (const { retry, reply, error } of linesOf(response)) {
       if (reply) return reply;
       if (error) throw new Error(error);

@@ -1,7 +1,7 @@
 // The Ask panel: a conversation with a model that uses the page's tools.
 import { Activity } from "./activity.ts";
 import type { Cases } from "./cases.ts";
-import { button, type Child, count, fill, h, note, type Panel } from "./dom.ts";
+import { button, type Child, count, fill, h, ignoreSecondClick, note, type Panel } from "./dom.ts";
 import { History } from "./history.ts";
 import { askModel, type Reply } from "./model.ts";
 import { type Exchange, follow, isForDebugging } from "./model-calls.ts";
@@ -13,13 +13,6 @@ const MOST_TURNS = 8;
 
 function sentence(text: string): string {
   return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
-}
-
-/** The first click of a double one may put another button under the pointer, such as Allow. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail <= 1 || !(event.target instanceof HTMLButtonElement)) return;
-  event.preventDefault();
-  event.stopPropagation();
 }
 
 export function promptPanel(
@@ -148,7 +141,7 @@ export function promptPanel(
   const heading = h("div", { class: "row" }, about, restarter);
   const form = h("form", { class: "row", onsubmit }, words, sender);
   const element = h("div", {}, heading, transcript, h("div", { class: "asking" }, progress, form));
-  element.addEventListener("click", ignoreSecondClick, { capture: true });
+  ignoreSecondClick(element);
   showControls();
   return { name: "Ask", element, show };
 }

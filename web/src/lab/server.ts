@@ -1,5 +1,4 @@
 // The lab's routes on the server.
-import type { Input } from "../types.ts";
 
 export interface LoggedCall {
   at: string;
@@ -70,32 +69,34 @@ export interface State {
   calls: LoggedCall[];
 }
 
-export interface Reply {
-  message: unknown;
-  text: string;
-  calls: { id: string; name: string; arguments: Input | string }[];
-  tokens: number;
-}
-
 export type MarkdownNode =
   string | [tag: string, attributes: { href?: string; start?: number }, ...MarkdownNode[]];
 
 export const basePath: string = new URL("..", import.meta.url).pathname;
 
-/** Fetches one of the routes, by POST if there is a `body`. */
-export async function request<Answer>(
-  route: string,
-  body?: unknown,
-  signal?: AbortSignal,
-): Promise<Answer> {
-  const options: RequestInit = { credentials: "omit", signal };
+interface Sending {
+  /** With a body, the request is a POST. */
+  body?: unknown;
+  accept?: string;
+  signal?: AbortSignal;
+}
+
+/** Fetches one of the routes. A refusal is thrown, in the server's words. */
+export async function send(route: string, sending: Sending): Promise<Response> {
+  const { body, accept = "*/*", signal } = sending;
+  const options: RequestInit = { credentials: "omit", headers: { accept }, signal };
   if (body !== undefined) {
     options.method = "POST";
-    options.headers = { "content-type": "application/json" };
+    options.headers = { accept, "content-type": "application/json" };
     options.body = JSON.stringify(body);
   }
   const response = await fetch(`${basePath}_sitetools/lab/${route}`, options);
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(answer.error ?? `sitetools answered ${response.status}`);
-  return answer;
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => ({}));
+  throw new Error(refusal.error ?? `sitetools answered ${response.status}`);
+}
+
+export async function request<Answer>(route: string, body?: unknown): Promise<Answer> {
+  const response = await send(route, { body });
+  return response.json();
 }
