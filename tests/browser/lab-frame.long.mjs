@@ -219,6 +219,8 @@ sharingBrowser("in any mode", launchChromium, (browser) => {
     const page = await openLab(t, browser(), dev, "list_jobs");
     await page.setViewport({ width: 390, height: 844 });
     await press(page, "#tools", "Run");
+    // The result scrolls into view when it arrives, which would move a tab from under a click.
+    await page.waitForSelector("#result td", { visible: true });
     for (const panel of ["tools", "calls"]) {
       await page.click(`#${panel}-tab`);
       await page.waitForSelector(`#${panel} td`);
