@@ -9,9 +9,11 @@ mod address;
 mod blocking;
 mod config;
 mod digest;
+mod json;
 #[cfg(feature = "cli")]
 mod open_files;
 mod page;
+mod replace_file;
 mod site;
 mod sqlite;
 

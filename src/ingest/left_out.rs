@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::index::Report;
+use crate::replace_file::replace_file;
 
 const FORMAT: u32 = 1;
 
@@ -58,9 +59,7 @@ fn write(file: &Path, stored: &Stored) -> io::Result<()> {
     if is_unchanged {
         return Ok(());
     }
-    let draft = file.with_extension("new");
-    fs::write(&draft, json)?;
-    fs::rename(draft, file)
+    replace_file(file, &json)
 }
 
 /// The addresses that are left out for `reason`, in order. There are none until a crawl has written

@@ -11,6 +11,7 @@ use super::search;
 use crate::index::IndexError;
 use crate::index::query::{Backend, Condition, Order, Query, Rows, TEXT_FIELDS, Word};
 use crate::index::search::{Form, Found, Search};
+use crate::json::members;
 
 /// `from` plus `size` may not pass `index.max_result_window`, which is this by default.
 const RESULT_WINDOW: usize = 10_000;
@@ -52,7 +53,7 @@ impl Reader {
             probe["_source"] = false.into();
             let mut answer = self.search(&probe)?;
             if total(&answer) > window.start
-                && let Some(last) = entries(&answer["hits"]["hits"]).get(step - 1)
+                && let Some(last) = members(&answer["hits"]["hits"]).get(step - 1)
             {
                 body["search_after"] = last["sort"].clone();
                 to_skip -= step;
@@ -72,7 +73,7 @@ impl Backend for Reader {
     fn rows(&self, query: &Query, order: &Order, window: Range<usize>) -> Result<Rows, IndexError> {
         let body = json!({"query": translate(query), "sort": sort(order)});
         let answer = self.search_window(body, "stored", window)?;
-        let stored = entries(&answer["hits"]["hits"])
+        let stored = members(&answer["hits"]["hits"])
             .iter()
             .filter_map(|hit| hit["_source"]["stored"].as_str());
         Ok(Rows {
@@ -98,7 +99,7 @@ impl Backend for Reader {
         loop {
             let answer = self.search(&body)?;
             let groups = &answer["aggregations"]["groups"];
-            let buckets = entries(&groups["buckets"]);
+            let buckets = members(&groups["buckets"]);
             counts.extend(
                 buckets
                     .iter()
@@ -129,7 +130,7 @@ impl Backend for Reader {
         });
         let answer =
             self.search(&json!({"size": 0, "suggest": {"near": {"text": word, "term": term}}}))?;
-        let options = entries(&answer["suggest"]["near"][0]["options"]).iter();
+        let options = members(&answer["suggest"]["near"][0]["options"]).iter();
         let near: Vec<&Value> = options.map(|option| &option["text"]).collect();
         if near.is_empty() {
             return Ok(Vec::new());
@@ -138,16 +139,12 @@ impl Backend for Reader {
         let filters = near.iter().map(|text| json!({"term": {"spellings": text}}));
         let uses = json!({"filters": {"filters": filters.collect::<Value>()}});
         let answer = self.search(&json!({"size": 0, "aggs": {"uses": uses}}))?;
-        let buckets = entries(&answer["aggregations"]["uses"]["buckets"]);
+        let buckets = members(&answer["aggregations"]["uses"]["buckets"]);
         Ok((near.into_iter().zip(buckets))
             .filter_map(|(text, bucket)| counted(text, &bucket["doc_count"]))
             .filter(|(_, uses)| *uses > 0)
             .collect())
     }
-}
-
-pub(super) fn entries(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn total(answer: &Value) -> usize {

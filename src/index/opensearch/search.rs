@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::read::{Reader, condition_clauses, entries};
+use super::read::{Reader, condition_clauses};
 use crate::address::SitePath;
 use crate::index::IndexError;
 use crate::index::search::{
     BONUSES, Candidate, Form, Found, Fragment, Search, Side, Sought, UNCOUNTED, rarity,
 };
+use crate::json::members;
 
 pub(super) fn pages_with(reader: &Reader, forms: &[Form]) -> Result<Vec<usize>, IndexError> {
     if forms.is_empty() {
@@ -19,7 +20,7 @@ pub(super) fn pages_with(reader: &Reader, forms: &[Form]) -> Result<Vec<usize>, 
     let filters: Value = forms.iter().map(form_clause).collect();
     let pages = json!({"filters": {"filters": filters}});
     let answer = reader.search(&json!({"size": 0, "aggs": {"pages": pages}}))?;
-    let buckets = entries(&answer["aggregations"]["pages"]["buckets"]);
+    let buckets = members(&answer["aggregations"]["pages"]["buckets"]);
     Ok(buckets.iter().map(documents_in).collect())
 }
 
@@ -54,7 +55,7 @@ pub(super) fn find_pages(
         let wording = hit["_source"]["wording"].as_str()?;
         Some(Candidate::from_wording(path, wording, &forms))
     };
-    let hits = entries(&answer["hits"]["hits"]);
+    let hits = members(&answer["hits"]["hits"]);
     Ok(Found {
         complete: documents_in(&answer["aggregations"]["complete"]),
         candidates: hits.iter().filter_map(candidate).collect(),

@@ -6,12 +6,13 @@ use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use super::Cluster;
-use super::read::{Reader, entries};
+use super::read::Reader;
 use super::write::Bulk;
 use crate::config::Config;
 use crate::index::IndexError;
 use crate::index::query::{BackendWriter as _, Writer as _};
 use crate::index::vectors::{Chunk, ChunkId, Neighbour, Vector, VectorSummary};
+use crate::json::members;
 
 /// Calls block. Whoever writes must hold the lock of the site's vectors.
 pub(crate) struct ClusterVectors(Reader);
@@ -97,7 +98,7 @@ impl ClusterVectors {
         let query = json!({"size": most, "_source": ["spot"], "query": {"knn": {"vector": knn}}});
         let answer = self.0.search(&query)?;
         let mut neighbours = Vec::new();
-        for hit in entries(&answer["hits"]["hits"]) {
+        for hit in members(&answer["hits"]["hits"]) {
             // The score is (1 + cosine) / 2.
             let score = hit["_score"].as_f64().unwrap_or_default() as f32;
             neighbours.push(Neighbour {

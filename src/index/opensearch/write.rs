@@ -6,10 +6,11 @@ use http::{Method, StatusCode};
 use serde_json::{Value, json};
 
 use super::client::{FOR_WRITING, is_temporary};
-use super::read::{Reader, entries};
+use super::read::Reader;
 use crate::index::IndexError;
 use crate::index::parts::{Part, Parts};
 use crate::index::query::{Backend, BackendWriter, Document, DocumentId, TEXT_FIELDS, Writer};
+use crate::json::members;
 
 const BATCH_BYTES: usize = 4 << 20;
 
@@ -77,7 +78,7 @@ fn left_to_send(
     may_retry: bool,
 ) -> Result<Vec<String>, IndexError> {
     let mut left = Vec::new();
-    for (entry, item) in batch.into_iter().zip(entries(&answer["items"])) {
+    for (entry, item) in batch.into_iter().zip(members(&answer["items"])) {
         let deletion = item.get("delete");
         let outcome = deletion.unwrap_or(&item["index"]);
         match outcome["status"].as_u64().unwrap_or_default() as u16 {

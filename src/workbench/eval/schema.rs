@@ -4,6 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::browser::as_parameters;
+use crate::json::members;
 
 /// Bounds the work, which references can double at each level.
 const MOST_BRANCHES: usize = 200;
@@ -157,10 +158,6 @@ fn property_of_any(name: &str, choices: &[Merged]) -> Value {
         [only] => only.clone(),
         _ => json!({"anyOf": forms}),
     }
-}
-
-fn members(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// Follows only the keywords that hold schemas: a `default` or an `enum` may look like one.

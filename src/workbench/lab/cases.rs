@@ -10,6 +10,7 @@ use axum::extract::State;
 use axum::response::Response;
 
 use super::{Lab, with_files};
+use crate::replace_file::replace_file;
 
 const FILE: &str = "evals.json";
 const NO_CASES: &str = "[]";
@@ -34,9 +35,7 @@ pub(super) async fn save(State(lab): State<Arc<Lab>>, Json(text): Json<String>) 
     let file = lab.folder.join(FILE);
     with_files("the cases cannot be written", move || {
         let _turn = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
-        let draft = file.with_extension("new");
-        fs::write(&draft, text)?;
-        fs::rename(draft, file)
+        replace_file(&file, text.as_bytes())
     })
     .await
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::document::{Resolved, allows_json, entries, essence, is_true, members};
+use super::document::{Resolved, allows_json, entries, essence, is_true};
 use super::operation::Operation;
 use super::parameters::{Style, add_field, add_styled};
 use super::request::{Argument, Draft, Place};
@@ -10,6 +10,7 @@ use super::schema::sendable_properties;
 use super::shape::{Kind, Shape};
 use super::text::listed;
 use crate::config::HeaderText;
+use crate::json::members;
 
 const JSON: &str = "application/json";
 const FORM: &str = "application/x-www-form-urlencoded";

@@ -97,11 +97,6 @@ impl<'a> Resolved<'a> {
     }
 }
 
-/// The members of an array. Anything else has none.
-pub(super) fn members(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// The entries of an object. Anything else has none.
 pub(super) fn entries(table: &Value) -> impl Iterator<Item = (&str, &Value)> {
     let pairs = table.as_object().into_iter().flatten();

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Map, Value};
 
-use super::document::members;
 use super::shape::{Kind, Variant};
 use super::text::is_writable;
+use crate::json::members;
 
 const MOST_ENUM_VALUES: usize = 100;
 const LONGEST_VALUE: usize = 100;

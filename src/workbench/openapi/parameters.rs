@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::document::{Document, Resolved, entries, is_true, members};
+use super::document::{Document, Resolved, entries, is_true};
 use super::operation::Operation;
 use super::path::{Template, bare_name};
 use super::request::{Argument, Draft, Place};
@@ -13,6 +13,7 @@ use super::security::{Withheld, is_scheme_parameter};
 use super::shape::{Kind, Shape};
 use super::text::quoted;
 use crate::config::{HeaderText, RequestHeader};
+use crate::json::members;
 
 const MOST_PARAMETERS: usize = 2000;
 /// OpenAPI says to ignore a parameter for these.

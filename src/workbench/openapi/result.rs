@@ -2,11 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::document::{Document, allows_json, entries, essence, is_true, members};
+use super::document::{Document, allows_json, entries, essence, is_true};
 use super::fields;
 use super::operation::Operation;
 use super::shape::{Kind, Property, Shape, Shapes};
 use super::text::{is_writable, listed, squeezed};
+use crate::json::members;
 
 /// What APIs call the list in an answer.
 #[rustfmt::skip]

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::document::{Document, Resolved, entries, members};
+use super::document::{Document, Resolved, entries};
 use super::operation::Operation;
 use super::schema::{DEEPEST, sendable_properties};
 use super::shape::{Kind, Shape, Shapes};
 use super::text::{listed, quoted, squeezed};
+use crate::json::members;
 use crate::page::forms::{FieldNames, is_secret_field};
 
 /// Many documents declare a credential as an ordinary parameter. A bare `token` or `key` is not

@@ -3,9 +3,10 @@
 use serde_json::Value;
 use url::Url;
 
-use super::document::{Document, entries, members};
+use super::document::{Document, entries};
 use super::operation::Operation;
 use super::text::quoted;
+use crate::json::members;
 use crate::site::Site;
 
 const MOST_SERVERS: usize = 50;

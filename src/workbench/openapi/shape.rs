@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::document::{Document, entries, is_true, members};
+use super::document::{Document, entries, is_true};
+use crate::json::members;
 
 /// The work that one reading may take. References can multiply without end.
 const MOST_STEPS: usize = 20_000;
