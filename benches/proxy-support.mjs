@@ -1,5 +1,6 @@
 // What the proxy and load benchmarks share: an nginx origin with real pages, and the kernel's view
 // of a process.
+import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import {
   chmodSync,
@@ -20,6 +21,9 @@ import { distBinary } from "./support.mjs";
 const DOCS = "/usr/share/doc/python3.11/html";
 /** Keeps nginx from closing a connection after 1,000 requests. */
 export const KEEP_ALIVE = "keepalive_requests 1000000000;";
+export const TAG = '<script src="/_sitetools/runtime.js" defer></script>';
+/** What the proxies are compared on. */
+export const RESPONSES = ["20kb.html", "100kb.html", "1mb.html", "100kb.png"];
 
 execFileSync(
   join(repository, "scripts/need"),
@@ -28,7 +32,7 @@ execFileSync(
     stdio: "inherit",
   },
 );
-const program = distBinary();
+export const program = distBinary();
 export const scratch = mkdtempSync(join(tmpdir(), "sitetools-bench-"));
 chmodSync(scratch, 0o755);
 process.on("SIGINT", () => process.exit(1));
@@ -56,6 +60,30 @@ export function startOrigin() {
 
 /** The release binary, once its index is ready. */
 export const startRelease = (settings) => startSitetools({ program, ...settings });
+
+/** One worker of nginx that adds the tag to the pages of `origin`. */
+export function startNginxProxy(origin, nginx = "nginx") {
+  const upstream = `server ${new URL(origin.url).host}; keepalive 64; ${KEEP_ALIVE}`;
+  return startNginx(
+    `location / {
+       proxy_pass http://origin; proxy_http_version 1.1; proxy_set_header Connection "";
+       proxy_buffer_size 128k; proxy_buffers 8 128k; proxy_busy_buffers_size 256k;
+       sub_filter '</head>' '${TAG}</head>'; sub_filter_once on; }`,
+    `${KEEP_ALIVE} upstream origin { ${upstream} }`,
+    nginx,
+  );
+}
+
+/** One worker of a build of sitetools in front of `origin`. */
+export const startOwnProxy = (origin, program) =>
+  startSitetools({ program, site: origin.url, config: "server.workers = 1" });
+
+/** Keeps 32 connections to `proxy` busy, and gives the number of requests. */
+export async function keepBusy(proxy, path, seconds) {
+  const { requests, failed } = await wrk(`${proxy.url}/${path}`, { connections: 32, seconds });
+  assert.equal(failed, 0);
+  return requests;
+}
 
 /** User and system time of all of a process's threads, in microseconds. */
 export function cpuTime(pid) {

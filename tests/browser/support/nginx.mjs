@@ -16,7 +16,7 @@ export async function freeAddress() {
 }
 
 /** One worker. `server` and `http` go into the blocks of those names. */
-export async function startNginx(server, http = "") {
+export async function startNginx(server, http = "", program = "nginx") {
   const [address, scratch] = await Promise.all([freeAddress(), mkdtemp(join(tmpdir(), "nginx-"))]);
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
     (kind) => `${kind}_temp_path ${kind};`,
@@ -30,7 +30,7 @@ export async function startNginx(server, http = "") {
        server { listen ${address} backlog=4096; ${server} } }`,
   );
   const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const child = spawn("nginx", ["-p", scratch, "-c", "nginx.conf", "-e", "stderr"], {
+  const child = spawn(program, ["-p", scratch, "-c", "nginx.conf", "-e", "stderr"], {
     env,
     stdio: ["ignore", "ignore", "inherit"],
   });
