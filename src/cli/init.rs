@@ -11,7 +11,7 @@ use super::settings::{Settings, USUAL_FILE};
 use super::{Failure, index, openapi, print, summary};
 use crate::config::Config;
 use crate::index::Index;
-use crate::ingest::{Loss, Subject};
+use crate::ingest::{Keeper, Loss, Subject};
 use crate::site::Site;
 use crate::workbench::init::{self, Proposal, Survey};
 use crate::workbench::openapi::{Choice, Tables};
@@ -53,11 +53,7 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     }
     let file = new_file(&arguments, &settings)?;
     settings.without_file = true;
-    let mut config = settings.load()?;
-    // Index locally: a crawl that knows nothing of the owner's exclusions must not replace a shared
-    // index.
-    config.index.url = None;
-    config.index.read_only = false;
+    let config = with_local_index(settings.load()?);
     let subject = match &arguments.site {
         Some(_) => Some(settings.open(config.clone())?),
         None => None,
@@ -84,6 +80,12 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
     std::fs::File::create_new(&file)
         .and_then(|mut created| created.write_all(outcome.proposal.text.as_bytes()))
         .with_context(|| format!("cannot write {}", file.display()))?;
+    // Only warn: the file is written, and the first run with it makes an index by itself.
+    if let Some(subject) = &subject
+        && let Err(error) = fit_index_to(&file, subject, &settings).await
+    {
+        tracing::warn!("the index does not fit the new file yet: {error}");
+    }
 
     if arguments.json {
         print::json(&outcome.to_json(&file));
@@ -91,6 +93,31 @@ pub(super) async fn run(arguments: Arguments, settings: Settings) -> anyhow::Res
         outcome.show(&file, settings.config_file.as_deref());
     }
     Ok(())
+}
+
+/// A crawl that knows nothing of the owner's exclusions must not replace a shared index.
+fn with_local_index(mut config: Config) -> Config {
+    config.index.url = None;
+    config.index.read_only = false;
+    config
+}
+
+/// Reads the stored pages again if `file` has `[[collection]]` tables, since an index is served only
+/// with the tables that it was made with.
+async fn fit_index_to(file: &Path, crawled: &Subject, settings: &Settings) -> anyhow::Result<()> {
+    let settings = Settings {
+        config_file: Some(file.into()),
+        without_file: false,
+        ..settings.clone()
+    };
+    let config = with_local_index(settings.load()?);
+    if config.reading_settings == crawled.config.reading_settings {
+        return Ok(());
+    }
+    let subject = Subject::new(config.into(), crawled.site.clone(), crawled.folder.clone());
+    let renderer = crate::browser::renderer(&subject.config)?;
+    let keeper = Keeper::new(subject, None, Arc::new(|_| {}), renderer, Arc::default());
+    Ok(keeper.catch_up().await?)
 }
 
 /// The file to write. Fails if there is a configuration already.

@@ -151,6 +151,12 @@ impl Keeper {
         self.index().ok_or(CrawlError::Stopped)
     }
 
+    /// Makes an index for the present settings from the store, with no request to the site.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn catch_up(self: &Arc<Self>) -> Result<(), CrawlError> {
+        self.work(Work::CatchUp).await.map(drop)
+    }
+
     /// Gives `writer` every document of the index. Blocks.
     #[cfg(feature = "cli")]
     pub(crate) fn write_all(

@@ -211,6 +211,18 @@ async fn init_writes_tables_that_give_the_same_items_with_learning_off() {
 }
 
 #[tokio::test]
+async fn the_index_that_init_leaves_fits_the_tables_that_it_wrote() {
+    let workspace = tracker();
+    let finished = workspace.run(&["init", "site"]).await;
+    assert_eq!((finished.code, finished.stderr.as_str()), (Some(0), ""));
+    let mut command = workspace.command(&["serve"]);
+    command.env("SITETOOLS_INDEX__READ_ONLY", "true");
+    let replica = Server::start(command).await.ready("/").await;
+    assert_eq!(all(&replica, "list_tickets").await["total"], 30);
+    assert!(!replica.log().contains("WARN"), "{}", replica.log());
+}
+
+#[tokio::test]
 async fn the_owners_selector_beats_what_is_learned() {
     let workspace = tracker();
     workspace.config(
