@@ -8,7 +8,7 @@ use crate::index::analysis::Synonyms;
 
 /// Raise this when a change to the code reads pages or makes documents differently. Stores are
 /// then read again, even if the package's version is the same.
-const READER_REVISION: u32 = 7;
+const READER_REVISION: u32 = 8;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
