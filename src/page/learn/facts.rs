@@ -46,8 +46,11 @@ pub(super) fn say_the_same(one: &Column, other: &Column) -> bool {
     let are_equal: Vec<bool> = both
         .map(|(one, other)| letters(&one.concat()) == letters(&other.concat()))
         .collect();
-    // Take two labels over one unchanging word for two facts, as `Parking: Yes` and `Pets: Yes`.
-    let may_agree_by_chance = one.label().is_some() && other.label().is_some() && !one.varies();
+    // One unchanging word shows little. It is two facts under two labels, as `Parking: Yes` and
+    // `Pets: Yes` are, or if only some units have it twice, as an author who assigns to herself.
+    let are_on_the_same_units = share(are_equal.len(), other.present().count()) >= NEARLY_ALL;
+    let is_told_apart = other.label().is_some() || !are_on_the_same_units;
+    let may_agree_by_chance = one.label().is_some() && !one.varies() && is_told_apart;
     !may_agree_by_chance
         && share(are_equal.len(), one.present().count()) >= 1.0 - SOME
         && share_of(are_equal, |is_equal| is_equal) >= NEARLY_ALL

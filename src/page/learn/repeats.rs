@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::layout::Weighed;
 use super::share::{MOST, median, pages_with, share};
 use super::sheet::Sheet;
+use crate::address;
 use crate::config::learned::Repeat;
 use crate::page::content::{MIN_PROSE_LENGTH, stamp};
 use crate::page::items::is_stock_line;
@@ -130,14 +131,15 @@ fn link_share(sheet: &Sheet<'_>, node: usize) -> f64 {
     share(sheet.length_of(linked), sheet.view.lengths[node] as usize)
 }
 
-/// Whether a repeated block says that a thing is in stock, or is the caption of what varies.
+/// Whether a repeated block says that a thing is in stock, leads to a further page of that thing,
+/// or is the caption of what varies.
 fn says_something(sheet: &Sheet<'_>, node: usize, is_repeat: &dyn Fn(usize) -> bool) -> bool {
     let view = &sheet.view;
     if view.lengths[node] > MAX_CAPTION_LENGTH {
         return false;
     }
     let text = sheet.text(node);
-    if is_stock_line(&text) {
+    if is_stock_line(&text) || leads_below_the_page(sheet, node) {
         return true;
     }
     let is_one_phrase = sheet.texts_in(node).len() == 1 || text.ends_with(':');
@@ -155,6 +157,19 @@ fn says_something(sheet: &Sheet<'_>, node: usize, is_repeat: &dyn Fn(usize) -> b
     let is_label =
         text.ends_with(':') || !is_sentence || label::is_set_off(view, sheet.texts_in(node)[0]);
     is_label && link_share(sheet, node) == 0.0 && later.next().is_some_and(|next| !is_repeat(next))
+}
+
+/// Whether the block is one link, such as `Apply` to `/jobs/7/apply` on `/jobs/7`. Its words are the
+/// template's, but its target is this page's own, and an agent has no other way to learn it.
+fn leads_below_the_page(sheet: &Sheet<'_>, node: usize) -> bool {
+    let &[text] = sheet.texts_in(node) else {
+        return false;
+    };
+    let Some(target) = sheet.link_around(text).and_then(|link| sheet.target(link)) else {
+        return false;
+    };
+    let below = address::stem(&target).strip_prefix(address::stem(sheet.path));
+    below.is_some_and(|rest| rest.starts_with('/'))
 }
 
 /// Whether the block is of a section that an author wrote between others: a heading and its text,

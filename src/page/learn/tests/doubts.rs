@@ -197,6 +197,38 @@ fn a_section_that_all_pages_have_within_their_text_is_kept() {
 }
 
 #[test]
+fn a_link_that_all_pages_have_is_kept_if_it_leads_below_each_page() {
+    let read = read_site(&pages("/boats", |number| {
+        let own = NAMES[number].to_lowercase();
+        format!(
+            "<p><a href=/boats/{own}/reviews/new>Write a review</a></p>{}\
+             <p><a href=/newsletter>Get our letters</a></p>",
+            prose(number)
+        )
+    }));
+    let markdown = &read[0].markdown;
+    let link = "[Write a review](/boats/anchor/reviews/new)";
+    assert!(markdown.contains(link), "{markdown}");
+    assert!(!markdown.contains("letters]"), "{markdown}");
+}
+
+#[test]
+fn a_label_over_the_authors_own_name_on_some_pages_is_a_field_of_its_own() {
+    let read = read_site(&pages("/tickets", |number| {
+        let assignee = ["Ana", "No assignee", "No assignee"][number % 3];
+        let state = ["Open", "Closed"][number % 2];
+        format!(
+            "<p class=author>Ana</p><dl><dt>State<dd>{state}<dt>Hours<dd>{number}\
+             <dt>Assignee<dd>{assignee}</dl>{}",
+            prose(number)
+        )
+    }));
+    assert_eq!(item(&read[0])[1]["assignee"], json!(["Ana"]));
+    assert_eq!(item(&read[1])[1]["author"], json!(["Ana"]));
+    assert_eq!(item(&read[1])[1]["assignee"], json!(null));
+}
+
+#[test]
 fn a_relative_time_counts_only_with_its_date_and_a_forms_choices_do_not_count() {
     let read = read_site(&pages("/issues", |number| {
         let choice = ["Owner", "Status"][number % 2];
