@@ -14,8 +14,8 @@ use http_body::Body as _;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 
-use super::pool::TunnelPlace;
 use super::relocate::Relocation;
+use super::upstream::TunnelPlace;
 use super::{Origin, OriginError};
 use crate::site::visitor::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
 use crate::site::{Visitor, has_member, members};

@@ -1,25 +1,28 @@
 //! An HTTP or HTTPS origin, and how to connect to it.
 
 mod address;
-mod connection;
+mod deadline;
+mod download;
 mod forward;
 mod mirror;
-mod pool;
 mod relocate;
 mod transport;
 mod upload;
+mod upstream;
 
-use std::sync::Arc;
+use std::error::Error as _;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::response::{IntoResponse, Response};
+use futures_util::future::BoxFuture;
 use http::header::CACHE_CONTROL;
 use http::{HeaderValue, StatusCode, Uri};
 use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
-use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::{self, connect::HttpConnector};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
-use tower::ServiceExt;
+use tower::{Service, ServiceExt};
 use url::Url;
 
 use super::SiteError;
@@ -30,7 +33,8 @@ use crate::open_files;
 use address::is_backend;
 pub(super) use address::{is_live, www_twin};
 use mirror::Mirror;
-use pool::Pool;
+use transport::Transport;
+use upstream::Upstream;
 
 pub(super) struct Origin {
     url: Url,
@@ -38,23 +42,23 @@ pub(super) struct Origin {
     forwards_host: bool,
     /// Only under `dev`, for an origin that is asked under its own name.
     pub(super) mirror: Option<Mirror>,
-    pub(super) for_visitors: Arc<Pool>,
-    /// Kept apart from the visitors' pool: a socket wakes the threads that opened it, and ours
+    pub(super) for_visitors: Upstream,
+    /// Kept apart from the visitors' connections: a socket wakes the threads that opened it, and ours
     /// are not the threads that serve pages.
-    pub(super) for_ourselves: Arc<Pool>,
+    pub(super) for_ourselves: Upstream,
 }
 
 /// Connects only to the address that it was made with, so that no request can use us to reach
 /// another server.
 #[derive(Clone)]
-pub(super) struct Connector {
+struct Connector {
     address: Uri,
     tcp: HttpConnector,
     tls: Option<HttpsConnector<HttpConnector>>,
     timeout: Duration,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub(super) enum OriginError {
     #[error("{0}")]
     Failed(String),
@@ -92,7 +96,7 @@ impl Origin {
             timeout: config.limits.connect_timeout.0,
         };
         let timeout = config.limits.origin_timeout.0;
-        let pool = |capacity| Pool::new(connector.clone(), timeout, capacity);
+        let upstream = |capacity| Upstream::new(&connector, timeout, capacity);
         let forwards_host = config
             .server
             .forward_host
@@ -103,8 +107,8 @@ impl Origin {
             mirror: is_mirrored.then(|| Mirror::new(&url, config)),
             url,
             forwards_host,
-            for_visitors: pool(open_files::possible_connections()),
-            for_ourselves: pool(open_files::own_sockets()),
+            for_visitors: upstream(open_files::possible_connections()),
+            for_ourselves: upstream(open_files::own_sockets()),
         })
     }
 
@@ -117,16 +121,15 @@ impl Origin {
     }
 }
 
+type Stream = Transport<MaybeHttpsStream<TokioIo<TcpStream>>>;
+
 impl Connector {
-    pub(super) async fn connect(
-        &self,
-    ) -> Result<MaybeHttpsStream<TokioIo<TcpStream>>, OriginError> {
-        let address = self.address.clone();
+    async fn connect(self) -> Result<Stream, OriginError> {
         let stream = async {
-            match self.tls.clone() {
-                Some(tls) => tls.oneshot(address).await,
+            match self.tls {
+                Some(tls) => tls.oneshot(self.address).await,
                 None => Ok(MaybeHttpsStream::Http(
-                    self.tcp.clone().oneshot(address).await?,
+                    self.tcp.oneshot(self.address).await?,
                 )),
             }
         };
@@ -138,13 +141,33 @@ impl Connector {
         let stream = tokio::time::timeout(timeout, stream)
             .await
             .map_err(|_| OriginError::Silent(timeout))?;
-        stream.map_err(|error| OriginError::Failed(root_cause(&*error)))
+        let stream = stream.map_err(|error| OriginError::Failed(root_cause(&*error)))?;
+        Ok(Transport::new(stream))
     }
 }
 
-impl From<hyper::Error> for OriginError {
-    fn from(error: hyper::Error) -> Self {
-        if error.is_user() {
+impl Service<Uri> for Connector {
+    type Response = Stream;
+    type Error = OriginError;
+    type Future = BoxFuture<'static, Result<Stream, OriginError>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), OriginError>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, _: Uri) -> Self::Future {
+        Box::pin(self.clone().connect())
+    }
+}
+
+impl From<legacy::Error> for OriginError {
+    fn from(error: legacy::Error) -> Self {
+        let cause = error.source();
+        if let Some(of_connector) = cause.and_then(|cause| cause.downcast_ref::<Self>()) {
+            return of_connector.clone();
+        }
+        let of_hyper = cause.and_then(|cause| cause.downcast_ref::<hyper::Error>());
+        if of_hyper.is_some_and(hyper::Error::is_user) {
             Self::Abandoned
         } else {
             Self::Failed(root_cause(&error))

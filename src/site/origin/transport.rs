@@ -6,6 +6,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use hyper::rt::{Read, ReadBufCursor, Write};
+use hyper_util::client::legacy::connect::{Connected, Connection};
 use tokio::time::{Sleep, sleep};
 
 /// How long a failed write is held back. An origin that refuses an upload answers and hangs up, and
@@ -42,6 +43,12 @@ impl<S> Transport<S> {
             ready!(timer.as_mut().poll(context));
         }
         written
+    }
+}
+
+impl<S> Connection for Transport<S> {
+    fn connected(&self) -> Connected {
+        Connected::new()
     }
 }
 

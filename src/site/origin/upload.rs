@@ -1,28 +1,37 @@
 //! Watching a request's body on its way to the origin, to tell who is holding it up.
 
 use std::pin::Pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
 
 use axum::body::Body;
 use bytes::Bytes;
 use http_body::{Frame, SizeHint};
+use tokio::time::Instant;
 
-#[derive(Default)]
 pub(super) struct Upload {
-    has_progressed: AtomicBool,
+    progressed_at: Mutex<Instant>,
     waits_for_sender: AtomicBool,
 }
 
 impl Upload {
+    pub(super) fn new() -> Self {
+        Self {
+            progressed_at: Mutex::new(Instant::now()),
+            waits_for_sender: AtomicBool::new(false),
+        }
+    }
+
     pub(super) fn watch(self: Arc<Self>, body: Body) -> Body {
         Body::new(WatchedBody { body, upload: self })
     }
 
-    /// Whether any of it was sent since this was last asked.
-    pub(super) fn take_progress(&self) -> bool {
-        self.has_progressed.swap(false, Relaxed)
+    /// When the latest part of it was sent.
+    pub(super) fn progressed_at(&self) -> MutexGuard<'_, Instant> {
+        self.progressed_at
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn waits_for_sender(&self) -> bool {
@@ -44,9 +53,9 @@ impl http_body::Body for WatchedBody {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
         let frame = Pin::new(&mut self.body).poll_frame(context);
-        self.upload
-            .has_progressed
-            .fetch_or(frame.is_ready(), Relaxed);
+        if frame.is_ready() {
+            *self.upload.progressed_at() = Instant::now();
+        }
         self.upload
             .waits_for_sender
             .store(frame.is_pending(), Relaxed);

@@ -23,6 +23,7 @@ use tokio_tungstenite::tungstenite::protocol::Role;
 
 use super::proxy;
 use super::running::{Reply, Sitetools, TAG, in_time, page};
+use crate::support::until;
 
 /// A body that a test writes piece by piece.
 pub(super) fn pipe() -> (mpsc::UnboundedSender<&'static str>, Body) {
@@ -216,9 +217,12 @@ async fn a_read_is_repeated_when_the_origin_drops_a_kept_connection() {
 async fn a_link_that_fills_a_cart_is_not_repeated() {
     let answers = &["HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"];
     let site = Sitetools::serve(scripted(answers, HangUp::OnNextRequest).await, "").await;
-    assert_eq!(site.get("/", &[]).await.text(), "ok");
-    let added = site.get("/?add-to-cart=7", &[("cookie", "cart=1")]).await;
-    assert_eq!(added.status, 502);
+    let add = async || site.get("/?add-to-cart=7", &[("cookie", "cart=1")]).await;
+    // Only a request on a kept connection is dropped, and the one before it may not have left one.
+    until("a request that is dropped", async || {
+        (add().await.status == 502).then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
