@@ -1,7 +1,9 @@
 //! What the owner should know about the site's pages. Each is said once, for the first page that
 //! shows it.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
+use std::sync::RwLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Looking for links to the origin means reading whole pages, so only the first few are read.
@@ -9,12 +11,11 @@ const PAGES_TO_SAMPLE: u32 = 100;
 
 #[derive(Default)]
 pub(super) struct Warnings {
-    /// The [`Warning::bit`] of each that has been said.
-    said: AtomicU32,
+    said: RwLock<HashSet<Warning>>,
     sampled: AtomicU32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Warning {
     AgentCluster,
     PermissionsPolicy,
@@ -30,11 +31,9 @@ pub(super) enum Warning {
 impl Warnings {
     /// `subject` is the page's path, or the address that the warning is about.
     pub(super) fn once(&self, warning: Warning, subject: impl Display) {
-        let bit = warning.bit();
-        // Load before writing, here and below, so that the usual request writes nothing that
-        // threads share.
-        let is_first = self.said.load(Ordering::Relaxed) & bit == 0
-            && self.said.fetch_or(bit, Ordering::Relaxed) & bit == 0;
+        // Read first, so that requests do not wait for each other once it has been said.
+        let is_known = (self.said.read()).is_ok_and(|said| said.contains(&warning));
+        let is_first = !is_known && (self.said.write()).is_ok_and(|mut said| said.insert(warning));
         if is_first {
             // Escape the subject: a visitor chose it, and could forge lines of the log.
             tracing::warn!("{} {warning}", subject.to_string().escape_debug());
@@ -43,24 +42,9 @@ impl Warnings {
 
     /// Whether to look through one more page for links to the origin.
     pub(super) fn takes_sample(&self) -> bool {
+        // Load before adding, so that the usual request writes nothing that threads share.
         self.sampled.load(Ordering::Relaxed) < PAGES_TO_SAMPLE
             && self.sampled.fetch_add(1, Ordering::Relaxed) < PAGES_TO_SAMPLE
-    }
-}
-
-impl Warning {
-    fn bit(self) -> u32 {
-        match self {
-            Self::AgentCluster => 1 << 0,
-            Self::PermissionsPolicy => 1 << 1,
-            Self::Forbidden(_) => 1 << 2,
-            Self::UnknownCoding => 1 << 3,
-            Self::TooFar => 1 << 4,
-            Self::LinksToOrigin => 1 << 5,
-            Self::UnlistedProxy => 1 << 6,
-            Self::NotTheSite => 1 << 7,
-            Self::SendsCookies => 1 << 8,
-        }
     }
 }
 

@@ -343,6 +343,9 @@ async fn headers_that_switch_tools_off_stay_and_are_named_once() {
         page("a", "b")
     );
     site.wait_for_log("has a sandbox").await;
+    site.get("/integrity-policy/blocked-destinations=(script)", &[])
+        .await;
+    site.wait_for_log("Integrity-Policy rules out").await;
     for header in ["Origin-Agent-Cluster", "Permissions-Policy"] {
         assert_eq!(
             site.server.log().matches(header).count(),
