@@ -14,7 +14,7 @@ import {
   scratch,
   startNginxProxy,
   startOrigin,
-  startOwnProxy,
+  startOwnProxyWithoutIndex,
 } from "./proxy-support.mjs";
 
 const SECONDS = 3;
@@ -30,7 +30,10 @@ const { values } = parseArgs({
 const origin = await startOrigin();
 const sides = [
   { binary: "nginx", start: startNginxProxy },
-  ...[program, ...values.peer].map((path) => ({ binary: resolve(path), start: startOwnProxy })),
+  ...[program, ...values.peer].map((path) => ({
+    binary: resolve(path),
+    start: startOwnProxyWithoutIndex,
+  })),
 ];
 
 async function systemCalls(proxy, path) {
@@ -44,7 +47,10 @@ async function systemCalls(proxy, path) {
   await once(perf.stdout, "data");
   const requests = await keepBusy(proxy, path, SECONDS);
   perf.stdin.end();
-  return Number.parseInt(Buffer.concat(await printed).toString(), 10) / requests;
+  const report = Buffer.concat(await printed).toString();
+  const count = /^(\d+),/m.exec(report)?.[1];
+  if (!count) throw new Error(`perf counted nothing: ${report}`);
+  return Number(count) / requests;
 }
 
 const DUMP = join(scratch, "instructions");

@@ -78,6 +78,12 @@ export function startNginxProxy(origin, nginx = "nginx") {
 export const startOwnProxy = (origin, program) =>
   startSitetools({ program, site: origin.url, config: "server.workers = 1" });
 
+/** The same with no crawl, which reads a clock that Valgrind takes away. */
+export function startOwnProxyWithoutIndex(origin, program) {
+  const config = "server.workers = 1\nindex.read_only = true";
+  return startSitetools({ program, site: origin.url, config, ready: false });
+}
+
 /** Keeps 32 connections to `proxy` busy, and gives the number of requests. */
 export async function keepBusy(proxy, path, seconds) {
   const { requests, failed } = await wrk(`${proxy.url}/${path}`, { connections: 32, seconds });
