@@ -4,6 +4,9 @@
 //! follow from its row. The table is part of the configuration because its names are reserved:
 //! an owner may rename these tools or switch them off, but not declare a second of the same name.
 //! Only the cart's names are free, and an owner's tool that has one takes its place.
+//!
+//! The descriptions are tuned on a small model, and every page pays for their tokens. After changing
+//! one, run `benches/model.mjs`.
 
 use super::Collection;
 use super::cart_tools;
@@ -52,7 +55,9 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::Search,
             name: SEARCH_NAME.into(),
-            description: "Search this site. Gives paths with excerpts.".into(),
+            description:
+                "Search the text of the site's pages, for a question that no other tool fits."
+                    .into(),
             arguments: vec![
                 Argument::Query("Words or a question."),
                 Argument::LanguageAndPaging,
@@ -68,7 +73,8 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
         BuiltInTool {
             id: BuiltIn::Read,
             name: READ_NAME.into(),
-            description: "Read a site page as Markdown, without opening it.".into(),
+            description: "Read the page at a path, such as /blog/post, to quote or summarise it."
+                .into(),
             arguments: vec![
                 Argument::RequiredText {
                     name: "path",
@@ -129,7 +135,8 @@ pub(crate) fn table(collections: &[Collection]) -> Vec<BuiltInTool> {
             id: BuiltIn::List(position),
             name: list_name(&collection.name),
             description: format!(
-                "Filter, sort and count all {plural}. skipped counts those not judged."
+                "Find, filter, sort and count the site's {plural}. Set a filter for each condition \
+                 that the user names, and no other. skipped counts those not judged."
             ),
             arguments: vec![Argument::Filters(position), Argument::LanguageAndPaging],
             result: ResultShape::Rows(position),

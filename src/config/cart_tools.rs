@@ -11,7 +11,7 @@ pub(super) fn rows() -> [BuiltInTool; 5] {
             vec![
                 Argument::OptionalText {
                     name: "path",
-                    description: "The product's. Default: this page.",
+                    description: "Such as /products/mug. Default: this page.",
                 },
                 Argument::Options,
                 Argument::Count {

@@ -53,7 +53,7 @@ impl Parameters {
                 Argument::Options => {
                     let schema = json!({
                         "type": "object",
-                        "description": r#"Such as {"size": "M"}."#,
+                        "description": r#"Every choice, as {"color":"red","size":"M"}."#,
                         "additionalProperties": {"type": "string"},
                     });
                     parameters.add_alike("options", schema);

@@ -20,7 +20,7 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
     let mut answerable = all.clone();
     answerable.retain(|field| is_answerable(field));
 
-    let mut parameters = Parameters::query("All words must match.");
+    let mut parameters = Parameters::query("Only words that no filter covers. All must match.");
     for field in &all {
         for (name, _) in field.filters() {
             let shown = is_answerable(field).then(|| shown(field, facts));
@@ -32,7 +32,9 @@ pub(in crate::tools) fn parameters(collection: &Collection, facts: &CollectionFa
         let shown = shown_currency(money, &currency::codes(collection, facts));
         parameters.add("currency", shown, json!({"type": "string"}));
     }
-    parameters.add("sort", shown_sort(&answerable), choice(&sort_names(&all)));
+    let mut sorts = sort_names(&all);
+    sorts.push(RELEVANCE.into());
+    parameters.add("sort", shown_sort(&answerable), choice(&sorts));
     let groupings = grouping_names(&all);
     if !groupings.is_empty() {
         parameters.add("group_by", shown_group_by(&answerable), choice(&groupings));
@@ -54,19 +56,26 @@ fn shown_currency(money: &Field, codes: &[&str]) -> Option<Value> {
     }))
 }
 
+/// Leaves out `relevance`: it is the default, and a small model picks it over the order that it needs.
 fn shown_sort(fields: &[&Field]) -> Option<Value> {
     let names = sort_names(fields);
-    if names == [RELEVANCE] {
+    if names.is_empty() {
         return None;
     }
-    Some(choice(&names))
+    let mut schema = choice(&names);
+    let is_a_price = |field: &&Field| field.kind == FieldType::Money && !field.periodic;
+    let extremes = if fields.iter().any(is_a_price) {
+        "the cheapest or the most expensive"
+    } else {
+        "the most, the least or the latest"
+    };
+    schema["description"] = format!("Set it to find {extremes}.").into();
+    Some(schema)
 }
 
 fn sort_names(fields: &[&Field]) -> Vec<String> {
     let sorts = fields.iter().flat_map(|field| field.sorts());
-    let mut names: Vec<String> = sorts.map(|(name, _)| name).collect();
-    names.push(RELEVANCE.into());
-    names
+    sorts.map(|(name, _)| name).collect()
 }
 
 fn shown_group_by(fields: &[&Field]) -> Option<Value> {
@@ -75,7 +84,7 @@ fn shown_group_by(fields: &[&Field]) -> Option<Value> {
         return None;
     }
     let mut schema = choice(&names);
-    schema["description"] = "Count per value.".into();
+    schema["description"] = "Count per value, to see which has the most.".into();
     Some(schema)
 }
 

@@ -22,9 +22,10 @@ export function localUrl(text: string): URL {
   const pathname = path.slice(0, path.search(END_OF_PATH));
   const staysOnSite = ONE_LEADING_SLASH.test(path) && !BACKSLASH_OR_CONTROL.test(path);
   if (!staysOnSite || hasDotSegment(pathname.trimEnd())) {
+    const got = JSON.stringify(text);
     fail(
       "invalid_argument",
-      `path must start with one / and have no \\, . or .. part, got ${JSON.stringify(text)}`,
+      `path must start with one /, as in "/about", and have no \\, . or .. part, got ${got}`,
     );
   }
   return new URL(path, location.origin);

@@ -33,7 +33,7 @@ export interface Location {
 
 export type Bound = "equal" | "min" | "max";
 
-/** As `FieldType` in src/config/collection.rs. */
+/** As `FieldType` in src/config/field.rs. */
 export type FieldType =
   "text" | "keyword" | "number" | "money" | "date" | "duration" | "place" | "boolean" | "url";
 
