@@ -6,8 +6,6 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use axum::extract::Request;
-use http_body::Body as _;
 use tokio::time::{Instant, Sleep};
 
 use super::OriginError;
@@ -16,19 +14,12 @@ use super::upload::Upload;
 pub(super) struct Deadline {
     timeout: Duration,
     timer: Pin<Box<Sleep>>,
-    /// Set if the request has a body.
+    /// Set if the request has a body. The time starts anew while that makes progress.
     upload: Option<Arc<Upload>>,
 }
 
 impl Deadline {
-    /// Watches the body of `request`, since the time starts anew while that makes progress.
-    pub(super) fn start(timeout: Duration, request: &mut Request) -> Self {
-        let mut upload = None;
-        if !request.body().is_end_stream() {
-            let watcher = Arc::new(Upload::new());
-            *request.body_mut() = watcher.clone().watch(std::mem::take(request.body_mut()));
-            upload = Some(watcher);
-        }
+    pub(super) fn start(timeout: Duration, upload: Option<Arc<Upload>>) -> Self {
         Self {
             timeout,
             timer: Box::pin(tokio::time::sleep(timeout)),

@@ -9,9 +9,9 @@ use axum::response::Response;
 use bytes::Bytes;
 use http_body::{Frame, SizeHint};
 use hyper::body::Incoming;
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::deadline::Deadline;
+use super::upstream::Place;
 use crate::site::{has_media_type, root_cause};
 
 pub(super) struct Download {
@@ -20,14 +20,14 @@ pub(super) struct Download {
     deadline: Option<Deadline>,
     /// The deadline for the next frame is running.
     is_waiting: bool,
-    _place: OwnedSemaphorePermit,
+    _place: Place,
 }
 
 impl Download {
     pub(super) fn attach(
         response: Response<Incoming>,
         deadline: Deadline,
-        place: OwnedSemaphorePermit,
+        place: Place,
     ) -> Response {
         let may_pause = has_media_type(response.headers(), "text/event-stream");
         response.map(|body| {

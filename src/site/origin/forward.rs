@@ -15,7 +15,7 @@ use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 
 use super::relocate::Relocation;
-use super::upstream::TunnelPlace;
+use super::upstream::Place;
 use super::{Origin, OriginError};
 use crate::site::visitor::{X_FORWARDED_FOR, X_FORWARDED_HOST, X_FORWARDED_PROTO};
 use crate::site::{Visitor, has_member, members};
@@ -63,7 +63,7 @@ impl Origin {
                 return StatusCode::BAD_GATEWAY.into_response();
             };
             agreed_protocol = response.headers().get(UPGRADE).cloned();
-            let place = response.extensions_mut().remove::<TunnelPlace>();
+            let place = response.extensions_mut().remove::<Place>();
             tokio::spawn(tunnel(
                 visitor_side,
                 hyper::upgrade::on(&mut response),
@@ -247,7 +247,7 @@ fn join_cookies(headers: &mut HeaderMap) {
     }
 }
 
-async fn tunnel(visitor: OnUpgrade, origin: OnUpgrade, _place: Option<TunnelPlace>) {
+async fn tunnel(visitor: OnUpgrade, origin: OnUpgrade, _place: Option<Place>) {
     let Ok((visitor, origin)) = tokio::try_join!(visitor, origin) else {
         return;
     };

@@ -36,6 +36,9 @@ use mirror::Mirror;
 use transport::Transport;
 use upstream::Upstream;
 
+/// Stands for no timeout. `Duration::MAX` would overflow when it is added to the present.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
+
 pub(super) struct Origin {
     url: Url,
     pub(super) host: HeaderValue,
@@ -55,6 +58,8 @@ struct Connector {
     address: Uri,
     tcp: HttpConnector,
     tls: Option<HttpsConnector<HttpConnector>>,
+    connect_timeout: Duration,
+    /// How long the origin may be silent.
     timeout: Duration,
 }
 
@@ -93,10 +98,10 @@ impl Origin {
             address: uri,
             tcp,
             tls,
-            timeout: config.limits.connect_timeout.0,
+            connect_timeout: timeout_of(config.limits.connect_timeout.0),
+            timeout: timeout_of(config.limits.origin_timeout.0),
         };
-        let timeout = config.limits.origin_timeout.0;
-        let upstream = |capacity| Upstream::new(&connector, timeout, capacity);
+        let upstream = |capacity| Upstream::new(&connector, capacity);
         let forwards_host = config
             .server
             .forward_host
@@ -133,16 +138,11 @@ impl Connector {
                 )),
             }
         };
-        let timeout = if self.timeout.is_zero() {
-            Duration::MAX
-        } else {
-            self.timeout
-        };
-        let stream = tokio::time::timeout(timeout, stream)
+        let stream = tokio::time::timeout(self.connect_timeout, stream)
             .await
-            .map_err(|_| OriginError::Silent(timeout))?;
+            .map_err(|_| OriginError::Silent(self.connect_timeout))?;
         let stream = stream.map_err(|error| OriginError::Failed(root_cause(&*error)))?;
-        Ok(Transport::new(stream))
+        Ok(Transport::new(stream, self.timeout))
     }
 }
 
@@ -200,6 +200,15 @@ impl IntoResponse for OriginError {
             ),
         };
         (status, [(CACHE_CONTROL, "no-store")], text).into_response()
+    }
+}
+
+/// A setting of zero means none.
+fn timeout_of(setting: Duration) -> Duration {
+    if setting.is_zero() {
+        LONGEST_TIMEOUT
+    } else {
+        setting.min(LONGEST_TIMEOUT)
     }
 }
 

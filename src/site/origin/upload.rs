@@ -6,9 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll};
 
 use axum::body::Body;
+use axum::extract::Request;
 use bytes::Bytes;
-use http_body::{Frame, SizeHint};
+use http_body::{Body as _, Frame, SizeHint};
 use tokio::time::Instant;
+
+use super::upstream::Place;
 
 pub(super) struct Upload {
     progressed_at: Mutex<Instant>,
@@ -16,15 +19,22 @@ pub(super) struct Upload {
 }
 
 impl Upload {
-    pub(super) fn new() -> Self {
-        Self {
+    /// `None` if `request` has no body. The body keeps `place`, since an origin may answer first
+    /// and go on reading.
+    pub(super) fn watch(request: &mut Request, place: &Place) -> Option<Arc<Self>> {
+        if request.body().is_end_stream() {
+            return None;
+        }
+        let upload = Arc::new(Self {
             progressed_at: Mutex::new(Instant::now()),
             waits_for_sender: AtomicBool::new(false),
-        }
-    }
-
-    pub(super) fn watch(self: Arc<Self>, body: Body) -> Body {
-        Body::new(WatchedBody { body, upload: self })
+        });
+        *request.body_mut() = Body::new(WatchedBody {
+            body: std::mem::take(request.body_mut()),
+            upload: upload.clone(),
+            _place: place.clone(),
+        });
+        Some(upload)
     }
 
     /// When the latest part of it was sent.
@@ -42,6 +52,7 @@ impl Upload {
 struct WatchedBody {
     body: Body,
     upload: Arc<Upload>,
+    _place: Place,
 }
 
 impl http_body::Body for WatchedBody {

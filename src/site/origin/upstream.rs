@@ -19,6 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::deadline::Deadline;
 use super::download::Download;
+use super::upload::Upload;
 use super::{Connector, OriginError};
 use crate::address::{self, Acts, SitePath};
 
@@ -26,14 +27,15 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
 /// A request that cannot be repeated takes no connection that has been idle for longer. Origins
 /// close theirs after as little as two seconds, and a request on its way just then would be lost.
 const SURELY_OPEN: Duration = Duration::from_secs(1);
-/// The rest of a burst's connections are closed at once, to give their files back.
-const KEPT_IDLE: usize = 32;
+/// One connection is kept idle for this many places. Idle ones take no place, so they have to fit
+/// among the files that are kept back.
+const PLACES_PER_IDLE: usize = 16;
+/// More would tie up the origin's workers after a burst.
+const MOST_IDLE: usize = 256;
 /// The largest read, and the limit on a response's headers. Reads grow to this only for long
 /// responses.
 const BUFFER_BYTES: usize = 256 << 10;
 const HEADER_LINES: usize = 1000;
-/// Stands for no timeout. `Duration::MAX` would overflow when it is added to the present.
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
 
 pub(in crate::site) struct Upstream {
     address: Uri,
@@ -45,28 +47,23 @@ pub(in crate::site) struct Upstream {
     timeout: Duration,
     /// The most requests at once.
     capacity: usize,
-    /// One is taken for each request, until its response is done with.
     places: Arc<Semaphore>,
 }
 
-/// In the extensions of a response that opens a tunnel, which must keep it while it is open.
+/// Is shared by all that may keep a request's socket open: its upload, its response's body and, by
+/// way of the response's extensions, its tunnel.
 #[derive(Clone)]
-pub(super) struct TunnelPlace {
-    _place: Arc<OwnedSemaphorePermit>,
+pub(super) struct Place {
+    _permit: Arc<OwnedSemaphorePermit>,
 }
 
 impl Upstream {
-    /// A `timeout` of zero means none.
-    pub(super) fn new(connector: &Connector, timeout: Duration, capacity: usize) -> Self {
+    pub(super) fn new(connector: &Connector, capacity: usize) -> Self {
         let capacity = capacity.min(Semaphore::MAX_PERMITS);
-        let timeout = if timeout.is_zero() {
-            LONGEST_TIMEOUT
-        } else {
-            timeout.min(LONGEST_TIMEOUT)
-        };
+        let kept_idle = capacity.div_ceil(PLACES_PER_IDLE).min(MOST_IDLE);
         let keeping_idle_for = |time: Duration| {
             let mut builder = client_builder();
-            builder.pool_max_idle_per_host(KEPT_IDLE);
+            builder.pool_max_idle_per_host(kept_idle);
             builder.pool_idle_timeout(time).build(connector.clone())
         };
         Self {
@@ -74,7 +71,7 @@ impl Upstream {
             for_reads: keeping_idle_for(IDLE_TIMEOUT),
             for_changes: keeping_idle_for(SURELY_OPEN),
             unshared: (client_builder().pool_max_idle_per_host(0)).build(connector.clone()),
-            timeout,
+            timeout: connector.timeout,
             capacity,
             places: Arc::new(Semaphore::new(capacity)),
         }
@@ -84,18 +81,20 @@ impl Upstream {
         &self,
         mut request: Request,
     ) -> Result<Response, OriginError> {
-        let place = match self.places.clone().try_acquire_owned() {
-            Ok(place) => place,
+        let permit = match self.places.clone().try_acquire_owned() {
+            Ok(permit) => permit,
             // Boxed, so that the future of the usual request stays small.
             Err(_) => Box::pin(self.wait_for_place()).await?,
         };
+        let place = Place {
+            _permit: Arc::new(permit),
+        };
         *request.uri_mut() = self.whole_address(request.uri());
-        let mut deadline = Deadline::start(self.timeout, &mut request);
+        let upload = Upload::watch(&mut request, &place);
+        let mut deadline = Deadline::start(self.timeout, upload);
         let mut response = deadline.bound(self.exchange(request)).await?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
-            let _place = Arc::new(place);
-            response.extensions_mut().insert(TunnelPlace { _place });
-            return Ok(response.map(Body::new));
+            response.extensions_mut().insert(place.clone());
         }
         Ok(Download::attach(response, deadline, place))
     }
