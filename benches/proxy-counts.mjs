@@ -43,8 +43,10 @@ async function systemCalls(proxy, path) {
   const event = "raw_syscalls:sys_enter";
   const perf = spawn("perf", ["stat", "-x,", "-e", event, "-p", proxy.pid, "--", "cat"]);
   const printed = perf.stderr.toArray();
+  // If perf may not trace, it ends at once, and its message is shown below.
+  perf.stdin.on("error", () => {});
   perf.stdin.write("\n");
-  await once(perf.stdout, "data");
+  await Promise.race([once(perf.stdout, "data"), printed]);
   const requests = await keepBusy(proxy, path, SECONDS);
   perf.stdin.end();
   const report = Buffer.concat(await printed).toString();

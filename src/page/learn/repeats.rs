@@ -168,8 +168,11 @@ fn leads_below_the_page(sheet: &Sheet<'_>, node: usize) -> bool {
     let Some(target) = sheet.link_around(text).and_then(|link| sheet.target(link)) else {
         return false;
     };
-    let below = address::stem(&target).strip_prefix(address::stem(sheet.path));
-    below.is_some_and(|rest| rest.starts_with('/'))
+    // A page that is told by its query, as `/?p=7` is, has its path in common with the others.
+    let stem = address::stem(sheet.path);
+    let has_own_path = sheet.path.query().is_none() && !stem.is_empty();
+    let below = address::stem(&target).strip_prefix(stem);
+    has_own_path && below.is_some_and(|rest| rest.starts_with('/'))
 }
 
 /// Whether the block is of a section that an author wrote between others: a heading and its text,

@@ -63,8 +63,10 @@ fn shown_sort(fields: &[&Field]) -> Option<Value> {
         return None;
     }
     let mut schema = choice(&names);
-    let is_a_price = |field: &&Field| field.kind == FieldType::Money && !field.periodic;
-    let extremes = if fields.iter().any(is_a_price) {
+    let sorts_by_price = fields.iter().any(|field| {
+        field.kind == FieldType::Money && !field.periodic && !field.sorts().is_empty()
+    });
+    let extremes = if sorts_by_price {
         "the cheapest or the most expensive"
     } else {
         "the most, the least or the latest"
