@@ -117,7 +117,9 @@ const oscar = {
   },
   async review(agent, { posts }) {
     await follow(agent, (await product(agent, "Microserfs")).path, "write");
-    await agent.fill({ ...posts, name: "Robin", email: "robin@example.org" }, "Save review");
+    // The score is a menu, whose choices are texts in the tool's schema.
+    const review = { ...posts, score: String(posts.score) };
+    await agent.fill({ ...review, name: "Robin", email: "robin@example.org" }, "Save review");
   },
 };
 
