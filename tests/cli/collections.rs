@@ -105,6 +105,21 @@ async fn pay_is_compared_by_the_year_within_one_currency() {
 }
 
 #[tokio::test]
+async fn relevance_is_accepted_as_an_order_though_the_schema_leaves_it_out() {
+    let workspace = Workspace::new();
+    let server = board(&workspace).await;
+    let list_jobs = tool(&server, "", "list_jobs").await.unwrap();
+    assert_eq!(
+        list_jobs["inputSchema"]["properties"]["sort"]["enum"],
+        json!(["salary"])
+    );
+
+    let arguments = json!({"query": "hourly", "sort": "relevance"});
+    let listed = server.call("list_jobs", arguments).await;
+    assert_eq!(paths(&listed), ["/hourly.html"]);
+}
+
+#[tokio::test]
 async fn wrong_arguments_say_what_is_allowed() {
     let workspace = Workspace::new();
     let server = board(&workspace).await;
